@@ -1,0 +1,176 @@
+//! Time, memory, cancellation and progress. Every long loop consults a budget.
+//!
+//! The library reads no clock: its host watches the time, and the memory of the whole process, and stops the budget.
+
+use super::text::bytes_in_words;
+use super::{Error, ErrorKind, Result};
+use rayon::prelude::*;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU8, AtomicU64, AtomicUsize};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+/// Why a host ends a computation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Stop {
+    /// The user asked.
+    Interrupt = 1,
+    /// The time is up.
+    Timeout = 2,
+    /// The process has outgrown its memory.
+    Memory = 3,
+}
+
+/// The memory and threads that a computation may use, and a switch that stops it. Clones share all of these.
+#[derive(Clone, Debug)]
+pub struct Budget(Arc<Shared>);
+
+#[derive(Debug, Default)]
+struct Shared {
+    stop: OwnCacheLine<AtomicU8>,
+    memory: usize,
+    threads: usize,
+    leased: AtomicUsize,
+    positions: AtomicU64,
+    task: Mutex<String>,
+    pool: OnceLock<Option<rayon::ThreadPool>>,
+}
+
+/// Keeps a flag that all threads read away from counters that they write.
+#[derive(Debug, Default)]
+#[repr(align(128))]
+struct OwnCacheLine<T>(T);
+
+impl Default for Budget {
+    /// One gibibyte and one thread.
+    fn default() -> Self {
+        Self::new(1 << 30, 1)
+    }
+}
+
+impl Budget {
+    /// A budget of `memory` bytes, taken only as needed, and `threads` threads.
+    pub fn new(memory: usize, threads: usize) -> Self {
+        Self(Arc::new(Shared { memory, threads: threads.max(1), ..Shared::default() }))
+    }
+
+    /// Makes whatever runs under this budget return an error promptly. Any thread may call it.
+    pub fn stop(&self, reason: Stop) {
+        self.0.stop.0.store(reason as u8, Relaxed);
+    }
+
+    /// Lets work run again after a stop.
+    pub fn resume(&self) {
+        self.0.stop.0.store(0, Relaxed);
+    }
+
+    /// How many positions have been searched so far.
+    pub fn positions(&self) -> u64 {
+        self.0.positions.load(Relaxed)
+    }
+
+    /// Fails once the budget is stopped. This is one load, cheap enough for any inner loop.
+    #[inline]
+    pub(crate) fn check(&self) -> Result<()> {
+        match self.0.stop.0.load(Relaxed) {
+            0 => Ok(()),
+            reason => Err(self.stopped(reason)),
+        }
+    }
+
+    #[cold]
+    fn stopped(&self, reason: u8) -> Error {
+        if reason == Stop::Interrupt as u8 {
+            Error::new(ErrorKind::Interrupted, "interrupted")
+        } else if reason == Stop::Timeout as u8 {
+            Error::limit("the time limit was reached").with_advice("allow more with --timeout")
+        } else {
+            self.out_of_memory()
+        }
+    }
+
+    pub(crate) fn out_of_memory(&self) -> Error {
+        Error::limit(format!("the memory limit of {} was reached", bytes_in_words(self.0.memory)))
+            .with_advice("allow more with --memory")
+    }
+
+    /// Adds to the count of searched positions. Hot loops count in batches, since all threads share it.
+    pub(crate) fn count_positions(&self, searched: u64) {
+        self.0.positions.fetch_add(searched, Relaxed);
+    }
+
+    /// Says what is being done, for the progress line. An empty text clears it.
+    pub(crate) fn set_task(&self, task: impl Into<String>) {
+        *self.0.task.lock().unwrap_or_else(PoisonError::into_inner) = task.into();
+    }
+
+    pub(crate) fn task(&self) -> String {
+        self.0.task.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    pub(crate) fn memory(&self) -> usize {
+        self.0.memory
+    }
+
+    /// The bytes that no lease holds.
+    pub(crate) fn spare_memory(&self) -> usize {
+        self.0.memory.saturating_sub(self.0.leased.load(Relaxed))
+    }
+
+    /// Refuses an allocation that cannot fit, before it is made.
+    pub(crate) fn afford(&self, bytes: usize) -> Result<()> {
+        if bytes > self.0.memory { Err(self.out_of_memory()) } else { self.check() }
+    }
+
+    /// An empty lease, for a table to grow.
+    pub(crate) fn lease(&self) -> Lease {
+        Lease { budget: self.clone(), bytes: 0 }
+    }
+
+    /// How many threads the caller may use: one, if it is already a worker of a parallel job.
+    pub(crate) fn threads(&self) -> usize {
+        if rayon::current_thread_index().is_some() { 1 } else { self.0.threads }
+    }
+
+    /// Applies `work` to each item on all threads, and keeps the order.
+    pub(crate) fn map<T: Sync, R: Send>(&self, items: &[T], work: impl Fn(&T) -> R + Sync + Send) -> Vec<R> {
+        let build = || rayon::ThreadPoolBuilder::new().num_threads(self.0.threads).build().ok();
+        let parallel = items.len() > 1 && self.threads() > 1;
+        match parallel.then(|| self.0.pool.get_or_init(build).as_ref()).flatten() {
+            Some(pool) => pool.install(|| items.par_iter().map(work).collect()),
+            None => items.iter().map(work).collect(),
+        }
+    }
+}
+
+/// Memory set aside from a budget, and given back on drop.
+#[derive(Debug)]
+pub struct Lease {
+    budget: Budget,
+    bytes: usize,
+}
+
+impl Lease {
+    /// Takes `more` bytes, or fails and takes none.
+    pub fn grow(&mut self, more: usize) -> Result<()> {
+        let shared = &self.budget.0;
+        let within = |leased: usize| leased.checked_add(more).filter(|&total| total <= shared.memory);
+        shared.leased.fetch_update(Relaxed, Relaxed, within).map_err(|_| self.budget.out_of_memory())?;
+        self.bytes += more;
+        Ok(())
+    }
+
+    pub fn shrink(&mut self, fewer: usize) {
+        let fewer = fewer.min(self.bytes);
+        self.bytes -= fewer;
+        self.budget.0.leased.fetch_sub(fewer, Relaxed);
+    }
+}
+
+impl Drop for Lease {
+    fn drop(&mut self) {
+        if self.bytes > 0 {
+            self.shrink(self.bytes);
+        }
+    }
+}

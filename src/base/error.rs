@@ -1,0 +1,137 @@
+//! The one error type. Lower layers say what went wrong; the evaluator adds where.
+
+use super::Place;
+use std::fmt;
+
+/// The result of anything that can fail.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a run ended early. Each kind has its own exit status.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// An `assert`, a `verify` or a documented output did not hold.
+    Failed,
+    /// A mistake in the script, an input file or the arguments.
+    Mistake,
+    /// A limit of time, memory or size was reached.
+    Limit,
+    /// The user stopped the run.
+    Interrupted,
+}
+
+/// What went wrong, where, and what to do about it.
+#[derive(Clone, Debug)]
+pub struct Error(Box<Details>);
+
+#[derive(Clone, Debug)]
+struct Details {
+    kind: ErrorKind,
+    message: String,
+    hint: Option<String>,
+    notes: Vec<String>,
+    place: Option<Place>,
+    called_from: Option<Place>,
+    argument: Option<&'static str>,
+}
+
+impl Error {
+    #[cold]
+    pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        let (message, notes) = (message.into(), Vec::new());
+        Self(Box::new(Details { kind, message, hint: None, notes, place: None, called_from: None, argument: None }))
+    }
+
+    pub(crate) fn mistake(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Mistake, message)
+    }
+
+    pub(crate) fn limit(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Limit, message)
+    }
+
+    pub(crate) fn failed(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Failed, message)
+    }
+
+    /// Suggests the fix.
+    pub(crate) fn with_hint(mut self, hint: impl Into<Option<String>>) -> Self {
+        self.0.hint = hint.into().or(self.0.hint);
+        self
+    }
+
+    /// Suggests the fix, in fixed words.
+    pub(crate) fn with_advice(self, hint: &str) -> Self {
+        self.with_hint(hint.to_owned())
+    }
+
+    /// Adds a line of evidence, such as one side of a failed comparison.
+    pub(crate) fn with_note(mut self, note: impl Into<String>) -> Self {
+        self.0.notes.push(note.into());
+        self
+    }
+
+    /// Points at the cause, unless something nearer to it already has.
+    #[cold]
+    pub(crate) fn at(mut self, place: &Place) -> Self {
+        self.0.place.get_or_insert_with(|| place.clone());
+        self
+    }
+
+    /// Blames a built-in's argument by name, for the evaluator to point at.
+    pub(crate) fn about(mut self, argument: &'static str) -> Self {
+        self.0.argument.get_or_insert(argument);
+        self
+    }
+
+    /// Records the statement that was running, when the cause lies elsewhere.
+    pub(crate) fn during(mut self, statement: &Place) -> Self {
+        let inside = |place: &Place| {
+            std::sync::Arc::ptr_eq(&place.source, &statement.source) && statement.bytes.contains(&place.bytes.start)
+        };
+        if self.0.place.as_ref().is_some_and(|place| !inside(place)) {
+            self.0.called_from = Some(statement.clone());
+        }
+        self.at(statement)
+    }
+
+    /// Which exit status this stands for.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    /// What went wrong, in one line.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// How to put it right, if that is known.
+    pub fn hint(&self) -> Option<&str> {
+        self.0.hint.as_deref()
+    }
+
+    /// Evidence, such as both sides of a failed comparison.
+    pub fn notes(&self) -> &[String] {
+        &self.0.notes
+    }
+
+    pub(crate) fn place(&self) -> Option<&Place> {
+        self.0.place.as_ref()
+    }
+
+    pub(crate) fn called_from(&self) -> Option<&Place> {
+        self.0.called_from.as_ref()
+    }
+
+    pub(crate) fn argument(&self) -> Option<&'static str> {
+        self.0.argument
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(self.message())
+    }
+}
+
+impl std::error::Error for Error {}

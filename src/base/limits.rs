@@ -1,0 +1,35 @@
+//! Fixed limits on size. `docs/limits.md` lists them for users.
+
+use super::text::grouped;
+use super::{Error, Result};
+
+/// The most that ngame takes of one thing.
+#[derive(Clone, Copy, Debug)]
+pub struct Limit {
+    pub most: usize,
+    /// Completes "at most 10 …".
+    pub unit: &'static str,
+}
+
+pub const NESTING: Limit = Limit { most: 200, unit: "levels of nesting in a script or file" };
+pub const VALUE_DEPTH: Limit = Limit { most: 1_000, unit: "levels of nesting in a value" };
+pub const RECURSION: Limit = Limit { most: 100_000, unit: "calls within calls" };
+pub const IMPORT_DEPTH: Limit = Limit { most: 64, unit: "imports within imports" };
+pub const INTEGER_BITS: Limit = Limit { most: 1 << 20, unit: "bits in an integer" };
+pub const ITEMS: Limit = Limit { most: 100_000_000, unit: "items in a list" };
+pub const TEXT_BYTES: Limit = Limit { most: 1 << 30, unit: "bytes in a string or file" };
+pub const VERTICES: Limit = Limit { most: 20_000_000, unit: "vertices in a graph" };
+pub const EDGES: Limit = Limit { most: 50_000_000, unit: "edges in a graph" };
+pub const MOVES: Limit = Limit { most: 10_000_000, unit: "moves listed from one position" };
+
+impl Limit {
+    /// Passes `amount` through as a `usize`, unless it is over the limit.
+    pub fn admit(self, amount: impl TryInto<usize>) -> Result<usize> {
+        amount.try_into().ok().filter(|&amount| amount <= self.most).ok_or_else(|| self.exceeded())
+    }
+
+    #[cold]
+    pub fn exceeded(self) -> Error {
+        Error::limit(format!("ngame takes at most {} {}", grouped(self.most), self.unit))
+    }
+}

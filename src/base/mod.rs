@@ -1,0 +1,22 @@
+//! What every layer shares: errors, budgets, limits and text.
+
+pub mod budget;
+pub mod error;
+pub mod limits;
+pub mod sheet;
+pub mod source;
+pub mod text;
+
+pub use budget::{Budget, Lease};
+pub use error::{Error, ErrorKind, Result};
+pub use sheet::Sheet;
+pub use source::{Place, Source};
+
+/// A natural number of any size: a heap, a block or a nimber. Small ones do not allocate.
+pub type Count = dashu_int::UBig;
+
+/// Runs one level of a recursion whose depth depends on the input, on a new stack segment if this one is nearly full.
+#[inline]
+pub fn deeper<T>(level: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(256 << 10, 4 << 20, level)
+}

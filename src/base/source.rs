@@ -1,0 +1,41 @@
+//! Named texts, and places in them.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+/// A script or data file that errors can point into.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Source {
+    pub name: String,
+    pub text: String,
+}
+
+impl Source {
+    pub fn new(name: impl Into<String>, text: impl Into<String>) -> Arc<Self> {
+        Arc::new(Self { name: name.into(), text: text.into() })
+    }
+
+    pub fn place(self: &Arc<Self>, bytes: Range<usize>) -> Place {
+        Place { source: self.clone(), bytes }
+    }
+}
+
+/// A range of bytes in a source.
+#[derive(Clone, Debug)]
+pub struct Place {
+    pub source: Arc<Source>,
+    pub bytes: Range<usize>,
+}
+
+impl Place {
+    pub fn text(&self) -> &str {
+        self.source.text.get(self.bytes.clone()).unwrap_or_default()
+    }
+
+    /// Where the place starts, both counted from 1, the column in characters.
+    pub fn line_and_column(&self) -> (usize, usize) {
+        let before = &self.source.text[..self.source.text.floor_char_boundary(self.bytes.start)];
+        let line_start = before.rfind('\n').map_or(0, |at| at + 1);
+        (before.matches('\n').count() + 1, before[line_start..].chars().count() + 1)
+    }
+}

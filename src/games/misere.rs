@@ -1,0 +1,53 @@
+//! Misère play: the same moves, but whoever has none wins.
+
+use super::{Flow, Game, Move, Position, Visit};
+use crate::base::{Budget, Result};
+use crate::cgt::Player;
+
+/// Holds a position of normal play. It is always the outermost part of a position.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Misere(pub Position);
+
+impl Misere {
+    pub fn of(position: Position) -> Position {
+        if position.is_misere() { position } else { Position::new(Self(position)) }
+    }
+}
+
+impl Game for Misere {
+    fn ruleset(&self) -> &str {
+        "misere"
+    }
+
+    fn each_move(&self, player: Player, budget: &Budget, visit: &mut Visit<'_>) -> Result<Flow> {
+        self.0.each_move(player, budget, &mut |listed, option| visit(listed, Self::of(option)))
+    }
+
+    fn describe(&self, player: Player, chosen: &Move, budget: &Budget) -> Result<String> {
+        self.0.describe(player, chosen, budget)
+    }
+
+    fn script(&self, budget: &Budget) -> Result<String> {
+        Ok(format!("misere({})", self.0.script(budget)?))
+    }
+
+    fn is_impartial(&self) -> bool {
+        self.0.is_impartial()
+    }
+
+    fn is_misere(&self) -> bool {
+        true
+    }
+
+    fn nesting(&self) -> usize {
+        self.0.nesting() + 1
+    }
+
+    fn after(&self, player: Player, chosen: &Move, budget: &Budget) -> Result<Position> {
+        self.0.after(player, chosen, budget).map(Self::of)
+    }
+
+    fn read_move(&self, player: Player, text: &str, budget: &Budget) -> Result<Move> {
+        self.0.read_move(player, text, budget)
+    }
+}

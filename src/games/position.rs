@@ -1,0 +1,174 @@
+//! What every ruleset provides, and the shared handle on a position of any of them.
+
+use super::token::Link;
+use crate::base::text::{abbreviated, listed, quoted};
+use crate::base::{Budget, Count, Error, Result, limits};
+use crate::cgt::Player;
+use std::any::Any;
+use std::fmt::Debug;
+use std::hash::{Hash, Hasher};
+use std::ops::{ControlFlow, Deref};
+use std::sync::Arc;
+
+/// A move, which has a meaning only in the position that listed it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Move {
+    /// The vertex, edge or listed option with this index.
+    Choice(usize),
+    /// The token follows a link, and takes sticks at its site.
+    Token { link: Link, take: Count },
+    /// A move inside one part of a sum, or in the game on one vertex.
+    Within(usize, Box<Move>),
+}
+
+/// Whether to go on to the next move.
+pub type Flow = ControlFlow<()>;
+
+/// Receives each move with the position that it leads to.
+pub type Visit<'a> = dyn FnMut(Move, Position) -> Result<Flow> + 'a;
+
+/// The rules of a game, held by one of its positions. Every game ends.
+pub trait Game: Structural + Debug + Send + Sync {
+    /// The ruleset's name in the language.
+    fn ruleset(&self) -> &str;
+
+    /// Shows `visit` each move of `player`, always in the same order, until it breaks.
+    fn each_move(&self, player: Player, budget: &Budget, visit: &mut Visit<'_>) -> Result<Flow>;
+
+    /// A move in the game's own words. No two moves of one player read the same.
+    fn describe(&self, player: Player, chosen: &Move, budget: &Budget) -> Result<String>;
+
+    /// An expression that builds an identical position.
+    fn script(&self, budget: &Budget) -> Result<String>;
+
+    /// Whether the rules never tell the players apart.
+    fn is_impartial(&self) -> bool {
+        true
+    }
+
+    /// Whether a player with no move wins.
+    fn is_misere(&self) -> bool {
+        false
+    }
+
+    /// How many levels of other positions this one holds.
+    fn nesting(&self) -> usize {
+        0
+    }
+
+    /// The position after a legal move. A ruleset with too many moves to list overrides this.
+    fn after(&self, player: Player, chosen: &Move, budget: &Budget) -> Result<Position> {
+        let mut found = None;
+        let _ = self.each_move(player, budget, &mut |listed, option| {
+            found = (listed == *chosen).then_some(option);
+            Ok(if found.is_some() { Flow::Break(()) } else { Flow::Continue(()) })
+        })?;
+        found.ok_or_else(|| Error::mistake("that move belongs to another position"))
+    }
+
+    /// The move that `describe` words as `text`. A ruleset overrides this to say why a move is illegal.
+    fn read_move(&self, player: Player, text: &str, budget: &Budget) -> Result<Move> {
+        let (mut found, mut examples) = (None, Vec::new());
+        let _ = self.each_move(player, budget, &mut |listed, _| {
+            let words = self.describe(player, &listed, budget)?;
+            if words == text.trim() {
+                found = Some(listed);
+                return Ok(Flow::Break(()));
+            }
+            examples.extend((examples.len() < 3).then(|| quoted(&abbreviated(&words, 60))));
+            Ok(Flow::Continue(()))
+        })?;
+        found.ok_or_else(|| match examples.is_empty() {
+            true => Move::illegal(text, "there is no move left"),
+            false => Move::illegal(text, "the rules offer no such move here")
+                .with_hint(format!("the moves include {}", listed(examples, "and"))),
+        })
+    }
+}
+
+impl Move {
+    /// The error for a move, typed as `text`, that the rules do not allow.
+    pub fn illegal(text: &str, reason: impl std::fmt::Display) -> Error {
+        Error::mistake(format!("cannot play {}: {reason}", quoted(&abbreviated(text.trim(), 60))))
+    }
+}
+
+/// Equality and hashing across rulesets. Deriving `Eq` and `Hash` provides it.
+pub trait Structural: Any {
+    fn same_as(&self, other: &dyn Any) -> bool;
+    fn feed(&self, state: &mut dyn Hasher);
+}
+
+impl<T: Any + Eq + Hash> Structural for T {
+    fn same_as(&self, other: &dyn Any) -> bool {
+        other.downcast_ref() == Some(self)
+    }
+
+    fn feed(&self, mut state: &mut dyn Hasher) {
+        self.hash(&mut state);
+    }
+}
+
+/// An immutable position of any ruleset. `==` compares how positions are built, not their values.
+#[derive(Clone, Debug)]
+pub struct Position(Arc<dyn Game>);
+
+impl Position {
+    pub fn new(game: impl Game) -> Self {
+        Self(Arc::new(game))
+    }
+
+    pub fn downcast<G: Game>(&self) -> Option<&G> {
+        (&*self.0 as &dyn Any).downcast_ref()
+    }
+
+    /// The first move of `player` whose option passes `test`.
+    pub fn find_move(
+        &self,
+        player: Player,
+        budget: &Budget,
+        mut test: impl FnMut(&Position) -> Result<bool>,
+    ) -> Result<Option<Move>> {
+        let mut found = None;
+        let _ = self.each_move(player, budget, &mut |listed, option| {
+            budget.check()?;
+            found = test(&option)?.then_some(listed);
+            Ok(if found.is_some() { Flow::Break(()) } else { Flow::Continue(()) })
+        })?;
+        Ok(found)
+    }
+
+    /// Every move of `player`, with the position that it leads to.
+    pub fn options(&self, player: Player, budget: &Budget) -> Result<Vec<(Move, Position)>> {
+        let mut options = Vec::new();
+        let _ = self.each_move(player, budget, &mut |listed, option| {
+            budget.check()?;
+            limits::MOVES.admit(options.len() + 1)?;
+            options.push((listed, option));
+            Ok(Flow::Continue(()))
+        })?;
+        Ok(options)
+    }
+}
+
+impl Deref for Position {
+    type Target = dyn Game;
+
+    fn deref(&self) -> &Self::Target {
+        &*self.0
+    }
+}
+
+impl PartialEq for Position {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0) || (*self.0).same_as(&*other.0 as &dyn Any)
+    }
+}
+
+impl Eq for Position {}
+
+impl Hash for Position {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (*self.0).feed(state);
+    }
+}

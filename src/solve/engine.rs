@@ -1,0 +1,97 @@
+//! What an engine answers. Only `method`, `wins` and `nimber` are required; the rest default to asking about options.
+
+use super::Solver;
+use crate::base::{Budget, Count, Result, Sheet};
+use crate::cgt::{Outcome, Player};
+use crate::games::{Flow, Move, Position};
+
+/// How an outcome is found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Method {
+    /// Completes "solved by …". A theorem is named with its authors.
+    pub name: &'static str,
+    /// The code that does the work. `verify` never lets one answer both sides.
+    pub engine: &'static str,
+}
+
+/// What `solve` reports.
+#[derive(Clone, Debug)]
+pub struct Solution {
+    pub outcome: Outcome,
+    /// A move for each player who wins by moving first. An impartial position lists only Left's.
+    pub winning: Vec<(Player, Move)>,
+    /// The nimber, where it came at no extra cost.
+    pub nimber: Option<Count>,
+    pub method: Method,
+}
+
+/// The position that a question is about, and the solver to ask about others.
+#[derive(Clone, Copy)]
+pub struct Case<'a> {
+    pub solver: &'a Solver,
+    pub position: &'a Position,
+}
+
+impl<'a> Case<'a> {
+    pub fn budget(self) -> &'a Budget {
+        self.solver.budget()
+    }
+}
+
+/// A way to solve one ruleset, implemented for the type of its positions. See `Solver` for what each question means.
+pub trait Engine {
+    fn method(&self, case: Case<'_>) -> Result<Method>;
+
+    fn wins(&self, case: Case<'_>, first: Player) -> Result<bool>;
+
+    fn nimber(&self, case: Case<'_>) -> Result<Count>;
+
+    /// The nimber, if it costs no more than the outcome.
+    fn free_nimber(&self, _: Case<'_>) -> Result<Option<Count>> {
+        Ok(None)
+    }
+
+    fn has_nimber(&self, case: Case<'_>, nimber: &Count) -> Result<bool> {
+        if nimber.is_zero() { Ok(!self.wins(case, Player::Left)?) } else { Ok(self.nimber(case)? == *nimber) }
+    }
+
+    fn move_to_nimber(&self, case: Case<'_>, nimber: &Count) -> Result<Option<Move>> {
+        if nimber.is_zero() {
+            return self.winning_move(case, Player::Left);
+        }
+        case.position.find_move(Player::Left, case.budget(), |option| case.solver.has_nimber(option, nimber))
+    }
+
+    fn winning_move(&self, case: Case<'_>, player: Player) -> Result<Option<Move>> {
+        if !self.wins(case, player)? {
+            return Ok(None);
+        }
+        case.position.find_move(player, case.budget(), |option| Ok(!case.solver.wins(option, player.opponent())?))
+    }
+
+    fn winning_moves(&self, case: Case<'_>, player: Player) -> Result<Vec<Move>> {
+        let mut winning = Vec::new();
+        let _ = case.position.each_move(player, case.budget(), &mut |listed, option| {
+            winning.extend((!case.solver.wins(&option, player.opponent())?).then_some(listed));
+            Ok(Flow::Continue(()))
+        })?;
+        Ok(winning)
+    }
+
+    fn solve(&self, case: Case<'_>) -> Result<Solution> {
+        let players = &Player::BOTH[..if case.position.is_impartial() { 1 } else { 2 }];
+        let (mut wins, mut winning) = (Vec::new(), Vec::new());
+        for &player in players {
+            let found = self.winning_move(case, player)?;
+            // In misère play, a player with no move wins without one.
+            wins.push(found.is_some() || case.position.is_misere() && self.wins(case, player)?);
+            winning.extend(found.map(|found| (player, found)));
+        }
+        let outcome = Outcome::of(wins[0], wins[players.len() - 1]);
+        Ok(Solution { outcome, winning, nimber: self.free_nimber(case)?, method: self.method(case)? })
+    }
+
+    fn witness(&self, _: Case<'_>) -> Result<Vec<Sheet>> {
+        Ok(Vec::new())
+    }
+}

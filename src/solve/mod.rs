@@ -1,0 +1,128 @@
+//! Who wins, and how. Each ruleset has an engine; the naive solver is what they are all tested against.
+
+mod engine;
+mod naive;
+#[cfg(test)]
+pub mod testing;
+
+pub use engine::{Method, Solution};
+
+use crate::base::{Budget, Count, Error, Result, Sheet, deeper};
+use crate::cgt::{Outcome, Player};
+use crate::games::{Game, Move, Position};
+use engine::{Case, Engine};
+use std::sync::Arc;
+
+/// Finds the engine for a position, if the position is of one given ruleset.
+type Row = fn(&Position) -> Option<&dyn Engine>;
+
+fn row<G: Game + Engine>(position: &Position) -> Option<&dyn Engine> {
+    position.downcast::<G>().map(|game| game as &dyn Engine)
+}
+
+/// One row for each ruleset with an engine of its own.
+const ENGINES: &[Row] = &[];
+
+/// Which means a solver may use.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Strategy {
+    /// Theorems where they apply, and tuned search elsewhere.
+    #[default]
+    Best,
+    /// Tuned search, even where a theorem would decide the position.
+    Search,
+    /// Only the rules.
+    Naive,
+}
+
+/// What engines remember between questions. Clones of a solver share it.
+#[derive(Default)]
+struct Caches {}
+
+/// Answers questions about positions, exactly or not at all. Many threads may ask at once.
+#[derive(Clone, Default)]
+pub struct Solver {
+    budget: Budget,
+    strategy: Strategy,
+    caches: Arc<Caches>,
+}
+
+impl Solver {
+    pub fn new(budget: Budget) -> Self {
+        Self { budget, ..Self::default() }
+    }
+
+    pub fn using(&self, strategy: Strategy) -> Self {
+        Self { strategy, ..self.clone() }
+    }
+
+    pub fn budget(&self) -> &Budget {
+        &self.budget
+    }
+
+    pub fn strategy(&self) -> Strategy {
+        self.strategy
+    }
+
+    fn ask<T>(&self, position: &Position, question: impl FnOnce(&dyn Engine, Case<'_>) -> Result<T>) -> Result<T> {
+        self.budget.check()?;
+        let tuned = ENGINES.iter().find_map(|row| row(position)).filter(|_| self.strategy != Strategy::Naive);
+        deeper(|| question(tuned.unwrap_or(&naive::Naive), Case { solver: self, position }))
+    }
+
+    /// How the outcome would be found. This does not search.
+    pub fn method(&self, position: &Position) -> Result<Method> {
+        self.ask(position, |engine, case| engine.method(case))
+    }
+
+    /// Whether `first` wins by moving first.
+    pub fn wins(&self, position: &Position, first: Player) -> Result<bool> {
+        self.ask(position, |engine, case| engine.wins(case, first))
+    }
+
+    pub fn outcome(&self, position: &Position) -> Result<Outcome> {
+        let left_wins = self.wins(position, Player::Left)?;
+        let right_wins = if position.is_impartial() { left_wins } else { self.wins(position, Player::Right)? };
+        Ok(Outcome::of(left_wins, right_wins))
+    }
+
+    /// The least number that is no option's nimber. In misère play, a position with no move has nimber 1.
+    pub fn nimber(&self, position: &Position) -> Result<Count> {
+        if !position.is_impartial() {
+            return Err(Error::mistake(
+                "a partisan position has no nimber, because Left and Right have different moves",
+            )
+            .with_advice("ask for its `value` or its `outcome`"));
+        }
+        self.ask(position, |engine, case| engine.nimber(case))
+    }
+
+    /// Whether an impartial position has this nimber, which is often cheaper to tell than which one it has.
+    pub fn has_nimber(&self, position: &Position, nimber: &Count) -> Result<bool> {
+        self.ask(position, |engine, case| engine.has_nimber(case, nimber))
+    }
+
+    /// A move from an impartial position to one with this nimber.
+    pub fn move_to_nimber(&self, position: &Position, nimber: &Count) -> Result<Option<Move>> {
+        self.ask(position, |engine, case| engine.move_to_nimber(case, nimber))
+    }
+
+    /// A winning move for `player`: the same one for any number of threads and any memory.
+    pub fn winning_move(&self, position: &Position, player: Player) -> Result<Option<Move>> {
+        self.ask(position, |engine, case| engine.winning_move(case, player))
+    }
+
+    /// Every winning move of `player`, in the order of the rules.
+    pub fn winning_moves(&self, position: &Position, player: Player) -> Result<Vec<Move>> {
+        self.ask(position, |engine, case| engine.winning_moves(case, player))
+    }
+
+    pub fn solve(&self, position: &Position) -> Result<Solution> {
+        self.ask(position, |engine, case| engine.solve(case))
+    }
+
+    /// The evidence of the theorem that decides the position, if one does.
+    pub fn witness(&self, position: &Position) -> Result<Vec<Sheet>> {
+        self.ask(position, |engine, case| engine.witness(case))
+    }
+}

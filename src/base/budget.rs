@@ -7,7 +7,7 @@ use super::{Error, ErrorKind, Result};
 use rayon::prelude::*;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU8, AtomicU64, AtomicUsize};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 
 /// Why a host ends a computation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,7 +33,14 @@ struct Shared {
     leased: AtomicUsize,
     positions: AtomicU64,
     task: Mutex<String>,
+    caches: Mutex<Vec<Weak<dyn Reclaim>>>,
     pool: OnceLock<Option<rayon::ThreadPool>>,
+}
+
+/// A cache whose leases the budget may end when memory runs short.
+pub(crate) trait Reclaim: Send + Sync {
+    /// Drops something, and says whether there was anything to drop.
+    fn release_some(&self) -> bool;
 }
 
 /// Keeps a flag that all threads read away from counters that they write.
@@ -117,9 +124,30 @@ impl Budget {
         self.0.memory.saturating_sub(self.0.leased.load(Relaxed))
     }
 
+    /// The bytes that no lease holds, after caches have given back what they can towards `wanted`.
+    pub(crate) fn spare_memory_for(&self, wanted: usize) -> usize {
+        if self.spare_memory() < wanted {
+            let caches = self.0.caches.lock().unwrap_or_else(PoisonError::into_inner).clone();
+            for cache in caches.iter().filter_map(Weak::upgrade) {
+                while self.spare_memory() < wanted && cache.release_some() {}
+            }
+        }
+        self.spare_memory()
+    }
+
+    pub(crate) fn reclaim_from(&self, cache: Weak<dyn Reclaim>) {
+        let mut caches = self.0.caches.lock().unwrap_or_else(PoisonError::into_inner);
+        caches.retain(|known| known.strong_count() > 0 && !known.ptr_eq(&cache));
+        caches.push(cache);
+    }
+
     /// Refuses an allocation that cannot fit, before it is made.
     pub(crate) fn afford(&self, bytes: usize) -> Result<()> {
-        if bytes > self.0.memory { Err(self.out_of_memory()) } else { self.check() }
+        if bytes > self.0.memory {
+            return Err(self.out_of_memory());
+        }
+        self.spare_memory_for(bytes);
+        self.check()
     }
 
     /// An empty lease, for a table to grow.
@@ -153,6 +181,7 @@ pub struct Lease {
 impl Lease {
     /// Takes `more` bytes, or fails and takes none.
     pub fn grow(&mut self, more: usize) -> Result<()> {
+        self.budget.spare_memory_for(more);
         let shared = &self.budget.0;
         let within = |leased: usize| leased.checked_add(more).filter(|&total| total <= shared.memory);
         shared.leased.fetch_update(Relaxed, Relaxed, within).map_err(|_| self.budget.out_of_memory())?;

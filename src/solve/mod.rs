@@ -2,6 +2,8 @@
 
 mod engine;
 mod naive;
+mod shelf;
+mod table;
 #[cfg(test)]
 pub mod testing;
 
@@ -37,7 +39,9 @@ pub enum Strategy {
 
 /// What engines remember between questions. Clones of a solver share it.
 #[derive(Default)]
-struct Caches {}
+struct Caches {
+    searches: shelf::Shelf,
+}
 
 /// Answers questions about positions, exactly or not at all. Many threads may ask at once.
 #[derive(Clone, Default)]

@@ -1,6 +1,7 @@
 //! What every layer shares: errors, budgets, limits and text.
 
 pub mod budget;
+mod decode;
 pub mod error;
 pub mod limits;
 pub mod sheet;
@@ -8,6 +9,7 @@ pub mod source;
 pub mod text;
 
 pub use budget::{Budget, Lease};
+pub use decode::decode;
 pub use error::{Error, ErrorKind, Result};
 pub use sheet::Sheet;
 pub use source::{Place, Source};

@@ -81,15 +81,17 @@ impl<H: Clone> Board<H> {
             .filter(|&(edge, _)| keep_edge(edge))
             .filter_map(|(edge, (tail, head))| Some((edge, (renumbered[tail]?, renumbered[head]?))))
             .unzip();
-        let kept = |held: &BTreeMap<usize, H>, sites: &[usize]| {
-            sites.iter().enumerate().filter_map(|(new, old)| Some((new, held.get(old)?.clone()))).collect()
-        };
         let labels = vertices.iter().map(|&vertex| graph.label(vertex).clone());
         Self {
             graph: Arc::new(Graph::new(graph.is_directed(), labels, ends)),
-            on_vertices: kept(&self.on_vertices, &vertices),
-            on_edges: kept(&self.on_edges, &edges),
+            on_vertices: brackets_at(&self.on_vertices, &vertices),
+            on_edges: brackets_at(&self.on_edges, &edges),
             start: self.start.and_then(|start| renumbered[start]),
         }
     }
+}
+
+/// The brackets of the listed sites, renumbered by their places in the list.
+pub(super) fn brackets_at<H: Clone>(held: &BTreeMap<usize, H>, sites: &[usize]) -> BTreeMap<usize, H> {
+    sites.iter().enumerate().filter_map(|(new, old)| Some((new, held.get(old)?.clone()))).collect()
 }

@@ -1,0 +1,74 @@
+//! Degrees, components and two-colourings. Only degrees heed the direction of arcs.
+
+use super::board::brackets_at;
+use super::{Board, Graph};
+use petgraph::unionfind::UnionFind;
+use std::sync::Arc;
+
+impl Graph {
+    /// How many arcs leave `vertex`; in an undirected graph, how many edge ends meet it, so that a loop counts twice.
+    pub fn degree(&self, vertex: usize) -> usize {
+        let leaving = self.leaving(vertex);
+        leaving.len() + leaving.iter().filter(|edge| !self.is_directed() && edge.to() == vertex).count()
+    }
+
+    /// Whether there is at most one component.
+    pub fn is_connected(&self) -> bool {
+        let mut joined = UnionFind::<usize>::new(self.vertex_count());
+        self.edges().filter(|&(tail, head)| joined.union(tail, head)).count() + 1 >= self.vertex_count()
+    }
+
+    pub fn is_bipartite(&self) -> bool {
+        // Each vertex has a copy for either side. An odd cycle joins the two.
+        let mut joined = UnionFind::<usize>::new(2 * self.vertex_count());
+        self.edges().all(|(tail, head)| {
+            joined.union(2 * tail, 2 * head + 1);
+            joined.union(2 * tail + 1, 2 * head);
+            !joined.equiv(2 * tail, 2 * tail + 1)
+        })
+    }
+}
+
+/// The vertices of each component, in order, and the components in the order of their first vertices.
+pub fn connected_sets(order: usize, edges: impl Iterator<Item = (usize, usize)>) -> Vec<Vec<usize>> {
+    let mut joined = UnionFind::<usize>::new(order);
+    edges.for_each(|(tail, head)| _ = joined.union(tail, head));
+    let (mut sets, mut set_of_root) = (Vec::new(), vec![usize::MAX; order]);
+    for vertex in 0..order {
+        let set = &mut set_of_root[joined.find_mut(vertex)];
+        if *set == usize::MAX {
+            *set = sets.len();
+            sets.push(Vec::new());
+        }
+        sets[*set].push(vertex);
+    }
+    sets
+}
+
+impl<H: Clone> Board<H> {
+    /// The components, in the order of their first vertices, each with its brackets and perhaps the start.
+    pub fn components(&self) -> Vec<Self> {
+        let graph = &self.graph;
+        let sets = connected_sets(graph.vertex_count(), graph.edges());
+        if sets.len() == 1 {
+            return vec![self.clone()];
+        }
+        let mut homes = vec![(0, 0); graph.vertex_count()];
+        for (part, set) in sets.iter().enumerate() {
+            set.iter().enumerate().for_each(|(new, &old)| homes[old] = (part, new));
+        }
+        let mut edges = vec![Vec::new(); sets.len()];
+        graph.edges().enumerate().for_each(|(edge, (tail, _))| edges[homes[tail].0].push(edge));
+        let part = |(set, edges): (&Vec<usize>, &Vec<usize>)| {
+            let labels = set.iter().map(|&vertex| graph.label(vertex).clone());
+            let ends = edges.iter().map(|&edge| graph.ends(edge)).map(|(tail, head)| (homes[tail].1, homes[head].1));
+            Self {
+                graph: Arc::new(Graph::new(graph.is_directed(), labels, ends)),
+                on_vertices: brackets_at(&self.on_vertices, set),
+                on_edges: brackets_at(&self.on_edges, edges),
+                start: self.start.and_then(|start| set.binary_search(&start).ok()),
+            }
+        };
+        sets.iter().zip(&edges).map(part).collect()
+    }
+}

@@ -1,0 +1,130 @@
+//! New boards from one old one. Brackets and the start stay with the vertices and edges that survive.
+
+mod combine;
+#[cfg(test)]
+mod tests;
+
+pub use combine::Product;
+
+use super::{Board, Graph, GraphBuilder, Label};
+use crate::base::{Budget, Error, Result};
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+impl Graph {
+    /// The same pair for all edges that are parallel.
+    pub fn parallel_class(&self, (tail, head): (usize, usize)) -> (usize, usize) {
+        if self.is_directed() || tail <= head { (tail, head) } else { (head, tail) }
+    }
+
+    /// A label for each edge: its two ends, and a number from 2 up if that pair is `taken` or names an earlier edge.
+    fn edge_names(&self, taken: impl Fn(&Label) -> bool, budget: &Budget) -> Result<Vec<Label>> {
+        let mut copies: FxHashMap<(usize, usize), usize> = FxHashMap::default();
+        let name = |(tail, head): (usize, usize)| loop {
+            budget.check()?;
+            let copy = copies.entry(self.parallel_class((tail, head))).or_default();
+            *copy += 1;
+            let ends = [self.label(tail).clone(), self.label(head).clone()];
+            let label = Label::Tuple(ends.into_iter().chain((*copy > 1).then(|| Label::from(*copy))).collect());
+            if !taken(&label) {
+                return Ok(label);
+            }
+        };
+        self.edges().map(name).collect()
+    }
+}
+
+impl<H: Clone> Board<H> {
+    pub fn remove_vertices(&self, vertices: &[usize]) -> Self {
+        let mut kept = vec![true; self.graph.vertex_count()];
+        vertices.iter().for_each(|&vertex| kept[vertex] = false);
+        self.keeping(|vertex| kept[vertex], |_| true)
+    }
+
+    /// Removes one edge for each pair listed: of parallel edges, the earliest.
+    pub fn remove_edges(&self, pairs: &[(usize, usize)]) -> Result<Self> {
+        let graph = &self.graph;
+        let mut wanted: FxHashMap<(usize, usize), usize> = FxHashMap::default();
+        pairs.iter().for_each(|&pair| *wanted.entry(graph.parallel_class(pair)).or_default() += 1);
+        let take = |ends| wanted.get_mut(&graph.parallel_class(ends)).filter(|left| **left > 0).map(|left| *left -= 1);
+        let removed: Vec<Option<()>> = graph.edges().map(take).collect();
+        if let Some(&(tail, head)) = pairs.iter().find(|&&pair| wanted[&graph.parallel_class(pair)] > 0) {
+            let other = if graph.neighbors(tail).contains(&head) { "other " } else { "" };
+            let (tail, connector, head) = (graph.label(tail), graph.connector(), graph.label(head));
+            return Err(Error::mistake(format!("there is no {other}edge {tail} {connector} {head} to remove")));
+        }
+        Ok(self.keeping(|_| true, |edge| removed[edge].is_none()))
+    }
+
+    /// Adds edges after the old ones, and any ends that are new after the old vertices.
+    pub fn add_edges(&self, pairs: &[(Label, Label)], budget: &Budget) -> Result<Self> {
+        let graph = &self.graph;
+        Graph::admit(graph.vertex_count(), graph.edge_count() + pairs.len(), budget)?;
+        let mut fresh = GraphBuilder::default();
+        let mut end = |label: &Label| match graph.find(label) {
+            Some(vertex) => Ok(vertex),
+            None => fresh.vertex(label.clone()).map(|vertex| graph.vertex_count() + vertex),
+        };
+        let added = pairs.iter().map(|(tail, head)| Ok((end(tail)?, end(head)?))).collect::<Result<Vec<_>>>()?;
+        let fresh = fresh.finish(false);
+        let labels = graph.labels().chain(fresh.labels()).cloned();
+        Ok(self.on(Graph::new(graph.is_directed(), labels, graph.edges().chain(added)), self.on_edges.clone()))
+    }
+
+    /// Joins exactly the distinct vertices that were not joined.
+    pub fn complement(&self, budget: &Budget) -> Result<Self> {
+        let (graph, order) = (&self.graph, self.graph.vertex_count());
+        let ordered_pairs = order as u64 * order.saturating_sub(1) as u64;
+        let pairs = if graph.is_directed() { ordered_pairs } else { ordered_pairs / 2 };
+        Graph::admit(order, pairs.saturating_sub(graph.edge_count() as u64), budget)?;
+        let (mut edges, mut last_joined_to) = (Vec::new(), vec![usize::MAX; order]);
+        for tail in 0..order {
+            budget.check()?;
+            graph.leaving(tail).iter().for_each(|edge| last_joined_to[edge.to()] = tail);
+            let heads = if graph.is_directed() { 0..order } else { tail..order };
+            edges.extend(heads.filter(|&head| head != tail && last_joined_to[head] != tail).map(|head| (tail, head)));
+        }
+        Ok(self.on(Graph::new(graph.is_directed(), graph.labels().cloned(), edges), BTreeMap::new()))
+    }
+
+    /// A vertex for each edge, with its brackets. Edges that meet are joined; an arc leads to those that can follow it.
+    pub fn line_graph(&self, budget: &Budget) -> Result<Self> {
+        let graph = &self.graph;
+        let meeting = |vertex: usize| graph.leaving(vertex).len() as u64;
+        let size: u64 = match graph.is_directed() {
+            true => graph.edges().map(|(_, head)| meeting(head)).sum(),
+            false => (0..graph.vertex_count()).map(|v| meeting(v) * meeting(v).saturating_sub(1) / 2).sum(),
+        };
+        Graph::admit(graph.edge_count(), size, budget)?;
+        let mut links = Vec::with_capacity(size as usize);
+        for (edge, (tail, head)) in graph.edges().enumerate() {
+            budget.check()?;
+            let at = |vertex: usize| graph.leaving(vertex).iter().map(|other| other.edge());
+            if graph.is_directed() {
+                links.extend(at(head).map(|next| (edge, next)));
+            } else {
+                links.extend(at(tail).merge(at(head)).dedup().filter(|&other| other > edge).map(|other| (edge, other)));
+            }
+        }
+        let lines = Graph::new(graph.is_directed(), graph.edge_names(|_| false, budget)?, links);
+        Ok(Self { on_vertices: self.on_edges.clone(), ..lines.into() })
+    }
+
+    /// Puts a new vertex in the middle of each edge. Both halves keep the edge's brackets.
+    pub fn subdivide(&self, budget: &Budget) -> Result<Self> {
+        let (graph, order) = (&self.graph, self.graph.vertex_count());
+        Graph::admit(order + graph.edge_count(), 2 * graph.edge_count(), budget)?;
+        let has_tuples = graph.labels().any(|label| matches!(label, Label::Tuple(_)));
+        let middles = graph.edge_names(|label| has_tuples && graph.find(label).is_some(), budget)?;
+        let halves = graph.edges().zip(order..).flat_map(|((tail, head), middle)| [(tail, middle), (middle, head)]);
+        let brackets = self.on_edges.iter().flat_map(|(edge, held)| [0, 1].map(|half| (2 * edge + half, held.clone())));
+        Ok(self.on(Graph::new(graph.is_directed(), graph.labels().cloned().chain(middles), halves), brackets.collect()))
+    }
+
+    /// This board's start and vertex brackets, on a graph that begins with the same vertices.
+    fn on(&self, graph: Graph, on_edges: BTreeMap<usize, H>) -> Self {
+        Self { graph: Arc::new(graph), on_vertices: self.on_vertices.clone(), on_edges, start: self.start }
+    }
+}

@@ -21,6 +21,8 @@ pub const TEXT_BYTES: Limit = Limit { most: 1 << 30, unit: "bytes in a string or
 pub const VERTICES: Limit = Limit { most: 20_000_000, unit: "vertices in a graph" };
 pub const EDGES: Limit = Limit { most: 50_000_000, unit: "edges in a graph" };
 pub const MOVES: Limit = Limit { most: 10_000_000, unit: "moves listed from one position" };
+pub const PARTS: Limit = Limit { most: 1_000_000, unit: "parts in a sum" };
+pub const NIMBER_OPTIONS: Limit = Limit { most: 100_000, unit: "options of a nimber that meets a partisan form" };
 
 impl Limit {
     /// Passes `amount` through as a `usize`, unless it is over the limit.

@@ -22,3 +22,8 @@ pub type Count = dashu_int::UBig;
 pub fn deeper<T>(level: impl FnOnce() -> T) -> T {
     stacker::maybe_grow(256 << 10, 4 << 20, level)
 }
+
+/// The counts from `start` up to, but not including, `end`.
+pub fn counts(start: Count, end: Count) -> impl Iterator<Item = Count> {
+    std::iter::successors(Some(start), |count| Some(count + 1u8)).take_while(move |count| *count < end)
+}

@@ -1,5 +1,17 @@
 //! The theory of short games: players, outcomes and canonical values.
 
+mod arithmetic;
+mod canonical;
+mod dyadic;
+mod measures;
 mod outcome;
+mod print;
+mod shape;
+#[cfg(test)]
+mod tests;
+mod values;
 
+pub use arithmetic::Arithmetic;
+pub use canonical::Canonical;
 pub use outcome::{Outcome, Player};
+pub use values::{Calculators, Values};

@@ -1,8 +1,23 @@
 //! The rulesets, one to a file. Each lists its moves as its definition does, and knows nothing of solving.
 
+mod coloring;
+mod heaps;
+mod held;
+mod literal;
 mod misere;
+mod named;
+mod negative;
+mod neighboring;
 mod position;
+mod sum;
 pub mod token;
 
+pub use coloring::{Coloring, ColoringRules};
+pub use heaps::{HeapRules, Heaps};
+pub use literal::Literal;
 pub use misere::Misere;
+pub use named::Named;
+pub use negative::Negative;
+pub use neighboring::Neighboring;
 pub use position::{Flow, Game, Move, Position, Visit};
+pub use sum::Sum;

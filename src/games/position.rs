@@ -2,8 +2,8 @@
 
 use super::token::Link;
 use crate::base::text::{abbreviated, listed, quoted};
-use crate::base::{Budget, Count, Error, Result, limits};
-use crate::cgt::Player;
+use crate::base::{Budget, Count, Error, Result, deeper, limits};
+use crate::cgt::{Canonical, Player};
 use std::any::Any;
 use std::fmt::Debug;
 use std::hash::{Hash, Hasher};
@@ -19,6 +19,10 @@ pub enum Move {
     Token { link: Link, take: Count },
     /// A move inside one part of a sum, or in the game on one vertex.
     Within(usize, Box<Move>),
+    /// Takes sticks from a heap, and splits `split` off the rest: the smaller of two heaps, or 0.
+    Heap { heap: usize, take: Count, split: Count },
+    /// To this option of a canonical form.
+    To(Canonical),
 }
 
 /// Whether to go on to the next move.
@@ -63,14 +67,70 @@ pub trait Game: Structural + Debug + Send + Sync {
             found = (listed == *chosen).then_some(option);
             Ok(if found.is_some() { Flow::Break(()) } else { Flow::Continue(()) })
         })?;
-        found.ok_or_else(|| Error::mistake("that move belongs to another position"))
+        found.ok_or_else(Move::foreign)
     }
 
     /// The move that `describe` words as `text`. A ruleset overrides this to say why a move is illegal.
     fn read_move(&self, player: Player, text: &str, budget: &Budget) -> Result<Move> {
+        Move::worded(self, player, text, budget)
+    }
+}
+
+impl Move {
+    /// The error for a move that the position did not list.
+    pub fn foreign() -> Error {
+        Error::mistake("that move belongs to another position")
+    }
+
+    /// The index of a `Choice` among `count`.
+    pub fn choice_below(&self, count: usize) -> Result<usize> {
+        match *self {
+            Self::Choice(index) if index < count => Ok(index),
+            _ => Err(Self::foreign()),
+        }
+    }
+
+    /// The place, among `count`, of a move `Within`, and the move made there.
+    pub fn within(&self, count: usize) -> Result<(usize, &Self)> {
+        match self {
+            Self::Within(index, inner) if *index < count => Ok((*index, inner)),
+            _ => Err(Self::foreign()),
+        }
+    }
+
+    /// Shows `visit` each of `moves`, until it breaks.
+    pub fn visit_all(moves: impl Iterator<Item = (Self, Position)>, visit: &mut Visit<'_>) -> Result<Flow> {
+        for (listed, option) in moves {
+            if visit(listed, option)?.is_break() {
+                return Ok(Flow::Break(()));
+            }
+        }
+        Ok(Flow::Continue(()))
+    }
+
+    /// Shows `visit` the moves inside numbered games. `whole` puts an option in its game's place.
+    pub fn visit_within<'a>(
+        games: impl Iterator<Item = (usize, &'a Position)>,
+        player: Player,
+        budget: &Budget,
+        whole: &dyn Fn(usize, Position) -> Result<Position>,
+        visit: &mut Visit<'_>,
+    ) -> Result<Flow> {
+        for (index, game) in games {
+            let mut lift = |listed, option| visit(Self::Within(index, Box::new(listed)), whole(index, option)?);
+            if deeper(|| game.each_move(player, budget, &mut lift))?.is_break() {
+                return Ok(Flow::Break(()));
+            }
+        }
+        Ok(Flow::Continue(()))
+    }
+
+    /// The move that `game` words as `text`, found by going through them all.
+    pub fn worded(game: &(impl Game + ?Sized), player: Player, text: &str, budget: &Budget) -> Result<Self> {
         let (mut found, mut examples) = (None, Vec::new());
-        let _ = self.each_move(player, budget, &mut |listed, _| {
-            let words = self.describe(player, &listed, budget)?;
+        let _ = game.each_move(player, budget, &mut |listed, _| {
+            budget.check()?;
+            let words = game.describe(player, &listed, budget)?;
             if words == text.trim() {
                 found = Some(listed);
                 return Ok(Flow::Break(()));
@@ -79,14 +139,12 @@ pub trait Game: Structural + Debug + Send + Sync {
             Ok(Flow::Continue(()))
         })?;
         found.ok_or_else(|| match examples.is_empty() {
-            true => Move::illegal(text, "there is no move left"),
-            false => Move::illegal(text, "the rules offer no such move here")
+            true => Self::illegal(text, "there is no move left"),
+            false => Self::illegal(text, "the rules offer no such move here")
                 .with_hint(format!("the moves include {}", listed(examples, "and"))),
         })
     }
-}
 
-impl Move {
     /// The error for a move, typed as `text`, that the rules do not allow.
     pub fn illegal(text: &str, reason: impl std::fmt::Display) -> Error {
         Error::mistake(format!("cannot play {}: {reason}", quoted(&abbreviated(text.trim(), 60))))

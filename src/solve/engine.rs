@@ -2,7 +2,7 @@
 
 use super::Solver;
 use crate::base::{Budget, Count, Result, Sheet};
-use crate::cgt::{Outcome, Player};
+use crate::cgt::{Canonical, Outcome, Player};
 use crate::games::{Flow, Move, Position};
 
 /// How an outcome is found.
@@ -20,8 +20,8 @@ pub struct Solution {
     pub outcome: Outcome,
     /// A move for each player who wins by moving first. An impartial position lists only Left's.
     pub winning: Vec<(Player, Move)>,
-    /// The nimber, where it came at no extra cost.
-    pub nimber: Option<Count>,
+    /// The value, where it came at no extra cost.
+    pub value: Option<Canonical>,
     pub method: Method,
 }
 
@@ -49,6 +49,20 @@ pub trait Engine {
     /// The nimber, if it costs no more than the outcome.
     fn free_nimber(&self, _: Case<'_>) -> Result<Option<Count>> {
         Ok(None)
+    }
+
+    /// The value in normal play. An engine for partisan positions overrides this.
+    fn value(&self, case: Case<'_>) -> Result<Canonical> {
+        match case.position.is_impartial() {
+            true => self.nimber(case).map(Canonical::nimber),
+            false => super::naive::Naive.value(case),
+        }
+    }
+
+    /// The value, if it costs no more than the outcome.
+    fn free_value(&self, case: Case<'_>) -> Result<Option<Canonical>> {
+        let has_nimber_value = case.position.is_impartial() && !case.position.is_misere();
+        Ok(if has_nimber_value { self.free_nimber(case)?.map(Canonical::nimber) } else { None })
     }
 
     fn has_nimber(&self, case: Case<'_>, nimber: &Count) -> Result<bool> {
@@ -88,7 +102,7 @@ pub trait Engine {
             winning.extend(found.map(|found| (player, found)));
         }
         let outcome = Outcome::of(wins[0], wins[players.len() - 1]);
-        Ok(Solution { outcome, winning, nimber: self.free_nimber(case)?, method: self.method(case)? })
+        Ok(Solution { outcome, winning, value: self.free_value(case)?, method: self.method(case)? })
     }
 
     fn witness(&self, _: Case<'_>) -> Result<Vec<Sheet>> {

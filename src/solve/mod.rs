@@ -1,6 +1,9 @@
 //! Who wins, and how. Each ruleset has an engine; the naive solver is what they are all tested against.
 
 mod engine;
+mod forms;
+#[cfg(test)]
+mod form_tests;
 mod naive;
 mod shelf;
 mod table;
@@ -10,9 +13,10 @@ pub mod testing;
 pub use engine::{Method, Solution};
 
 use crate::base::{Budget, Count, Error, Result, Sheet, deeper};
-use crate::cgt::{Outcome, Player};
-use crate::games::{Game, Move, Position};
+use crate::cgt::{Calculators, Canonical, Outcome, Player, Values};
+use crate::games::{Game, Move, Negative, Position, Sum};
 use engine::{Case, Engine};
+use std::cmp::Ordering;
 use std::sync::Arc;
 
 /// Finds the engine for a position, if the position is of one given ruleset.
@@ -40,6 +44,8 @@ pub enum Strategy {
 /// What engines remember between questions. Clones of a solver share it.
 #[derive(Default)]
 struct Caches {
+    calculators: Calculators,
+
     searches: shelf::Shelf,
 }
 
@@ -99,6 +105,36 @@ impl Solver {
             .with_advice("ask for its `value` or its `outcome`"));
         }
         self.ask(position, |engine, case| engine.nimber(case))
+    }
+
+    /// The arithmetic of values, under this solver's budget.
+    pub fn values(&self) -> Values<'_> {
+        self.caches.calculators.under(&self.budget)
+    }
+
+    pub fn value(&self, position: &Position) -> Result<Canonical> {
+        if position.is_misere() {
+            return Err(Error::mistake("a misère position has no value, because values describe normal play")
+                .with_advice("ask for its `outcome`"));
+        }
+        self.ask(position, |engine, case| engine.value(case))
+    }
+
+    /// How two positions compare as games: `None` if the first player wins their difference.
+    pub fn compare(&self, a: &Position, b: &Position) -> Result<Option<Ordering>> {
+        if a.is_misere() || b.is_misere() {
+            return Err(Error::mistake("misère positions cannot be compared, because values describe normal play")
+                .with_advice("compare their outcomes, or ask whether they are `identical`"));
+        }
+        if a == b {
+            return Ok(Some(Ordering::Equal));
+        }
+        Ok(match self.outcome(&Sum::of(vec![a.clone(), Negative::of(b.clone())?])?)? {
+            Outcome::N => None,
+            Outcome::P => Some(Ordering::Equal),
+            Outcome::L => Some(Ordering::Greater),
+            Outcome::R => Some(Ordering::Less),
+        })
     }
 
     /// Whether an impartial position has this nimber, which is often cheaper to tell than which one it has.

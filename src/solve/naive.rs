@@ -2,7 +2,7 @@
 
 use super::engine::{Case, Engine, Method};
 use crate::base::{Budget, Count, Lease, Result, deeper};
-use crate::cgt::Player;
+use crate::cgt::{Canonical, Player, Values};
 use crate::games::Position;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -16,11 +16,13 @@ struct Memo<'a> {
     lease: Lease,
     wins: FxHashMap<(Position, Player), bool>,
     nimbers: FxHashMap<Position, usize>,
+    values: FxHashMap<Position, Canonical>,
 }
 
 impl<'a> Memo<'a> {
     fn new(budget: &'a Budget) -> Self {
-        Self { budget, lease: budget.lease(), wins: FxHashMap::default(), nimbers: FxHashMap::default() }
+        let (wins, nimbers, values) = Default::default();
+        Self { budget, lease: budget.lease(), wins, nimbers, values }
     }
 
     fn count_position(&mut self) -> Result<()> {
@@ -58,6 +60,20 @@ impl<'a> Memo<'a> {
         self.nimbers.insert(position.clone(), nimber);
         Ok(nimber)
     }
+
+    fn value(&mut self, position: &Position, values: Values<'_>) -> Result<Canonical> {
+        if let Some(known) = self.values.get(position) {
+            return Ok(known.clone());
+        }
+        self.count_position()?;
+        let mut side = |player| -> Result<Vec<Canonical>> {
+            let options = position.options(player, self.budget)?;
+            options.iter().map(|(_, option)| deeper(|| self.value(option, values))).collect()
+        };
+        let value = values.from_options(side(Player::Left)?, side(Player::Right)?)?;
+        self.values.insert(position.clone(), value.clone());
+        Ok(value)
+    }
 }
 
 impl Engine for Naive {
@@ -71,5 +87,9 @@ impl Engine for Naive {
 
     fn nimber(&self, case: Case<'_>) -> Result<Count> {
         Memo::new(case.budget()).nimber(case.position).map(Count::from)
+    }
+
+    fn value(&self, case: Case<'_>) -> Result<Canonical> {
+        Memo::new(case.budget()).value(case.position, case.solver.values())
     }
 }

@@ -1,13 +1,40 @@
 //! What the differential tests share.
 
 use super::{Solver, Strategy};
-use crate::cgt::Player;
-use crate::games::{Move, Position};
+use crate::cgt::{Canonical, Player};
+use crate::games::{Literal, Move, Named, Position};
+use dashu_ratio::RBig;
+use proptest::prelude::{Strategy as Generator, prop, prop_oneof};
 use proptest::test_runner::{Config, RngSeed};
 
 /// Property tests run the same cases every time.
 pub fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(2718), failure_persistence: None, ..Config::default() }
+}
+
+/// Small numbers, nimbers and multiples of up, and forms up to `depth` deep made of them.
+pub fn forms(depth: u32) -> impl Generator<Value = Position> + Clone {
+    let named = prop_oneof![
+        (-4..=4).prop_map(|halves: i8| Canonical::number(&(RBig::from(halves) / RBig::from(2))).unwrap()),
+        (0..3u8).prop_map(|star| Canonical::nimber(star.into())),
+        (-1..=2).prop_map(|ups: i8| Canonical::ups(ups.into())),
+    ];
+    named.prop_map(Named::of).prop_recursive(depth, 12, 3, |option| {
+        let side = || prop::collection::vec(option.clone(), 0..3);
+        (side(), side()).prop_map(|(left, right)| Literal::of(left, right).unwrap())
+    })
+}
+
+/// Checks that each move reads back from its own words, and leads where the rules list it.
+pub fn moves_read_back(position: &Position) {
+    let budget = crate::base::Budget::default();
+    for player in Player::BOTH {
+        for (listed, option) in position.options(player, &budget).unwrap() {
+            let words = position.describe(player, &listed, &budget).unwrap();
+            assert_eq!(position.read_move(player, &words, &budget).unwrap(), listed, "{words}");
+            assert_eq!(position.after(player, &listed, &budget).unwrap(), option, "{words}");
+        }
+    }
 }
 
 /// Holds every answer of `solver` about `position` against the naive solver.
@@ -37,6 +64,9 @@ pub fn agrees_with_naive(solver: &Solver, position: &Position) {
             assert_eq!(reached, exists.then(|| guess.clone()), "move to *{guess} from {script}");
         }
         assert_eq!(solver.nimber(position).unwrap(), nimber, "nimber of {script}");
-        assert!(solution.nimber.is_none_or(|free| free == nimber), "free nimber of {script}");
     }
+    let value = (!position.is_misere()).then(|| naive.value(position).unwrap());
+    assert_eq!(solver.value(position).ok(), value, "value of {script}");
+    assert!(value.as_ref().is_none_or(|value| value.outcome() == outcome), "value of {script} against play");
+    assert!(solution.value.is_none() || solution.value == value, "free value of {script}");
 }

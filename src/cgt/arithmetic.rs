@@ -1,0 +1,276 @@
+//! Comparing, simplifying and adding canonical forms, with a cache for each.
+
+use super::dyadic::{Dyadic, Stop};
+use super::shape::Shape;
+use super::{Canonical, Player};
+use crate::base::{Budget, Lease, Result, deeper};
+use rustc_hash::FxHashMap;
+use std::cmp::Ordering;
+
+/// What a cache entry takes, with the slack of a growing table.
+const BYTES_PER_ENTRY: usize = 96;
+
+/// One thread's calculator. Its caches start afresh when they outgrow their share of the memory.
+pub struct Arithmetic {
+    budget: Budget,
+    lease: Lease,
+    /// Bytes that the caches have taken, and bytes leased for them.
+    used: usize,
+    leased: usize,
+    /// Whether one shape is at most another plus a number.
+    order: FxHashMap<(u64, u64, Dyadic), bool>,
+    sums: FxHashMap<(u64, u64), Canonical>,
+    negatives: FxHashMap<u64, Canonical>,
+}
+
+/// A form that is no number, on its way to being canonical.
+struct Draft {
+    sides: [Vec<Canonical>; 2],
+    stops: [Stop; 2],
+    /// Whether a player likes the draft at least as much as a value.
+    liked: FxHashMap<(Player, Canonical), bool>,
+}
+
+impl Arithmetic {
+    pub(super) fn new(budget: &Budget) -> Self {
+        let (order, sums, negatives) = Default::default();
+        Self { budget: budget.clone(), lease: budget.lease(), used: 0, leased: 0, order, sums, negatives }
+    }
+
+    /// Makes room for a cache entry that keeps `bytes` more alive.
+    fn charge(&mut self, bytes: usize) -> Result<()> {
+        self.used += BYTES_PER_ENTRY + bytes;
+        if self.used > self.leased {
+            let more = self.used - self.leased + (self.leased / 8).max(1 << 12);
+            if self.leased + more > self.budget.memory() / 2 || self.lease.grow(more).is_err() {
+                *self = Self::new(&self.budget);
+                Shape::sweep();
+                self.leased = 1 << 12;
+                return self.lease.grow(self.leased);
+            }
+            self.leased += more;
+        }
+        Ok(())
+    }
+
+    /// `None` if the games are confused with each other.
+    pub fn compare(&mut self, a: &Canonical, b: &Canonical) -> Result<Option<Ordering>> {
+        Ok(match () {
+            () if a == b => Some(Ordering::Equal),
+            () if self.at_most(a, b)? => Some(Ordering::Less),
+            () => self.at_most(b, a)?.then_some(Ordering::Greater),
+        })
+    }
+
+    #[inline]
+    pub fn at_most(&mut self, a: &Canonical, b: &Canonical) -> Result<bool> {
+        self.shape_at_most(a.shape(), b.shape(), &b.shift - &a.shift)
+    }
+
+    /// Whether `player` likes `a` at least as much as `b`.
+    #[inline]
+    fn prefers(&mut self, player: Player, a: &Canonical, b: &Canonical) -> Result<bool> {
+        if player == Player::Left { self.at_most(b, a) } else { self.at_most(a, b) }
+    }
+
+    /// Whether `a` is at most `b + lead`. The stops settle most cases, and all those with a number.
+    #[inline]
+    fn shape_at_most(&mut self, a: Option<&Shape>, b: Option<&Shape>, lead: Dyadic) -> Result<bool> {
+        let (a, b) = match (a, b) {
+            (None, None) => return Ok(lead >= Dyadic::ZERO),
+            (Some(a), None) => return Ok(a.left_stop <= Stop::on(lead)),
+            (None, Some(b)) => return Ok(Stop::ZERO <= b.right_stop.shifted(&lead)),
+            (Some(a), Some(b)) => (a, b),
+        };
+        let lowest = b.right_stop.shifted(&lead);
+        if a.right_stop > lowest || a.left_stop > b.left_stop.shifted(&lead) {
+            return Ok(false);
+        }
+        if a.id == b.id || a.left_stop <= lowest {
+            return Ok(true);
+        }
+        self.search_order(a, b, lead)
+    }
+
+    fn search_order(&mut self, a: &Shape, b: &Shape, lead: Dyadic) -> Result<bool> {
+        if let (Some(a), Some(b)) = (&a.name, &b.name) {
+            return Ok(a.plus(&b.negative()).sign() == Some(Ordering::Less));
+        }
+        let key = (a.id, b.id, lead);
+        if let Some(&known) = self.order.get(&key) {
+            return Ok(known);
+        }
+        self.budget.check()?;
+        let lead = &key.2;
+        let holds = deeper(|| -> Result<bool> {
+            for option in a.options(Player::Left)?.iter() {
+                if self.shape_at_most(Some(b), option.shape(), &option.shift - lead)? {
+                    return Ok(false);
+                }
+            }
+            for option in b.options(Player::Right)?.iter() {
+                if self.shape_at_most(option.shape(), Some(a), -&(&option.shift + lead))? {
+                    return Ok(false);
+                }
+            }
+            Ok(true)
+        })?;
+        self.charge(0)?;
+        self.order.insert(key, holds);
+        Ok(holds)
+    }
+
+    /// Adds `option` to options of `player` of which none dominates another, and keeps them so.
+    pub fn offer(&mut self, player: Player, best: &mut Vec<Canonical>, option: Canonical) -> Result<()> {
+        self.budget.check()?;
+        if best.contains(&option) {
+            return Ok(());
+        }
+        let mut index = 0;
+        while index < best.len() {
+            if self.prefers(player, &best[index], &option)? {
+                return Ok(());
+            }
+            if self.prefers(player, &option, &best[index])? { _ = best.swap_remove(index) } else { index += 1 }
+        }
+        best.push(option);
+        Ok(())
+    }
+
+    /// The value of the game with these options for Left and for Right.
+    pub fn with_options(&mut self, options: [Vec<Canonical>; 2]) -> Result<Canonical> {
+        let mut sides = [Vec::new(), Vec::new()];
+        for (player, options) in Player::BOTH.into_iter().zip(options) {
+            options.into_iter().try_for_each(|option| self.offer(player, &mut sides[player as usize], option))?;
+        }
+        self.with_best(sides)
+    }
+
+    /// The same, for options gathered by `offer`.
+    pub fn with_best(&mut self, sides: [Vec<Canonical>; 2]) -> Result<Canonical> {
+        let stops = match stops_of(&sides) {
+            [Some(left), Some(right)] if left > right => [left, right],
+            [low, high] => return Ok(Canonical::dyadic(Dyadic::simplest(low.as_ref(), high.as_ref()))),
+        };
+        let mut draft = Draft { sides, stops, liked: FxHashMap::default() };
+        for player in Player::BOTH {
+            self.bypass(&mut draft, player)?;
+        }
+        Ok(Canonical::of_simplified(draft.sides, draft.stops))
+    }
+
+    /// Replaces each reversible option of `player` by what they could do after the reply that reverses it.
+    fn bypass(&mut self, draft: &mut Draft, player: Player) -> Result<()> {
+        let mut unchecked = draft.sides[player as usize].clone();
+        while let Some(option) = unchecked.pop() {
+            // A number that is not dominated is not reversible either.
+            let Some(shape) = option.shape() else { continue };
+            let Some(index) = draft.sides[player as usize].iter().position(|kept| *kept == option) else { continue };
+            for reply in shape.options(player.opponent())?.iter() {
+                let reply = reply.shifted(&option.shift);
+                if self.prefers_draft(player, draft, &reply)? {
+                    let side = &mut draft.sides[player as usize];
+                    side.swap_remove(index);
+                    reply.shape().map(|shape| shape.options(player)).transpose()?;
+                    for next in reply.options(player) {
+                        self.offer(player, side, next.clone())?;
+                        unchecked.push(next);
+                    }
+                    break;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether `player` likes the draft at least as much as `value`.
+    fn prefers_draft(&mut self, player: Player, draft: &mut Draft, value: &Canonical) -> Result<bool> {
+        let stops = Player::BOTH.map(|first| value.stop(first));
+        let (high, low) = if player == Player::Left { (&draft.stops, &stops) } else { (&stops, &draft.stops) };
+        if low[0] > high[0] || low[1] > high[1] {
+            return Ok(false);
+        }
+        let Some(shape) = value.shape().filter(|_| low[0] > high[1]) else { return Ok(true) };
+        let key = (player, value.clone());
+        if let Some(&known) = draft.liked.get(&key) {
+            return Ok(known);
+        }
+        let holds = deeper(|| -> Result<bool> {
+            for threat in &draft.sides[player.opponent() as usize] {
+                if self.prefers(player, value, threat)? {
+                    return Ok(false);
+                }
+            }
+            for option in shape.options(player)?.iter() {
+                if self.prefers_draft(player.opponent(), draft, &option.shifted(&value.shift))? {
+                    return Ok(false);
+                }
+            }
+            Ok(true)
+        })?;
+        draft.liked.insert(key, holds);
+        Ok(holds)
+    }
+
+    pub fn add(&mut self, a: &Canonical, b: &Canonical) -> Result<Canonical> {
+        let (Some(first), Some(second)) = (a.shape(), b.shape()) else {
+            return Ok(if a.shape.is_some() { a.shifted(&b.shift) } else { b.shifted(&a.shift) });
+        };
+        let shift = &a.shift + &b.shift;
+        let key = (first.id.min(second.id), first.id.max(second.id));
+        if let Some(known) = self.sums.get(&key) {
+            return Ok(known.shifted(&shift));
+        }
+        let sum = match (&first.name, &second.name) {
+            (Some(first), Some(second)) => Canonical::up_star(first.plus(second)),
+            _ => deeper(|| self.add_shapes([a, b].map(|part| part.shifted(&-&part.shift))))?,
+        };
+        self.charge(sum.shape().map_or(0, Shape::bytes))?;
+        self.sums.insert(key, sum.clone());
+        Ok(sum.shifted(&shift))
+    }
+
+    fn add_shapes(&mut self, parts: [Canonical; 2]) -> Result<Canonical> {
+        let mut sides = [Vec::new(), Vec::new()];
+        for player in Player::BOTH {
+            for (moved, other) in parts.iter().filter_map(Canonical::shape).zip(parts.iter().rev()) {
+                for option in moved.options(player)?.iter() {
+                    let sum = self.add(option, other)?;
+                    self.offer(player, &mut sides[player as usize], sum)?;
+                }
+            }
+        }
+        self.with_best(sides)
+    }
+
+    pub fn negate(&mut self, value: &Canonical) -> Result<Canonical> {
+        let shift = -&value.shift;
+        let Some(shape) = value.shape() else { return Ok(Canonical::dyadic(shift)) };
+        if let Some(known) = self.negatives.get(&shape.id) {
+            return Ok(known.shifted(&shift));
+        }
+        self.budget.check()?;
+        let negative = match &shape.name {
+            Some(name) => Canonical::up_star(name.negative()),
+            None => {
+                let mut negated = |player| -> Result<Vec<Canonical>> {
+                    deeper(|| shape.side(player).iter().map(|option| self.negate(option)).collect())
+                };
+                let sides = [negated(Player::Right)?, negated(Player::Left)?];
+                Canonical::of_simplified(sides, [-&shape.right_stop, -&shape.left_stop])
+            }
+        };
+        self.charge(shape.bytes())?;
+        self.negatives.insert(shape.id, negative.clone());
+        Ok(negative.shifted(&shift))
+    }
+}
+
+/// The stops of a form that is no number. If they do not cross, it is the simplest number between them.
+fn stops_of([left, right]: &[Vec<Canonical>; 2]) -> [Option<Stop>; 2] {
+    let leaning = |stop: Stop, by: i8| Stop { lean: stop.lean + by, ..stop };
+    [
+        left.iter().map(|option| option.stop(Player::Right)).max().map(|stop| leaning(stop, 1)),
+        right.iter().map(|option| option.stop(Player::Left)).min().map(|stop| leaning(stop, -1)),
+    ]
+}

@@ -1,0 +1,71 @@
+//! The arithmetic of values, for any number of threads.
+
+use super::{Arithmetic, Canonical, measures};
+use crate::base::{Budget, Count, Result};
+use dashu_ratio::RBig;
+use std::cmp::Ordering;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// The calculators that no thread is using, with what they have cached.
+#[derive(Default)]
+pub struct Calculators(Mutex<Vec<Arithmetic>>);
+
+impl Calculators {
+    pub fn under<'a>(&'a self, budget: &'a Budget) -> Values<'a> {
+        Values { idle: self, budget }
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Vec<Arithmetic>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// Arithmetic under a budget.
+#[derive(Clone, Copy)]
+pub struct Values<'a> {
+    idle: &'a Calculators,
+    budget: &'a Budget,
+}
+
+impl Values<'_> {
+    /// Lends a calculator for a long job. No lock is held meanwhile.
+    pub fn with<T>(self, job: impl FnOnce(&mut Arithmetic) -> T) -> T {
+        let mut arithmetic = self.idle.lock().pop().unwrap_or_else(|| Arithmetic::new(self.budget));
+        let answer = job(&mut arithmetic);
+        self.idle.lock().push(arithmetic);
+        answer
+    }
+
+    pub fn add(self, a: &Canonical, b: &Canonical) -> Result<Canonical> {
+        self.with(|arithmetic| arithmetic.add(a, b))
+    }
+
+    pub fn negate(self, value: &Canonical) -> Result<Canonical> {
+        self.with(|arithmetic| arithmetic.negate(value))
+    }
+
+    /// `None` if the games are confused with each other.
+    pub fn compare(self, a: &Canonical, b: &Canonical) -> Result<Option<Ordering>> {
+        self.with(|arithmetic| arithmetic.compare(a, b))
+    }
+
+    /// The value of `{left | right}`.
+    #[expect(clippy::wrong_self_convention, reason = "it is the value that comes from the options")]
+    pub fn from_options(self, left: Vec<Canonical>, right: Vec<Canonical>) -> Result<Canonical> {
+        self.with(|arithmetic| arithmetic.with_options([left, right]))
+    }
+
+    /// The height of the canonical form's tree.
+    pub fn birthday(self, value: &Canonical) -> Result<Count> {
+        measures::birthday(value, &mut Default::default(), self.budget)
+    }
+
+    pub fn mean(self, value: &Canonical) -> Result<RBig> {
+        Ok(measures::mast(value, self.budget)?.0)
+    }
+
+    /// A number with denominator d has temperature -1/d, and every other game at least 0.
+    pub fn temperature(self, value: &Canonical) -> Result<RBig> {
+        Ok(measures::mast(value, self.budget)?.1)
+    }
+}

@@ -1,0 +1,84 @@
+//! The positions inside a form, a sum or a board.
+
+use super::Position;
+use crate::base::{Budget, Error, Result, deeper, limits};
+use rustc_hash::FxBuildHasher;
+use std::hash::{BuildHasher, Hash, Hasher};
+use std::ops::Deref;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+/// A list of positions of normal play. Positions share their parts, so a short script can build a tree of
+/// exponential size: nothing here walks it twice.
+#[derive(Debug)]
+pub struct Held {
+    positions: Vec<Position>,
+    hash: u64,
+    /// Lists that have been found equal get the same class.
+    class: AtomicU64,
+    pub nesting: usize,
+    pub are_impartial: bool,
+}
+
+impl Held {
+    /// `role` completes "a misère position cannot be …".
+    pub fn new(positions: Vec<Position>, role: &str) -> Result<Self> {
+        static CLASSES: AtomicU64 = AtomicU64::new(0);
+        if positions.iter().any(|position| position.is_misere()) {
+            return Err(Error::mistake(format!(
+                "a misère position cannot be {role}, because only the last move of the whole game decides who wins"
+            ))
+            .with_advice("put `misere(…)` around the whole game"));
+        }
+        let deepest = positions.iter().map(|position| position.nesting()).max().unwrap_or(0);
+        Ok(Self {
+            hash: FxBuildHasher.hash_one(&positions),
+            class: CLASSES.fetch_add(1, Relaxed).into(),
+            nesting: limits::VALUE_DEPTH.admit(deepest + 1)?,
+            are_impartial: positions.iter().all(|position| position.is_impartial()),
+            positions,
+        })
+    }
+}
+
+/// The script of each position, unless together they are too long.
+pub fn scripts(positions: &[Position], budget: &Budget) -> Result<Vec<String>> {
+    let mut length = 0;
+    let script = |position: &Position| {
+        let script = deeper(|| position.script(budget))?;
+        length += script.len();
+        budget.afford(limits::TEXT_BYTES.admit(length)?.saturating_mul(4))?;
+        Ok(script)
+    };
+    positions.iter().map(script).collect()
+}
+
+impl Deref for Held {
+    type Target = [Position];
+
+    fn deref(&self) -> &[Position] {
+        &self.positions
+    }
+}
+
+impl PartialEq for Held {
+    fn eq(&self, other: &Self) -> bool {
+        let (mine, theirs) = (self.class.load(Relaxed), other.class.load(Relaxed));
+        if mine == theirs {
+            return true;
+        }
+        let is_same = self.hash == other.hash && deeper(|| self.positions == other.positions);
+        if is_same {
+            (if mine < theirs { other } else { self }).class.store(mine.min(theirs), Relaxed);
+        }
+        is_same
+    }
+}
+
+impl Eq for Held {}
+
+impl Hash for Held {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u64(self.hash);
+    }
+}

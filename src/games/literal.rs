@@ -1,0 +1,78 @@
+//! A form written out as `{left options | right options}`.
+
+use super::held::{Held, scripts};
+use super::{Flow, Game, Move, Position, Visit};
+use crate::base::{Budget, Result};
+use crate::cgt::Player;
+use rustc_hash::FxHashSet;
+
+/// A move is worded by its option's script, unless that is longer or deeper than this.
+pub(super) const WORDED_LENGTH: usize = 60;
+const WORDED_NESTING: usize = 4;
+
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub struct Literal {
+    /// Left's, then Right's.
+    options: Held,
+    left_count: usize,
+    is_impartial: bool,
+}
+
+impl Literal {
+    pub fn of(left: Vec<Position>, right: Vec<Position>) -> Result<Position> {
+        let is_symmetric = FxHashSet::from_iter(&left) == FxHashSet::from_iter(&right);
+        let left_count = left.len();
+        let options = Held::new([left, right].concat(), "an option of a form")?;
+        Ok(Position::new(Self { is_impartial: is_symmetric && options.are_impartial, options, left_count }))
+    }
+
+    fn side(&self, player: Player) -> &[Position] {
+        let (left, right) = self.options.split_at(self.left_count);
+        if player == Player::Left || self.is_impartial { left } else { right }
+    }
+}
+
+/// `{a, b | c}`, from the scripts of the options.
+pub(super) fn in_braces(left: &[String], right: &[String]) -> String {
+    let (left, right) = (left.join(", "), right.join(", "));
+    format!("{{{}}}", format!("{left} | {right}").trim())
+}
+
+impl Game for Literal {
+    fn ruleset(&self) -> &str {
+        "form"
+    }
+
+    fn each_move(&self, player: Player, _: &Budget, visit: &mut Visit<'_>) -> Result<Flow> {
+        Move::visit_all(self.side(player).iter().enumerate().map(|(at, to)| (Move::Choice(at), to.clone())), visit)
+    }
+
+    fn describe(&self, player: Player, chosen: &Move, budget: &Budget) -> Result<String> {
+        let side = self.side(player);
+        let index = chosen.choice_below(side.len())?;
+        let short = |option: &Position| -> Result<Option<String>> {
+            let script = (option.nesting() <= WORDED_NESTING).then(|| option.script(budget)).transpose()?;
+            Ok(script.filter(|script| script.len() <= WORDED_LENGTH))
+        };
+        let mut words = short(&side[index])?;
+        for earlier in &side[..index] {
+            if words.is_some() && short(earlier)? == words {
+                words = None;
+            }
+        }
+        Ok(format!("move to {}", words.unwrap_or_else(|| format!("option {}", index + 1))))
+    }
+
+    fn script(&self, budget: &Budget) -> Result<String> {
+        let scripts = scripts(&self.options, budget)?;
+        Ok(in_braces(&scripts[..self.left_count], &scripts[self.left_count..]))
+    }
+
+    fn is_impartial(&self) -> bool {
+        self.is_impartial
+    }
+
+    fn nesting(&self) -> usize {
+        self.options.nesting
+    }
+}

@@ -1,0 +1,58 @@
+//! The negative of a game: the same game with the players' roles swapped.
+
+use super::{Flow, Game, Misere, Move, Position, Visit};
+use crate::base::{Budget, Result, deeper, limits};
+use crate::cgt::Player;
+
+/// Holds a partisan position of normal play.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Negative(pub Position);
+
+impl Negative {
+    pub fn of(position: Position) -> Result<Position> {
+        if position.is_impartial() {
+            Ok(position)
+        } else if let Some(Self(original)) = position.downcast() {
+            Ok(original.clone())
+        } else if let Some(Misere(normal)) = position.downcast() {
+            Self::of(normal.clone()).map(Misere::of)
+        } else {
+            limits::VALUE_DEPTH.admit(position.nesting() + 1)?;
+            Ok(Position::new(Self(position)))
+        }
+    }
+}
+
+impl Game for Negative {
+    fn ruleset(&self) -> &str {
+        "negative"
+    }
+
+    fn each_move(&self, player: Player, budget: &Budget, visit: &mut Visit<'_>) -> Result<Flow> {
+        deeper(|| self.0.each_move(player.opponent(), budget, &mut |listed, option| visit(listed, Self::of(option)?)))
+    }
+
+    fn describe(&self, player: Player, chosen: &Move, budget: &Budget) -> Result<String> {
+        self.0.describe(player.opponent(), chosen, budget)
+    }
+
+    fn script(&self, budget: &Budget) -> Result<String> {
+        Ok(format!("-({})", self.0.script(budget)?))
+    }
+
+    fn is_impartial(&self) -> bool {
+        false
+    }
+
+    fn nesting(&self) -> usize {
+        self.0.nesting() + 1
+    }
+
+    fn after(&self, player: Player, chosen: &Move, budget: &Budget) -> Result<Position> {
+        Self::of(self.0.after(player.opponent(), chosen, budget)?)
+    }
+
+    fn read_move(&self, player: Player, text: &str, budget: &Budget) -> Result<Move> {
+        self.0.read_move(player.opponent(), text, budget)
+    }
+}

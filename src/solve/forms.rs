@@ -1,0 +1,178 @@
+//! Game trees up to isomorphism, with options as sets.
+
+use super::Solver;
+use crate::base::text::{abbreviated, quoted};
+use crate::base::{Budget, Count, Lease, Result, deeper};
+use crate::cgt::{Canonical, Player};
+use crate::games::{HeapRules, Heaps, Misere, Named, Negative, Position, Sum};
+use dashu_ratio::RBig;
+use indexmap::IndexSet;
+use itertools::Itertools;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+/// A guess at what one remembered position takes, besides its options.
+const BYTES_PER_POSITION: usize = 256;
+
+/// A tree. Identical positions have the same one, within one `Forms`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Form {
+    /// The tree of a Nim heap.
+    Heap(Count),
+    /// The canonical tree of a number other than 0.
+    Number(RBig),
+    /// Any other, by its place in the table.
+    Tree(usize),
+}
+
+impl Form {
+    const ZERO: Self = Self::Heap(Count::ZERO);
+
+    fn number(number: RBig) -> Self {
+        if number.is_zero() { Self::ZERO } else { Self::Number(number) }
+    }
+
+    fn as_number(&self) -> Option<RBig> {
+        match self {
+            Self::Number(number) => Some(number.clone()),
+            _ => (*self == Self::ZERO).then_some(RBig::ZERO),
+        }
+    }
+
+    /// The form of a position whose tree is known without walking it.
+    pub fn evident(position: &Position) -> Option<Self> {
+        if let Some(Named(value)) = position.downcast() {
+            return value.as_nimber().map(Self::Heap).or_else(|| value.as_number().map(Self::Number));
+        }
+        if let Some(Heaps { rules: HeapRules::Nim, sizes }) = position.downcast() {
+            let only = sizes.iter().filter(|size| !size.is_zero()).at_most_one().ok()?;
+            return Some(Self::Heap(only.cloned().unwrap_or_default()));
+        }
+        if let Some(Negative(original)) = position.downcast() {
+            return Some(Self::number(-Self::evident(original)?.as_number()?));
+        }
+        let parts = position.downcast::<Sum>()?.parts().iter().map(|part| deeper(|| Self::evident(part)));
+        parts.filter(|form| *form != Some(Self::ZERO)).at_most_one().ok()?.unwrap_or(Some(Self::ZERO))
+    }
+
+    /// The heap or number that has exactly these sorted options.
+    fn with_options([left, right]: &[Vec<Self>; 2]) -> Option<Self> {
+        if left == right {
+            let is_heap = left.iter().enumerate().all(|(size, option)| *option == Self::Heap(size.into()));
+            return is_heap.then(|| Self::Heap(left.len().into()));
+        }
+        let number = match (&left[..], &right[..]) {
+            ([low], []) => low.as_number()? + RBig::ONE,
+            ([], [high]) => high.as_number()? - RBig::ONE,
+            ([low], [high]) => (low.as_number()? + high.as_number()?) / RBig::from(2),
+            _ => return None,
+        };
+        let value = Canonical::number(&number).ok()?;
+        let side = |player| value.options(player).filter_map(|option| option.as_number()).map(Self::number);
+        (side(Player::Left).eq(left.iter().cloned()) && side(Player::Right).eq(right.iter().cloned()))
+            .then(|| Self::number(number))
+    }
+}
+
+pub struct Forms<'a> {
+    budget: &'a Budget,
+    lease: Lease,
+    known: FxHashMap<Position, Form>,
+    trees: IndexSet<[Vec<Form>; 2], FxBuildHasher>,
+}
+
+impl<'a> Forms<'a> {
+    pub fn new(budget: &'a Budget) -> Self {
+        Self { budget, lease: budget.lease(), known: FxHashMap::default(), trees: IndexSet::default() }
+    }
+
+    pub fn of(&mut self, position: &Position) -> Result<Form> {
+        if let Some(known) = Form::evident(position).or_else(|| self.known.get(position).cloned()) {
+            return Ok(known);
+        }
+        self.lease.grow(BYTES_PER_POSITION)?;
+        let left = self.options(position, Player::Left)?;
+        let right = if position.is_impartial() { left.clone() } else { self.options(position, Player::Right)? };
+        let sides = [left, right];
+        let form = Form::with_options(&sides).unwrap_or_else(|| Form::Tree(self.trees.insert_full(sides).0));
+        self.known.insert(position.clone(), form.clone());
+        Ok(form)
+    }
+
+    /// The forms of the options of `player`, sorted, each once.
+    fn options(&mut self, position: &Position, player: Player) -> Result<Vec<Form>> {
+        let mut forms = Vec::new();
+        position.find_move(player, self.budget, |option| {
+            self.lease.grow(2 * size_of::<Form>())?;
+            forms.push(deeper(|| self.of(option))?);
+            Ok(false)
+        })?;
+        forms.sort_unstable();
+        forms.dedup();
+        Ok(forms)
+    }
+
+    /// Whether `player` can move from `position` to this form.
+    fn reaches(&mut self, position: &Position, player: Player, form: &Form) -> Result<bool> {
+        if let Some(Form::Heap(size)) = Form::evident(position) {
+            return Ok(matches!(form, Form::Heap(smaller) if *smaller < size));
+        }
+        Ok(position.find_move(player, self.budget, |option| Ok(self.of(option)? == *form))?.is_some())
+    }
+
+    /// A move of `one` that `other` cannot match, in words.
+    fn unmatched(&mut self, one: &Position, other: &Position, player: Player) -> Result<Option<String>> {
+        let budget = self.budget;
+        let found = match (Form::evident(one), Form::evident(other)) {
+            (Some(Form::Heap(mine)), Some(Form::Heap(theirs))) => {
+                let option = Canonical::nimber(theirs.clone()).abbreviated(60);
+                return Ok((mine > theirs).then(|| format!("to {option}")));
+            }
+            _ => one.find_move(player, budget, |option| {
+                let form = self.of(option)?;
+                Ok(!self.reaches(other, player, &form)?)
+            })?,
+        };
+        found.map(|found| Ok(quoted(&abbreviated(&one.describe(player, &found, budget)?, 60)))).transpose()
+    }
+}
+
+fn in_normal_play(position: &Position) -> &Position {
+    position.downcast().map_or(position, |Misere(normal)| normal)
+}
+
+impl Solver {
+    /// Whether the trees are isomorphic, with options as sets, and are played under the same convention.
+    pub fn identical(&self, a: &Position, b: &Position) -> Result<bool> {
+        if a == b || a.is_misere() != b.is_misere() {
+            return Ok(a == b);
+        }
+        let mut forms = Forms::new(&self.budget);
+        Ok(forms.of(in_normal_play(a))? == forms.of(in_normal_play(b))?)
+    }
+
+    /// Where two trees differ, in words, unless they are identical.
+    pub fn difference_of_forms(&self, a: &Position, b: &Position) -> Result<Option<String>> {
+        if a.is_misere() != b.is_misere() {
+            return Ok(Some("one is played misère, and the other is not".to_owned()));
+        }
+        if a == b {
+            return Ok(None);
+        }
+        let (a, b) = (in_normal_play(a), in_normal_play(b));
+        let is_impartial = a.is_impartial() && b.is_impartial();
+        let mut forms = Forms::new(&self.budget);
+        let name = |position: &Position| position.script(&self.budget).map(|script| abbreviated(&script, 60));
+        for (one, other) in [(a, b), (b, a)] {
+            for &player in &Player::BOTH[..if is_impartial { 1 } else { 2 }] {
+                if let Some(words) = forms.unmatched(one, other, player)? {
+                    let mover = if is_impartial { String::new() } else { format!(" for {player}") };
+                    let (one, other) = (name(one)?, name(other)?);
+                    return Ok(Some(format!(
+                        "{one} has the move {words}{mover}, and no move{mover} in {other} leads to an identical position"
+                    )));
+                }
+            }
+        }
+        Ok(None)
+    }
+}

@@ -29,9 +29,9 @@ fn there_are_4_22_and_1474_games_born_by_days_1_2_and_3() {
     with_values(|values| {
         let first = next_day(values, &[Canonical::ZERO]);
         let second = next_day(values, &first);
-        let is_confused = |(a, b): (&Canonical, &Canonical)| values.compare(a, b).unwrap().is_none();
+        let is_confused = |[a, b]: [&Canonical; 2]| values.compare(a, b).unwrap().is_none();
         let antichains = (0..=4).flat_map(|size| second.iter().cloned().combinations(size));
-        let antichains = antichains.filter(|set| set.iter().tuple_combinations().all(is_confused)).collect_vec();
+        let antichains = antichains.filter(|set| set.iter().array_combinations().all(is_confused)).collect_vec();
         let sides = antichains.iter().cartesian_product(&antichains);
         let third = sides.map(|(left, right)| values.from_options(left.clone(), right.clone()).unwrap());
         let third = third.unique().collect_vec();

@@ -1,9 +1,9 @@
 //! Who wins, and how. Each ruleset has an engine; the naive solver is what they are all tested against.
 
 mod engine;
-mod forms;
 #[cfg(test)]
 mod form_tests;
+mod forms;
 mod naive;
 mod shelf;
 mod table;

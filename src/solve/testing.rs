@@ -15,9 +15,9 @@ pub fn seeded(cases: u32) -> Config {
 /// Small numbers, nimbers and multiples of up, and forms up to `depth` deep made of them.
 pub fn forms(depth: u32) -> impl Generator<Value = Position> + Clone {
     let named = prop_oneof![
-        (-4..=4).prop_map(|halves: i8| Canonical::number(&(RBig::from(halves) / RBig::from(2))).unwrap()),
+        (-4..=4i8).prop_map(|halves| Canonical::number(&(RBig::from(halves) / RBig::from(2))).unwrap()),
         (0..3u8).prop_map(|star| Canonical::nimber(star.into())),
-        (-1..=2).prop_map(|ups: i8| Canonical::ups(ups.into())),
+        (-1..=2i8).prop_map(|ups| Canonical::ups(ups.into())),
     ];
     named.prop_map(Named::of).prop_recursive(depth, 12, 3, |option| {
         let side = || prop::collection::vec(option.clone(), 0..3);

@@ -69,7 +69,7 @@ impl Arithmetic {
 
     /// Whether `player` likes `a` at least as much as `b`.
     #[inline]
-    fn prefers(&mut self, player: Player, a: &Canonical, b: &Canonical) -> Result<bool> {
+    pub fn prefers(&mut self, player: Player, a: &Canonical, b: &Canonical) -> Result<bool> {
         if player == Player::Left { self.at_most(b, a) } else { self.at_most(a, b) }
     }
 

@@ -1,20 +1,34 @@
 //! The arithmetic of values, for any number of threads.
 
+use super::shape::Shape;
 use super::{Arithmetic, Canonical, measures};
+use crate::base::budget::Reclaim;
 use crate::base::{Budget, Count, Result};
 use dashu_ratio::RBig;
 use std::cmp::Ordering;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 /// The calculators that no thread is using, with what they have cached.
 #[derive(Default)]
-pub struct Calculators(Mutex<Vec<Arithmetic>>);
+pub struct Calculators(Arc<Idle>);
+
+#[derive(Default)]
+struct Idle(Mutex<Vec<Arithmetic>>);
 
 impl Calculators {
     pub fn under<'a>(&'a self, budget: &'a Budget) -> Values<'a> {
-        Values { idle: self, budget }
+        Values { idle: &self.0, budget }
     }
+}
 
+impl Reclaim for Idle {
+    fn release_some(&self) -> bool {
+        let released = self.lock().pop();
+        released.map(drop).inspect(|()| Shape::sweep()).is_some()
+    }
+}
+
+impl Idle {
     fn lock(&self) -> MutexGuard<'_, Vec<Arithmetic>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -23,14 +37,18 @@ impl Calculators {
 /// Arithmetic under a budget.
 #[derive(Clone, Copy)]
 pub struct Values<'a> {
-    idle: &'a Calculators,
+    idle: &'a Arc<Idle>,
     budget: &'a Budget,
 }
 
 impl Values<'_> {
     /// Lends a calculator for a long job. No lock is held meanwhile.
     pub fn with<T>(self, job: impl FnOnce(&mut Arithmetic) -> T) -> T {
-        let mut arithmetic = self.idle.lock().pop().unwrap_or_else(|| Arithmetic::new(self.budget));
+        let idle = self.idle.lock().pop();
+        let mut arithmetic = idle.unwrap_or_else(|| {
+            self.budget.reclaim_from(Arc::downgrade(self.idle) as _);
+            Arithmetic::new(self.budget)
+        });
         let answer = job(&mut arithmetic);
         self.idle.lock().push(arithmetic);
         answer

@@ -12,7 +12,7 @@ pub enum HeapRules {
     Nim,
     /// The amounts that a move may take: positive, and in increasing order.
     Subtraction(Arc<[Count]>),
-    /// Digit k has bit h if a move may take k sticks and leave h heaps. Only the first digit can be a last 0.
+    /// Digit k has bit h if a move may take k sticks and leave h heaps. Zeros at the end are dropped.
     Octal(Arc<[u8]>),
 }
 
@@ -38,14 +38,18 @@ impl HeapRules {
         }
     }
 
-    /// The amounts that some move may take, up to `heap`, in increasing order.
-    pub fn takes<'a>(&'a self, heap: &'a Count) -> Box<dyn Iterator<Item = Count> + 'a> {
-        let fits = move |take: &Count| take <= heap;
+    /// The amounts that some move may take, in increasing order. Nim's never end.
+    pub fn amounts(&self) -> Box<dyn Iterator<Item = Count> + '_> {
         match self {
-            Self::Nim => Box::new(counts(Count::ONE, heap + 1u8)),
-            Self::Subtraction(amounts) => Box::new(amounts.iter().cloned().take_while(fits)),
-            Self::Octal(digits) => Box::new(digits.iter().positions(|&at| at > 0).map(Count::from).take_while(fits)),
+            Self::Nim => Box::new(std::iter::successors(Some(Count::ONE), |take| Some(take + 1u8))),
+            Self::Subtraction(amounts) => Box::new(amounts.iter().cloned()),
+            Self::Octal(digits) => Box::new(digits.iter().positions(|&digit| digit > 0).map(Count::from)),
         }
+    }
+
+    /// The amounts that `heap` is large enough for.
+    pub fn takes<'a>(&'a self, heap: &'a Count) -> impl Iterator<Item = Count> + 'a {
+        self.amounts().take_while(move |take| take <= heap)
     }
 
     /// Whether a move may take `take` sticks and leave so many heaps, from none to two.
@@ -59,13 +63,18 @@ impl HeapRules {
         }
     }
 
-    /// Each move on one heap: the sticks taken, and the smaller heap split off, or 0.
+    /// The start and end of the range of sizes that taking `take` may split off `heap`. A size of 0 is no split.
+    pub fn splits(&self, heap: &Count, take: &Count) -> (Count, Count) {
+        let rest = heap - take;
+        let first = Count::from(!self.allows(take, u8::from(!rest.is_zero())));
+        (first, if self.allows(take, 2) { (rest >> 1) + 1u8 } else { Count::ONE })
+    }
+
+    /// Each move on one heap: the sticks taken, and the size split off.
     pub fn moves<'a>(&'a self, heap: &'a Count) -> impl Iterator<Item = (Count, Count)> + 'a {
         self.takes(heap).flat_map(move |take| {
-            let rest = heap - &take;
-            let first = Count::from(!self.allows(&take, u8::from(!rest.is_zero())));
-            let last = if self.allows(&take, 2) { rest >> 1 } else { Count::ZERO };
-            counts(first, last + 1u8).map(move |split| (take.clone(), split))
+            let (first, end) = self.splits(heap, &take);
+            counts(first, end).map(move |split| (take.clone(), split))
         })
     }
 }

@@ -196,6 +196,23 @@ impl Position {
         Ok(found)
     }
 
+    /// Every move of `player` whose option passes `test`.
+    pub fn moves_where(
+        &self,
+        player: Player,
+        budget: &Budget,
+        mut test: impl FnMut(&Position) -> Result<bool>,
+    ) -> Result<Vec<Move>> {
+        let mut found = Vec::new();
+        let _ = self.each_move(player, budget, &mut |listed, option| {
+            budget.check()?;
+            found.extend(test(&option)?.then_some(listed));
+            limits::MOVES.admit(found.len())?;
+            Ok(Flow::Continue(()))
+        })?;
+        Ok(found)
+    }
+
     /// Every move of `player`, with the position that it leads to.
     pub fn options(&self, player: Player, budget: &Budget) -> Result<Vec<(Move, Position)>> {
         let mut options = Vec::new();

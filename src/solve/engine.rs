@@ -3,7 +3,7 @@
 use super::Solver;
 use crate::base::{Budget, Count, Result, Sheet};
 use crate::cgt::{Canonical, Outcome, Player};
-use crate::games::{Flow, Move, Position};
+use crate::games::{Move, Position};
 
 /// How an outcome is found.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,7 +55,7 @@ pub trait Engine {
     fn value(&self, case: Case<'_>) -> Result<Canonical> {
         match case.position.is_impartial() {
             true => self.nimber(case).map(Canonical::nimber),
-            false => super::naive::Naive.value(case),
+            false => super::generic::Generic.value(case),
         }
     }
 
@@ -76,6 +76,13 @@ pub trait Engine {
         case.position.find_move(Player::Left, case.budget(), |option| case.solver.has_nimber(option, nimber))
     }
 
+    fn moves_to_nimber(&self, case: Case<'_>, nimber: &Count) -> Result<Vec<Move>> {
+        if nimber.is_zero() {
+            return self.winning_moves(case, Player::Left);
+        }
+        case.position.moves_where(Player::Left, case.budget(), |option| case.solver.has_nimber(option, nimber))
+    }
+
     fn winning_move(&self, case: Case<'_>, player: Player) -> Result<Option<Move>> {
         if !self.wins(case, player)? {
             return Ok(None);
@@ -84,12 +91,7 @@ pub trait Engine {
     }
 
     fn winning_moves(&self, case: Case<'_>, player: Player) -> Result<Vec<Move>> {
-        let mut winning = Vec::new();
-        let _ = case.position.each_move(player, case.budget(), &mut |listed, option| {
-            winning.extend((!case.solver.wins(&option, player.opponent())?).then_some(listed));
-            Ok(Flow::Continue(()))
-        })?;
-        Ok(winning)
+        case.position.moves_where(player, case.budget(), |option| Ok(!case.solver.wins(option, player.opponent())?))
     }
 
     fn solve(&self, case: Case<'_>) -> Result<Solution> {

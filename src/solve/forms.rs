@@ -25,7 +25,7 @@ pub enum Form {
 }
 
 impl Form {
-    const ZERO: Self = Self::Heap(Count::ZERO);
+    pub const ZERO: Self = Self::Heap(Count::ZERO);
 
     fn number(number: RBig) -> Self {
         if number.is_zero() { Self::ZERO } else { Self::Number(number) }

@@ -4,17 +4,23 @@ mod engine;
 #[cfg(test)]
 mod form_tests;
 mod forms;
+mod generic;
+mod heaps;
+mod misere;
 mod naive;
+mod named;
 mod shelf;
+mod sum;
 mod table;
 #[cfg(test)]
 pub mod testing;
 
 pub use engine::{Method, Solution};
+pub use heaps::{Period, observed_period};
 
 use crate::base::{Budget, Count, Error, Result, Sheet, deeper};
 use crate::cgt::{Calculators, Canonical, Outcome, Player, Values};
-use crate::games::{Game, Move, Negative, Position, Sum};
+use crate::games::{Game, Heaps, Misere, Move, Named, Negative, Position, Sum};
 use engine::{Case, Engine};
 use std::cmp::Ordering;
 use std::sync::Arc;
@@ -27,7 +33,7 @@ fn row<G: Game + Engine>(position: &Position) -> Option<&dyn Engine> {
 }
 
 /// One row for each ruleset with an engine of its own.
-const ENGINES: &[Row] = &[];
+const ENGINES: &[Row] = &[row::<Sum>, row::<Heaps>, row::<Named>, row::<Negative>, row::<Misere>];
 
 /// Which means a solver may use.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -45,7 +51,7 @@ pub enum Strategy {
 #[derive(Default)]
 struct Caches {
     calculators: Calculators,
-
+    knowledge: Arc<generic::Knowledge>,
     searches: shelf::Shelf,
 }
 
@@ -76,8 +82,11 @@ impl Solver {
 
     fn ask<T>(&self, position: &Position, question: impl FnOnce(&dyn Engine, Case<'_>) -> Result<T>) -> Result<T> {
         self.budget.check()?;
-        let tuned = ENGINES.iter().find_map(|row| row(position)).filter(|_| self.strategy != Strategy::Naive);
-        deeper(|| question(tuned.unwrap_or(&naive::Naive), Case { solver: self, position }))
+        let engine = match self.strategy {
+            Strategy::Naive => &naive::Naive,
+            _ => ENGINES.iter().find_map(|row| row(position)).unwrap_or(&generic::Generic),
+        };
+        deeper(|| question(engine, Case { solver: self, position }))
     }
 
     /// How the outcome would be found. This does not search.
@@ -99,10 +108,7 @@ impl Solver {
     /// The least number that is no option's nimber. In misère play, a position with no move has nimber 1.
     pub fn nimber(&self, position: &Position) -> Result<Count> {
         if !position.is_impartial() {
-            return Err(Error::mistake(
-                "a partisan position has no nimber, because Left and Right have different moves",
-            )
-            .with_advice("ask for its `value` or its `outcome`"));
+            return Err(no_nimber());
         }
         self.ask(position, |engine, case| engine.nimber(case))
     }
@@ -147,6 +153,11 @@ impl Solver {
         self.ask(position, |engine, case| engine.move_to_nimber(case, nimber))
     }
 
+    /// Every such move, in the order of the rules.
+    fn moves_to_nimber(&self, position: &Position, nimber: &Count) -> Result<Vec<Move>> {
+        self.ask(position, |engine, case| engine.moves_to_nimber(case, nimber))
+    }
+
     /// A winning move for `player`: the same one for any number of threads and any memory.
     pub fn winning_move(&self, position: &Position, player: Player) -> Result<Option<Move>> {
         self.ask(position, |engine, case| engine.winning_move(case, player))
@@ -165,4 +176,9 @@ impl Solver {
     pub fn witness(&self, position: &Position) -> Result<Vec<Sheet>> {
         self.ask(position, |engine, case| engine.witness(case))
     }
+}
+
+fn no_nimber() -> Error {
+    Error::mistake("a partisan position has no nimber, because Left and Right have different moves")
+        .with_advice("ask for its `value` or its `outcome`")
 }

@@ -1,0 +1,40 @@
+//! Finding where a list starts to repeat.
+
+use crate::base::Count;
+
+/// Item n + `period` equals item n, for every n from `preperiod` on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Period {
+    pub period: usize,
+    pub preperiod: usize,
+}
+
+/// The period that holds furthest back from the end of a list, given backwards; of several, the shortest.
+/// This is the Z algorithm, in linear time.
+pub fn longest_repeat<T: PartialEq>(backwards: &[T]) -> Period {
+    let length = backwards.len();
+    let mut matched = vec![0u32; length];
+    let (mut start, mut end) = (0, 0);
+    let (mut period, mut longest) = (length, 0);
+    for shift in 1..length {
+        if length - shift <= longest {
+            break;
+        }
+        let mut run = if shift < end { (matched[shift - start] as usize).min(end - shift) } else { 0 };
+        if shift + run >= end {
+            run += backwards[run..].iter().zip(&backwards[shift + run..]).take_while(|(a, b)| a == b).count();
+            (start, end) = (shift, shift + run);
+        }
+        matched[shift] = run as u32;
+        if run > longest {
+            (period, longest) = (shift, run);
+        }
+    }
+    Period { period, preperiod: length - period - longest }
+}
+
+/// The period that explains most of a list, if the list ends in at least two rounds of it. This is evidence, not proof.
+pub fn observed_period(list: &[Count]) -> Option<Period> {
+    let found = longest_repeat(&list.iter().rev().collect::<Vec<_>>());
+    (found.period > 0 && found.preperiod + 2 * found.period <= list.len()).then_some(found)
+}

@@ -22,7 +22,7 @@ pub const VERTICES: Limit = Limit { most: 20_000_000, unit: "vertices in a graph
 pub const EDGES: Limit = Limit { most: 50_000_000, unit: "edges in a graph" };
 pub const MOVES: Limit = Limit { most: 10_000_000, unit: "moves listed from one position" };
 pub const PARTS: Limit = Limit { most: 1_000_000, unit: "parts in a sum" };
-pub const NIMBER_OPTIONS: Limit = Limit { most: 100_000, unit: "options of a nimber that meets a partisan form" };
+pub const NIMBER_OPTIONS: Limit = Limit { most: 100_000, unit: "options of a nimber that no formula covers" };
 pub const TABULATED_HEAPS: Limit = Limit { most: 2_000_000_000, unit: "heap sizes in the search for a period" };
 pub const HEAP_NIMBER: Limit = Limit { most: 65_535, unit: "as the nimber of a subtraction or octal heap" };
 

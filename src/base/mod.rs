@@ -4,6 +4,7 @@ pub mod budget;
 mod decode;
 pub mod error;
 pub mod limits;
+pub mod memo;
 pub mod sheet;
 pub mod source;
 pub mod text;
@@ -11,6 +12,7 @@ pub mod text;
 pub use budget::{Budget, Lease};
 pub use decode::decode;
 pub use error::{Error, ErrorKind, Result};
+pub use memo::Memo;
 pub use sheet::Sheet;
 pub use source::{Place, Source};
 

@@ -225,7 +225,7 @@ impl Arithmetic {
             (Some(first), Some(second)) => Canonical::up_star(first.plus(second)),
             _ => deeper(|| self.add_shapes([a, b].map(|part| part.shifted(&-&part.shift))))?,
         };
-        self.charge(sum.shape().map_or(0, Shape::bytes))?;
+        self.charge(sum.bytes())?;
         self.sums.insert(key, sum.clone());
         Ok(sum.shifted(&shift))
     }

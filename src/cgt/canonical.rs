@@ -114,6 +114,11 @@ impl Canonical {
         self.shape().map_or(Some(&NOTHING), |shape| shape.name.as_deref())
     }
 
+    /// About what the value keeps alive, not counting its options' own shapes.
+    pub fn bytes(&self) -> usize {
+        self.shape().filter(|shape| shape.name.is_none()).map_or(0, Shape::bytes)
+    }
+
     pub fn as_number(&self) -> Option<RBig> {
         self.shape.is_none().then(|| self.shift.exact())
     }

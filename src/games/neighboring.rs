@@ -56,7 +56,12 @@ impl Neighboring {
 
     /// The vertices where the next move may be made, in order.
     pub fn within_reach(&self) -> Vec<usize> {
-        let Some(token) = self.token else { return (0..self.games.len()).collect() };
+        self.reach_from(self.token)
+    }
+
+    /// The same, with the token elsewhere.
+    pub fn reach_from(&self, token: Option<usize>) -> Vec<usize> {
+        let Some(token) = token else { return (0..self.games.len()).collect() };
         let mut near = self.graph.neighbors(token);
         if let Err(place) = near.binary_search(&token) {
             near.insert(place, token);

@@ -95,6 +95,11 @@ pub trait Engine {
     }
 
     fn solve(&self, case: Case<'_>) -> Result<Solution> {
+        self.solve_by_moves(case)
+    }
+
+    /// What `solve` does by default.
+    fn solve_by_moves(&self, case: Case<'_>) -> Result<Solution> {
         let players = &Player::BOTH[..if case.position.is_impartial() { 1 } else { 2 }];
         let (mut wins, mut winning) = (Vec::new(), Vec::new());
         for &player in players {

@@ -2,7 +2,7 @@
 
 use super::Solver;
 use crate::base::text::{abbreviated, quoted};
-use crate::base::{Budget, Count, Lease, Result, deeper};
+use crate::base::{Budget, Count, Lease, Result, deeper, limits};
 use crate::cgt::{Canonical, Player};
 use crate::games::{HeapRules, Heaps, Misere, Named, Negative, Position, Sum};
 use dashu_ratio::RBig;
@@ -66,10 +66,12 @@ impl Form {
             ([low], [high]) => (low.as_number()? + high.as_number()?) / RBig::from(2),
             _ => return None,
         };
-        let value = Canonical::number(&number).ok()?;
-        let side = |player| value.options(player).filter_map(|option| option.as_number()).map(Self::number);
-        (side(Player::Left).eq(left.iter().cloned()) && side(Player::Right).eq(right.iter().cloned()))
-            .then(|| Self::number(number))
+        let has = |player, side: &[Self]| Self::number_option(&number, player).as_slice() == side;
+        (has(Player::Left, left) && has(Player::Right, right)).then(|| Self::number(number))
+    }
+
+    fn number_option(number: &RBig, player: Player) -> Option<Self> {
+        Canonical::number(number).ok()?.options(player).next()?.as_number().map(Self::number)
     }
 }
 
@@ -109,6 +111,15 @@ impl<'a> Forms<'a> {
         forms.sort_unstable();
         forms.dedup();
         Ok(forms)
+    }
+
+    /// The options of `player` in a form.
+    pub fn options_of(&self, form: &Form, player: Player) -> Result<Vec<Form>> {
+        Ok(match form {
+            Form::Heap(size) => (0..limits::NIMBER_OPTIONS.admit(size)?).map(|size| Form::Heap(size.into())).collect(),
+            Form::Number(number) => Form::number_option(number, player).into_iter().collect(),
+            Form::Tree(index) => self.trees[*index][player as usize].clone(),
+        })
     }
 
     /// Whether `player` can move from `position` to this form.

@@ -1,5 +1,6 @@
 //! Who wins, and how. Each ruleset has an engine; the naive solver is what they are all tested against.
 
+mod coloring;
 mod engine;
 #[cfg(test)]
 mod form_tests;
@@ -9,6 +10,7 @@ mod heaps;
 mod misere;
 mod naive;
 mod named;
+mod neighboring;
 mod shelf;
 mod sum;
 mod table;
@@ -20,7 +22,7 @@ pub use heaps::{Period, observed_period};
 
 use crate::base::{Budget, Count, Error, Result, Sheet, deeper};
 use crate::cgt::{Calculators, Canonical, Outcome, Player, Values};
-use crate::games::{Game, Heaps, Misere, Move, Named, Negative, Position, Sum};
+use crate::games::{Coloring, Game, Heaps, Misere, Move, Named, Negative, Neighboring, Position, Sum};
 use engine::{Case, Engine};
 use std::cmp::Ordering;
 use std::sync::Arc;
@@ -33,7 +35,8 @@ fn row<G: Game + Engine>(position: &Position) -> Option<&dyn Engine> {
 }
 
 /// One row for each ruleset with an engine of its own.
-const ENGINES: &[Row] = &[row::<Sum>, row::<Heaps>, row::<Named>, row::<Negative>, row::<Misere>];
+const ENGINES: &[Row] =
+    &[row::<Sum>, row::<Heaps>, row::<Named>, row::<Negative>, row::<Misere>, row::<Neighboring>, row::<Coloring>];
 
 /// Which means a solver may use.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -2,11 +2,13 @@
 
 mod board;
 mod connectivity;
+pub mod enumerate;
 pub mod generators;
 mod label;
 mod operations;
 mod random;
 mod shape;
+mod symmetry;
 mod words;
 
 pub use board::Board;
@@ -14,4 +16,5 @@ pub use label::Label;
 pub use operations::Product;
 pub use random::random_graph;
 pub use shape::{Graph, GraphBuilder, Incidence};
+pub use symmetry::Network;
 pub use words::word_graph;

@@ -4,4 +4,5 @@ mod base;
 mod cgt;
 mod games;
 mod graph;
+mod reduce;
 mod solve;

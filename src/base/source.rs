@@ -18,6 +18,13 @@ impl Source {
     pub fn place(self: &Arc<Self>, bytes: Range<usize>) -> Place {
         Place { source: self.clone(), bytes }
     }
+
+    /// The place of `part`, which is a slice of this text.
+    pub fn place_of(self: &Arc<Self>, part: &str) -> Place {
+        let start = part.as_ptr().addr().wrapping_sub(self.text.as_ptr().addr());
+        debug_assert!(start <= self.text.len(), "not a slice of the source");
+        self.place(start.min(self.text.len())..start.saturating_add(part.len()).min(self.text.len()))
+    }
 }
 
 /// A range of bytes in a source.

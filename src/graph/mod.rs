@@ -3,6 +3,7 @@
 mod board;
 mod connectivity;
 pub mod enumerate;
+pub mod formats;
 pub mod generators;
 mod label;
 mod operations;

@@ -1,0 +1,255 @@
+//! Graphviz's DOT language, with the meaning that Graphviz gives it.
+
+use super::dot_tokens::Tokens;
+use super::draft::{Draft, Marks};
+use super::input::{Input, Word};
+use super::spelling::{is_number, label_from};
+use crate::base::{Count, Result, deeper, limits};
+use crate::graph::Board;
+use itertools::{Itertools, iproduct};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+use std::borrow::Cow;
+use std::ops::Range;
+
+/// The vertices at one end of an edge statement.
+type End = SmallVec<[usize; 2]>;
+
+#[derive(Clone, Default)]
+struct Defaults<'a> {
+    vertex: Marks<'a>,
+    edge: Marks<'a>,
+}
+
+/// The graph or a subgraph. One with a name can be opened again, and remembers what it held.
+#[derive(Default)]
+struct Scope<'a> {
+    own_defaults: Defaults<'a>,
+    members: Vec<usize>,
+    /// Stretches of `Parser::mentions` that are not yet among the members.
+    unlisted: Vec<Range<usize>>,
+}
+
+/// Where a statement stands.
+struct Context<'a> {
+    scope: usize,
+    depth: usize,
+    defaults: Defaults<'a>,
+}
+
+struct Parser<'a, 't> {
+    input: &'a Input<'a>,
+    tokens: &'t mut Tokens<'a>,
+    draft: Draft<'a>,
+    directed: bool,
+    is_strict: bool,
+    scopes: Vec<Scope<'a>>,
+    named_scopes: FxHashMap<(usize, Cow<'a, str>), usize>,
+    mentions: Vec<usize>,
+    /// The edges that a later statement can name again: all in a strict graph, and otherwise those with a `key`.
+    known_edges: FxHashMap<(usize, usize, Cow<'a, str>), usize>,
+    graph_marks: Marks<'a>,
+}
+
+/// Reads up to the opening brace, and says whether the graph is strict and whether it is directed.
+fn opening(input: &Input, tokens: &mut Tokens) -> Result<(bool, bool)> {
+    let (is_strict, directed) = (tokens.take("strict")?, tokens.take("digraph")?);
+    if !directed && !tokens.take("graph")? {
+        return Err(input.expected("`graph` or `digraph`", tokens.peek()));
+    }
+    if !tokens.sees("{") {
+        tokens.id("a name or `{`")?;
+    }
+    tokens.expect("{").map(|()| (is_strict, directed))
+}
+
+pub(super) fn begins_graph(input: &Input) -> bool {
+    Tokens::new(input).and_then(|mut tokens| opening(input, &mut tokens)).is_ok()
+}
+
+pub(super) fn read(input: &Input) -> Result<Vec<Board<Count>>> {
+    let (mut tokens, mut boards) = (Tokens::new(input)?, Vec::new());
+    while !tokens.is_at_end() {
+        let (is_strict, directed) = opening(input, &mut tokens)?;
+        let mut parser = Parser {
+            input,
+            tokens: &mut tokens,
+            draft: Draft::new(input),
+            directed: input.options.agreed_direction(directed)?,
+            is_strict,
+            scopes: vec![Scope::default()],
+            named_scopes: FxHashMap::default(),
+            mentions: Vec::new(),
+            known_edges: FxHashMap::default(),
+            graph_marks: Marks::default(),
+        };
+        parser.statements(Context { scope: 0, depth: 0, defaults: Defaults::default() })?;
+        boards.push(parser.finish()?);
+        tokens.take(";")?;
+    }
+    Ok(boards)
+}
+
+impl<'a> Parser<'a, '_> {
+    fn finish(mut self) -> Result<Board<Count>> {
+        // Graphviz has a graph attribute of the same name, which seeds a layout.
+        if let Some(Word { text, at }) = &self.graph_marks.start {
+            let is_seed = is_number(text) || ["regular", "self", "random"].iter().any(|style| text.starts_with(style));
+            if !is_seed || self.draft.find(&label_from(text)).is_some() {
+                self.draft.start_at(self.draft.declared(&label_from(text), at)?, at)?;
+            }
+        }
+        self.draft.finish(self.directed)
+    }
+
+    /// Reads up to and including the closing brace.
+    fn statements(&mut self, mut context: Context<'a>) -> Result<()> {
+        while !self.tokens.take("}")? {
+            if !self.tokens.take(";")? {
+                self.statement(&mut context)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn statement(&mut self, context: &mut Context<'a>) -> Result<()> {
+        let mut graph_marks = Marks::default();
+        if let Some(kind) = ["node", "edge", "graph"].into_iter().find(|kind| self.tokens.sees(kind)) {
+            self.tokens.take(kind)?;
+            if !self.tokens.sees("[") {
+                return Err(self.input.expected("`[`", self.tokens.peek()));
+            }
+            let marks = self.attributes()?.0;
+            for defaults in [&mut context.defaults, &mut self.scopes[context.scope].own_defaults] {
+                match kind {
+                    "node" => defaults.vertex.overlay(&marks),
+                    "edge" => defaults.edge.overlay(&marks),
+                    _ => graph_marks.overlay(&marks),
+                }
+            }
+        } else if self.sees_subgraph() {
+            let scope = self.subgraph(context)?;
+            if self.sees_connector() {
+                let first = self.members(scope);
+                return self.edges(first, context);
+            }
+            self.attributes()?;
+        } else {
+            let name = self.tokens.id("a vertex, an edge or `}`")?;
+            if self.tokens.take("=")? {
+                graph_marks.set(self.input, &name.text, self.tokens.id("a value")?);
+            } else {
+                let first = self.vertices(name, context)?;
+                if self.sees_connector() {
+                    return self.edges(first, context);
+                }
+                let marks = self.attributes()?.0;
+                first.iter().for_each(|&vertex| self.draft.mark_vertex(vertex, &marks));
+            }
+        }
+        if context.depth == 0 {
+            self.graph_marks.overlay(&graph_marks);
+        }
+        Ok(())
+    }
+
+    fn sees_subgraph(&self) -> bool {
+        self.tokens.sees("{") || self.tokens.sees("subgraph")
+    }
+
+    fn sees_connector(&self) -> bool {
+        self.tokens.sees("--") || self.tokens.sees("->")
+    }
+
+    /// Any lists in square brackets, and the `key` among them.
+    fn attributes(&mut self) -> Result<(Marks<'a>, Option<Cow<'a, str>>)> {
+        let (mut marks, mut key) = (Marks::default(), None);
+        while self.tokens.take("[")? {
+            while !self.tokens.take("]")? {
+                let name = self.tokens.id("an attribute or `]`")?;
+                self.tokens.expect("=")?;
+                let value = self.tokens.id("a value")?;
+                if name.text == "key" {
+                    key = Some(value.text.clone());
+                }
+                marks.set(self.input, &name.text, value);
+                _ = self.tokens.take(",")? || self.tokens.take(";")?;
+            }
+        }
+        Ok((marks, key))
+    }
+
+    /// A list of vertices, each perhaps with a port, whose first name has been read.
+    fn vertices(&mut self, mut name: Word<'a>, context: &Context<'a>) -> Result<End> {
+        let mut end = End::new();
+        loop {
+            let known = self.draft.vertex_count();
+            let vertex = self.draft.vertex(label_from(&name.text))?;
+            if vertex == known {
+                self.draft.mark_vertex(vertex, &context.defaults.vertex);
+            }
+            end.push(vertex);
+            self.mentions.extend((context.depth > 0).then_some(vertex));
+            while self.tokens.take(":")? {
+                self.tokens.id("a port")?;
+            }
+            if !self.tokens.take(",")? {
+                return Ok(end);
+            }
+            name = self.tokens.id("a vertex")?;
+        }
+    }
+
+    fn subgraph(&mut self, context: &Context<'a>) -> Result<usize> {
+        let depth =
+            limits::NESTING.admit(context.depth + 1).map_err(|deep| self.input.blame(deep, self.tokens.peek()))?;
+        let mut scope = self.scopes.len();
+        if self.tokens.take("subgraph")? && !self.tokens.sees("{") {
+            scope = *self.named_scopes.entry((context.scope, self.tokens.id("a name or `{`")?.text)).or_insert(scope);
+        }
+        self.scopes.resize_with(self.scopes.len().max(scope + 1), Scope::default);
+        self.tokens.expect("{")?;
+        let (mut defaults, first_mention) = (context.defaults.clone(), self.mentions.len());
+        defaults.vertex.overlay(&self.scopes[scope].own_defaults.vertex);
+        defaults.edge.overlay(&self.scopes[scope].own_defaults.edge);
+        deeper(|| self.statements(Context { scope, depth, defaults }))?;
+        self.scopes[scope].unlisted.push(first_mention..self.mentions.len());
+        Ok(scope)
+    }
+
+    fn members(&mut self, scope: usize) -> End {
+        let Scope { members, unlisted, .. } = &mut self.scopes[scope];
+        members.extend(unlisted.drain(..).flat_map(|stretch| &self.mentions[stretch]));
+        members.sort_unstable();
+        members.dedup();
+        End::from_slice(members)
+    }
+
+    /// The rest of an edge statement.
+    fn edges(&mut self, first: End, context: &Context<'a>) -> Result<()> {
+        let (mut ends, at) = (SmallVec::<[End; 2]>::from_iter([first]), self.tokens.peek());
+        while self.sees_connector() {
+            self.tokens.expect(if self.directed { "->" } else { "--" })?;
+            ends.push(if self.sees_subgraph() {
+                self.subgraph(context).map(|scope| self.members(scope))?
+            } else {
+                self.tokens.id("a vertex").and_then(|name| self.vertices(name, context))?
+            });
+        }
+        let (marks, key) = self.attributes()?;
+        let key = if self.is_strict { Some(Cow::Borrowed("")) } else { key };
+        for (tails, heads) in ends.iter().tuple_windows() {
+            self.draft.make_room(tails.len().saturating_mul(heads.len())).map_err(|big| self.input.blame(big, at))?;
+            for (&tail, &head) in iproduct!(tails, heads) {
+                let fresh = self.draft.edge_count();
+                let (low, high) = if self.directed || tail < head { (tail, head) } else { (head, tail) };
+                let edge = key.clone().map_or(fresh, |key| *self.known_edges.entry((low, high, key)).or_insert(fresh));
+                if edge == fresh {
+                    self.draft.edge(tail, head, &context.defaults.edge, at)?;
+                }
+                self.draft.mark_edge(edge, &marks);
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,152 @@
+//! Edge lists: two vertices to a row, and perhaps a weight. A row with one vertex only declares it.
+
+use super::Weights;
+use super::draft::{Draft, Marks};
+use super::heading::{Columns, Heading};
+use super::input::{Input, Word};
+use super::spelling::{is_number, label_from, natural};
+use super::table::{Row, Table};
+use crate::base::text::quoted;
+use crate::base::{Count, Result};
+use crate::graph::{Board, Label};
+
+impl Row<'_> {
+    /// Whether the row is an arc, if it is written `a -> b` or `a -- b`.
+    pub fn connector(&self) -> Option<bool> {
+        match self.text(1) {
+            "->" | "-->" | "→" if self.width() > 2 => Some(true),
+            "--" | "-" | "–" | "—" if self.width() > 2 => Some(false),
+            _ => None,
+        }
+    }
+}
+
+struct Reader<'a> {
+    input: &'a Input<'a>,
+    table: &'a Table<'a>,
+    draft: Draft<'a>,
+    /// Whether the edges are arcs, if the rows themselves say.
+    directed: Option<bool>,
+    /// A comment that may be an edge, should vertices turn out to have names like `#tag`.
+    doubtful_comment: Option<&'a str>,
+}
+
+pub(super) fn read<'a>(input: &'a Input<'a>, table: &'a Table<'a>) -> Result<Board<Count>> {
+    let (heading, stated) = (Heading::of(input, table)?, table.stated());
+    let mut draft = Draft::new(input);
+    if let (Some(order), Some(header)) = (heading.order, heading.header) {
+        let has_zero = heading.edges.iter().any(|row| row.text(0) == "0" || row.text(1) == "0");
+        draft = Draft::numbered(input, usize::from(!has_zero), order, header.line)?;
+    }
+    let doubtful_comment = table.comments.iter().copied().find(|comment| !comment.trim_start()[1..].starts_with(' '));
+    let mut reader = Reader { input, table, draft, directed: None, doubtful_comment };
+    let is_literal = stated.is_some_and(|statement| statement.is_literal);
+    for row in heading.edges.iter().filter(|row| {
+        is_literal || heading.header.is_none_or(|header| heading.order.is_some() || header.line != row.line)
+    }) {
+        reader.row(row, &heading.columns)?;
+    }
+    let Reader { draft, directed, .. } = reader;
+    if draft.edge_count() == 0 && stated.is_none() && heading.header.is_none() {
+        let fault = input.expected("a graph", table.rows.first().map_or(input.end(), |row| row.line));
+        return Err(fault.with_advice("an edge list has two vertices on each line; `format:` names any other format"));
+    }
+    warn_of_unread_numbers(input, &heading);
+    match (input.options.directed, directed.or(stated.map(|statement| statement.directed))) {
+        (None | Some(false), Some(false)) if is_literal => draft.finish(false),
+        (None, Some(true)) => draft.finish(true),
+        (None, Some(false)) => draft.finish_merging(),
+        _ => draft.finish_unstated(),
+    }
+}
+
+/// A column of numbers under another name may have been meant as heaps.
+fn warn_of_unread_numbers(input: &Input, Heading { columns, header, edges, .. }: &Heading) {
+    let is_unread = |&column: &usize| {
+        column > columns.tail.max(columns.head) && edges.iter().all(|row| is_number(row.text(column)))
+    };
+    if let Some(header) = header.filter(|_| columns.weight.is_none() && input.options.weights == Weights::Usual)
+        && let Some(column) = (0..header.width()).find(is_unread)
+    {
+        let name = quoted(header.text(column));
+        let hint = format!("pass `weights: {name}` to read it as heaps, or `weights: false`");
+        input.warn(input.fault(format!("the column {name} is ignored"), header.cells[column].at).with_hint(hint));
+    }
+}
+
+impl<'a> Reader<'a> {
+    fn row(&mut self, row: &'a Row<'a>, columns: &Columns) -> Result<()> {
+        const CONNECTED: Columns = Columns { head: 2, weight: Some(3), width: 4, ..Columns::PLAIN };
+        let input = self.input;
+        let columns = if row.connector().is_some() { &CONNECTED } else { columns };
+        let tail = self.vertex(row, columns.tail)?;
+        if row.width() == columns.tail + 1 && columns.tail < columns.head {
+            // Such a row more likely has another separator, or is a remark.
+            if row.cells.len() == 1
+                && !row.line.starts_with(['"', '('])
+                && row.text(0).contains([' ', '\t', ',', ';', '|'])
+            {
+                let fault = input.expected("two vertices, separated as on the other lines", row.line);
+                return Err(fault.with_advice("put a lone vertex in quotes, and `#` before a comment"));
+            }
+            return Ok(());
+        }
+        let head = self.vertex(row, columns.head)?;
+        if row.width() > columns.width && input.options.weights != Weights::Ignored {
+            let fault = input.expected("the end of the row", row.cells[columns.width].at);
+            return Err(fault.with_advice("put names with spaces in quotes; `weights: false` ignores further columns"));
+        }
+        let kind = columns.kind.map(|column| row.text(column).to_lowercase());
+        let said = row.connector().or(kind.filter(|kind| kind.ends_with("directed")).map(|kind| kind == "directed"));
+        if said.is_some_and(|said| self.directed.replace(said) == Some(!said)) {
+            return Err(input.fault("expected all edges to be directed or none, found some of each", row.line));
+        }
+        let marks = columns
+            .weight
+            .and_then(|column| row.cells.get(column))
+            .map(|cell| self.marks(cell, columns))
+            .transpose()?;
+        self.draft.edge(tail, head, &marks.unwrap_or_default(), row.line).map(drop)
+    }
+
+    fn vertex(&mut self, row: &Row, column: usize) -> Result<usize> {
+        let name = row.text(column);
+        if name.is_empty() {
+            return Err(self.input.fault(format!("expected a vertex in column {}, found none", column + 1), row.line));
+        }
+        if let Some(comment) = self
+            .doubtful_comment
+            .filter(|comment| name.starts_with(['#', '%']) && comment.trim_start().starts_with(&name[..1]))
+        {
+            let fault = self.input.fault(format!("this could be a comment, or an edge like those of {name}"), comment);
+            return Err(fault.with_advice("put a name in quotes, and a space after the mark of a comment"));
+        }
+        // Spreadsheets and numpy write whole numbers as 1.0 or 1.0e+00.
+        let is_float = name.contains('.') && (name.ends_with(".0") || name.contains("e+"));
+        let whole = is_float.then(|| i64::try_from(natural(name)?).ok()).flatten();
+        self.draft.vertex(whole.map_or_else(|| label_from(name), Label::Int))
+    }
+
+    fn marks(&self, cell: &'a Word<'a>, columns: &Columns) -> Result<Marks<'a>> {
+        let mut marks = Marks::default();
+        if let Some(pairs) = cell.at.strip_prefix('{').and_then(|rest| rest.strip_suffix('}')) {
+            // networkx writes attributes as a Python dictionary.
+            for (name, value) in pairs.split(',').filter_map(|pair| pair.split_once(':')) {
+                marks.set(self.input, name.trim_matches([' ', '\'', '"']), value.trim().into());
+            }
+            return Ok(marks);
+        }
+        if self.table.separator == Some(';')
+            && cell.text.ends_with(".000")
+            && self.input.options.weights != Weights::Ignored
+        {
+            let fault = self.input.fault("this point could mark decimals or thousands", cell.at);
+            return Err(fault.with_advice("write the number without it"));
+        }
+        match &self.input.options.weights {
+            Weights::Named(name) if columns.is_weight_named => marks.set(self.input, name, cell.clone()),
+            _ => marks = Marks::weighing(self.input, Some(cell.clone())),
+        }
+        Ok(marks)
+    }
+}

@@ -1,0 +1,96 @@
+//! NIST's Matrix Market files, as adjacency matrices.
+
+use super::Weights;
+use super::draft::{Draft, Marks};
+use super::input::Input;
+use super::matrix::is_zero;
+use super::spelling::is_number;
+use crate::base::text::{counted, grouped};
+use crate::base::{Count, Result};
+use crate::graph::Board;
+use itertools::Itertools;
+use smallvec::SmallVec;
+
+/// What the first line says.
+struct Banner {
+    /// Whether entries come with their row and column, and not simply column by column.
+    has_coordinates: bool,
+    numbers_per_entry: usize,
+    /// If only one triangle is stored: how far below the diagonal it begins.
+    triangle: Option<usize>,
+}
+
+impl Banner {
+    fn new(input: &Input, line: &str) -> Result<Self> {
+        let words = line.split_whitespace().collect_vec();
+        let is_banner = |word: &str| word.trim_start_matches('%').eq_ignore_ascii_case("MatrixMarket");
+        let Some((_, _, &layout, &field, &symmetry)) = words.iter().collect_tuple().filter(|_| is_banner(words[0]))
+        else {
+            return Err(input.expected("a line like `%%MatrixMarket matrix coordinate pattern symmetric`", line));
+        };
+        let has_coordinates = match layout.to_lowercase().as_str() {
+            "coordinate" => true,
+            "array" => false,
+            _ => return Err(input.expected("`coordinate` or `array`", layout)),
+        };
+        let numbers_per_entry = match field.to_lowercase().as_str() {
+            "pattern" if has_coordinates => 0,
+            "integer" | "real" | "double" => 1,
+            "complex" if input.options.weights == Weights::Ignored => 2,
+            _ => return Err(input.expected("`pattern`, `integer` or `real`", field)),
+        };
+        let triangle = match symmetry.to_lowercase().as_str() {
+            "general" => None,
+            "symmetric" | "hermitian" => Some(0),
+            "skew-symmetric" if input.options.weights == Weights::Ignored => Some(1),
+            _ => return Err(input.expected("`general` or `symmetric`", symmetry)),
+        };
+        Ok(Self { has_coordinates, numbers_per_entry, triangle })
+    }
+}
+
+pub(super) fn read(input: &Input) -> Result<Board<Count>> {
+    let mut lines = input.text().lines().map(str::trim).filter(|line| !line.is_empty());
+    let banner = Banner::new(input, lines.next().unwrap_or(input.end()))?;
+    let mut lines = lines.filter(|line| !line.starts_with(['%', '#']));
+    let header = lines.next().unwrap_or(input.end());
+    let sizes: Vec<usize> = header.split_whitespace().map(|word| input.count(word)).try_collect()?;
+    if sizes.len() != 2 + usize::from(banner.has_coordinates) || sizes[0] != sizes[1] {
+        return Err(input.expected("the size of a square matrix", header));
+    }
+    let order = sizes[0];
+    let mut draft = Draft::numbered(input, 1, order, header)?;
+    let first_row = |column: usize| banner.triangle.map_or(0, |offset| order.min(column + offset));
+    let mut cells = (0..order).flat_map(|column| (first_row(column)..order).map(move |row| (row, column)));
+    let stored = || (0..order).map(|column| (order - first_row(column)) as u64).sum();
+    let promised = sizes.get(2).map_or_else(stored, |&size| size as u64);
+    let directed = input.options.directed.unwrap_or(banner.triangle.is_none());
+
+    let mut found = 0;
+    for line in lines {
+        input.budget.check()?;
+        found += 1;
+        let words: SmallVec<[&str; 4]> = line.split_whitespace().take(5).collect();
+        let length = 2 * usize::from(banner.has_coordinates) + banner.numbers_per_entry;
+        if words.len() != length || !words.iter().all(|word| is_number(word)) {
+            return Err(input.expected(&counted(length, "number", "numbers"), line));
+        }
+        let (place, numbers) = words.split_at(length - banner.numbers_per_entry);
+        let (row, column) = match place {
+            [row, column] => (input.numbered_vertex(row, order)?, input.numbered_vertex(column, order)?),
+            _ => cells.next().ok_or_else(|| input.expected("the end of the matrix", line))?,
+        };
+        if numbers.is_empty() || !numbers.iter().all(|number| is_zero(number)) {
+            let marks = Marks::weighing(input, numbers.first().map(|&weight| weight.into()));
+            draft.edge(row, column, &marks, line)?;
+            if directed && banner.triangle.is_some() && row != column {
+                draft.edge(column, row, &marks, line)?;
+            }
+        }
+    }
+    if found != promised {
+        return Err(input
+            .fault(format!("expected {}, found {}", counted(promised, "entry", "entries"), grouped(found)), header));
+    }
+    if directed { draft.finish(true) } else { draft.finish_merging() }
+}

@@ -1,0 +1,108 @@
+//! The node-link JSON of networkx and D3. Values stay raw text until needed, so errors can point at them and big
+//! integers stay exact.
+
+use super::draft::{Draft, Marks};
+use super::input::{Input, Word};
+use super::spelling::label_from;
+use crate::base::{Count, Error, Result, deeper, limits};
+use crate::graph::{Board, Label};
+use rustc_hash::FxHashMap;
+use serde_json::value::RawValue;
+use std::collections::BTreeMap;
+use unicode_normalization::UnicodeNormalization;
+
+type Object<'a> = BTreeMap<String, &'a RawValue>;
+
+pub(super) fn read(input: &Input) -> Result<Vec<Board<Count>>> {
+    let documents = serde_json::Deserializer::from_str(input.text()).into_iter::<&RawValue>();
+    documents.map(|document| board(input, document.map_err(|cause| malformed(input, &cause))?)).collect()
+}
+
+fn malformed(input: &Input, cause: &serde_json::Error) -> Error {
+    let line = input.text().lines().nth(cause.line().saturating_sub(1)).unwrap_or(input.end());
+    let from = line.floor_char_boundary(cause.column().saturating_sub(1));
+    let message = cause.to_string();
+    let message = message.split(" at line ").next().unwrap_or_default();
+    input.fault(format!("this is not valid JSON: {message}"), &line[from..line.ceil_char_boundary(from + 1)])
+}
+
+fn object<'a>(input: &Input, raw: &'a RawValue) -> Result<Object<'a>> {
+    serde_json::from_str(raw.get()).map_err(|_| input.expected("an object", raw.get()))
+}
+
+fn list<'a>(input: &Input, raw: &'a RawValue) -> Result<Vec<&'a RawValue>> {
+    serde_json::from_str(raw.get()).map_err(|_| input.expected("a list", raw.get()))
+}
+
+/// The first of the fields with these names.
+fn field<'a>(input: &Input, object: &Object<'a>, names: &[&str], whole: &RawValue) -> Result<&'a RawValue> {
+    let missing = || input.fault(format!("expected this object to have `{}`", names[0]), &whole.get()[..1]);
+    names.iter().find_map(|&name| object.get(name).copied()).ok_or_else(missing)
+}
+
+fn flag(input: &Input, object: &Object, name: &str) -> Result<Option<bool>> {
+    let truth = |raw: &&RawValue| raw.get().parse().map_err(|_| input.expected("true or false", raw.get()));
+    object.get(name).map(truth).transpose()
+}
+
+/// Strings stay strings. A list is a tuple, which is what networkx made it from.
+fn label(input: &Input, raw: &RawValue, depth: usize) -> Result<Label> {
+    let text = raw.get();
+    limits::NESTING.admit(depth).map_err(|deep| input.blame(deep, text))?;
+    match text.as_bytes()[0] {
+        b'[' => {
+            let items = list(input, raw)?.into_iter().map(|item| deeper(|| label(input, item, depth + 1)));
+            items.collect::<Result<_>>().map(Label::Tuple)
+        }
+        b'"' => match serde_json::from_str::<String>(text) {
+            // Escapes hide accents from the decoder.
+            Ok(name) => Ok(Label::from(name.nfc().collect::<String>())),
+            Err(_) => Err(input.expected("a string of whole characters", text)),
+        },
+        b'{' | b'n' => Err(input.expected("the name of a vertex", text)),
+        _ => Ok(text.parse().map_or_else(|_| label_from(text.strip_suffix(".0").unwrap_or(text)), Label::Bool)),
+    }
+}
+
+fn marks<'a>(input: &Input, object: &Object<'a>) -> Marks<'a> {
+    let mut marks = Marks::default();
+    for (name, raw) in object.iter().filter(|(_, raw)| raw.get() != "null") {
+        marks.set(input, name, Word { text: raw.get().trim_matches('"').into(), at: raw.get() });
+    }
+    marks
+}
+
+fn board(input: &Input, document: &RawValue) -> Result<Board<Count>> {
+    let (top, mut draft) = (object(input, document)?, Draft::new(input));
+    for (index, raw) in list(input, field(input, &top, &["nodes"], document)?)?.into_iter().enumerate() {
+        let node = object(input, raw)?;
+        let name = node.get("id").map_or(Ok(Label::from(index)), |id| label(input, id, 0))?;
+        let vertex = draft.declare(name, raw.get())?;
+        draft.mark_vertex(vertex, &marks(input, &node));
+    }
+    let vertex = |draft: &Draft, raw: &RawValue| draft.declared(&label(input, raw, 0)?, raw.get());
+    let directed = flag(input, &top, "directed")?;
+    let is_simple = flag(input, &top, "multigraph")? == Some(false);
+    if let (Some(_), Some(links)) = (top.get("edges"), top.get("links")) {
+        return Err(input.fault("expected `edges` or `links`, found both", &links.get()[..1]));
+    }
+    let mut known = FxHashMap::default();
+    for raw in list(input, field(input, &top, &["edges", "links"], document)?)? {
+        let (link, fresh) = (object(input, raw)?, draft.edge_count());
+        let tail = vertex(&draft, field(input, &link, &["source", "from"], raw)?)?;
+        let head = vertex(&draft, field(input, &link, &["target", "to"], raw)?)?;
+        let ends = if directed == Some(false) && head < tail { (head, tail) } else { (tail, head) };
+        match if is_simple { *known.entry(ends).or_insert(fresh) } else { fresh } {
+            edge if edge == fresh => _ = draft.edge(tail, head, &marks(input, &link), raw.get())?,
+            edge => draft.mark_edge(edge, &marks(input, &link)),
+        }
+    }
+    let about = top.get("graph").and_then(|graph| object(input, graph).ok()).unwrap_or_default();
+    for start in [about.get("start"), top.get("start")].into_iter().flatten().filter(|start| start.get() != "null") {
+        draft.start_at(vertex(&draft, start)?, start.get())?;
+    }
+    match directed {
+        Some(directed) => draft.finish(input.options.agreed_direction(directed)?),
+        None => draft.finish_unstated(),
+    }
+}

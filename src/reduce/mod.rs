@@ -1,0 +1,3 @@
+//! Reductions between games, and the problems that they start from.
+
+pub mod formula;

@@ -20,6 +20,7 @@ pub const ITEMS: Limit = Limit { most: 100_000_000, unit: "items in a list" };
 pub const TEXT_BYTES: Limit = Limit { most: 1 << 30, unit: "bytes in a string or file" };
 pub const VERTICES: Limit = Limit { most: 20_000_000, unit: "vertices in a graph" };
 pub const EDGES: Limit = Limit { most: 50_000_000, unit: "edges in a graph" };
+pub const LABEL_PARTS: Limit = Limit { most: 1_000, unit: "parts in a label that is paired with another" };
 pub const LISTED_GRAPHS: Limit = Limit { most: 16, unit: "vertices when listing all graphs" };
 pub const LISTED_DIGRAPHS: Limit = Limit { most: 9, unit: "vertices when listing all digraphs" };
 pub const LISTED_TREES: Limit = Limit { most: 64, unit: "vertices when listing all trees" };

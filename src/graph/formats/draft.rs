@@ -67,6 +67,10 @@ impl<'a> Draft<'a> {
         Ok(Self { labels: labels.collect::<Result<_>>()?, ..Self::new(input) })
     }
 
+    pub fn labels(&self) -> impl Iterator<Item = &Label> {
+        self.labels.iter()
+    }
+
     pub fn vertex_count(&self) -> usize {
         self.labels.len()
     }

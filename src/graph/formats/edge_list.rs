@@ -5,10 +5,12 @@ use super::draft::{Draft, Marks};
 use super::heading::{Columns, Heading};
 use super::input::{Input, Word};
 use super::spelling::{is_number, label_from, natural};
-use super::table::{Row, Table};
+use super::table::{Row, Table, is_spreadsheet_error};
 use crate::base::text::quoted;
-use crate::base::{Count, Result};
+use crate::base::{Count, Error, Result};
 use crate::graph::{Board, Label};
+use rustc_hash::FxHashMap;
+use unicode_normalization::UnicodeNormalization;
 
 impl Row<'_> {
     /// Whether the row is an arc, if it is written `a -> b` or `a -- b`.
@@ -52,6 +54,9 @@ pub(super) fn read<'a>(input: &'a Input<'a>, table: &'a Table<'a>) -> Result<Boa
         return Err(fault.with_advice("an edge list has two vertices on each line; `format:` names any other format"));
     }
     warn_of_unread_numbers(input, &heading);
+    if !is_literal {
+        warn_of_lookalikes(input, &draft);
+    }
     match (input.options.directed, directed.or(stated.map(|statement| statement.directed))) {
         (None | Some(false), Some(false)) if is_literal => draft.finish(false),
         (None, Some(true)) => draft.finish(true),
@@ -71,6 +76,22 @@ fn warn_of_unread_numbers(input: &Input, Heading { columns, header, edges, .. }:
         let name = quoted(header.text(column));
         let hint = format!("pass `weights: {name}` to read it as heaps, or `weights: false`");
         input.warn(input.fault(format!("the column {name} is ignored"), header.cells[column].at).with_hint(hint));
+    }
+}
+
+/// Names that are typed by hand may be two spellings of one vertex. Single letters often differ in case on purpose.
+fn warn_of_lookalikes(input: &Input, draft: &Draft) {
+    let mut spellings = FxHashMap::default();
+    let lookalikes = draft.labels().find_map(|label| {
+        let Label::Text(name) = label else { return None };
+        let bare: String = name.trim_end_matches('.').nfkc().collect();
+        let bare = label_from(&if bare.chars().nth(1).is_some() { bare.to_lowercase() } else { bare });
+        let other = draft.find(&bare).map(|_| &bare).filter(|&other| other != label).cloned();
+        Some((other.or(spellings.insert(bare, label).cloned())?, label))
+    });
+    if let Some((one, other)) = lookalikes {
+        let (one, other, file) = (one.expression(), other.expression(), &input.source.name);
+        input.warn(Error::mistake(format!("{one} and {other} in {file} are read as different vertices")));
     }
 }
 
@@ -114,6 +135,9 @@ impl<'a> Reader<'a> {
         if name.is_empty() {
             return Err(self.input.fault(format!("expected a vertex in column {}, found none", column + 1), row.line));
         }
+        if is_spreadsheet_error(name) {
+            return Err(self.input.expected("a vertex", row.cells[column].at));
+        }
         if let Some(comment) = self
             .doubtful_comment
             .filter(|comment| name.starts_with(['#', '%']) && comment.trim_start().starts_with(&name[..1]))
@@ -122,7 +146,7 @@ impl<'a> Reader<'a> {
             return Err(fault.with_advice("put a name in quotes, and a space after the mark of a comment"));
         }
         // Spreadsheets and numpy write whole numbers as 1.0 or 1.0e+00.
-        let is_float = name.contains('.') && (name.ends_with(".0") || name.contains("e+"));
+        let is_float = name.ends_with(".0") || name.contains('+');
         let whole = is_float.then(|| i64::try_from(natural(name)?).ok()).flatten();
         self.draft.vertex(whole.map_or_else(|| label_from(name), Label::Int))
     }

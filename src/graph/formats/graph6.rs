@@ -131,7 +131,8 @@ impl<'a> Line<'a> {
         let width = vertex_width(self.order);
         let (mut edges, mut current, mut pending, mut held) = (Edges::new(), 0, 0u64, 0);
         for (index, byte) in self.body.iter().enumerate() {
-            if current >= self.order {
+            // Padding is made of ones, and some programs write more of it than is needed.
+            if current >= self.order && *byte != b'~' {
                 return Err(Error::mistake("expected the line to end after the last vertex, found more"));
             }
             if index % 4096 == 0 {
@@ -149,7 +150,7 @@ impl<'a> Line<'a> {
                 }
             }
         }
-        if held >= 6 {
+        if held >= 6 && pending.trailing_ones() < held {
             return Err(Error::mistake("expected the rest of an edge, found the end of the line"));
         }
         Ok(edges)

@@ -7,7 +7,7 @@ use crate::base::Result;
 use itertools::Itertools;
 
 /// No more rows than this stand above the edges.
-const MOST_TITLES: usize = 20;
+pub(super) const MOST_TITLES: usize = 20;
 
 /// Pairs of column names, in lower case and without spaces or punctuation.
 const END_NAMES: [(&str, &str); 7] = [

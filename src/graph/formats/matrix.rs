@@ -1,7 +1,7 @@
 //! Adjacency matrices in a table, with or without names along the top and down the side.
 
 use super::draft::{Draft, Marks};
-use super::heading::Columns;
+use super::heading::{Columns, MOST_TITLES};
 use super::input::Input;
 use super::spelling::{is_number, label_from, natural};
 use super::table::{Row, Table};
@@ -37,6 +37,24 @@ fn is_entry(entry: &str) -> bool {
 /// Whether these rows can be titles, a header or a line with the number of vertices.
 fn are_titles(rows: &[Row], order: usize) -> bool {
     rows.iter().all(|row| !is_entry(row.text(0)) || row.width() == 1 && row.text(0) == order.to_string())
+}
+
+/// Why a table is no matrix.
+fn flaw(input: &Input, table: &Table) -> Error {
+    let (rows, Some(last)) = (&table.rows, table.rows.last()) else { return input.expected("a matrix", input.end()) };
+    let has_names = !is_entry(last.text(0));
+    let entries = rows.iter().skip(usize::from(has_names)).flat_map(|row| &row.cells[usize::from(has_names)..]);
+    let fault = match entries.rev().find(|cell| !is_entry(&cell.text)) {
+        Some(cell) => input.expected("a number in the matrix", cell.at),
+        None => {
+            let odd = rows.iter().rev().find(|row| row.cells.len() != last.cells.len()).unwrap_or(&rows[0]);
+            input.fault(
+                "expected a square matrix, with the same names, if any, along the top and down the side",
+                odd.line,
+            )
+        }
+    };
+    fault.with_advice("if this is a list of edges, pass `format: \"edge_list\"`")
 }
 
 impl<'a> Matrix<'a> {
@@ -87,23 +105,23 @@ impl<'a> Matrix<'a> {
 
     /// The matrix that the caller says is there.
     pub fn demand(input: &Input, table: &'a Table<'a>) -> Result<Self> {
-        Self::find(table).map(|found| found.0).ok_or_else(|| {
-            let width = table.rows.last().map_or(0, |row| row.cells.len());
-            let is_odd = |row: &&Row| row.cells.len() != width || !(1..width).all(|column| is_entry(row.text(column)));
-            let odd = table.rows.iter().rev().find(is_odd).or(table.rows.last());
-            input.expected("a square matrix of numbers", odd.map_or(input.end(), |row| row.line))
-        })
+        Self::find(table).map(|found| found.0).ok_or_else(|| flaw(input, table))
     }
 
     /// The matrix, if the table is one and not an edge list. Only a table of two or three columns could be either.
     pub fn recognise(input: &Input, table: &'a Table<'a>) -> Result<Option<Self>> {
-        let Some((matrix, is_proved)) = Self::find(table) else { return Ok(None) };
+        let is_list = |row: &Row| row.connector().is_some() || Columns::named_by(input, row).is_some();
+        let is_said_to_be_list =
+            || table.stated().is_some_and(|said| said.is_literal) || table.rows.iter().take(MOST_TITLES).any(is_list);
+        let Some((matrix, is_proved)) = Self::find(table) else {
+            let width = table.rows.last().map_or(0, |row| row.cells.len());
+            let is_nearly_square = width > 3 && table.rows.len().abs_diff(width) <= 1 && input.options.header.is_none();
+            return if is_nearly_square && !is_said_to_be_list() { Err(flaw(input, table)) } else { Ok(None) };
+        };
         let (order, width) = (matrix.rows.len(), matrix.rows[0].cells.len());
         let is_binary = matrix.cells().all(|(row, column)| matrix.weight(row, column).is_none_or(is_one));
         let has_no_loops = (0..order).all(|vertex| matrix.weight(vertex, vertex).is_none());
-        if !is_proved && table.rows.iter().any(|row| Columns::named_by(input, row).is_some())
-            || table.stated().is_some()
-        {
+        if !is_proved && is_said_to_be_list() {
             Ok(None)
         } else if is_proved || width > 3 || order == 3 && is_binary {
             Ok(Some(matrix))

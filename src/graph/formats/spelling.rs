@@ -16,7 +16,7 @@ const MOST_DIGITS: usize = limits::INTEGER_BITS.most * 3 / 10;
 
 /// Whether a character has a meaning in some format, or may not stand in it.
 fn needs_escape(letter: char) -> bool {
-    is_control(letter) || matches!(letter, '"' | '\\' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
+    is_control(letter) || matches!(letter, '"' | '\\' | '\u{a0}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
 }
 
 /// The text that `label_from` turns back into `label`. No spreadsheet takes it for a formula.

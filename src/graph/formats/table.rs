@@ -36,7 +36,11 @@ impl Row<'_> {
 }
 
 fn is_comment(text: &str) -> bool {
-    text.starts_with(['#', '%']) || text.starts_with("//")
+    ["#", "%", "//", "```"].iter().any(|mark| text.starts_with(mark)) && !is_spreadsheet_error(text)
+}
+
+pub(super) fn is_spreadsheet_error(text: &str) -> bool {
+    ["#N/A", "#DIV/0!", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"].iter().any(|error| text.starts_with(error))
 }
 
 /// Where the first character that `is_wanted` stands outside quotes and brackets.
@@ -103,7 +107,7 @@ impl<'a> Table<'a> {
         loop {
             *cells_so_far += 1;
             input.budget.afford(cells_so_far.saturating_mul(BYTES_PER_CELL))?;
-            let cell = if rest.starts_with('"') {
+            let mut cell = if rest.starts_with('"') {
                 quoted_cell(input, rest)?
             } else {
                 let cell = &rest[..find_outside(rest, divides).unwrap_or(rest.len())];
@@ -111,6 +115,9 @@ impl<'a> Table<'a> {
             };
             let after = &rest[cell.at.len()..];
             rest = after.trim_start_matches(is_padding);
+            if cell.text.contains('\u{a0}') {
+                cell.text = cell.text.replace('\u{a0}', " ").into();
+            }
             cells.push(cell);
             let is_remark = is_comment(rest) && (cells.len() > 1 || rest[1..].starts_with(' '));
             if rest.is_empty() || is_remark {

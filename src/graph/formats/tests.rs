@@ -41,6 +41,7 @@ fn check_fault(text: &str, words: &str, line: usize, expected: &str) {
 fn graph6_family() {
     check("DQc", "", "graph { 0; 1; 0 -- 2; 1 -- 3; 0 -- 4; 3 -- 4 }");
     check(">>sparse6<<:Fa@x^\n", "", "graph { 0 -- 1; 0 -- 2; 1 -- 2; 3; 4; 5 -- 6 }");
+    check(":Fa@x^~~", "", "graph { 0 -- 1; 0 -- 2; 1 -- 2; 3; 4; 5 -- 6 }");
     check("&DI?AO?", "", "digraph { 0; 1; 0 -> 2; 3; 0 -> 4; 3 -> 1; 3 -> 4 }");
     check_fault("\nDQ", "graph6", 2, "expected 2 characters of edges for 5 vertices, found 1");
     check_fault("DQc!", "graph6", 1, "found '!'");
@@ -159,6 +160,9 @@ fn edge_lists_as_people_save_them() {
     check("from,to,sticks\na,b,4", "weights=sticks", "graph { a -[4]- b }");
     check("4 2\n1 2\n2 3", "header", "graph { 1 -- 2 -- 3; 4 }");
     check("Person,Friend\nann,bob\ncy,dee", "header", "graph { ann -- bob; cy -- dee }");
+    check("```\nNew\u{a0}York,1E+00\n1,New York\n```", "undirected", r#"graph { "New York" -- 1 }"#);
+    let warnings = read("ann bob\nBob ann", "directed").unwrap().1;
+    assert_eq!(warnings[0].message(), r#""bob" and "Bob" in file are read as different vertices"#);
     assert_eq!(read("from,to,sticks\na,b,4", "").unwrap().1.len(), 2);
 }
 
@@ -173,6 +177,7 @@ fn doubtful_tables_name_the_argument_that_settles_them() {
     check_fault("a,b\nb,c\nc d", "", 3, "separated as on the other lines");
     check_fault("a,b\nb,\"c\nc,d", "", 2, "not closed");
     check_fault("a,#b\n#b,c", "", 2, "could be a comment");
+    check_fault("1,2\n#N/A,3", "", 2, "expected a vertex");
     check_fault("a;b;1.000", "", 1, "thousands");
     check_fault("", "", 1, "expected a graph");
 }
@@ -184,6 +189,7 @@ fn matrices() {
     check("a b c\n0 1 0\n0 0 1\n0 0 0", "undirected", "graph { a -- b -- c }");
     check("0.0e+00 1.0e+00\n1.0e+00 0.0e+00", "matrix directed", "digraph { 0 -> 1 -> 0 }");
     check_fault("0 1 1\n1 0 1\n0 1 0", "undirected", 1, "symmetric");
+    check_fault("0 1 1 0\n1 0 NaN 0\n0 0 0 0\n0 0 0 0", "", 2, "a number in the matrix");
     check_fault("0 1 1\n1 0\n0 1 0", "matrix", 2, "square");
 }
 

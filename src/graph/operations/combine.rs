@@ -64,6 +64,7 @@ impl<H: Clone> Board<H> {
     pub fn product(&self, other: &Self, kind: Product, budget: &Budget) -> Result<Self> {
         let (first, second) = (&*self.graph, &*other.graph);
         let directed = common_direction(first, second)?;
+        first.admit_pairing().and(second.admit_pairing())?;
         let (rows, columns) = (first.vertex_count(), second.vertex_count());
         let (straight, diagonal) = (kind != Product::Tensor, kind != Product::Cartesian);
         let times = |a: usize, b: usize| a as u64 * b as u64;

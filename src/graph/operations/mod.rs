@@ -7,7 +7,7 @@ mod tests;
 pub use combine::Product;
 
 use super::{Board, Graph, GraphBuilder, Label};
-use crate::base::{Budget, Error, Result};
+use crate::base::{Budget, Error, Result, limits};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
@@ -19,8 +19,21 @@ impl Graph {
         if self.is_directed() || tail <= head { (tail, head) } else { (head, tail) }
     }
 
+    /// Refuses to pair up labels that are already large, since doing so again and again doubles them each time.
+    fn admit_pairing(&self) -> Result<()> {
+        fn parts(label: &Label) -> usize {
+            match label {
+                Label::Tuple(items) | Label::List(items) => 1 + items.iter().map(parts).sum::<usize>(),
+                _ => 1,
+            }
+        }
+        let admitted = self.labels().try_for_each(|label| limits::LABEL_PARTS.admit(parts(label)).map(drop));
+        admitted.map_err(|refusal| refusal.with_advice("`canonical` numbers the vertices afresh"))
+    }
+
     /// A label for each edge: its two ends, and a number from 2 up if that pair is `taken` or names an earlier edge.
     fn edge_names(&self, taken: impl Fn(&Label) -> bool, budget: &Budget) -> Result<Vec<Label>> {
+        self.admit_pairing()?;
         let mut copies: FxHashMap<(usize, usize), usize> = FxHashMap::default();
         let name = |(tail, head): (usize, usize)| loop {
             budget.check()?;

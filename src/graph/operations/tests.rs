@@ -40,6 +40,9 @@ fn parallel_edges_get_distinct_names() {
     check(twins.line_graph(&budget), "graph { (0, 1) -- (1, 0, 2) }");
     let again = twins.subdivide(&budget).unwrap().add_edges(&[(0.into(), 1.into())], &budget).unwrap();
     assert!(again.subdivide(&budget).unwrap().graph.labels().all_unique());
+    assert!(
+        (0..100).try_fold(Board::<u8>::from(cycle(3, &budget).unwrap()), |board, _| board.line_graph(&budget)).is_err()
+    );
 }
 
 #[test]

@@ -16,14 +16,27 @@ pub(super) fn label(network: &Network, budget: &Budget) -> Result<Symmetry> {
     if partition.is_discrete() {
         return Ok(Symmetry { order: partition.order, generators: Vec::new() });
     }
-    let telling = telling_links(network, &partition);
+    match by_parts(network, &partition, network.order() - 1, budget)? {
+        Some(symmetry) => Ok(symmetry),
+        None => search::label(network, partition, budget),
+    }
+}
+
+/// The symmetry of the network coloured by `partition`, if it falls into parts of at most `largest` vertices.
+pub(super) fn by_parts(
+    network: &Network,
+    partition: &Partition,
+    largest: usize,
+    budget: &Budget,
+) -> Result<Option<Symmetry>> {
+    let telling = telling_links(network, partition);
     let links_at = |place: usize| telling.links(place as u32).iter().map(move |link| (place, link.to as usize));
     let sets = match telling.link_count() {
         0 => Vec::new(),
         _ => connected_sets(network.order(), (0..network.order()).flat_map(links_at).filter(|(a, b)| a < b)),
     };
-    if sets.len() == 1 {
-        return search::label(network, partition, budget);
+    if sets.iter().any(|set| set.len() > largest) {
+        return Ok(None);
     }
 
     let (mut generators, mut parts, mut index_in_set) = (Vec::new(), Vec::new(), vec![0; network.order()]);
@@ -46,7 +59,7 @@ pub(super) fn label(network: &Network, budget: &Budget) -> Result<Symmetry> {
     generators.extend(twins.map(|pair| swap(&pair[..1], &pair[1..])));
     order.extend(parts.iter().flat_map(|part| &part.1));
     order.sort_by_key(|&vertex| partition.cell_of(vertex));
-    Ok(Symmetry { order, generators })
+    Ok(Some(Symmetry { order, generators }))
 }
 
 fn swap(these: &[u32], those: &[u32]) -> Permutation {

@@ -111,6 +111,15 @@ fn regular_graphs_that_refinement_cannot_tell_apart() -> Result<()> {
     Ok(())
 }
 
+fn cycle_with_twin_leaves(n: usize) -> Graph {
+    Graph::numbered(false, 3 * n, (0..3 * n).map(|v| (v, if v < n { (v + 1) % n } else { v % n })))
+}
+
+#[test]
+fn parts_found_during_the_search_keep_their_automorphisms() {
+    assert_eq!(group_order(&cycle_with_twin_leaves(8)), 16 << 8);
+}
+
 #[test]
 fn large_symmetric_graphs() -> Result<()> {
     let (budget, mut rng) = (Budget::default(), Rng::with_seed(4));
@@ -124,6 +133,7 @@ fn large_symmetric_graphs() -> Result<()> {
         hypercube(10, &budget)?,
         queens(12, &budget)?,
         Arc::into_inner(Board::<u8>::from(complete(20, &budget)?).line_graph(&budget)?.graph).unwrap(),
+        cycle_with_twin_leaves(2000),
         Graph::numbered(false, 16_383, (1..16_383).map(|v| (v, (v - 1) / 2))),
         Graph::numbered(false, 20_000, (1..20_000).map(|v| (v, rng.usize(..v)))),
         Graph::numbered(true, 10_000, (0..10_000).map(|v| (v, v - v % 5 + (v + 1) % 5))),

@@ -3,24 +3,17 @@
 use super::dyadic::{Dyadic, Stop};
 use super::shape::Shape;
 use super::{Canonical, Player};
-use crate::base::{Budget, Lease, Result, deeper};
+use crate::base::{Budget, Memo, Result, deeper};
 use rustc_hash::FxHashMap;
 use std::cmp::Ordering;
-
-/// What a cache entry takes, with the slack of a growing table.
-const BYTES_PER_ENTRY: usize = 96;
 
 /// One thread's calculator. Its caches start afresh when they outgrow their share of the memory.
 pub struct Arithmetic {
     budget: Budget,
-    lease: Lease,
-    /// Bytes that the caches have taken, and bytes leased for them.
-    used: usize,
-    leased: usize,
     /// Whether one shape is at most another plus a number.
-    order: FxHashMap<(u64, u64, Dyadic), bool>,
-    sums: FxHashMap<(u64, u64), Canonical>,
-    negatives: FxHashMap<u64, Canonical>,
+    order: Memo<(u64, u64, Dyadic), bool>,
+    sums: Memo<(u64, u64), Canonical>,
+    negatives: Memo<u64, Canonical>,
 }
 
 /// A form that is no number, on its way to being canonical.
@@ -33,24 +26,8 @@ struct Draft {
 
 impl Arithmetic {
     pub(super) fn new(budget: &Budget) -> Self {
-        let (order, sums, negatives) = Default::default();
-        Self { budget: budget.clone(), lease: budget.lease(), used: 0, leased: 0, order, sums, negatives }
-    }
-
-    /// Makes room for a cache entry that keeps `bytes` more alive.
-    fn charge(&mut self, bytes: usize) -> Result<()> {
-        self.used += BYTES_PER_ENTRY + bytes;
-        if self.used > self.leased {
-            let more = self.used - self.leased + (self.leased / 8).max(1 << 12);
-            if self.leased + more > self.budget.memory() / 2 || self.lease.grow(more).is_err() {
-                *self = Self::new(&self.budget);
-                Shape::sweep();
-                self.leased = 1 << 12;
-                return self.lease.grow(self.leased);
-            }
-            self.leased += more;
-        }
-        Ok(())
+        let (order, sums, negatives) = (Memo::new(budget, 4), Memo::new(budget, 4), Memo::new(budget, 16));
+        Self { budget: budget.clone(), order, sums, negatives }
     }
 
     /// `None` if the games are confused with each other.
@@ -115,8 +92,7 @@ impl Arithmetic {
             }
             Ok(true)
         })?;
-        self.charge(0)?;
-        self.order.insert(key, holds);
+        self.order.insert(key, holds, 0)?;
         Ok(holds)
     }
 
@@ -225,8 +201,7 @@ impl Arithmetic {
             (Some(first), Some(second)) => Canonical::up_star(first.plus(second)),
             _ => deeper(|| self.add_shapes([a, b].map(|part| part.shifted(&-&part.shift))))?,
         };
-        self.charge(sum.bytes())?;
-        self.sums.insert(key, sum.clone());
+        self.sums.insert(key, sum.clone(), sum.bytes())?;
         Ok(sum.shifted(&shift))
     }
 
@@ -260,8 +235,7 @@ impl Arithmetic {
                 Canonical::of_simplified(sides, [-&shape.right_stop, -&shape.left_stop])
             }
         };
-        self.charge(shape.bytes())?;
-        self.negatives.insert(shape.id, negative.clone());
+        self.negatives.insert(shape.id, negative.clone(), negative.bytes())?;
         Ok(negative.shifted(&shift))
     }
 }

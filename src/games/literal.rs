@@ -1,7 +1,7 @@
 //! A form written out as `{left options | right options}`.
 
 use super::held::{Held, scripts};
-use super::{Flow, Game, Move, Position, Visit};
+use super::{Flow, Game, Move, Named, Position, Visit};
 use crate::base::{Budget, Result};
 use crate::cgt::Player;
 use rustc_hash::FxHashSet;
@@ -16,6 +16,7 @@ pub struct Literal {
     options: Held,
     left_count: usize,
     is_impartial: bool,
+    is_written_out: bool,
 }
 
 impl Literal {
@@ -23,7 +24,16 @@ impl Literal {
         let is_symmetric = FxHashSet::from_iter(&left) == FxHashSet::from_iter(&right);
         let left_count = left.len();
         let options = Held::new([left, right].concat(), "an option of a form")?;
-        Ok(Position::new(Self { is_impartial: is_symmetric && options.are_impartial, options, left_count }))
+        let is_form = |option: &Position| {
+            option.downcast::<Named>().is_some() || option.downcast().is_some_and(Self::is_written_out)
+        };
+        let (is_impartial, is_written_out) = (is_symmetric && options.are_impartial, options.iter().all(is_form));
+        Ok(Position::new(Self { options, left_count, is_impartial, is_written_out }))
+    }
+
+    /// Whether it is made of forms all the way down, with no position of a ruleset.
+    pub fn is_written_out(&self) -> bool {
+        self.is_written_out
     }
 
     fn side(&self, player: Player) -> &[Position] {

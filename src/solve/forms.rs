@@ -6,9 +6,10 @@ use crate::base::{Budget, Count, Lease, Result, deeper, limits};
 use crate::cgt::{Canonical, Player};
 use crate::games::{HeapRules, Heaps, Misere, Named, Negative, Position, Sum};
 use dashu_ratio::RBig;
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
 use rustc_hash::{FxBuildHasher, FxHashMap};
+use std::hash::BuildHasher;
 
 /// A guess at what one remembered position takes, besides its options.
 const BYTES_PER_POSITION: usize = 256;
@@ -48,9 +49,9 @@ impl Form {
             return Some(Self::Heap(only.cloned().unwrap_or_default()));
         }
         if let Some(Negative(original)) = position.downcast() {
-            return Some(Self::number(-Self::evident(original)?.as_number()?));
+            return Some(Self::number(-original.downcast::<Named>()?.0.as_number()?));
         }
-        let parts = position.downcast::<Sum>()?.parts().iter().map(|part| deeper(|| Self::evident(part)));
+        let parts = position.downcast::<Sum>()?.parts().iter().map(Self::evident);
         parts.filter(|form| *form != Some(Self::ZERO)).at_most_one().ok()?.unwrap_or(Some(Self::ZERO))
     }
 
@@ -88,6 +89,7 @@ impl<'a> Forms<'a> {
     }
 
     pub fn of(&mut self, position: &Position) -> Result<Form> {
+        let position = &tidied(position)?;
         if let Some(known) = Form::evident(position).or_else(|| self.known.get(position).cloned()) {
             return Ok(known);
         }
@@ -145,6 +147,34 @@ impl<'a> Forms<'a> {
         };
         found.map(|found| Ok(quoted(&abbreviated(&one.describe(player, &found, budget)?, 60)))).transpose()
     }
+}
+
+/// The parts of a sum, or else the game alone.
+pub fn parts(game: &Position) -> &[Position] {
+    game.downcast().map_or(std::slice::from_ref(game), Sum::parts)
+}
+
+/// A position identical to `game`, which is of normal play, with its parts and heaps in order,
+/// and without those that are plainly over.
+pub fn tidied(game: &Position) -> Result<Position> {
+    let mut heaps = IndexMap::<&HeapRules, Vec<Count>, FxBuildHasher>::default();
+    let mut kept = Vec::new();
+    for part in parts(game) {
+        match part.downcast() {
+            Some(Heaps { rules, sizes }) => {
+                let playable = sizes.iter().filter(|size| rules.moves(size).next().is_some());
+                heaps.entry(rules).or_default().extend(playable.cloned());
+            }
+            None if Form::evident(part) == Some(Form::ZERO) => {}
+            None => kept.push(part.clone()),
+        }
+    }
+    for (rules, mut sizes) in heaps.into_iter().filter(|(_, sizes)| !sizes.is_empty()) {
+        sizes.sort_unstable();
+        kept.push(Position::new(Heaps { rules: rules.clone(), sizes }));
+    }
+    kept.sort_by_cached_key(|part| FxBuildHasher.hash_one(part));
+    Sum::of(kept)
 }
 
 fn in_normal_play(position: &Position) -> &Position {

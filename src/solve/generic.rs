@@ -3,9 +3,9 @@
 
 use super::engine::{Case, Engine, Method};
 use crate::base::budget::Reclaim;
-use crate::base::{Budget, Count, Lease, Result};
+use crate::base::{Budget, Count, ErrorKind, Lease, Result};
 use crate::cgt::{Canonical, Player};
-use crate::games::Position;
+use crate::games::{Literal, Position};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::hash::BuildHasher;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -70,6 +70,14 @@ pub fn mex(nimbers: &[usize]) -> usize {
     let mut seen = vec![false; nimbers.len()];
     nimbers.iter().filter(|&&nimber| nimber < nimbers.len()).for_each(|&nimber| seen[nimber] = true);
     seen.iter().take_while(|&&seen| seen).count()
+}
+
+/// The value as an extra, for which a limit of size is no reason to fail.
+pub fn value_if_within_limits(engine: &dyn Engine, case: Case<'_>) -> Result<Option<Canonical>> {
+    match engine.value(case) {
+        Err(error) if error.kind() == ErrorKind::Limit => case.budget().check().map(|()| None),
+        value => value.map(Some),
+    }
 }
 
 pub struct Generic;
@@ -147,6 +155,11 @@ impl Engine for Generic {
             case.learn(|facts| facts.at_least = facts.at_least.max(tried + 1))?;
         }
         Ok(false)
+    }
+
+    fn free_value(&self, case: Case<'_>) -> Result<Option<Canonical>> {
+        let is_written_out = case.position.downcast().is_some_and(Literal::is_written_out);
+        if is_written_out { value_if_within_limits(self, case) } else { Ok(None) }
     }
 
     fn value(&self, case: Case<'_>) -> Result<Canonical> {

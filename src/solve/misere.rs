@@ -2,14 +2,11 @@
 
 use super::Strategy;
 use super::engine::{Case, Engine, Method};
-use super::forms::Form;
+use super::forms::{parts, tidied};
 use super::generic::Generic;
 use crate::base::{Count, Result, Sheet};
 use crate::cgt::{Canonical, Player};
 use crate::games::{HeapRules, Heaps, Misere, Move, Named, Position, Sum};
-use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
-use std::hash::BuildHasher;
 
 /// Nim heaps, however they were written: as `nim`, as nimbers, or as a sum of those.
 struct Nim<'a> {
@@ -19,10 +16,6 @@ struct Nim<'a> {
     xor: Count,
     /// How many heaps have more than one stick.
     large: usize,
-}
-
-fn parts(game: &Position) -> &[Position] {
-    game.downcast().map_or(std::slice::from_ref(game), Sum::parts)
 }
 
 fn is_large(size: &Count) -> usize {
@@ -69,30 +62,8 @@ impl<'a> Nim<'a> {
 }
 
 impl Misere {
-    /// An identical position with its parts and heaps in order, and without those that are plainly over.
-    fn tidied(&self) -> Result<Position> {
-        let mut heaps = IndexMap::<&HeapRules, Vec<Count>, FxBuildHasher>::default();
-        let mut kept = Vec::new();
-        for part in parts(&self.0) {
-            match part.downcast() {
-                Some(Heaps { rules, sizes }) => {
-                    let playable = sizes.iter().filter(|size| rules.moves(size).next().is_some());
-                    heaps.entry(rules).or_default().extend(playable.cloned());
-                }
-                None if Form::evident(part) == Some(Form::ZERO) => {}
-                None => kept.push(part.clone()),
-            }
-        }
-        for (rules, mut sizes) in heaps.into_iter().filter(|(_, sizes)| !sizes.is_empty()) {
-            sizes.sort_unstable();
-            kept.push(Position::new(Heaps { rules: rules.clone(), sizes }));
-        }
-        kept.sort_by_cached_key(|part| FxBuildHasher.hash_one(part));
-        Sum::of(kept).map(Self::of)
-    }
-
     fn search<T>(&self, case: Case<'_>, question: impl FnOnce(Case<'_>) -> Result<T>) -> Result<T> {
-        question(Case { position: &self.tidied()?, ..case })
+        question(Case { position: &Self::of(tidied(&self.0)?), ..case })
     }
 }
 

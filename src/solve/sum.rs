@@ -1,6 +1,7 @@
 //! Sums, solved by parts: nimbers add by xor, and other values by arithmetic.
 
 use super::engine::{Case, Engine, Method};
+use super::generic::value_if_within_limits;
 use crate::base::text::abbreviated;
 use crate::base::{Count, Result, Sheet};
 use crate::cgt::{Canonical, Player};
@@ -17,6 +18,10 @@ fn within(part: usize) -> impl Fn(Move) -> Move {
 
 fn short_script(part: &Position, case: Case<'_>) -> Result<String> {
     if part.nesting() > SCRIPTED_NESTING { Ok(part.ruleset().to_owned()) } else { part.script(case.budget()) }
+}
+
+fn total(case: Case<'_>, parts: &[Position]) -> Result<Canonical> {
+    parts.iter().try_fold(Canonical::ZERO, |total, part| case.solver.values().add(&total, &case.solver.value(part)?))
 }
 
 impl Sum {
@@ -50,6 +55,16 @@ impl Sum {
         Ok(Some((hardest, self.xor(case, &parts)? ^ total)))
     }
 
+    /// The last part is compared with the others, which costs far less than adding it.
+    fn wins_by_values(&self, case: Case<'_>, first: Player) -> Result<bool> {
+        let (others, last) = self.parts().split_at(self.parts().len() - 1);
+        let (others, last) = (total(case, others)?, total(case, last)?);
+        case.solver.values().with(|arithmetic| {
+            let balance = arithmetic.negate(&last)?;
+            Ok(!arithmetic.prefers(first.opponent(), &others, &balance)?)
+        })
+    }
+
     /// The moves of `player` that win a partisan sum: the first, or `all`.
     fn winning_by_values(&self, case: Case<'_>, player: Player, all: bool) -> Result<Vec<Move>> {
         let (solver, values, mut winning) = (case.solver, case.solver.values(), Vec::new());
@@ -78,7 +93,7 @@ impl Sum {
                     })?;
                 }
             }
-            if !all && !winning.is_empty() {
+            if !all && !winning.is_empty() || index + 1 == self.parts().len() {
                 break;
             }
             earlier = values.add(&earlier, &solver.value(part)?)?;
@@ -99,7 +114,7 @@ impl Engine for Sum {
     fn wins(&self, case: Case<'_>, first: Player) -> Result<bool> {
         match case.position.is_impartial() {
             true => Ok(!self.has_nimber(case, &Count::ZERO)?),
-            false => Ok(self.value(case)?.outcome().favours(first)),
+            false => self.wins_by_values(case, first),
         }
     }
 
@@ -118,8 +133,7 @@ impl Engine for Sum {
         if case.position.is_impartial() {
             return self.nimber(case).map(Canonical::nimber);
         }
-        let add = |total: Canonical, part| case.solver.values().add(&total, &case.solver.value(part)?);
-        self.parts().iter().try_fold(Canonical::ZERO, add)
+        total(case, self.parts())
     }
 
     fn free_value(&self, case: Case<'_>) -> Result<Option<Canonical>> {
@@ -129,7 +143,12 @@ impl Engine for Sum {
             let free = case.solver.ask(&self.parts()[part], |engine, case| engine.free_value(case))?;
             return Ok(free.and_then(|value| value.as_nimber()).map(|nimber| Canonical::nimber(nimber ^ others)));
         }
-        self.value(case).map(Some)
+        for part in self.parts().iter().filter(|part| !part.is_impartial()) {
+            if case.solver.ask(part, |engine, case| engine.free_value(case))?.is_none() {
+                return Ok(None);
+            }
+        }
+        value_if_within_limits(self, case)
     }
 
     fn move_to_nimber(&self, case: Case<'_>, nimber: &Count) -> Result<Option<Move>> {

@@ -1,5 +1,6 @@
 //! Col and Snort: the board falls apart into components, whose values add.
 
+mod contest;
 mod field;
 mod outline;
 mod search;
@@ -10,8 +11,10 @@ mod tests;
 use super::engine::{Case, Engine, Method};
 use crate::base::{Count, Memo, Result};
 use crate::cgt::{Canonical, Player};
-use crate::games::Coloring;
+use crate::games::{Coloring, ColoringRules, Move};
+use contest::{Contest, VALUED_UP_TO};
 use field::{Field, Open};
+use itertools::Itertools;
 use search::{Catalogue, Search};
 use set::{Narrow, Set, Wide};
 
@@ -48,21 +51,75 @@ impl Coloring {
         (Field { rules: self.rules, neighbors }, open)
     }
 
-    fn region_value<S: Set>(&self, case: Case<'_>, region: &[usize], catalogue: &mut Catalogue) -> Result<Canonical> {
-        let mut lease = case.budget().lease();
+    /// Runs `job` on a search of `region`, with the catalogue of earlier questions.
+    fn searching<S: Set, T>(
+        &self,
+        case: Case<'_>,
+        region: &[usize],
+        job: impl FnOnce(Search<'_, S>, Open<S>) -> Result<T>,
+    ) -> Result<T> {
+        let (budget, shelf) = (case.budget(), &case.solver.caches.searches);
+        let mut lease = budget.lease();
         lease.grow(region.len().saturating_mul(region.len() / 2))?;
         let (field, open) = self.field::<S>(region);
-        case.solver.values().with(|arithmetic| Search::new(field, case.budget(), arithmetic, catalogue).value(open))
+        let mut catalogue = shelf.take(|_: &Catalogue| true).unwrap_or_else(|| Box::new(Memo::new(budget, 4)));
+        let answer =
+            case.solver.values().with(|arithmetic| job(Search::new(field, budget, arithmetic, &mut catalogue), open));
+        shelf.put(catalogue, budget);
+        answer
+    }
+
+    fn value_of(&self, case: Case<'_>, regions: &[Vec<usize>]) -> Result<Canonical> {
+        regions.iter().try_fold(Canonical::ZERO, |total, region| {
+            let value = match region.len() {
+                ..=64 => self.searching::<Narrow, _>(case, region, |mut search, open| search.value(open))?,
+                _ => self.searching::<Wide, _>(case, region, |mut search, open| search.value(open))?,
+            };
+            case.solver.values().add(&total, &value)
+        })
+    }
+
+    /// The vertices of the regions that are better searched than valued, and the other regions.
+    /// Col's values are all simple, so it has none of the first kind.
+    fn large_and_small(&self, valued_up_to: usize) -> (Vec<usize>, Vec<Vec<usize>>) {
+        let is_large = |region: &Vec<usize>| self.rules == ColoringRules::Snort && region.len() > valued_up_to;
+        let (large, small): (Vec<_>, Vec<_>) = self.regions().into_iter().partition(is_large);
+        (large.into_iter().kmerge().collect(), small)
+    }
+
+    fn is_valued(&self) -> bool {
+        self.large_and_small(VALUED_UP_TO).0.is_empty()
+    }
+
+    /// Whether `first` wins, and with which vertex of a large region, if any does it.
+    fn contest(&self, case: Case<'_>, first: Player, valued_up_to: usize) -> Result<(bool, Option<usize>)> {
+        let (large, small) = self.large_and_small(valued_up_to);
+        let rest = self.value_of(case, &small)?;
+        let (wins, place) = match large.len() {
+            0 => (rest.outcome().favours(first), None),
+            1..=64 => self.searching::<Narrow, _>(case, &large, |search, open| {
+                Contest::new(search, valued_up_to).settle(&open, &rest, first)
+            })?,
+            _ => self.searching::<Wide, _>(case, &large, |search, open| {
+                Contest::new(search, valued_up_to).settle(&open, &rest, first)
+            })?,
+        };
+        Ok((wins, place.map(|place| large[place])))
     }
 }
 
 impl Engine for Coloring {
     fn method(&self, _: Case<'_>) -> Result<Method> {
-        Ok(Method { name: "adding the values of components", engine: "coloring" })
+        let name = if self.is_valued() {
+            "adding the values of components"
+        } else {
+            "search, with values for small components"
+        };
+        Ok(Method { name, engine: "coloring" })
     }
 
     fn wins(&self, case: Case<'_>, first: Player) -> Result<bool> {
-        Ok(self.value(case)?.outcome().favours(first))
+        Ok(self.contest(case, first, VALUED_UP_TO)?.0)
     }
 
     fn nimber(&self, _: Case<'_>) -> Result<Count> {
@@ -70,20 +127,19 @@ impl Engine for Coloring {
     }
 
     fn value(&self, case: Case<'_>) -> Result<Canonical> {
-        let shelf = &case.solver.caches.searches;
-        let mut catalogue = shelf.take(|_: &Catalogue| true).unwrap_or_else(|| Box::new(Memo::new(case.budget(), 3)));
-        let total = self.regions().iter().try_fold(Canonical::ZERO, |total, region| {
-            let value = match region.len() {
-                ..=64 => self.region_value::<Narrow>(case, region, &mut catalogue)?,
-                _ => self.region_value::<Wide>(case, region, &mut catalogue)?,
-            };
-            case.solver.values().add(&total, &value)
-        });
-        shelf.put(catalogue, case.budget());
-        total
+        self.value_of(case, &self.regions())
     }
 
     fn free_value(&self, case: Case<'_>) -> Result<Option<Canonical>> {
-        self.value(case).map(Some)
+        self.is_valued().then(|| self.value(case)).transpose()
+    }
+
+    fn winning_move(&self, case: Case<'_>, player: Player) -> Result<Option<Move>> {
+        match self.contest(case, player, VALUED_UP_TO)? {
+            (true, None) => {
+                case.position.find_move(player, case.budget(), |to| Ok(!case.solver.wins(to, player.opponent())?))
+            }
+            (_, vertex) => Ok(vertex.map(Move::Choice)),
+        }
     }
 }

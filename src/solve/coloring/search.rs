@@ -11,7 +11,7 @@ pub type Catalogue = Memo<Box<[u8]>, Canonical>;
 
 pub struct Search<'a, S> {
     pub field: Field<S>,
-    budget: &'a Budget,
+    pub budget: &'a Budget,
     pub arithmetic: &'a mut Arithmetic,
     catalogue: &'a mut Catalogue,
     /// Saves outlining a component that has been seen in the same place.
@@ -38,7 +38,7 @@ impl<'a, S: Set> Search<'a, S> {
         Ok(total)
     }
 
-    fn component_value(&mut self, open: Open<S>) -> Result<Canonical> {
+    pub fn component_value(&mut self, open: Open<S>) -> Result<Canonical> {
         if let Some(known) = self.placed.get(&open) {
             return Ok(known.clone());
         }

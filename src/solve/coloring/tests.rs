@@ -1,7 +1,8 @@
 use crate::base::Budget;
 use crate::cgt::{Canonical, Player};
-use crate::games::{Coloring, Position};
+use crate::games::{Coloring, Move, Position};
 use crate::graph::Graph;
+use crate::solve::engine::Case;
 use crate::solve::testing::{agrees_with_naive, moves_read_back, seeded};
 use crate::solve::{Solver, Strategy as Means};
 use itertools::Itertools;
@@ -28,6 +29,22 @@ proptest! {
     fn col_and_snort_agree_with_naive(position in positions(7)) {
         agrees_with_naive(&Solver::default(), &position);
         moves_read_back(&position);
+    }
+
+    #[test]
+    fn the_search_for_a_winner_agrees_with_the_value(position in positions(15), valued_up_to in 0..6usize) {
+        let solver = Solver::default();
+        let (game, case) = (position.downcast::<Coloring>().unwrap(), Case { solver: &solver, position: &position });
+        let wins = |position: &Position, first| solver.value(position).unwrap().outcome().favours(first);
+        for player in Player::BOTH {
+            let (found, vertex) = game.contest(case, player, valued_up_to).unwrap();
+            assert_eq!(found, wins(&position, player));
+            let usual = solver.winning_move(&position, player).unwrap();
+            assert_eq!(usual.is_some(), found);
+            for chosen in vertex.map(Move::Choice).into_iter().chain(usual) {
+                assert!(!wins(&position.after(player, &chosen, solver.budget()).unwrap(), player.opponent()));
+            }
+        }
     }
 
     #[test]

@@ -1,11 +1,11 @@
 //! Edge lists: two vertices to a row, and perhaps a weight. A row with one vertex only declares it.
 
-use super::Weights;
 use super::draft::{Draft, Marks};
 use super::heading::{Columns, Heading};
 use super::input::{Input, Word};
 use super::spelling::{is_number, label_from, natural};
 use super::table::{Row, Table, is_spreadsheet_error};
+use super::{Format, Weights};
 use crate::base::text::quoted;
 use crate::base::{Count, Error, Result};
 use crate::graph::{Board, Label};
@@ -43,9 +43,12 @@ pub(super) fn read<'a>(input: &'a Input<'a>, table: &'a Table<'a>) -> Result<Boa
     let doubtful_comment = table.comments.iter().copied().find(|comment| !comment.trim_start()[1..].starts_with(' '));
     let mut reader = Reader { input, table, draft, directed: None, doubtful_comment };
     let is_literal = stated.is_some_and(|statement| statement.is_literal);
-    for row in heading.edges.iter().filter(|row| {
-        is_literal || heading.header.is_none_or(|header| heading.order.is_some() || header.line != row.line)
-    }) {
+    if !is_literal && !heading.columns.is_weight_named {
+        refuse_adjacency_lists(input, heading.edges)?;
+    }
+    // Files that were joined end to end repeat their header.
+    let repeated = heading.header.filter(|_| !is_literal && heading.order.is_none()).map(|header| header.line);
+    for row in heading.edges.iter().filter(|row| Some(row.line) != repeated) {
         reader.row(row, &heading.columns)?;
     }
     let Reader { draft, directed, .. } = reader;
@@ -62,6 +65,25 @@ pub(super) fn read<'a>(input: &'a Input<'a>, table: &'a Table<'a>) -> Result<Boa
         (None, Some(true)) => draft.finish(true),
         (None, Some(false)) => draft.finish_merging(),
         _ => draft.finish_unstated(),
+    }
+}
+
+/// Whether a cell is rather a piece of something else: a printed array, an adjacency list, or a row split wrongly.
+fn is_stray(cell: &str) -> bool {
+    let is_several_numbers = cell.contains(' ') && cell.split_whitespace().all(is_number);
+    is_spreadsheet_error(cell) || cell.starts_with('[') || cell.ends_with(':') || is_several_numbers
+}
+
+/// Rows of two numbers and of three may be edges with and without weights, or each a vertex and its neighbours.
+fn refuse_adjacency_lists(input: &Input, rows: &[Row]) -> Result<()> {
+    let is_named = input.options.format.or_else(|| Format::of_path(&input.source.name)) == Some(Format::EdgeList);
+    match rows.iter().find(|row| row.width() > 2 && is_number(row.text(1)) && is_number(row.text(2))) {
+        Some(longer) if !is_named && rows.iter().any(|row| row.width() == 2) => {
+            let fault =
+                input.fault("the third number could be a weight, which other rows lack, or a neighbour", longer.line);
+            Err(fault.with_advice("pass `format: \"edge_list\"` if it is a weight; lists of neighbours are not read"))
+        }
+        _ => Ok(()),
     }
 }
 
@@ -135,8 +157,9 @@ impl<'a> Reader<'a> {
         if name.is_empty() {
             return Err(self.input.fault(format!("expected a vertex in column {}, found none", column + 1), row.line));
         }
-        if is_spreadsheet_error(name) {
-            return Err(self.input.expected("a vertex", row.cells[column].at));
+        if is_stray(row.cells[column].at) {
+            let fault = self.input.expected("a vertex", row.cells[column].at);
+            return Err(fault.with_advice("a row holds one edge; if this is really a name, put it in quotes"));
         }
         if let Some(comment) = self
             .doubtful_comment

@@ -35,6 +35,11 @@ pub(super) fn read(input: &Input) -> Result<Vec<Board<Count>>> {
     lines(input.text()).map(|line| graph(line).map(Board::from).map_err(|fault| input.blame(fault, line))).collect()
 }
 
+/// The graph that a pasted string stands for.
+pub fn from_graph6(text: &str, budget: &Budget) -> Result<Graph> {
+    parse(content(text.as_bytes()), &ReadOptions::default(), budget)
+}
+
 /// The graph in the `content` of a line.
 pub(super) fn parse(content: &[u8], options: &ReadOptions, budget: &Budget) -> Result<Graph> {
     let line = Line::new(content)?;

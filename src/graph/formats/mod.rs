@@ -24,8 +24,9 @@ mod tests;
 mod write;
 
 pub use detect::Format;
+pub use graph6::from_graph6;
 pub use stream::Boards;
-pub use write::write_graph;
+pub use write::{to_graph6, write_graph};
 
 use super::Board;
 use crate::base::text::grouped;

@@ -178,6 +178,9 @@ fn doubtful_tables_name_the_argument_that_settles_them() {
     check_fault("a,b\nb,\"c\nc,d", "", 2, "not closed");
     check_fault("a,#b\n#b,c", "", 2, "could be a comment");
     check_fault("1,2\n#N/A,3", "", 2, "expected a vertex");
+    check_fault("0 1 2\n1 2\n2", "", 1, "or a neighbour");
+    check_fault("1 2 3,0\n2 3 4,0", "headless", 1, "expected a vertex");
+    check_fault("[[0 1]\n [1 0]]", "headless", 1, "expected a vertex");
     check_fault("a;b;1.000", "", 1, "thousands");
     check_fault("", "", 1, "expected a graph");
 }

@@ -30,6 +30,14 @@ pub fn write_graph(board: &Board<Count>, path: &str, format: Option<Format>, bud
     Ok(lines.join("\n") + "\n")
 }
 
+/// The board as graph6; or as digraph6 or sparse6, if it has arcs, loops or parallel edges.
+pub fn to_graph6(board: &Board<Count>, budget: &Budget) -> Result<String> {
+    match board.graph.is_directed() {
+        true => line(board, Kind::Directed, budget),
+        false => line(board, Kind::Dense, budget).or_else(|refusal| line(board, Kind::Sparse, budget).or(Err(refusal))),
+    }
+}
+
 /// The name of each vertex, once it is clear that the file will not be too large.
 fn names(graph: &Graph, budget: &Budget) -> Result<Vec<String>> {
     let names: Vec<String> = graph.labels().map(|label| budget.check().map(|()| spelled(label))).try_collect()?;

@@ -105,8 +105,11 @@ fn regular_graphs_that_refinement_cannot_tell_apart() -> Result<()> {
         let mut stubs = (0..4 * order).map(|stub| stub / 4).collect_vec();
         rng.shuffle(&mut stubs);
         let regular = Board::from(Graph::numbered(false, order, stubs.into_iter().tuples()));
-        let board = regular.product(&cycle(rng.usize(1..5), &budget)?.into(), Product::Cartesian, &budget)?;
-        assert_eq!(canonical(&board), canonical(&shuffled(&board, &mut rng)));
+        let leaves = (order..3 * order).map(|leaf| (leaf % order, leaf));
+        let leafy = Board::from(Graph::numbered(false, 3 * order, regular.graph.edges().chain(leaves)));
+        for board in [leafy, regular.product(&cycle(rng.usize(1..5), &budget)?.into(), Product::Cartesian, &budget)?] {
+            assert_eq!(canonical(&board), canonical(&shuffled(&board, &mut rng)));
+        }
     }
     Ok(())
 }
@@ -116,8 +119,16 @@ fn cycle_with_twin_leaves(n: usize) -> Graph {
 }
 
 #[test]
-fn parts_found_during_the_search_keep_their_automorphisms() {
+fn networks_that_fall_apart_during_the_search() {
     assert_eq!(group_order(&cycle_with_twin_leaves(8)), 16 << 8);
+    let (mut rng, prism) = (Rng::with_seed(5), petersen(12, 1, &Budget::default()).unwrap());
+    for step in 2..12 {
+        // Two kinds of vertex that refinement confuses, so that leaves of the search differ.
+        let chords = (0..24).map(|v| (v, v - v % 12 + (v + if v < 12 { step } else { 5 }) % 12));
+        let leaves = (24..72).map(|leaf| (leaf % 24, leaf));
+        let board = Board::from(Graph::numbered(false, 72, prism.edges().chain(chords).chain(leaves)));
+        assert_eq!(canonical(&board), canonical(&shuffled(&board, &mut rng)));
+    }
 }
 
 #[test]

@@ -7,9 +7,13 @@ use crate::base::{Budget, Memo, Result, deeper};
 use rustc_hash::FxHashMap;
 use std::cmp::Ordering;
 
+/// About what one level of recursion takes on the stack.
+const BYTES_PER_LEVEL: usize = 2048;
+
 /// One thread's calculator. Its caches start afresh when they outgrow their share of the memory.
 pub struct Arithmetic {
     budget: Budget,
+    depth: usize,
     /// Whether one shape is at most another plus a number.
     order: Memo<(u64, u64, Dyadic), bool>,
     sums: Memo<(u64, u64), Canonical>,
@@ -27,7 +31,16 @@ struct Draft {
 impl Arithmetic {
     pub(super) fn new(budget: &Budget) -> Self {
         let (order, sums, negatives) = (Memo::new(budget, 4), Memo::new(budget, 4), Memo::new(budget, 16));
-        Self { budget: budget.clone(), order, sums, negatives }
+        Self { budget: budget.clone(), depth: 0, order, sums, negatives }
+    }
+
+    /// Runs one level of a recursion, which a large multiple of up can make deeper than the memory allows.
+    fn descend<T>(&mut self, level: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.budget.afford(self.depth.saturating_mul(BYTES_PER_LEVEL))?;
+        self.depth += 1;
+        let answer = deeper(|| level(self));
+        self.depth -= 1;
+        answer
     }
 
     /// `None` if the games are confused with each other.
@@ -77,16 +90,15 @@ impl Arithmetic {
         if let Some(&known) = self.order.get(&key) {
             return Ok(known);
         }
-        self.budget.check()?;
         let lead = &key.2;
-        let holds = deeper(|| -> Result<bool> {
+        let holds = self.descend(|this| {
             for option in a.options(Player::Left)?.iter() {
-                if self.shape_at_most(Some(b), option.shape(), &option.shift - lead)? {
+                if this.shape_at_most(Some(b), option.shape(), &option.shift - lead)? {
                     return Ok(false);
                 }
             }
             for option in b.options(Player::Right)?.iter() {
-                if self.shape_at_most(option.shape(), Some(a), -&(&option.shift + lead))? {
+                if this.shape_at_most(option.shape(), Some(a), -&(&option.shift + lead))? {
                     return Ok(false);
                 }
             }
@@ -171,14 +183,14 @@ impl Arithmetic {
         if let Some(&known) = draft.liked.get(&key) {
             return Ok(known);
         }
-        let holds = deeper(|| -> Result<bool> {
+        let holds = self.descend(|this| {
             for threat in &draft.sides[player.opponent() as usize] {
-                if self.prefers(player, value, threat)? {
+                if this.prefers(player, value, threat)? {
                     return Ok(false);
                 }
             }
             for option in shape.options(player)?.iter() {
-                if self.prefers_draft(player.opponent(), draft, &option.shifted(&value.shift))? {
+                if this.prefers_draft(player.opponent(), draft, &option.shifted(&value.shift))? {
                     return Ok(false);
                 }
             }
@@ -199,7 +211,7 @@ impl Arithmetic {
         }
         let sum = match (&first.name, &second.name) {
             (Some(first), Some(second)) => Canonical::up_star(first.plus(second)),
-            _ => deeper(|| self.add_shapes([a, b].map(|part| part.shifted(&-&part.shift))))?,
+            _ => self.descend(|this| this.add_shapes([a, b].map(|part| part.shifted(&-&part.shift))))?,
         };
         self.sums.insert(key, sum.clone(), sum.bytes())?;
         Ok(sum.shifted(&shift))

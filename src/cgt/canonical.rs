@@ -4,7 +4,7 @@ use super::dyadic::{Dyadic, Stop};
 use super::shape::{Shape, Sides, UpStar};
 use super::{Outcome, Player};
 use crate::base::text::abbreviated;
-use crate::base::{Count, Error, Result, limits};
+use crate::base::{Count, Error, Result, counts, limits};
 use dashu_int::IBig;
 use dashu_ratio::RBig;
 use std::borrow::Cow;
@@ -199,7 +199,7 @@ impl UpStar {
             (false, true) => (Count::from(if self.sign().is_none() { 2u8 } else { 1 }), None),
             (false, false) => (Count::ZERO, Some(self.plus(&Self { ups: -self.ups.signum(), star: Count::ONE }))),
         };
-        crate::base::counts(Count::ZERO, nimbers).map(Canonical::nimber).chain(nearer.map(Canonical::up_star))
+        counts(Count::ZERO, nimbers).map(Canonical::nimber).chain(nearer.map(Canonical::up_star))
     }
 
     /// The name of the canonical form with these sorted options, if it has one.

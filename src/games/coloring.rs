@@ -3,7 +3,7 @@
 use super::{Flow, Game, Move, Position, Visit};
 use crate::base::{Budget, Error, Result};
 use crate::cgt::Player;
-use crate::graph::Graph;
+use crate::graph::{Board, Graph};
 use itertools::Itertools;
 use std::sync::Arc;
 
@@ -83,7 +83,7 @@ impl Game for Coloring {
     }
 
     fn script(&self, _: &Budget) -> Result<String> {
-        let mut arguments = vec![crate::graph::Board::<String>::bare(self.graph.clone()).script(String::clone)];
+        let mut arguments = vec![Board::<String>::bare(self.graph.clone()).script(String::clone)];
         for (player, name) in [(Player::Left, "left"), (Player::Right, "right")] {
             let owned = self.owners.iter().positions(|&owner| owner == Some(player));
             let labels = owned.map(|vertex| self.graph.label(vertex).expression()).join(", ");

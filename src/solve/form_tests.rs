@@ -2,8 +2,8 @@
 
 use super::testing::{agrees_with_naive, forms, moves_read_back, seeded};
 use super::{Solver, Strategy};
-use crate::base::Count;
-use crate::cgt::{Canonical, Outcome};
+use crate::base::{Budget, Count, ErrorKind};
+use crate::cgt::{Canonical, Outcome, Player};
 use crate::games::{Heaps, Literal, Misere, Named, Negative, Position, Sum};
 use dashu_ratio::RBig;
 use proptest::proptest;
@@ -94,8 +94,30 @@ fn equal_is_not_identical() {
 
 #[test]
 fn a_sum_of_numbers_prints_so_that_they_are_not_added() {
-    let budget = crate::base::Budget::default();
+    let budget = Budget::default();
     assert_eq!(difference(&half(2), &half(1)).script(&budget).unwrap(), "{0 |} + -(1/2)");
+}
+
+#[test]
+fn the_hardest_part_of_a_sum_is_not_asked_for_its_nimber() {
+    let solver = Solver::new(Budget::new(50_000, 1));
+    let unsolved = Heaps::octal("0.6", vec![Count::ONE << 100]).unwrap();
+    let options = vec![star(0), star(1), unsolved];
+    let position = sum(&Literal::of(options.clone(), options).unwrap(), &nim(&[2, 3]));
+    let solution = solver.solve(&position).unwrap();
+    let words = position.describe(Player::Left, &solution.winning[0].1, solver.budget()).unwrap();
+    assert_eq!(words, "in part 1, move to *");
+    assert!(solver.nimber(&position).is_err());
+}
+
+#[test]
+fn huge_infinitesimals_are_settled_by_stops_or_refused() {
+    let solver = Solver::new(Budget::new(1 << 20, 1));
+    let switch = Literal::of(vec![half(2)], vec![half(-2)]).unwrap();
+    let solution = solver.solve(&sum(&nim(&[10u128.pow(30)]), &switch)).unwrap();
+    assert_eq!((solution.outcome, solution.winning.len()), (Outcome::N, 2));
+    let ups = Named::of(Canonical::ups(u64::MAX.into()));
+    assert_eq!(solver.value(&sum(&ups, &switch)).unwrap_err().kind(), ErrorKind::Limit);
 }
 
 #[test]

@@ -6,6 +6,7 @@ use crate::base::text::abbreviated;
 use crate::base::{Count, Result, Sheet};
 use crate::cgt::{Canonical, Player};
 use crate::games::{Flow, Heaps, Move, Named, Position, Sum};
+use dashu_ratio::RBig;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
@@ -22,6 +23,12 @@ fn short_script(part: &Position, case: Case<'_>) -> Result<String> {
 
 fn total(case: Case<'_>, parts: &[Position]) -> Result<Canonical> {
     parts.iter().try_fold(Canonical::ZERO, |total, part| case.solver.values().add(&total, &case.solver.value(part)?))
+}
+
+/// Whether the opponent of `player`, moving first, gets a number strictly in their favour.
+fn is_hopeless(value: &Canonical, player: Player) -> bool {
+    let (left_stop, right_stop) = value.stops();
+    if player == Player::Left { right_stop < RBig::ZERO } else { left_stop > RBig::ZERO }
 }
 
 impl Sum {
@@ -83,6 +90,8 @@ impl Sum {
                     winning.extend(solver.moves_to_nimber(part, &nimber)?.into_iter().map(within(index)))
                 }
                 Some(nimber) => winning.extend(solver.move_to_nimber(part, &nimber)?.map(within(index))),
+                // No infinitesimal makes up for that, and a heap may have too many options to try.
+                None if part.is_impartial() && is_hopeless(&others, player) => {}
                 None => {
                     let balance = values.negate(&others)?;
                     let _ = part.each_move(player, case.budget(), &mut |listed, option| {

@@ -1,6 +1,7 @@
 //! What the differential tests share.
 
 use super::{Solver, Strategy};
+use crate::base::Budget;
 use crate::cgt::{Canonical, Player};
 use crate::games::{Literal, Move, Named, Position};
 use dashu_ratio::RBig;
@@ -27,7 +28,7 @@ pub fn forms(depth: u32) -> impl Generator<Value = Position> + Clone {
 
 /// Checks that each move reads back from its own words, and leads where the rules list it.
 pub fn moves_read_back(position: &Position) {
-    let budget = crate::base::Budget::default();
+    let budget = Budget::default();
     for player in Player::BOTH {
         for (listed, option) in position.options(player, &budget).unwrap() {
             let words = position.describe(player, &listed, &budget).unwrap();

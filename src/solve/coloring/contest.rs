@@ -13,12 +13,14 @@ pub const VALUED_UP_TO: usize = 12;
 /// How many results are kept for one state of the large components.
 const KEPT_RESULTS: usize = 8;
 
+/// Values of the rest that have been tried, and whether the player to move won. A better rest wins too.
+type Results = Vec<(Canonical, bool)>;
+
 /// The search of large components together with the value of all the rest.
 pub struct Contest<'a, S> {
     search: Search<'a, S>,
     valued_up_to: usize,
-    /// Values of the rest that have been tried, and whether the player to move won. A better rest wins too.
-    results: Memo<(Open<S>, Player), Vec<(Canonical, bool)>>,
+    results: Memo<(Open<S>, Player), Results>,
 }
 
 impl<'a, S: Set> Contest<'a, S> {
@@ -35,8 +37,11 @@ impl<'a, S: Set> Contest<'a, S> {
     /// A vertex of `open` on which `player` wins. Moves that close the most to the opponent are tried first.
     fn winning_vertex(&mut self, open: &Open<S>, rest: &Canonical, player: Player) -> Result<Option<usize>> {
         let theirs = &open[player.opponent() as usize];
-        let closed =
-            |vertex: usize| self.search.field.neighbors[vertex].and(theirs).count() + usize::from(theirs.has(vertex));
+        let closed = |vertex: usize| {
+            let near = self.search.field.neighbors[vertex].iter();
+            near.map(|&(index, word)| (word & theirs.words()[index]).count_ones()).sum::<u32>()
+                + u32::from(theirs.has(vertex))
+        };
         let mut moves: Vec<usize> = open[player as usize].members().collect();
         moves.sort_by_cached_key(|&vertex| Reverse(closed(vertex)));
         for vertex in moves {

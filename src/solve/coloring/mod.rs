@@ -13,10 +13,12 @@ use crate::base::{Count, Memo, Result};
 use crate::cgt::{Canonical, Player};
 use crate::games::{Coloring, ColoringRules, Move};
 use contest::{Contest, VALUED_UP_TO};
-use field::{Field, Open};
+use field::{Field, Open, Sparse};
 use itertools::Itertools;
 use search::{Catalogue, Search};
 use set::{Narrow, Set, Wide};
+
+const BYTES_PER_LEVEL: usize = 512;
 
 impl Coloring {
     /// The connected parts of the graph on the vertices that are open to someone.
@@ -39,12 +41,17 @@ impl Coloring {
     }
 
     /// A region on its own, with its vertices numbered from 0.
-    fn field<S: Set>(&self, region: &[usize]) -> (Field<S>, Open<S>) {
+    fn field<S: Set>(&self, region: &[usize]) -> (Field, Open<S>) {
         let mut open = [S::empty(region.len()), S::empty(region.len())];
-        let mut neighbors = vec![S::empty(region.len()); region.len()];
+        let mut neighbors = vec![Sparse::new(); region.len()];
         for (place, &vertex) in region.iter().enumerate() {
-            let near = self.graph.leaving(vertex).iter().filter(|out| out.to() != vertex);
-            near.filter_map(|out| region.binary_search(&out.to()).ok()).for_each(|to| neighbors[place].put(to));
+            let near = self.graph.neighbors(vertex).into_iter().filter(|&to| to != vertex);
+            for to in near.filter_map(|to| region.binary_search(&to).ok()) {
+                match neighbors[place].last_mut() {
+                    Some((index, word)) if *index == to / 64 => *word |= 1 << (to % 64),
+                    _ => neighbors[place].push((to / 64, 1 << (to % 64))),
+                }
+            }
             let players = Player::BOTH.into_iter().filter(|&player| self.obstacle(player, vertex).is_none());
             players.for_each(|player| open[player as usize].put(place));
         }
@@ -59,8 +66,9 @@ impl Coloring {
         job: impl FnOnce(Search<'_, S>, Open<S>) -> Result<T>,
     ) -> Result<T> {
         let (budget, shelf) = (case.budget(), &case.solver.caches.searches);
+        // The search goes as deep as the region is large, with an outline on each level.
         let mut lease = budget.lease();
-        lease.grow(region.len().saturating_mul(region.len() / 2))?;
+        lease.grow(region.len().saturating_mul(region.len() + BYTES_PER_LEVEL))?;
         let (field, open) = self.field::<S>(region);
         let mut catalogue = shelf.take(|_: &Catalogue| true).unwrap_or_else(|| Box::new(Memo::new(budget, 4)));
         let answer =

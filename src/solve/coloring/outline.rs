@@ -37,7 +37,7 @@ fn push_number(out: &mut Vec<u8>, mut number: u32) {
 
 impl Outliner {
     /// The outline of a component or of its negative, whichever comes first, and whether it was the negative.
-    pub fn outline<S: Set>(&mut self, field: &Field<S>, open: &Open<S>) -> (Vec<u8>, bool) {
+    pub fn outline<S: Set>(&mut self, field: &Field, open: &Open<S>) -> (Vec<u8>, bool) {
         self.places.resize(field.neighbors.len(), 0);
         vertices(open).members().zip(0..).for_each(|(vertex, place)| self.places[vertex] = place);
         self.tints.clear();
@@ -46,7 +46,7 @@ impl Outliner {
         for vertex in vertices(open).members() {
             self.tints.push(u8::from(open[0].has(vertex)) | u8::from(open[1].has(vertex)) << 1);
             self.starts.push(self.links.len() as u32);
-            self.links.extend(field.linked(open, vertex).members().map(|near| self.places[near]));
+            self.links.extend(field.linked(open, vertex).map(|near| self.places[near]));
         }
         self.starts.push(self.links.len() as u32);
         let lead = open[0].count().cmp(&open[1].count());

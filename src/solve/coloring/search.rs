@@ -10,7 +10,7 @@ use crate::cgt::{Arithmetic, Canonical, Player};
 pub type Catalogue = Memo<Box<[u8]>, Canonical>;
 
 pub struct Search<'a, S> {
-    pub field: Field<S>,
+    pub field: Field,
     pub budget: &'a Budget,
     pub arithmetic: &'a mut Arithmetic,
     catalogue: &'a mut Catalogue,
@@ -20,12 +20,7 @@ pub struct Search<'a, S> {
 }
 
 impl<'a, S: Set> Search<'a, S> {
-    pub fn new(
-        field: Field<S>,
-        budget: &'a Budget,
-        arithmetic: &'a mut Arithmetic,
-        catalogue: &'a mut Catalogue,
-    ) -> Self {
+    pub fn new(field: Field, budget: &'a Budget, arithmetic: &'a mut Arithmetic, catalogue: &'a mut Catalogue) -> Self {
         Self { field, budget, arithmetic, catalogue, placed: Memo::new(budget, 8), outliner: Outliner::default() }
     }
 

@@ -47,14 +47,18 @@ pub trait Set: Clone + Eq + Hash + Send + 'static {
         Some(64 * index + self.words()[index].trailing_zeros() as usize)
     }
 
-    fn pop(&mut self) -> Option<usize> {
-        self.first().inspect(|&vertex| self.remove(vertex))
+    fn members(&self) -> impl Iterator<Item = usize> {
+        self.words().iter().copied().enumerate().flat_map(bits)
     }
+}
 
-    fn members(&self) -> impl Iterator<Item = usize> + use<Self> {
-        let mut rest = self.clone();
-        std::iter::from_fn(move || rest.pop())
-    }
+/// The vertices in the word with this index.
+pub fn bits((index, mut word): (usize, u64)) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (word != 0).then(|| 64 * index + word.trailing_zeros() as usize);
+        word &= word.wrapping_sub(1);
+        lowest
+    })
 }
 
 pub type Narrow = [u64; 1];

@@ -1,1 +1,5 @@
-fn main() {}
+//! The `ngame` program.
+
+fn main() -> std::process::ExitCode {
+    ngame::command_line()
+}

@@ -21,6 +21,8 @@ pub enum Stop {
     Memory = 3,
 }
 
+const ABANDONED: u8 = 4;
+
 /// The memory and threads that a computation may use, and a switch that stops it. Clones share all of these.
 #[derive(Clone, Debug)]
 pub struct Budget(Arc<Shared>);
@@ -71,6 +73,16 @@ impl Budget {
         self.0.stop.0.store(0, Relaxed);
     }
 
+    /// Stops the other workers of a parallel job, whose results are no longer wanted.
+    pub(crate) fn abandon(&self) {
+        _ = self.0.stop.0.compare_exchange(0, ABANDONED, Relaxed, Relaxed);
+    }
+
+    /// Undoes `abandon`, but not a stop by the host.
+    pub(crate) fn end_abandonment(&self) {
+        _ = self.0.stop.0.compare_exchange(ABANDONED, 0, Relaxed, Relaxed);
+    }
+
     /// How many positions have been searched so far.
     pub fn positions(&self) -> u64 {
         self.0.positions.load(Relaxed)
@@ -85,9 +97,17 @@ impl Budget {
         }
     }
 
+    /// Like `check`, but only a stop by the host counts.
+    pub(crate) fn check_host(&self) -> Result<()> {
+        match self.0.stop.0.load(Relaxed) {
+            0 | ABANDONED => Ok(()),
+            reason => Err(self.stopped(reason)),
+        }
+    }
+
     #[cold]
     fn stopped(&self, reason: u8) -> Error {
-        if reason == Stop::Interrupt as u8 {
+        if reason == Stop::Interrupt as u8 || reason == ABANDONED {
             Error::new(ErrorKind::Interrupted, "interrupted")
         } else if reason == Stop::Timeout as u8 {
             Error::limit("the time limit was reached").with_advice("allow more with --timeout")

@@ -39,6 +39,11 @@ impl Place {
         self.source.text.get(self.bytes.clone()).unwrap_or_default()
     }
 
+    /// From the start of this place to the end of `last`.
+    pub fn to(&self, last: &Self) -> Self {
+        self.source.place(self.bytes.start..last.bytes.end)
+    }
+
     /// Where the place starts, both counted from 1, the column in characters.
     pub fn line_and_column(&self) -> (usize, usize) {
         let before = &self.source.text[..self.source.text.floor_char_boundary(self.bytes.start)];

@@ -12,6 +12,11 @@ impl Misere {
     pub fn of(position: Position) -> Position {
         if position.is_misere() { position } else { Position::new(Self(position)) }
     }
+
+    /// The same moves in normal play.
+    pub fn inside(position: &Position) -> &Position {
+        position.downcast::<Self>().map_or(position, |misere| &misere.0)
+    }
 }
 
 impl Game for Misere {

@@ -9,6 +9,7 @@ mod named;
 mod negative;
 mod neighboring;
 mod position;
+pub mod scripted;
 mod sum;
 pub mod token;
 
@@ -19,5 +20,5 @@ pub use misere::Misere;
 pub use named::Named;
 pub use negative::Negative;
 pub use neighboring::Neighboring;
-pub use position::{Flow, Game, Move, Position, Visit};
+pub use position::{Flow, Game, Move, Position, Structural, Visit};
 pub use sum::Sum;

@@ -213,6 +213,11 @@ impl Position {
         Ok(found)
     }
 
+    /// The players whose moves differ: in an impartial position, Left stands for both.
+    pub fn movers(&self) -> &'static [Player] {
+        &Player::BOTH[..if self.is_impartial() { 1 } else { 2 }]
+    }
+
     /// Every move of `player`, with the position that it leads to.
     pub fn options(&self, player: Player, budget: &Budget) -> Result<Vec<(Move, Position)>> {
         let mut options = Vec::new();

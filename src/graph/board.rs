@@ -27,6 +27,12 @@ impl<H> Board<H> {
     }
 
     /// The same board with everything in brackets converted.
+    pub fn map<T>(&self, convert: impl Fn(&H) -> T) -> Board<T> {
+        let all = |held: &BTreeMap<usize, H>| held.iter().map(|(&site, holding)| (site, convert(holding))).collect();
+        let (on_vertices, on_edges) = (all(&self.on_vertices), all(&self.on_edges));
+        Board { graph: self.graph.clone(), on_vertices, on_edges, start: self.start }
+    }
+
     pub fn try_map<T>(&self, mut convert: impl FnMut(&H) -> Result<T>) -> Result<Board<T>> {
         let mut all = |held: &BTreeMap<usize, H>| -> Result<BTreeMap<usize, T>> {
             held.iter().map(|(&site, holding)| Ok((site, convert(holding)?))).collect()

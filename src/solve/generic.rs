@@ -97,9 +97,11 @@ impl Case<'_> {
         level.grow(BYTES_PER_LEVEL)?;
         self.budget().count_positions(1);
         let mut can_move = false;
-        let found = self.position.find_move(player, self.budget(), |option| {
-            can_move = true;
-            test(option)
+        let found = super::line::through(self.position, self.budget(), || {
+            self.position.find_move(player, self.budget(), |option| {
+                can_move = true;
+                test(option)
+            })
         })?;
         Ok(can_move.then_some(found.is_some()))
     }

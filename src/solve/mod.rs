@@ -7,10 +7,12 @@ mod form_tests;
 mod forms;
 mod generic;
 mod heaps;
+mod line;
 mod misere;
 mod naive;
 mod named;
 mod neighboring;
+mod scripted;
 mod shelf;
 mod sum;
 mod table;
@@ -35,8 +37,16 @@ fn row<G: Game + Engine>(position: &Position) -> Option<&dyn Engine> {
 }
 
 /// One row for each ruleset with an engine of its own.
-const ENGINES: &[Row] =
-    &[row::<Sum>, row::<Heaps>, row::<Named>, row::<Negative>, row::<Misere>, row::<Neighboring>, row::<Coloring>];
+const ENGINES: &[Row] = &[
+    row::<Sum>,
+    row::<Heaps>,
+    row::<Named>,
+    row::<Negative>,
+    row::<Misere>,
+    row::<Neighboring>,
+    row::<Coloring>,
+    row::<crate::games::scripted::Scripted>,
+];
 
 /// Which means a solver may use.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -55,6 +65,7 @@ pub enum Strategy {
 struct Caches {
     calculators: Calculators,
     knowledge: Arc<generic::Knowledge>,
+    rulesets: scripted::Memos,
     searches: shelf::Shelf,
 }
 

@@ -1,0 +1,108 @@
+//! The command line.
+
+use crate::base::text::is_word;
+use crate::syntax::tokens::RESERVED;
+use clap::{Args, ColorChoice, Parser, Subcommand};
+use std::path::PathBuf;
+use std::time::Duration;
+
+const LEAST_MEMORY: usize = 1 << 20;
+
+/// Exact answers about combinatorial games on graphs.
+///
+/// With no script, ngame starts the REPL, or runs its standard input if that is piped.
+#[derive(Parser)]
+#[command(
+    name = "ngame",
+    version,
+    after_help = "Exit status: 0 done, 1 a check failed, 2 a mistake, 3 a limit, 130 interrupted."
+)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub scripts: Scripts,
+    #[command(flatten)]
+    pub options: Options,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Run scripts (the default)
+    Run(Scripts),
+    /// Report syntax errors and unknown names without running anything
+    Check {
+        #[arg(required = true, value_name = "FILE")]
+        files: Vec<PathBuf>,
+    },
+    /// Print a script that makes a shell complete ngame's arguments
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Args)]
+pub struct Scripts {
+    /// Scripts to run; `-` is standard input
+    #[arg(value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    /// Run this code, after any files
+    #[arg(short = 'e', long = "eval", value_name = "CODE", allow_hyphen_values = true)]
+    pub code: Vec<String>,
+    /// Stay in the REPL afterwards
+    #[arg(short, long)]
+    pub interactive: bool,
+}
+
+#[derive(Args)]
+pub struct Options {
+    /// Write one JSON object a line for each result and error
+    #[arg(long, global = true)]
+    pub json: bool,
+    /// How many threads to use [default: all cores]
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
+    /// The most memory to use, such as 500M or 2G [default: half of the machine's]
+    #[arg(long, global = true, value_name = "SIZE", value_parser = size)]
+    pub memory: Option<usize>,
+    /// Give up after this long, such as 30s or 5m
+    #[arg(long, global = true, value_name = "TIME", value_parser = duration)]
+    pub timeout: Option<Duration>,
+    /// Show the positions searched, the time and the memory
+    #[arg(long, global = true)]
+    pub stats: bool,
+    /// Define a name, in place of the script's first `let` of it
+    #[arg(long, global = true, value_name = "NAME=VALUE", value_parser = setting)]
+    pub set: Vec<(String, String)>,
+    /// Use only the rules: no theorems and no tuned search
+    #[arg(long, global = true)]
+    pub naive: bool,
+    /// When to use colour
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
+    pub color: ColorChoice,
+}
+
+fn size(text: &str) -> Result<usize, String> {
+    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+    let unit = unit.to_lowercase();
+    let power =
+        ["", "k", "m", "g", "t"].iter().position(|known| *known == unit.trim_end_matches('b').trim_end_matches('i'));
+    match (number.trim().parse::<f64>(), power) {
+        (Ok(number), Some(power)) => Some((number * 1024f64.powi(power as i32)) as usize)
+            .filter(|&bytes| bytes >= LEAST_MEMORY)
+            .ok_or_else(|| "expected at least 1M".to_owned()),
+        _ => Err("expected a size such as 500M or 2G".to_owned()),
+    }
+}
+
+fn duration(text: &str) -> Result<Duration, String> {
+    let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    seconds
+        .or_else(|| humantime::parse_duration(text).ok())
+        .ok_or_else(|| "expected a time such as 500ms, 30s or 5m".to_owned())
+}
+
+fn setting(text: &str) -> Result<(String, String), String> {
+    match text.split_once('=') {
+        Some((name, value)) if is_word(name) && !RESERVED.contains(&name) => Ok((name.to_owned(), value.to_owned())),
+        _ => Err("expected a name, `=` and a value, such as n=5".to_owned()),
+    }
+}

@@ -1,0 +1,112 @@
+//! The terminal program: arguments, files, signals, the clock and the REPL. All I/O is here.
+
+mod arguments;
+mod draft;
+mod machine;
+mod repl;
+mod terminal;
+mod watch;
+
+use crate::base::{Budget, Error, ErrorKind, Result, Source};
+use crate::eval::Session;
+use crate::solve::{Solver, Strategy};
+use arguments::{Arguments, Command, Options, Scripts};
+use clap::{CommandFactory, Parser};
+use std::io::IsTerminal;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::sync::Arc;
+use terminal::Terminal;
+use watch::Watch;
+
+/// What every command works with.
+struct App {
+    options: Options,
+    solver: Solver,
+    terminal: Arc<Terminal>,
+    watch: Arc<Watch>,
+}
+
+/// Runs the program on the arguments of the process.
+pub fn command_line() -> ExitCode {
+    let Arguments { command, scripts, options } = Arguments::parse();
+    let budget = Budget::new(
+        options.memory.unwrap_or_else(machine::default_memory),
+        options.threads.map_or_else(machine::cores, usize::from),
+    );
+    let terminal = Arc::new(Terminal::new(&options));
+    let watch = Watch::start(&options, budget.clone(), terminal.clone());
+    let solver = Solver::new(budget).using(if options.naive { Strategy::Naive } else { Strategy::Best });
+    let app = App { options, solver, terminal, watch };
+    let result = match command.unwrap_or(Command::Run(scripts)) {
+        Command::Run(scripts) => app.run(&scripts),
+        Command::Check { files } => app.check(&files),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "ngame", &mut script);
+            app.terminal.print(&String::from_utf8_lossy(&script))
+        }
+    };
+    app.watch.exit(result)
+}
+
+fn exit_status(error: &Error) -> u8 {
+    match error.kind() {
+        ErrorKind::Failed => 1,
+        ErrorKind::Mistake => 2,
+        ErrorKind::Limit => 3,
+        ErrorKind::Interrupted => 130,
+    }
+}
+
+impl App {
+    fn session(&self) -> Result<Session> {
+        let mut session = Session::new(self.solver.clone(), self.terminal.clone())?;
+        self.options.set.iter().try_for_each(|(name, text)| session.set(name, text))?;
+        Ok(session)
+    }
+
+    /// Each file has a session of its own. `-e` and the REPL carry on in the last one.
+    fn run(&self, Scripts { files, code, interactive }: &Scripts) -> Result<()> {
+        let is_bare = files.is_empty() && code.is_empty();
+        let stays = *interactive || is_bare && std::io::stdin().is_terminal();
+        let piped = [PathBuf::from("-")];
+        let files = if is_bare && !stays { &piped[..] } else { files };
+        let mut session = self.session()?;
+        let mut run_all = || {
+            for (index, file) in files.iter().enumerate() {
+                if index > 0 {
+                    session = self.session()?;
+                }
+                let script = read_script(&session, file)?;
+                session.run(&script)?;
+            }
+            code.iter().try_for_each(|code| session.run(&crate::base::decode("<-e>", code.as_bytes())?))
+        };
+        let result = if stays { self.watch.turn(run_all) } else { run_all() };
+        if stays {
+            result.unwrap_or_else(|error| self.terminal.complain(&error));
+            return repl::run(self, session);
+        }
+        // The process is about to end, and freeing large values one by one would only hold it up.
+        std::mem::forget(session);
+        result
+    }
+
+    /// Reports the first mistake of every file. The last is returned, and sets the exit status.
+    fn check(&self, files: &[PathBuf]) -> Result<()> {
+        let mut result = Ok(());
+        for file in files {
+            let mut session = self.session()?;
+            if let Err(error) = read_script(&session, file).and_then(|script| session.check(&script)) {
+                std::mem::replace(&mut result, Err(error)).unwrap_or_else(|earlier| self.terminal.complain(&earlier));
+            }
+        }
+        result
+    }
+}
+
+fn read_script(session: &Session, path: &Path) -> Result<Arc<Source>> {
+    let source = session.context().read_text(path)?;
+    Ok(if path == "-" { Source::new("<stdin>", &*source.text) } else { source })
+}

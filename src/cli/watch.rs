@@ -1,0 +1,169 @@
+//! A thread that watches the clock, the memory and Ctrl-C, stops the budget, and shows progress.
+
+use super::arguments::Options;
+use super::terminal::Terminal;
+use super::{draft, exit_status, machine};
+use crate::base::budget::Stop;
+use crate::base::text::{abbreviated, bytes_in_words, counted, printable};
+use crate::base::{Budget, Result};
+use crate::report::json;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+const TICK: Duration = Duration::from_millis(5);
+const TICKS_PER_REDRAW: u32 = 20;
+const QUIET_START: Duration = Duration::from_secs(1);
+
+/// How long a script may take to notice a stop, as when it waits for input, before the process ends without it.
+const GRACE: Duration = Duration::from_millis(500);
+
+/// What the process may take beyond `--memory`: the program, its stacks and the allocator's slack.
+const MEMORY_OVERHEAD: usize = 32 << 20;
+
+pub struct Watch {
+    budget: Budget,
+    terminal: Arc<Terminal>,
+    timeout: Option<Duration>,
+    shows_stats: bool,
+    /// `None` while the REPL waits for input.
+    work: Mutex<Option<Work>>,
+}
+
+/// A whole run, or one entry in the REPL.
+#[derive(Clone)]
+struct Work {
+    started: Instant,
+    positions_before: u64,
+    memory_allowed: usize,
+    peak_memory: usize,
+    was_over_memory: bool,
+    /// The REPL must keep its definitions, so there the process never ends for a stop.
+    is_turn: bool,
+    stopped: Option<Instant>,
+}
+
+impl Watch {
+    pub fn start(options: &Options, budget: Budget, terminal: Arc<Terminal>) -> Arc<Self> {
+        let interrupted = budget.clone();
+        // Without a handler, Ctrl-C still ends the process.
+        _ = ctrlc::set_handler(move || interrupted.stop(Stop::Interrupt));
+        let watch = Arc::new(Self {
+            budget,
+            terminal,
+            timeout: options.timeout,
+            shows_stats: options.stats,
+            work: None.into(),
+        });
+        watch.begin(false);
+        let watcher = watch.clone();
+        std::thread::spawn(move || {
+            for tick in (0..TICKS_PER_REDRAW).cycle() {
+                std::thread::park_timeout(TICK);
+                watcher.look(tick == 0);
+            }
+        });
+        watch
+    }
+
+    fn work(&self) -> MutexGuard<'_, Option<Work>> {
+        self.work.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn begin(&self, is_turn: bool) {
+        // The allocator may keep what an earlier entry freed, and that must not stop this one.
+        let held = if is_turn { machine::resident_memory() } else { 0 };
+        *self.work() = Some(Work {
+            started: Instant::now(),
+            positions_before: self.budget.positions(),
+            memory_allowed: self.budget.memory().saturating_add(MEMORY_OVERHEAD).max(held + (1 << 20)),
+            peak_memory: 0,
+            was_over_memory: false,
+            is_turn,
+            stopped: None,
+        });
+    }
+
+    /// Runs one entry of the REPL, with the whole time limit to itself.
+    pub fn turn(&self, entry: impl FnOnce() -> Result<()>) -> Result<()> {
+        self.begin(true);
+        self.budget.resume();
+        let result = entry();
+        let work = self.work().take();
+        self.budget.set_task("");
+        self.terminal.remark(&work.filter(|_| self.shows_stats).map_or(String::new(), |work| self.stats(&work)));
+        self.budget.resume();
+        result
+    }
+
+    /// The statistics of the work in hand.
+    pub fn stats_so_far(&self) -> String {
+        self.work().as_ref().map_or(String::new(), |work| self.stats(work))
+    }
+
+    fn look(&self, redraws: bool) {
+        let mut guard = self.work();
+        let Some(work) = &mut *guard else { return };
+        let (elapsed, memory) = (work.started.elapsed(), machine::resident_memory());
+        work.peak_memory = work.peak_memory.max(memory);
+        let is_over_memory = memory > work.memory_allowed;
+        if let Err(error) = self.budget.check_host() {
+            let is_overdue = work.stopped.get_or_insert_with(Instant::now).elapsed() > GRACE;
+            if !work.is_turn && (is_overdue || memory / 2 > work.memory_allowed) {
+                drop(guard);
+                if self.terminal.is_busy() {
+                    std::process::exit(exit_status(&error).into());
+                }
+                self.exit(Err(error));
+            }
+        } else if self.timeout.is_some_and(|timeout| elapsed >= timeout) {
+            self.budget.stop(Stop::Timeout);
+        } else if is_over_memory && work.was_over_memory {
+            self.budget.stop(Stop::Memory);
+        } else if is_over_memory {
+            // The solver's caches go first.
+            self.budget.spare_memory_for(usize::MAX);
+        } else if redraws && !self.terminal.is_busy() {
+            _ = self.terminal.flush();
+            if elapsed > QUIET_START {
+                self.terminal.show_progress(&self.progress(work));
+            }
+        }
+        work.was_over_memory = is_over_memory;
+    }
+
+    fn progress(&self, work: &Work) -> String {
+        let positions = counted(self.budget.positions() - work.positions_before, "position", "positions");
+        let task =
+            Some(self.budget.task()).filter(|task| !task.is_empty()).map_or(String::new(), |task| format!(", {task}"));
+        abbreviated(&printable(&format!("{} s, {positions}{task}", work.started.elapsed().as_secs())), 76)
+    }
+
+    fn stats(&self, work: &Work) -> String {
+        let positions = self.budget.positions() - work.positions_before;
+        let (seconds, memory) =
+            (work.started.elapsed().as_secs_f64(), work.peak_memory.max(machine::resident_memory()));
+        if self.terminal.json {
+            return json::line(
+                &serde_json::json!({ "type": "stats", "positions": positions, "seconds": seconds, "memory": memory }),
+            );
+        }
+        format!(
+            "{} searched in {seconds:.3} s, with {} of memory\n",
+            counted(positions, "position", "positions"),
+            bytes_in_words(memory)
+        )
+    }
+
+    /// Reports how the run ended, and ends the process.
+    pub fn exit(&self, result: Result<()>) -> ! {
+        // The lock is kept to the end, so that only one thread reports.
+        let work = self.work();
+        draft::remove_unfinished();
+        let error = result.and(self.terminal.flush()).err();
+        let error = error.filter(|error| !self.terminal.is_closed() || error.kind() == crate::base::ErrorKind::Failed);
+        error.iter().for_each(|error| self.terminal.complain(error));
+        self.terminal
+            .remark(&work.as_ref().filter(|_| self.shows_stats).map_or(String::new(), |work| self.stats(work)));
+        std::process::exit(error.as_ref().map_or(0, exit_status).into())
+    }
+}

@@ -1,0 +1,186 @@
+//! Built-ins on lists, other sequences and maps.
+
+use super::{Builtin, Call, builtin};
+use crate::base::{Error, Result, limits};
+use crate::eval::Value;
+use crate::eval::value::{Entries, Nested, expected};
+use crate::games::Flow;
+use itertools::Itertools;
+use std::sync::Arc;
+
+pub static BUILTINS: &[Builtin] = &[
+    builtin("len(items)", "How many items a sequence or map has, or letters a string.", ("print len(0..<5)", "5"), len),
+    builtin("list(items)", "The items of any sequence, as a list.", ("print list(\"ab\")", "[\"a\", \"b\"]"), |call| {
+        Value::list(call.list("items")?)
+    }),
+    builtin("all(items)", "Whether every item is true.", ("print all(n < 3 for n in 1..2)", "true"), |call| {
+        Ok((!finds(call, false)?).into())
+    }),
+    builtin("any(items)", "Whether some item is true.", ("print any([false, true])", "true"), |call| {
+        Ok(finds(call, true)?.into())
+    }),
+    builtin(
+        "sort(items, by: none)",
+        "The items in order, or in the order of `by(item)`. Equal ones keep their places.",
+        ("print sort([3, 1, 2]), sort([3, 1, 2], by: n => -n)", "[1, 2, 3] [3, 2, 1]"),
+        sort,
+    ),
+    builtin("reverse(items)", "The items, last first.", ("print reverse(1..3)", "[3, 2, 1]"), |call| {
+        Value::list_of(call.list::<Value>("items")?.into_iter().rev())
+    }),
+    builtin("unique(items)", "The items without repeats.", ("print unique([2, 1, 2])", "[2, 1]"), |call| {
+        Value::list(counts(call)?.into_keys().collect())
+    }),
+    builtin(
+        "tally(items)",
+        "A map from each item to how often it occurs.",
+        ("print tally([2, 1, 2])", "{2: 2, 1: 1}"),
+        |call| Value::map(counts(call)?),
+    ),
+    builtin(
+        "take(items, n)",
+        "The first `n` items, or all if there are fewer.",
+        ("print take(1..10^30, 2)", "[1, 2]"),
+        take,
+    ),
+    builtin(
+        "zip(lists...)",
+        "Tuples of the items with the same index.",
+        ("print zip(1..2, \"ab\")", "[(1, \"a\"), (2, \"b\")]"),
+        zip,
+    ),
+    builtin(
+        "enumerate(items)",
+        "Pairs of an index and its item.",
+        ("print enumerate([N, P])", "[(0, N), (1, P)]"),
+        |call| {
+            let pairs =
+                call.list("items")?.into_iter().enumerate().map(|(index, item)| Value::tuple(vec![index.into(), item]));
+            Value::list(pairs.try_collect()?)
+        },
+    ),
+    builtin(
+        "index_of(items, item)",
+        "The index of the first such item, or `none`.",
+        ("print index_of([4, 5], 5)", "1"),
+        |call| {
+            let wanted: Value = call.get("item")?;
+            Ok(call.list::<Value>("items")?.iter().position(|item| *item == wanted).into())
+        },
+    ),
+    builtin(
+        "replace(items, key, value)",
+        "A list or map with `value` at one index or key.",
+        ("print replace([1, 2], 0, 7), replace({a: 1}, \"b\", 2)", "[7, 2] {a: 1, b: 2}"),
+        replace,
+    ),
+    builtin(
+        "subsets(items, size: none)",
+        "Runs lazily through the sublists, smallest first, or through those of one size.",
+        ("print subsets([1, 2])", "[[], [1], [2], [1, 2]]"),
+        subsets,
+    ),
+    builtin("keys(map)", "The keys of a map.", ("print keys({a: 1})", "[\"a\"]"), |call| {
+        Value::list_of(entries(call)?.keys().cloned())
+    }),
+    builtin("values(map)", "The values of a map.", ("print values({a: 1})", "[1]"), |call| {
+        Value::list_of(entries(call)?.values().cloned())
+    }),
+    builtin("items(map)", "The pairs of a map's keys and values.", ("print items({a: 1})", "[(\"a\", 1)]"), |call| {
+        Value::list(
+            entries(call)?.iter().map(|(key, value)| Value::tuple(vec![key.clone(), value.clone()])).try_collect()?,
+        )
+    }),
+];
+
+fn len(call: &mut Call<'_, '_>) -> Result<Value> {
+    let items: Value = call.get("items")?;
+    if let Some(length) = items.known_length() {
+        return Ok(length.into());
+    }
+    let mut length = 0usize;
+    call.machine.for_each(&items, |_, _| Ok(length += 1)).map_err(|error| error.about("items"))?;
+    Ok(length.into())
+}
+
+/// Shows `visit` the argument `items`, until it says to stop. The result is whether it did.
+fn until(call: &mut Call<'_, '_>, mut visit: impl FnMut(Value) -> Result<bool>) -> Result<bool> {
+    let flow = call
+        .machine
+        .each(&call.get("items")?, &mut |_, item| Ok(if visit(item)? { Flow::Break(()) } else { Flow::Continue(()) }));
+    Ok(flow.map_err(|error| error.about("items"))?.is_break())
+}
+
+fn finds(call: &mut Call<'_, '_>, truth: bool) -> Result<bool> {
+    until(call, |item| Ok(item.to::<bool>()? == truth))
+}
+
+fn counts(call: &mut Call<'_, '_>) -> Result<Entries> {
+    let mut counts = Entries::default();
+    until(call, |item| {
+        if let Value::Int(count) = counts.entry(item).or_insert(Value::Int(0)) {
+            *count += 1;
+        }
+        limits::ITEMS.admit(counts.len()).map(|_| false)
+    })?;
+    Ok(counts)
+}
+
+fn take(call: &mut Call<'_, '_>) -> Result<Value> {
+    let (wanted, mut taken) = (call.get::<usize>("n")?, Vec::new());
+    if wanted > 0 {
+        until(call, |item| {
+            taken.push(item);
+            Ok(limits::ITEMS.admit(taken.len())? == wanted)
+        })?;
+    }
+    Value::list(taken)
+}
+
+fn sort(call: &mut Call<'_, '_>) -> Result<Value> {
+    let mut items: Vec<Value> = call.list("items")?;
+    if call.optional::<Value>("by")?.is_none() {
+        items.sort();
+        return Value::list(items);
+    }
+    let mut keyed: Vec<_> =
+        items.into_iter().map(|item| Ok((call.apply("by", [item.clone()])?, item))).collect::<Result<_>>()?;
+    keyed.sort_by(|a, b| a.0.cmp(&b.0));
+    Value::list_of(keyed.into_iter().map(|(_, item)| item))
+}
+
+fn zip(call: &mut Call<'_, '_>) -> Result<Value> {
+    let lists: Vec<Vec<Value>> = call.rest().to_vec().iter().map(|list| call.machine.collect(list)).try_collect()?;
+    let row = |index: usize| Value::tuple(lists.iter().map(|list| list[index].clone()).collect());
+    Value::list((0..lists.iter().map(Vec::len).min().unwrap_or(0)).map(row).try_collect()?)
+}
+
+fn replace(call: &mut Call<'_, '_>) -> Result<Value> {
+    if let Value::Map(entries) = call.get("items")? {
+        let mut entries = Entries::clone(&entries);
+        entries.insert(call.get("key")?, call.get("value")?);
+        return Value::map(entries);
+    }
+    let (mut items, index) = (call.list::<Value>("items")?, call.get::<usize>("key")?);
+    *items.get_mut(index).ok_or_else(|| Error::mistake(format!("index {index} is out of range")).about("key"))? =
+        call.get("value")?;
+    if let Value::Tuple(_) = call.get("items")? { Value::tuple(items) } else { Value::list(items) }
+}
+
+fn subsets(call: &mut Call<'_, '_>) -> Result<Value> {
+    let (items, size) = (call.list::<Value>("items")?, call.optional::<usize>("size")?);
+    let shown = Value::list(items.clone())?.script(call.budget())?;
+    let name = format!("subsets({shown}{})", size.map_or(String::new(), |size| format!(", size: {size}")));
+    let sizes = size.unwrap_or(0)..=size.unwrap_or(usize::MAX).min(items.len());
+    Ok(Value::lazy(name, move || {
+        let items = items.clone();
+        Ok(Box::new(sizes.clone().flat_map(move |size| items.clone().into_iter().combinations(size)).map(Value::list)))
+    }))
+}
+
+fn entries(call: &Call<'_, '_>) -> Result<Arc<Nested<Entries>>> {
+    match call.get("map")? {
+        Value::Map(entries) => Ok(entries),
+        other => Err(expected("a map", &other).about("map")),
+    }
+}

@@ -1,0 +1,99 @@
+//! The built-ins. Each is declared once; help, completion, the reference and a test all come from that declaration.
+
+mod call;
+mod lists;
+mod numbers;
+mod positions;
+mod questions;
+mod reductions;
+mod text;
+mod token_games;
+
+pub use call::Call;
+
+use super::Value;
+use super::call::Parameters;
+use crate::base::Result;
+use crate::cgt::{Canonical, Outcome};
+use rustc_hash::FxHashMap;
+use std::sync::LazyLock;
+
+/// Definitions that read better in ngame than in Rust.
+pub const PRELUDE: &str = include_str!("prelude.ngame");
+
+/// The built-ins, in the order of the reference.
+pub static SECTIONS: &[(&str, &[Builtin])] = &[
+    ("Numbers", numbers::BUILTINS),
+    ("Lists and maps", lists::BUILTINS),
+    ("Text and files", text::BUILTINS),
+    ("Token games", token_games::BUILTINS),
+    ("Other positions", positions::BUILTINS),
+    ("Questions about positions", questions::BUILTINS),
+    ("Reductions and gadgets", reductions::BUILTINS),
+];
+
+/// Names that stand for a value: the name, what it is, and the value.
+pub const CONSTANTS: &[(&str, &str, fn() -> Value)] = &[
+    ("N", "The outcome in which the next player wins.", || Outcome::N.into()),
+    ("P", "The outcome in which the previous player wins.", || Outcome::P.into()),
+    ("L", "The outcome in which Left wins, or the player Left.", || Outcome::L.into()),
+    ("R", "The outcome in which Right wins, or the player Right.", || Outcome::R.into()),
+    ("up", "The game `{0 | *}`.", || Canonical::up().into()),
+    ("down", "The game `{* | 0}`.", || Canonical::down().into()),
+];
+
+pub struct Builtin {
+    /// `name(required, optional: default)`. A last parameter `items...` takes any further arguments.
+    pub signature: &'static str,
+    pub about: &'static str,
+    /// A script, and what it prints.
+    pub example: (&'static str, &'static str),
+    run: fn(&mut Call<'_, '_>) -> Result<Value>,
+}
+
+const fn builtin(
+    signature: &'static str,
+    about: &'static str,
+    example: (&'static str, &'static str),
+    run: fn(&mut Call<'_, '_>) -> Result<Value>,
+) -> Builtin {
+    Builtin { signature, about, example, run }
+}
+
+impl Builtin {
+    pub fn name(&self) -> &'static str {
+        self.signature.split('(').next().unwrap_or_default()
+    }
+
+    pub fn parameters(&'static self) -> &'static Parameters<'static> {
+        static BY_ADDRESS: LazyLock<FxHashMap<usize, Parameters>> = LazyLock::new(|| {
+            all().map(|builtin| (std::ptr::from_ref(builtin).addr(), builtin.read_signature())).collect()
+        });
+        &BY_ADDRESS[&std::ptr::from_ref(self).addr()]
+    }
+
+    fn read_signature(&self) -> Parameters<'static> {
+        let list = &self.signature[self.name().len() + 1..self.signature.len() - 1];
+        let declared = || list.split(", ").filter(|parameter| !parameter.is_empty() && !parameter.ends_with("..."));
+        Parameters {
+            names: declared().filter_map(|parameter| parameter.split(':').next()).collect(),
+            required: declared().filter(|parameter| !parameter.contains(':')).count(),
+            variadic: list.contains("..."),
+        }
+    }
+}
+
+pub fn all() -> impl Iterator<Item = &'static Builtin> {
+    SECTIONS.iter().flat_map(|section| section.1)
+}
+
+pub fn names() -> impl Iterator<Item = &'static str> {
+    all().map(Builtin::name).chain(CONSTANTS.iter().map(|constant| constant.0))
+}
+
+pub fn find(name: &str) -> Option<Value> {
+    static BY_NAME: LazyLock<FxHashMap<&str, &Builtin>> =
+        LazyLock::new(|| all().map(|builtin| (builtin.name(), builtin)).collect());
+    let constant = || CONSTANTS.iter().find(|constant| constant.0 == name).map(|constant| constant.2());
+    BY_NAME.get(name).map(|builtin| Value::Builtin(builtin)).or_else(constant)
+}

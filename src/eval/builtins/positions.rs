@@ -1,0 +1,82 @@
+//! Positions of the other standard rulesets.
+
+use super::{Builtin, Call, builtin};
+use crate::base::Result;
+use crate::eval::Value;
+use crate::eval::value::Held;
+use crate::games::{Coloring, Heaps, Misere, Position};
+use crate::graph::{Board, Graph, Label};
+use crate::solve::{Period, observed_period};
+use std::sync::Arc;
+
+pub static BUILTINS: &[Builtin] = &[
+    builtin(
+        "nim(heaps...)",
+        "Nim: take any number of sticks from one heap.",
+        ("print nimber(nim(3, 4, 5))", "2"),
+        |call| Ok(Heaps::nim(call.spread()?)?.into()),
+    ),
+    builtin(
+        "subtraction(amounts, heaps...)",
+        "A subtraction game: take one of the amounts from one heap.",
+        ("print outcome(subtraction([1, 2], 7, 10))", "P"),
+        |call| {
+            Ok(Heaps::subtraction(call.list("amounts")?, call.spread()?)
+                .map_err(|error| error.about("amounts"))?
+                .into())
+        },
+    ),
+    builtin(
+        "octal(code, heaps...)",
+        "An octal game. Digit k of the code says whether taking k sticks may leave no heap (1), one (2) or two (4).",
+        ("print nimber(octal(\"0.77\", 12))", "4"),
+        |call| {
+            let (code, heaps) = (call.get::<Arc<str>>("code")?, call.spread()?);
+            Ok(Heaps::octal(&code, heaps).map_err(|error| error.about("code"))?.into())
+        },
+    ),
+    builtin(
+        "period(subject)",
+        "The period and preperiod of a heap game's nimbers, proved. For a list of numbers, what it shows, as evidence \
+         only, or `none`.",
+        ("print period(octal(\"0.77\", 1))", "{period: 12, preperiod: 71, proved: true}"),
+        period,
+    ),
+    builtin(
+        "col(board, left: [], right: [])",
+        "Col: colour a free vertex that has no neighbour of your own colour. `left:` and `right:` are coloured already.",
+        ("print value(col(path(2), left: [0]))", "-1"),
+        |call| coloring(call, Coloring::col),
+    ),
+    builtin(
+        "snort(board, left: [], right: [])",
+        "Snort: colour a free vertex that has no neighbour of the other colour.",
+        ("print value(snort(path(3)))", "{2 | -2}"),
+        |call| coloring(call, Coloring::snort),
+    ),
+    builtin(
+        "misere(position)",
+        "The same moves in misère play, where a player with no move wins.",
+        ("print outcome(misere(nim(1, 1)))", "N"),
+        |call| Ok(Misere::of(call.get("position")?).into()),
+    ),
+];
+
+fn coloring(call: &mut Call<'_, '_>, rules: fn(Arc<Graph>, &[usize], &[usize]) -> Result<Position>) -> Result<Value> {
+    let graph = call.get::<Arc<Board<Held>>>("board")?.graph.clone();
+    let mut coloured = |side: &'static str| -> Result<Vec<usize>> {
+        call.list::<Label>(side)?.iter().map(|label| graph.vertex(label).map_err(|error| error.about(side))).collect()
+    };
+    let (left, right) = (coloured("left")?, coloured("right")?);
+    Ok(rules(graph, &left, &right)?.into())
+}
+
+fn period(call: &mut Call<'_, '_>) -> Result<Value> {
+    let is_proved = !call.get::<Value>("subject")?.is_sequence();
+    let found = match is_proved {
+        true => Some(call.solver().period(&call.get("subject")?).map_err(|error| error.about("subject"))?),
+        false => observed_period(&call.list("subject")?),
+    };
+    let Some(Period { period, preperiod }) = found else { return Ok(Value::None) };
+    Value::record([("period", period.into()), ("preperiod", preperiod.into()), ("proved", is_proved.into())])
+}

@@ -1,0 +1,266 @@
+//! Questions about positions.
+
+use super::token_games::edges_between;
+use super::{Builtin, Call, builtin};
+use crate::base::{Count, Error, Result};
+use crate::cgt::{Canonical, Outcome, Player};
+use crate::eval::Value;
+use crate::eval::ruleset::ScriptedRules;
+use crate::eval::value::{Held, expected};
+use crate::games::token::TokenGame;
+use crate::games::{Coloring, Heaps, Misere, Move, Neighboring, Position};
+use crate::graph::{Board, Graph, Label};
+use crate::reduce::gadget::Filling;
+use indexmap::IndexSet;
+use itertools::Itertools;
+use std::sync::Arc;
+
+pub static BUILTINS: &[Builtin] = &[
+    builtin("outcome(position)", "Who wins: `N`, `P`, `L` or `R`.", ("print outcome(nim(1, 2, 3))", "P"), |call| {
+        Ok(call.solver().outcome(&call.get("position")?)?.into())
+    }),
+    builtin(
+        "truth(position)",
+        "1 if the next player wins, and 0 if the previous one does. For a problem, 1 if its answer is yes.",
+        ("print truth(nim(1, 2))", "1"),
+        truth,
+    ),
+    builtin(
+        "nimber(position)",
+        "The least number that is no option's nimber, for an impartial position.",
+        ("print nimber(geography(cycle(4), start: 0))", "1"),
+        |call| Ok(call.solver().nimber(&call.get("position")?).map_err(|error| error.about("position"))?.into()),
+    ),
+    builtin(
+        "value(position)",
+        "The canonical form.",
+        ("print value({0, * | 0}), value({0 | 1})", "up + * 1/2"),
+        |call| Ok(value(call)?.into()),
+    ),
+    builtin(
+        "identical(a, b)",
+        "Whether two positions have the same game tree. `==` asks only for the same value.",
+        ("print nim(1, 1) == 0, identical(nim(1, 1), 0)", "true false"),
+        |call| Ok(call.solver().identical(&call.get("a")?, &call.get("b")?)?.into()),
+    ),
+    builtin("birthday(position)", "The height of the canonical form's tree.", ("print birthday(3/4)", "3"), |call| {
+        Ok(call.solver().values().birthday(&value(call)?)?.into())
+    }),
+    builtin(
+        "left_stop(position)",
+        "The number that play reaches if Left starts.",
+        ("print left_stop({2 | 1})", "2"),
+        |call| Ok(value(call)?.stops().0.into()),
+    ),
+    builtin(
+        "right_stop(position)",
+        "The number that play reaches if Right starts.",
+        ("print right_stop({2 | 1})", "1"),
+        |call| Ok(value(call)?.stops().1.into()),
+    ),
+    builtin("mean(position)", "What each of many copies is worth.", ("print mean({2 | 1})", "3/2"), |call| {
+        Ok(call.solver().values().mean(&value(call)?)?.into())
+    }),
+    builtin("temperature(position)", "What the first move is worth.", ("print temperature({2 | 1})", "1/2"), |call| {
+        Ok(call.solver().values().temperature(&value(call)?)?.into())
+    }),
+    builtin(
+        "moves(position, player: none)",
+        "The legal moves, in words. A partisan position needs `player: L` or `player: R`.",
+        ("print moves(geography(path(3), start: 1))", "[\"go to 0\", \"go to 2\"]"),
+        |call| {
+            let (position, player) = turn(call)?;
+            let moves = position.moves_where(player, call.budget(), |_| Ok(true))?;
+            in_words(call, &position, player, &moves)
+        },
+    ),
+    builtin(
+        "options(position, player: none)",
+        "The positions after the legal moves, in the same order.",
+        ("print options(nim(2)), options({1 | *}, player: R)", "[nim(1), nim(0)] [*]"),
+        |call| {
+            let (position, player) = turn(call)?;
+            Value::list_of(position.options(player, call.budget())?.into_iter().map(|(_, option)| option))
+        },
+    ),
+    builtin(
+        "winning_moves(position, player: none)",
+        "The moves that win, in words.",
+        ("print winning_moves(geography(path(4), start: 1))", "[\"go to 0\"]"),
+        |call| {
+            let (position, player) = turn(call)?;
+            in_words(call, &position, player, &call.solver().winning_moves(&position, player)?)
+        },
+    ),
+    builtin(
+        "after(position, move, player: none)",
+        "The position after a move, or after a list of moves by both players in turn. A move is given as it prints.",
+        ("print token(after(geography(path(3), start: 0), [\"go to 1\", \"go to 2\"]))", "2"),
+        after,
+    ),
+    builtin(
+        "positions(position)",
+        "Runs lazily through every position that can be reached, nearest first.",
+        ("print positions(nim(2))", "[nim(2), nim(1), nim(0)]"),
+        positions,
+    ),
+    builtin(
+        "token(position)",
+        "The vertex that the token stands on, or `none` before the first move on a board with no start.",
+        ("print token(geography(path(3), start: 2))", "2"),
+        token,
+    ),
+    builtin(
+        "heap(subject, site)",
+        "What a vertex holds, or an edge given as a pair, on a board or in a position. In a heap game, the heap with this index.",
+        ("print heap(graph { a[3] -[2]- b }, \"a\"), heap(graph { a[3] -[2]- b }, (\"a\", \"b\"))", "3 2"),
+        heap,
+    ),
+    builtin(
+        "graph_of(subject)",
+        "The board of a position or a gadget.",
+        (
+            "print graph_of(after(neighboring_nim(path(2), start: 0), \"take 1 from 1\"))",
+            "graph { 0 -- 1[0]; start 1 }",
+        ),
+        |call| board_of(&call.get("subject")?)?.map(Value::from).ok_or_else(|| no_board(call)),
+    ),
+];
+
+fn value(call: &Call<'_, '_>) -> Result<Canonical> {
+    call.solver().value(&call.get("position")?).map_err(|error| error.about("position"))
+}
+
+fn truth(call: &mut Call<'_, '_>) -> Result<Value> {
+    if let Value::Problem(problem) = call.get("position")? {
+        return Ok(Value::Int(problem.decide(call.budget())?.into()));
+    }
+    match call.solver().outcome(&call.get("position")?)? {
+        Outcome::N => Ok(Value::Int(1)),
+        Outcome::P => Ok(Value::Int(0)),
+        other => {
+            Err(Error::mistake(format!("truth is for the outcomes N and P, and this one is {other}")).about("position"))
+        }
+    }
+}
+
+/// The position of a call, and who is to move in it.
+pub fn turn(call: &Call<'_, '_>) -> Result<(Position, Player)> {
+    let position: Position = call.get("position")?;
+    match call.optional("player")?.or(position.is_impartial().then_some(Player::Left)) {
+        Some(player) => Ok((position, player)),
+        None => {
+            Err(Error::mistake("Left and Right have different moves here")
+                .with_advice("add `player: L` or `player: R`"))
+        }
+    }
+}
+
+fn in_words(call: &Call<'_, '_>, position: &Position, player: Player, moves: &[Move]) -> Result<Value> {
+    let words = |chosen: &Move| call.budget().check().and_then(|()| position.describe(player, chosen, call.budget()));
+    Value::list(moves.iter().map(words).map_ok(Value::from).try_collect()?)
+}
+
+fn after(call: &mut Call<'_, '_>) -> Result<Value> {
+    let (mut position, mut player) = turn(call)?;
+    let line: Vec<Arc<str>> =
+        if call.get::<Value>("move")?.is_sequence() { call.list("move")? } else { vec![call.get("move")?] };
+    for words in line {
+        let chosen = position.read_move(player, &words, call.budget()).map_err(|error| error.about("move"))?;
+        (position, player) = (position.after(player, &chosen, call.budget())?, player.opponent());
+    }
+    Ok(position.into())
+}
+
+fn positions(call: &mut Call<'_, '_>) -> Result<Value> {
+    let (root, budget) = (call.get::<Position>("position")?, call.budget().clone());
+    Ok(Value::lazy(format!("positions({})", root.script(&budget)?), move || {
+        let (mut found, budget) = (IndexSet::from([root.clone()]), budget.clone());
+        let mut reach = move |index: usize| {
+            // The options of a position are listed only once the one after it is asked for.
+            if let Some(previous) = index.checked_sub(1).and_then(|previous| found.get_index(previous)).cloned() {
+                for &player in previous.movers() {
+                    found.extend(previous.options(player, &budget)?.into_iter().map(|(_, option)| option));
+                }
+            }
+            Ok(found.get_index(index).cloned().map(Value::from))
+        };
+        Ok(Box::new((0..).map_while(move |index| reach(index).transpose())))
+    }))
+}
+
+/// The board of a graph, a gadget or a position, if it has one.
+pub fn board_of(subject: &Value) -> Result<Option<Board<Held>>> {
+    let of_heaps = |board: Board<Count>| board.map(|heap| Held::from(heap.clone()));
+    let position: Position = match subject {
+        Value::Board(board) => return Ok(Some(Board::clone(board))),
+        Value::Gadget(gadget) => {
+            let held = |filling: &Filling| match filling {
+                Filling::Heap(heap) => Ok(heap.clone().into()),
+                Filling::Game(game) => Held::new(game.clone().into(), None),
+            };
+            return gadget.board.try_map(held).map(Some);
+        }
+        _ => subject.to()?,
+    };
+    let position = Misere::inside(&position);
+    Ok(if let Some(game) = position.downcast::<TokenGame>() {
+        Some(of_heaps(game.board()))
+    } else if let Some(game) = position.downcast::<Neighboring>() {
+        Some(game.board().try_map(|game| Held::new(game.clone().into(), None))?)
+    } else if let Some(game) = position.downcast::<Coloring>() {
+        Some(Board::bare(game.graph.clone()))
+    } else if let Some((rules, key)) = ScriptedRules::of(position) {
+        rules.board(key)?.map(|board| board.to().map(Arc::unwrap_or_clone)).transpose()?
+    } else {
+        None
+    })
+}
+
+fn no_board(call: &Call<'_, '_>) -> Error {
+    Error::mistake("this position has no board")
+        .with_hint(call.get::<Position>("subject").ok().and_then(|position| {
+            ScriptedRules::of(&position).map(|_| "a `board` line in its ruleset gives it one".to_owned())
+        }))
+        .about("subject")
+}
+
+fn token(call: &mut Call<'_, '_>) -> Result<Value> {
+    let subject: Value = call.get("position")?;
+    let label = |graph: &Graph, token: Option<usize>| Value::from(token.map(|token| graph.label(token)));
+    if let Some(game) =
+        subject.to::<Position>().ok().as_ref().and_then(|position| Misere::inside(position).downcast::<TokenGame>())
+    {
+        return Ok(label(&game.graph, game.token));
+    }
+    let board = board_of(&subject)?.ok_or_else(|| Error::mistake("this game has no token").about("position"))?;
+    Ok(label(&board.graph, board.start))
+}
+
+fn heap(call: &mut Call<'_, '_>) -> Result<Value> {
+    let (subject, site) = (call.get::<Value>("subject")?, call.get::<Value>("site")?);
+    let edge = |graph: &Graph| Ok(edges_between(graph, site.to()?)?[0]);
+    let position = subject.is_game().then(|| subject.to::<Position>()).transpose()?;
+    let position = position.as_ref().map(Misere::inside);
+    let found = if let Some(game) = position.and_then(Position::downcast::<TokenGame>) {
+        let site = if game.rules.sites_are_edges() { edge(&game.graph) } else { game.graph.vertex(&call.get("site")?) };
+        site.map(|site| game.heaps[site].clone().into())
+    } else if let Some(game) = position.and_then(Position::downcast::<Heaps>) {
+        let heap = game.sizes.get(call.get::<usize>("site")?).cloned().map(Value::from);
+        heap.ok_or_else(|| expected(&format!("an index below {}", game.sizes.len()), &site))
+    } else {
+        let board = match &subject {
+            Value::Board(board) => board.clone(),
+            _ => Arc::new(board_of(&subject).map_err(|error| error.about("subject"))?.ok_or_else(|| no_board(call))?),
+        };
+        let label: Label = call.get("site")?;
+        let held = match (board.graph.find(&label), &label) {
+            (None, Label::Tuple(ends)) if ends.len() == 2 => edge(&board.graph).map(|edge| board.on_edges.get(&edge)),
+            _ => board.graph.vertex(&label).map(|vertex| board.on_vertices.get(&vertex)),
+        };
+        let holds_games = position.is_some_and(|position| position.downcast::<Neighboring>().is_some());
+        let bare = if holds_games { Canonical::nimber(Count::ONE).into() } else { Value::Int(1) };
+        held.map(|held| held.map_or(bare, |held| held.value.clone()))
+    };
+    found.map_err(|error| error.about("site"))
+}

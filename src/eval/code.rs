@@ -1,0 +1,151 @@
+//! Code: a syntax tree in which every name has become a constant, a slot of the frame, or a global's cell.
+
+use super::Value;
+use crate::base::Place;
+use crate::cgt::Player;
+use crate::graph::Label;
+use crate::syntax::ast::{Arithmetic, Comparison, Directive, Name};
+use std::sync::{Arc, OnceLock, Weak};
+
+/// One top-level definition. Defining the name again makes a new cell, so older code keeps its meaning.
+pub type Cell = Arc<OnceLock<Value>>;
+
+pub struct Node {
+    pub op: Op,
+    pub place: Place,
+}
+
+#[repr(u8)]
+pub enum Op {
+    Constant(Value),
+    Local(usize),
+    Global(Cell),
+    /// A function defined further down. The link is weak, because that function may refer back.
+    Later(Weak<OnceLock<Value>>),
+    Nimber(Box<Node>),
+    Negate(Box<Node>),
+    Not(Box<Node>),
+    Arithmetic(Box<Node>, Vec<(Arithmetic, Node)>),
+    Compare(Box<Node>, Vec<(Comparison, Node)>),
+    All(Vec<Node>),
+    Any(Vec<Node>),
+    If(Vec<(Node, Node)>, Box<Node>),
+    /// Makes a function, a generator or a ruleset.
+    Close(Arc<Function>),
+    Call(Box<Node>, Arguments),
+    Index(Box<Node>, Box<Node>),
+    Tuple(Vec<Node>),
+    List(Items),
+    Map(Items),
+    Form(Box<[Items; 2]>),
+    Reduce {
+        subject: Box<Node>,
+        target: Name,
+        using: Option<Box<Node>>,
+    },
+    Graph {
+        directed: bool,
+        lines: Vec<GraphLine>,
+    },
+}
+
+/// The arguments of a call. Those with names come last.
+#[derive(Default)]
+pub struct Arguments {
+    pub values: Vec<Node>,
+    pub names: Vec<Name>,
+}
+
+pub struct Items {
+    pub items: Vec<Node>,
+    pub clauses: Vec<Clause>,
+}
+
+pub enum Clause {
+    For(Pattern, Node),
+    If(Node),
+}
+
+pub enum Pattern {
+    Local(usize, Arc<str>),
+    Tuple(Vec<Pattern>, Place),
+}
+
+pub struct Function {
+    /// Its name, or the text of a nameless one.
+    pub name: Arc<str>,
+    /// These take the first slots of the frame.
+    pub parameters: Vec<Arc<str>>,
+    pub slots: usize,
+    pub captures: Vec<Capture>,
+    /// The slot through which it calls itself, if it does.
+    pub own_slot: Option<usize>,
+    pub body: Body,
+}
+
+/// A value copied from a slot of the enclosing frame to a slot of the function's own.
+pub struct Capture {
+    pub outer: usize,
+    pub inner: usize,
+}
+
+pub enum Body {
+    /// Statements, and the result if there is one.
+    Block(Vec<Step>, Option<Node>),
+    Generator(Node, Vec<Clause>),
+    Rules(Vec<Rule>),
+}
+
+pub enum Rule {
+    Definition(Step),
+    Option { player: Option<Player>, result: Node, wording: Vec<Node>, clauses: Vec<Clause> },
+    Board(Node),
+}
+
+pub struct Step {
+    pub action: Action,
+    pub place: Place,
+}
+
+pub enum Action {
+    Let(Pattern, Node),
+    For(Vec<Clause>, Vec<Step>),
+    Print(Vec<Node>),
+    Assert(Node, Vec<Clause>),
+    Verify(Node, Vec<Clause>),
+    /// The slot that keeps the subject, so that it can become `_`.
+    Directive(Directive, Node, Option<Node>, usize),
+    Show(Node, usize),
+}
+
+/// A statement at the top of a script, with its frame's size and the slots that it leaves behind as globals.
+pub struct TopLevel {
+    pub step: Option<Step>,
+    pub slots: usize,
+    pub exports: Vec<Export>,
+    /// The user's own statement, which is not set for one that an import brought in.
+    pub written: Option<Place>,
+}
+
+pub struct Export {
+    pub name: Arc<str>,
+    pub cell: Cell,
+    /// Not set when an earlier statement has filled the cell.
+    pub slot: Option<usize>,
+}
+
+pub enum GraphLine {
+    Start(LabelCode, Place),
+    Walk(Vec<GraphStep>, Vec<Clause>),
+}
+
+pub struct GraphStep {
+    pub label: LabelCode,
+    pub heap: Option<Box<Node>>,
+    pub edge_heap: Option<Box<Node>>,
+}
+
+pub enum LabelCode {
+    Fixed(Label),
+    Computed(Box<Node>),
+}

@@ -1,0 +1,104 @@
+//! The comparison operators. Unlike structural equality, these compare games by their values.
+
+use super::{Machine, Value};
+use crate::base::{Error, Result, deeper};
+use crate::games::Flow;
+use crate::graph::Label;
+use crate::syntax::ast::Comparison;
+use std::cmp::Ordering::{self, Equal, Greater, Less};
+
+/// Whether a comparison holds between things in this order, where `None` is the order of confused games.
+#[inline(always)]
+pub fn by_order(comparison: Comparison, order: Option<Ordering>) -> Option<bool> {
+    Some(match comparison {
+        Comparison::Equal => order == Some(Equal),
+        Comparison::Unequal => order != Some(Equal),
+        Comparison::Less => order == Some(Less),
+        Comparison::AtMost => matches!(order, Some(Less | Equal)),
+        Comparison::Greater => order == Some(Greater),
+        Comparison::AtLeast => matches!(order, Some(Greater | Equal)),
+        Comparison::In | Comparison::NotIn => return None,
+    })
+}
+
+fn are_games(left: &Value, right: &Value) -> bool {
+    left.is_game() && (right.is_game() || right.is_number()) || left.is_number() && right.is_game()
+}
+
+impl Machine<'_> {
+    pub fn compare(&mut self, comparison: Comparison, left: &Value, right: &Value) -> Result<bool> {
+        Ok(match comparison {
+            Comparison::Equal => self.equal(left, right)?,
+            Comparison::Unequal => !self.equal(left, right)?,
+            Comparison::In => self.contains(right, left)?,
+            Comparison::NotIn => !self.contains(right, left)?,
+            _ => by_order(comparison, self.order(left, right)?) == Some(true),
+        })
+    }
+
+    fn equal(&mut self, left: &Value, right: &Value) -> Result<bool> {
+        self.budget().check()?;
+        let mut all_equal = |pairs: &mut dyn Iterator<Item = (&Value, Option<&Value>)>| {
+            for (left, right) in pairs {
+                if !right.map_or(Ok(false), |right| deeper(|| self.equal(left, right)))? {
+                    return Ok(false);
+                }
+            }
+            Ok(true)
+        };
+        match (left, right) {
+            (Value::List(a), Value::List(b)) | (Value::Tuple(a), Value::Tuple(b)) => {
+                Ok(a.len() == b.len() && all_equal(&mut a.iter().zip(b.iter().map(Some)))?)
+            }
+            (Value::Map(a), Value::Map(b)) => {
+                Ok(a.len() == b.len() && all_equal(&mut a.iter().map(|(key, value)| (value, b.get(key))))?)
+            }
+            (sequence @ (Value::Lazy(_) | Value::Generator(_)), other)
+            | (other, sequence @ (Value::Lazy(_) | Value::Generator(_))) => {
+                let list = Value::list(self.collect(sequence)?)?;
+                self.equal(&list, other)
+            }
+            (Value::Outcome(_), game) | (game, Value::Outcome(_)) if game.is_game() => {
+                Err(Error::mistake("cannot compare a position with an outcome").with_advice("write `outcome(p) == N`"))
+            }
+            _ if are_games(left, right) => Ok(self.order(left, right)? == Some(Equal)),
+            _ => Ok(left == right),
+        }
+    }
+
+    /// The order of numbers, strings and games, and of lists and tuples item by item.
+    pub fn order(&mut self, left: &Value, right: &Value) -> Result<Option<Ordering>> {
+        match (left, right) {
+            (Value::List(a), Value::List(b)) | (Value::Tuple(a), Value::Tuple(b)) => {
+                for (a, b) in a.iter().zip(b.iter()).filter(|(a, b)| a != b) {
+                    match deeper(|| self.order(a, b))? {
+                        Some(Equal) => {}
+                        decided => return Ok(decided),
+                    }
+                }
+                Ok(Some(a.len().cmp(&b.len())))
+            }
+            (Value::Int(_) | Value::Number(_), Value::Int(_) | Value::Number(_))
+            | (Value::List(_) | Value::Range(_), Value::List(_) | Value::Range(_))
+            | (Value::Text(_), Value::Text(_))
+            | (Value::Bool(_), Value::Bool(_)) => Ok(Some(left.cmp(right))),
+            _ if are_games(left, right) => self.solver().compare(&left.to()?, &right.to()?),
+            _ => Err(Error::mistake(format!("cannot order {} and {}", left.kind(), right.kind()))),
+        }
+    }
+
+    fn contains(&mut self, whole: &Value, part: &Value) -> Result<bool> {
+        Ok(match whole {
+            Value::List(items) | Value::Tuple(items) => items.contains(part),
+            Value::Range(range) => part.as_integer().is_some_and(|number| range.contains(&number)),
+            Value::Map(entries) => entries.contains_key(part),
+            Value::Text(text) => text.contains(&*part.to::<std::sync::Arc<str>>()?),
+            Value::Board(board) => part.to::<Label>().is_ok_and(|label| board.graph.find(&label).is_some()),
+            _ => {
+                let search =
+                    &mut |_: &mut Self, item| Ok(if item == *part { Flow::Break(()) } else { Flow::Continue(()) });
+                self.each(whole, search)?.is_break()
+            }
+        })
+    }
+}

@@ -1,0 +1,128 @@
+//! Compiles expressions.
+
+use super::Compiler;
+use crate::base::{Count, Error, Place, Result, deeper};
+use crate::cgt::Canonical;
+use crate::eval::Value;
+use crate::eval::code::{Arguments, Body, GraphLine, GraphStep, Items, LabelCode, Node, Op};
+use crate::syntax::ast::{self, Argument, Expr, ExprKind, LabelSyntax};
+use itertools::Itertools;
+
+impl Compiler<'_> {
+    pub(super) fn expression(&mut self, expr: &Expr) -> Result<Node> {
+        self.context.budget().check()?;
+        Ok(Node { op: deeper(|| self.operation(&expr.kind, &expr.place))?, place: expr.place.clone() })
+    }
+
+    pub(super) fn expressions(&mut self, exprs: &[Expr]) -> Result<Vec<Node>> {
+        exprs.iter().map(|expr| self.expression(expr)).collect()
+    }
+
+    fn boxed(&mut self, expr: &Expr) -> Result<Box<Node>> {
+        self.expression(expr).map(Box::new)
+    }
+
+    fn optional(&mut self, expr: Option<&Expr>) -> Result<Option<Box<Node>>> {
+        expr.map(|expr| self.boxed(expr)).transpose()
+    }
+
+    fn chain<O: Copy>(&mut self, rest: &[(O, Expr)]) -> Result<Vec<(O, Node)>> {
+        rest.iter().map(|(operator, operand)| Ok((*operator, self.expression(operand)?))).collect()
+    }
+
+    fn operation(&mut self, kind: &ExprKind, place: &Place) -> Result<Op> {
+        Ok(match kind {
+            ExprKind::None => Op::Constant(Value::None),
+            ExprKind::Bool(truth) => Op::Constant((*truth).into()),
+            ExprKind::Number(number) => Op::Constant(number.clone().into()),
+            ExprKind::Text(text) => Op::Constant(Value::Text(text.clone())),
+            ExprKind::Name(name) => self.resolve(name, place)?,
+            ExprKind::Nimber(None) => Op::Constant(Canonical::nimber(Count::ONE).into()),
+            ExprKind::Nimber(Some(size)) => Op::Nimber(self.boxed(size)?),
+            ExprKind::Negate(operand) => Op::Negate(self.boxed(operand)?),
+            ExprKind::Not(operand) => Op::Not(self.boxed(operand)?),
+            ExprKind::Arithmetic(first, rest) => Op::Arithmetic(self.boxed(first)?, self.chain(rest)?),
+            ExprKind::Compare(first, rest) => Op::Compare(self.boxed(first)?, self.chain(rest)?),
+            ExprKind::All(operands) => Op::All(self.expressions(operands)?),
+            ExprKind::Any(operands) => Op::Any(self.expressions(operands)?),
+            ExprKind::If(branches, otherwise) => {
+                let branch =
+                    |(condition, result): &(Expr, Expr)| Ok((self.expression(condition)?, self.expression(result)?));
+                Op::If(branches.iter().map(branch).collect::<Result<_>>()?, self.boxed(otherwise)?)
+            }
+            ExprKind::Lambda(parameters, result) => self.function(None, parameters, place, |compiler| {
+                Ok(Body::Block(Vec::new(), Some(compiler.expression(result)?)))
+            })?,
+            ExprKind::Generator(item, clauses) => self.function(None, &[], place, |compiler| {
+                let (clauses, item) = compiler.under(clauses, |compiler| compiler.expression(item))?;
+                Ok(Body::Generator(item, clauses))
+            })?,
+            ExprKind::Call(callee, arguments) => self.call(callee, arguments, place)?,
+            ExprKind::Index(subject, index) => Op::Index(self.boxed(subject)?, self.boxed(index)?),
+            ExprKind::Tuple(items) => Op::Tuple(self.expressions(items)?),
+            ExprKind::List(items) => Op::List(self.items(items)?),
+            ExprKind::Map(entries) => Op::Map(self.items(entries)?),
+            ExprKind::Form(left, right) => Op::Form(Box::new([self.items(left)?, self.items(right)?])),
+            ExprKind::Reduce { subject, target, using } => Op::Reduce {
+                subject: self.boxed(subject)?,
+                target: target.clone(),
+                using: self.optional(using.as_deref())?,
+            },
+            ExprKind::Graph { directed, lines } => {
+                Op::Graph { directed: *directed, lines: lines.iter().map(|line| self.graph_line(line)).try_collect()? }
+            }
+            ExprKind::Occupation(_) => return Err(Error::mistake("occupation games cannot be built yet").at(place)),
+        })
+    }
+
+    fn items(&mut self, items: &ast::Items) -> Result<Items> {
+        let (clauses, items) = self.under(&items.clauses, |compiler| compiler.expressions(&items.items))?;
+        Ok(Items { items, clauses })
+    }
+
+    fn call(&mut self, callee: &Expr, given: &[Argument], place: &Place) -> Result<Op> {
+        let callee = self.boxed(callee)?;
+        let mut arguments = Arguments::default();
+        for Argument { name, value } in given {
+            match name {
+                Some(name) if arguments.names.iter().any(|earlier| earlier.text == name.text) => {
+                    return Err(Error::mistake(format!("`{}:` is given twice", name.text)).at(&name.place));
+                }
+                Some(name) => arguments.names.push(name.clone()),
+                None if arguments.names.is_empty() => {}
+                None => {
+                    return Err(
+                        Error::mistake("an argument without a name must come before those with names").at(&value.place)
+                    );
+                }
+            }
+            arguments.values.push(self.expression(value)?);
+        }
+        if let Op::Constant(Value::Builtin(builtin)) = callee.op {
+            builtin.parameters().check(builtin.signature, given.len(), &arguments).map_err(|error| error.at(place))?;
+        }
+        Ok(Op::Call(callee, arguments))
+    }
+
+    pub(super) fn label(&mut self, label: &LabelSyntax) -> Result<LabelCode> {
+        Ok(match label {
+            LabelSyntax::Fixed(label) => LabelCode::Fixed(label.clone()),
+            LabelSyntax::Computed(label) => LabelCode::Computed(self.boxed(label)?),
+        })
+    }
+
+    fn graph_line(&mut self, line: &ast::GraphLine) -> Result<GraphLine> {
+        match line {
+            ast::GraphLine::Start(label, place) => Ok(GraphLine::Start(self.label(label)?, place.clone())),
+            ast::GraphLine::Walk(steps, clauses) => {
+                let steps = |compiler: &mut Self| steps.iter().map(|step| compiler.graph_step(step)).collect();
+                self.under(clauses, steps).map(|(clauses, steps)| GraphLine::Walk(steps, clauses))
+            }
+        }
+    }
+
+    fn graph_step(&mut self, step: &ast::Step) -> Result<GraphStep> {
+        let (heap, edge_heap) = (self.optional(step.heap.as_deref())?, self.optional(step.edge_heap.as_deref())?);
+        Ok(GraphStep { label: self.label(&step.label)?, heap, edge_heap })
+    }
+}

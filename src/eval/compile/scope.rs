@@ -1,0 +1,164 @@
+//! What each name refers to.
+
+use super::Compiler;
+use crate::base::text::closest;
+use crate::base::{Error, Place, Result};
+use crate::eval::builtins;
+use crate::eval::code::{Body, Capture, Cell, Function, Op};
+use crate::syntax::ast::{Name, Statement, StatementKind};
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use std::sync::Arc;
+
+pub type Globals = IndexMap<Arc<str>, Cell, FxBuildHasher>;
+
+/// The slots of one function.
+#[derive(Default)]
+pub struct Frame {
+    /// The names in scope, innermost last.
+    pub visible: Vec<(Arc<str>, usize)>,
+    pub slots: usize,
+    own_name: Option<Arc<str>>,
+    own_slot: Option<usize>,
+    captures: Vec<Capture>,
+}
+
+impl Frame {
+    fn new_slot(&mut self) -> usize {
+        self.slots += 1;
+        self.slots - 1
+    }
+}
+
+/// The functions and rulesets that a file has yet to define, so that they can call one another.
+pub struct Upcoming {
+    /// For each name, its definitions by statement.
+    definitions: FxHashMap<Arc<str>, Vec<(usize, Cell)>>,
+    /// For each statement, where the run of definitions that it belongs to ends.
+    run_ends: Vec<usize>,
+    current: usize,
+}
+
+impl Upcoming {
+    pub fn of(statements: &[Statement]) -> Self {
+        let mut upcoming = Self { definitions: FxHashMap::default(), run_ends: vec![0; statements.len()], current: 0 };
+        let mut run_end = statements.len();
+        for (index, statement) in statements.iter().enumerate().rev() {
+            match &statement.kind {
+                StatementKind::Function { name, .. } | StatementKind::Ruleset { name, .. } => {
+                    upcoming.definitions.entry(name.text.clone()).or_default().push((index, Cell::default()));
+                }
+                _ => run_end = index,
+            }
+            upcoming.run_ends[index] = run_end;
+        }
+        upcoming
+    }
+
+    pub fn reach(&mut self, statement: usize) {
+        self.current = statement;
+    }
+
+    /// The nearest definition of `name` from the statement in hand on.
+    fn next(&self, name: &str) -> Option<&(usize, Cell)> {
+        let definitions = self.definitions.get(name)?;
+        definitions[..definitions.partition_point(|(index, _)| *index >= self.current)].last()
+    }
+
+    /// The cell for a name that the statement in hand defines.
+    pub fn cell(&self, name: &str) -> Cell {
+        self.next(name).filter(|(index, _)| *index == self.current).map_or_else(Cell::default, |(_, cell)| cell.clone())
+    }
+}
+
+impl Compiler<'_> {
+    pub(super) fn frame(&mut self) -> &mut Frame {
+        self.frames.last_mut().expect("code is compiled inside a frame")
+    }
+
+    /// Gives `name` a new slot, until the scope ends.
+    pub(super) fn declare(&mut self, name: &Arc<str>) -> usize {
+        let frame = self.frame();
+        let slot = frame.new_slot();
+        frame.visible.push((name.clone(), slot));
+        slot
+    }
+
+    /// Forgets, after `compile`, the names that it declared.
+    pub(super) fn scoped<T>(&mut self, compile: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let visible = self.frame().visible.len();
+        let compiled = compile(self)?;
+        self.frame().visible.truncate(visible);
+        Ok(compiled)
+    }
+
+    /// The code that makes a closure. A function with no name of its own shows as the text at `place`.
+    pub(super) fn function(
+        &mut self,
+        name: Option<&Name>,
+        parameters: &[Name],
+        place: &Place,
+        body: impl FnOnce(&mut Self) -> Result<Body>,
+    ) -> Result<Op> {
+        let own_name = name.map(|name| name.text.clone());
+        self.frames.push(Frame { own_name: own_name.clone(), ..Frame::default() });
+        let parameters: Vec<Arc<str>> = parameters.iter().map(|parameter| parameter.text.clone()).collect();
+        parameters.iter().for_each(|parameter| _ = self.declare(parameter));
+        let body = body(self)?;
+        let Frame { slots, own_slot, captures, .. } = self.frames.pop().unwrap_or_default();
+        let name = own_name.unwrap_or_else(|| place.text().into());
+        Ok(Op::Close(Arc::new(Function { name, parameters, slots, captures, own_slot, body })))
+    }
+
+    /// The slot of `name` in the frame at `level`, capturing it from the frames around if need be.
+    fn slot(&mut self, name: &str, level: usize) -> Option<usize> {
+        let frame = &mut self.frames[level];
+        if let Some((_, slot)) = frame.visible.iter().rfind(|(known, _)| **known == *name) {
+            return Some(*slot);
+        }
+        if frame.own_name.as_deref() == Some(name) {
+            frame.own_slot = frame.own_slot.or_else(|| Some(frame.new_slot()));
+            return frame.own_slot;
+        }
+        let outer = self.slot(name, level.checked_sub(1)?)?;
+        let frame = &mut self.frames[level];
+        if let Some(capture) = frame.captures.iter().find(|capture| capture.outer == outer) {
+            return Some(capture.inner);
+        }
+        let inner = frame.new_slot();
+        frame.captures.push(Capture { outer, inner });
+        Some(inner)
+    }
+
+    pub(super) fn resolve(&mut self, name: &str, place: &Place) -> Result<Op> {
+        if let Some(slot) = self.slot(name, self.frames.len() - 1) {
+            return Ok(Op::Local(slot));
+        }
+        // A name that is used before its `let` has no default there for a setting to replace.
+        self.settings.remove(name);
+        let global =
+            |cell: &Cell| cell.get().map_or_else(|| Op::Global(cell.clone()), |value| Op::Constant(value.clone()));
+        let later = self.upcoming.next(name).filter(|_| self.frames.len() > 1);
+        let weakly = |(_, cell): &(usize, Cell)| Op::Later(Arc::downgrade(cell));
+        // Functions defined together see each other first, so that a new built-in can never come between them.
+        let neighbour = later.filter(|(index, _)| *index < self.upcoming.run_ends[self.upcoming.current]);
+        (self.globals.get(name).map(global))
+            .or_else(|| neighbour.map(weakly))
+            .or_else(|| self.prelude.get(name).map(global))
+            .or_else(|| builtins::find(name).map(Op::Constant))
+            .or_else(|| later.map(weakly))
+            .ok_or_else(|| Error::mistake(format!("unknown name `{name}`")).with_hint(self.hint_for(name)).at(place))
+    }
+
+    fn hint_for(&self, name: &str) -> Option<String> {
+        if self.upcoming.next(name).is_some() {
+            return Some("it is defined further down: move its definition up".to_owned());
+        }
+        let locals = self.frames.iter().rev().flat_map(|frame| frame.visible.iter().rev().map(|(name, _)| &**name));
+        let globals = self.globals.keys().chain(self.prelude.keys()).map(|name| &**name);
+        Some(match closest(name, locals.chain(globals).chain(builtins::names().map(|name| name as &str))) {
+            Some(meant) if name.len() > 1 => format!("did you mean `{meant}`?"),
+            _ => format!("define it with `let`, or if it is a label or a word, put it in quotes: \"{name}\""),
+        })
+    }
+}

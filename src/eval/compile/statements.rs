@@ -1,0 +1,142 @@
+//! Compiles statements.
+
+use super::Compiler;
+use super::scope::Frame;
+use crate::base::{Error, Result, deeper};
+use crate::eval::code::{Action, Body, Clause, Export, Node, Op, Pattern, Rule, Step, TopLevel};
+use crate::syntax::ast::{self, ExprKind, Name, Statement, StatementKind};
+use itertools::Itertools;
+use std::sync::Arc;
+
+impl Compiler<'_> {
+    pub(super) fn top_level(&mut self, statement: &Statement) -> Result<TopLevel> {
+        self.frames = vec![Frame::default()];
+        let step = match &statement.kind {
+            StatementKind::Expr(shown) => self.show(shown)?,
+            _ => self.statement(statement)?,
+        };
+        let mut frame = self.frames.pop().unwrap_or_default();
+        if let Action::Show(_, slot) | Action::Directive(.., slot) = step.action {
+            frame.visible.push(("_".into(), slot));
+        }
+        let export =
+            |(name, slot): (Arc<str>, usize)| Export { cell: self.upcoming.cell(&name), name, slot: Some(slot) };
+        let exports = frame.visible.into_iter().map(export).collect();
+        Ok(TopLevel { step: Some(step), slots: frame.slots, exports, written: None })
+    }
+
+    fn show(&mut self, shown: &ast::Expr) -> Result<Step> {
+        Ok(Step { action: Action::Show(self.expression(shown)?, self.unnamed_slot()?), place: shown.place.clone() })
+    }
+
+    fn unnamed_slot(&mut self) -> Result<usize> {
+        self.scoped(|compiler| Ok(compiler.declare(&"".into())))
+    }
+
+    fn statement(&mut self, statement: &Statement) -> Result<Step> {
+        let place = statement.place.clone();
+        let action = match &statement.kind {
+            StatementKind::Let(pattern, value) => {
+                let mut value = self.expression(value)?;
+                if let (ast::Pattern::Name(name), [Frame { visible, .. }]) = (pattern, &self.frames[..])
+                    && visible.is_empty()
+                    && let Some(setting) = self.settings.remove(&name.text)
+                {
+                    value.op = Op::Constant(setting);
+                }
+                Action::Let(self.pattern(pattern), value)
+            }
+            StatementKind::Function { name, parameters, body } => {
+                let op = self.function(Some(name), parameters, &place, |compiler| compiler.block(body))?;
+                self.define(name, op)
+            }
+            StatementKind::Ruleset { name, parameters, rules } => {
+                let rules =
+                    |compiler: &mut Self| Ok(Body::Rules(rules.iter().map(|rule| compiler.rule(rule)).try_collect()?));
+                let op = self.function(Some(name), parameters, &place, rules)?;
+                self.define(name, op)
+            }
+            StatementKind::For(clauses, body) => {
+                let (clauses, body) = self.under(clauses, |compiler| compiler.statements(body))?;
+                Action::For(clauses, body)
+            }
+            StatementKind::Print(values) => Action::Print(self.expressions(values)?),
+            StatementKind::Assert(claim, clauses) => {
+                let (clauses, claim) = self.under(clauses, |compiler| compiler.expression(claim))?;
+                Action::Assert(claim, clauses)
+            }
+            StatementKind::Verify(subject, clauses) => {
+                let (clauses, subject) = self.under(clauses, |compiler| compiler.expression(subject))?;
+                Action::Verify(subject, clauses)
+            }
+            StatementKind::Directive(directive, subject, detail) => {
+                let (subject, detail) =
+                    (self.expression(subject)?, detail.as_ref().map(|detail| self.expression(detail)));
+                Action::Directive(*directive, subject, detail.transpose()?, self.unnamed_slot()?)
+            }
+            StatementKind::Expr(shown @ ast::Expr { kind: ExprKind::Reduce { .. }, .. }) => return self.show(shown),
+            StatementKind::Expr(_) => {
+                return Err(Error::mistake("the value of this expression is never used")
+                    .with_advice("`print` or `solve` it, or name it with `let`")
+                    .at(&place));
+            }
+            StatementKind::Import(_) => return Err(Error::mistake("`import` stands only at the top level").at(&place)),
+        };
+        Ok(Step { action, place })
+    }
+
+    fn define(&mut self, name: &Name, op: Op) -> Action {
+        Action::Let(Pattern::Local(self.declare(&name.text), name.text.clone()), Node { op, place: name.place.clone() })
+    }
+
+    fn statements(&mut self, statements: &[Statement]) -> Result<Vec<Step>> {
+        statements.iter().map(|statement| deeper(|| self.statement(statement))).collect()
+    }
+
+    fn block(&mut self, body: &[Statement]) -> Result<Body> {
+        Ok(match body.split_last() {
+            Some((Statement { kind: StatementKind::Expr(result), .. }, before)) => {
+                Body::Block(self.statements(before)?, Some(self.expression(result)?))
+            }
+            _ => Body::Block(self.statements(body)?, None),
+        })
+    }
+
+    fn rule(&mut self, rule: &ast::Rule) -> Result<Rule> {
+        Ok(match rule {
+            ast::Rule::Definition(statement) => Rule::Definition(self.statement(statement)?),
+            ast::Rule::Board(board) => Rule::Board(self.expression(board)?),
+            ast::Rule::Option { player, result, wording, clauses } => {
+                let (clauses, (result, wording)) =
+                    self.under(clauses, |compiler| Ok((compiler.expression(result)?, compiler.expressions(wording)?)))?;
+                Rule::Option { player: *player, result, wording, clauses }
+            }
+        })
+    }
+
+    fn pattern(&mut self, pattern: &ast::Pattern) -> Pattern {
+        match pattern {
+            ast::Pattern::Name(name) => Pattern::Local(self.declare(&name.text), name.text.clone()),
+            ast::Pattern::Tuple(parts, place) => {
+                Pattern::Tuple(parts.iter().map(|part| self.pattern(part)).collect(), place.clone())
+            }
+        }
+    }
+
+    /// Compiles `clauses`, and then `body` with the names that they bind in scope.
+    pub(super) fn under<T>(
+        &mut self,
+        clauses: &[ast::Clause],
+        body: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<(Vec<Clause>, T)> {
+        self.scoped(|compiler| {
+            let clause = |clause: &ast::Clause| match clause {
+                ast::Clause::If(condition) => compiler.expression(condition).map(Clause::If),
+                ast::Clause::For(pattern, items) => {
+                    compiler.expression(items).map(|items| Clause::For(compiler.pattern(pattern), items))
+                }
+            };
+            Ok((clauses.iter().map(clause).try_collect()?, body(compiler)?))
+        })
+    }
+}

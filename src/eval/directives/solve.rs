@@ -1,0 +1,81 @@
+//! `solve`, and the showing of a bare expression.
+
+use crate::base::Result;
+use crate::cgt::{Outcome, Player};
+use crate::eval::code::{Node, Op};
+use crate::eval::event::Solved;
+use crate::eval::{Event, Machine, Value};
+use crate::games::Position;
+use crate::reduce::{Preserved, Reduced, Subject};
+use crate::solve::Solution;
+
+/// How much of a game value `solve` and the REPL show.
+pub const VALUE_LENGTH: usize = 160;
+
+impl Machine<'_> {
+    pub(in crate::eval) fn show(&mut self, value: &Value, node: &Node) -> Result<()> {
+        let text = match value {
+            Value::None if matches!(node.op, Op::Call(..)) && self.is_procedure_call(node) => return Ok(()),
+            Value::Reduced(reduced) if matches!(node.op, Op::Reduce { .. }) => return self.report_built(reduced),
+            Value::Position(_) | Value::Reduced(_) => return self.solve(value),
+            Value::Game(game) => game.abbreviated(VALUE_LENGTH),
+            Value::Generator(_) => self.printed(value)?,
+            _ => value.script(self.budget())?,
+        };
+        self.report(Event::Shown(text))
+    }
+
+    /// Whether `node` calls a function that is there for its effects, so that its `none` is not worth showing.
+    fn is_procedure_call(&mut self, node: &Node) -> bool {
+        let Op::Call(callee, _) = &node.op else { return false };
+        let named = matches!(callee.op, Op::Constant(_) | Op::Global(_)).then(|| self.eval(callee).ok());
+        match named.flatten() {
+            Some(Value::Builtin(builtin)) => builtin.name().starts_with("write_"),
+            Some(Value::Function(closure)) => matches!(closure.function.body, crate::eval::code::Body::Block(_, None)),
+            _ => false,
+        }
+    }
+
+    pub(in crate::eval) fn solve(&mut self, subject: &Value) -> Result<()> {
+        let position: Position = subject.to()?;
+        let solution = self.solver().solve(&position)?;
+        let mut moves = Vec::new();
+        for (player, winning) in &solution.winning {
+            let words = position.describe(*player, winning, self.budget())?;
+            moves.push(((!position.is_impartial()).then_some(*player), words));
+        }
+        let origin = match subject {
+            Value::Reduced(reduced) => Some(self.read_back(reduced, &solution)?),
+            _ => None,
+        };
+        let value = solution.value.map(|value| value.abbreviated(VALUE_LENGTH));
+        self.report(Event::Solved(Solved {
+            outcome: solution.outcome,
+            moves,
+            value,
+            method: solution.method.name.into(),
+            origin,
+        }))
+    }
+
+    /// What the solution of a reduced position says about its origin.
+    fn read_back(&self, reduced: &Reduced, solution: &Solution) -> Result<String> {
+        let (solver, name) = (self.solver(), reduced.origin().name());
+        let meaning = match (reduced.origin(), solution.winning.first()) {
+            (Subject::Problem(_), _) if solution.outcome != Outcome::N => "false".to_owned(),
+            (Subject::Problem(_), _) => {
+                reduced.answer(solver)?.map_or("true".into(), |answer| format!("true, {}", answer.words))
+            }
+            (Subject::Position(_), Some((player, winning)))
+                if let Some((origin, standing)) =
+                    reduced.standing(std::slice::from_ref(winning), *player, solver)?
+                    && let Some(first) = standing.moves.first() =>
+            {
+                origin.describe(Player::Left, first, self.budget())?
+            }
+            _ => solution.outcome.in_words().to_owned(),
+        };
+        let is_proved = reduced.steps.iter().all(|step| step.image.preserves > Preserved::Unproved);
+        Ok(format!("{name}: {meaning}{}", if is_proved { "" } else { " (but the reduction is not proved)" }))
+    }
+}

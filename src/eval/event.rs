@@ -1,0 +1,67 @@
+//! What a script produces as it runs. `report` turns these into text or JSON.
+
+use crate::base::{Error, Sheet};
+use crate::cgt::{Outcome, Player};
+
+/// One result of a script.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Event {
+    /// The values of a `print`.
+    Printed(Vec<String>),
+    /// The value of a bare expression, shortened if it is a very long game value.
+    Shown(String),
+    /// The answer to `solve`.
+    Solved(Solved),
+    /// What `reduce` built, step by step.
+    Reduced(Vec<Built>),
+    /// What `verify` established, with its evidence.
+    Verified(Account),
+    /// The reasons that `explain` gives.
+    Explained(Account),
+    /// A text picture, or a turn of `play`.
+    Said(String),
+    /// Something doubtful that did not stop the script.
+    Warning(Error),
+}
+
+/// Who wins a position, and how.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Solved {
+    /// Who wins.
+    pub outcome: Outcome,
+    /// A winning move for each player who has one. In an impartial game there is no player to name.
+    pub moves: Vec<(Option<Player>, String)>,
+    /// The value, where it came for free.
+    pub value: Option<String>,
+    /// The theorem or the search that gave the outcome.
+    pub method: String,
+    /// For a reduced position, what the answer means for its origin.
+    pub origin: Option<String>,
+}
+
+/// One step of a reduction.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Built {
+    /// The ruleset or problem before the step.
+    pub from: String,
+    /// The ruleset after it.
+    pub to: String,
+    /// The construction, with its source.
+    pub by: String,
+    /// What both sides have in common.
+    pub preserves: String,
+    /// The size of the new position.
+    pub size: String,
+}
+
+/// A conclusion, and the tables that support it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Account {
+    /// The conclusion.
+    pub summary: String,
+    pub(crate) sheets: Vec<Sheet>,
+}

@@ -1,0 +1,104 @@
+//! Everything that the evaluator needs from the world outside.
+
+use super::Event;
+use crate::base::decode;
+use crate::base::{Budget, Error, Place, Result, Source, limits};
+use crate::reduce::Gadget;
+use crate::solve::Solver;
+use std::io::{self, BufRead, Read, Write};
+use std::path::{Component, Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+/// The terminal, a document or a browser. The path `-` is standard input or output.
+pub trait Host: Send + Sync {
+    fn report(&self, event: Event) -> Result<()>;
+
+    fn open(&self, _path: &Path) -> io::Result<Box<dyn BufRead + Send>> {
+        Err(io::Error::other("there are no files here"))
+    }
+
+    fn create(&self, _path: &Path) -> io::Result<Box<dyn Draft>> {
+        Err(io::Error::other("there are no files here"))
+    }
+
+    /// A line from the player, or `None` when there is no more input.
+    fn ask(&self, _prompt: &str) -> Result<Option<String>> {
+        Ok(None)
+    }
+}
+
+/// A file being written. It replaces the old one only when it is finished, and leaves nothing if it is dropped.
+pub trait Draft: Write {
+    fn finish(self: Box<Self>) -> io::Result<()>;
+}
+
+/// What all the threads of one session share.
+pub struct Context {
+    pub solver: Solver,
+    pub host: Arc<dyn Host>,
+    /// The prelude's `burke_george`, even after a script shadows the name.
+    pub standard_gadget: OnceLock<Arc<Gadget>>,
+}
+
+impl Context {
+    pub fn budget(&self) -> &Budget {
+        self.solver.budget()
+    }
+
+    pub fn open(&self, path: &Path) -> Result<Box<dyn BufRead + Send>> {
+        self.host.open(path).map_err(|cause| file_error("read", path, &cause))
+    }
+
+    pub fn read_text(&self, path: &Path) -> Result<Arc<Source>> {
+        decode(&path.to_string_lossy(), &self.read_rest(path, self.open(path)?)?)
+    }
+
+    /// The rest of a file, read in pieces so that the budget and the limit can stop it.
+    pub fn read_rest(&self, path: &Path, mut file: impl Read) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        while (&mut file).take(1 << 22).read_to_end(&mut bytes).map_err(|cause| file_error("read", path, &cause))? > 0 {
+            self.budget().afford(limits::TEXT_BYTES.admit(bytes.len())?)?;
+        }
+        Ok(bytes)
+    }
+
+    /// Writes a file whole or not at all. `fill` hands its text, piece by piece, to the function that it is given.
+    pub fn write(
+        &self,
+        path: &Path,
+        fill: impl FnOnce(&mut dyn FnMut(&str) -> Result<()>) -> Result<()>,
+    ) -> Result<()> {
+        let failed = |cause: io::Error| file_error("write", path, &cause);
+        let mut draft = self.host.create(path).map_err(failed)?;
+        fill(&mut |text| draft.write_all(text.as_bytes()).map_err(failed))?;
+        self.budget().check()?;
+        draft.finish().map_err(failed)
+    }
+}
+
+pub fn file_error(action: &str, path: &Path, cause: &io::Error) -> Error {
+    let cause = cause.to_string().to_lowercase();
+    let cause = cause.split(" (os error").next().unwrap_or_default();
+    Error::mistake(format!("cannot {action} {}: {cause}", path.display()))
+}
+
+/// What `path` means in the script at `place`: it is relative to that script's folder.
+pub fn beside(place: &Place, path: &str) -> PathBuf {
+    match Path::new(&place.source.name).parent() {
+        Some(folder) if path != "-" => folder.join(path),
+        _ => path.into(),
+    }
+}
+
+/// `path` without its `.` and, where it is plain what they undo, its `..`.
+pub fn normalised(path: &Path) -> PathBuf {
+    let mut plain = PathBuf::new();
+    for component in path.components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir if plain.file_name().is_some() => _ = plain.pop(),
+            _ => plain.push(component),
+        }
+    }
+    plain
+}

@@ -1,0 +1,208 @@
+//! Evaluates expressions. A machine belongs to one thread, and keeps its frames on one stack of values.
+
+use super::code::{Function, Items, Node, Op};
+use super::host::Context;
+use super::ruleset::ScriptedRules;
+use super::value::{Closure, FromValue, Nested};
+use super::{Event, Value, arithmetic, code::Body, compare};
+use crate::base::{Budget, Error, Result, deeper, limits};
+use crate::cgt::Canonical;
+use crate::games::{Flow, Literal};
+use crate::solve::Solver;
+use crate::syntax::ast::Comparison;
+use itertools::Itertools;
+use std::sync::Arc;
+
+pub struct Machine<'a> {
+    pub context: &'a Arc<Context>,
+    pub(super) stack: Vec<Value>,
+    /// Where the current frame starts.
+    pub(super) base: usize,
+    /// In a parallel sweep, events wait here to be reported in order.
+    pub(super) held_back: Option<Vec<Event>>,
+}
+
+impl<'a> Machine<'a> {
+    pub fn new(context: &'a Arc<Context>, frame: Vec<Value>) -> Self {
+        Self { context, stack: frame, base: 0, held_back: None }
+    }
+
+    pub fn solver(&self) -> &'a Solver {
+        &self.context.solver
+    }
+
+    pub fn budget(&self) -> &'a Budget {
+        self.context.budget()
+    }
+
+    pub fn report(&mut self, event: Event) -> Result<()> {
+        match &mut self.held_back {
+            Some(events) => events.push(event),
+            None => self.context.host.report(event)?,
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub fn local(&self, slot: usize) -> &Value {
+        &self.stack[self.base + slot]
+    }
+
+    #[inline]
+    pub fn set_local(&mut self, slot: usize, value: Value) {
+        match (&mut self.stack[self.base + slot], value) {
+            // A loop's counter skips the drop of the old value.
+            (Value::Int(old), Value::Int(new)) => *old = new,
+            (old, new) => *old = new,
+        }
+    }
+
+    #[inline]
+    pub fn eval(&mut self, node: &Node) -> Result<Value> {
+        match &node.op {
+            Op::Local(slot) => Ok(self.local(*slot).clone()),
+            _ => match self.small(node) {
+                Some(number) => Ok(Value::Int(number)),
+                None => self.eval_compound(node),
+            },
+        }
+    }
+
+    /// Evaluates `node` to a `T`, and points at it if it is something else.
+    pub fn eval_to<T: FromValue>(&mut self, node: &Node) -> Result<T> {
+        self.eval(node)?.to().map_err(|error| error.at(&node.place))
+    }
+
+    pub fn eval_all(&mut self, nodes: &[Node]) -> Result<Vec<Value>> {
+        nodes.iter().map(|node| self.eval(node)).collect()
+    }
+
+    /// The fast path: the value of plain arithmetic on machine integers, which has no effects and cannot fail.
+    #[inline(always)]
+    pub fn small(&self, node: &Node) -> Option<i64> {
+        let value = match &node.op {
+            Op::Local(slot) => self.local(*slot),
+            Op::Constant(value) => value,
+            Op::Global(cell) => cell.get()?,
+            Op::Arithmetic(first, rest) => return self.small_chain(first, rest),
+            _ => return None,
+        };
+        if let Value::Int(number) = value { Some(*number) } else { None }
+    }
+
+    fn small_chain(&self, first: &Node, rest: &[(crate::syntax::ast::Arithmetic, Node)]) -> Option<i64> {
+        let mut total = self.small(first)?;
+        for (operator, operand) in rest {
+            total = arithmetic::on_small(*operator, total, self.small(operand)?)?;
+        }
+        Some(total)
+    }
+
+    /// Evaluates a condition.
+    #[inline]
+    pub fn holds(&mut self, node: &Node) -> Result<bool> {
+        if let Op::Compare(left, rest) = &node.op
+            && let [(comparison, right)] = &rest[..]
+            && let (Some(left), Some(right)) = (self.small(left), self.small(right))
+            && let Some(truth) = compare::by_order(*comparison, Some(left.cmp(&right)))
+        {
+            return Ok(truth);
+        }
+        self.eval_to(node)
+    }
+
+    fn eval_compound(&mut self, node: &Node) -> Result<Value> {
+        deeper(|| self.operate(node)).map_err(|error| error.at(&node.place))
+    }
+
+    fn operate(&mut self, node: &Node) -> Result<Value> {
+        match &node.op {
+            Op::Constant(value) => Ok(value.clone()),
+            Op::Local(slot) => Ok(self.local(*slot).clone()),
+            Op::Global(cell) => cell.get().cloned().ok_or_else(|| not_yet_defined(node)),
+            Op::Later(cell) => cell.upgrade().and_then(|cell| cell.get().cloned()).ok_or_else(|| not_yet_defined(node)),
+            Op::Nimber(size) => Ok(Canonical::nimber(self.eval_to(size)?).into()),
+            Op::Negate(operand) => arithmetic::negate(&self.eval(operand)?, self.solver()),
+            Op::Not(operand) => Ok((!self.holds(operand)?).into()),
+            Op::Arithmetic(first, rest) => {
+                let first = self.eval(first)?;
+                rest.iter().try_fold(first, |total, (operator, operand)| {
+                    arithmetic::apply(*operator, &total, &self.eval(operand)?, self.solver())
+                })
+            }
+            Op::Compare(first, rest) => Ok(self.broken_link(first, rest)?.is_none().into()),
+            Op::All(operands) => self.reaches(operands, false).map(|found| (!found).into()),
+            Op::Any(operands) => self.reaches(operands, true).map(Value::from),
+            Op::If(branches, otherwise) => {
+                for (condition, result) in branches {
+                    if self.holds(condition)? {
+                        return self.eval(result);
+                    }
+                }
+                self.eval(otherwise)
+            }
+            Op::Close(function) => self.close(function),
+            Op::Call(callee, arguments) => self.call_at(callee, arguments, &node.place),
+            Op::Index(subject, index) => {
+                let (subject, key) = (self.eval(subject)?, self.eval(index)?);
+                self.index(&subject, &key, &index.place)
+            }
+            Op::Tuple(items) => Value::tuple(self.eval_all(items)?),
+            Op::List(items) => Value::list(self.items(items)?),
+            Op::Map(entries) => Value::map(self.items(entries)?.iter().map(Value::to::<(Value, Value)>).try_collect()?),
+            Op::Form(sides) => Ok(Literal::of(self.items(&sides[0])?, self.items(&sides[1])?)?.into()),
+            Op::Reduce { subject, target, using } => self.reduce(subject, target, using.as_deref()),
+            Op::Graph { directed, lines } => self.graph_literal(*directed, lines),
+        }
+    }
+
+    /// Whether some operand is `truth`. Those after it are not evaluated.
+    fn reaches(&mut self, operands: &[Node], truth: bool) -> Result<bool> {
+        for operand in operands {
+            if self.holds(operand)? == truth {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// The first link of a chain of comparisons that does not hold: its index and both its sides.
+    pub fn broken_link(&mut self, first: &Node, rest: &[(Comparison, Node)]) -> Result<Option<(usize, [Value; 2])>> {
+        let mut left = self.eval(first)?;
+        for (index, (comparison, operand)) in rest.iter().enumerate() {
+            let right = self.eval(operand)?;
+            if !self.compare(*comparison, &left, &right)? {
+                return Ok(Some((index, [left, right])));
+            }
+            left = right;
+        }
+        Ok(None)
+    }
+
+    fn items<T: FromValue>(&mut self, Items { items, clauses }: &Items) -> Result<Vec<T>> {
+        let mut values = Vec::with_capacity(items.len());
+        let _ = self.each_binding(clauses, &mut |machine| {
+            for item in items {
+                limits::ITEMS.admit(values.len() + 1)?;
+                values.push(machine.eval_to(item)?);
+            }
+            Ok(Flow::Continue(()))
+        })?;
+        Ok(values)
+    }
+
+    fn close(&mut self, function: &Arc<Function>) -> Result<Value> {
+        let captured = Nested::of(function.captures.iter().map(|capture| self.local(capture.outer).clone()).collect())?;
+        let closure = Closure { function: function.clone(), captured };
+        Ok(match function.body {
+            Body::Block(..) => Value::Function(Arc::new(closure)),
+            Body::Generator(..) => Value::Generator(Arc::new(closure)),
+            Body::Rules(_) => Value::Ruleset(ScriptedRules::new(closure, self.context)),
+        })
+    }
+}
+
+fn not_yet_defined(node: &Node) -> Error {
+    Error::mistake(format!("`{}` is used before its definition has run", node.place.text()))
+        .with_advice("move its definition above the statement that needs it")
+}

@@ -1,0 +1,26 @@
+//! Syntax trees to values and events. Names are resolved first (`compile`), then the code runs (`Machine`).
+
+mod arithmetic;
+pub mod builtins;
+mod call;
+mod code;
+mod compare;
+mod compile;
+mod directives;
+pub mod event;
+mod graph_literal;
+pub mod host;
+mod iterate;
+mod machine;
+mod ruleset;
+mod session;
+mod statements;
+mod sweep;
+pub mod value;
+
+pub use event::Event;
+pub use host::Host;
+pub use session::Session;
+pub use value::Value;
+
+use machine::Machine;

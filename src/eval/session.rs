@@ -1,0 +1,104 @@
+//! A run of scripts that share their definitions.
+
+use super::code::{Cell, TopLevel};
+use super::compile::{Globals, Program};
+use super::host::{Context, Host};
+use super::{Machine, Value, builtins};
+use crate::base::{Budget, Place, Result, Source};
+use crate::solve::Solver;
+use rustc_hash::FxHashMap;
+use std::sync::{Arc, OnceLock};
+
+pub struct Session {
+    context: Arc<Context>,
+    prelude: Globals,
+    globals: Globals,
+    settings: FxHashMap<Arc<str>, Value>,
+    /// Every function defined so far, since an earlier one may refer to it weakly even after it is shadowed.
+    functions: Vec<Cell>,
+    succeeded: Vec<Place>,
+}
+
+impl Session {
+    pub fn new(solver: Solver, host: Arc<dyn Host>) -> Result<Self> {
+        let context = Arc::new(Context { solver, host, standard_gadget: OnceLock::new() });
+        let (prelude, globals, settings) = Default::default();
+        let mut session = Self { context, prelude, globals, settings, functions: Vec::new(), succeeded: Vec::new() };
+        session.run(&Source::new("<prelude>", builtins::PRELUDE))?;
+        if let Some(Value::Gadget(gadget)) = session.lookup("burke_george") {
+            session.context.standard_gadget.get_or_init(|| gadget);
+        }
+        session.prelude = std::mem::take(&mut session.globals);
+        session.succeeded.clear();
+        Ok(session)
+    }
+
+    pub fn budget(&self) -> &Budget {
+        self.context.budget()
+    }
+
+    pub fn context(&self) -> &Arc<Context> {
+        &self.context
+    }
+
+    /// Defines `name` from outside. The text is an expression if it reads as one, and a string otherwise.
+    pub fn set(&mut self, name: &str, text: &str) -> Result<()> {
+        let (globals, succeeded) = (self.globals.clone(), self.succeeded.len());
+        let value = match self.run(&Source::new("<--set>", format!("let _ = ({text}\n)"))) {
+            Err(error) if error.kind() != crate::base::ErrorKind::Mistake => return Err(error),
+            ran => {
+                ran.ok().and_then(|()| self.lookup("_")).filter(|value| !value.is_callable() && !text.trim().is_empty())
+            }
+        };
+        let value = value.unwrap_or_else(|| text.into());
+        self.globals = globals;
+        self.succeeded.truncate(succeeded);
+        self.globals.insert(name.into(), Arc::new(value.clone().into()));
+        self.settings.insert(name.into(), value);
+        Ok(())
+    }
+
+    fn compile(&self, source: &Arc<Source>) -> Result<(Vec<TopLevel>, Globals)> {
+        Program::compile(source, &self.context, &self.prelude, self.globals.clone(), self.settings.clone())
+    }
+
+    /// Finds syntax errors and unknown names, and runs nothing. Later checks see this script's names.
+    pub fn check(&mut self, source: &Arc<Source>) -> Result<()> {
+        self.globals = self.compile(source)?.1;
+        Ok(())
+    }
+
+    /// Runs a script. After an error, the statements before it keep their effect.
+    pub fn run(&mut self, source: &Arc<Source>) -> Result<()> {
+        for TopLevel { step, slots, exports, written } in self.compile(source)?.0 {
+            let mut machine = Machine::new(&self.context, vec![Value::None; slots]);
+            step.iter().try_for_each(|step| machine.run(step).map_err(|error| error.during(&step.place)))?;
+            for export in exports {
+                let value = export.cell.get_or_init(|| export.slot.map(|slot| machine.local(slot).clone()).into());
+                if value.is_callable() {
+                    self.functions.push(export.cell.clone());
+                }
+                if written.is_some() {
+                    self.settings.remove(&export.name);
+                    self.globals.insert(export.name, export.cell);
+                }
+            }
+            self.succeeded.extend(written);
+        }
+        Ok(())
+    }
+
+    pub fn lookup(&self, name: &str) -> Option<Value> {
+        self.globals.get(name)?.get().cloned()
+    }
+
+    /// The user's definitions, oldest first.
+    pub fn definitions(&self) -> impl Iterator<Item = (&str, &Value)> {
+        self.globals.iter().filter_map(|(name, cell)| Some((&**name, cell.get()?)))
+    }
+
+    /// The statements that have run without an error, in order.
+    pub fn succeeded(&self) -> &[Place] {
+        &self.succeeded
+    }
+}

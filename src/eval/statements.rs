@@ -1,0 +1,58 @@
+//! Runs statements.
+
+use super::code::{Action, Step};
+use super::{Event, Machine, Value};
+use crate::base::Result;
+use crate::games::Flow;
+use crate::syntax::ast::Directive;
+
+impl Machine<'_> {
+    pub fn run_all(&mut self, steps: &[Step]) -> Result<()> {
+        steps.iter().try_for_each(|step| self.run(step))
+    }
+
+    pub fn run(&mut self, step: &Step) -> Result<()> {
+        self.act(&step.action).map_err(|error| error.at(&step.place))
+    }
+
+    fn act(&mut self, action: &Action) -> Result<()> {
+        match action {
+            Action::Let(pattern, value) => self.eval(value).and_then(|value| self.bind(pattern, value)),
+            Action::For(clauses, body) => {
+                self.each_binding(clauses, &mut |machine| machine.run_all(body).map(Flow::Continue)).map(drop)
+            }
+            Action::Print(values) => {
+                let words = values.iter().map(|node| self.eval(node).and_then(|value| self.printed(&value)));
+                let event = Event::Printed(words.collect::<Result<_>>()?);
+                self.report(event)
+            }
+            Action::Assert(claim, clauses) => self.assert(claim, clauses),
+            Action::Verify(subject, clauses) => self.verify(subject, clauses),
+            Action::Directive(directive, node, detail, slot) => {
+                let subject = self.eval(node)?;
+                self.set_local(*slot, subject.clone());
+                let done = match directive {
+                    Directive::Solve => self.solve(&subject),
+                    Directive::Explain => self.explain(&subject),
+                    Directive::Play => self.play(&subject, detail.as_ref()),
+                    Directive::Draw => self.draw(&subject, detail.as_ref()),
+                };
+                done.map_err(|error| error.at(&node.place))
+            }
+            Action::Show(node, slot) => {
+                let value = self.eval(node)?;
+                self.set_local(*slot, value.clone());
+                self.show(&value, node)
+            }
+        }
+    }
+
+    /// A value as `print` shows it: a string without its quotes, and a sequence as a list.
+    pub fn printed(&mut self, value: &Value) -> Result<String> {
+        match value {
+            Value::Text(text) => Ok(text.to_string()),
+            Value::Lazy(_) | Value::Generator(_) => Value::list(self.collect(value)?)?.script(self.budget()),
+            _ => value.script(self.budget()),
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! Reads play in a reduced position back as play in its origin.
+
+use super::{Reduced, Step, Subject, route};
+use crate::base::Result;
+use crate::cgt::Player;
+use crate::games::{Move, Position};
+use crate::graph::Label;
+use crate::solve::Solver;
+
+/// Gives a winning move in any position of the game that a problem was reduced to.
+pub type Oracle<'a> = dyn Fn(&Position) -> Result<Option<Move>> + 'a;
+
+type ReadLine = dyn Fn(&[Move], Player, &Solver) -> Result<Standing> + Send + Sync;
+type ReadAnswer = dyn Fn(&Oracle<'_>, &Solver) -> Result<Option<Answer>> + Send + Sync;
+
+pub enum Reading {
+    /// Each move stands for one move of the origin.
+    Moves(Box<dyn Fn(&Move) -> Option<Move> + Send + Sync>),
+    /// A line, with the player who began it, stands for a shorter line of the origin.
+    Lines(Box<ReadLine>),
+    /// The first player's winning line spells out a problem's solution.
+    Answer(Box<ReadAnswer>),
+    Unknown,
+}
+
+/// Where a line of play stands in the origin.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Standing {
+    pub moves: Vec<Move>,
+    /// Whether the last of the moves has only been begun.
+    pub is_midway: bool,
+    /// Whether play has since done something that stands for no move at all.
+    pub has_strayed: bool,
+}
+
+/// The solution of a problem.
+pub struct Answer {
+    pub words: String,
+    pub data: Label,
+}
+
+/// Reads a line of the last of `steps` back to the start of the first, if every step can.
+fn read_back(steps: &[Step], line: &[Move], first: Player, solver: &Solver) -> Result<Option<Standing>> {
+    let mut standing = Standing { moves: line.to_vec(), ..Standing::default() };
+    for step in steps.iter().rev() {
+        let earlier = match &step.image.reading {
+            Reading::Moves(read) => {
+                let moves: Vec<Move> = standing.moves.iter().map_while(read).collect();
+                Standing { has_strayed: moves.len() < standing.moves.len(), moves, is_midway: false }
+            }
+            Reading::Lines(read) => read(&standing.moves, first, solver)?,
+            Reading::Answer(_) | Reading::Unknown => return Ok(None),
+        };
+        let (is_midway, has_strayed) =
+            (earlier.is_midway || standing.is_midway, earlier.has_strayed || standing.has_strayed);
+        standing = Standing { moves: earlier.moves, is_midway, has_strayed };
+    }
+    Ok(Some(standing))
+}
+
+impl Reduced {
+    /// The earliest position of the chain to which moves can be read back, and where `line` stands in it.
+    pub fn standing(&self, line: &[Move], first: Player, solver: &Solver) -> Result<Option<(&Position, Standing)>> {
+        let steps = &self.steps[usize::from(matches!(self.origin(), Subject::Problem(_)))..];
+        let Some(Step { from: Subject::Position(origin), .. }) = steps.first() else { return Ok(None) };
+        Ok(read_back(steps, line, first, solver)?.map(|standing| (origin, standing)))
+    }
+
+    /// The solution of the original problem, found by searching the reduced game. `None` if the first player loses.
+    pub fn answer(&self, solver: &Solver) -> Result<Option<Answer>> {
+        let (first, rest) = (&self.steps[0], &self.steps[1..]);
+        let builds: Option<Vec<_>> = rest.iter().map(|step| step.again.clone()).collect();
+        let (Reading::Answer(read), Some(builds)) = (&first.image.reading, builds) else { return Ok(None) };
+        let oracle = |position: &Position| {
+            let steps = route::follow(&Subject::Position(position.clone()), builds.iter().cloned(), solver)?;
+            let searched = steps.last().map_or(position, |last| &last.image.position);
+            let Some(winning) = solver.winning_move(searched, Player::Left)? else { return Ok(None) };
+            Ok(read_back(&steps, &[winning], Player::Left, solver)?.and_then(|mut standing| standing.moves.pop()))
+        };
+        read(&oracle, solver)
+    }
+}

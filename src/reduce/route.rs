@@ -1,0 +1,99 @@
+//! The table of reductions, and the search for a chain of them.
+
+use super::{Image, Means, Preserved, Step, Subject, arcs, copies};
+use crate::base::text::{closest, listed};
+use crate::base::{Error, ErrorKind, Result};
+use crate::games::Misere;
+use crate::games::scripted::Scripted;
+use crate::solve::Solver;
+use itertools::Itertools;
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+/// Builds the image of a subject, or refuses one for which the reduction does not hold.
+pub type Build = fn(&Subject, &Means, &Solver) -> Result<Image>;
+
+type Row = (&'static str, &'static str, Build);
+
+const REDUCTIONS: &[Row] = &[
+    ("geography", "neighboring_nim", arcs::from_geography),
+    ("geography", "vertex_nimg", arcs::from_geography),
+    ("geography", "neighboring", arcs::from_geography),
+    ("neighboring_nim", "vertex_nimg", copies::add_loops),
+    ("neighboring_nim", "geography", copies::single_sticks_to_geography),
+    ("neighboring_nim", "neighboring", copies::heaps_to_games),
+    ("edge_geography", "geography", copies::to_line_digraph),
+    ("nim", "neighboring_nim", copies::nim_to_complete_graph),
+];
+
+/// The steps from `subject` to the ruleset `target`: the shortest chain in which every step holds.
+pub fn reduce(subject: &Subject, target: &str, means: &Means, solver: &Solver) -> Result<Vec<Step>> {
+    let chains = chains_from(subject, means);
+    let reaches = |chain: &&Vec<&Row>| chain.last().is_some_and(|last| last.1 == target);
+    let uses_means = |chain: &&Vec<&Row>| !means.is_chosen || chain.iter().any(|row| row.0 == "geography");
+    let mut refusal = None;
+    for chain in chains.iter().filter(reaches).filter(uses_means) {
+        match follow(subject, chain.iter().map(|row| (row.2, means.clone())), solver) {
+            Err(error) if error.kind() == ErrorKind::Mistake => refusal = refusal.or(Some(error)),
+            finished => return finished,
+        }
+    }
+    Err(refusal.unwrap_or_else(|| no_route(subject.name(), target, means, &chains)))
+}
+
+/// Every chain that visits no ruleset twice, shortest first.
+fn chains_from(subject: &Subject, means: &Means) -> Vec<Vec<&'static Row>> {
+    // A user's ruleset may have taken the name of a built-in one.
+    if matches!(subject, Subject::Position(position) if Misere::inside(position).downcast::<Scripted>().is_some()) {
+        return Vec::new();
+    }
+    let (mut chains, mut open) = (Vec::new(), VecDeque::from([Vec::<&Row>::new()]));
+    while let Some(chain) = open.pop_front() {
+        let at = chain.last().map_or(subject.name(), |last| last.1);
+        let is_new = |name: &str| name != subject.name() && chain.iter().all(|row| row.1 != name);
+        let suits_means = |row: &Row| row.0 != "geography" || row.1 == arcs::target(means);
+        let next = REDUCTIONS.iter().filter(|row| row.0 == at && is_new(row.1) && suits_means(row));
+        open.extend(next.map(|row| chain.iter().copied().chain([row]).collect()));
+        chains.push(chain);
+    }
+    chains
+}
+
+pub fn follow(subject: &Subject, builds: impl Iterator<Item = (Build, Means)>, solver: &Solver) -> Result<Vec<Step>> {
+    let (mut steps, mut from) = (Vec::new(), subject.clone());
+    for (build, means) in builds {
+        let image = Arc::new(build_in_either_play(build, &from, &means, solver)?);
+        let next = Subject::Position(image.position.clone());
+        steps.push(Step { from: std::mem::replace(&mut from, next), image, again: Some((build, means)) });
+    }
+    Ok(steps)
+}
+
+/// Only a reduction that copies the game tree says anything about misère play.
+fn build_in_either_play(build: Build, subject: &Subject, means: &Means, solver: &Solver) -> Result<Image> {
+    let Subject::Position(position) = subject else { return build(subject, means, solver) };
+    let mut image = build(&Subject::Position(Misere::inside(position).clone()), means, solver)?;
+    if position.is_misere() {
+        if image.preserves < Preserved::Form {
+            return Err(Error::mistake(format!("{} holds in normal play only", image.by))
+                .with_advice("to experiment with misère play, build the board with `replace_arcs`"));
+        }
+        image.position = Misere::of(image.position);
+    }
+    Ok(image)
+}
+
+fn no_route(from: &str, target: &str, means: &Means, chains: &[Vec<&Row>]) -> Error {
+    let targets: Vec<&str> = chains.iter().filter_map(|chain| Some(chain.last()?.1)).unique().collect();
+    if means.is_chosen && targets.contains(&target) {
+        return Error::mistake(format!("the reduction from {from} to {target} has no use for `using`"))
+            .with_advice("gadgets and lists of positions stand for the arcs of Geography");
+    }
+    let hint = match (closest(target, targets.iter().copied()), targets.is_empty()) {
+        (Some(meant), _) => format!("did you mean {meant}? The possible targets are {}", listed(&targets, "and")),
+        (None, false) => format!("the possible targets are {}", listed(&targets, "and")),
+        (None, true) => format!("{from} has no possible targets; a function after `using` is a reduction of your own"),
+    };
+    let with = if means.is_chosen { " with what follows `using`" } else { "" };
+    Error::mistake(format!("there is no reduction from {from} to {target}{with}")).with_hint(hint)
+}

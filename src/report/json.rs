@@ -1,0 +1,71 @@
+//! Events and errors as JSON, one object to a line. `docs/command-line.md` lists the fields, which never go away.
+
+use crate::base::text::is_control;
+use crate::base::{Error, ErrorKind, Sheet};
+use crate::eval::Event;
+use crate::eval::event::{Account, Built, Solved};
+use serde_json::{Value, json};
+
+pub fn event(event: &Event) -> Value {
+    match event {
+        Event::Printed(values) => json!({ "type": "print", "text": values.join(" "), "values": values }),
+        Event::Shown(text) => json!({ "type": "value", "text": text }),
+        Event::Said(text) => json!({ "type": "text", "text": text }),
+        Event::Solved(Solved { outcome, moves, value, method, origin }) => {
+            let moves = moves
+                .iter()
+                .map(|(player, words)| json!({ "player": player.map(|player| player.to_string()), "move": words }));
+            let (outcome, moves) = (outcome.to_string(), Vec::from_iter(moves));
+            json!({ "type": "solve", "outcome": outcome, "moves": moves, "value": value, "method": method, "origin": origin })
+        }
+        Event::Reduced(steps) => {
+            let step = |Built { from, to, by, preserves, size }: &Built| json!({ "from": from, "to": to, "by": by, "preserves": preserves, "size": size });
+            json!({ "type": "reduce", "steps": Vec::from_iter(steps.iter().map(step)) })
+        }
+        Event::Verified(reasons) => account("verify", reasons),
+        Event::Explained(reasons) => account("explain", reasons),
+        Event::Warning(warning) => problem("warning", warning),
+    }
+}
+
+fn account(kind: &str, Account { summary, sheets }: &Account) -> Value {
+    let table = |Sheet { title, header, rows, omitted }: &Sheet| json!({ "title": title, "header": header, "rows": rows, "omitted": omitted });
+    json!({ "type": kind, "text": summary, "tables": Vec::from_iter(sheets.iter().map(table)) })
+}
+
+pub fn error(error: &Error) -> Value {
+    problem("error", error)
+}
+
+fn problem(severity: &str, error: &Error) -> Value {
+    let kind = match error.kind() {
+        ErrorKind::Failed => "failed",
+        ErrorKind::Mistake => "mistake",
+        ErrorKind::Limit => "limit",
+        ErrorKind::Interrupted => "interrupted",
+    };
+    let (line, column) = error.place().map(|place| place.line_and_column()).unzip();
+    json!({
+        "type": severity,
+        "kind": kind,
+        "message": error.message(),
+        "hint": error.hint(),
+        "notes": error.notes(),
+        "file": error.place().map(|place| &place.source.name),
+        "line": line,
+        "column": column,
+    })
+}
+
+/// `value` on one line, with the control characters that JSON would let through escaped too.
+pub fn line(value: &Value) -> String {
+    let mut line = String::new();
+    for letter in value.to_string().chars() {
+        if is_control(letter) {
+            line += &format!("\\u{:04x}", letter as u32);
+        } else {
+            line.push(letter);
+        }
+    }
+    line + "\n"
+}

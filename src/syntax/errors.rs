@@ -1,0 +1,181 @@
+//! Syntax errors in the user's terms: what was expected, what was found, and the likely fix.
+
+use super::Rule;
+use super::tokens::{self, Kind, Token};
+use crate::base::text::{abbreviated, closest, is_control, listed};
+use crate::base::{Error, Source, limits};
+use itertools::Itertools;
+use pest::error::{ErrorVariant, InputLocation};
+use std::sync::Arc;
+
+/// Catches unclosed strings and deep nesting, which the grammar could only report badly.
+pub fn check_tokens(source: &Arc<Source>) -> Result<(), Error> {
+    let mut depth = 0usize;
+    for Token { kind, bytes } in tokens::scan(&source.text) {
+        match kind {
+            Kind::UnclosedText => {
+                let hint = pasted_hint(&source.text[bytes.clone()]).unwrap_or("end it with `\"` on the same line");
+                return Err(Error::mistake("this string is not closed").with_advice(hint).at(&source.place(bytes)));
+            }
+            Kind::Open => depth = limits::NESTING.admit(depth + 1).map_err(|error| error.at(&source.place(bytes)))?,
+            Kind::Close => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+/// Whether `text` stops short, so that more lines could still make it a script.
+pub fn is_unfinished(text: &str) -> bool {
+    use pest::Parser;
+    let continued = format!("{text}\n");
+    check_tokens(&Source::new("", text)).is_ok()
+        && super::Grammar::parse(Rule::script, &continued).is_err_and(|error| position(&error) == continued.len())
+}
+
+fn position(error: &pest::error::Error<Rule>) -> usize {
+    let (InputLocation::Pos(at) | InputLocation::Span((at, _))) = error.location;
+    at
+}
+
+pub fn explain(source: &Arc<Source>, error: &pest::error::Error<Rule>) -> Error {
+    let (text, at) = (&source.text, position(error));
+    let ErrorVariant::ParsingError { positives, .. } = &error.variant else {
+        return limits::NESTING.exceeded().at(&source.place(at..at));
+    };
+    let found = tokens::scan(&text[at..]).next();
+    let (before, after) = text.split_at(at + found.as_ref().map_or(0, |token| token.bytes.start));
+    let open = innermost_bracket(before);
+    if let (None, Some(open)) = (&found, open) {
+        return Error::mistake(format!("this `{}` is never closed", &text[open..=open]))
+            .at(&source.place(open..open + 1));
+    }
+    let length = match found.as_ref().map(|token| (token.kind, token.bytes.len())) {
+        Some((Kind::Symbol, length)) => length.max(after.bytes().take_while(|byte| b"-<>=*&!".contains(byte)).count()),
+        other => other.map_or(0, |(_, length)| length),
+    };
+    let found = match &after[..length] {
+        "" => "the end of the script".to_owned(),
+        "\n" => "the end of the line".to_owned(),
+        odd if odd.starts_with(|first: char| first.is_whitespace() || is_control(first) || is_invisible(first)) => {
+            format!("the invisible character {}", odd.escape_unicode())
+        }
+        word => format!("`{}`", abbreviated(word, 30)),
+    };
+    let hint = hint(before, &after[..length], positives).or_else(|| unclosed_hint(source, open?, &after[..length]));
+    let place = source.place(before.len()..before.len() + length);
+    Error::mistake(format!("expected {}, found {found}", expectation(positives))).with_hint(hint).at(&place)
+}
+
+fn is_invisible(letter: char) -> bool {
+    matches!(letter, '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' | '\u{ad}')
+}
+
+/// Where the innermost bracket that is still open at the end of `text` stands.
+fn innermost_bracket(text: &str) -> Option<usize> {
+    let mut open = Vec::new();
+    for token in tokens::scan(text) {
+        match token.kind {
+            Kind::Open => open.push(token.bytes.start),
+            Kind::Close => _ = open.pop(),
+            _ => {}
+        }
+    }
+    open.pop()
+}
+
+fn unclosed_hint(source: &Arc<Source>, open: usize, found: &str) -> Option<String> {
+    let bracket = &source.text[open..=open];
+    let is_suspect = matches!(found, ")" | "]" | "}") && !["()", "[]", "{}"].contains(&&*format!("{bracket}{found}"))
+        || bracket != "{" && tokens::RESERVED.contains(&found);
+    let (line, _) = source.place(open..open).line_and_column();
+    is_suspect.then(|| format!("the `{bracket}` on line {line} is still open"))
+}
+
+fn expectation(rules: &[Rule]) -> String {
+    let words = |rule: &Rule| match rule {
+        Rule::statement => Some("a statement"),
+        Rule::expression | Rule::number | Rule::argument | Rule::entry | Rule::method | Rule::part => Some("a value"),
+        Rule::name | Rule::pattern | Rule::binding | Rule::block_name if !rules.contains(&Rule::number) => {
+            Some("a name")
+        }
+        Rule::walk | Rule::integer if !rules.contains(&Rule::operator) => Some("a vertex"),
+        Rule::word if !rules.contains(&Rule::integer) => Some("a name"),
+        Rule::string if rules.len() == 1 => Some("a path in quotes"),
+        Rule::connector => Some("an edge"),
+        Rule::edge_end => Some("`-` or `->`"),
+        Rule::heap if rules.len() == 1 => Some("a heap in brackets"),
+        Rule::declaration => Some("`elements`, `block`, `states`, `move`, `start`"),
+        Rule::ruleset_line => Some("`move`, `left`, `right`, `let`, `board`"),
+        Rule::EOI if !rules.contains(&Rule::statement) => Some("the end of the line"),
+        Rule::open_paren | Rule::parameters => Some("`(`"),
+        Rule::open_brace | Rule::subset | Rule::body => Some("`{`"),
+        Rule::close_paren => Some("`)`"),
+        Rule::close_bracket => Some("`]`"),
+        Rule::close_brace => Some("`}`"),
+        Rule::equals => Some("`=`"),
+        Rule::IN => Some("`in`"),
+        Rule::THEN => Some("`then`"),
+        Rule::ELSE => Some("`else`"),
+        Rule::WHERE => Some("`where`"),
+        Rule::TO if !rules.contains(&Rule::EOI) => Some("`to`"),
+        _ => None,
+    };
+    let expected: Vec<&str> =
+        rules.iter().filter_map(words).unique().sorted_by_key(|word| word.starts_with('`')).collect();
+    if expected.is_empty() { "a statement".to_owned() } else { listed(expected, "or") }
+}
+
+/// What word processors and PDF files put in place of plain characters.
+fn pasted_hint(text: &str) -> Option<&'static str> {
+    text.chars().find_map(|letter| match letter {
+        '“' | '”' | '„' | '‘' | '’' | '«' | '»' => Some("strings take plain double quotes: `\"`"),
+        '–' | '—' | '−' | '‐' | '‑' | '―' | '─' => Some("type `-` for minus, and `--` for an edge"),
+        '→' | '⟶' | '⇒' | '➔' | '↦' => Some("type `->` for an arc, and `=>` for a function"),
+        '←' | '⟵' | '↔' => Some("type `->`, and write each arc from its tail to its head"),
+        '∗' | '×' | '·' | '⋆' | '★' => Some("type `*`"),
+        '≤' | '≥' | '≠' => Some("type `<=`, `>=` or `!=`"),
+        '↑' | '↓' => Some("type `up` or `down`"),
+        '∈' => Some("type `in`"),
+        '…' => Some("a range is written `1..5`"),
+        _ if !letter.is_ascii() && letter.is_whitespace() || is_invisible(letter) => Some("retype it as a plain space"),
+        _ => None,
+    })
+}
+
+fn hint(before: &str, found: &str, expected: &[Rule]) -> Option<String> {
+    let in_graph = expected.contains(&Rule::connector) || expected == [Rule::heap];
+    let line = before.rsplit(['\n', ';', '{']).next().unwrap_or_default().trim();
+    let advice = match found {
+        _ if expected == [Rule::heap] => "an edge is `a -- b`, and an arc is `a -> b`",
+        "**" => "powers are written with `^`",
+        "<-" | "<->" | "<" if in_graph => "write each arc from its tail to its head: `a -> b`",
+        "-->" | "---" | "=>" | ">" | "=" | "-" if in_graph => "an edge is `a -- b`, and an arc is `a -> b`",
+        "," if in_graph => "separate the lines of a graph with `;`",
+        "-" if expected.contains(&Rule::integer) || expected.contains(&Rule::walk) => {
+            "a negative label stands in parentheses: `(-1)`"
+        }
+        "->" => "arcs stand inside `digraph { }`, and a function is written `x => e`",
+        "=" if expected.contains(&Rule::close_paren) => "name an argument with `:`, and compare with `==`",
+        "=" if expected.contains(&Rule::operator) => "define a name with `let`, and compare with `==`",
+        "&&" | "&" => "write `and`",
+        "|" if !expected.contains(&Rule::close_brace) => "write `or`",
+        "!" => "write `not`",
+        "'" => "strings take double quotes",
+        "/" | "//" if expected.contains(&Rule::statement) => "a comment starts with `#`",
+        "." => "functions are called as `f(x)`, and a decimal has digits on both sides of its point",
+        "{" if expected.contains(&Rule::THEN) => "write `if c then a else b`",
+        _ if found.starts_with(|first: char| first.is_ascii_digit()) && found.contains(char::is_alphabetic) => {
+            "a product needs `*`, a power needs `^`, and a label that starts with a digit needs quotes"
+        }
+        _ if tokens::RESERVED.contains(&found) && (line == "let" || line == "fn" || line == "for") => {
+            return Some(format!("`{found}` is a reserved word: choose another name"));
+        }
+        _ if in_graph && found.starts_with(char::is_alphanumeric) => "a label with spaces stands in quotes",
+        _ => match closest(line, tokens::RESERVED.iter().copied()).filter(|meant| *meant != line) {
+            Some(meant) if line.len() > 3 && !line.contains(' ') => return Some(format!("did you mean `{meant}`?")),
+            _ => pasted_hint(found)?,
+        },
+    };
+    Some(advice.to_owned())
+}

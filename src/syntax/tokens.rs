@@ -1,0 +1,98 @@
+//! A rough split of any text into tokens, for highlighting and for matching brackets before the grammar runs.
+
+use std::ops::Range;
+
+/// The words that cannot be names.
+pub const RESERVED: &[&str] = &[
+    "and",
+    "assert",
+    "digraph",
+    "draw",
+    "else",
+    "explain",
+    "false",
+    "fn",
+    "for",
+    "graph",
+    "if",
+    "import",
+    "in",
+    "let",
+    "none",
+    "not",
+    "occupation",
+    "or",
+    "play",
+    "print",
+    "reduce",
+    "ruleset",
+    "solve",
+    "then",
+    "true",
+    "verify",
+];
+
+/// The words that are keywords only in their place.
+pub const CONTEXTUAL: &[&str] =
+    &["as", "block", "elements", "left", "move", "of", "right", "some", "start", "states", "to", "using", "where"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Comment,
+    Text,
+    UnclosedText,
+    Number,
+    Keyword,
+    Word,
+    Open,
+    Close,
+    Symbol,
+    LineEnd,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Token {
+    pub kind: Kind,
+    pub bytes: Range<usize>,
+}
+
+/// The tokens of `text`, without the spaces between them.
+pub fn scan(text: &str) -> impl Iterator<Item = Token> {
+    let mut at = 0;
+    std::iter::from_fn(move || {
+        let rest = text[at..].trim_start_matches([' ', '\t', '\r']);
+        let (kind, length) = first_token(rest, rest.chars().next()?);
+        let start = text.len() - rest.len();
+        at = start + length;
+        Some(Token { kind, bytes: start..at })
+    })
+}
+
+fn first_token(text: &str, first: char) -> (Kind, usize) {
+    let run = |within: fn(char) -> bool| text.find(|letter| !within(letter)).unwrap_or(text.len());
+    match first {
+        '#' => (Kind::Comment, run(|letter| letter != '\n')),
+        '"' => string(text),
+        '\n' => (Kind::LineEnd, 1),
+        '(' | '[' | '{' => (Kind::Open, 1),
+        ')' | ']' | '}' => (Kind::Close, 1),
+        '0'..='9' => (Kind::Number, run(unicode_ident::is_xid_continue)),
+        _ if unicode_ident::is_xid_continue(first) => {
+            let length = run(unicode_ident::is_xid_continue);
+            (if RESERVED.contains(&&text[..length]) { Kind::Keyword } else { Kind::Word }, length)
+        }
+        _ => (Kind::Symbol, first.len_utf8()),
+    }
+}
+
+fn string(text: &str) -> (Kind, usize) {
+    let mut escaped = false;
+    for (at, letter) in text.char_indices().skip(1) {
+        match letter {
+            '\n' => return (Kind::UnclosedText, at),
+            '"' if !escaped => return (Kind::Text, at + 1),
+            _ => escaped = letter == '\\' && !escaped,
+        }
+    }
+    (Kind::UnclosedText, text.len())
+}

@@ -1,6 +1,9 @@
 //! The built-ins. Each is declared once; help, completion, the reference and a test all come from that declaration.
 
 mod call;
+mod graph_families;
+mod graph_files;
+mod graph_parts;
 mod lists;
 mod numbers;
 mod positions;
@@ -26,6 +29,9 @@ pub static SECTIONS: &[(&str, &[Builtin])] = &[
     ("Numbers", numbers::BUILTINS),
     ("Lists and maps", lists::BUILTINS),
     ("Text and files", text::BUILTINS),
+    ("Standard graphs", graph_families::BUILTINS),
+    ("Parts of graphs, and new graphs from old", graph_parts::BUILTINS),
+    ("Graph files", graph_files::BUILTINS),
     ("Token games", token_games::BUILTINS),
     ("Other positions", positions::BUILTINS),
     ("Questions about positions", questions::BUILTINS),

@@ -1,0 +1,161 @@
+//! Taking graphs apart, and making new ones from them.
+
+use super::{Builtin, Call, builtin};
+use crate::base::{Budget, Result};
+use crate::eval::Value;
+use crate::eval::value::Held;
+use crate::graph::{Board, Graph, Label, Product};
+use std::sync::Arc;
+
+pub static BUILTINS: &[Builtin] = &[
+    builtin(
+        "vertices(g)",
+        "The labels of the vertices, in the order of first mention.",
+        ("print vertices(graph { b -- a; 7 })", "[\"b\", \"a\", 7]"),
+        |call| Value::list_of(board(call)?.graph.labels()),
+    ),
+    builtin("edges(g)", "The edges in order, each as a pair.", ("print edges(path(3))", "[(0, 1), (1, 2)]"), |call| {
+        let graph = &board(call)?.graph;
+        // A pair takes the room of about five values.
+        call.budget().afford(graph.edge_count().saturating_mul(5 * size_of::<Value>()))?;
+        let pair = |(tail, head)| Value::tuple(vec![graph.label(tail).into(), graph.label(head).into()]);
+        Value::list(graph.edges().map(|ends| call.budget().check().and_then(|()| pair(ends))).collect::<Result<_>>()?)
+    }),
+    builtin(
+        "neighbors(g, v)",
+        "The vertices that an edge leads to from `v`, each once.",
+        ("print neighbors(digraph { a -> b -> c }, \"b\")", "[\"c\"]"),
+        |call| {
+            let graph = &board(call)?.graph;
+            Value::list_of(graph.neighbors(vertex(call, graph)?).into_iter().map(|other| graph.label(other)))
+        },
+    ),
+    builtin(
+        "degree(g, v)",
+        "How many edge ends meet `v`, so that a loop counts twice. In a digraph, how many arcs leave it.",
+        ("print degree(star(4), 0)", "4"),
+        |call| {
+            let graph = &board(call)?.graph;
+            Ok(graph.degree(vertex(call, graph)?).into())
+        },
+    ),
+    builtin(
+        "components(g)",
+        "The connected components, as a list of graphs. The direction of arcs is ignored.",
+        ("print components(graph { a -- b; c[2] })", "[graph { a -- b }, graph { c[2] }]"),
+        |call| Value::list_of(board(call)?.components()),
+    ),
+    builtin(
+        "is_connected(g)",
+        "Whether there is at most one component.",
+        ("print is_connected(graph { a; b })", "false"),
+        |call| Ok(board(call)?.graph.is_connected().into()),
+    ),
+    builtin(
+        "is_bipartite(g)",
+        "Whether there is no odd cycle. The direction of arcs is ignored.",
+        ("print is_bipartite(cycle(6))", "true"),
+        |call| Ok(board(call)?.graph.is_bipartite().into()),
+    ),
+    builtin(
+        "remove_vertices(g, vs)",
+        "The board without these vertices and their edges.",
+        ("print remove_vertices(path(4), [1])", "graph { 0; 2 -- 3 }"),
+        |call| {
+            let (board, labels) = (board(call)?, call.list::<Label>("vs")?);
+            let vertices = labels.iter().map(|label| board.graph.vertex(label)).collect::<Result<Vec<_>>>();
+            Ok(board.remove_vertices(&vertices.map_err(|error| error.about("vs"))?).into())
+        },
+    ),
+    builtin(
+        "remove_edges(g, es)",
+        "The board without these edges. Each pair removes one edge, should there be parallel ones.",
+        ("print remove_edges(cycle(3), [(0, 2)])", "graph { 0 -- 1 -- 2 }"),
+        |call| {
+            let (board, pairs) = (board(call)?, call.list::<(Label, Label)>("es")?);
+            let ends = |(tail, head): &(Label, Label)| Ok((board.graph.vertex(tail)?, board.graph.vertex(head)?));
+            let rest = pairs.iter().map(ends).collect::<Result<Vec<_>>>().and_then(|pairs| board.remove_edges(&pairs));
+            Ok(rest.map_err(|error| error.about("es"))?.into())
+        },
+    ),
+    builtin(
+        "add_edges(g, es)",
+        "The board with these edges too, and any of their ends that are new.",
+        ("print add_edges(path(2), [(1, \"x\")])", "graph { 0 -- 1 -- x }"),
+        |call| Ok(board(call)?.add_edges(&call.list("es")?, call.budget())?.into()),
+    ),
+    builtin(
+        "complement(g)",
+        "Joins exactly the distinct vertices that were not joined.",
+        ("print edges(complement(path(3)))", "[(0, 2)]"),
+        |call| Ok(board(call)?.complement(call.budget())?.into()),
+    ),
+    builtin(
+        "line_graph(g)",
+        "A vertex for each edge, with its heap. Edges that meet are joined; an arc leads to those that can follow it.",
+        ("print line_graph(path(3))", "graph { (0, 1) -- (1, 2) }"),
+        |call| Ok(board(call)?.line_graph(call.budget())?.into()),
+    ),
+    builtin(
+        "subdivide(g)",
+        "Puts a new vertex in the middle of each edge. Both halves keep the edge's heap.",
+        ("print edges(subdivide(path(2)))", "[(0, (0, 1)), ((0, 1), 1)]"),
+        |call| Ok(board(call)?.subdivide(call.budget())?.into()),
+    ),
+    builtin(
+        "disjoint_union(g, h)",
+        "Two boards side by side. If they share a label, all vertices are numbered afresh. The earlier start is kept.",
+        ("print disjoint_union(path(2), path(2))", "graph { 0 -- 1; 2 -- 3 }"),
+        |call| combine(call, Board::disjoint_union),
+    ),
+    builtin(
+        "join(g, h)",
+        "The disjoint union, with an edge from each vertex of `g` to each of `h`.",
+        ("print is_isomorphic(join(path(1), cycle(5)), wheel(5))", "true"),
+        |call| combine(call, Board::join),
+    ),
+    builtin(
+        "cartesian_product(g, h)",
+        "A vertex `(u, v)` for each pair. Along an edge, one half of the pair moves.",
+        ("print is_isomorphic(cartesian_product(path(2), path(3)), grid(2, 3))", "true"),
+        |call| combine(call, |g, h, budget| g.product(h, Product::Cartesian, budget)),
+    ),
+    builtin(
+        "tensor_product(g, h)",
+        "A vertex `(u, v)` for each pair. Along an edge, both halves move.",
+        ("print is_isomorphic(tensor_product(path(2), cycle(3)), cycle(6))", "true"),
+        |call| combine(call, |g, h, budget| g.product(h, Product::Tensor, budget)),
+    ),
+    builtin(
+        "strong_product(g, h)",
+        "A vertex `(u, v)` for each pair. Along an edge, either half moves or both do.",
+        ("print degree(strong_product(path(3), path(3)), (1, 1))", "8"),
+        |call| combine(call, |g, h, budget| g.product(h, Product::Strong, budget)),
+    ),
+    builtin(
+        "canonical(g)",
+        "The board renumbered from 0, so that isomorphic boards become identical. Brackets and the start count.",
+        ("print canonical(graph { a -- b[2] }) == canonical(graph { x[2] -- y })", "true"),
+        |call| Ok(board(call)?.canonical(&Held::cmp, call.budget())?.into()),
+    ),
+    builtin(
+        "is_isomorphic(g, h)",
+        "Whether renaming vertices turns one board into the other. Brackets and the start count.",
+        ("print is_isomorphic(complement(cycle(5)), cycle(5))", "true"),
+        |call| Ok(board(call)?.is_isomorphic(&*call.get::<Arc<Board<Held>>>("h")?, &Held::cmp, call.budget())?.into()),
+    ),
+];
+
+fn board(call: &Call<'_, '_>) -> Result<Arc<Board<Held>>> {
+    call.get("g")
+}
+
+fn vertex(call: &Call<'_, '_>, graph: &Graph) -> Result<usize> {
+    graph.vertex(&call.get("v")?).map_err(|error| error.about("v"))
+}
+
+type Combination = fn(&Board<Held>, &Board<Held>, &Budget) -> Result<Board<Held>>;
+
+fn combine(call: &Call<'_, '_>, how: Combination) -> Result<Value> {
+    Ok(how(&*board(call)?, &*call.get::<Arc<Board<Held>>>("h")?, call.budget())?.into())
+}

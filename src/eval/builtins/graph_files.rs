@@ -24,7 +24,7 @@ pub static BUILTINS: &[Builtin] = &[
     builtin(
         "read_graphs(path, format: none, directed: none, header: none, weights: true)",
         "Runs lazily through the graphs in a file, or on standard input if the path is `\"-\"`.",
-        ("fn nimbers(path) = tally(nimber(node_kayles(g)) for g in read_graphs(path))", ""),
+        ("fn nimbers(path) = tally(nimber(geography(g)) for g in read_graphs(path))", ""),
         read_graphs,
     ),
     builtin(

@@ -1,0 +1,115 @@
+//! Graph files and enumerators, checked against nauty and Graphviz.
+//!
+//! A test whose tool is not installed is skipped, except in CI.
+
+use assert_cmd::cargo::cargo_bin_cmd;
+use itertools::Itertools;
+
+/// Whether all the tools can be run. Debian puts `nauty-` before the names of nauty's.
+fn installed(tools: &[&str]) -> bool {
+    let missing = tools.iter().find(|tool| locate(tool).is_none());
+    if let Some(tool) = missing {
+        assert!(std::env::var_os("CI").is_none(), "{tool} is missing: install nauty and graphviz");
+        eprintln!("skipped, because {tool} is not installed");
+    }
+    missing.is_none()
+}
+
+fn locate(tool: &str) -> Option<std::path::PathBuf> {
+    let folders = std::env::split_paths(&std::env::var_os("PATH")?).collect_vec();
+    let names = [format!("nauty-{tool}"), tool.to_owned()];
+    names.iter().cartesian_product(&folders).map(|(name, folder)| folder.join(name)).find(|path| path.is_file())
+}
+
+#[track_caller]
+fn output(command: &mut assert_cmd::Command, input: &str) -> String {
+    String::from_utf8(command.write_stdin(input).assert().success().get_output().stdout.clone()).unwrap()
+}
+
+#[track_caller]
+fn tool(line: &str, input: &str) -> String {
+    let mut words = line.split(' ');
+    output(assert_cmd::Command::new(locate(words.next().unwrap()).unwrap()).args(words), input)
+}
+
+#[track_caller]
+fn ngame(script: &str, input: &str) -> String {
+    output(cargo_bin_cmd!("ngame").args(["-e", script]), input)
+}
+
+fn rewritten(input: &str, format: &str) -> String {
+    ngame(&format!(r#"for g in read_graphs("-") {{ let done = write_graph(g, "-", format: "{format}") }}"#), input)
+}
+
+/// The isomorphism classes of a list of graphs, as nauty names them.
+fn classes(graphs: &str) -> Vec<String> {
+    tool("labelg -q", graphs).lines().map(str::to_owned).sorted().collect()
+}
+
+#[test]
+fn the_graph6_family_converts_as_nauty_does() {
+    if !installed(&["geng", "genrang", "copyg", "directg"]) {
+        return;
+    }
+    let small = (1..=6).map(|n| tool(&format!("geng -q {n}"), ""));
+    let large = [8, 16, 62, 63, 64, 200].map(|n| tool(&format!("genrang -q -g -S1 -P9 {n} 30"), ""));
+    let dense = small.chain(large).join("");
+    let sparse = tool("copyg -q -s", &dense);
+    assert_eq!(rewritten(&tool("copyg -q -g -h", &dense), "sparse6"), sparse);
+    assert_eq!(rewritten(&sparse, "graph6"), dense);
+    let directed = tool("directg -q", &tool("geng -q 4", ""));
+    assert_eq!(rewritten(&rewritten(&directed, "dot"), "digraph6"), directed);
+}
+
+#[test]
+fn enumerators_list_the_classes_that_nauty_does() {
+    if !installed(&["geng", "gentreeg", "directg", "labelg", "copyg"]) {
+        return;
+    }
+    let ours = |sequence: &str| classes(&ngame(&format!("for g in {sequence} {{ print graph6(g) }}"), ""));
+    assert_eq!(ours("graphs(8)"), classes(&tool("geng -q 8", "")));
+    assert_eq!(ours("digraphs(5)"), classes(&tool("directg -q", &tool("geng -q 5", ""))));
+    assert_eq!(ours("trees(14)"), classes(&tool("copyg -q -g", &tool("gentreeg -q 14", ""))));
+}
+
+#[test]
+fn canonical_forms_separate_the_classes_that_nauty_does() {
+    if !installed(&["geng", "ranlabg"]) {
+        return;
+    }
+    // Refinement alone tells no two regular graphs apart.
+    let regular = tool("geng -q -d4 -D4 11", "");
+    let script = r#"print len(unique([canonical(g) for g in read_graphs("-")]))"#;
+    assert_eq!(ngame(script, &tool("ranlabg -q -S1 -m5", &regular)).trim(), regular.lines().count().to_string());
+}
+
+#[test]
+fn dot_files_have_the_sizes_that_graphviz_counts() {
+    if !installed(&["gc"]) {
+        return;
+    }
+    let written = ngame(
+        r#"write_graph(graph { "node"[2] -[3]- "a\"b\\" -- 7 -- "7" -- (0, "x") -- (-1); start 7 }, "-", format: "dot")"#,
+        "",
+    );
+    for text in [
+        &written,
+        "graph { a -- {b c} -- {d; e -- f} -- a [color=red]; g, h -- i }",
+        "strict digraph G { a -> b -> a -> a; a -> b; a -> a }",
+        "STRICT Graph { a -- b -- a; \"a\" -- <b>; 1 -- 1.0 -- \"1\" -- -1 -- .5 }",
+        "digraph { a:p:n -> b:sw; subgraph s { c } d -> subgraph s { e { f } } }",
+        "graph { subgraph s { a } { subgraph s { b } -- c } }",
+        "# 1 \"x\"\ngraph { /* a -- z */ a -- \"b\\\nc\" -- \"b\" + \"c\" // y\n label=<<b>x</b>>; node [shape=box] }",
+        "graph { a -- b [key=1]; b -- a [key=1]; a -- b [key=2]; a -- b; é -- 日本 }",
+    ] {
+        let theirs = tool("gc -n -e", text).split_whitespace().take(2).join(" ");
+        let ours = ngame(r#"let g = read_graph("-"); print len(vertices(g)), len(edges(g))"#, text);
+        assert_eq!(ours.trim(), theirs, "{text}");
+    }
+}
+
+#[test]
+fn standard_input_is_not_run_through_twice() {
+    let script = r#"let all = read_graphs("-"); print len(all); assert false for g in all"#;
+    cargo_bin_cmd!("ngame").args(["-e", script]).write_stdin("Bw\n").assert().code(2).stdout("1\n");
+}

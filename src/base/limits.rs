@@ -31,6 +31,7 @@ pub const PARTS: Limit = Limit { most: 1_000_000, unit: "parts in a sum" };
 pub const NIMBER_OPTIONS: Limit = Limit { most: 100_000, unit: "options of a nimber that no formula covers" };
 pub const TABULATED_HEAPS: Limit = Limit { most: 2_000_000_000, unit: "heap sizes in the search for a period" };
 pub const HEAP_NIMBER: Limit = Limit { most: 65_535, unit: "as the nimber of a subtraction or octal heap" };
+pub const SEARCHED_HEAP: Limit = Limit { most: 100_000, unit: "sticks in a heap of a token game that it must search" };
 
 impl Limit {
     /// Passes `amount` through as a `usize`, unless it is over the limit.

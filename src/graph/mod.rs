@@ -3,9 +3,11 @@
 mod board;
 mod connectivity;
 pub mod enumerate;
+mod flow;
 pub mod formats;
 pub mod generators;
 mod label;
+mod matching;
 mod operations;
 mod random;
 mod shape;
@@ -13,7 +15,9 @@ mod symmetry;
 mod words;
 
 pub use board::Board;
+pub use flow::Flow;
 pub use label::Label;
+pub use matching::Matching;
 pub use operations::Product;
 pub use random::random_graph;
 pub use shape::{Graph, GraphBuilder, Incidence};

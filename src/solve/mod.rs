@@ -18,12 +18,14 @@ mod sum;
 mod table;
 #[cfg(test)]
 pub mod testing;
+mod token;
 
 pub use engine::{Method, Solution};
 pub use heaps::{Period, observed_period};
 
 use crate::base::{Budget, Count, Error, Result, Sheet, deeper};
 use crate::cgt::{Calculators, Canonical, Outcome, Player, Values};
+use crate::games::token::TokenGame;
 use crate::games::{Coloring, Game, Heaps, Misere, Move, Named, Negative, Neighboring, Position, Sum};
 use engine::{Case, Engine};
 use std::cmp::Ordering;
@@ -42,6 +44,8 @@ const ENGINES: &[Row] = &[
     row::<Heaps>,
     row::<Named>,
     row::<Negative>,
+    row::<TokenGame>,
+    token::misere_row,
     row::<Misere>,
     row::<Neighboring>,
     row::<Coloring>,

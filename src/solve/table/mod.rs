@@ -48,6 +48,11 @@ impl<'a> Key<'a> {
         Self { words, hash: fold(mixed, 0xd6e8_feb8_6659_fd93) }
     }
 
+    #[inline(always)]
+    pub fn hash(self) -> u64 {
+        self.hash
+    }
+
     /// Never zero, so that no key matches an empty slot.
     #[inline(always)]
     fn tag(self) -> u64 {

@@ -1,0 +1,195 @@
+//! One thread of a packed search: depth first, with the table and the work shared among all threads.
+//!
+//! Every thread starts at the root. After a position's first option, a thread leaves for last those that another is busy
+//! with, and it drops whatever lies under a position that another has decided.
+
+use super::Packed;
+use super::options::{Choice, Node};
+use super::ordering::History;
+use crate::base::{Budget, deeper};
+use crate::solve::table::Key;
+use crate::solve::token::search::arena::Arena;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+
+/// How many positions a thread searches between looks at the budget and at the other threads.
+const BATCH: u64 = 256;
+const BUSY_SLOTS: usize = 1 << 12;
+const LEVELS_PER_STACK_CHECK: usize = 32;
+
+/// What the threads of one search tell each other, besides the table.
+pub struct Team {
+    /// The hashes of positions that have kept a thread busy for a while. They only ever change the order of work.
+    busy: Vec<AtomicU64>,
+    pub is_done: AtomicBool,
+}
+
+impl Team {
+    pub fn new() -> Self {
+        Self { busy: (0..BUSY_SLOTS).map(|_| AtomicU64::new(0)).collect(), is_done: AtomicBool::new(false) }
+    }
+
+    fn slot(&self, hash: u64) -> &AtomicU64 {
+        &self.busy[hash as usize % BUSY_SLOTS]
+    }
+}
+
+/// Why a thread leaves a position undecided.
+#[derive(Clone, Copy)]
+pub enum Halt {
+    /// The budget or the allowance has run out, or another thread has the answer.
+    Stopped,
+    /// Another thread has decided the position at this depth of the path.
+    Overtaken { depth: u32, wins: bool },
+}
+
+pub struct Worker<'a, const WORDS: usize> {
+    search: &'a Packed<WORDS>,
+    arena: &'a Arena,
+    budget: &'a Budget,
+    team: Option<&'a Team>,
+    pub history: History,
+    /// The worker stops after this many positions.
+    pub allowance: u64,
+    pub positions: u64,
+    /// The open options of each position on the path.
+    choices: Vec<Choice<WORDS>>,
+    path: Vec<[u64; WORDS]>,
+    /// How much of the path is marked as busy.
+    announced: usize,
+}
+
+impl<'a, const WORDS: usize> Worker<'a, WORDS> {
+    pub fn new(
+        search: &'a Packed<WORDS>,
+        arena: &'a Arena,
+        budget: &'a Budget,
+        team: Option<&'a Team>,
+        history: History,
+    ) -> Self {
+        let (choices, path) = (Vec::with_capacity(32), Vec::with_capacity(16));
+        Self { search, arena, budget, team, history, allowance: u64::MAX, positions: 0, choices, path, announced: 0 }
+    }
+
+    /// Whether the player to move at the root wins, or `None` after a stop.
+    pub fn run(&mut self, root: Node<WORDS>) -> Option<bool> {
+        let wins = self.known(root).or_else(|| self.wins(root).ok());
+        self.budget.count_positions(self.positions % BATCH);
+        wins
+    }
+
+    #[inline(always)]
+    fn known(&self, node: Node<WORDS>) -> Option<bool> {
+        self.search.table.get(Key::new(&self.search.key(node))).map(|wins| wins != 0)
+    }
+
+    fn wins(&mut self, node: Node<WORDS>) -> Result<bool, Halt> {
+        self.positions += 1;
+        if self.positions.is_multiple_of(BATCH) {
+            self.look_around()?;
+        }
+        let (key, depth) = (self.search.key(node), self.path.len());
+        let (first, started) = (self.choices.len(), self.positions);
+        self.path.push(key);
+        let found = self.has_winning_choice(node, first);
+        self.path.truncate(depth);
+        self.choices.truncate(first);
+        if let Some(team) = self.team.filter(|_| self.announced > depth) {
+            self.announced = depth;
+            team.slot(Key::new(&key).hash()).store(0, Relaxed);
+        }
+        match found {
+            Ok(wins) => self.search.table.insert(Key::new(&key), u32::from(wins), self.positions - started),
+            Err(Halt::Overtaken { depth: decided, wins }) if decided as usize == depth => return Ok(wins),
+            Err(_) => {}
+        }
+        found
+    }
+
+    #[inline(always)]
+    fn has_winning_choice(&mut self, node: Node<WORDS>, first: usize) -> Result<bool, Halt> {
+        // 1. List the options. Pruning decides many of them.
+        if self.search.layout.expand(self.arena, node, &mut self.choices) {
+            return Ok(true);
+        }
+
+        // 2. Look all the rest up before searching any.
+        for choice in &self.choices[first..] {
+            self.search.table.prefetch(Key::new(&self.search.key(choice.node)));
+        }
+        let mut end = first;
+        for index in first..self.choices.len() {
+            let choice = self.choices[index];
+            match self.known(choice.node) {
+                Some(wins) if wins == choice.keeps_turn => return Ok(true),
+                Some(_) => {}
+                None => {
+                    self.choices[end] = Choice { rank: self.history.rank(node, &choice), ..choice };
+                    end += 1;
+                }
+            }
+        }
+        self.choices.truncate(end);
+
+        // 3. Search them, the most promising first. One that is put off goes to the end of the list.
+        let mut index = first;
+        while index < self.choices.len() {
+            let best = (index..end).min_by_key(|&other| self.choices[other].rank.to_bits());
+            self.choices.swap(index, best.unwrap_or(index));
+            let choice = self.choices[index];
+            let is_first = index == first;
+            index += 1;
+            let wins = match if is_first { None } else { self.known(choice.node) } {
+                Some(wins) => wins,
+                None if !is_first && index <= end && self.is_busy(choice.node) => {
+                    self.choices.push(choice);
+                    continue;
+                }
+                None => self.descend(node, &choice)?,
+            };
+            if wins == choice.keeps_turn {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    #[inline(always)]
+    fn descend(&mut self, node: Node<WORDS>, choice: &Choice<WORDS>) -> Result<bool, Halt> {
+        let started = self.positions;
+        let wins = match self.path.len().is_multiple_of(LEVELS_PER_STACK_CHECK) {
+            true => deeper(|| self.wins(choice.node))?,
+            false => self.wins(choice.node)?,
+        };
+        self.history.record(node, choice, wins == choice.keeps_turn, self.positions - started);
+        Ok(wins)
+    }
+
+    #[inline(always)]
+    fn is_busy(&self, node: Node<WORDS>) -> bool {
+        self.team.is_some_and(|team| {
+            let hash = Key::new(&self.search.key(node)).hash();
+            team.slot(hash).load(Relaxed) == hash
+        })
+    }
+
+    #[cold]
+    fn look_around(&mut self) -> Result<(), Halt> {
+        self.budget.count_positions(BATCH);
+        let is_done = self.team.is_some_and(|team| team.is_done.load(Relaxed));
+        if is_done || self.positions >= self.allowance || self.budget.check().is_err() {
+            return Err(Halt::Stopped);
+        }
+        let Some(team) = self.team else { return Ok(()) };
+        for (depth, key) in self.path.iter().map(|key| Key::new(key)).enumerate() {
+            if let Some(wins) = self.search.table.get(key) {
+                return Err(Halt::Overtaken { depth: depth as u32, wins: wins != 0 });
+            }
+            if team.slot(key.hash()).load(Relaxed) != key.hash() {
+                team.slot(key.hash()).store(key.hash(), Relaxed);
+            }
+            self.announced = self.announced.max(depth + 1);
+        }
+        Ok(())
+    }
+}

@@ -17,12 +17,16 @@ impl Sheet {
         Self { title: title.into(), header: header.iter().map(|&name| name.to_owned()).collect(), ..Self::default() }
     }
 
+    pub fn is_full(&self) -> bool {
+        self.rows.len() >= SHOWN_ROWS
+    }
+
     /// Adds a row, or only counts it if the table is full.
     pub fn push(&mut self, row: impl FnOnce() -> Vec<String>) {
-        if self.rows.len() < SHOWN_ROWS {
-            self.rows.push(row());
-        } else {
+        if self.is_full() {
             self.omitted += 1;
+        } else {
+            self.rows.push(row());
         }
     }
 }

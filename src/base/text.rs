@@ -102,3 +102,16 @@ pub fn closest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -
     let nearest = candidates.into_iter().filter(comparable).take(10_000).map(distance).min_by_key(|pair| pair.0)?;
     (nearest.0 <= allowed).then_some(nearest.1)
 }
+
+/// `value` on one line, with the control characters that JSON would let through escaped too.
+pub fn json_line(value: &serde_json::Value) -> String {
+    let mut line = String::new();
+    for letter in value.to_string().chars() {
+        if is_control(letter) {
+            line += &format!("\\u{:04x}", letter as u32);
+        } else {
+            line.push(letter);
+        }
+    }
+    line + "\n"
+}

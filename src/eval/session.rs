@@ -13,10 +13,16 @@ pub struct Session {
     context: Arc<Context>,
     prelude: Globals,
     globals: Globals,
-    settings: FxHashMap<Arc<str>, Value>,
+    settings: FxHashMap<Arc<str>, Setting>,
     /// Every function defined so far, since an earlier one may refer to it weakly even after it is shadowed.
     functions: Vec<Cell>,
     succeeded: Vec<Place>,
+}
+
+struct Setting {
+    value: Value,
+    /// Whether it has yet to replace a `let`.
+    is_pending: bool,
 }
 
 impl Session {
@@ -54,12 +60,14 @@ impl Session {
         self.globals = globals;
         self.succeeded.truncate(succeeded);
         self.globals.insert(name.into(), Arc::new(value.clone().into()));
-        self.settings.insert(name.into(), value);
+        self.settings.insert(name.into(), Setting { value, is_pending: true });
         Ok(())
     }
 
     fn compile(&self, source: &Arc<Source>) -> Result<(Vec<TopLevel>, Globals)> {
-        Program::compile(source, &self.context, &self.prelude, self.globals.clone(), self.settings.clone())
+        let pending = self.settings.iter().filter(|(_, setting)| setting.is_pending);
+        let settings = pending.map(|(name, setting)| (name.clone(), setting.value.clone())).collect();
+        Program::compile(source, &self.context, &self.prelude, self.globals.clone(), settings)
     }
 
     /// Finds syntax errors and unknown names, and runs nothing. Later checks see this script's names.
@@ -79,13 +87,18 @@ impl Session {
                     self.functions.push(export.cell.clone());
                 }
                 if written.is_some() {
-                    self.settings.remove(&export.name);
+                    self.settings.entry(export.name.clone()).and_modify(|setting| setting.is_pending = false);
                     self.globals.insert(export.name, export.cell);
                 }
             }
             self.succeeded.extend(written);
         }
         Ok(())
+    }
+
+    /// The value that `set` gave to `name`.
+    pub fn setting(&self, name: &str) -> Option<&Value> {
+        self.settings.get(name).map(|setting| &setting.value)
     }
 
     pub fn lookup(&self, name: &str) -> Option<Value> {

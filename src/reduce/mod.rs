@@ -5,6 +5,7 @@ mod copies;
 pub mod formula;
 pub mod gadget;
 mod problem;
+mod qbf;
 mod reading;
 mod route;
 mod verify;

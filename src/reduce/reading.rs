@@ -66,6 +66,11 @@ impl Reduced {
         Ok(read_back(steps, line, first, solver)?.map(|standing| (origin, standing)))
     }
 
+    /// Whether the origin is a problem whose solution can be read back through every step.
+    pub fn has_answer(&self) -> bool {
+        matches!(self.steps[0].image.reading, Reading::Answer(_)) && !self.steps.iter().any(Step::is_claimed)
+    }
+
     /// The solution of the original problem, found by searching the reduced game. `None` if the first player loses.
     pub fn answer(&self, solver: &Solver) -> Result<Option<Answer>> {
         let (first, rest) = (&self.steps[0], &self.steps[1..]);

@@ -1,10 +1,11 @@
 //! Events and errors as JSON, one object to a line. `docs/command-line.md` lists the fields, which never go away.
 
-use crate::base::text::is_control;
 use crate::base::{Error, ErrorKind, Sheet};
 use crate::eval::Event;
 use crate::eval::event::{Account, Built, Solved};
 use serde_json::{Value, json};
+
+pub use crate::base::text::json_line as line;
 
 pub fn event(event: &Event) -> Value {
     match event {
@@ -55,17 +56,4 @@ fn problem(severity: &str, error: &Error) -> Value {
         "line": line,
         "column": column,
     })
-}
-
-/// `value` on one line, with the control characters that JSON would let through escaped too.
-pub fn line(value: &Value) -> String {
-    let mut line = String::new();
-    for letter in value.to_string().chars() {
-        if is_control(letter) {
-            line += &format!("\\u{:04x}", letter as u32);
-        } else {
-            line.push(letter);
-        }
-    }
-    line + "\n"
 }

@@ -37,7 +37,7 @@ fn built(Built { from, to, by, preserves, size }: &Built) -> [String; 3] {
 }
 
 fn account(Account { summary, sheets }: &Account) -> Vec<String> {
-    [summary.clone()].into_iter().chain(sheets.iter().flat_map(sheet)).collect()
+    (!summary.is_empty()).then(|| summary.clone()).into_iter().chain(sheets.iter().flat_map(sheet)).collect()
 }
 
 /// A table with its columns aligned, set off by a blank line if it has a title.

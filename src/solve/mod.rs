@@ -12,6 +12,7 @@ mod misere;
 mod naive;
 mod named;
 mod neighboring;
+pub mod optimal;
 mod scripted;
 mod shelf;
 mod sum;

@@ -1,32 +1,118 @@
 //! The REPL.
 
-use super::App;
-use crate::base::decode;
-use crate::base::{Error, ErrorKind, Result};
-use crate::eval::Session;
-use crate::syntax::is_unfinished;
-use rustyline::DefaultEditor;
-use rustyline::error::ReadlineError;
+mod commands;
+mod complete;
+mod editing;
 
-pub fn read_line(prompt: &str) -> Result<Option<String>> {
-    match DefaultEditor::new().and_then(|mut editor| editor.readline(prompt)) {
-        Ok(line) => Ok(Some(line)),
-        Err(ReadlineError::Eof) => Ok(None),
-        Err(ReadlineError::Interrupted) => Err(Error::new(ErrorKind::Interrupted, "interrupted")),
-        Err(cause) => Err(Error::mistake(format!("cannot read the input: {cause}"))),
+use super::App;
+use crate::base::{Error, ErrorKind, Result, decode};
+use crate::eval::Session;
+use editing::Editing;
+use rustyline::config::{CompletionType, Config};
+use rustyline::error::ReadlineError;
+use rustyline::history::FileHistory;
+use rustyline::{ColorMode, DefaultEditor, Editor};
+use std::io::IsTerminal;
+use std::path::PathBuf;
+
+const HISTORY_LENGTH: usize = 10_000;
+
+struct Repl<'a> {
+    app: &'a App,
+    session: Session,
+    entries: usize,
+    shows_time: bool,
+}
+
+/// Where history is kept. Setting `NGAME_HISTORY` moves it, and setting it to nothing turns it off.
+fn history_path() -> Option<PathBuf> {
+    match std::env::var_os("NGAME_HISTORY") {
+        Some(path) => (!path.is_empty()).then(|| path.into()),
+        None => Some(dirs::data_dir()?.join("ngame").join("history")),
     }
 }
 
-pub fn run(app: &App, mut session: Session) -> Result<()> {
-    while let Some(mut entry) = read_line("> ")? {
-        while is_unfinished(&entry)
-            && let Some(more) = read_line("  ")?
-        {
-            entry = entry + "\n" + &more;
-        }
-        app.watch
-            .turn(|| session.run(&decode("<input>", entry.as_bytes())?))
-            .unwrap_or_else(|error| app.terminal.complain(&error));
+fn unreadable(cause: impl std::fmt::Display) -> Error {
+    Error::mistake(format!("cannot read the input: {cause}"))
+}
+
+fn line_or_end(line: rustyline::Result<String>) -> Result<Option<String>> {
+    match line {
+        Ok(line) => Ok(Some(line)),
+        Err(ReadlineError::Eof) => Ok(None),
+        Err(ReadlineError::Interrupted) => Err(Error::new(ErrorKind::Interrupted, "interrupted")),
+        Err(cause) => Err(unreadable(cause)),
     }
-    Ok(())
+}
+
+/// One line for `play`, with a prompt only on a terminal.
+pub fn read_line(prompt: &str) -> Result<Option<String>> {
+    if std::io::stdin().is_terminal() {
+        return line_or_end(DefaultEditor::new().and_then(|mut editor| editor.readline(prompt)));
+    }
+    std::io::stdin()
+        .lines()
+        .next()
+        .transpose()
+        .map(|line| line.map(|line| line.replace('\u{feff}', "")))
+        .map_err(unreadable)
+}
+
+pub fn run(app: &App, session: Session) -> Result<()> {
+    let color = if app.terminal.color { ColorMode::Enabled } else { ColorMode::Disabled };
+    let config =
+        Config::builder().completion_type(CompletionType::List).color_mode(color).max_history_size(HISTORY_LENGTH);
+    let mut editor: Editor<Editing, FileHistory> =
+        config.and_then(|config| Editor::with_config(config.build())).map_err(unreadable)?;
+    let history = history_path();
+    // History is a convenience: a missing or read-only file must not keep anyone from working.
+    history.iter().for_each(|path| _ = editor.load_history(path));
+    history.iter().filter_map(|path| path.parent()).for_each(|folder| _ = std::fs::create_dir_all(folder));
+    let is_terminal = std::io::stdin().is_terminal();
+    if is_terminal {
+        app.terminal.remark(concat!(
+            "ngame ",
+            env!("CARGO_PKG_VERSION"),
+            ". Type :help for a tour, and Ctrl-D to leave.\n"
+        ));
+    }
+    let mut repl = Repl { app, session, entries: 0, shows_time: false };
+    loop {
+        editor.set_helper(Some(Editing::of(&repl.session)));
+        let entry = match line_or_end(editor.readline(if is_terminal { "> " } else { "" })) {
+            Err(error) if error.kind() == ErrorKind::Interrupted => continue,
+            entry => entry?,
+        };
+        let Some(entry) = entry.filter(|entry| !matches!(entry.trim(), ":quit" | ":q" | ":exit")) else {
+            return Ok(());
+        };
+        _ = editor.add_history_entry(&entry);
+        history.iter().for_each(|path| _ = editor.append_history(path));
+        match app.watch.turn(|| repl.enter(&entry)) {
+            Err(error) if app.terminal.is_closed() => return Err(error),
+            result => result.unwrap_or_else(|error| app.terminal.complain(&error)),
+        }
+    }
+}
+
+impl Repl<'_> {
+    fn enter(&mut self, entry: &str) -> Result<()> {
+        match entry.trim().strip_prefix(':') {
+            Some(command) => self.command(command),
+            None if self.shows_time => self.timed(entry),
+            None => self.evaluate(entry),
+        }
+    }
+
+    /// Each entry is a source of its own, so that a later error can show the text of an earlier definition.
+    fn evaluate(&mut self, code: &str) -> Result<()> {
+        self.entries += 1;
+        self.session.run(&decode(&format!("<entry {}>", self.entries), code.as_bytes())?)
+    }
+
+    fn timed(&mut self, code: &str) -> Result<()> {
+        self.evaluate(code)?;
+        self.app.terminal.remark(&self.app.watch.stats_so_far());
+        Ok(())
+    }
 }

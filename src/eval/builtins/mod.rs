@@ -9,10 +9,14 @@ mod numbers;
 mod positions;
 mod questions;
 mod reductions;
+pub mod reference;
+mod tables;
 mod text;
 mod token_games;
+mod workbench;
 
 pub use call::Call;
+pub use questions::board_of;
 
 use super::Value;
 use super::call::Parameters;
@@ -36,6 +40,8 @@ pub static SECTIONS: &[(&str, &[Builtin])] = &[
     ("Other positions", positions::BUILTINS),
     ("Questions about positions", questions::BUILTINS),
     ("Reductions and gadgets", reductions::BUILTINS),
+    ("Experiments", workbench::BUILTINS),
+    ("Tables", tables::BUILTINS),
 ];
 
 /// Names that stand for a value: the name, what it is, and the value.

@@ -2,7 +2,7 @@
 
 use super::token_games::started_board;
 use super::{Builtin, Call, builtin, questions};
-use crate::base::{Count, Result};
+use crate::base::{Count, Error, Result};
 use crate::eval::Value;
 use crate::eval::value::{Held, expected};
 use crate::graph::Board;
@@ -35,6 +35,19 @@ pub static BUILTINS: &[Builtin] = &[
             let (digraph, gadget) = (started_board(call, "digraph")?, gadget_board(call, "gadget")?);
             let board = replace_arcs(&digraph.graph, digraph.start, &gadget, Count::ZERO.into(), call.budget());
             Ok(board.map_err(|error| error.about("gadget"))?.into())
+        },
+    ),
+    builtin(
+        "certificate(reduced)",
+        "The solution of a reduced problem, read off the winning line of the game: the subset, or the true literals of \
+         the outermost existential variables. It is `none` if the first player loses.",
+        ("print certificate(reduce qbf(clauses: [[1], [-1, -2]]) to geography)", "[1, -2]"),
+        |call| match reduced(call)? {
+            reduced if reduced.has_answer() => {
+                Ok(reduced.answer(call.solver())?.map(|answer| Value::from(&answer.data)).into())
+            }
+            _ => Err(Error::mistake("only a problem that built-in reductions turned into a game has a certificate")
+                .about("reduced")),
         },
     ),
     builtin(

@@ -1,5 +1,8 @@
 //! Gadgets: boards with two ports that can stand for the arcs of Geography, and their proof in six cases.
 
+pub mod discover;
+pub mod proof;
+
 use super::copies::fresh;
 use crate::base::{Budget, Count, Error, Result};
 use crate::cgt::{Canonical, Outcome, Player};

@@ -1,0 +1,177 @@
+//! A game against the solver, as a state machine that the terminal and the browser both drive.
+
+use super::Value;
+use super::value::expected;
+use crate::base::text::counted;
+use crate::base::{Error, Result};
+use crate::cgt::{Outcome, Player};
+use crate::games::{Move, Position};
+use crate::reduce::Reduced;
+use crate::solve::Solver;
+use crate::solve::optimal::Ply;
+use std::sync::Arc;
+
+/// Who moves first, and which sides are the user's. In an impartial game, Left is whoever starts.
+#[derive(Clone, Copy)]
+pub struct Seats {
+    first: Player,
+    /// `None` when the user plays both sides.
+    user: Option<Player>,
+}
+
+impl Default for Seats {
+    fn default() -> Self {
+        Self { first: Player::Left, user: Some(Player::Left) }
+    }
+}
+
+impl Seats {
+    /// What follows `play p as`: "first", "second", "both", `L` or `R`, or a pair such as `(R, "first")`.
+    pub fn chosen(choice: &Value) -> Result<Self> {
+        let (mut side, mut starts, mut plays_both) = (Player::Left, None, false);
+        for part in if let Value::Tuple(parts) = choice { &parts[..] } else { std::slice::from_ref(choice) } {
+            match part {
+                Value::Outcome(Outcome::L | Outcome::R) => side = part.to()?,
+                Value::Text(word) if matches!(&**word, "first" | "second") => starts = Some(&**word == "first"),
+                Value::Text(word) if &**word == "both" => (plays_both, starts) = (true, starts.or(Some(true))),
+                _ => return Err(expected(r#""first", "second", "both", L or R"#, part)),
+            }
+        }
+        let first = starts.map_or(Player::Left, |starts| if starts { side } else { side.opponent() });
+        Ok(Self { first, user: (!plays_both).then_some(side) })
+    }
+}
+
+pub struct Match {
+    solver: Solver,
+    reduced: Option<Arc<Reduced>>,
+    seats: Seats,
+    is_impartial: bool,
+    line: Vec<Ply>,
+    position: Position,
+}
+
+impl Match {
+    pub fn new(subject: &Value, seats: Seats, solver: &Solver) -> Result<Self> {
+        let position: Position = subject.to()?;
+        let reduced = if let Value::Reduced(reduced) = subject { Some(reduced.clone()) } else { None };
+        Ok(Self {
+            solver: solver.clone(),
+            reduced,
+            seats,
+            is_impartial: position.is_impartial(),
+            line: Vec::new(),
+            position,
+        })
+    }
+
+    pub fn position(&self) -> &Position {
+        &self.position
+    }
+
+    pub fn mover(&self) -> Player {
+        self.line.last().map_or(self.seats.first, |last| last.player.opponent())
+    }
+
+    pub fn is_users_turn(&self) -> bool {
+        self.seats.user.is_none_or(|user| user == self.mover())
+    }
+
+    /// What a player is called: "you" and "the solver", or their sides if the user plays both.
+    pub fn name(&self, player: Player) -> String {
+        match self.seats.user {
+            Some(user) => if user == player { "you" } else { "the solver" }.to_owned(),
+            None if self.is_impartial => {
+                format!("the {} player", if player == self.seats.first { "first" } else { "second" })
+            }
+            None => player.to_string(),
+        }
+    }
+
+    /// The first `most` legal moves, with their words.
+    pub fn moves(&self, most: usize) -> Result<Vec<(Move, String)>> {
+        let options = self.solver.first_options(&self.position, self.mover(), most)?;
+        options.into_iter().map(|(listed, _)| self.words(&listed).map(|words| (listed, words))).collect()
+    }
+
+    fn words(&self, chosen: &Move) -> Result<String> {
+        self.position.describe(self.mover(), chosen, self.solver.budget())
+    }
+
+    /// Who has won, once the player to move has no move.
+    pub fn winner(&self) -> Result<Option<Player>> {
+        let winner = if self.position.is_misere() { self.mover() } else { self.mover().opponent() };
+        Ok(self.solver.first_options(&self.position, self.mover(), 1)?.is_empty().then_some(winner))
+    }
+
+    /// The move that `text` names, in the game's words or by its number from 1.
+    pub fn read(&self, text: &str) -> Result<Move> {
+        let Ok(number) = text.trim().parse::<u16>() else {
+            return self.position.read_move(self.mover(), text, self.solver.budget());
+        };
+        let options = self.solver.first_options(&self.position, self.mover(), number.into())?;
+        match usize::from(number).checked_sub(1).and_then(|index| options.get(index)) {
+            Some((listed, _)) => Ok(listed.clone()),
+            None if number == 0 => Err(Move::illegal(text, "the moves are numbered from 1")),
+            None => Err(Move::illegal(text, format!("the list has only {}", counted(options.len(), "move", "moves")))),
+        }
+    }
+
+    /// Makes a legal move, and gives its words.
+    pub fn play(&mut self, chosen: Move) -> Result<String> {
+        let words = self.words(&chosen)?;
+        let ply = Ply { from: self.position.clone(), player: self.mover(), chosen };
+        self.position = ply.result(&self.solver)?;
+        self.line.push(ply);
+        Ok(words)
+    }
+
+    /// The solver's choice for the player to move.
+    pub fn best_move(&self) -> Result<Move> {
+        self.solver.best_move(&self.position, self.mover())?.ok_or_else(|| Error::mistake("the game is over"))
+    }
+
+    pub fn hint(&self) -> Result<String> {
+        let words = self.words(&self.best_move()?)?;
+        Ok(match self.solver.wins(&self.position, self.mover())? {
+            true => format!("a winning move: {words}"),
+            false => format!("every move loses; the best try: {words}"),
+        })
+    }
+
+    /// Takes back the user's last move, and the solver's reply to it.
+    pub fn undo(&mut self) -> Result<()> {
+        let last = self.line.iter().rposition(|ply| self.seats.user.is_none_or(|user| user == ply.player));
+        let last = last.ok_or_else(|| Error::mistake("there is no move of yours to undo"))?;
+        self.position = self.line[last].from.clone();
+        self.line.truncate(last);
+        Ok(())
+    }
+
+    /// Hands the user's side to the solver, and gives the user the other.
+    pub fn swap(&mut self) {
+        self.seats.user = Some(self.mover().opponent());
+    }
+
+    /// For a reduced position, where play stands in the original.
+    pub fn standing(&self) -> Result<Option<String>> {
+        let Some(reduced) = &self.reduced else { return Ok(None) };
+        let line: Vec<Move> = self.line.iter().map(|ply| ply.chosen.clone()).collect();
+        let Some((origin, standing)) = reduced.standing(&line, self.seats.first, &self.solver)? else {
+            return Ok(None);
+        };
+        let (mut from, mut player, mut words) = (origin.clone(), self.seats.first, Vec::new());
+        for chosen in standing.moves {
+            let ply = Ply { from, player, chosen };
+            words.push(ply.words(&self.solver)?);
+            (from, player) = (ply.result(&self.solver)?, player.opponent());
+        }
+        let so_far = if words.is_empty() { "no move yet".to_owned() } else { words.join("; ") };
+        let now = match (standing.has_strayed, standing.is_midway) {
+            (true, _) => " (play has left the script)",
+            (false, true) => " (under way)",
+            (false, false) => "",
+        };
+        Ok(Some(format!("in the original {}: {so_far}{now}", origin.ruleset())))
+    }
+}

@@ -1,0 +1,158 @@
+//! The REPL's help and the reference page, both made from the built-ins' own declarations.
+
+use crate::eval::Value;
+use crate::eval::builtins::reference::{Entry, entries};
+use itertools::Itertools;
+
+pub const TOUR: &str = "\
+Describe a board, choose a game, and ask who wins:
+
+  let board = graph { a[0] -- b[2] -- c -- a; c -- d[3]; start a }
+  let p = neighboring_nim(board)
+  solve p          # who wins, and how; so does `p` on its own
+  explain p        # why
+  draw p           # a picture; also `draw p to \"p.svg\"`
+  play p           # against the solver
+  reduce geography(digraph { s -> t -> u; start s }) to neighboring_nim
+  verify _         # `_` is the last result
+
+:help NAME    what a name means, with an example; `:help names` lists them all
+:vars         your definitions
+:load FILE    runs a script here
+:save FILE    writes the statements that succeeded, as a script
+:time CODE    times some code; on its own, turns timing on or off
+:reset        forgets every definition
+:quit         leaves, as Ctrl-D does
+
+Tab completes. Ctrl-C clears the line or stops a search.
+";
+
+/// The statements: a keyword, its forms, what it does, and an example.
+const STATEMENTS: &[[&str; 4]] = &[
+    ["let", "let x = e", "Names a value.", "let (a, b) = (3, 4)"],
+    ["fn", "fn f(x) = e, fn f(x) { …; e }", "Defines a function, which may recurse.", "fn double(n) = 2 * n"],
+    ["for", "for x in xs if c { … }", "Repeats statements.", "for n in 1..3 { print nimber(octal(\"0.77\", n)) }"],
+    ["import", "import \"file.ngame\"", "Brings in a file's definitions.", "# import \"gadgets.ngame\""],
+    ["print", "print e, …", "Prints values on one line.", "print \"nimber:\", nimber(nim(3, 5))"],
+    ["solve", "solve p", "Says who wins, with a winning move.", "solve nim(3, 4, 5)"],
+    [
+        "reduce",
+        "reduce p to NAME using e",
+        "Turns a position into one of another ruleset.",
+        "reduce nim(1, 2) to vertex_nimg",
+    ],
+    ["verify", "verify e for x in xs", "Checks a reduced position, or proves a gadget.", "verify burke_george"],
+    [
+        "assert",
+        "assert e for x in xs if c",
+        "Fails at the first counterexample.",
+        "assert nim(n, n) == 0 for n in 1..9",
+    ],
+    [
+        "explain",
+        "explain p",
+        "Shows each move's outcome, a line of play and any theorem's witness.",
+        "explain nim(1, 2)",
+    ],
+    [
+        "play",
+        "play p as e",
+        "Plays against the solver, as \"first\", \"second\", \"both\", L or R.",
+        "play nim(3, 4) as \"second\"",
+    ],
+    [
+        "draw",
+        "draw p to \"f.svg\"",
+        "Makes a picture: as text, or as an .svg, .dot or .tex file.",
+        "draw geography(cycle(4))",
+    ],
+    [
+        "ruleset",
+        "ruleset name(x) { move e as words for …; left e; right e; board e }",
+        "Defines a game by its moves.",
+        "ruleset halves(n) { move halves(k) for k in n // 2..<n }",
+    ],
+];
+
+/// What `:help NAME` shows.
+pub fn about(name: &str) -> Option<String> {
+    if name == "names" {
+        let sections = entries().chunk_by(|entry| entry.section);
+        return Some(
+            sections
+                .into_iter()
+                .map(|(title, entries)| format!("{title}: {}", entries.map(|entry| entry.name()).join(", ")))
+                .join("\n"),
+        );
+    }
+    let statement = STATEMENTS.iter().find(|statement| statement[0] == name);
+    let statement = statement.map(|&[_, signature, about, code]| Entry {
+        section: "",
+        signature,
+        about,
+        example: Some((code, "")),
+    });
+    let Entry { signature, about, example, .. } = entries().find(|entry| entry.name() == name).or(statement)?;
+    let example = example
+        .map(|(code, output)| format!("\n\n  > {code}{}", output.lines().map(|line| format!("\n  {line}")).join("")));
+    Some(format!("{signature}\n  {about}{}", example.unwrap_or_default()))
+}
+
+/// How `value` is called under this name, if it is a function or a ruleset.
+pub fn signature(name: &str, value: &Value) -> Option<String> {
+    let closure = match value {
+        Value::Builtin(builtin) => return Some(builtin.signature.replacen(builtin.name(), name, 1)),
+        Value::Function(closure) => &**closure,
+        Value::Ruleset(rules) => &rules.closure,
+        _ => return None,
+    };
+    Some(format!("{name}({})", closure.function.parameters.join(", ")))
+}
+
+/// One of the user's definitions, on a line.
+pub fn definition(name: &str, value: &Value) -> String {
+    match signature(name, value) {
+        Some(signature) => format!("{} {signature}", if let Value::Ruleset(_) = value { "ruleset" } else { "fn" }),
+        None => format!("{name} = {}", value.brief(70)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn reference_page() -> String {
+        let mut page = "# Built-ins\n\nAn argument shown with a value may be left out, and any argument may be passed by name. \
+            `items...` stands for any number of arguments, or for one list of them. `:help NAME` shows the same in the REPL.\n"
+            .to_owned();
+        for (section, entries) in &entries().chunk_by(|entry| entry.section) {
+            page += &format!("\n## {section}\n");
+            for Entry { signature, about, example, .. } in entries {
+                page += &format!("\n### `{signature}`\n\n{about}\n");
+                let blocks = example.into_iter().flat_map(|(code, output)| [("ngame", code), ("output", output)]);
+                page.extend(
+                    blocks
+                        .filter(|block| !block.1.is_empty())
+                        .map(|(fence, text)| format!("\n```{fence}\n{text}\n```\n")),
+                );
+            }
+        }
+        page
+    }
+
+    /// The page's examples are run with the rest of the manual.
+    #[test]
+    fn the_reference_page_matches_the_declarations() {
+        let path = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/built-ins.md");
+        if std::env::var_os("INSTA_UPDATE").is_some_and(|mode| mode == "always") {
+            std::fs::write(path, reference_page()).unwrap();
+        }
+        let page = std::fs::read_to_string(path).unwrap().replace("\r\n", "\n");
+        assert!(page == reference_page(), "docs/built-ins.md is stale: run the tests with INSTA_UPDATE=always");
+    }
+
+    #[test]
+    fn no_name_is_declared_twice() {
+        assert_eq!(entries().map(|entry| entry.name()).duplicates().collect_vec(), [""; 0]);
+    }
+}

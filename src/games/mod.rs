@@ -3,6 +3,7 @@
 mod coloring;
 mod heaps;
 mod held;
+mod kayles;
 mod literal;
 mod misere;
 mod named;
@@ -15,6 +16,7 @@ pub mod token;
 
 pub use coloring::{Coloring, ColoringRules};
 pub use heaps::{HeapRules, Heaps};
+pub use kayles::{Kayles, KaylesRules};
 pub use literal::Literal;
 pub use misere::Misere;
 pub use named::Named;

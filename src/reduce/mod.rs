@@ -4,6 +4,7 @@ mod arcs;
 mod copies;
 pub mod formula;
 pub mod gadget;
+mod kayles;
 mod problem;
 mod qbf;
 mod reading;
@@ -19,7 +20,7 @@ pub use verify::Side;
 
 use crate::base::text::counted;
 use crate::games::token::TokenGame;
-use crate::games::{Misere, Neighboring, Position};
+use crate::games::{Kayles, Misere, Neighboring, Position};
 use crate::graph::Graph;
 use reading::Reading;
 use std::sync::Arc;
@@ -115,6 +116,7 @@ impl Image {
         let position = Misere::inside(&self.position);
         (position.downcast::<TokenGame>().map(|game| of_graph(&game.graph)))
             .or_else(|| position.downcast::<Neighboring>().map(|game| of_graph(game.graph())))
+            .or_else(|| position.downcast::<Kayles>().map(|game| of_graph(&game.graph)))
             .unwrap_or_else(|| "one position".to_owned())
     }
 }

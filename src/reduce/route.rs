@@ -1,6 +1,6 @@
 //! The table of reductions, and the search for a chain of them.
 
-use super::{Image, Means, Preserved, Step, Subject, arcs, copies, qbf};
+use super::{Image, Means, Preserved, Step, Subject, arcs, copies, kayles, qbf};
 use crate::base::text::{closest, listed};
 use crate::base::{Error, ErrorKind, Result};
 use crate::games::Misere;
@@ -23,6 +23,7 @@ const REDUCTIONS: &[Row] = &[
     ("neighboring_nim", "geography", copies::single_sticks_to_geography),
     ("neighboring_nim", "neighboring", copies::heaps_to_games),
     ("edge_geography", "geography", copies::to_line_digraph),
+    ("arc_kayles", "node_kayles", kayles::to_line_graph),
     ("qbf", "geography", qbf::to_geography),
     ("nim", "neighboring_nim", copies::nim_to_complete_graph),
 ];

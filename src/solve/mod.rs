@@ -7,6 +7,7 @@ mod form_tests;
 mod forms;
 mod generic;
 mod heaps;
+mod kayles;
 mod line;
 mod misere;
 mod naive;
@@ -47,6 +48,7 @@ const ENGINES: &[Row] = &[
     row::<Negative>,
     row::<TokenGame>,
     token::misere_row,
+    kayles::row,
     row::<Misere>,
     row::<Neighboring>,
     row::<Coloring>,

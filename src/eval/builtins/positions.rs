@@ -4,7 +4,7 @@ use super::{Builtin, Call, builtin};
 use crate::base::Result;
 use crate::eval::Value;
 use crate::eval::value::Held;
-use crate::games::{Coloring, Heaps, Misere, Position};
+use crate::games::{Coloring, Heaps, Kayles, KaylesRules, Misere, Position};
 use crate::graph::{Board, Graph, Label};
 use crate::solve::{Period, observed_period};
 use std::sync::Arc;
@@ -43,6 +43,18 @@ pub static BUILTINS: &[Builtin] = &[
         period,
     ),
     builtin(
+        "node_kayles(board)",
+        "Node Kayles: delete a vertex and its neighbours. On `queens(n)` this is the non-attacking queens game.",
+        ("print nimber(node_kayles(path(5)))", "3"),
+        |call| kayles(call, KaylesRules::Node),
+    ),
+    builtin(
+        "arc_kayles(board)",
+        "Arc Kayles: delete both ends of an edge. On a grid this is Cram.",
+        ("print nimber(arc_kayles(grid(3, 4)))", "1"),
+        |call| kayles(call, KaylesRules::Arc),
+    ),
+    builtin(
         "col(board, left: [], right: [])",
         "Col: colour a free vertex that has no neighbour of your own colour. `left:` and `right:` are coloured already.",
         ("print value(col(path(2), left: [0]))", "-1"),
@@ -61,6 +73,11 @@ pub static BUILTINS: &[Builtin] = &[
         |call| Ok(Misere::of(call.get("position")?).into()),
     ),
 ];
+
+fn kayles(call: &mut Call<'_, '_>, rules: KaylesRules) -> Result<Value> {
+    let graph = call.get::<Arc<Board<Held>>>("board")?.graph.clone();
+    Ok(Kayles::on(rules, graph).map_err(|error| error.about("board"))?.into())
+}
 
 fn coloring(call: &mut Call<'_, '_>, rules: fn(Arc<Graph>, &[usize], &[usize]) -> Result<Position>) -> Result<Value> {
     let graph = call.get::<Arc<Board<Held>>>("board")?.graph.clone();

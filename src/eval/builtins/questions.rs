@@ -8,7 +8,7 @@ use crate::eval::Value;
 use crate::eval::ruleset::ScriptedRules;
 use crate::eval::value::{Held, expected};
 use crate::games::token::TokenGame;
-use crate::games::{Coloring, Heaps, Misere, Move, Neighboring, Position};
+use crate::games::{Coloring, Heaps, Kayles, Misere, Move, Neighboring, Position};
 use crate::graph::{Board, Graph, Label};
 use crate::reduce::gadget::Filling;
 use indexmap::IndexSet;
@@ -208,6 +208,8 @@ pub fn board_of(subject: &Value) -> Result<Option<Board<Held>>> {
         Some(of_heaps(game.board()))
     } else if let Some(game) = position.downcast::<Neighboring>() {
         Some(game.board().try_map(|game| Held::new(game.clone().into(), None))?)
+    } else if let Some(game) = position.downcast::<Kayles>() {
+        Some(game.board())
     } else if let Some(game) = position.downcast::<Coloring>() {
         Some(Board::bare(game.graph.clone()))
     } else if let Some((rules, key)) = ScriptedRules::of(position) {

@@ -95,6 +95,14 @@ impl Error {
         self.at(statement)
     }
 
+    /// Points at the same text in another source, such as the page that holds a script.
+    #[cfg(feature = "cli")]
+    pub(crate) fn moved(mut self, locate: impl Fn(&Place) -> Place) -> Self {
+        let Details { place, called_from, .. } = &mut *self.0;
+        place.iter_mut().chain(called_from).for_each(|place| *place = locate(place));
+        self
+    }
+
     /// Which exit status this stands for.
     pub fn kind(&self) -> ErrorKind {
         self.0.kind

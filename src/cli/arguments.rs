@@ -35,6 +35,14 @@ pub enum Command {
         #[arg(required = true, value_name = "FILE")]
         files: Vec<PathBuf>,
     },
+    /// Run the `ngame` blocks of Markdown files, and compare the output and pictures that they show
+    Doc {
+        #[arg(required = true, value_name = "FILE")]
+        files: Vec<PathBuf>,
+        /// Rewrite the outputs and pictures that are out of date
+        #[arg(long)]
+        update: bool,
+    },
     /// Print a script that makes a shell complete ngame's arguments
     Completions { shell: clap_complete::Shell },
 }

@@ -1,6 +1,7 @@
 //! The terminal program: arguments, files, signals, the clock and the REPL. All I/O is here.
 
 mod arguments;
+mod doc;
 mod draft;
 mod machine;
 mod repl;
@@ -8,7 +9,7 @@ mod terminal;
 mod watch;
 
 use crate::base::{Budget, Error, ErrorKind, Result, Source};
-use crate::eval::Session;
+use crate::eval::{Host, Session};
 use crate::solve::{Solver, Strategy};
 use arguments::{Arguments, Command, Options, Scripts};
 use clap::{CommandFactory, Parser};
@@ -41,6 +42,7 @@ pub fn command_line() -> ExitCode {
     let result = match command.unwrap_or(Command::Run(scripts)) {
         Command::Run(scripts) => app.run(&scripts),
         Command::Check { files } => app.check(&files),
+        Command::Doc { files, update } => app.doc(&files, update),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "ngame", &mut script);
@@ -61,7 +63,11 @@ fn exit_status(error: &Error) -> u8 {
 
 impl App {
     fn session(&self) -> Result<Session> {
-        let mut session = Session::new(self.solver.clone(), self.terminal.clone())?;
+        self.session_in(self.terminal.clone())
+    }
+
+    fn session_in(&self, host: Arc<dyn Host>) -> Result<Session> {
+        let mut session = Session::new(self.solver.clone(), host)?;
         self.options.set.iter().try_for_each(|(name, text)| session.set(name, text))?;
         Ok(session)
     }

@@ -1,0 +1,100 @@
+//! The host of a page's examples. It reads the files beside the page, and keeps what is printed or written in memory.
+
+use crate::base::Result;
+use crate::eval::host::{Draft, normalised};
+use crate::eval::{Event, Host};
+use indexmap::IndexMap;
+use std::collections::VecDeque;
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Cursor, Write};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+#[derive(Clone)]
+pub struct Desk {
+    folder: PathBuf,
+    papers: Arc<Mutex<Papers>>,
+}
+
+#[derive(Default)]
+pub struct Papers {
+    /// The lines of the `input` block that have not been read yet.
+    pub input: VecDeque<String>,
+    pub events: Vec<Event>,
+    /// What the examples wrote, by its path from the page's folder. Later examples can read it.
+    pub written: IndexMap<PathBuf, Vec<u8>>,
+}
+
+struct Unsaved {
+    desk: Desk,
+    path: PathBuf,
+    bytes: Vec<u8>,
+}
+
+impl Desk {
+    pub fn beside(page: &Path) -> Self {
+        Self { folder: page.parent().unwrap_or(page).to_owned(), papers: Arc::default() }
+    }
+
+    pub fn papers(&self) -> MutexGuard<'_, Papers> {
+        self.papers.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Where a path that an example names is on the disk.
+    pub fn on_disk(&self, path: &Path) -> PathBuf {
+        self.folder.join(path)
+    }
+}
+
+impl Host for Desk {
+    fn report(&self, event: Event) -> Result<()> {
+        self.papers().events.push(event);
+        Ok(())
+    }
+
+    fn open(&self, path: &Path) -> io::Result<Box<dyn BufRead + Send>> {
+        if path == "-" {
+            let input: String = self.papers().input.drain(..).map(|line| line + "\n").collect();
+            return Ok(Box::new(Cursor::new(input)));
+        }
+        let written = self.papers().written.get(&normalised(path)).cloned();
+        Ok(match written {
+            Some(bytes) => Box::new(Cursor::new(bytes)),
+            None => Box::new(BufReader::new(File::open(self.on_disk(path))?)),
+        })
+    }
+
+    fn create(&self, path: &Path) -> io::Result<Box<dyn Draft>> {
+        Ok(Box::new(Unsaved { desk: self.clone(), path: normalised(path), bytes: Vec::new() }))
+    }
+
+    fn ask(&self, prompt: &str) -> Result<Option<String>> {
+        let mut papers = self.papers();
+        let line = papers.input.pop_front();
+        papers.events.extend(line.iter().map(|line| Event::Said(format!("{prompt}{line}"))));
+        Ok(line)
+    }
+}
+
+impl Write for Unsaved {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.bytes.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+impl Draft for Unsaved {
+    fn finish(self: Box<Self>) -> io::Result<()> {
+        let Self { desk, path, bytes } = *self;
+        if path == Path::new("-") {
+            let text = String::from_utf8_lossy(&bytes);
+            desk.papers().events.extend(text.lines().map(|line| Event::Said(line.to_owned())));
+        } else {
+            desk.papers().written.insert(path, bytes);
+        }
+        Ok(())
+    }
+}

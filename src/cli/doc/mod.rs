@@ -1,0 +1,102 @@
+//! Examples in Markdown: `ngame doc` checks or updates them.
+
+mod desk;
+mod page;
+mod run;
+
+use super::{App, exit_status};
+use crate::base::text::{counted, printable};
+use crate::base::{Error, Result, Source, decode};
+use crate::eval::host::{Context, file_error};
+use crate::report::json;
+use page::Page;
+use run::{Run, Stale};
+use std::path::{Path, PathBuf};
+
+/// Reports problems as they are found, but holds back the gravest, which ends the run and sets its exit status.
+struct Problems<'a> {
+    app: &'a App,
+    gravest: Option<Error>,
+}
+
+impl<'a> Problems<'a> {
+    fn new(app: &'a App) -> Self {
+        Self { app, gravest: None }
+    }
+
+    fn add(&mut self, error: Error) {
+        let lesser = match &self.gravest {
+            Some(gravest) if exit_status(gravest) > exit_status(&error) => Some(error),
+            _ => self.gravest.replace(error),
+        };
+        lesser.iter().for_each(|error| self.app.terminal.complain(error));
+    }
+
+    /// Whether the time is up or the user has interrupted, so that no further page could run.
+    fn is_hopeless(&self) -> bool {
+        self.gravest.is_some() && self.app.solver.budget().check_host().is_err()
+    }
+
+    fn verdict(self) -> Result<()> {
+        self.gravest.map_or(Ok(()), Err)
+    }
+}
+
+impl App {
+    pub(super) fn doc(&self, files: &[PathBuf], updates: bool) -> Result<()> {
+        let (session, mut problems) = (self.session()?, Problems::new(self));
+        for file in files {
+            self.doc_page(session.context(), file, updates, &mut problems).unwrap_or_else(|error| problems.add(error));
+            if problems.is_hopeless() {
+                break;
+            }
+        }
+        problems.verdict()
+    }
+
+    fn doc_page(&self, disk: &Context, file: &Path, updates: bool, problems: &mut Problems<'_>) -> Result<()> {
+        let name = file.to_string_lossy();
+        let bytes = disk.read_rest(file, disk.open(file)?)?;
+        let decoded = decode(&name, &bytes)?;
+        let exact = String::from_utf8(bytes).ok().filter(|text| !text.contains('\0'));
+        if updates && (exact.is_none() || file == "-") {
+            return Err(Error::mistake(format!("cannot update {name}: expected a file saved as UTF-8")));
+        }
+        let page = Page::read(exact.map_or(decoded, |text| Source::new(&*name, text)))?;
+        let run = Run::of(&page, self)?;
+        let stale = run.stale();
+        if !updates && !stale.is_empty() {
+            stale.iter().for_each(|stale| problems.add(stale.complaint()));
+            return Ok(());
+        }
+        update(disk, &page, &stale)?;
+        let (examples, updated) = (run.results.len(), stale.len());
+        self.terminal.print(&if self.terminal.json {
+            json::line(&serde_json::json!({ "type": "doc", "file": name, "examples": examples, "updated": updated }))
+        } else {
+            let state = if updated == 0 { "up to date".to_owned() } else { counted(updated, "update", "updates") };
+            format!("{}: {}, {state}\n", printable(&name), counted(examples, "example", "examples"))
+        })
+    }
+}
+
+fn update(disk: &Context, page: &Page, stale: &[Stale<'_>]) -> Result<()> {
+    let (file, mut edits) = (Path::new(&page.source.name), Vec::new());
+    for stale in stale {
+        match stale {
+            Stale::Output { shown, printed } => edits.push(page.refill(shown, printed)),
+            Stale::Picture { path, drawn, .. } => {
+                let folder = path.parent().unwrap_or(path);
+                std::fs::create_dir_all(folder).map_err(|cause| file_error("create", folder, &cause))?;
+                disk.write(path, |write| write(drawn))?;
+            }
+        }
+    }
+    if edits.is_empty() {
+        return Ok(());
+    }
+    if disk.read_rest(file, disk.open(file)?)? != page.source.text.as_bytes() {
+        return Err(Error::mistake(format!("cannot update {}: it changed while its examples ran", file.display())));
+    }
+    disk.write(file, |write| write(&page.edited(edits)))
+}

@@ -32,6 +32,12 @@ pub const NIMBER_OPTIONS: Limit = Limit { most: 100_000, unit: "options of a nim
 pub const TABULATED_HEAPS: Limit = Limit { most: 2_000_000_000, unit: "heap sizes in the search for a period" };
 pub const HEAP_NIMBER: Limit = Limit { most: 65_535, unit: "as the nimber of a subtraction or octal heap" };
 pub const SEARCHED_HEAP: Limit = Limit { most: 100_000, unit: "sticks in a heap of a token game that it must search" };
+pub const DRAWN_VERTICES: Limit = Limit { most: 1_000, unit: "vertices in a board that it draws" };
+pub const DRAWN_EDGES: Limit = Limit { most: 5_000, unit: "edges in a board that it draws" };
+pub const DRAWN_HEAPS: Limit = Limit { most: 200, unit: "heaps in a position that it draws" };
+pub const DRAWN_PARTS: Limit = Limit { most: 64, unit: "parts in a sum that it draws" };
+pub const DRAWN_POSITIONS: Limit = Limit { most: 2_000, unit: "positions in a game tree that it draws" };
+pub const DRAWN_VALUES: Limit = Limit { most: 100_000, unit: "values in a plot or heat map" };
 
 impl Limit {
     /// Passes `amount` through as a `usize`, unless it is over the limit.

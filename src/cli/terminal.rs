@@ -2,8 +2,9 @@
 
 use super::arguments::Options;
 use super::draft;
-use crate::base::{Error, Result};
+use crate::base::{Budget, Error, Result};
 use crate::eval::host::{Draft, file_error};
+use crate::eval::picture::{Format, Picture};
 use crate::eval::{Event, Host};
 use crate::report::{self, Severity, json};
 use clap::ColorChoice;
@@ -158,6 +159,10 @@ impl Host for Terminal {
 
     fn create(&self, path: &Path) -> io::Result<Box<dyn Draft>> {
         if path == "-" { Ok(Box::new(self.screen.clone())) } else { draft::create(path) }
+    }
+
+    fn render(&self, picture: &Picture, format: Format, budget: &Budget) -> Result<String> {
+        report::picture::render(picture, format, budget)
     }
 
     fn ask(&self, prompt: &str) -> Result<Option<String>> {

@@ -1,7 +1,9 @@
 //! What a script produces as it runs. `report` turns these into text or JSON.
 
+use super::picture::Picture;
 use crate::base::{Error, Sheet};
 use crate::cgt::{Outcome, Player};
+use std::sync::Arc;
 
 /// One result of a script.
 #[derive(Clone, Debug)]
@@ -19,7 +21,9 @@ pub enum Event {
     Verified(Account),
     /// The reasons that `explain` gives.
     Explained(Account),
-    /// A text picture, or a turn of `play`.
+    /// What `draw` shows, or the board during `play`.
+    Drawn(Arc<Picture>),
+    /// A turn of `play`.
     Said(String),
     /// Something doubtful that did not stop the script.
     Warning(Error),

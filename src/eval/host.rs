@@ -1,6 +1,7 @@
 //! Everything that the evaluator needs from the world outside.
 
 use super::Event;
+use super::picture::{Format, Picture};
 use crate::base::decode;
 use crate::base::{Budget, Error, Place, Result, Source, limits};
 use crate::reduce::Gadget;
@@ -19,6 +20,11 @@ pub trait Host: Send + Sync {
 
     fn create(&self, _path: &Path) -> io::Result<Box<dyn Draft>> {
         Err(io::Error::other("there are no files here"))
+    }
+
+    /// The contents of the file for a picture.
+    fn render(&self, _picture: &Picture, _format: Format, _budget: &Budget) -> Result<String> {
+        Err(Error::mistake("there are no files here").with_advice("leave out `to`"))
     }
 
     /// A line from the player, or `None` when there is no more input.

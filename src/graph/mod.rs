@@ -7,6 +7,7 @@ mod flow;
 pub mod formats;
 pub mod generators;
 mod label;
+pub mod layout;
 mod matching;
 mod operations;
 mod random;

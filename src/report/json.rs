@@ -12,6 +12,7 @@ pub fn event(event: &Event) -> Value {
         Event::Printed(values) => json!({ "type": "print", "text": values.join(" "), "values": values }),
         Event::Shown(text) => json!({ "type": "value", "text": text }),
         Event::Said(text) => json!({ "type": "text", "text": text }),
+        Event::Drawn(picture) => json!({ "type": "picture", "text": super::picture::lines(picture).join("\n") }),
         Event::Solved(Solved { outcome, moves, value, method, origin }) => {
             let moves = moves
                 .iter()

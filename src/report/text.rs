@@ -12,6 +12,7 @@ pub fn event(event: &Event) -> String {
     let lines = match event {
         Event::Printed(values) => vec![values.join(" ")],
         Event::Shown(text) | Event::Said(text) => vec![text.clone()],
+        Event::Drawn(picture) => super::picture::lines(picture),
         Event::Solved(answer) => solved(answer),
         Event::Reduced(steps) => steps.iter().flat_map(built).collect(),
         Event::Verified(reasons) | Event::Explained(reasons) => account(reasons),

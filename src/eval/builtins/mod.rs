@@ -6,6 +6,7 @@ mod graph_files;
 mod graph_parts;
 mod lists;
 mod numbers;
+mod pictures;
 mod positions;
 mod questions;
 mod reductions;
@@ -41,6 +42,7 @@ pub static SECTIONS: &[(&str, &[Builtin])] = &[
     ("Questions about positions", questions::BUILTINS),
     ("Reductions and gadgets", reductions::BUILTINS),
     ("Experiments", workbench::BUILTINS),
+    ("Pictures", pictures::BUILTINS),
     ("Tables", tables::BUILTINS),
 ];
 

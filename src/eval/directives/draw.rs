@@ -1,17 +1,37 @@
 //! `draw`.
 
-use crate::base::{Error, Result};
+use crate::base::{ErrorKind, Result};
 use crate::eval::code::Node;
-use crate::eval::{Event, Machine, Value};
+use crate::eval::picture::{Easel, Figure, Format};
+use crate::eval::{Event, Machine, Value, host};
 use crate::games::Position;
+use std::sync::Arc;
 
 impl Machine<'_> {
-    pub(in crate::eval) fn draw(&mut self, _: &Value, _: Option<&Node>) -> Result<()> {
-        Err(Error::mistake("`draw` is not available yet"))
+    pub(in crate::eval) fn draw(&mut self, subject: &Value, target: Option<&Node>) -> Result<()> {
+        let mut easel = Easel::new(self.solver());
+        let Some(target) = target else { return self.report(Event::Drawn(easel.subject(subject, true)?)) };
+        let path = host::beside(&target.place, &self.eval_to::<Arc<str>>(target)?);
+        let format = Format::of(&path).map_err(|error| error.at(&target.place))?;
+        let text = self.context.host.render(&*easel.subject(subject, true)?, format, self.budget())?;
+        self.context.write(&path, |write| write(&text)).map_err(|error| error.at(&target.place))
     }
 
     /// Shows a position during `play`, without giving away the winning moves.
-    pub(super) fn show_board(&mut self, position: &Position) -> Result<()> {
-        self.report(Event::Said(position.script(self.budget())?))
+    pub(super) fn show_board(&mut self, easel: &mut Easel, position: &Position) -> Result<()> {
+        let mut picture = match easel.position(position, false) {
+            Err(error) if error.kind() == ErrorKind::Limit => {
+                return self.report(Event::Said(format!("the board is not shown: {}", error.message())));
+            }
+            picture => picture?,
+        };
+        // `play` lists the moves itself.
+        for panel in &mut picture.panels {
+            if let Figure::Tree(branches) = &mut panel.figure {
+                branches.truncate(1);
+                branches[0].has_more = false;
+            }
+        }
+        self.report(Event::Drawn(Arc::new(picture)))
     }
 }

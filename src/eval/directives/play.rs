@@ -2,6 +2,7 @@
 
 use crate::base::{ErrorKind, Result};
 use crate::eval::code::Node;
+use crate::eval::picture::Easel;
 use crate::eval::play::{Match, Seats};
 use crate::eval::{Event, Machine, Value};
 
@@ -13,9 +14,10 @@ impl Machine<'_> {
         let seats =
             seats.map(|node| Seats::chosen(&self.eval(node)?).map_err(|error| error.at(&node.place))).transpose()?;
         let mut game = Match::new(subject, seats.unwrap_or_default(), self.solver())?;
+        let mut easel = Easel::new(self.solver());
         self.say(INSTRUCTIONS)?;
         loop {
-            self.show_board(game.position())?;
+            self.show_board(&mut easel, game.position())?;
             game.standing()?.into_iter().try_for_each(|standing| self.say(standing))?;
             if let Some(winner) = game.winner()? {
                 let name = game.name(winner);

@@ -8,6 +8,7 @@ pub use convert::{FromValue, expected};
 
 use super::builtins::Builtin;
 use super::code::Function;
+use super::picture::Picture;
 use super::ruleset::ScriptedRules;
 use crate::base::{Count, Place, Result, limits};
 use crate::cgt::{Canonical, Outcome};
@@ -49,6 +50,7 @@ pub enum Value {
     Reduced(Arc<Reduced>),
     Problem(Problem),
     Gadget(Arc<Gadget>),
+    Picture(Arc<Picture>),
     Function(Arc<Closure>),
     Ruleset(Arc<ScriptedRules>),
 }
@@ -215,6 +217,7 @@ impl Value {
             Self::Position(_) | Self::Reduced(_) => "a position",
             Self::Problem(_) => "a problem",
             Self::Gadget(_) => "a gadget",
+            Self::Picture(_) => "a picture",
             Self::Builtin(_) | Self::Function(_) => "a function",
             Self::Ruleset(_) => "a ruleset",
         }

@@ -1,0 +1,134 @@
+//! The pictures of one game, from its first position to its last.
+
+use super::sites::{self, site};
+use super::{Figure, Panel, Picture, Row, Stage, Win, trees};
+use crate::base::text::{abbreviated, grouped};
+use crate::base::{Count, Result, deeper, limits};
+use crate::eval::Value;
+use crate::eval::builtins::board_of;
+use crate::eval::value::expected;
+use crate::games::{HeapRules, Heaps, Misere, Move, Named, Negative, Position, Sum};
+use crate::solve::Solver;
+use std::sync::Arc;
+
+/// A caption spells out this many winning moves for each player.
+const WORDED_MOVES: usize = 4;
+const TITLE_LENGTH: usize = 60;
+
+/// It remembers the boards that it has drawn, so that what play has used up stays in place.
+pub struct Easel {
+    pub(super) solver: Solver,
+    pub(super) stages: Vec<(String, Arc<Stage>)>,
+}
+
+impl Easel {
+    pub fn new(solver: &Solver) -> Self {
+        Self { solver: solver.clone(), stages: Vec::new() }
+    }
+
+    /// The picture of anything that has one.
+    pub fn subject(&mut self, subject: &Value, marks_wins: bool) -> Result<Arc<Picture>> {
+        Ok(Arc::new(match subject {
+            Value::Picture(picture) => return Ok(picture.clone()),
+            Value::Board(_) | Value::Gadget(_) if let Some(board) = board_of(subject)? => {
+                Picture::of(String::new(), Figure::Board(self.held(&board, "")?))
+            }
+            Value::Problem(_) => self.position(&subject.to()?, marks_wins)?,
+            _ if subject.is_game() || subject.is_number() => self.position(&subject.to()?, marks_wins)?,
+            _ => {
+                return Err(expected("a position, a graph, a gadget or a picture", subject)
+                    .with_advice("`plot` and `heat_map` make a picture of a function"));
+            }
+        }))
+    }
+
+    /// The picture of a position. Only marking its winning moves solves it.
+    pub fn position(&mut self, position: &Position, marks_wins: bool) -> Result<Picture> {
+        let mut picture = Picture::default();
+        self.add_panels(Misere::inside(position), "", "", &mut picture.panels)?;
+        picture.caption.extend(position.is_misere().then(|| "misère play: whoever cannot move wins".to_owned()));
+        if marks_wins {
+            self.mark_wins(position, &mut picture)?;
+        }
+        Ok(picture)
+    }
+
+    /// `scope` starts the names of the sites, and `lead` the titles.
+    fn add_panels(&mut self, position: &Position, scope: &str, lead: &str, panels: &mut Vec<Panel>) -> Result<()> {
+        if let Some(sum) = position.downcast::<Sum>() {
+            return sum.parts().iter().enumerate().try_for_each(|(index, part)| {
+                let (scope, lead) = (sites::part(scope, index), format!("{lead}part {}: ", index + 1));
+                deeper(|| self.add_panels(part, &scope, &lead, panels))
+            });
+        }
+        if let Some(Negative(original)) = position.downcast() {
+            return deeper(|| self.add_panels(original, scope, &format!("{lead}the negative of "), panels));
+        }
+        limits::DRAWN_PARTS.admit(panels.len() + 1)?;
+        let (title, figure) = self.figure(position, scope)?;
+        let title = format!("{lead}{}", abbreviated(&title, TITLE_LENGTH));
+        panels.push(Panel { title: title.trim_end_matches([':', ' ']).to_owned(), figure });
+        Ok(())
+    }
+
+    fn figure(&mut self, position: &Position, scope: &str) -> Result<(String, Figure)> {
+        if let Some(Heaps { rules, sizes }) = position.downcast() {
+            let title = match rules {
+                HeapRules::Nim => "Nim".to_owned(),
+                _ => Position::new(Heaps { rules: rules.clone(), sizes: Vec::new() }).script(self.solver.budget())?,
+            };
+            Ok((title, rows(sizes, scope)?))
+        } else if let Some(nimber) = position.downcast().and_then(|Named(value)| value.as_nimber()) {
+            Ok((position.script(self.solver.budget())?, rows(&[nimber], scope)?))
+        } else if let Some((title, diagram)) = self.board(position, scope)? {
+            Ok((title, Figure::Board(diagram)))
+        } else {
+            Ok((String::new(), Figure::Tree(trees::options(position, scope, &self.solver)?)))
+        }
+    }
+
+    fn mark_wins(&self, position: &Position, picture: &mut Picture) -> Result<()> {
+        let outcome = self.solver.outcome(position)?;
+        picture.caption.push(format!("{outcome}: {}", outcome.in_words()));
+        for &mover in position.movers() {
+            let player = (!position.is_impartial()).then_some(mover);
+            let whose = player.map_or(String::new(), |player| format!("{player}'s "));
+            let moves = self.solver.winning_moves(position, mover)?;
+            for (index, chosen) in moves.iter().enumerate() {
+                self.solver.budget().check()?;
+                if index < WORDED_MOVES {
+                    let words = position.describe(mover, chosen, self.solver.budget())?;
+                    picture.caption.push(format!("{whose}winning move: {}", abbreviated(&words, TITLE_LENGTH)));
+                }
+                let site = site(self, position, mover, chosen)?;
+                if picture.wins.last().is_none_or(|last| (&last.site, last.player) != (&site, player)) {
+                    picture.wins.push(Win { site, player, take: sticks_taken(chosen) });
+                }
+            }
+            if moves.len() > WORDED_MOVES {
+                picture.caption.push(format!("… and {} more", grouped(moves.len() - WORDED_MOVES)));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn rows(sizes: &[Count], scope: &str) -> Result<Figure> {
+    limits::DRAWN_HEAPS.admit(sizes.len())?;
+    let row = |(index, sticks): (usize, &Count)| Row {
+        site: sites::heap(scope, index),
+        name: format!("heap {}", index + 1),
+        sticks: sticks.clone(),
+    };
+    Ok(Figure::Heaps(sizes.iter().enumerate().map(row).collect()))
+}
+
+fn sticks_taken(mut chosen: &Move) -> Option<Count> {
+    while let Move::Within(_, inner) = chosen {
+        chosen = inner;
+    }
+    match chosen {
+        Move::Heap { take, split, .. } if split.is_zero() => Some(take.clone()),
+        _ => None,
+    }
+}

@@ -1,0 +1,228 @@
+//! What a picture shows, apart from how. `report::picture` renders it.
+
+mod boards;
+mod easel;
+mod sites;
+mod trees;
+
+pub use easel::Easel;
+pub use sites::site;
+pub use trees::game_tree;
+
+use crate::base::text::listed;
+use crate::base::{Budget, Count, Error, Result};
+use crate::cgt::{Outcome, Player};
+use crate::graph::Graph;
+use crate::graph::layout::{self, Point};
+use itertools::Itertools;
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+/// What `draw` shows.
+#[derive(Clone, Debug, Default)]
+pub struct Picture {
+    pub(crate) panels: Vec<Panel>,
+    pub(crate) wins: Vec<Win>,
+    /// Lines that go under it, such as who wins.
+    pub(crate) caption: Vec<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Panel {
+    pub title: String,
+    pub figure: Figure,
+}
+
+#[derive(Clone, Debug)]
+pub enum Figure {
+    Board(Diagram),
+    Heaps(Vec<Row>),
+    /// Each position, followed by all that lie below it.
+    Tree(Vec<Branch>),
+    /// It has one row.
+    Plot(Chart),
+    HeatMap(Chart),
+}
+
+/// The name of something that a move can touch, such as `v3`. It stays the same throughout a game.
+pub type Site = String;
+
+#[derive(Clone, Debug)]
+pub struct Win {
+    pub site: Option<Site>,
+    /// `None` in an impartial game.
+    pub player: Option<Player>,
+    /// The sticks that it takes from a row.
+    pub take: Option<Count>,
+}
+
+/// A graph with its places, which are found only once, and only if a picture needs them.
+#[derive(Debug)]
+pub struct Stage {
+    pub graph: Arc<Graph>,
+    places: OnceLock<Vec<Point>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Diagram {
+    pub stage: Arc<Stage>,
+    pub vertices: Vec<Spot>,
+    pub edges: Vec<Spot>,
+    pub token: Option<usize>,
+}
+
+/// The state of a vertex or an edge.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Spot {
+    pub site: Site,
+    /// Its heap or its game.
+    pub holding: Option<String>,
+    pub owner: Option<Player>,
+    pub is_spent: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Row {
+    pub site: Site,
+    pub name: String,
+    pub sticks: Count,
+}
+
+/// A position in a game tree, with the move that leads to it.
+#[derive(Clone, Debug, Default)]
+pub struct Branch {
+    pub depth: usize,
+    pub site: Option<Site>,
+    /// Who makes the move, unless the game is impartial.
+    pub player: Option<Player>,
+    pub words: String,
+    pub is_winning: bool,
+    pub label: String,
+    /// Whether it has moves that are not shown.
+    pub has_more: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Chart {
+    pub rows: Axis,
+    pub columns: Axis,
+    /// Row by row.
+    pub cells: Vec<Option<Reading>>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Axis {
+    pub name: String,
+    pub ticks: Vec<String>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Reading {
+    /// Roughly how large it is, and exactly.
+    Number(f64, String),
+    Outcome(Outcome),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Text,
+    Svg,
+    Dot,
+    Tikz,
+}
+
+impl Format {
+    const EXTENSIONS: [(&str, Self); 6] = [
+        ("svg", Self::Svg),
+        ("dot", Self::Dot),
+        ("gv", Self::Dot),
+        ("tex", Self::Tikz),
+        ("tikz", Self::Tikz),
+        ("txt", Self::Text),
+    ];
+
+    pub fn of(path: &Path) -> Result<Self> {
+        let extension = path.extension().unwrap_or_default();
+        let found = Self::EXTENSIONS.iter().find(|known| extension.eq_ignore_ascii_case(known.0));
+        found.map(|known| known.1).ok_or_else(|| {
+            let known = listed(Self::EXTENSIONS.map(|known| format!(".{}", known.0)), "or");
+            Error::mistake(format!("expected a path that ends in {known}, found {}", path.display()))
+                .with_advice("for PNG or PDF, draw to .svg and convert that")
+        })
+    }
+}
+
+impl Picture {
+    pub(crate) fn of(title: String, figure: Figure) -> Self {
+        Self { panels: vec![Panel { title, figure }], ..Self::default() }
+    }
+
+    /// Who has a winning move at `site`, each once.
+    pub(crate) fn winners_at(&self, site: &str) -> Vec<Option<Player>> {
+        self.wins_at(site).map(|win| win.player).unique().collect()
+    }
+
+    pub(crate) fn is_winning(&self, branch: &Branch) -> bool {
+        branch.is_winning || branch.site.as_ref().is_some_and(|site| self.wins_at(site).next().is_some())
+    }
+
+    /// Who has a winning move that is marked anywhere, each once.
+    pub(crate) fn winners(&self) -> Vec<Option<Player>> {
+        let branches = self.panels.iter().flat_map(|panel| match &panel.figure {
+            Figure::Tree(branches) => &branches[..],
+            _ => &[],
+        });
+        let in_trees = branches.filter(|branch| branch.is_winning).map(|branch| branch.player);
+        self.wins.iter().filter(|win| win.site.is_some()).map(|win| win.player).chain(in_trees).unique().collect()
+    }
+
+    pub(crate) fn wins_at(&self, site: &str) -> impl Iterator<Item = &Win> {
+        self.wins.iter().filter(move |win| win.site.as_deref() == Some(site))
+    }
+}
+
+impl Stage {
+    fn new(graph: Arc<Graph>) -> Arc<Self> {
+        Arc::new(Self { graph, places: OnceLock::new() })
+    }
+
+    pub fn places(&self, budget: &Budget) -> Result<&[Point]> {
+        if let Some(places) = self.places.get() {
+            return Ok(places);
+        }
+        let places = layout::places(&self.graph, budget)?;
+        Ok(self.places.get_or_init(|| places))
+    }
+}
+
+impl Reading {
+    /// The outcomes from the foot of a plot to its top.
+    pub const OUTCOMES: [Outcome; 4] = [Outcome::R, Outcome::P, Outcome::N, Outcome::L];
+
+    pub fn height(&self) -> f64 {
+        match self {
+            Self::Number(height, _) => *height,
+            Self::Outcome(outcome) => Self::OUTCOMES.iter().take_while(|lower| *lower != outcome).count() as f64,
+        }
+    }
+
+    pub fn text(&self) -> String {
+        match self {
+            Self::Number(_, text) => text.clone(),
+            Self::Outcome(outcome) => outcome.to_string(),
+        }
+    }
+
+    /// Whether it is 0 or P, which is what a reader looks for first.
+    pub fn is_zero(&self) -> bool {
+        matches!(self, Self::Number(0.0, _) | Self::Outcome(Outcome::P))
+    }
+}
+
+impl Chart {
+    /// The lowest reading and the highest.
+    pub fn extremes(&self) -> Option<(&Reading, &Reading)> {
+        let order = |a: &&Reading, b: &&Reading| a.height().total_cmp(&b.height());
+        self.cells.iter().flatten().min_by(order).zip(self.cells.iter().flatten().max_by(order))
+    }
+}

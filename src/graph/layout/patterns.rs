@@ -1,0 +1,120 @@
+//! Graphs that have a customary picture: grids, paths, rings and complete bipartite graphs.
+
+use super::{Point, Skeleton, point};
+use crate::graph::{Graph, Label};
+use itertools::Itertools;
+
+/// A longer path winds to and fro.
+const PATH_WIDTH: usize = 12;
+
+/// A row and a column.
+type Cell = (usize, usize);
+
+/// The row and column of each vertex, if the graph is a path, a grid, part of a grid, or a grid with more edges.
+pub fn lattice(graph: &Graph) -> Option<Vec<Cell>> {
+    let skeleton = Skeleton::of(graph);
+    let cells = (from_pairs(graph, &skeleton).or_else(|| path(&skeleton)))
+        .or_else(|| part_of_grid(graph, &skeleton))
+        .or_else(|| around_grid(&skeleton))?;
+    let (rows, columns) = (cells.iter().map(|cell| cell.0), cells.iter().map(|cell| cell.1));
+    let ((top, bottom), (left, right)) = (rows.minmax().into_option()?, columns.minmax().into_option()?);
+    let is_compact = (bottom - top + 1).checked_mul(right - left + 1)? <= 4 * cells.len();
+    is_compact.then(|| cells.into_iter().map(|(row, column)| (row - top, column - left)).collect())
+}
+
+fn natural(label: &Label) -> Option<usize> {
+    if let Label::Int(number) = *label { u32::try_from(number).ok().map(|number| number as usize) } else { None }
+}
+
+fn steps(a: Cell, b: Cell) -> usize {
+    a.0.abs_diff(b.0).saturating_add(a.1.abs_diff(b.1))
+}
+
+/// Labels such as `(2, 3)` are coordinates, unless most edges would then be long.
+fn from_pairs(graph: &Graph, skeleton: &Skeleton) -> Option<Vec<Cell>> {
+    let cell = |label: &Label| match label {
+        Label::Tuple(parts) if parts.len() == 2 => natural(&parts[0]).zip(natural(&parts[1])),
+        _ => None,
+    };
+    let cells: Vec<Cell> = graph.labels().map(cell).collect::<Option<_>>()?;
+    let short = skeleton.edges.iter().filter(|&&(u, v)| steps(cells[u], cells[v]) <= 3).count();
+    (2 * short >= skeleton.edges.len()).then_some(cells)
+}
+
+fn path(skeleton: &Skeleton) -> Option<Vec<Cell>> {
+    let order = skeleton.order();
+    let end = skeleton.neighbors.iter().position(|near| near.len() <= 1)?;
+    let distances = skeleton.distances(end);
+    let cell = |&distance: &u32| {
+        let (row, column) = (distance as usize / PATH_WIDTH, distance as usize % PATH_WIDTH);
+        (row, if row % 2 == 0 { column } else { PATH_WIDTH - 1 - column })
+    };
+    (skeleton.edges.len() + 1 == order && distances.iter().all_unique()).then(|| distances.iter().map(cell).collect())
+}
+
+/// What is left of a grid keeps its numbers, so the longest edge tells how wide the grid was.
+fn part_of_grid(graph: &Graph, skeleton: &Skeleton) -> Option<Vec<Cell>> {
+    let numbers: Vec<usize> = graph.labels().map(natural).collect::<Option<_>>()?;
+    let columns = skeleton.edges.iter().map(|&(u, v)| numbers[u].abs_diff(numbers[v])).max()?;
+    let cells = numbers.iter().map(|number| (number / columns, number % columns)).collect_vec();
+    (columns > 1 && skeleton.edges.iter().all(|&(u, v)| steps(cells[u], cells[v]) == 1)).then_some(cells)
+}
+
+/// A whole grid, row by row, and perhaps other edges such as a torus or a queen has.
+fn around_grid(skeleton: &Skeleton) -> Option<Vec<Cell>> {
+    let (order, size) = (skeleton.order(), skeleton.edges.len());
+    let fits = |&columns: &usize| {
+        let rows = order / columns;
+        let is_joined = |v: usize| {
+            ((v + 1).is_multiple_of(columns) || skeleton.joins(v, v + 1))
+                && (v + columns >= order || skeleton.joins(v, v + columns))
+        };
+        rows * columns == order
+            && (0..order).all(is_joined)
+            && (size == 2 * order - rows - columns || rows.min(columns) > 2 && 2 * size < order * (order - 1))
+    };
+    let columns = (2..=order / 2).find(fits)?;
+    Some((0..order).map(|vertex| (vertex / columns, vertex % columns)).collect())
+}
+
+/// The places of a connected graph that is two rows, or one or two rings, or a ring around a hub.
+pub(super) fn regular(skeleton: &Skeleton) -> Option<Vec<Point>> {
+    let order = skeleton.order();
+    if order <= 2 {
+        return Some((0..order).map(|vertex| point(vertex as f64, 0.0)).collect());
+    }
+    // Four vertices that are all joined have a picture without a crossing.
+    let mut shapes = [(0, 1), (1, 1), (0, 2)].into_iter().skip(usize::from(order == 4 && skeleton.edges.len() == 6));
+    two_rows(skeleton).or_else(|| shapes.find_map(|(hubs, count)| rings(skeleton, hubs, count)))
+}
+
+fn two_rows(skeleton: &Skeleton) -> Option<Vec<Point>> {
+    let (order, upper) = (skeleton.order(), skeleton.neighbors[0][0]);
+    let is_complete =
+        skeleton.edges.len() == upper * (order - upper) && skeleton.edges.iter().all(|&(u, v)| u < upper && upper <= v);
+    let place = |vertex: usize| match vertex.checked_sub(upper) {
+        None => point(vertex as f64 - upper as f64 / 2.0, 0.0),
+        Some(index) => point(index as f64 - (order - upper) as f64 / 2.0, 1.0 + order as f64 / 8.0),
+    };
+    (is_complete && upper > 1).then(|| (0..order).map(place).collect())
+}
+
+/// Concentric rings of vertices in order, if turning them all by one place keeps the edges.
+fn rings(skeleton: &Skeleton, hubs: usize, count: usize) -> Option<Vec<Point>> {
+    let (order, length) = (skeleton.order(), (skeleton.order() - hubs) / count);
+    let turned = |v: usize| v.checked_sub(hubs).map_or(v, |at| hubs + at - at % length + (at + 1) % length);
+    if length < 3 || hubs + count * length != order {
+        return None;
+    }
+    let crowding = (skeleton.edges.len() as f64 / order as f64 / 2.0).clamp(1.0, 1.6);
+    let inner = (0.5 * crowding / Point::on_clock(0.5 / length as f64).x).max(hubs as f64 * 1.1);
+    // A square stands on a side, and other rings have a vertex on top.
+    let start = if length == 4 { -0.125 } else { 0.0 };
+    let place = |vertex: usize| {
+        let Some(at) = vertex.checked_sub(hubs) else { return Point::default() };
+        let radius = inner + (count - 1 - at / length) as f64;
+        Point::on_clock(start + (at % length) as f64 / length as f64) * radius
+    };
+    let is_symmetric = skeleton.edges.iter().all(|&(u, v)| skeleton.joins(turned(u), turned(v)));
+    is_symmetric.then(|| (0..order).map(place).collect())
+}

@@ -1,0 +1,285 @@
+//! A board as shapes: vertices that do not touch, edges that bend around them, and labels where there is room.
+
+use super::scene::{Anchor, FADED, Form, Hue, INK, Paint, Pen, SOFT, SPENT, Scene, Shape, Words, pen};
+use super::short_names;
+use crate::base::{Budget, Result};
+use crate::cgt::Player;
+use crate::eval::picture::{Diagram, Figure, Picture, Spot};
+use crate::graph::layout::{Point, point};
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+
+/// The distance between parallel edges, at their middles.
+const LANE: f64 = 22.0;
+const ARROW_LENGTH: f64 = 9.0;
+/// How far outside its vertex the token's ring lies.
+const RING: f64 = 3.5;
+
+type Curve = [Point; 4];
+
+/// A vertex: a circle, stretched sideways if its text needs that.
+#[derive(Clone, Copy)]
+pub struct Pill {
+    pub centre: Point,
+    half: Point,
+}
+
+impl Pill {
+    fn distance(self, to: Point) -> f64 {
+        let stretch = point(self.half.x - self.half.y, 0.0);
+        to.distance_to_segment(self.centre - stretch, self.centre + stretch) - self.half.y
+    }
+
+    fn crowds(self, other: Self) -> bool {
+        Self { half: self.half + other.half, ..self }.distance(other.centre) < self.half.y
+    }
+}
+
+/// The places that are taken, to a few pixels.
+#[derive(Default)]
+struct Crowd(FxHashSet<(i32, i32)>);
+
+impl Crowd {
+    fn cells(centre: Point, half: Point) -> impl Iterator<Item = (i32, i32)> {
+        let span =
+            |middle: f64, half: f64| ((middle - half) / 3.0).round() as i32..=((middle + half) / 3.0).round() as i32;
+        span(centre.x, half.x).cartesian_product(span(centre.y, half.y))
+    }
+
+    fn take(&mut self, centre: Point, half: Point) {
+        self.0.extend(Self::cells(centre, half));
+    }
+
+    /// Takes the first of the least crowded places.
+    fn settle(&mut self, half: Point, places: impl Iterator<Item = Point>) -> Point {
+        let overlap = |&place: &Point| Self::cells(place, half).filter(|cell| self.0.contains(cell)).count();
+        let place = places.min_by_key(overlap).unwrap_or_default();
+        self.take(place, half);
+        place
+    }
+
+    fn beside_vertex(&mut self, pill: Pill, half: Point, first_hour: u8) -> Point {
+        let place = |hour: u8| {
+            let way = Point::on_clock(f64::from(first_hour + hour) / 16.0);
+            let stretch = point((pill.half.x - pill.half.y) * (way.x * 3.0).clamp(-1.0, 1.0), 0.0);
+            let own = point(half.x * (way.x * 1.2).clamp(-1.0, 1.0), half.y * (way.y * 1.2).clamp(-1.0, 1.0));
+            pill.centre + stretch + way * (pill.half.y + RING + 0.5) + own
+        };
+        self.settle(half, [0, 2, 14, 4, 12, 8, 6, 10, 1, 15, 3, 13, 5, 11, 7, 9].map(place).into_iter())
+    }
+
+    fn beside_edge(&mut self, curve: &Curve, half: Point) -> Point {
+        let place = |(along, side): (f64, f64)| {
+            let (at, ahead) = (on_curve(curve, along), on_curve(curve, along + 0.01));
+            let normal = (ahead - at).unit().left();
+            let outwards = if normal.dot(at - (curve[0] + curve[3]) * 0.5) < -1.0 { -side } else { side };
+            at + normal * (outwards * (normal.x.abs() * half.x + normal.y.abs() * half.y + 4.0))
+        };
+        self.settle(half, [0.5, 0.35, 0.65, 0.2, 0.8].into_iter().cartesian_product([1.0, -1.0]).map(place))
+    }
+}
+
+/// The point of a curve whose three parameters are these; equal ones give a point on the curve.
+fn blossom(curve: &[Point], [r, s, t]: [f64; 3]) -> Point {
+    let between = |a: Point, b: Point, part: f64| a + (b - a) * part;
+    let [a, b, c] = [0, 1, 2].map(|at| between(curve[at], curve[at + 1], r));
+    between(between(a, b, s), between(b, c, s), t)
+}
+
+pub fn on_curve(curve: &[Point], along: f64) -> Point {
+    blossom(curve, [along; 3])
+}
+
+/// The part of `curve` that keeps the given distances from the vertices at its ends.
+fn trimmed(curve: &Curve, ends: [(Pill, f64); 2]) -> Curve {
+    let [from, to] = [(0.0, ends[0]), (1.0, ends[1])].map(|(mut inside, (pill, gap))| {
+        let mut outside = if inside == 0.0 { 0.6 } else { 0.4 };
+        for _ in 0..16 {
+            let middle: f64 = (inside + outside) / 2.0;
+            *(if pill.distance(on_curve(curve, middle)) < gap { &mut inside } else { &mut outside }) = middle;
+        }
+        outside
+    });
+    [[from; 3], [from, from, to], [from, to, to], [to; 3]].map(|parameters| blossom(curve, parameters))
+}
+
+/// The vertices, at the least scale at which none crowds another.
+pub fn pills(diagram: &Diagram, budget: &Budget) -> Result<Vec<Pill>> {
+    let ((names, ports), places) = (short_names(&diagram.stage.graph), diagram.stage.places(budget)?);
+    let are_held = |spots: &[Spot]| spots.iter().any(|spot| spot.holding.is_some());
+    let outer_names = names.iter().zip(&diagram.vertices).filter(|(_, spot)| spot.holding.is_some());
+    let longest = outer_names.map(|(name, _)| Words::small(name).width()).fold(0.0, f64::max);
+    let (radius, mut scale) = match ports {
+        0 => (14.0, 62.0 + (longest - 20.0).max(0.0) * 0.7 + if are_held(&diagram.edges) { 16.0 } else { 0.0 }),
+        _ => (11.0, 40.0),
+    };
+    let half = |(vertex, (name, spot)): (usize, (&String, &Spot))| {
+        let radius = if vertex < ports { 15.0 } else { radius };
+        let wanted = Words::new(spot.holding.as_ref().unwrap_or(name)).width() / 2.0;
+        point(if wanted < radius - 2.0 { radius } else { wanted + 7.0 }, radius)
+    };
+    let halves = names.iter().zip(&diagram.vertices).enumerate().map(half).collect_vec();
+    loop {
+        budget.check()?;
+        let pills =
+            places.iter().zip(&halves).map(|(&place, &half)| Pill { centre: place * scale, half }).collect_vec();
+        if scale > 1e3
+            || pills.iter().enumerate().all(|(at, pill)| !pills[..at].iter().any(|&other| pill.crowds(other)))
+        {
+            return Ok(pills);
+        }
+        scale *= 1.05;
+    }
+}
+
+/// Each edge, from the centre of its tail to the centre of its head.
+fn routes(diagram: &Diagram, pills: &[Pill], budget: &Budget) -> Result<Vec<Curve>> {
+    let graph = &diagram.stage.graph;
+    let mut curves = vec![Curve::default(); graph.edge_count()];
+    let ends = |&edge: &usize| (graph.ends(edge).0.min(graph.ends(edge).1), graph.ends(edge).0.max(graph.ends(edge).1));
+    for ((u, v), bundle) in (0..graph.edge_count()).into_group_map_by(ends) {
+        budget.check()?;
+        let (from, span) = (pills[u].centre, pills[v].centre - pills[u].centre);
+        if u == v {
+            let others =
+                graph.edges().filter(|&(a, b)| (a == u) != (b == u)).map(|(a, b)| pills[a + b - u].centre - from);
+            let away = Point::widest_gap(&others.collect_vec());
+            for (edge, rank) in bundle.into_iter().zip(0..) {
+                let size = 56.0 + 26.0 * f64::from(rank) + (pills[u].half.x - pills[u].half.y) * away.x.abs() * 1.5;
+                let (out, side) = (from + away * size, away.left() * (size * 0.7));
+                curves[edge] = [from, out + side, out - side, from];
+            }
+            continue;
+        }
+        let (side, spread) = (span.unit().left(), (bundle.len() - 1) as f64 / 2.0 * LANE);
+        let hits = |&bulge: &f64| {
+            let is_hit = |&(vertex, pill): &(usize, &Pill)| {
+                let along = (pill.centre - from).dot(span) / span.dot(span);
+                let nearest = from + span * along + side * (4.0 * bulge * along * (1.0 - along));
+                vertex != u && vertex != v && (0.0..1.0).contains(&along) && pill.distance(nearest) < 5.0
+            };
+            pills.iter().enumerate().filter(is_hit).count()
+        };
+        let bulges = [0.0, 10.0, -10.0, 18.0, -18.0, 26.0, -26.0, 34.0, -34.0, 42.0, -42.0];
+        let middle = if hits(&0.0) == 0 { 0.0 } else { bulges.into_iter().min_by_key(hits).unwrap_or(0.0) };
+        for (edge, rank) in bundle.into_iter().zip(0..) {
+            let offset = f64::from(rank) * LANE + if middle == 0.0 { -spread } else { middle.abs() };
+            let lift = side * (offset * if middle < 0.0 { -4.0 / 3.0 } else { 4.0 / 3.0 });
+            curves[edge] = [from, from + span * (1.0 / 3.0) + lift, from + span * (2.0 / 3.0) + lift, from + span];
+            if graph.ends(edge).0 != u {
+                curves[edge].reverse();
+            }
+        }
+    }
+    Ok(curves)
+}
+
+/// Left's vertices are round and Right's are square.
+fn outline(pill: Pill, spot: &Spot, has_token: bool, winner: Option<Option<Player>>) -> Vec<Shape> {
+    let (pen, fill) = match (spot.owner, winner) {
+        (Some(_), _) => (pen(Paint(Hue::of(spot.owner), 1.0), 2.6), Some(Paint(Hue::of(spot.owner), 0.5))),
+        (None, Some(None)) => (pen(Paint(Hue::Orange, 1.0), 2.2), Some(Paint(Hue::Orange, 0.22))),
+        _ if has_token => (pen(INK, 1.2), Some(Paint(Hue::Blue, 0.25))),
+        _ if spot.is_spent => (SPENT, None),
+        _ => (pen(INK, 1.2), None),
+    };
+    let corner = if spot.owner == Some(Player::Right) { 2.0 } else { pill.half.y };
+    let ring = Shape::boxed(pill.centre, pill.half + point(RING, RING), corner + RING, Some(self::pen(INK, 1.6)), None);
+    [Shape::boxed(pill.centre, pill.half, corner, Some(pen), fill)]
+        .into_iter()
+        .chain(has_token.then_some(ring))
+        .collect()
+}
+
+fn stroke(curve: &Curve, [tail, head]: [(Pill, f64); 2], is_directed: bool, pen: Pen) -> Vec<Shape> {
+    let whole = trimmed(curve, [tail, head]);
+    if !is_directed {
+        return vec![Shape { points: whole.into(), form: Form::Curve(pen) }];
+    }
+    let shaft = trimmed(curve, [tail, (head.0, head.1 + ARROW_LENGTH - 1.0)]);
+    let (tip, way) = (whole[3], (whole[3] - shaft[3]).unit());
+    let (base, wing) = (tip - way * ARROW_LENGTH, way.left() * (2.4 + pen.width));
+    let arrow = Shape { points: vec![tip, base + wing, base - wing], form: Form::Polygon(pen.paint) };
+    vec![Shape { points: shaft.into(), form: Form::Curve(pen) }, arrow]
+}
+
+pub fn scene(diagram: &Diagram, picture: &Picture, budget: &Budget) -> Result<Scene> {
+    let (graph, pills) = (&diagram.stage.graph, pills(diagram, budget)?);
+    let (curves, (names, ports)) = (routes(diagram, &pills, budget)?, short_names(graph));
+    let (mut scene, mut crowd, badge) = (Scene::default(), Crowd::default(), point(6.0, 6.0));
+    for curve in &curves {
+        budget.check()?;
+        let steps = (((curve[1] - curve[0]).length() * 1.5) as u32).clamp(1, 400);
+        (0..steps).for_each(|step| crowd.take(on_curve(curve, f64::from(step) / f64::from(steps)), Point::default()));
+    }
+    for pill in &pills {
+        crowd.take(pill.centre, pill.half * 0.9);
+        scene.reserve(pill.centre, pill.half + point(14.0, 14.0));
+    }
+    let mut vertices = Vec::new();
+    for (vertex, spot) in diagram.vertices.iter().enumerate() {
+        let (pill, has_token) = (pills[vertex], diagram.token == Some(vertex));
+        let mut shapes = outline(pill, spot, has_token, picture.winners_at(&spot.site).first().copied());
+        let paint = if spot.is_spent && !has_token { FADED } else { INK };
+        shapes.push(Words { paint, ..Words::new(spot.holding.as_ref().unwrap_or(&names[vertex])) }.at(pill.centre));
+        if spot.holding.is_some() {
+            let name = Words::small(&names[vertex]);
+            let name = if vertex < ports { Words { is_bold: true, ..Words::new(&names[vertex]) } } else { name };
+            let place = crowd.beside_vertex(pill, point(name.width() / 2.0 + 1.0, 6.0), 0);
+            shapes.push(name.at(place));
+        }
+        vertices.push(shapes);
+    }
+    for (edge, (spot, curve)) in diagram.edges.iter().zip(&curves).enumerate() {
+        budget.check()?;
+        let (winners, (tail, head)) = (picture.winners_at(&spot.site), graph.ends(edge));
+        let pen = match winners.first() {
+            Some(&player) => pen(Paint(Hue::of(player), 1.0), 2.6),
+            None if spot.is_spent => SPENT,
+            None => pen(SOFT, 1.2),
+        };
+        let ends = [tail, head].map(|end| (pills[end], if diagram.token == Some(end) { RING + 0.8 } else { 0.6 }));
+        let mut shapes = stroke(curve, ends, graph.is_directed(), pen);
+        if let Some(holding) = &spot.holding {
+            let words = Words { paint: if spot.is_spent { FADED } else { INK }, ..Words::new(holding) };
+            let place = crowd.beside_edge(curve, point(words.width() / 2.0 + 1.0, 6.0));
+            shapes.push(words.at(place));
+        }
+        shapes.extend(winners.into_iter().map(|player| Shape::badge(crowd.beside_edge(curve, badge), player)));
+        scene.add_at(Some(&spot.site), shapes);
+    }
+    for ((spot, mut shapes), &pill) in diagram.vertices.iter().zip(vertices).zip(&pills) {
+        let winners = picture.winners_at(&spot.site).into_iter();
+        shapes.extend(winners.map(|player| Shape::badge(crowd.beside_vertex(pill, badge, 14), player)));
+        scene.add_at(Some(&spot.site), shapes);
+    }
+    Ok(scene)
+}
+
+/// One line that explains the signs that a picture uses.
+pub fn key(picture: &Picture) -> Scene {
+    let (mut scene, mut x) = (Scene::default(), 0.0);
+    let mut explain = |meaning: &str, sign: &dyn Fn(Point) -> Vec<Shape>| {
+        let words = Words::small(meaning).anchored(Anchor::Start);
+        let width = words.width();
+        scene.add(sign(point(x + 8.0, 0.0)).into_iter().chain([words.at(point(x + 21.0, 0.0))]));
+        x += width + 36.0;
+    };
+    let figures = || picture.panels.iter().map(|panel| &panel.figure);
+    let boards = || figures().filter_map(|figure| if let Figure::Board(board) = figure { Some(board) } else { None });
+    let sample = |centre, radius| Pill { centre, half: point(radius, radius) };
+    if boards().any(|board| board.token.is_some()) {
+        explain("token", &|at| outline(sample(at, 4.0), &Spot::default(), true, None));
+    }
+    for player in Player::BOTH {
+        let owned = Spot { owner: Some(player), ..Spot::default() };
+        if boards().flat_map(|board| &board.vertices).any(|spot| spot.owner == owned.owner) {
+            explain(&player.to_string(), &|at| outline(sample(at, 6.0), &owned, false, None));
+        }
+    }
+    for player in picture.winners() {
+        let meaning = player.map_or("winning move".to_owned(), |player| format!("wins for {player}"));
+        explain(&meaning, &|at| vec![Shape::badge(at, player)]);
+    }
+    scene
+}

@@ -1,0 +1,110 @@
+//! DOT. Boards and trees are graphs that Graphviz can lay out afresh; other figures are their text pictures.
+
+use super::figures::{move_words, parents};
+use super::scene::Hue;
+use super::text::{badge, figure};
+use super::{diagram, plain, rounded, short_names};
+use crate::base::{Budget, Result};
+use crate::cgt::Player;
+use crate::eval::picture::{Branch, Diagram, Figure, Picture, Spot};
+use itertools::Itertools;
+
+/// A string in which neither Graphviz's escapes nor HTML's entities mean anything. `end` follows each line.
+fn label<T: AsRef<str>>(lines: impl IntoIterator<Item = T>, end: &str) -> String {
+    let escaped = |line: T| {
+        let letters = plain(line.as_ref()).chars().collect_vec();
+        // Graphviz reads only so much between two quotes.
+        let piece =
+            |piece: &[char]| String::from_iter(piece).replace('\\', r"\\").replace('"', "\\\"").replace('&', "&amp;");
+        format!("\"{}{end}\"", letters.chunks(1000).map(piece).join("\" + \""))
+    };
+    let text = lines.into_iter().map(escaped).join(" + ");
+    if text.is_empty() { "\"\"".to_owned() } else { text }
+}
+
+pub fn dot(picture: &Picture, budget: &Budget) -> Result<String> {
+    let has_arrows = |figure: &Figure| match figure {
+        Figure::Board(diagram) => diagram.stage.graph.is_directed(),
+        _ => matches!(figure, Figure::Tree(_)),
+    };
+    let is_directed = picture.panels.iter().any(|panel| has_arrows(&panel.figure));
+    let (keyword, connector) = if is_directed { ("digraph", "->") } else { ("graph", "--") };
+    let mut lines = vec![r#"graph [rankdir=LR, fontname="Helvetica"];"#.to_owned()];
+    lines.extend(["node", "edge"].map(|kind| format!(r#"{kind} [fontname="Helvetica", fontsize=11];"#)));
+    for (part, panel) in picture.panels.iter().enumerate() {
+        let statements = match &panel.figure {
+            Figure::Board(diagram) => board(diagram, picture, connector, budget)?,
+            Figure::Tree(branches) => tree(branches, picture, part),
+            other => vec![format!(
+                r#"t{part} [shape=plaintext, fontname="Courier", label={}];"#,
+                label(figure(other, picture), r"\l")
+            )],
+        };
+        lines.push(format!("subgraph cluster_{part} {{"));
+        lines.push(format!("  graph [label={}, peripheries=0];", label([&panel.title], "")));
+        lines.extend(statements.into_iter().map(|statement| format!("  {statement}")));
+        lines.push("}".to_owned());
+    }
+    lines.push(format!("label={};", label(&picture.caption, r"\l")));
+    Ok(format!(
+        "// Drawn by ngame. `dot` lays it out afresh, and `neato -n` keeps ngame's places.\n{keyword} {{\n  {}\n}}\n",
+        lines.join("\n  ")
+    ))
+}
+
+fn emphasis(player: Option<Player>) -> String {
+    format!(r##"color="#{}", penwidth=2.5"##, Hue::of(player).hex())
+}
+
+/// The style of a vertex or an edge, and its words with the signs of its winning moves.
+fn marked(spot: &Spot, picture: &Picture, words: Option<&String>) -> (Vec<String>, String) {
+    let winners = picture.winners_at(&spot.site);
+    let faded = spot.is_spent.then(|| "style=dashed, color=gray55, fontcolor=gray55".to_owned());
+    let style = winners.first().map(|&player| emphasis(player)).or(faded);
+    let signs = winners.into_iter().map(|player| badge(player).to_owned());
+    (Vec::from_iter(style), words.cloned().into_iter().chain(signs).join(" "))
+}
+
+fn board(diagram: &Diagram, picture: &Picture, connector: &str, budget: &Budget) -> Result<Vec<String>> {
+    let (graph, pills) = (&diagram.stage.graph, diagram::pills(diagram, budget)?);
+    let (names, mut statements) = (short_names(graph).0, Vec::new());
+    for (vertex, spot) in diagram.vertices.iter().enumerate() {
+        let (mut style, outside) = marked(spot, picture, spot.holding.as_ref().map(|_| &names[vertex]));
+        style.push(format!("label={}", label([spot.holding.as_ref().unwrap_or(&names[vertex])], "")));
+        style.extend((!outside.is_empty()).then(|| format!("xlabel={}", label([outside], ""))));
+        style.extend((diagram.token == Some(vertex)).then(|| "peripheries=2".to_owned()));
+        style.extend(spot.owner.map(|_| format!(r##"style=filled, fillcolor="#{}80""##, Hue::of(spot.owner).hex())));
+        style.extend((spot.owner == Some(Player::Right)).then(|| "shape=box".to_owned()));
+        let (x, y) = (rounded(pills[vertex].centre.x), rounded(-pills[vertex].centre.y));
+        statements.push(format!(
+            r#""{}" [{}, width=0.4, height=0.4, margin=0.02, pos="{x},{y}"];"#,
+            spot.site,
+            style.join(", ")
+        ));
+    }
+    for ((tail, head), spot) in graph.edges().zip(&diagram.edges) {
+        let (mut style, words) = marked(spot, picture, spot.holding.as_ref());
+        style.extend((!words.is_empty()).then(|| format!("label={}", label([words], ""))));
+        style.extend((connector != graph.connector()).then(|| "dir=none".to_owned()));
+        let (tail, head) = (&diagram.vertices[tail].site, &diagram.vertices[head].site);
+        let style = if style.is_empty() { String::new() } else { format!(" [{}]", style.join(", ")) };
+        statements.push(format!(r#""{tail}" {connector} "{head}"{style};"#));
+    }
+    Ok(statements)
+}
+
+fn tree(branches: &[Branch], picture: &Picture, part: usize) -> Vec<String> {
+    let mut statements = Vec::new();
+    for ((index, branch), parent) in branches.iter().enumerate().zip(parents(branches)) {
+        let text = branch.label.clone() + if branch.has_more { " …" } else { "" };
+        statements
+            .push(format!("t{part}_{index} [shape=box, style=rounded, height=0.3, label={}];", label([text], "")));
+        let (style, sign) = match picture.is_winning(branch) {
+            true => (format!(", {}", emphasis(branch.player)), badge(branch.player)),
+            false => (String::new(), ""),
+        };
+        let words = label([format!("{} {sign}", move_words(branch)).trim()], "");
+        statements.extend((index > 0).then(|| format!("t{part}_{parent} -> t{part}_{index} [label={words}{style}];")));
+    }
+    statements
+}

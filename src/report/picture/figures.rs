@@ -1,0 +1,116 @@
+//! Heaps and trees as shapes.
+
+use super::scene::{Anchor, FADED, Hue, INK, Paint, Pen, SOFT, Scene, Shape, Words, pen};
+use crate::base::Count;
+use crate::base::text::abbreviated;
+use crate::cgt::Player;
+use crate::eval::picture::{Branch, Picture, Row};
+use crate::graph::layout::point;
+use itertools::Itertools;
+
+/// A longer row ends in an ellipsis.
+const SHOWN_STICKS: usize = 40;
+const ROW_HEIGHT: f64 = 32.0;
+
+/// How many of a row's sticks are drawn, and whether those are all.
+pub fn shown_sticks(row: &Row) -> (usize, bool) {
+    (usize::try_from(&row.sticks).map_or(SHOWN_STICKS, |all| all.min(SHOWN_STICKS)), row.sticks <= SHOWN_STICKS.into())
+}
+
+pub fn size_in_figures(row: &Row) -> String {
+    abbreviated(&row.sticks.to_string(), 24)
+}
+
+/// Sticks stand in fives. Those that a winning move takes lean over.
+pub fn heaps(rows: &[Row], picture: &Picture) -> Scene {
+    let mut scene = Scene::default();
+    let widest = |text: fn(&Row) -> String| rows.iter().map(|row| Words::new(&text(row)).width()).fold(16.0, f64::max);
+    let start = widest(|row| row.name.clone()) + widest(size_in_figures) + 8.0;
+    for (row, index) in rows.iter().zip(0..) {
+        let (y, (shown, is_whole)) = (ROW_HEIGHT * f64::from(index), shown_sticks(row));
+        let x = |stick: usize| start + 16.0 + 8.0 * stick as f64 + 6.0 * (stick / 5) as f64;
+        let win = picture.wins_at(&row.site).next();
+        let taken = win.and_then(|win| win.take.clone()).filter(|_| is_whole).unwrap_or_default();
+        let stick = |at: usize| {
+            let is_taken = Count::from(shown - at) <= taken;
+            let (lean, hue) = if is_taken { (3.0, Hue::of(win.and_then(|win| win.player))) } else { (0.0, Hue::Ink) };
+            Shape::line([point(x(at) + lean, y - 10.0), point(x(at) - lean, y + 10.0)], pen(Paint(hue, 1.0), 2.6))
+        };
+        let mut shapes = (0..shown).map(stick).collect_vec();
+        let size = Words { paint: if shown == 0 { FADED } else { INK }, ..Words::new(&size_in_figures(row)) };
+        shapes.push(Words::small(&row.name).anchored(Anchor::Start).at(point(0.0, y)));
+        shapes.push(size.anchored(Anchor::End).at(point(start, y)));
+        shapes.extend((!is_whole).then(|| Words::new("…").at(point(x(shown), y))));
+        let end = x(shown) + if is_whole { 8.0 } else { 20.0 };
+        let winners = picture.winners_at(&row.site).into_iter().zip(0..);
+        shapes.extend(winners.map(|(player, rank)| Shape::badge(point(end + 16.0 * f64::from(rank), y), player)));
+        shapes.push(Shape::boxed(point(end / 2.0, y), point(end / 2.0, ROW_HEIGHT / 2.0), 0.0, None, None));
+        scene.add_at(Some(&row.site), shapes);
+    }
+    scene
+}
+
+/// The index of each branch's parent. The root is its own.
+pub fn parents(branches: &[Branch]) -> Vec<usize> {
+    let mut line = Vec::new();
+    let parent = |(index, branch): (usize, &Branch)| {
+        line.truncate(branch.depth);
+        line.push(index);
+        line[branch.depth.saturating_sub(1)]
+    };
+    branches.iter().enumerate().map(parent).collect()
+}
+
+/// The words on a branch, after the initial of whoever moves.
+pub fn move_words(branch: &Branch) -> String {
+    let initial = branch.player.map(|player| if player == Player::Left { "L" } else { "R" });
+    initial.into_iter().chain([&*branch.words]).filter(|words| !words.is_empty()).join(": ")
+}
+
+/// It grows to the right, so that each move's words lie along its branch.
+pub fn tree(branches: &[Branch], picture: &Picture) -> Scene {
+    let (parents, mut scene) = (parents(branches), Scene::default());
+    let half = |branch: &Branch| point((Words::new(&branch.label).width() / 2.0 + 8.0).max(11.0), 11.0);
+    // For each depth, where its branches fork, and where its positions begin.
+    let mut columns = vec![(0.0, 0.0)];
+    for depth in 1..=branches.iter().map(|branch| branch.depth).max().unwrap_or(0) {
+        let level = |depth| branches.iter().filter(move |branch| branch.depth == depth);
+        let fork =
+            columns[depth - 1].1 + level(depth - 1).map(|branch| 2.0 * half(branch).x).fold(0.0, f64::max) + 16.0;
+        let words = level(depth).map(|branch| Words::small(&move_words(branch)).width()).fold(0.0, f64::max);
+        columns.push((fork, fork + words + 36.0));
+    }
+    // The rows of each position's first and last options. They are filled from the leaves up.
+    let (mut spans, mut row) = (vec![None; branches.len()], 0.0);
+    let mut heights = vec![0.0; branches.len()];
+    for index in (0..branches.len()).rev() {
+        row -= if spans[index].is_none() { 28.0 } else { 0.0 };
+        heights[index] = spans[index].map_or(row, |(top, bottom): (f64, f64)| (top + bottom) / 2.0);
+        if index > 0 {
+            spans[parents[index]] = Some((heights[index], spans[parents[index]].map_or(heights[index], |span| span.1)));
+        }
+    }
+    for (index, branch) in branches.iter().enumerate() {
+        let (y, (fork, left), half) = (heights[index], columns[branch.depth], half(branch));
+        let (centre, right) = (point(left + half.x, y), left + 2.0 * half.x);
+        let mut shapes = vec![Shape::boxed(centre, half, half.y, Some(pen(INK, 1.1)), None)];
+        shapes.push(Words::new(&branch.label).at(centre));
+        shapes.extend(branch.has_more.then(|| Words::small("…").at(point(right + 9.0, y))));
+        if index > 0 {
+            let is_winning = picture.is_winning(branch);
+            let paint = if is_winning || branch.player.is_some() { Paint(Hue::of(branch.player), 1.0) } else { SOFT };
+            let is_dashed = branch.player == Some(Player::Right);
+            let pen = Pen { is_dashed, ..pen(paint, if is_winning { 2.2 } else { 1.1 }) };
+            shapes.push(Shape::line([point(fork, y), point(left, y)], pen));
+            shapes.push(Words::small(&move_words(branch)).anchored(Anchor::Start).at(point(fork + 7.0, y - 9.0)));
+            shapes.extend(is_winning.then(|| Shape::badge(point(left - 13.0, y - 9.0), branch.player)));
+        }
+        scene.add_at(branch.site.as_deref(), shapes);
+        if let Some((top, bottom)) = spans[index] {
+            let x = columns[branch.depth + 1].0;
+            let lines = [[point(right, y), point(x, y)], [point(x, top), point(x, bottom)]];
+            scene.add(lines.map(|line| Shape::line(line, pen(SOFT, 1.1))));
+        }
+    }
+    scene
+}

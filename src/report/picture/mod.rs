@@ -1,0 +1,54 @@
+//! Pictures as text, SVG, DOT and TikZ. SVG and TikZ spell out the same `Scene`, so they look alike.
+
+mod charts;
+mod diagram;
+mod dot;
+mod figures;
+mod scene;
+mod svg;
+mod text;
+mod text_charts;
+mod tikz;
+
+pub use svg::{Backdrop, svg};
+pub use text::lines;
+
+use crate::base::text::{abbreviated, printable};
+use crate::base::{Budget, Result};
+use crate::eval::picture::{Format, Picture};
+use crate::graph::layout::Copies;
+use crate::graph::{Graph, Label};
+
+const NAME_LENGTH: usize = 24;
+
+/// The contents of a file.
+pub fn render(picture: &Picture, format: Format, budget: &Budget) -> Result<String> {
+    match format {
+        Format::Text => Ok(lines(picture).join("\n") + "\n"),
+        Format::Svg => svg(picture, Backdrop::White, budget),
+        Format::Dot => dot::dot(picture, budget),
+        Format::Tikz => tikz::tikz(picture, budget),
+    }
+}
+
+/// `text` on one line, with nothing in it that a terminal or an XML parser would act on.
+fn plain(text: &str) -> String {
+    printable(text).replace('\n', "\\n").replace('\t', "\\t").replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
+}
+
+/// What each vertex is called in a drawing, and how many of the first ones are the ports of gadgets.
+/// A gadget's place shows its arc, so its vertices do without that part of their names.
+fn short_names(graph: &Graph) -> (Vec<String>, usize) {
+    let ports = Copies::find(graph).map_or(0, |copies| copies.original.vertex_count());
+    let name = |(vertex, label): (usize, &Label)| {
+        let name = if let Label::Text(text) = label { text.to_string() } else { label.to_string() };
+        let own = name.split_once('(').filter(|_| ports > 0 && vertex >= ports).map_or(&*name, |(own, _)| own);
+        abbreviated(own, NAME_LENGTH)
+    };
+    (graph.labels().enumerate().map(name).collect(), ports)
+}
+
+/// A coordinate, without digits that nobody can see.
+fn rounded(number: f64) -> f64 {
+    (number * 100.0).round() / 100.0 + 0.0
+}

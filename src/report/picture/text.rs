@@ -1,0 +1,153 @@
+//! Pictures for the terminal. A path or a grid is drawn as one, and any other board is a table of its vertices.
+
+use super::figures::{move_words, parents, shown_sticks, size_in_figures};
+use super::{plain, text_charts};
+use crate::base::Sheet;
+use crate::base::text::abbreviated;
+use crate::cgt::Player;
+use crate::eval::picture::{Branch, Diagram, Figure, Picture, Row, Spot};
+use crate::graph::layout::lattice;
+use crate::report::text::sheet;
+use itertools::Itertools;
+use unicode_width::UnicodeWidthStr;
+
+const TOKEN: &str = "▶";
+/// A grid that needs more columns than this is listed instead.
+const WIDTH: usize = 120;
+const LISTED_VERTICES: usize = 60;
+const LISTED_NEIGHBORS: usize = 12;
+
+pub fn badge(player: Option<Player>) -> &'static str {
+    if player == Some(Player::Right) { "◆" } else { "★" }
+}
+
+fn badges(picture: &Picture, site: &str) -> String {
+    picture.winners_at(site).into_iter().map(badge).collect()
+}
+
+pub fn lines(picture: &Picture) -> Vec<String> {
+    let mut lines = Vec::new();
+    for panel in &picture.panels {
+        let indent = if panel.title.is_empty() { "" } else { "  " };
+        lines.extend((!panel.title.is_empty()).then(|| plain(&panel.title)));
+        lines.extend(figure(&panel.figure, picture).iter().map(|line| format!("{indent}{line}").trim_end().to_owned()));
+    }
+    lines.extend(picture.caption.iter().map(|line| plain(line)));
+    lines
+}
+
+pub fn figure(figure: &Figure, picture: &Picture) -> Vec<String> {
+    match figure {
+        Figure::Board(diagram) if diagram.vertices.is_empty() => vec!["(no vertices)".to_owned()],
+        Figure::Board(diagram) => grid(diagram, picture).unwrap_or_else(|| listing(diagram, picture)),
+        Figure::Heaps(rows) if rows.is_empty() => vec!["(no heaps)".to_owned()],
+        Figure::Heaps(rows) => table(rows.iter().map(|row| heap(row, picture)).collect(), 0),
+        Figure::Tree(branches) => tree(branches, picture),
+        Figure::Plot(chart) => text_charts::plot(chart),
+        Figure::HeatMap(chart) => text_charts::heat_map(chart),
+    }
+}
+
+fn table(rows: Vec<Vec<String>>, omitted: usize) -> Vec<String> {
+    let lines = sheet(&Sheet { rows, omitted, ..Sheet::default() });
+    lines.iter().map(|line| line.strip_prefix("  ").unwrap_or(line).to_owned()).collect()
+}
+
+fn heap(row: &Row, picture: &Picture) -> Vec<String> {
+    let (shown, is_whole) = shown_sticks(row);
+    let sticks = (0..shown).step_by(5).map(|first| "|".repeat((shown - first).min(5))).join(" ");
+    vec![row.name.clone(), size_in_figures(row), sticks + if is_whole { "" } else { " …" }, badges(picture, &row.site)]
+}
+
+/// What follows a name: its heap or colour in brackets, and the signs of its winning moves.
+fn state(spot: &Spot, picture: &Picture) -> String {
+    let owner = spot.owner.map(|owner| if owner == Player::Left { "L" } else { "R" });
+    let held = spot.holding.as_deref().or(owner).map(|held| format!("[{}]", plain(held)));
+    held.unwrap_or_default() + &badges(picture, &spot.site)
+}
+
+fn name(diagram: &Diagram, vertex: usize) -> String {
+    plain(&abbreviated(&diagram.stage.graph.label(vertex).to_string(), 40))
+}
+
+/// A vertex that is used up, and has no heap to show it, stands in parentheses.
+fn vertex(diagram: &Diagram, vertex: usize, picture: &Picture) -> String {
+    let (spot, name, has_token) = (&diagram.vertices[vertex], name(diagram, vertex), diagram.token == Some(vertex));
+    let name = if spot.is_spent && spot.holding.is_none() && !has_token { format!("({name})") } else { name };
+    format!("{}{name}{}", if has_token { TOKEN } else { "" }, state(spot, picture))
+}
+
+fn listing(diagram: &Diagram, picture: &Picture) -> Vec<String> {
+    let graph = &diagram.stage.graph;
+    let near = diagram.token.map(|token| graph.neighbors(token)).unwrap_or_default();
+    let row = |from: usize| {
+        let open = graph.leaving(from).iter().filter(|out| !diagram.edges[out.edge()].is_spent);
+        let mut ways = open.map(|out| {
+            format!("{} {}", name(diagram, out.to()), state(&diagram.edges[out.edge()], picture)).trim_end().to_owned()
+        });
+        let mut listed = ways.by_ref().take(LISTED_NEIGHBORS).join(", ");
+        listed += if ways.next().is_some() { ", …" } else { "" };
+        let indent = if diagram.token.is_some_and(|token| token != from) { " " } else { "" };
+        let ways = if listed.is_empty() { listed } else { format!("{} {listed}", graph.connector()) };
+        vec![format!("{indent}{}", vertex(diagram, from, picture)), ways]
+    };
+    // Of a long list, what the next move can reach is kept.
+    let urgency = |vertex: &usize| (diagram.token != Some(*vertex), near.binary_search(vertex).is_err());
+    let kept = (0..graph.vertex_count()).sorted_by_key(urgency).take(LISTED_VERTICES).sorted();
+    table(kept.map(row).collect(), graph.vertex_count().saturating_sub(LISTED_VERTICES))
+}
+
+/// The board in rows and columns, if each edge is the only one between two cells that touch.
+fn grid(diagram: &Diagram, picture: &Picture) -> Option<Vec<String>> {
+    let graph = &diagram.stage.graph;
+    let cells = lattice(graph)?;
+    let (rows, columns) = (cells.iter().map(|cell| cell.0).max()?, cells.iter().map(|cell| cell.1).max()?);
+    // Vertices are at even rows and columns, with the edges between them.
+    let mut canvas = vec![vec![String::new(); 2 * columns + 1]; 2 * rows + 1];
+    for (index, &(row, column)) in cells.iter().enumerate() {
+        canvas[2 * row][2 * column] = vertex(diagram, index, picture);
+    }
+    for ((tail, head), spot) in graph.edges().zip(&diagram.edges) {
+        let (from, to, state) = (cells[tail], cells[head], state(spot, picture));
+        let slot = &mut canvas[from.0 + to.0][from.1 + to.1];
+        if from.0.abs_diff(to.0) + from.1.abs_diff(to.1) != 1 || !slot.is_empty() {
+            return None;
+        }
+        let arrow = graph.is_directed().then_some(from < to);
+        *slot = match (from.0 == to.0, arrow) {
+            (true, _) if spot.is_spent => format!("┄{state}┄"),
+            (true, None) => format!("─{state}─"),
+            (true, Some(true)) => format!("─{state}→"),
+            (true, Some(false)) => format!("←{state}─"),
+            (false, _) if spot.is_spent => format!("┆{state}"),
+            (false, None) => format!("│{state}"),
+            (false, Some(is_down)) => format!("{}{state}", if is_down { '↓' } else { '↑' }),
+        };
+    }
+    // The token hangs in the gap before its vertex, so that the vertices stay in line.
+    let spaced = |cell: &String| if cell.starts_with(TOKEN) { cell.clone() } else { format!(" {cell}") };
+    let canvas = canvas.iter().map(|row| row.iter().map(spaced).collect_vec()).collect_vec();
+    let widths = (0..=2 * columns).map(|at| canvas.iter().map(|row| row[at].width()).max().unwrap_or(0)).collect_vec();
+    let line = |row: &Vec<String>| {
+        row.iter().zip(&widths).map(|(cell, width)| cell.clone() + &" ".repeat(width - cell.width())).collect()
+    };
+    (widths.iter().sum::<usize>() <= WIDTH).then(|| canvas.iter().map(line).collect())
+}
+
+fn tree(branches: &[Branch], picture: &Picture) -> Vec<String> {
+    let (parents, mut stems) = (parents(branches), vec![String::new(); branches.len()]);
+    let line = |(index, branch): (usize, &Branch)| {
+        let words = move_words(branch);
+        let sign = if picture.is_winning(branch) { format!("{} ", badge(branch.player)) } else { String::new() };
+        let (arrow, more) = (if words.is_empty() { "" } else { " → " }, if branch.has_more { " …" } else { "" });
+        let text = plain(&format!("{sign}{words}{arrow}{}{more}", branch.label));
+        if index == 0 {
+            return text;
+        }
+        let (fork, stem) =
+            if parents[index + 1..].contains(&parents[index]) { ("├─", "│  ") } else { ("└─", "   ") };
+        stems[index] = stems[parents[index]].clone() + stem;
+        format!("{}{fork} {text}", stems[parents[index]])
+    };
+    branches.iter().enumerate().map(line).collect()
+}

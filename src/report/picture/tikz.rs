@@ -1,0 +1,103 @@
+//! One `tikzpicture`, for `\input`.
+
+use super::rounded;
+use super::scene::{Anchor, Form, Hue, Paint, Pen, Scene, Shape};
+use crate::base::{Budget, Result};
+use crate::eval::picture::Picture;
+use crate::graph::layout::Point;
+use itertools::Itertools;
+
+/// The text block of LaTeX's `article`, in points. A larger picture is shrunk to fit.
+const PAGE: (f64, f64) = (345.0, 520.0);
+const POINTS_PER_PIXEL: f64 = 0.75;
+
+pub fn tikz(picture: &Picture, budget: &Budget) -> Result<String> {
+    let (scene, size) = Scene::of(picture, budget)?;
+    let unit = POINTS_PER_PIXEL.min(PAGE.0 / size.x).min(PAGE.1 / size.y);
+    let mut lines = vec![r"\begin{tikzpicture}[x=1pt, y=-1pt, line cap=round, inner sep=0pt]".to_owned()];
+    lines.extend(
+        [Hue::Blue, Hue::Orange, Hue::Red]
+            .map(|hue| format!(r"\definecolor{{{}}}{{HTML}}{{{}}}", colour(hue), hue.hex())),
+    );
+    for group in &scene.groups {
+        budget.check()?;
+        lines.extend(group.shapes.iter().filter_map(|shape| command(shape, unit)));
+    }
+    let body = lines.join("\n  ");
+    let engine = if body.is_ascii() {
+        ""
+    } else {
+        "% Labels in other alphabets also need LuaLaTeX or XeLaTeX, and a font that has them.\n"
+    };
+    Ok(format!(
+        "% Drawn by ngame. Put \\usepackage{{tikz}} in the preamble, and \\input this file.\n{engine}{body}\n\\end{{tikzpicture}}%\n"
+    ))
+}
+
+/// To `xcolor`, a dot is the colour of the text around.
+fn colour(hue: Hue) -> String {
+    if hue == Hue::Ink { ".".to_owned() } else { format!("ngame{hue:?}") }
+}
+
+fn paint(role: &str, Paint(hue, opacity): Paint) -> String {
+    let opacity = if opacity < 1.0 { format!(", {role} opacity={}", rounded(opacity)) } else { String::new() };
+    format!("{role}={}{opacity}", colour(hue))
+}
+
+fn command(shape: &Shape, unit: f64) -> Option<String> {
+    let place = |at: &Point| format!("({},{})", rounded(at.x * unit), rounded(at.y * unit));
+    let stroke = |pen: Pen| {
+        let dashes = if pen.is_dashed { ", densely dashed" } else { "" };
+        format!("{}, line width={}pt{dashes}", paint("draw", pen.paint), rounded(pen.width * unit))
+    };
+    let (at, joined) = (|index: usize| place(&shape.points[index]), || shape.points.iter().map(place).join(" -- "));
+    Some(match &shape.form {
+        Form::Box { pen: None, fill: None, .. } => return None,
+        Form::Box { radius, pen, fill } => {
+            let style = pen.map(stroke).into_iter().chain(fill.map(|fill| paint("fill", fill))).join(", ");
+            let (size, corner) = (shape.points[1] - shape.points[0], rounded(radius * unit));
+            match size.x < 2.0 * radius + 0.01 {
+                true => {
+                    format!(r"\path[{style}] {} circle[radius={corner}pt];", place(&(shape.points[0] + size * 0.5)))
+                }
+                false => format!(r"\path[{style}, rounded corners={corner}pt] {} rectangle {};", at(0), at(1)),
+            }
+        }
+        Form::Line(pen) => format!(r"\path[{}] {};", stroke(*pen), joined()),
+        Form::Curve(pen) => {
+            format!(r"\path[{}] {} .. controls {} and {} .. {};", stroke(*pen), at(0), at(1), at(2), at(3))
+        }
+        Form::Polygon(fill) => format!(r"\path[{}] {} -- cycle;", paint("fill", *fill), joined()),
+        Form::Text(words) if words.text.is_empty() => return None,
+        Form::Text(words) => {
+            let anchor = match words.anchor {
+                Anchor::Start => "base west",
+                Anchor::Middle => "base",
+                Anchor::End => "base east",
+            };
+            let baseline = place(&Point { y: shape.points[0].y + words.size * 0.33, ..shape.points[0] });
+            let font = format!(r"\fontsize{{10}}{{12}}\selectfont{}", if words.is_bold { r"\bfseries" } else { "" });
+            let (scale, opacity, text) = (words.size * unit / 10.0, rounded(words.paint.1), escaped(&words.text));
+            format!(
+                r"\node[anchor={anchor}, scale={scale:.3}, text opacity={opacity}, font={font}] at {baseline} {{{text}}};"
+            )
+        }
+    })
+}
+
+/// Text that TeX prints as it is, with no command, ligature or shorthand in it.
+fn escaped(text: &str) -> String {
+    let spell = |letter: char| match letter {
+        '#' | '$' | '%' | '&' | '_' | '{' | '}' => format!(r"\{letter}"),
+        '\\' => r"\textbackslash{}".to_owned(),
+        '^' => r"\textasciicircum{}".to_owned(),
+        '~' => r"\textasciitilde{}".to_owned(),
+        '"' => r"\texttt{\char34}".to_owned(),
+        '<' | '>' | '|' | '*' => format!("${{{letter}}}$"),
+        '-' | '`' | '\'' | '!' | '?' => format!(r"{letter}\kern0pt{{}}"),
+        '…' => r"\dots{}".to_owned(),
+        '×' => r"${\times}$".to_owned(),
+        _ => letter.to_string(),
+    };
+    text.chars().map(spell).collect()
+}

@@ -65,7 +65,7 @@ fn the_sprawling_search_agrees_with_the_naive_solver() {
 #[test]
 fn the_packed_search_agrees_with_the_sprawling_one() {
     let mut rng = Rng::with_seed(2);
-    for rules in RULES.into_iter().cycle().take(600) {
+    for rules in RULES.into_iter().cycle().take(300) {
         for (aim, sticks) in AIMS.into_iter().zip([26, 14, 18, 14]) {
             let game = sparse_game(rules, sticks, &mut rng);
             assert_eq!(

@@ -40,6 +40,12 @@ impl<const WORDS: usize> Bits<WORDS> {
         self.0.iter().map(|word| word.count_ones()).sum()
     }
 
+    /// Each member less one.
+    #[inline(always)]
+    pub fn shifted_down(self) -> Self {
+        Self(from_fn(|word| self.0[word] >> 1 | self.0.get(word + 1).map_or(0, |above| above << 63)))
+    }
+
     /// Removes the least member.
     #[inline(always)]
     pub fn pop(&mut self) -> Option<u32> {

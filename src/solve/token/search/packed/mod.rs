@@ -4,6 +4,7 @@ mod bits;
 mod layout;
 mod options;
 mod ordering;
+mod pairing;
 mod pruning;
 mod worker;
 

@@ -106,6 +106,9 @@ impl<const WORDS: usize> Layout<WORDS> {
             }
             let Some(site) = open.sole().filter(|_| self.pruning != Pruning::Nothing) else {
                 node.sticks = self.reachable(sticks, open);
+                if self.pruning == Pruning::LeafVertices && self.finds_pairing(node.sticks) {
+                    return !keeps_turn;
+                }
                 choices.push(Choice { node, keeps_turn, replies: open.count(), stick, rank: 0.0 });
                 return false;
             };

@@ -124,7 +124,8 @@ impl<'a, const WORDS: usize> Worker<'a, WORDS> {
                 Some(wins) if wins == choice.keeps_turn => return Ok(true),
                 Some(_) => {}
                 None => {
-                    self.choices[end] = Choice { rank: self.history.rank(node, &choice), ..choice };
+                    self.choices[end] =
+                        Choice { rank: self.history.rank(&self.search.layout, node, &choice), ..choice };
                     end += 1;
                 }
             }
@@ -134,7 +135,7 @@ impl<'a, const WORDS: usize> Worker<'a, WORDS> {
         // 3. Search them, the most promising first. One that is put off goes to the end of the list.
         let mut index = first;
         while index < self.choices.len() {
-            let best = (index..end).min_by_key(|&other| self.choices[other].rank.to_bits());
+            let best = (index..end).min_by(|&one, &other| self.choices[one].rank.total_cmp(&self.choices[other].rank));
             self.choices.swap(index, best.unwrap_or(index));
             let choice = self.choices[index];
             let is_first = index == first;

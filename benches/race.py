@@ -1,0 +1,78 @@
+#!/usr/bin/env python3
+"""Time ngame beside the baseline, whole process against whole process, and check that they agree."""
+import argparse
+import math
+import os
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+import workloads
+
+SUITES = {
+    "token": "gadgets:30:2 gadgets:30:3 nim_lattice:5:1 nim_lattice:5:6 nim_sparse:18:1 nim_sparse:18:2 "
+    "geography:60:1 geography:60:2 edge_nimg:19:3 edge_nimg:22:6",
+    "occupation": "subset_sum:14:1 subset_sum:14:2",
+    "kayles": "kayles_grid:5:9 kayles_sparse:43:1 kayles_sparse:43:2 queens:10 cram:4:7 cram:3:10",
+}
+
+
+class Run(NamedTuple):
+    answer: str
+    seconds: float
+    mebibytes: float
+
+
+def run(command: list[str], text: str, limit: float) -> Run:
+    with tempfile.TemporaryFile("w+") as source, tempfile.TemporaryFile("w+") as output:
+        source.write(text)
+        source.seek(0)
+        started = time.perf_counter()
+        process = subprocess.Popen(command, stdin=source, stdout=output)
+        timer = threading.Timer(limit, process.kill)
+        timer.start()
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - started
+        timer.cancel()
+        output.seek(0)
+        return Run(output.read().strip() if status == 0 else "failed", seconds, usage.ru_maxrss / 1024)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="+", help=f"suites ({', '.join(SUITES)}) or workloads such as geography:60:7")
+    parser.add_argument("--ngame", default="target/release/ngame")
+    parser.add_argument("--threads", help="passed on to ngame")
+    parser.add_argument("--limit", type=float, default=60, help="seconds for one run")
+    parser.add_argument("--need", type=float, default=0, help="fail under this geometric mean")
+    args = parser.parse_args()
+    ngame = [args.ngame] + (["--threads", args.threads] if args.threads else [])
+
+    ratios = []
+    with tempfile.TemporaryDirectory() as folder:
+        baseline = f"{folder}/baseline"
+        source = Path(__file__).with_name("baseline.rs")
+        subprocess.run(["rustc", "-Copt-level=3", "-Ctarget-cpu=native", "--edition=2021", "-o", baseline, source], check=True)
+        print(f"{'workload':20} answer   baseline            ngame               ratio")
+        for name in " ".join(SUITES.get(name, name) for name in args.names).split():
+            family, *numbers = name.split(":")
+            workload = getattr(workloads, family)(*map(int, numbers))
+            theirs = run([baseline], workload.baseline_input, args.limit)
+            ours = run(ngame, workload.script, args.limit)
+            if ours.answer != theirs.answer or ours.answer == "failed":
+                print(f"{name}: the baseline says {theirs.answer!r}, ngame says {ours.answer!r}")
+                return 1
+            ratios.append(theirs.seconds / ours.seconds)
+            columns = "".join(f"{r.seconds:7.3f} s {r.mebibytes:5.0f} MiB " for r in (theirs, ours))
+            print(f"{name:20} {ours.answer:7}{columns}{ratios[-1]:7.1f}", flush=True)
+    mean = math.exp(sum(map(math.log, ratios)) / len(ratios))
+    print(f"{mean:.1f} times the baseline (geometric mean); worst {min(ratios):.1f}")
+    return int(mean < args.need)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -75,6 +75,8 @@ impl<const WORDS: usize> Packed<WORDS> {
     }
 
     fn wins(&mut self, arena: &Arena, root: Node<WORDS>, budget: &Budget) -> Result<bool> {
+        // A team starts over with the history that this began with, so that it opens with the same moves.
+        let opening = if budget.threads() > 1 { self.history.clone() } else { History::default() };
         let history = std::mem::take(&mut self.history);
         let mut alone = Worker::new(self, arena, budget, None, history);
         if budget.threads() > 1 {
@@ -89,7 +91,7 @@ impl<const WORDS: usize> Packed<WORDS> {
             budget.check()?;
             let team = Team::new();
             let results = budget.map(&vec![(); budget.threads()], |()| {
-                let mut worker = Worker::new(self, arena, budget, Some(&team), self.history.clone());
+                let mut worker = Worker::new(self, arena, budget, Some(&team), opening.clone());
                 let found = worker.run(root);
                 team.is_done.store(true, Relaxed);
                 (found, worker.positions)

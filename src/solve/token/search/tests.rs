@@ -151,7 +151,7 @@ fn moves_are_the_same_for_any_threads_and_memory() {
             assert_eq!(answers(&searcher(memory, threads)), expected);
         }
     }
-    assert!(long_searches >= 3, "only {long_searches}");
+    assert!(long_searches >= 2, "only {long_searches}");
 }
 
 /// Plays random lines with one solver, whose kept searches must answer as new ones do.

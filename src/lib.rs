@@ -1,5 +1,17 @@
 //! A small language and exact solver for combinatorial games on graphs.
+//!
+//! [`run`] runs a script, and [`Position`] solves one position. Both work under a [`Budget`].
+//!
+//! ```
+//! use ngame::{Budget, Outcome, Position};
+//!
+//! let answer = Position::new("nim(3, 4, 5)", &Budget::default())?.solve()?;
+//! assert_eq!(answer.outcome, Outcome::N);
+//! assert_eq!(answer.moves[0].1, "take 2 from heap 1");
+//! # Ok::<(), ngame::Error>(())
+//! ```
 
+mod api;
 mod base;
 mod cgt;
 #[cfg(feature = "cli")]
@@ -12,6 +24,15 @@ mod report;
 mod solve;
 mod syntax;
 
+pub use api::{Position, Transcript, run};
+pub use base::budget::Stop;
+pub use base::{Budget, Error, ErrorKind};
+pub use cgt::{Outcome, Player};
+pub use eval::event::{Account, Built, Event, Solved};
+pub use eval::picture::Picture;
+
+#[doc(hidden)]
+pub use api::browser;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::command_line;

@@ -125,13 +125,13 @@ fn an_input_block_plays_the_moves() {
 
 #[test]
 fn only_an_update_writes_pictures_and_nothing_writes_scratch() {
-    let script = "write_graph(path(2), \"new/g.dot\"); write_graph(path(3), \"g.g6\"); read_graph(\"g.g6\")";
+    let script = "draw nim(2) to \"new/g.svg\"; write_graph(path(3), \"g.g6\"); read_graph(\"g.g6\")";
     let notes = Notes::new(&format!("```ngame\n{script}\n```\n"));
     assert!(notes.doc(&[], 1).contains("is missing") && !notes.path("new").exists());
     notes.doc(&["--update"], 0);
     notes.doc(&[], 0);
     assert!(!notes.path("g.g6").exists());
-    fs::write(notes.path("new/g.dot"), "graph {}").unwrap();
+    fs::write(notes.path("new/g.svg"), "<svg/>").unwrap();
     assert!(notes.doc(&[], 1).contains("is not what the example draws"));
 }
 

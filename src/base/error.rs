@@ -96,7 +96,6 @@ impl Error {
     }
 
     /// Points at the same text in another source, such as the page that holds a script.
-    #[cfg(feature = "cli")]
     pub(crate) fn moved(mut self, locate: impl Fn(&Place) -> Place) -> Self {
         let Details { place, called_from, .. } = &mut *self.0;
         place.iter_mut().chain(called_from).for_each(|place| *place = locate(place));
@@ -121,6 +120,11 @@ impl Error {
     /// Evidence, such as both sides of a failed comparison.
     pub fn notes(&self) -> &[String] {
         &self.0.notes
+    }
+
+    /// Where the cause starts in its script, both counted from 1, the column in characters.
+    pub fn line_and_column(&self) -> Option<(usize, usize)> {
+        self.place().map(Place::line_and_column)
     }
 
     pub(crate) fn place(&self) -> Option<&Place> {

@@ -43,6 +43,12 @@ pub enum Command {
         #[arg(long)]
         update: bool,
     },
+    /// Act as an mdBook preprocessor: check the examples, and show their output, pictures and boards
+    Mdbook {
+        /// mdBook first asks `supports RENDERER`, and ngame supports them all
+        #[arg(hide = true)]
+        question: Vec<String>,
+    },
     /// Print a script that makes a shell complete ngame's arguments
     Completions { shell: clap_complete::Shell },
 }

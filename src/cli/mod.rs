@@ -43,6 +43,8 @@ pub fn command_line() -> ExitCode {
         Command::Run(scripts) => app.run(&scripts),
         Command::Check { files } => app.check(&files),
         Command::Doc { files, update } => app.doc(&files, update),
+        Command::Mdbook { question } if question.is_empty() => app.mdbook(),
+        Command::Mdbook { .. } => Ok(()),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "ngame", &mut script);

@@ -2,6 +2,7 @@
 
 use super::Event;
 use super::picture::{Format, Picture};
+use super::play::Match;
 use crate::base::decode;
 use crate::base::{Budget, Error, Place, Result, Source, limits};
 use crate::reduce::Gadget;
@@ -27,6 +28,11 @@ pub trait Host: Send + Sync {
         Err(Error::mistake("there are no files here").with_advice("leave out `to`"))
     }
 
+    /// Whether the host will run this game itself, so that the script goes straight on.
+    fn takes_over(&self, _game: &Match) -> Result<bool> {
+        Ok(false)
+    }
+
     /// A line from the player, or `None` when there is no more input.
     fn ask(&self, _prompt: &str) -> Result<Option<String>> {
         Ok(None)
@@ -36,6 +42,29 @@ pub trait Host: Send + Sync {
 /// A file being written. It replaces the old one only when it is finished, and leaves nothing if it is dropped.
 pub trait Draft: Write {
     fn finish(self: Box<Self>) -> io::Result<()>;
+}
+
+/// A draft that hands its bytes to `keep` when it is finished.
+pub fn in_memory(keep: impl FnOnce(Vec<u8>) -> io::Result<()> + 'static) -> Box<dyn Draft> {
+    Box::new(InMemory(Vec::new(), keep))
+}
+
+struct InMemory<F>(Vec<u8>, F);
+
+impl<F> Write for InMemory<F> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+impl<F: FnOnce(Vec<u8>) -> io::Result<()>> Draft for InMemory<F> {
+    fn finish(self: Box<Self>) -> io::Result<()> {
+        self.1(self.0)
+    }
 }
 
 /// What all the threads of one session share.

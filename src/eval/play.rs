@@ -42,6 +42,7 @@ impl Seats {
     }
 }
 
+#[derive(Clone)]
 pub struct Match {
     solver: Solver,
     reduced: Option<Arc<Reduced>>,
@@ -63,6 +64,10 @@ impl Match {
             line: Vec::new(),
             position,
         })
+    }
+
+    pub fn solver(&self) -> &Solver {
+        &self.solver
     }
 
     pub fn position(&self) -> &Position {
@@ -104,10 +109,15 @@ impl Match {
         Ok(self.solver.first_options(&self.position, self.mover(), 1)?.is_empty().then_some(winner))
     }
 
+    /// The move with these words.
+    pub fn worded(&self, words: &str) -> Result<Move> {
+        self.position.read_move(self.mover(), words, self.solver.budget())
+    }
+
     /// The move that `text` names, in the game's words or by its number from 1.
     pub fn read(&self, text: &str) -> Result<Move> {
         let Ok(number) = text.trim().parse::<u16>() else {
-            return self.position.read_move(self.mover(), text, self.solver.budget());
+            return self.worded(text);
         };
         let options = self.solver.first_options(&self.position, self.mover(), number.into())?;
         match usize::from(number).checked_sub(1).and_then(|index| options.get(index)) {

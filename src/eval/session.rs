@@ -2,6 +2,7 @@
 
 use super::code::{Cell, TopLevel};
 use super::compile::{Globals, Program};
+use super::event::Solved;
 use super::host::{Context, Host};
 use super::{Machine, Value, builtins};
 use crate::base::{Budget, Place, Result, Source};
@@ -94,6 +95,11 @@ impl Session {
             self.succeeded.extend(written);
         }
         Ok(())
+    }
+
+    /// What `solve` would report.
+    pub fn solve(&self, subject: &Value) -> Result<Solved> {
+        Machine::new(&self.context, Vec::new()).solved(subject)
     }
 
     /// The value that `set` gave to `name`.

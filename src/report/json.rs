@@ -46,7 +46,7 @@ fn problem(severity: &str, error: &Error) -> Value {
         ErrorKind::Limit => "limit",
         ErrorKind::Interrupted => "interrupted",
     };
-    let (line, column) = error.place().map(|place| place.line_and_column()).unzip();
+    let (line, column) = error.line_and_column().unzip();
     json!({
         "type": severity,
         "kind": kind,

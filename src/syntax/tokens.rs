@@ -96,3 +96,19 @@ fn string(text: &str) -> (Kind, usize) {
     }
     (Kind::UnclosedText, text.len())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::collections::BTreeSet;
+
+    #[test]
+    fn the_grammar_for_editors_has_the_same_keywords() {
+        let grammar: serde_json::Value =
+            serde_json::from_str(include_str!("../../grammar/ngame.tmLanguage.json")).unwrap();
+        let patterns = ["keyword", "constant"].map(|rule| grammar["repository"][rule]["match"].as_str().unwrap());
+        let words = patterns.iter().flat_map(|pattern| pattern.split(|letter: char| !letter.is_alphabetic()));
+        let words = BTreeSet::from_iter(words.filter(|word| word.len() > 1));
+        assert_eq!(words, RESERVED.iter().chain(CONTEXTUAL).copied().collect());
+    }
+}

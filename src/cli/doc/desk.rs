@@ -1,12 +1,15 @@
 //! The host of a page's examples. It reads the files beside the page, and keeps what is printed or written in memory.
 
-use crate::base::Result;
-use crate::eval::host::{Draft, normalised};
+use crate::base::{Budget, Result};
+use crate::eval::host::{Draft, in_memory, normalised};
+use crate::eval::picture::{Format, Picture};
+use crate::eval::play::Match;
 use crate::eval::{Event, Host};
-use indexmap::IndexMap;
+use crate::report::picture::render;
+use indexmap::{IndexMap, IndexSet};
 use std::collections::VecDeque;
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Cursor, Write};
+use std::io::{self, BufRead, BufReader, Cursor};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -23,12 +26,11 @@ pub struct Papers {
     pub events: Vec<Event>,
     /// What the examples wrote, by its path from the page's folder. Later examples can read it.
     pub written: IndexMap<PathBuf, Vec<u8>>,
-}
-
-struct Unsaved {
-    desk: Desk,
-    path: PathBuf,
-    bytes: Vec<u8>,
+    pub opened: IndexSet<PathBuf>,
+    /// How many games the example has started.
+    pub games: usize,
+    /// Whether those are left for the reader to play.
+    pub has_boards: bool,
 }
 
 impl Desk {
@@ -57,6 +59,7 @@ impl Host for Desk {
             let input: String = self.papers().input.drain(..).map(|line| line + "\n").collect();
             return Ok(Box::new(Cursor::new(input)));
         }
+        self.papers().opened.insert(normalised(path));
         let written = self.papers().written.get(&normalised(path)).cloned();
         Ok(match written {
             Some(bytes) => Box::new(Cursor::new(bytes)),
@@ -65,7 +68,26 @@ impl Host for Desk {
     }
 
     fn create(&self, path: &Path) -> io::Result<Box<dyn Draft>> {
-        Ok(Box::new(Unsaved { desk: self.clone(), path: normalised(path), bytes: Vec::new() }))
+        let (desk, path) = (self.clone(), normalised(path));
+        Ok(in_memory(move |bytes| {
+            if path == Path::new("-") {
+                let text = String::from_utf8_lossy(&bytes);
+                desk.papers().events.extend(text.lines().map(|line| Event::Said(line.to_owned())));
+            } else {
+                desk.papers().written.insert(path, bytes);
+            }
+            Ok(())
+        }))
+    }
+
+    fn render(&self, picture: &Picture, format: Format, budget: &Budget) -> Result<String> {
+        render(picture, format, budget)
+    }
+
+    fn takes_over(&self, _: &Match) -> Result<bool> {
+        let mut papers = self.papers();
+        papers.games += 1;
+        Ok(papers.has_boards)
     }
 
     fn ask(&self, prompt: &str) -> Result<Option<String>> {
@@ -73,28 +95,5 @@ impl Host for Desk {
         let line = papers.input.pop_front();
         papers.events.extend(line.iter().map(|line| Event::Said(format!("{prompt}{line}"))));
         Ok(line)
-    }
-}
-
-impl Write for Unsaved {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.bytes.write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
-}
-
-impl Draft for Unsaved {
-    fn finish(self: Box<Self>) -> io::Result<()> {
-        let Self { desk, path, bytes } = *self;
-        if path == Path::new("-") {
-            let text = String::from_utf8_lossy(&bytes);
-            desk.papers().events.extend(text.lines().map(|line| Event::Said(line.to_owned())));
-        } else {
-            desk.papers().written.insert(path, bytes);
-        }
-        Ok(())
     }
 }

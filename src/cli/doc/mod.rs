@@ -1,6 +1,8 @@
-//! Examples in Markdown: `ngame doc` checks or updates them.
+//! Examples in Markdown: `ngame doc` checks or updates them, and `ngame mdbook` puts them in a book.
 
 mod desk;
+mod html;
+mod mdbook;
 mod page;
 mod run;
 
@@ -63,7 +65,7 @@ impl App {
             return Err(Error::mistake(format!("cannot update {name}: expected a file saved as UTF-8")));
         }
         let page = Page::read(exact.map_or(decoded, |text| Source::new(&*name, text)))?;
-        let run = Run::of(&page, self)?;
+        let run = Run::of(&page, self, false)?;
         let stale = run.stale();
         if !updates && !stale.is_empty() {
             stale.iter().for_each(|stale| problems.add(stale.complaint()));

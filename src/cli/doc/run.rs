@@ -4,12 +4,14 @@ use super::desk::Desk;
 use super::page::{Example, Fence, Page};
 use crate::base::{Error, Place, Result, Source};
 use crate::cli::App;
-use crate::eval::{Event, Session};
+use crate::eval::host::Context;
+use crate::eval::{Event, Host, Session};
 use crate::report::{self, Severity};
 use itertools::Itertools;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
+use unicode_normalization::UnicodeNormalization;
 
 /// A written file with one of these endings belongs to the page. Any other is scratch, and never reaches the disk.
 const PICTURE_ENDINGS: [&str; 5] = ["svg", "tex", "tikz", "dot", "gv"];
@@ -32,6 +34,12 @@ pub struct Ran<'a> {
     pub error: Option<Error>,
     /// The files that no earlier example wrote.
     pub new_files: Vec<PathBuf>,
+    pub games: usize,
+    /// Whether the games are left for the reader to play.
+    pub has_boards: bool,
+    /// How many files the page has read, up to the end of this example.
+    pub files_opened: usize,
+    statements_before: usize,
 }
 
 /// Something that a page shows, and that its examples no longer produce.
@@ -42,24 +50,27 @@ pub enum Stale<'a> {
 
 impl<'a> Run<'a> {
     /// Stops at the first example that fails and should not, since later ones may need its definitions.
-    pub fn of(page: &'a Page, app: &App) -> Result<Self> {
+    pub fn of(page: &'a Page, app: &App, offers_boards: bool) -> Result<Self> {
         for stray in &page.strays {
             let warning = Error::mistake("this output is not checked").with_advice("put it right after its example");
-            crate::eval::Host::report(&*app.terminal, Event::Warning(warning.at(stray)))?;
+            app.terminal.report(Event::Warning(warning.at(stray)))?;
         }
         let desk = Desk::beside(Path::new(&page.source.name));
         let mut run = Self { page, results: Vec::new(), session: app.session_in(Arc::new(desk.clone()))?, desk };
         for example in page.examples.iter().filter(|example| !example.is_ignored) {
-            let ran = run.example(example).map_err(|error| error.moved(|place| run.locate(place)))?;
+            let ran = run.example(example, offers_boards).map_err(|error| error.moved(|place| run.locate(place)))?;
             run.results.push(ran);
         }
         Ok(run)
     }
 
-    fn example(&mut self, example: &'a Example) -> Result<Ran<'a>> {
+    fn example(&mut self, example: &'a Example, offers_boards: bool) -> Result<Ran<'a>> {
         let input = example.input.iter().flat_map(|input| input.content.text.lines());
         self.desk.papers().input = input.map(str::to_owned).collect();
-        let files_before = self.desk.papers().written.len();
+        // A game whose moves or output the page shows is there to be read.
+        let has_boards = offers_boards && example.input.is_none() && example.output.is_none() && !example.must_fail;
+        self.desk.papers().has_boards = has_boards;
+        let (files_before, statements_before) = (self.desk.papers().written.len(), self.session.succeeded().len());
         let error = match self.session.run(&example.code.content) {
             Ok(()) if example.must_fail => {
                 return Err(
@@ -73,7 +84,18 @@ impl<'a> Run<'a> {
         };
         let mut papers = self.desk.papers();
         let new_files = papers.written.keys().skip(files_before).cloned().collect();
-        Ok(Ran { example, events: std::mem::take(&mut papers.events), error, new_files })
+        let (events, games) = (std::mem::take(&mut papers.events), std::mem::take(&mut papers.games));
+        let files_opened = papers.opened.len();
+        Ok(Ran { example, events, error, new_files, games, has_boards, files_opened, statements_before })
+    }
+
+    pub fn context(&self) -> &Context {
+        self.session.context()
+    }
+
+    /// The statements that ran before an example.
+    pub fn earlier_statements(&self, ran: &Ran<'_>) -> &[Place] {
+        &self.session.succeeded()[..ran.statements_before]
     }
 
     /// A place as the user knows it: on the page, or in a file that is named from the working folder.
@@ -111,7 +133,6 @@ fn is_picture(path: &Path) -> bool {
 
 /// Editors drop the spaces at the ends of lines, and may compose accents.
 fn tidy(text: &str) -> String {
-    use unicode_normalization::UnicodeNormalization;
     text.lines().flat_map(|line| line.trim_end().nfc().chain(['\n'])).collect()
 }
 

@@ -14,6 +14,9 @@ impl Machine<'_> {
         let seats =
             seats.map(|node| Seats::chosen(&self.eval(node)?).map_err(|error| error.at(&node.place))).transpose()?;
         let mut game = Match::new(subject, seats.unwrap_or_default(), self.solver())?;
+        if self.context.host.takes_over(&game)? {
+            return Ok(());
+        }
         let mut easel = Easel::new(self.solver());
         self.say(INSTRUCTIONS)?;
         loop {

@@ -37,6 +37,10 @@ impl Machine<'_> {
     }
 
     pub(in crate::eval) fn solve(&mut self, subject: &Value) -> Result<()> {
+        self.report(Event::Solved(self.solved(subject)?))
+    }
+
+    pub(in crate::eval) fn solved(&self, subject: &Value) -> Result<Solved> {
         let position: Position = subject.to()?;
         let solution = self.solver().solve(&position)?;
         let mut moves = Vec::new();
@@ -49,13 +53,7 @@ impl Machine<'_> {
             _ => None,
         };
         let value = solution.value.map(|value| value.abbreviated(VALUE_LENGTH));
-        self.report(Event::Solved(Solved {
-            outcome: solution.outcome,
-            moves,
-            value,
-            method: solution.method.name.into(),
-            origin,
-        }))
+        Ok(Solved { outcome: solution.outcome, moves, value, method: solution.method.name.into(), origin })
     }
 
     /// What the solution of a reduced position says about its origin.

@@ -1,0 +1,238 @@
+//! The library's side of the playground and of `<ngame-board>`: a request in JSON, and its answer.
+//!
+//! Every request is complete in itself, so the page may end a search by discarding the whole module.
+//! `docs/playground/src/protocol.ts` has the types.
+
+use crate::base::{Budget, Error, Result, Source, decode, deeper, limits};
+use crate::eval::host::{Draft, in_memory, normalised};
+use crate::eval::picture::{Easel, Format, Picture, site};
+use crate::eval::play::Match;
+use crate::eval::{Event, Host, Session};
+use crate::report::picture::{Backdrop, render, svg};
+use crate::report::{self, Severity, json};
+use crate::solve::Solver;
+use serde_json::{Value, json};
+use std::io::{self, BufRead, Cursor};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+const MEMORY: usize = 256 << 20;
+const LISTED_MOVES: usize = 300;
+
+/// Answers requests, and remembers the games of the last script so that a move need not run it again.
+pub struct Browser {
+    show: fn(&str),
+    last: Option<Ran>,
+}
+
+struct Ran {
+    script: Value,
+    games: Vec<(Easel, Match)>,
+    error: Option<Error>,
+    /// A ruleset of the script's own lives only as long as its session.
+    _session: Session,
+}
+
+/// The host of one script.
+#[derive(Clone)]
+struct Tab {
+    show: fn(&str),
+    budget: Budget,
+    state: Arc<Mutex<State>>,
+}
+
+#[derive(Default)]
+struct State {
+    files: Vec<(PathBuf, Vec<u8>)>,
+    games: Vec<Match>,
+    results_shown: usize,
+    bytes_shown: usize,
+}
+
+impl Browser {
+    /// `show` is given each result of a `run` as soon as it is known.
+    pub fn new(show: fn(&str)) -> Self {
+        Self { show, last: None }
+    }
+
+    /// The answer to a request: an object with either `value` or `error`.
+    pub fn answer(&mut self, request: &str) -> String {
+        let request: Value = serde_json::from_str(request).unwrap_or_default();
+        let script = &request["script"];
+        let answer = deeper(|| match request["ask"].as_str() {
+            Some("check") => {
+                open(script, |_| ()).and_then(|(_, mut session, source)| session.check(&source)).map(|()| Value::Null)
+            }
+            Some("run") => self.run(script, self.show).and_then(|ran| ran.error.clone().map_or(Ok(Value::Null), Err)),
+            Some("view") => self.replay(&request).and_then(|(game, undo, easel)| view(&game, undo, easel)),
+            Some("reply") => self.replay(&request).and_then(|(mut game, ..)| Ok(game.play(game.best_move()?)?.into())),
+            Some("hint") => self.replay(&request).and_then(|(game, _, easel)| {
+                let site = site(easel, game.position(), game.mover(), &game.best_move()?)?;
+                Ok(json!({ "text": game.hint()?, "site": site }))
+            }),
+            _ => Err(Error::mistake("expected a request to check, run, view, reply or hint")),
+        });
+        match answer {
+            Ok(value) => json!({ "value": value }).to_string(),
+            Err(error) => json!({ "error": problem(&error, script) }).to_string(),
+        }
+    }
+
+    fn run(&mut self, script: &Value, show: fn(&str)) -> Result<&mut Ran> {
+        self.last = None;
+        let (tab, mut session, source) = open(script, show)?;
+        let error = session.run(&source).err();
+        let with_easel = |game: Match| (Easel::new(game.solver()), game);
+        let games = std::mem::take(&mut tab.state().games).into_iter().map(with_easel).collect();
+        Ok(self.last.insert(Ran { script: script.clone(), games, error, _session: session }))
+    }
+
+    /// A game after the request's line of moves, and how many of those came before the user's last.
+    fn replay(&mut self, request: &Value) -> Result<(Match, Option<usize>, &mut Easel)> {
+        let Ran { games, error, .. } = match self.last.take() {
+            Some(ran) if ran.script == request["script"] => self.last.insert(ran),
+            _ => self.run(&request["script"], |_| ())?,
+        };
+        let index = request["game"].as_u64().and_then(|index| usize::try_from(index).ok()).unwrap_or(0);
+        let Some((easel, start)) = games.get_mut(index) else {
+            let missing = || Error::mistake("the script has no such game").with_advice("start one with `play`");
+            return Err(error.clone().unwrap_or_else(missing));
+        };
+        let (mut game, mut undo) = (start.clone(), None);
+        for (index, words) in request["line"].as_array().into_iter().flatten().enumerate() {
+            undo = game.is_users_turn().then_some(index).or(undo);
+            game.play(game.worded(words.as_str().unwrap_or_default())?)?;
+        }
+        Ok((game, undo, easel))
+    }
+}
+
+fn open(script: &Value, show: fn(&str)) -> Result<(Tab, Session, Arc<Source>)> {
+    let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
+    let files = script["files"].as_object().into_iter().flatten();
+    let files = files.map(|(name, content)| (name.into(), text(content).into_bytes())).collect();
+    let budget = Budget::new(MEMORY, 1);
+    let tab = Tab { show, budget: budget.clone(), state: Arc::new(State { files, ..State::default() }.into()) };
+    let session = Session::new(Solver::new(budget), Arc::new(tab.clone()))?;
+    Ok((tab, session, decode(&text(&script["name"]), text(&script["text"]).as_bytes())?))
+}
+
+fn view(game: &Match, undo: Option<usize>, easel: &mut Easel) -> Result<Value> {
+    let listed = game.moves(LISTED_MOVES + 1)?;
+    // A board too large to draw can still be played from its list of moves.
+    let svg = easel
+        .position(game.position(), false)
+        .and_then(|picture| svg(&picture, Backdrop::Page, game.solver().budget()))
+        .ok();
+    let mut moves = Vec::new();
+    for (chosen, words) in listed.iter().take(LISTED_MOVES) {
+        let site = svg.as_ref().and_then(|_| site(easel, game.position(), game.mover(), chosen).ok().flatten());
+        moves.push(json!({ "words": words, "site": site }));
+    }
+    Ok(json!({
+        "svg": svg,
+        "moves": moves,
+        "hasMore": listed.len() > LISTED_MOVES,
+        "mover": game.name(game.mover()),
+        "waiter": game.name(game.mover().opponent()),
+        "side": (!game.position().is_impartial()).then(|| game.mover().to_string()),
+        "isUsersTurn": game.is_users_turn(),
+        "winner": game.winner()?.map(|winner| game.name(winner)),
+        "standing": game.standing()?,
+        "undo": undo,
+    }))
+}
+
+/// An error, with the stretch of the script to underline.
+fn problem(error: &Error, script: &Value) -> Value {
+    // The command line's advice is of no use here.
+    let error = match error.hint() {
+        Some(hint) if hint.contains(" --") => error.clone().with_advice("the ngame program can be given more"),
+        _ => error.clone(),
+    };
+    let place = error.place().into_iter().chain(error.called_from()).find(|place| script["name"] == place.source.name);
+    let ends =
+        place.map(|place| [place.bytes.start, place.bytes.end].map(|at| place.source.place(at..at).line_and_column()));
+    let text = report::diagnostic(&error, Severity::Error, false);
+    json!({ "message": error.message(), "hint": error.hint(), "text": text, "ends": ends })
+}
+
+impl Tab {
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn send(&self, result: &Value) -> Result<()> {
+        let (text, mut state) = (json::line(result), self.state());
+        state.results_shown = limits::RESULTS_IN_BROWSER.admit(state.results_shown + 1)?;
+        state.bytes_shown = limits::BYTES_IN_BROWSER.admit(state.bytes_shown + text.len())?;
+        (self.show)(&text);
+        Ok(())
+    }
+}
+
+impl Host for Tab {
+    fn report(&self, event: Event) -> Result<()> {
+        self.send(&match &event {
+            Event::Drawn(picture) => json!({ "type": "picture", "svg": svg(picture, Backdrop::Page, &self.budget)? }),
+            _ => json!({ "type": "text", "text": report::text::event(&event) }),
+        })
+    }
+
+    fn open(&self, path: &Path) -> io::Result<Box<dyn BufRead + Send>> {
+        let (state, path) = (self.state(), normalised(path));
+        let (_, bytes) = state.files.iter().rfind(|(name, _)| *name == path).ok_or(io::Error::other("no such file"))?;
+        Ok(Box::new(Cursor::new(bytes.clone())))
+    }
+
+    fn create(&self, path: &Path) -> io::Result<Box<dyn Draft>> {
+        let (tab, path) = (self.clone(), normalised(path));
+        Ok(in_memory(move |bytes| {
+            let kind = if path == Path::new("-") { "text" } else { "file" };
+            let file = json!({ "type": kind, "name": path.to_string_lossy(), "text": String::from_utf8_lossy(&bytes) });
+            tab.send(&file).map_err(io::Error::other)?;
+            tab.state().files.push((path, bytes));
+            Ok(())
+        }))
+    }
+
+    fn render(&self, picture: &Picture, format: Format, budget: &Budget) -> Result<String> {
+        render(picture, format, budget)
+    }
+
+    fn takes_over(&self, game: &Match) -> Result<bool> {
+        let index = limits::GAMES_IN_BROWSER.admit(self.state().games.len() + 1)? - 1;
+        self.state().games.push(game.clone());
+        self.send(&json!({ "type": "game", "game": index })).map(|()| true)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn ask(browser: &mut Browser, ask: &str, text: &str, line: &[&str]) -> Value {
+        let script = json!({ "name": "a/main.ngame", "text": text, "files": { "lib.ngame": "let two = 2" } });
+        serde_json::from_str(&browser.answer(&json!({ "ask": ask, "script": script, "line": line }).to_string()))
+            .unwrap()
+    }
+
+    #[test]
+    fn a_game_is_replayed_from_its_words() {
+        let (browser, script) = (&mut Browser::new(|_| ()), "import \"../lib.ngame\"; play nim(1, two)");
+        let line = ["take 1 from heap 2", "take 1 from heap 1", "take 1 from heap 2"];
+        assert_eq!(ask(browser, "hint", script, &[])["value"]["site"], "h1");
+        assert_eq!(ask(browser, "reply", script, &["take 1 from heap 1"])["value"], "take 2 from heap 2");
+        assert_eq!(ask(browser, "view", script, &line[..2])["value"]["undo"], 0);
+        assert_eq!(ask(browser, "view", script, &line)["value"]["winner"], "you");
+        assert!(ask(browser, "view", script, &["take 9 from heap 1"])["error"].is_object());
+    }
+
+    #[test]
+    fn errors_say_what_to_underline_and_output_has_an_end() {
+        let browser = &mut Browser::new(|_| ());
+        assert_eq!(ask(browser, "check", "let é = 1\nprint é + oops", &[])["error"]["ends"], json!([[2, 11], [2, 15]]));
+        let flood = ask(browser, "run", "for n in 1..10^12 { print n }", &[]);
+        assert_eq!(flood["error"]["message"], limits::RESULTS_IN_BROWSER.exceeded().message());
+    }
+}

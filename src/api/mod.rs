@@ -1,0 +1,145 @@
+//! What other Rust programs may rely on: running a script, and solving a position.
+
+pub mod browser;
+
+use crate::base::{Budget, Error, Result, Source, decode};
+use crate::eval::event::Solved;
+use crate::eval::picture::{Format, Picture};
+use crate::eval::{Event, Host, Session, Value};
+use crate::report::{self, Severity};
+use crate::solve::Solver;
+use std::fmt;
+use std::sync::{Arc, Mutex, PoisonError};
+
+/// Runs a script. It can neither read nor write files, and `play` finds nobody to ask for a move.
+///
+/// ```
+/// use ngame::{Budget, ErrorKind, Event, Outcome};
+///
+/// let run = ngame::run("solve nim(1, 2, 3); assert 1 == 2", &Budget::default());
+/// assert!(matches!(&run.events[..], [Event::Solved(answer)] if answer.outcome == Outcome::P));
+/// assert_eq!(run.error.unwrap().kind(), ErrorKind::Failed);
+/// ```
+pub fn run(script: &str, budget: &Budget) -> Transcript {
+    let recorder = Arc::new(Recorder::default());
+    let session = Session::new(Solver::new(budget.clone()), recorder.clone());
+    let error = session.and_then(|mut session| session.run(&decode("<script>", script.as_bytes())?)).err();
+    let events = std::mem::take(&mut *recorder.0.lock().unwrap_or_else(PoisonError::into_inner));
+    Transcript { events, error }
+}
+
+/// All that a script produced. It displays as the terminal would show it.
+///
+/// ```
+/// let run = ngame::run("print nimber(nim(3, 4, 5))", &ngame::Budget::default());
+/// assert_eq!(run.to_string(), "2\n");
+/// ```
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+#[must_use]
+pub struct Transcript {
+    /// The results, in order, up to any error.
+    pub events: Vec<Event>,
+    /// What ended the script early.
+    pub error: Option<Error>,
+}
+
+impl fmt::Display for Transcript {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.events.iter().try_for_each(|event| out.write_str(&report::text::event(event)))?;
+        self.error.iter().try_for_each(|error| out.write_str(&report::diagnostic(error, Severity::Error, false)))
+    }
+}
+
+impl Picture {
+    /// The picture as a self-contained SVG file.
+    ///
+    /// ```
+    /// let budget = ngame::Budget::default();
+    /// let run = ngame::run("draw nim(1, 2)", &budget);
+    /// let ngame::Event::Drawn(picture) = &run.events[0] else { panic!() };
+    /// assert!(picture.to_svg(&budget)?.starts_with("<svg"));
+    /// # Ok::<(), ngame::Error>(())
+    /// ```
+    pub fn to_svg(&self, budget: &Budget) -> Result<String> {
+        report::picture::render(self, Format::Svg, budget)
+    }
+}
+
+#[derive(Default)]
+struct Recorder(Mutex<Vec<Event>>);
+
+impl Host for Recorder {
+    fn report(&self, event: Event) -> Result<()> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).push(event);
+        Ok(())
+    }
+}
+
+/// A position of any built-in ruleset, with the budget that solving it may use.
+///
+/// ```
+/// use ngame::{Budget, Outcome, Position};
+///
+/// // Rust's lists and tuples of integers print as ngame's.
+/// let arcs = vec![(0, 1), (0, 2), (2, 1)];
+/// let trip = format!("geography(digraph(vertices: 0..<3, edges: {arcs:?}), start: 0)");
+/// let answer = Position::new(&trip, &Budget::default())?.solve()?;
+/// assert_eq!(answer.outcome, Outcome::N);
+/// assert_eq!(answer.moves[0].1, "go to 1");
+/// # Ok::<(), ngame::Error>(())
+/// ```
+pub struct Position {
+    session: Session,
+    source: Arc<Source>,
+    value: Value,
+}
+
+impl Position {
+    /// Builds the position that an expression of the language describes, without solving it.
+    ///
+    /// ```
+    /// let error = ngame::Position::new("nim(3, oops)", &ngame::Budget::default()).unwrap_err();
+    /// assert_eq!(error.line_and_column(), Some((1, 8)));
+    /// ```
+    pub fn new(expression: &str, budget: &Budget) -> Result<Self> {
+        const OPENING: &str = "let position = (";
+        let source = decode("<position>", expression.as_bytes())?;
+        let script = Source::new(&source.name, format!("{OPENING}{}\n)", source.text));
+        let unwrapped = |at: usize| at.saturating_sub(OPENING.len()).min(source.text.len());
+        let mut session = Session::new(Solver::new(budget.clone()), Arc::new(Recorder::default()))?;
+        session.run(&script).map_err(|error| {
+            error.moved(|place| match Arc::ptr_eq(&place.source, &script) {
+                true => source.place(unwrapped(place.bytes.start)..unwrapped(place.bytes.end)),
+                false => place.clone(),
+            })
+        })?;
+        let value = session.lookup("position").unwrap_or(Value::None);
+        value.to::<crate::games::Position>()?;
+        Ok(Self { session, source, value })
+    }
+
+    /// Finds who wins, and how. A spent budget gives an error, never a guess.
+    ///
+    /// ```
+    /// use ngame::{Budget, ErrorKind, Position, Stop};
+    ///
+    /// let budget = Budget::new(64 << 20, 1);
+    /// let hard = Position::new("snort(grid(9, 10))", &budget)?;
+    /// std::thread::spawn(move || {
+    ///     std::thread::sleep(std::time::Duration::from_millis(10));
+    ///     budget.stop(Stop::Timeout);
+    /// });
+    /// assert_eq!(hard.solve().unwrap_err().kind(), ErrorKind::Limit);
+    /// # Ok::<(), ngame::Error>(())
+    /// ```
+    pub fn solve(&self) -> Result<Solved> {
+        self.session.solve(&self.value)
+    }
+}
+
+impl fmt::Debug for Position {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_tuple("Position").field(&self.source.text).finish()
+    }
+}

@@ -2,24 +2,10 @@
 //!
 //! A test whose tool is not installed is skipped, except in CI.
 
-use assert_cmd::cargo::cargo_bin_cmd;
+mod common;
+
+use common::{installed, locate, program};
 use itertools::Itertools;
-
-/// Whether all the tools can be run. Debian puts `nauty-` before the names of nauty's.
-fn installed(tools: &[&str]) -> bool {
-    let missing = tools.iter().find(|tool| locate(tool).is_none());
-    if let Some(tool) = missing {
-        assert!(std::env::var_os("CI").is_none(), "{tool} is missing: install nauty and graphviz");
-        eprintln!("skipped, because {tool} is not installed");
-    }
-    missing.is_none()
-}
-
-fn locate(tool: &str) -> Option<std::path::PathBuf> {
-    let folders = std::env::split_paths(&std::env::var_os("PATH")?).collect_vec();
-    let names = [format!("nauty-{tool}"), tool.to_owned()];
-    names.iter().cartesian_product(&folders).map(|(name, folder)| folder.join(name)).find(|path| path.is_file())
-}
 
 #[track_caller]
 fn output(command: &mut assert_cmd::Command, input: &str) -> String {
@@ -34,7 +20,7 @@ fn tool(line: &str, input: &str) -> String {
 
 #[track_caller]
 fn ngame(script: &str, input: &str) -> String {
-    output(cargo_bin_cmd!("ngame").args(["-e", script]), input)
+    output(program().args(["-e", script]), input)
 }
 
 fn rewritten(input: &str, format: &str) -> String {
@@ -111,5 +97,5 @@ fn dot_files_have_the_sizes_that_graphviz_counts() {
 #[test]
 fn standard_input_is_not_run_through_twice() {
     let script = r#"let all = read_graphs("-"); print len(all); assert false for g in all"#;
-    cargo_bin_cmd!("ngame").args(["-e", script]).write_stdin("Bw\n").assert().code(2).stdout("1\n");
+    program().args(["-e", script]).write_stdin("Bw\n").assert().code(2).stdout("1\n");
 }

@@ -15,6 +15,14 @@ pub struct Node {
     pub place: Place,
 }
 
+impl Node {
+    /// Whether this calls a built-in that writes a file, and so has no result worth using.
+    pub fn is_for_effect(&self) -> bool {
+        let writes = |callee: &Op| matches!(callee, Op::Constant(Value::Builtin(builtin)) if builtin.name().starts_with("write_"));
+        matches!(&self.op, Op::Call(callee, _) if writes(&callee.op))
+    }
+}
+
 #[repr(u8)]
 pub enum Op {
     Constant(Value),

@@ -18,6 +18,8 @@ mod ruleset;
 mod session;
 mod statements;
 mod sweep;
+#[cfg(test)]
+mod tests;
 pub mod value;
 
 pub use event::Event;

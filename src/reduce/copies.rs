@@ -61,7 +61,7 @@ pub fn single_sticks_to_geography(subject: &Subject, _: &Means, _: &Solver) -> R
     if let Some(vertex) = game.heaps.iter().position(|heap| *heap > Count::ONE) {
         let (label, heap) = (game.graph.label(vertex), &game.heaps[vertex]);
         return Err(Error::mistake(format!(
-            "Neighboring Nim is Geography only with heaps of at most 1, and {label} has {heap}"
+            "Neighboring Nim is Geography only with heaps of at most 1, and vertex {label} has {heap}"
         )));
     }
     let mut image = TokenGame { rules: TokenRules::Geography, ..game.clone() };
@@ -101,7 +101,8 @@ pub fn to_line_digraph(subject: &Subject, _: &Means, solver: &Solver) -> Result<
 
 pub fn heaps_to_games(subject: &Subject, _: &Means, _: &Solver) -> Result<Image> {
     let game: &TokenGame = subject.downcast();
-    let board = game.board().try_map(|heap| Heaps::nim(vec![heap.clone()]))?;
+    let board = Board { on_vertices: game.heaps.iter().cloned().enumerate().collect(), ..game.board() };
+    let board = board.try_map(|heap| Heaps::nim(vec![heap.clone()]))?;
     let read = |chosen: &Move| match chosen {
         Move::Within(vertex, inner) if let Move::Heap { take, .. } = &**inner => {
             Some(Move::Token { link: Link { site: *vertex, to: *vertex }, take: take.clone() })

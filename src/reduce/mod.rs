@@ -9,6 +9,8 @@ mod problem;
 mod qbf;
 mod reading;
 mod route;
+#[cfg(test)]
+mod tests;
 mod verify;
 
 pub use arcs::replace_arcs;

@@ -1,4 +1,4 @@
-//! The engine for any game: search by the rules, with each option passed back to the solver, so that an option that
+//! The engine for any game: general search, with each option passed back to the solver, so that an option that
 //! is a sum, or has an engine of its own, is solved as such.
 
 use super::engine::{Case, Engine, Method};
@@ -109,7 +109,7 @@ impl Case<'_> {
 
 impl Engine for Generic {
     fn method(&self, _: Case<'_>) -> Result<Method> {
-        Ok(Method { name: "search", engine: "generic" })
+        Ok(Method { name: "search by the rules", engine: "generic" })
     }
 
     fn wins(&self, case: Case<'_>, first: Player) -> Result<bool> {

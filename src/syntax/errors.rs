@@ -43,6 +43,11 @@ pub fn explain(source: &Arc<Source>, error: &pest::error::Error<Rule>) -> Error 
     let ErrorVariant::ParsingError { positives, .. } = &error.variant else {
         return limits::NESTING.exceeded().at(&source.place(at..at));
     };
+    // After `a -`, the grammar has got as far as the heap of `a -[2]- b`, but the slip is the lone dash.
+    let (at, positives) = match text[..at].trim_end().strip_suffix('-') {
+        Some(before) if positives == &[Rule::heap] => (before.len(), &[Rule::connector][..]),
+        _ => (at, &positives[..]),
+    };
     let found = tokens::scan(&text[at..]).next();
     let (before, after) = text.split_at(at + found.as_ref().map_or(0, |token| token.bytes.start));
     let open = innermost_bracket(before);
@@ -104,7 +109,6 @@ fn expectation(rules: &[Rule]) -> String {
         Rule::string if rules.len() == 1 => Some("a path in quotes"),
         Rule::connector => Some("an edge"),
         Rule::edge_end => Some("`-` or `->`"),
-        Rule::heap if rules.len() == 1 => Some("a heap in brackets"),
         Rule::declaration => Some("`elements`, `block`, `states`, `move`, `start`"),
         Rule::ruleset_line => Some("`move`, `left`, `right`, `let`, `board`"),
         Rule::EOI if !rules.contains(&Rule::statement) => Some("the end of the line"),
@@ -144,10 +148,9 @@ fn pasted_hint(text: &str) -> Option<&'static str> {
 }
 
 fn hint(before: &str, found: &str, expected: &[Rule]) -> Option<String> {
-    let in_graph = expected.contains(&Rule::connector) || expected == [Rule::heap];
+    let in_graph = expected.contains(&Rule::connector);
     let line = before.rsplit(['\n', ';', '{']).next().unwrap_or_default().trim();
     let advice = match found {
-        _ if expected == [Rule::heap] => "an edge is `a -- b`, and an arc is `a -> b`",
         "**" => "powers are written with `^`",
         "<-" | "<->" | "<" if in_graph => "write each arc from its tail to its head: `a -> b`",
         "-->" | "---" | "=>" | ">" | "=" | "-" if in_graph => "an edge is `a -- b`, and an arc is `a -> b`",

@@ -114,7 +114,9 @@ fn neighboring_nim(call: &mut Call<'_, '_>) -> Result<Value> {
         && let Some(vertex) = game.heaps.iter().position(|heap| *heap > bound)
     {
         let (label, sticks) = (game.graph.label(vertex), counted(&game.heaps[vertex], "stick", "sticks"));
-        return Err(Error::mistake(format!("{label} has {sticks}, which is over the bound of {bound}")).about("bound"));
+        return Err(
+            Error::mistake(format!("vertex {label} has {sticks}, which is over the bound of {bound}")).about("bound")
+        );
     }
     Ok(Position::new(game).into())
 }

@@ -27,7 +27,7 @@ pub static BUILTINS: &[Builtin] = &[
     builtin(
         "find_gadgets(max_vertices, max_heap: 2, max_degree: none, where: none, ruleset: none)",
         "All such gadgets, smallest first: the connected boards without loops, one for each isomorphism class.",
-        ("print len(find_gadgets(max_vertices: 2))", "0"),
+        ("print len(find_gadgets(max_vertices: 4))", "234"),
         |call| Value::list(gadgets(call, false)?),
     ),
     builtin(

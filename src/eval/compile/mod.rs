@@ -68,7 +68,7 @@ impl<'a> Program<'a> {
             context.budget().check()?;
             compiler.upcoming.reach(index);
             let mut compiled = match &statement.kind {
-                StatementKind::Import(path) => self.import(path)?,
+                StatementKind::Import(path) => self.import(path).map_err(|error| error.during(&statement.place))?,
                 _ if is_imported && !is_definition(statement) => continue,
                 _ => compiler.top_level(statement)?,
             };
@@ -91,7 +91,7 @@ impl<'a> Program<'a> {
             self.importing.push(path.clone());
             let globals = self.file(&source, Globals::default(), FxHashMap::default());
             self.importing.pop();
-            self.imported.insert(path.clone(), globals.map_err(|error| error.during(&name.place))?);
+            self.imported.insert(path.clone(), globals?);
         }
         let export = |(name, cell): (&Arc<str>, &Cell)| Export { name: name.clone(), cell: cell.clone(), slot: None };
         Ok(TopLevel { step: None, slots: 0, exports: self.imported[&path].iter().map(export).collect(), written: None })

@@ -75,11 +75,14 @@ impl Compiler<'_> {
                 Action::Directive(*directive, subject, detail.transpose()?, self.unnamed_slot()?)
             }
             StatementKind::Expr(shown @ ast::Expr { kind: ExprKind::Reduce { .. }, .. }) => return self.show(shown),
-            StatementKind::Expr(_) => {
-                return Err(Error::mistake("the value of this expression is never used")
-                    .with_advice("`print` or `solve` it, or name it with `let`")
-                    .at(&place));
-            }
+            StatementKind::Expr(effect) => match self.show(effect)? {
+                step if matches!(&step.action, Action::Show(node, _) if node.is_for_effect()) => return Ok(step),
+                _ => {
+                    return Err(Error::mistake("the value of this expression is never used")
+                        .with_advice("`print` or `solve` it, or name it with `let`, if only as `let _ = …`")
+                        .at(&place));
+                }
+            },
             StatementKind::Import(_) => return Err(Error::mistake("`import` stands only at the top level").at(&place)),
         };
         Ok(Step { action, place })

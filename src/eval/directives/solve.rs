@@ -2,7 +2,7 @@
 
 use crate::base::Result;
 use crate::cgt::{Outcome, Player};
-use crate::eval::code::{Node, Op};
+use crate::eval::code::{Body, Node, Op};
 use crate::eval::event::Solved;
 use crate::eval::{Event, Machine, Value};
 use crate::games::Position;
@@ -15,7 +15,7 @@ pub const VALUE_LENGTH: usize = 160;
 impl Machine<'_> {
     pub(in crate::eval) fn show(&mut self, value: &Value, node: &Node) -> Result<()> {
         let text = match value {
-            Value::None if matches!(node.op, Op::Call(..)) && self.is_procedure_call(node) => return Ok(()),
+            Value::None if node.is_for_effect() || self.is_procedure_call(node) => return Ok(()),
             Value::Reduced(reduced) if matches!(node.op, Op::Reduce { .. }) => return self.report_built(reduced),
             Value::Position(_) | Value::Reduced(_) => return self.solve(value),
             Value::Game(game) => game.abbreviated(VALUE_LENGTH),
@@ -25,15 +25,11 @@ impl Machine<'_> {
         self.report(Event::Shown(text))
     }
 
-    /// Whether `node` calls a function that is there for its effects, so that its `none` is not worth showing.
+    /// Whether `node` calls a function that ends in a statement, so that its `none` is not worth showing.
     fn is_procedure_call(&mut self, node: &Node) -> bool {
         let Op::Call(callee, _) = &node.op else { return false };
-        let named = matches!(callee.op, Op::Constant(_) | Op::Global(_)).then(|| self.eval(callee).ok());
-        match named.flatten() {
-            Some(Value::Builtin(builtin)) => builtin.name().starts_with("write_"),
-            Some(Value::Function(closure)) => matches!(closure.function.body, crate::eval::code::Body::Block(_, None)),
-            _ => false,
-        }
+        matches!(callee.op, Op::Constant(_) | Op::Global(_))
+            && matches!(self.eval(callee), Ok(Value::Function(closure)) if matches!(closure.function.body, Body::Block(_, None)))
     }
 
     pub(in crate::eval) fn solve(&mut self, subject: &Value) -> Result<()> {

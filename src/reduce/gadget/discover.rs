@@ -155,13 +155,7 @@ impl<'a> Inner<'a> {
             (heaps[vertex] + touches(vertex).iter().fold(0, |rank, bit| 2 * rank + bit) * STATES.most * 2) as u32
         };
         let network = Network::new(false, (0..order).map(colour).collect(), self.graph.edges().map(|(a, b)| (a, b, 0)));
-        let canonical: Vec<usize> = network
-            .symmetry(budget)?
-            .order
-            .iter()
-            .map(|&vertex| vertex as usize)
-            .sorted_by_key(|&vertex| colour(vertex))
-            .collect();
+        let canonical = network.symmetry(budget)?.order.iter().map(|&vertex| vertex as usize).collect_vec();
         let place = |vertex: usize| 1 + canonical.iter().take_while(|&&other| other != vertex).count();
         let inner = self.graph.edges().map(|(a, b)| (place(a).min(place(b)), place(a).max(place(b))));
         let from_tail = (0..order).filter(|vertex| tail >> vertex & 1 == 1).map(|vertex| (0, place(vertex)));

@@ -70,7 +70,7 @@ impl Neighboring {
     }
 }
 
-const SEARCH: Method = Method { name: "search", engine: "neighboring" };
+const SEARCH: Method = Method { name: "search over the vertices' game trees", engine: "neighboring" };
 
 impl Engine for Neighboring {
     fn method(&self, case: Case<'_>) -> Result<Method> {

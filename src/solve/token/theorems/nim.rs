@@ -10,7 +10,7 @@ use dashu_base::BitTest;
 use std::ops::RangeInclusive;
 
 pub const THEOREM: Theorem = Theorem {
-    method: Method { name: "the nim-sum, since the board is complete (Bouton)", engine: "nim-sum" },
+    method: Method { name: "the nim-sum, since the board is complete (Bouton)", engine: "heaps" },
     applies,
     prove: |reach| Ok(Box::new(Nim::new(reach))),
 };

@@ -1,0 +1,176 @@
+//! Each reduction keeps what it says it keeps, by the naive solver on both sides where that is quick enough.
+
+use super::formula::{Formula, Quantifier};
+use super::gadget::discover::{Bounds, each_sound};
+use super::gadget::{Filling, GadgetRules};
+use super::*;
+use crate::base::Count;
+use crate::cgt::{Outcome, Player};
+use crate::eval::{Session, Value};
+use crate::games::token::TokenRules;
+use crate::graph::{Board, Label};
+use crate::solve::testing::seeded;
+use crate::solve::{self, Solver};
+use itertools::Itertools;
+use proptest::prelude::*;
+
+fn naive() -> Solver {
+    Solver::default().using(solve::Strategy::Naive)
+}
+
+fn using(gadget: &str) -> Means {
+    let Value::Gadget(own) = Session::evaluated(gadget) else { panic!("{gadget} is no gadget") };
+    Means { gadget: own, stand_ins: None, is_chosen: gadget != "burke_george" }
+}
+
+fn reduced(subject: Subject, target: &str, means: &Means) -> Reduced {
+    Reduced { steps: reduce(&subject, target, means, &Solver::default()).unwrap() }
+}
+
+/// Boards with loops and parallel edges, with a start or without.
+fn boards(directed: bool, most_heap: u8, most_edges: usize) -> impl Strategy<Value = Board<Count>> {
+    (1..6usize).prop_flat_map(move |order| {
+        let edges = prop::collection::vec((0..order, 0..order), 0..=most_edges);
+        (edges, prop::collection::vec(0..=most_heap, order), prop::option::of(0..order)).prop_map(
+            move |(edges, heaps, start)| {
+                let on_vertices = heaps.into_iter().map(Count::from).enumerate().collect();
+                Board { on_vertices, start, ..Graph::numbered(directed, order, edges).into() }
+            },
+        )
+    })
+}
+
+/// The game on `board`, after its first move if `advanced`.
+fn game(rules: TokenRules, board: &Board<Count>, advanced: bool) -> Position {
+    let position = Position::new(TokenGame::on(rules, board));
+    naive()
+        .first_options(&position, Player::Left, 1)
+        .unwrap()
+        .pop()
+        .filter(|_| advanced)
+        .map_or(position, |first| first.1)
+}
+
+#[track_caller]
+fn keeps(position: &Position, target: &str, means: &Means, preserved: Preserved) {
+    let (reduced, solver) = (reduced(Subject::Position(position.clone()), target, means), Solver::default());
+    assert!(reduced.steps.iter().all(|step| step.image.preserves >= preserved));
+    let verdict = reduced.verify(&solver).unwrap();
+    assert!(verdict.agrees && verdict.sides[0].method != verdict.sides[1].method);
+    assert_eq!(solver.outcome(reduced.position()).unwrap(), naive().outcome(position).unwrap());
+    assert!(preserved < Preserved::Form || solver.identical(reduced.position(), position).unwrap());
+    let winning = naive().winning_moves(position, Player::Left).unwrap();
+    for chosen in solver.winning_moves(reduced.position(), Player::Left).unwrap() {
+        let (_, standing) = reduced.standing(&[chosen], Player::Left, &solver).unwrap().unwrap();
+        assert!(winning.contains(&standing.moves[0]) && !standing.has_strayed);
+    }
+}
+
+fn formulas() -> impl Strategy<Value = Formula> {
+    let literal = (1..5i32, any::<bool>()).prop_map(|(variable, sign)| if sign { variable } else { -variable });
+    let clauses = prop::collection::vec(prop::collection::vec(literal, 0..4), 0..4);
+    (prop::collection::vec(any::<bool>(), 0..4), clauses).prop_map(|(exists, clauses)| {
+        let quantifiers = exists.into_iter().map(|exists| if exists { Quantifier::Exists } else { Quantifier::ForAll });
+        Formula::new(quantifiers.zip(1..).collect(), clauses).unwrap()
+    })
+}
+
+/// The truth of a formula once the literals in `set` are true, from the definition.
+fn is_true(formula: &Formula, set: &[i32]) -> bool {
+    let Some(&(quantifier, variable)) = formula.prefix().get(set.len()) else {
+        return formula.clauses().iter().all(|clause| clause.iter().any(|literal| set.contains(literal)));
+    };
+    let [yes, no] = [1, -1].map(|sign| is_true(formula, &[set, &[sign * variable as i32]].concat()));
+    if quantifier == Quantifier::Exists { yes || no } else { yes && no }
+}
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    #[test]
+    fn gadgets_keep_the_outcome(board in boards(true, 1, 5), advanced: bool) {
+        let position = game(TokenRules::Geography, &board, advanced);
+        for target in ["neighboring_nim", "vertex_nimg", "neighboring"] {
+            keeps(&position, target, &using("burke_george"), Preserved::Outcome);
+        }
+        keeps(&position, "neighboring_nim", &using("find_gadget(3)"), Preserved::Outcome);
+        keeps(&position, "vertex_nimg", &using("find_gadget(5, ruleset: \"vertex_nimg\")"), Preserved::Outcome);
+    }
+
+    #[test]
+    fn copies_keep_the_game_tree(board in boards(false, 1, 7), digraph in boards(true, 2, 7), advanced: bool, misere: bool) {
+        let cases = [
+            (TokenRules::NeighboringNim, &board, "geography"),
+            (TokenRules::Geography, &board, "neighboring_nim"),
+            (TokenRules::NeighboringNim, &digraph, "vertex_nimg"),
+            (TokenRules::NeighboringNim, &digraph, "neighboring"),
+            (TokenRules::EdgeGeography, &digraph, "geography"),
+        ];
+        for (rules, board, target) in cases {
+            let position = game(rules, board, advanced);
+            keeps(&if misere { Misere::of(position) } else { position }, target, &using("burke_george"), Preserved::Form);
+        }
+    }
+
+    #[test]
+    fn nim_is_neighboring_nim_on_a_complete_graph(heaps in prop::collection::vec(0..4u8, 0..4)) {
+        let position = crate::games::Heaps::nim(heaps.into_iter().map(Count::from).collect()).unwrap();
+        keeps(&position, "neighboring_nim", &using("burke_george"), Preserved::Form);
+    }
+
+    #[test]
+    fn a_formula_is_true_when_its_game_is_won(formula in formulas(), target in prop::sample::select(&["geography", "neighboring_nim"][..])) {
+        let (truth, solver) = (is_true(&formula, &[]), Solver::default());
+        let reduced = reduced(Subject::Problem(Problem::new(formula.clone())), target, &using("burke_george"));
+        prop_assert_eq!(formula.decide(solver.budget()).unwrap(), truth);
+        prop_assert_eq!(solver.outcome(reduced.position()).unwrap() == Outcome::N, truth);
+        let answer = reduced.answer(&solver).unwrap();
+        prop_assert_eq!(answer.is_some(), truth);
+        if let Some(Answer { data: Label::List(literals), .. }) = answer {
+            let literals = literals.iter().map(|literal| literal.expression().parse().unwrap()).collect_vec();
+            prop_assert_eq!(literals.len(), formula.prefix().iter().take_while(|bound| bound.0 == Quantifier::Exists).count());
+            prop_assert!(is_true(&formula, &literals));
+        }
+    }
+}
+
+#[test]
+fn the_search_finds_exactly_the_gadgets_that_trying_every_board_finds() {
+    let solver = Solver::default();
+    for (rules, max_degree) in
+        [(GadgetRules::NeighboringNim, 9), (GadgetRules::NeighboringNim, 3), (GadgetRules::MoveFirst, 9)]
+    {
+        let mut classes: Vec<Board<Count>> = Vec::new();
+        for order in 3..=5 {
+            let labels = || ["tail".into(), "head".into()].into_iter().chain((2..order).map(Label::from));
+            for edges in (0..order).array_combinations().map(|[a, b]| (a, b)).powerset() {
+                let graph = Arc::new(Graph::new(false, labels(), edges));
+                if !graph.is_connected() || (0..order).any(|vertex| graph.leaving(vertex).len() > max_degree) {
+                    continue;
+                }
+                for heaps in (2..order).map(|_| 1..=2u8).multi_cartesian_product() {
+                    let board = Board {
+                        on_vertices: (2..).zip(heaps.into_iter().map(Count::from)).collect(),
+                        ..Board::bare(graph.clone())
+                    };
+                    if Gadget::on(rules, board.map(|heap| Filling::Heap(heap.clone())), &solver)
+                        .unwrap()
+                        .is_sound(&solver)
+                        .unwrap()
+                    {
+                        let mut marked = board;
+                        marked.on_vertices.extend([(0, Count::from(8u8)), (1, Count::from(9u8))]);
+                        classes.push(marked.canonical(&Count::cmp, solver.budget()).unwrap());
+                    }
+                }
+            }
+        }
+        let mut found = 0;
+        each_sound(Bounds { rules, max_vertices: 3, max_heap: 2, max_degree }, &solver, &mut |_| {
+            found += 1;
+            Ok(false)
+        })
+        .unwrap();
+        assert_eq!(found, classes.iter().unique().count());
+    }
+}

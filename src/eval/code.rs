@@ -55,6 +55,7 @@ pub enum Op {
         directed: bool,
         lines: Vec<GraphLine>,
     },
+    Occupation(Vec<super::occupation::code::Line>),
 }
 
 /// The arguments of a call. Those with names come last.

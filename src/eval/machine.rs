@@ -152,6 +152,7 @@ impl<'a> Machine<'a> {
             Op::Map(entries) => Value::map(self.items(entries)?.iter().map(Value::to::<(Value, Value)>).try_collect()?),
             Op::Form(sides) => Ok(Literal::of(self.items(&sides[0])?, self.items(&sides[1])?)?.into()),
             Op::Reduce { subject, target, using } => self.reduce(subject, target, using.as_deref()),
+            Op::Occupation(lines) => self.occupation(lines),
             Op::Graph { directed, lines } => self.graph_literal(*directed, lines),
         }
     }

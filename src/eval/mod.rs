@@ -12,6 +12,7 @@ mod graph_literal;
 pub mod host;
 mod iterate;
 mod machine;
+mod occupation;
 pub mod picture;
 pub mod play;
 mod ruleset;

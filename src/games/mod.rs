@@ -9,6 +9,7 @@ mod misere;
 mod named;
 mod negative;
 mod neighboring;
+pub mod occupation;
 mod position;
 pub mod scripted;
 mod sum;

@@ -21,6 +21,8 @@ pub enum Move {
     Within(usize, Box<Move>),
     /// Takes sticks from a heap, and splits `split` off the rest: the smaller of two heaps, or 0.
     Heap { heap: usize, take: Count, split: Count },
+    /// Removes this set in an occupation game.
+    Remove(super::occupation::Subset),
     /// To this option of a canonical form.
     To(Canonical),
 }

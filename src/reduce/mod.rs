@@ -9,8 +9,10 @@ mod problem;
 mod qbf;
 mod reading;
 mod route;
+mod subset_sum;
 #[cfg(test)]
 mod tests;
+mod to_occupation;
 mod verify;
 
 pub use arcs::replace_arcs;
@@ -18,9 +20,11 @@ pub use gadget::Gadget;
 pub use problem::{Decidable, Problem};
 pub use reading::{Answer, Standing};
 pub use route::reduce;
+pub use subset_sum::SubsetSum;
 pub use verify::Side;
 
 use crate::base::text::counted;
+use crate::games::occupation::Occupation;
 use crate::games::token::TokenGame;
 use crate::games::{Kayles, Misere, Neighboring, Position};
 use crate::graph::Graph;
@@ -119,6 +123,7 @@ impl Image {
         (position.downcast::<TokenGame>().map(|game| of_graph(&game.graph)))
             .or_else(|| position.downcast::<Neighboring>().map(|game| of_graph(game.graph())))
             .or_else(|| position.downcast::<Kayles>().map(|game| of_graph(&game.graph)))
+            .or_else(|| position.downcast::<Occupation>().map(|game| game.rules.size()))
             .unwrap_or_else(|| "one position".to_owned())
     }
 }

@@ -1,6 +1,6 @@
 //! The table of reductions, and the search for a chain of them.
 
-use super::{Image, Means, Preserved, Step, Subject, arcs, copies, kayles, qbf};
+use super::{Image, Means, Preserved, Step, Subject, arcs, copies, kayles, qbf, to_occupation};
 use crate::base::text::{closest, listed};
 use crate::base::{Error, ErrorKind, Result};
 use crate::games::Misere;
@@ -26,6 +26,9 @@ const REDUCTIONS: &[Row] = &[
     ("arc_kayles", "node_kayles", kayles::to_line_graph),
     ("qbf", "geography", qbf::to_geography),
     ("nim", "neighboring_nim", copies::nim_to_complete_graph),
+    ("nim", "occupation", to_occupation::from_heaps),
+    ("subtraction", "occupation", to_occupation::from_heaps),
+    ("subset_sum", "occupation", to_occupation::from_subset_sum),
 ];
 
 /// The steps from `subject` to the ruleset `target`: the shortest chain in which every step holds.

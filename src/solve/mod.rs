@@ -13,6 +13,7 @@ mod misere;
 mod naive;
 mod named;
 mod neighboring;
+mod occupation;
 pub mod optimal;
 mod scripted;
 mod shelf;
@@ -52,6 +53,7 @@ const ENGINES: &[Row] = &[
     row::<Misere>,
     row::<Neighboring>,
     row::<Coloring>,
+    row::<crate::games::occupation::Occupation>,
     row::<crate::games::scripted::Scripted>,
 ];
 

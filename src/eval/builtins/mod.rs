@@ -6,6 +6,7 @@ mod graph_files;
 mod graph_parts;
 mod lists;
 mod numbers;
+mod occupation;
 mod pictures;
 mod positions;
 mod questions;
@@ -38,6 +39,7 @@ pub static SECTIONS: &[(&str, &[Builtin])] = &[
     ("Parts of graphs, and new graphs from old", graph_parts::BUILTINS),
     ("Graph files", graph_files::BUILTINS),
     ("Token games", token_games::BUILTINS),
+    ("Occupation games", occupation::BUILTINS),
     ("Other positions", positions::BUILTINS),
     ("Questions about positions", questions::BUILTINS),
     ("Reductions and gadgets", reductions::BUILTINS),

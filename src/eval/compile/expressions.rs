@@ -58,7 +58,7 @@ impl Compiler<'_> {
                 Ok(Body::Generator(item, clauses))
             })?,
             ExprKind::Call(callee, arguments) => self.call(callee, arguments, place)?,
-            ExprKind::Index(subject, index) => Op::Index(self.boxed(subject)?, self.boxed(index)?),
+            ExprKind::Index(subject, index) => Op::Index(self.indexed(subject, 1)?, self.boxed(index)?),
             ExprKind::Tuple(items) => Op::Tuple(self.expressions(items)?),
             ExprKind::List(items) => Op::List(self.items(items)?),
             ExprKind::Map(entries) => Op::Map(self.items(entries)?),
@@ -71,7 +71,7 @@ impl Compiler<'_> {
             ExprKind::Graph { directed, lines } => {
                 Op::Graph { directed: *directed, lines: lines.iter().map(|line| self.graph_line(line)).try_collect()? }
             }
-            ExprKind::Occupation(_) => return Err(Error::mistake("occupation games cannot be built yet").at(place)),
+            ExprKind::Occupation(declarations) => self.occupation(declarations)?,
         })
     }
 

@@ -1,6 +1,7 @@
 //! Resolves names, and so finds the unknown ones before anything runs.
 
 mod expressions;
+mod occupation;
 mod scope;
 mod statements;
 

@@ -1,0 +1,106 @@
+//! Evaluates `occupation { }`.
+
+pub mod code;
+mod condition;
+mod partial;
+mod symbol;
+#[cfg(test)]
+mod tests;
+
+use super::code::{LabelCode, Node};
+use super::value::expected;
+use super::{Machine, Value};
+use crate::base::{Count, Error, Lease, Result};
+use crate::games::Flow;
+use crate::games::occupation::{BlockName, Rules, Share};
+use code::{Amount, BlockCode, Line, LineKind, Part};
+use itertools::Itertools;
+
+/// A guess at what a block, or one part of a listed set, takes.
+const BYTES_PER_ENTRY: usize = 256;
+
+impl Machine<'_> {
+    pub(super) fn occupation(&mut self, lines: &[Line]) -> Result<Value> {
+        let (mut rules, mut start, mut lease) = (Rules::default(), None, self.budget().lease());
+        // Blocks come first, so that the lines may stand in any order.
+        for line in lines.iter().sorted_by_key(|line| !matches!(line.kind, LineKind::Blocks(..))) {
+            if let LineKind::States(_) = line.kind {
+                rules.listed.get_or_insert_default();
+            }
+            let _ = self.each_binding(&line.clauses, &mut |machine| {
+                let added = machine.add_line(line, &mut rules, &mut start, &mut lease);
+                added.map(Flow::Continue).map_err(|error| error.at(&line.place))
+            })?;
+        }
+        let start_line = lines.iter().find(|line| matches!(line.kind, LineKind::Start(_)));
+        let states_line = lines.iter().find(|line| matches!(line.kind, LineKind::States(_) | LineKind::Where(..)));
+        let blame =
+            |error| start_line.or(states_line).into_iter().fold(error, |error: Error, line| error.at(&line.place));
+        Ok(rules.start(start).map_err(blame)?.into())
+    }
+
+    fn add_line(
+        &mut self,
+        line: &Line,
+        rules: &mut Rules,
+        start: &mut Option<Vec<Share>>,
+        lease: &mut Lease,
+    ) -> Result<()> {
+        match &line.kind {
+            LineKind::Blocks(names, size) => {
+                lease.grow(names.len() * BYTES_PER_ENTRY)?;
+                for code in names {
+                    let size = size.as_ref().map_or(Ok(Count::ONE), |size| self.eval_to(size))?;
+                    rules.declare(self.block_name(code)?, size).map_err(|error| error.at(&code.place))?;
+                }
+            }
+            LineKind::States(sets) => {
+                for set in sets {
+                    lease.grow(set.len() * BYTES_PER_ENTRY)?;
+                    rules.allow_state(self.shares(set, rules)?)?;
+                }
+            }
+            LineKind::Move(parts) => {
+                lease.grow(parts.len() * BYTES_PER_ENTRY)?;
+                rules.allow_move(self.shares(parts, rules)?)?;
+            }
+            LineKind::Where(views, function) => self.require(views, function, &line.place, rules)?,
+            LineKind::Start(parts) => *start = Some(self.shares(parts, rules)?),
+        }
+        Ok(())
+    }
+
+    fn block_name(&mut self, code: &BlockCode) -> Result<BlockName> {
+        let indices = code.indices.iter().map(|index| self.eval_to(index)).try_collect()?;
+        Ok(BlockName { label: self.label(&code.label)?, indices })
+    }
+
+    fn shares(&mut self, parts: &[Part], rules: &Rules) -> Result<Vec<Share>> {
+        let share = |Part { amount, block: code }: &Part| {
+            let block = rules.find(&self.block_name(code)?).map_err(|error| {
+                let is_bare = matches!(code.label, LabelCode::Fixed(_)) && error.hint().is_none();
+                let hint = "declare it with `elements` or `block`; to use a variable's value, put it in parentheses";
+                error.with_hint(is_bare.then(|| hint.to_owned())).at(&code.place)
+            })?;
+            match amount {
+                Amount::Whole => Ok(Share::exactly(block, rules.blocks()[block].size.clone())),
+                Amount::Some => Ok(Share::some(block)),
+                Amount::Given(amount) => self.share(block, amount).map_err(|error| error.at(&amount.place)),
+            }
+        };
+        parts.iter().map(share).collect()
+    }
+
+    fn share(&mut self, block: usize, amount: &Node) -> Result<Share> {
+        let (least, most) = match self.eval(amount)? {
+            Value::Range(range) => (Value::from(range.start.clone()).to()?, Value::from(&range.end - 1).to()?),
+            // A backwards range is the empty list, and allows no amount.
+            Value::List(items) if items.is_empty() => (Count::ONE, Count::ZERO),
+            list @ Value::List(_) => {
+                return Err(expected("an amount or a range", &list).with_advice("write `k of B for k in [1, 3]`"));
+            }
+            number => return Ok(Share::exactly(block, number.to()?)),
+        };
+        Ok(Share { block, least, most: Some(most) })
+    }
+}

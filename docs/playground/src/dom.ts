@@ -1,0 +1,16 @@
+// Elements are built from nodes and never from markup, so that a script's text stays text.
+
+export function element<K extends keyof HTMLElementTagNameMap>(
+  tag: K,
+  properties: Partial<HTMLElementTagNameMap[K]> = {},
+  ...children: (Node | string)[]
+): HTMLElementTagNameMap[K] {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+
+export const button = (label: string, onclick: () => void) => element("button", { type: "button", onclick }, label);
+
+/** Only for pictures that the library drew, which escapes the text in them. */
+export const picture = (svg: string) => new DOMParser().parseFromString(svg, "image/svg+xml").documentElement;

@@ -1,0 +1,5 @@
+// The one script that a page needs for `<ngame-board>`.
+
+import { defineBoard } from "./board";
+
+defineBoard();

@@ -1,0 +1,133 @@
+import assert from "node:assert/strict";
+import { after, test } from "node:test";
+import type { Page } from "playwright-core";
+import { close, visit } from "./site";
+
+after(close);
+
+const ENDLESS = "snort(grid(9, 10))";
+
+const playground = (script: string) => `playground/index.html#${new URLSearchParams({ script }).toString()}`;
+const board = (script: string, attributes = "") =>
+  `blank.html?${encodeURIComponent(`<script src="playground/ngame.js"></script><ngame-board ${attributes}>${script}</ngame-board>`)}`;
+
+const press = (page: Page, name: string) => page.getByRole("button", { name, exact: true }).last().click();
+const see = (page: Page, text: string | RegExp) => page.locator("#results, [role=status]").getByText(text).waitFor();
+
+async function type(page: Page, script: string): Promise<void> {
+  await page.getByRole("textbox", { name: "Script" }).fill(script);
+}
+
+void test("the board in the book is won by following its hints", () =>
+  visit("embedding.html", async (page) => {
+    await page.locator("pre.ngame .hljs-keyword", { hasText: "play" }).waitFor();
+    await page.locator("ngame-board").scrollIntoViewIfNeeded();
+    const status = page.locator("ngame-board strong");
+    await see(page, "Your move.");
+    while ((await status.textContent()) === "Your move.") {
+      await press(page, "Hint");
+      const hint = await page.getByText("A winning move: ").last().textContent();
+      await press(page, hint!.slice("A winning move: ".length, -1));
+      await see(page, /The solver played|you win/);
+    }
+    assert.equal(await status.textContent(), "No move is left: you win.");
+  }));
+
+void test("a board is played by touch, and a move is taken back", () =>
+  visit(
+    board("play nim(1, 3)"),
+    async (page) => {
+      await page.locator(".playable[data-site=h0]").tap();
+      await see(page, "the solver wins");
+      await press(page, "Undo");
+      await page.locator(".playable[data-site=h1]").tap();
+      assert.equal(await page.locator(".moves button").count(), 3);
+      await page.locator(".moves").getByText("take 2 from heap 2").tap();
+      await see(page, "The solver played: take 1");
+    },
+    { hasTouch: true, isMobile: true, viewport: { width: 375, height: 700 } },
+  ));
+
+void test("a board is played by keyboard alone", () =>
+  visit(board("play nim(1, 1, 1)"), async (page) => {
+    await see(page, "Your move.");
+    for (const key of ["Tab", "ArrowRight", "Enter"]) await page.keyboard.press(key);
+    await see(page, "The solver played");
+    assert.equal(await page.locator(".playable[data-site=h1]").count(), 0);
+    await page.locator(".playable:focus").waitFor();
+    await page.keyboard.press("Enter");
+    await see(page, "you win");
+  }));
+
+void test("a ruleset of the script's own is played from its list of moves", () =>
+  visit(board("ruleset down(n) { move down(n - k) for k in 1..min(n, 2) }; play down(3) as &quot;second&quot;"), async (page) => {
+    await see(page, "The solver played");
+    await page.locator(".moves button", { hasText: "down(0)" }).click();
+    await see(page, "you win");
+  }));
+
+void test("a move beyond the list is typed, and an illegal one is refused", () =>
+  visit(board("play nim(10^30)"), async (page) => {
+    for (const [move, answer] of [["take 1 from heap 9", "Cannot play"], [`take ${10n ** 30n} from heap 1`, "you win"]]) {
+      await page.getByRole("textbox").fill(move!);
+      await page.keyboard.press("Enter");
+      await see(page, answer!);
+    }
+  }));
+
+void test("a board's search ends at its time limit or at Stop, and the game goes on", () =>
+  visit(board(`play ${ENDLESS}`, "timeout=3"), async (page) => {
+    await press(page, "Hint");
+    await see(page, "The time limit of 3 s was reached.");
+    await press(page, "Try without a time limit");
+    await press(page, "Stop");
+    await see(page, "Stopped.");
+    await page.locator(".playable").first().click();
+    await see(page, "You played");
+  }));
+
+void test("the playground underlines mistakes, before and after a run", () =>
+  visit(playground("print 6 * 7\nprint 1 / 0"), async (page) => {
+    await see(page, "42");
+    await page.getByRole("alert").getByText("script.ngame:2:").waitFor();
+    await page.locator(".cm-lintRange-error").first().waitFor();
+    await type(page, 'print "😀", nimbr(nim(1))');
+    await page.locator(".cm-lintRange-error", { hasText: /^nimbr$/ }).hover();
+    await page.locator(".cm-tooltip").getByText("`nimber`").waitFor();
+    assert.equal(await page.locator(".tok-keyword").textContent(), "print");
+  }));
+
+void test("a long search is stopped, and the next script runs", () =>
+  visit(playground(`print "begun"\nsolve ${ENDLESS}`), async (page) => {
+    await see(page, "begun");
+    await press(page, "Stop");
+    await see(page, "stopped");
+    await type(page, "solve nim(1, 2, 3)");
+    await page.keyboard.press("Control+Enter");
+    await see(page, "P: the previous player wins");
+  }));
+
+void test("endless recursion and endless output are errors", async () => {
+  await visit(playground("fn f(n) = 1 + f(n + 1)\nf(0)"), (page) => see(page, /too deep|calls within calls/));
+  await visit(playground("for n in 1..10^12 { print n }"), (page) => see(page, "at most 5,000 results"));
+});
+
+void test("a link carries the script, and its text stays text", () =>
+  visit("playground/index.html", async (page) => {
+    await see(page, "Your move.");
+    await type(page, 'print "<b>é & ü</b>"\nplay geography(graph { "<b>x</b>" -- y })');
+    await press(page, "Copy link");
+    await visit(page.url(), async (other) => {
+      await see(other, "<b>é & ü</b>");
+      await other.locator("svg").getByText("<b>x</b>").waitFor();
+      assert.equal(await other.locator("b").count(), 0);
+    });
+  }));
+
+void test("an example from the menu runs", () =>
+  visit(playground(""), async (page) => {
+    await see(page, "Done");
+    await page.getByLabel("Examples").selectOption("tour.ngame");
+    await page.locator("#results > *").first().waitFor();
+    await see(page, "Done");
+  }));

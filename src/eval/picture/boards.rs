@@ -3,10 +3,11 @@
 use super::{Diagram, Easel, Spot, Stage, sites, trees};
 use crate::base::text::abbreviated;
 use crate::base::{Result, limits};
+use crate::eval::Value;
 use crate::eval::builtins::board_of;
 use crate::eval::value::Held;
 use crate::games::token::TokenGame;
-use crate::games::{Coloring, ColoringRules, Neighboring, Position};
+use crate::games::{Coloring, ColoringRules, Kayles, KaylesRules, Neighboring, Position};
 use crate::graph::{Board, Graph};
 use itertools::Itertools;
 use std::sync::Arc;
@@ -27,7 +28,7 @@ impl Easel {
         } else if let Some(game) = position.downcast::<Neighboring>() {
             let mut diagram = self.blank(game.graph(), game.token(), scope)?;
             for (spot, game) in diagram.vertices.iter_mut().zip(game.games()) {
-                spot.holding = Some(crate::eval::Value::from(game.clone()).brief(HOLDING_LENGTH));
+                spot.holding = Some(Value::from(game.clone()).brief(HOLDING_LENGTH));
                 spot.is_spent = !trees::has_moves(game, &self.solver)?;
             }
             ("Neighboring-R", diagram)
@@ -35,6 +36,13 @@ impl Easel {
             let mut diagram = self.blank(&game.graph, None, scope)?;
             diagram.vertices.iter_mut().zip(&game.owners).for_each(|(spot, &owner)| spot.owner = owner);
             (if game.rules == ColoringRules::Col { "Col" } else { "Snort" }, diagram)
+        } else if let Some(game) = position.downcast::<Kayles>() {
+            let mut diagram = self.blank(&game.graph, None, scope)?;
+            diagram.vertices.iter_mut().zip(&game.alive).for_each(|(spot, alive)| spot.is_spent = !alive);
+            for (spot, (tail, head)) in diagram.edges.iter_mut().zip(game.graph.edges()) {
+                spot.is_spent = !game.alive[tail] || !game.alive[head];
+            }
+            (if game.rules == KaylesRules::Node { "Node Kayles" } else { "Arc Kayles" }, diagram)
         } else if let Some(board) = board_of(&position.clone().into())? {
             (position.ruleset(), self.held(&board, scope)?)
         } else {
@@ -46,8 +54,10 @@ impl Easel {
     /// A board as it was written. If it is part of one drawn earlier, it is shown on that one.
     pub(super) fn held(&mut self, board: &Board<Held>, scope: &str) -> Result<Diagram> {
         let graph = &board.graph;
-        let (whole, (vertices, edges)) = self.embedding(graph, scope).unwrap_or_else(|| {
-            (graph.clone(), ((0..graph.vertex_count()).collect(), (0..graph.edge_count()).collect()))
+        limits::DRAWN_EDGES.admit(graph.edge_count())?;
+        limits::DRAWN_VERTICES.admit(graph.vertex_count())?;
+        let (whole, [vertices, edges]) = self.embedding(graph, scope).unwrap_or_else(|| {
+            (graph.clone(), [graph.vertex_count(), graph.edge_count()].map(|count| (0..count).collect()))
         });
         let mut diagram = self.blank(&whole, board.start.map(|start| vertices[start]), scope)?;
         let sides =
@@ -68,7 +78,7 @@ impl Easel {
     }
 
     /// A graph drawn earlier in this scope that contains `part`, and where it has the vertices and edges of `part`.
-    pub(super) fn embedding(&self, part: &Graph, scope: &str) -> Option<(Arc<Graph>, (Vec<usize>, Vec<usize>))> {
+    fn embedding(&self, part: &Graph, scope: &str) -> Option<(Arc<Graph>, [Vec<usize>; 2])> {
         self.stages.iter().filter(|known| known.0 == scope).find_map(|(_, stage)| {
             let whole = &stage.graph;
             let class = |(u, v): (usize, usize)| if whole.is_directed() { (u, v) } else { (u.min(v), u.max(v)) };
@@ -76,7 +86,7 @@ impl Easel {
             let mut unused = (0..whole.edge_count()).rev().into_group_map_by(|&edge| class(whole.ends(edge)));
             let edges = part.edges().map(|(u, v)| unused.get_mut(&class((vertices[u], vertices[v])))?.pop());
             let edges = edges.collect::<Option<_>>()?;
-            (whole.is_directed() == part.is_directed()).then(|| (whole.clone(), (vertices, edges)))
+            (whole.is_directed() == part.is_directed()).then(|| (whole.clone(), [vertices, edges]))
         })
     }
 

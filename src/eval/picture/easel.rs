@@ -1,7 +1,6 @@
 //! The pictures of one game, from its first position to its last.
 
-use super::sites::{self, site};
-use super::{Figure, Panel, Picture, Row, Stage, Win, trees};
+use super::{Figure, Panel, Picture, Row, Stage, Win, occupations, site, sites, trees};
 use crate::base::text::{abbreviated, grouped};
 use crate::base::{Count, Result, deeper, limits};
 use crate::eval::Value;
@@ -80,6 +79,8 @@ impl Easel {
             Ok((title, rows(sizes, scope)?))
         } else if let Some(nimber) = position.downcast().and_then(|Named(value)| value.as_nimber()) {
             Ok((position.script(self.solver.budget())?, rows(&[nimber], scope)?))
+        } else if let Some(game) = position.downcast() {
+            Ok(("Occupation game".to_owned(), occupations::figure(game, scope, self.solver.budget())?))
         } else if let Some((title, diagram)) = self.board(position, scope)? {
             Ok((title, Figure::Board(diagram)))
         } else {

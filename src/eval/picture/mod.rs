@@ -2,6 +2,7 @@
 
 mod boards;
 mod easel;
+mod occupations;
 mod sites;
 mod trees;
 
@@ -37,6 +38,12 @@ pub struct Panel {
 pub enum Figure {
     Board(Diagram),
     Heaps(Vec<Row>),
+    /// An occupation game, of which `omitted` moves are not shown.
+    Blocks {
+        blocks: Vec<Row>,
+        moves: Vec<Removal>,
+        omitted: usize,
+    },
     /// Each position, followed by all that lie below it.
     Tree(Vec<Branch>),
     /// It has one row.
@@ -86,6 +93,17 @@ pub struct Row {
     pub site: Site,
     pub name: String,
     pub sticks: Count,
+}
+
+/// A move of an occupation game, or a range of them.
+#[derive(Clone, Debug)]
+pub struct Removal {
+    pub site: Site,
+    pub words: String,
+    /// Each block that it meets, and how much it takes there.
+    pub amounts: Vec<(usize, String)>,
+    /// Whether it can be made now.
+    pub is_open: bool,
 }
 
 /// A position in a game tree, with the move that leads to it.

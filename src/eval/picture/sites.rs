@@ -1,12 +1,13 @@
-//! The names of what a move can touch: `v3` is a vertex, `e3` an edge, `h3` a heap, and `l3` or `r3` an option.
-//! In a sum, `p1.` comes first for the part. All count from 0.
+//! The names of what a move can touch: `v3` is a vertex, `e3` an edge, `h3` a heap or block, `m3` a move of an
+//! occupation game, and `l3` or `r3` an option. In a sum, `p1.` comes first for the part. All count from 0.
 
-use super::{Easel, Site, trees};
+use super::{Easel, Site, Spot, occupations, trees};
 use crate::base::{Result, deeper};
 use crate::cgt::Player;
 use crate::eval::builtins::board_of;
+use crate::games::occupation::Occupation;
 use crate::games::token::TokenGame;
-use crate::games::{Coloring, Misere, Move, Named, Negative, Position, Sum};
+use crate::games::{Coloring, Kayles, KaylesRules, Misere, Move, Named, Negative, Position, Sum};
 use itertools::Itertools;
 
 pub(super) fn part(scope: &str, index: usize) -> String {
@@ -23,6 +24,10 @@ pub(super) fn edge(scope: &str, index: usize) -> Site {
 
 pub(super) fn heap(scope: &str, index: usize) -> Site {
     format!("{scope}h{index}")
+}
+
+pub(super) fn removal(scope: &str, index: usize) -> Site {
+    format!("{scope}m{index}")
 }
 
 pub(super) fn option(scope: &str, player: Player, index: usize) -> Site {
@@ -42,13 +47,19 @@ fn within(easel: &Easel, position: &Position, player: Player, chosen: &Move, sco
     if let Some(Negative(original)) = position.downcast() {
         return deeper(|| within(easel, original, player.opponent(), chosen, scope));
     }
+    let kayles = position.downcast::<Kayles>().map(|game| game.rules);
     let is_on_edges = position.downcast::<TokenGame>().is_some_and(|game| game.rules.sites_are_edges());
     let is_nimber = position.downcast().is_some_and(|Named(value)| value.as_nimber().is_some());
     Ok(Some(match *chosen {
         Move::Token { link, .. } if is_on_edges => edge(scope, link.site),
         Move::Token { link, .. } => vertex(scope, link.to),
         Move::Within(index, _) => vertex(scope, index),
-        Move::Choice(index) if position.downcast::<Coloring>().is_some() => vertex(scope, index),
+        Move::Remove(ref taken) => {
+            let listed = position.downcast::<Occupation>().and_then(|game| game.rules.moves.find(taken));
+            return Ok(listed.filter(|&index| index < occupations::SHOWN_MOVES).map(|index| removal(scope, index)));
+        }
+        Move::Choice(index) if kayles == Some(KaylesRules::Arc) => edge(scope, index),
+        Move::Choice(index) if kayles.is_some() || position.downcast::<Coloring>().is_some() => vertex(scope, index),
         Move::Heap { heap: index, .. } => heap(scope, index),
         Move::To(_) if is_nimber => heap(scope, 0),
         _ => return by_its_effect(easel, position, player, chosen, scope),
@@ -76,7 +87,7 @@ fn by_its_effect(
     if before.stage.graph != after.stage.graph {
         return Ok(None);
     }
-    let changed = |old: &[super::Spot], new: &[super::Spot]| {
+    let changed = |old: &[Spot], new: &[Spot]| {
         old.iter().zip(new).filter(|(old, new)| old != new).map(|(old, _)| old.site.clone()).exactly_one().ok()
     };
     let landing = after.token.filter(|_| after.token != before.token).map(|index| vertex(scope, index));

@@ -91,7 +91,7 @@ impl Copies {
         let mut best = (-1.0, Vec::new());
         for step in 0..12 {
             budget.check()?;
-            let scale = length * (1.0 + 0.08 * f64::from(step));
+            let scale = length * (1.1 + 0.08 * f64::from(step));
             let places = self.along_arcs(corners.iter().map(|&corner| corner * scale).collect(), &shape, length);
             let room = least_gap(&places).min(0.9);
             if room > best.0 + 0.05 {
@@ -113,7 +113,7 @@ impl Copies {
             let (from, span) = (places[tail], places[head] - places[tail]);
             if tail == head {
                 let away = Point::widest_gap(&skeleton.neighbors[tail].iter().map(|&v| places[v] - from).collect_vec());
-                let radius = (length / 4.5).max(1.0) + rank * lane;
+                let radius = (length / 3.6).max(1.0) + rank * lane;
                 places.extend(shape.iter().map(|at| {
                     let turn = Point::on_clock(at.x);
                     from + away * radius + (away * turn.y + away.left() * turn.x) * (radius - at.y)

@@ -1,4 +1,4 @@
-//! Graphs that have a customary picture: grids, paths, rings and complete bipartite graphs.
+//! Graphs that have a customary picture: grids, paths, rings, cubes and complete bipartite graphs.
 
 use super::{Point, Skeleton, point};
 use crate::graph::{Graph, Label};
@@ -77,7 +77,7 @@ fn around_grid(skeleton: &Skeleton) -> Option<Vec<Cell>> {
     Some((0..order).map(|vertex| (vertex / columns, vertex % columns)).collect())
 }
 
-/// The places of a connected graph that is two rows, or one or two rings, or a ring around a hub.
+/// The places of a connected graph that is two rows, a cube, one or two rings, or a ring around a hub.
 pub(super) fn regular(skeleton: &Skeleton) -> Option<Vec<Point>> {
     let order = skeleton.order();
     if order <= 2 {
@@ -85,7 +85,23 @@ pub(super) fn regular(skeleton: &Skeleton) -> Option<Vec<Point>> {
     }
     // Four vertices that are all joined have a picture without a crossing.
     let mut shapes = [(0, 1), (1, 1), (0, 2)].into_iter().skip(usize::from(order == 4 && skeleton.edges.len() == 6));
-    two_rows(skeleton).or_else(|| shapes.find_map(|(hubs, count)| rings(skeleton, hubs, count)))
+    two_rows(skeleton)
+        .or_else(|| cube(skeleton))
+        .or_else(|| shapes.find_map(|(hubs, count)| rings(skeleton, hubs, count)))
+}
+
+/// A cube of three or four dimensions whose vertices are numbered by their coordinates.
+fn cube(skeleton: &Skeleton) -> Option<Vec<Point>> {
+    let axes = match (skeleton.order(), skeleton.edges.len()) {
+        (8, 12) => vec![point(2.0, 0.0), point(0.0, 2.0), point(0.8, -0.7)],
+        (16, 32) => (0..4).map(|axis| Point::on_clock(0.25 + f64::from(axis) / 8.0) * 2.0).collect(),
+        _ => return None,
+    };
+    let place = |vertex: usize| {
+        let steps = axes.iter().enumerate().filter(|(bit, _)| vertex >> bit & 1 == 1);
+        steps.fold(Point::default(), |sum, (_, &axis)| sum + axis)
+    };
+    skeleton.edges.iter().all(|(u, v)| (u ^ v).is_power_of_two()).then(|| (0..skeleton.order()).map(place).collect())
 }
 
 fn two_rows(skeleton: &Skeleton) -> Option<Vec<Point>> {

@@ -5,12 +5,10 @@ use super::short_names;
 use crate::base::{Budget, Result};
 use crate::cgt::Player;
 use crate::eval::picture::{Diagram, Figure, Picture, Spot};
-use crate::graph::layout::{Point, point};
+use crate::graph::layout::{Point, lattice, point};
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-/// The distance between parallel edges, at their middles.
-const LANE: f64 = 22.0;
 const ARROW_LENGTH: f64 = 9.0;
 /// How far outside its vertex the token's ring lies.
 const RING: f64 = 3.5;
@@ -63,7 +61,7 @@ impl Crowd {
             let way = Point::on_clock(f64::from(first_hour + hour) / 16.0);
             let stretch = point((pill.half.x - pill.half.y) * (way.x * 3.0).clamp(-1.0, 1.0), 0.0);
             let own = point(half.x * (way.x * 1.2).clamp(-1.0, 1.0), half.y * (way.y * 1.2).clamp(-1.0, 1.0));
-            pill.centre + stretch + way * (pill.half.y + RING + 0.5) + own
+            pill.centre + stretch + way * (pill.half.y + RING + 2.0) + own
         };
         self.settle(half, [0, 2, 14, 4, 12, 8, 6, 10, 1, 15, 3, 13, 5, 11, 7, 9].map(place).into_iter())
     }
@@ -103,14 +101,28 @@ fn trimmed(curve: &Curve, ends: [(Pill, f64); 2]) -> Curve {
     [[from; 3], [from, from, to], [from, to, to], [to; 3]].map(|parameters| blossom(curve, parameters))
 }
 
+fn ends_in_order(diagram: &Diagram, edge: usize) -> (usize, usize) {
+    let (tail, head) = diagram.stage.graph.ends(edge);
+    (tail.min(head), tail.max(head))
+}
+
+/// The distance between parallel edges at their middles, which leaves room for their heaps.
+fn lane(diagram: &Diagram) -> f64 {
+    if diagram.edges.iter().any(|spot| spot.holding.is_some()) { 36.0 } else { 20.0 }
+}
+
 /// The vertices, at the least scale at which none crowds another.
 pub fn pills(diagram: &Diagram, budget: &Budget) -> Result<Vec<Pill>> {
     let ((names, ports), places) = (short_names(&diagram.stage.graph), diagram.stage.places(budget)?);
-    let are_held = |spots: &[Spot]| spots.iter().any(|spot| spot.holding.is_some());
+    let bundles = (0..diagram.edges.len()).map(|edge| ends_in_order(diagram, edge)).filter(|(u, v)| u != v).counts();
+    let thickest = bundles.into_values().max().unwrap_or(1).min(8) as f64;
     let outer_names = names.iter().zip(&diagram.vertices).filter(|(_, spot)| spot.holding.is_some());
     let longest = outer_names.map(|(name, _)| Words::small(name).width()).fold(0.0, f64::max);
+    let busiest = (0..places.len()).map(|vertex| diagram.stage.graph.degree(vertex)).max().unwrap_or(0);
+    // Long names, parallel edges and busy vertices each need longer edges.
+    let extra = (longest - 20.0).max(0.0) * 0.7 + lane(diagram) * thickest + 3.5 * (busiest.clamp(8, 18) - 8) as f64;
     let (radius, mut scale) = match ports {
-        0 => (14.0, 62.0 + (longest - 20.0).max(0.0) * 0.7 + if are_held(&diagram.edges) { 16.0 } else { 0.0 }),
+        0 => (14.0, 42.0 + extra),
         _ => (11.0, 40.0),
     };
     let half = |(vertex, (name, spot)): (usize, (&String, &Spot))| {
@@ -136,8 +148,8 @@ pub fn pills(diagram: &Diagram, budget: &Budget) -> Result<Vec<Pill>> {
 fn routes(diagram: &Diagram, pills: &[Pill], budget: &Budget) -> Result<Vec<Curve>> {
     let graph = &diagram.stage.graph;
     let mut curves = vec![Curve::default(); graph.edge_count()];
-    let ends = |&edge: &usize| (graph.ends(edge).0.min(graph.ends(edge).1), graph.ends(edge).0.max(graph.ends(edge).1));
-    for ((u, v), bundle) in (0..graph.edge_count()).into_group_map_by(ends) {
+    let lane = lane(diagram);
+    for ((u, v), bundle) in (0..graph.edge_count()).into_group_map_by(|&edge| ends_in_order(diagram, edge)) {
         budget.check()?;
         let (from, span) = (pills[u].centre, pills[v].centre - pills[u].centre);
         if u == v {
@@ -151,7 +163,7 @@ fn routes(diagram: &Diagram, pills: &[Pill], budget: &Budget) -> Result<Vec<Curv
             }
             continue;
         }
-        let (side, spread) = (span.unit().left(), (bundle.len() - 1) as f64 / 2.0 * LANE);
+        let (side, spread) = (span.unit().left(), (bundle.len() - 1) as f64 / 2.0 * lane);
         let hits = |&bulge: &f64| {
             let is_hit = |&(vertex, pill): &(usize, &Pill)| {
                 let along = (pill.centre - from).dot(span) / span.dot(span);
@@ -163,7 +175,7 @@ fn routes(diagram: &Diagram, pills: &[Pill], budget: &Budget) -> Result<Vec<Curv
         let bulges = [0.0, 10.0, -10.0, 18.0, -18.0, 26.0, -26.0, 34.0, -34.0, 42.0, -42.0];
         let middle = if hits(&0.0) == 0 { 0.0 } else { bulges.into_iter().min_by_key(hits).unwrap_or(0.0) };
         for (edge, rank) in bundle.into_iter().zip(0..) {
-            let offset = f64::from(rank) * LANE + if middle == 0.0 { -spread } else { middle.abs() };
+            let offset = f64::from(rank) * lane + if middle == 0.0 { -spread } else { middle.abs() };
             let lift = side * (offset * if middle < 0.0 { -4.0 / 3.0 } else { 4.0 / 3.0 });
             curves[edge] = [from, from + span * (1.0 / 3.0) + lift, from + span * (2.0 / 3.0) + lift, from + span];
             if graph.ends(edge).0 != u {
@@ -196,9 +208,10 @@ fn stroke(curve: &Curve, [tail, head]: [(Pill, f64); 2], is_directed: bool, pen:
     if !is_directed {
         return vec![Shape { points: whole.into(), form: Form::Curve(pen) }];
     }
-    let shaft = trimmed(curve, [tail, (head.0, head.1 + ARROW_LENGTH - 1.0)]);
+    let mut shaft = trimmed(curve, [tail, (head.0, head.1 + ARROW_LENGTH - 1.0)]);
     let (tip, way) = (whole[3], (whole[3] - shaft[3]).unit());
     let (base, wing) = (tip - way * ARROW_LENGTH, way.left() * (2.4 + pen.width));
+    shaft[3] = base + way;
     let arrow = Shape { points: vec![tip, base + wing, base - wing], form: Form::Polygon(pen.paint) };
     vec![Shape { points: shaft.into(), form: Form::Curve(pen) }, arrow]
 }
@@ -213,9 +226,13 @@ pub fn scene(diagram: &Diagram, picture: &Picture, budget: &Budget) -> Result<Sc
         (0..steps).for_each(|step| crowd.take(on_curve(curve, f64::from(step) / f64::from(steps)), Point::default()));
     }
     for pill in &pills {
-        crowd.take(pill.centre, pill.half * 0.9);
-        scene.reserve(pill.centre, pill.half + point(14.0, 14.0));
+        // Two boxes cover a vertex and spare its corners.
+        crowd.take(pill.centre, point(pill.half.x, pill.half.y * 0.6));
+        crowd.take(pill.centre, point(pill.half.x - pill.half.y * 0.4, pill.half.y));
+        scene.reserve(pill.centre, pill.half + point(20.0, 20.0));
     }
+    // On a grid, every vertex has room at its upper right.
+    let first_hour = if lattice(graph).is_some_and(|cells| cells.iter().any(|cell| cell.0 > 0)) { 2 } else { 0 };
     let mut vertices = Vec::new();
     for (vertex, spot) in diagram.vertices.iter().enumerate() {
         let (pill, has_token) = (pills[vertex], diagram.token == Some(vertex));
@@ -225,7 +242,7 @@ pub fn scene(diagram: &Diagram, picture: &Picture, budget: &Budget) -> Result<Sc
         if spot.holding.is_some() {
             let name = Words::small(&names[vertex]);
             let name = if vertex < ports { Words { is_bold: true, ..Words::new(&names[vertex]) } } else { name };
-            let place = crowd.beside_vertex(pill, point(name.width() / 2.0 + 1.0, 6.0), 0);
+            let place = crowd.beside_vertex(pill, point(name.width() / 2.0 + 1.0, 6.0), first_hour);
             shapes.push(name.at(place));
         }
         vertices.push(shapes);
@@ -240,12 +257,16 @@ pub fn scene(diagram: &Diagram, picture: &Picture, budget: &Budget) -> Result<Sc
         };
         let ends = [tail, head].map(|end| (pills[end], if diagram.token == Some(end) { RING + 0.8 } else { 0.6 }));
         let mut shapes = stroke(curve, ends, graph.is_directed(), pen);
-        if let Some(holding) = &spot.holding {
-            let words = Words { paint: if spot.is_spent { FADED } else { INK }, ..Words::new(holding) };
-            let place = crowd.beside_edge(curve, point(words.width() / 2.0 + 1.0, 6.0));
-            shapes.push(words.at(place));
+        let paint = if spot.is_spent { FADED } else { INK };
+        let words = Words { paint, ..Words::new(spot.holding.as_deref().unwrap_or_default()).anchored(Anchor::Start) };
+        // The badges follow the heap, so that it is plain which edge they mean.
+        let (width, half) = (words.width(), point(words.width() / 2.0 + 7.5 * winners.len() as f64, 6.0));
+        if half.x > 0.0 {
+            let start = crowd.beside_edge(curve, half) - point(half.x, 0.0);
+            let place = |rank: u8| start + point(width + 7.5 + 15.0 * f64::from(rank), 0.0);
+            shapes.extend(winners.into_iter().zip(0..).map(|(player, rank)| Shape::badge(place(rank), player)));
+            shapes.push(words.at(start));
         }
-        shapes.extend(winners.into_iter().map(|player| Shape::badge(crowd.beside_edge(curve, badge), player)));
         scene.add_at(Some(&spot.site), shapes);
     }
     for ((spot, mut shapes), &pill) in diagram.vertices.iter().zip(vertices).zip(&pills) {

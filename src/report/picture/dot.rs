@@ -72,7 +72,7 @@ fn board(diagram: &Diagram, picture: &Picture, connector: &str, budget: &Budget)
         let (mut style, outside) = marked(spot, picture, spot.holding.as_ref().map(|_| &names[vertex]));
         style.push(format!("label={}", label([spot.holding.as_ref().unwrap_or(&names[vertex])], "")));
         style.extend((!outside.is_empty()).then(|| format!("xlabel={}", label([outside], ""))));
-        style.extend((diagram.token == Some(vertex)).then(|| "peripheries=2".to_owned()));
+        style.extend((diagram.token == Some(vertex)).then(|| "peripheries=2, style=solid, color=black".to_owned()));
         style.extend(spot.owner.map(|_| format!(r##"style=filled, fillcolor="#{}80""##, Hue::of(spot.owner).hex())));
         style.extend((spot.owner == Some(Player::Right)).then(|| "shape=box".to_owned()));
         let (x, y) = (rounded(pills[vertex].centre.x), rounded(-pills[vertex].centre.y));

@@ -1,10 +1,10 @@
-//! Heaps and trees as shapes.
+//! Heaps, blocks and trees as shapes.
 
-use super::scene::{Anchor, FADED, Hue, INK, Paint, Pen, SOFT, Scene, Shape, Words, pen};
+use super::scene::{Anchor, FADED, Hue, INK, Paint, Pen, SOFT, SPENT, Scene, Shape, Words, pen};
 use crate::base::Count;
-use crate::base::text::abbreviated;
+use crate::base::text::{abbreviated, grouped};
 use crate::cgt::Player;
-use crate::eval::picture::{Branch, Picture, Row};
+use crate::eval::picture::{Branch, Picture, Removal, Row};
 use crate::graph::layout::point;
 use itertools::Itertools;
 
@@ -47,6 +47,41 @@ pub fn heaps(rows: &[Row], picture: &Picture) -> Scene {
         shapes.push(Shape::boxed(point(end / 2.0, y), point(end / 2.0, ROW_HEIGHT / 2.0), 0.0, None, None));
         scene.add_at(Some(&row.site), shapes);
     }
+    scene
+}
+
+/// Each move is a column beside the blocks, with what it takes from each.
+pub fn blocks(blocks: &[Row], moves: &[Removal], omitted: usize, picture: &Picture) -> Scene {
+    let mut scene = heaps(blocks, picture);
+    let (start, y) = (scene.bounds().1.x + 12.0, |block: usize| ROW_HEIGHT * block as f64);
+    let half = |amount: &String| point((Words::new(amount).width() / 2.0 + 5.0).max(11.0), 11.0);
+    let mut right = start;
+    for removal in moves {
+        let reach = removal.amounts.iter().map(|(_, amount)| half(amount).x).fold(0.0, f64::max) + 5.0;
+        let (x, is_winning) = (right + reach, picture.wins_at(&removal.site).next().is_some());
+        let (pen, fill, paint) = match (is_winning, removal.is_open) {
+            (true, _) => (pen(Paint(Hue::Orange, 1.0), 2.2), Some(Paint(Hue::Orange, 0.22)), INK),
+            (false, true) => (pen(INK, 1.2), None, INK),
+            (false, false) => (SPENT, None, FADED),
+        };
+        let link =
+            |pair: &[(usize, String)]| Shape::line([point(x, y(pair[0].0) + 11.0), point(x, y(pair[1].0) - 11.0)], pen);
+        let mut shapes = removal.amounts.windows(2).map(link).collect_vec();
+        for (block, amount) in &removal.amounts {
+            let centre = point(x, y(*block));
+            shapes.push(Shape::boxed(centre, half(amount), 11.0, Some(pen), fill));
+            shapes.push(Words { paint, ..Words::new(amount) }.at(centre));
+        }
+        let winners = picture.winners_at(&removal.site).into_iter().zip(0..);
+        shapes.extend(winners.map(|(player, rank)| Shape::badge(point(x, y(blocks.len() + rank) - 6.0), player)));
+        scene.add_at(Some(&removal.site), shapes);
+        right = x + reach;
+    }
+    let rule = |block: usize| [0.0, right].map(|x| point(x, y(block) - ROW_HEIGHT / 2.0));
+    scene.add((0..=blocks.len()).map(|block| Shape::line(rule(block), pen(Paint(Hue::Ink, 0.15), 0.8))));
+    let more = if omitted > 0 { format!(" ({} more are not shown)", grouped(omitted)) } else { String::new() };
+    let heading = |x: f64, text: &str| Words::small(text).anchored(Anchor::Start).at(point(x, -27.0));
+    scene.add([heading(0.0, "blocks"), heading(start + 5.0, &format!("moves{more}"))]);
     scene
 }
 

@@ -6,6 +6,8 @@ mod dot;
 mod figures;
 mod scene;
 mod svg;
+#[cfg(test)]
+mod tests;
 mod text;
 mod text_charts;
 mod tikz;

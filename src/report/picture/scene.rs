@@ -176,6 +176,7 @@ impl Scene {
             let mut scene = match &panel.figure {
                 Figure::Board(board) => diagram::scene(board, picture, budget)?,
                 Figure::Heaps(rows) => figures::heaps(rows, picture),
+                Figure::Blocks { blocks, moves, omitted } => figures::blocks(blocks, moves, *omitted, picture),
                 Figure::Tree(branches) => figures::tree(branches, picture),
                 Figure::Plot(chart) => charts::plot(chart),
                 Figure::HeatMap(chart) => charts::heat_map(chart),
@@ -216,7 +217,7 @@ impl Scene {
         self.reserved.extend([centre - half, centre + half]);
     }
 
-    fn bounds(&self) -> (Point, Point) {
+    pub fn bounds(&self) -> (Point, Point) {
         let shapes = self.groups.iter().flat_map(|group| &group.shapes);
         Point::bounds(shapes.flat_map(Shape::extent).chain(self.reserved.iter().copied()))
     }

@@ -3,9 +3,9 @@
 use super::figures::{move_words, parents, shown_sticks, size_in_figures};
 use super::{plain, text_charts};
 use crate::base::Sheet;
-use crate::base::text::abbreviated;
+use crate::base::text::{abbreviated, grouped};
 use crate::cgt::Player;
-use crate::eval::picture::{Branch, Diagram, Figure, Picture, Row, Spot};
+use crate::eval::picture::{Branch, Diagram, Figure, Picture, Removal, Row, Spot};
 use crate::graph::layout::lattice;
 use crate::report::text::sheet;
 use itertools::Itertools;
@@ -42,6 +42,7 @@ pub fn figure(figure: &Figure, picture: &Picture) -> Vec<String> {
         Figure::Board(diagram) => grid(diagram, picture).unwrap_or_else(|| listing(diagram, picture)),
         Figure::Heaps(rows) if rows.is_empty() => vec!["(no heaps)".to_owned()],
         Figure::Heaps(rows) => table(rows.iter().map(|row| heap(row, picture)).collect(), 0),
+        Figure::Blocks { blocks, moves, omitted } => self::blocks(blocks, moves, *omitted, picture),
         Figure::Tree(branches) => tree(branches, picture),
         Figure::Plot(chart) => text_charts::plot(chart),
         Figure::HeatMap(chart) => text_charts::heat_map(chart),
@@ -57,6 +58,16 @@ fn heap(row: &Row, picture: &Picture) -> Vec<String> {
     let (shown, is_whole) = shown_sticks(row);
     let sticks = (0..shown).step_by(5).map(|first| "|".repeat((shown - first).min(5))).join(" ");
     vec![row.name.clone(), size_in_figures(row), sticks + if is_whole { "" } else { " …" }, badges(picture, &row.site)]
+}
+
+/// The blocks, and then the moves that can be made now.
+fn blocks(blocks: &[Row], moves: &[Removal], omitted: usize, picture: &Picture) -> Vec<String> {
+    let mut lines = table(blocks.iter().map(|row| heap(row, picture)).collect(), 0);
+    for removal in moves.iter().filter(|removal| removal.is_open) {
+        lines.push(plain(&format!("move {} {}", removal.words, badges(picture, &removal.site))));
+    }
+    lines.extend((omitted > 0).then(|| format!("… and {} more, open or not", grouped(omitted))));
+    lines
 }
 
 /// What follows a name: its heap or colour in brackets, and the signs of its winning moves.

@@ -24,7 +24,7 @@ pub fn tikz(picture: &Picture, budget: &Budget) -> Result<String> {
         lines.extend(group.shapes.iter().filter_map(|shape| command(shape, unit)));
     }
     let body = lines.join("\n  ");
-    let engine = if body.is_ascii() {
+    let engine = if body.chars().all(|letter| letter <= 'ÿ') {
         ""
     } else {
         "% Labels in other alphabets also need LuaLaTeX or XeLaTeX, and a font that has them.\n"

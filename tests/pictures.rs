@@ -1,0 +1,143 @@
+//! `draw`, in the terminal and to files. Graphviz reads the DOT; without it that test is skipped, except in CI.
+
+use assert_cmd::cargo::cargo_bin_cmd;
+use itertools::Itertools;
+use quick_xml::events::{BytesStart, Event};
+use std::fs;
+use tempfile::TempDir;
+
+const AWKWARD: &str = r#"<b>&amp;"\N{$x_1^%#~}"#;
+const CHOP: &str = "ruleset chop(g) {\n board g\n move chop(remove_vertices(g, [v])) for v in vertices(g)\n}\n";
+
+const SUBJECTS: &[&str] = &[
+    "graph {}",
+    "burke_george",
+    "nim()",
+    "misere(nim(3, 0, 2))",
+    "nim(10^40, 1)",
+    "{1, * | -1/2} + *3 + -col(path(2))",
+    "edge_nimg(digraph { a -[2]-> b -> a -> b -> b -> b; start a }) + geography(cycle(3))",
+    "neighboring(graph { a[up] -- b[nim(1, 2)] -- c[0]; start a })",
+    "snort(queens(3), left: [0], right: [5])",
+    "arc_kayles(grid(2, 3)) + node_kayles(star(3))",
+    "reduce geography(digraph { s -> s -> t -> s; start s }) to neighboring_nim",
+    "reduce subset_sum([1, 2], 3) to occupation",
+    "chop(cycle(3))",
+    "game_tree(col(path(2)), depth: 5)",
+    "plot(n => if n == 2 then none else n / 3, -3..3)",
+    "plot(n => 10^(100 * n), 4..5)",
+    "heat_map((a, b) => outcome(nim(a, b)), 0..2, 0..50)",
+];
+
+fn run(folder: &TempDir, script: &str, input: &str) -> assert_cmd::assert::Assert {
+    cargo_bin_cmd!("ngame").current_dir(folder).args(["-e", &format!("{CHOP}{script}")]).write_stdin(input).assert()
+}
+
+#[track_caller]
+fn printed(script: &str, input: &str) -> String {
+    String::from_utf8(run(&TempDir::new().unwrap(), script, input).success().get_output().stdout.clone()).unwrap()
+}
+
+#[track_caller]
+fn files<T: AsRef<str>>(subjects: &[T], extension: &str) -> Vec<String> {
+    let (folder, name) = (TempDir::new().unwrap(), |index| format!("{index}.{extension}"));
+    let draw = |(index, subject): (usize, &T)| format!("draw ({}) to \"{}\"", subject.as_ref(), name(index));
+    run(&folder, &subjects.iter().enumerate().map(draw).join("\n"), "").success().stdout("");
+    (0..subjects.len()).map(|index| fs::read_to_string(folder.path().join(name(index))).unwrap()).collect()
+}
+
+fn awkward_board() -> [String; 1] {
+    [format!("geography(graph {{ {AWKWARD:?} -- b; start b }})")]
+}
+
+/// The words of an SVG file, which must be well formed.
+fn texts(svg: &str) -> Vec<String> {
+    let (mut reader, mut texts) = (quick_xml::Reader::from_str(svg), Vec::new());
+    loop {
+        match reader.read_event().unwrap() {
+            Event::Eof => return texts,
+            Event::Start(tag) if tag.name() == BytesStart::new("text").name() => {
+                let span = reader.read_to_end(tag.name()).unwrap();
+                let raw = &svg[span.start as usize..span.end as usize];
+                assert!(!raw.contains('<'), "{raw}");
+                texts.push(quick_xml::escape::unescape(raw).unwrap().into_owned());
+            }
+            _ => {}
+        }
+    }
+}
+
+#[test]
+fn every_subject_is_drawn_in_every_format() {
+    for svg in files(SUBJECTS, "svg") {
+        assert!(!svg.contains("NaN") && !svg.contains("inf"), "{svg}");
+        assert!(texts(&svg).iter().all(|text| !text.is_empty()));
+    }
+    for tikz in files(SUBJECTS, "tex") {
+        assert!(tikz.contains(r"\usepackage{tikz}") && !tikz.contains("LuaLaTeX"), "{tikz}");
+        assert_eq!(tikz.matches('{').count(), tikz.matches('}').count());
+    }
+    let script = SUBJECTS.iter().map(|subject| format!("draw ({subject})")).join("\n");
+    assert_eq!(files(SUBJECTS, "txt").concat(), printed(&script, ""));
+}
+
+#[test]
+fn graphviz_accepts_the_dot_and_keeps_labels_as_text() {
+    if std::process::Command::new("dot").arg("-V").output().is_err() {
+        assert!(std::env::var_os("CI").is_none(), "dot is missing: install graphviz");
+        return eprintln!("skipped, because dot is not installed");
+    }
+    let rendered = |dot: String| {
+        let run = assert_cmd::Command::new("dot").arg("-Tsvg").write_stdin(dot).assert().success();
+        String::from_utf8(run.get_output().stdout.clone()).unwrap()
+    };
+    assert_eq!(rendered(files(SUBJECTS, "dot").concat()).matches("</svg>").count(), SUBJECTS.len());
+    let words = texts(&rendered(files(&awkward_board(), "dot").concat()));
+    assert!(words.iter().any(|text| text == AWKWARD), "{words:?}");
+}
+
+#[test]
+fn labels_stay_text_in_svg_and_tikz() {
+    assert!(texts(&files(&awkward_board(), "svg")[0]).iter().any(|text| text == AWKWARD));
+    let escaped =
+        r"{${<}$b${>}$\&amp;\texttt{\char34}\textbackslash{}N\{\$x\_1\textasciicircum{}\%\#\textasciitilde{}\}}";
+    assert!(files(&awkward_board(), "tex")[0].contains(escaped));
+    let control = [r#"graph { "a\u{1b}[2J\n\u{ffff}" }"#];
+    for extension in ["svg", "tex", "dot", "txt"] {
+        assert!(!files(&control, extension)[0].contains(['\u{1b}', '\u{ffff}']));
+    }
+}
+
+#[test]
+fn only_winning_moves_are_marked() {
+    assert!(printed("draw geography(path(4), start: 1)", "").contains(" 0★ ──▶1 ── 2 ── 3\n"));
+    assert!(!printed("draw unsolved(geography(path(4), start: 1))", "").contains('★'));
+    assert!(!printed("play geography(path(4), start: 1)", "quit\n").contains('★'));
+}
+
+#[test]
+fn play_keeps_what_a_users_ruleset_has_removed_in_place() {
+    assert!(printed("play chop(path(3)) as \"both\"", "1\nquit\n").contains("(0) ┄┄ 1 ── 2\n"));
+}
+
+#[test]
+fn a_board_too_large_to_draw_says_so_and_can_still_be_played() {
+    assert!(printed("play geography(path(2000), start: 0)", "quit\n").contains("the board is not shown"));
+    let folder = TempDir::new().unwrap();
+    fs::write(folder.path().join("old.svg"), "old").unwrap();
+    let refusals = [
+        ("draw node_kayles(grid(40, 40)) to \"old.svg\"", 3, "1,000 vertices"),
+        ("draw game_tree(nim(9, 9, 9), depth: 9)", 3, "2,000 positions"),
+        ("draw plot(n => n, 0..10^12)", 3, "100,000 values"),
+        ("draw nim(1) to \"new.png\"", 2, "expected a path that ends in .svg"),
+        ("draw [1]", 2, "expected a position, a graph"),
+        ("draw plot(n => n, [])", 2, "nothing to draw"),
+        ("draw plot(n => [N, 1][n], 0..1)", 2, "found both"),
+    ];
+    for (script, status, wanted) in refusals {
+        let said = String::from_utf8(run(&folder, script, "").code(status).get_output().stderr.clone()).unwrap();
+        assert!(said.contains(wanted), "{said}");
+    }
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+    assert_eq!(fs::read_to_string(folder.path().join("old.svg")).unwrap(), "old");
+}

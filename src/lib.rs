@@ -33,6 +33,9 @@ pub use eval::picture::Picture;
 
 #[doc(hidden)]
 pub use api::browser;
+#[cfg(fuzzing)]
+#[doc(hidden)]
+pub use api::fuzzing;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::command_line;

@@ -1,6 +1,8 @@
 //! What other Rust programs may rely on: running a script, and solving a position.
 
 pub mod browser;
+#[cfg(fuzzing)]
+pub mod fuzzing;
 
 use crate::base::{Budget, Error, Result, Source, decode};
 use crate::eval::event::Solved;

@@ -1,0 +1,40 @@
+//! Entry points for the fuzz targets in `tests/fuzz`. Each renders its errors too, since that must not panic either.
+
+use crate::base::{Budget, Error, Result, decode};
+use crate::graph::formats::{Boards, Format, ReadOptions, read_graph, write_graph};
+use crate::reduce::formula::Formula;
+use crate::report::{Severity, diagnostic};
+
+fn render(error: Option<Error>) {
+    error.iter().for_each(|error| _ = diagnostic(error, Severity::Error, false));
+}
+
+pub fn parse(bytes: &[u8], budget: &Budget) {
+    render(decode("script", bytes).and_then(|source| crate::syntax::parse(&source, budget)).err());
+}
+
+pub fn read_formula(bytes: &[u8], budget: &Budget) {
+    render(decode("formula", bytes).and_then(|source| Formula::read(&source, budget)).err());
+}
+
+/// Reads a file in `format`, whole and as a stream. What is read must survive being written and read again.
+pub fn read(format: &str, bytes: &[u8], budget: &Budget) {
+    let options = ReadOptions { format: Format::named(format).ok(), ..ReadOptions::default() };
+    let whole = || -> Result<()> {
+        let (board, _) = read_graph(&decode("file", bytes)?, &options, budget)?;
+        for path in ["again.dot", "again.graphml", "again.edgelist"] {
+            let Ok(text) = write_graph(&board, path, None, budget) else { continue };
+            match decode(path, text.as_bytes()).and_then(|source| read_graph(&source, &ReadOptions::default(), budget))
+            {
+                Ok((again, _)) => {
+                    assert_eq!(again.script(ToString::to_string), board.script(ToString::to_string), "{text}")
+                }
+                Err(error) => assert_eq!(error.kind(), crate::ErrorKind::Limit, "{error} in {text}"),
+            }
+        }
+        Ok(())
+    };
+    render(whole().err());
+    let stream = Boards::open("file", Box::new(std::io::Cursor::new(bytes.to_vec())), &options, budget);
+    render(stream.and_then(|(mut boards, _)| boards.try_for_each(|board| board.map(drop))).err());
+}

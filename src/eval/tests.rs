@@ -115,10 +115,16 @@ const RULESETS: &str = "
       move wythoff(a, b - k) for k in 1..b
       move wythoff(a - k, b - k) as \"both\" for k in 1..min(a, b)
     }
-    ruleset grundy(n, unused) { move grundy(k, unused) + grundy(n - k, -1) for k in 1..(n - 1) // 2 }
+    ruleset grundy(n, unused) { move grundy(k, unused) + grundy(n - k, unused - 1) for k in 1..(n - 1) // 2 }
     ruleset cutcake(m, n) {
       left cutcake(m, k) + cutcake(m, n - k) as \"cut\", k for k in 1..<n if m * n < 10
       right cutcake(k, n) + cutcake(m - k, n) as \"cut\", k for k in 1..<m if m * n < 10
+    }
+    ruleset strides(a, b) {
+      move strides(a - 2 * k, b) + strides(k - 1, 0) for k in 1..a // 2
+      move strides(a - k * k, b) for k in 1..isqrt(a)
+      move strides(k // 2, b - j) for j in 1..b, k in 0..a
+      move strides(a, b - k) for k in 1..(if b == 1 then 2 else b)
     }
     ruleset mixed(a, b) {
       let rest = a - 1
@@ -158,7 +164,7 @@ proptest! {
     }
 
     #[test]
-    fn rulesets_agree_with_the_naive_solver(name in select(&["wythoff", "grundy", "cutcake", "mixed"][..]), a in 0..7, b in 0..4) {
+    fn rulesets_agree_with_the_naive_solver(name in select(&["wythoff", "grundy", "cutcake", "strides", "mixed"][..]), a in 0..7, b in 0..4) {
         let mut session = Session::silent();
         let position: Position = session.last(RULESETS, &format!("{name}({a}, {b})")).to().unwrap();
         moves_read_back(&position);

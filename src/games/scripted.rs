@@ -4,6 +4,7 @@ use super::position::Structural;
 use super::{Flow, Game, Move, Position, Sum, Visit};
 use crate::base::{Budget, Error, Result};
 use crate::cgt::Player;
+use smallvec::SmallVec;
 use std::any::Any;
 use std::fmt::{self, Debug};
 use std::hash::{Hash, Hasher};
@@ -15,7 +16,8 @@ pub trait Rules: Any + Send + Sync {
 
     fn is_impartial(&self) -> bool;
 
-    fn options(self: Arc<Self>, key: &Key, player: Player) -> Result<Options>;
+    /// The options in the order of the rules, or else in any order and with runs, which is all that a search needs.
+    fn options(self: Arc<Self>, key: &Key, player: Player, in_order: bool) -> Result<Options>;
 
     /// The ruleset's own words for the option with this index, if it has any.
     fn wording(self: Arc<Self>, key: &Key, player: Player, index: usize) -> Result<Option<String>>;
@@ -58,24 +60,56 @@ impl Hash for Key {
 }
 
 /// One term of an option.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Term {
     /// A position of the same ruleset.
     Own(Key),
     Other(Position),
 }
 
-/// A position's options, each a sum of terms, in one flat list so that listing them allocates little.
+/// An option: the sum of its terms.
+pub type Terms = SmallVec<[Term; 2]>;
+
+/// Options whose packed keys change by a fixed step, as when a move takes k sticks for each k in a range.
+#[derive(Debug)]
+pub struct Run {
+    /// For each term, its first key and its step.
+    pub terms: SmallVec<[(u64, u64); 2]>,
+    pub length: usize,
+}
+
+impl Run {
+    #[inline]
+    pub fn keys(&self, index: usize) -> impl Iterator<Item = u64> {
+        self.terms.iter().map(move |(first, step)| first.wrapping_add(step.wrapping_mul(index as u64)))
+    }
+
+    pub fn option(&self, index: usize) -> Terms {
+        self.keys(index).map(|word| Term::Own(Key::Packed(word))).collect()
+    }
+}
+
+/// A position's options. Those outside runs share one flat list of terms, so that listing them allocates little.
 #[derive(Debug, Default)]
 pub struct Options {
     pub terms: Vec<Term>,
     /// Where each option's terms end.
     pub ends: Vec<usize>,
+    pub runs: Vec<Run>,
 }
 
 impl Options {
-    pub fn iter(&self) -> impl Iterator<Item = &[Term]> {
+    pub fn count(&self) -> usize {
+        self.runs.iter().fold(self.ends.len(), |count, run| count.saturating_add(run.length))
+    }
+
+    pub fn outside_runs(&self) -> impl Iterator<Item = &[Term]> {
         self.ends.iter().scan(0, |start, &end| Some(&self.terms[std::mem::replace(start, end)..end]))
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = Terms> {
+        let in_runs = self.runs.iter().flat_map(|run| (0..run.length).map(|index| run.option(index)));
+        self.outside_runs().map(Terms::from).chain(in_runs)
     }
 }
 
@@ -92,7 +126,11 @@ impl Scripted {
     }
 
     pub fn options(&self, player: Player) -> Result<Options> {
-        self.rules.clone().options(&self.key, player)
+        self.rules.clone().options(&self.key, player, false)
+    }
+
+    fn options_in_order(&self, player: Player) -> Result<Options> {
+        self.rules.clone().options(&self.key, player, true)
     }
 
     /// An option as a position.
@@ -134,7 +172,7 @@ impl Game for Scripted {
     }
 
     fn each_move(&self, player: Player, _: &Budget, visit: &mut Visit<'_>) -> Result<Flow> {
-        for (index, terms) in self.options(player)?.iter().enumerate() {
+        for (index, terms) in self.options_in_order(player)?.outside_runs().enumerate() {
             if visit(Move::Choice(index), self.sum(terms)?)?.is_break() {
                 return Ok(Flow::Break(()));
             }
@@ -166,8 +204,8 @@ impl Game for Scripted {
     }
 
     fn after(&self, player: Player, chosen: &Move, _: &Budget) -> Result<Position> {
-        let options = self.options(player)?;
-        let terms = if let Move::Choice(index) = *chosen { options.iter().nth(index) } else { None };
+        let options = self.options_in_order(player)?;
+        let terms = if let Move::Choice(index) = *chosen { options.outside_runs().nth(index) } else { None };
         self.sum(terms.ok_or_else(|| Error::mistake("that move belongs to another position"))?)
     }
 }

@@ -4,7 +4,7 @@ use super::engine::{Case, Engine, Method};
 use super::{Solver, line};
 use crate::base::{Count, Lease, Result};
 use crate::cgt::{Canonical, Player};
-use crate::games::scripted::{Key, Options, Rules, Scripted, Term};
+use crate::games::scripted::{Key, Options, Rules, Scripted, Term, Terms};
 use crate::games::{Game, Position};
 use rustc_hash::FxHashMap;
 use std::sync::{Arc, Mutex, PoisonError, RwLock, RwLockReadGuard, Weak};
@@ -103,18 +103,38 @@ impl<'a> Search<'a> {
     }
 
     fn mex(&self, options: &Options) -> Result<u32> {
-        let mut seen = vec![false; options.ends.len() + 1];
-        let mut memo = self.read();
-        for terms in options.iter() {
-            let known = terms.iter().try_fold(0, |total, term| match term {
-                Term::Own(key) => Some(total ^ *memo.nimbers.get(key)? as usize),
+        let mut seen = vec![false; options.count() + 1];
+        let known = |memo: &Memo, terms: &&[Term]| {
+            terms.iter().try_fold(0, |total, term| match term {
+                Term::Own(key) => Some(total ^ memo.nimbers.get(key)?),
                 Term::Other(_) => None,
-            });
-            let nimber = match known {
-                Some(nimber) => nimber,
+            })
+        };
+        self.mark_nimbers(&mut seen, options.outside_runs(), known, Terms::from)?;
+        for run in &options.runs {
+            let known = |memo: &Memo, &index: &usize| {
+                run.keys(index).try_fold(0, |total, word| Some(total ^ memo.nimbers.packed.get(&word)?))
+            };
+            self.mark_nimbers(&mut seen, 0..run.length, known, |index| run.option(index))?;
+        }
+        Ok(seen.iter().take_while(|&&seen| seen).count() as u32)
+    }
+
+    /// Marks the nimber of each option. The lock is taken once for all that are known, and let go for the others.
+    fn mark_nimbers<T>(
+        &self,
+        seen: &mut [bool],
+        options: impl Iterator<Item = T>,
+        known: impl Fn(&Memo, &T) -> Option<u32>,
+        terms: impl Fn(T) -> Terms,
+    ) -> Result<()> {
+        let mut memo = self.read();
+        for option in options {
+            let nimber = match known(&memo, &option) {
+                Some(nimber) => nimber as usize,
                 None => {
                     drop(memo);
-                    let nimber = self.nimber_of_sum(terms)?;
+                    let nimber = self.nimber_of_sum(&terms(option))?;
                     memo = self.read();
                     nimber.try_into().unwrap_or(usize::MAX)
                 }
@@ -123,7 +143,7 @@ impl<'a> Search<'a> {
                 *seen = true;
             }
         }
-        Ok(seen.iter().take_while(|&&seen| seen).count() as u32)
+        Ok(())
     }
 
     fn nimber_of_sum(&self, terms: &[Term]) -> Result<Count> {
@@ -142,7 +162,7 @@ impl<'a> Search<'a> {
             |memo| &mut memo.values,
             |game| {
                 let side =
-                    |player| game.options(player)?.iter().map(|terms| self.value_of_sum(terms)).collect::<Result<_>>();
+                    |player| game.options(player)?.iter().map(|terms| self.value_of_sum(&terms)).collect::<Result<_>>();
                 self.solver.values().from_options(side(Player::Left)?, side(Player::Right)?)
             },
         )
@@ -173,17 +193,18 @@ impl<'a> Search<'a> {
             |game| {
                 let options = game.options(first)?;
                 // A move back to the same position is refused even if another move would win first.
-                if options.terms.iter().any(|term| matches!(term, Term::Own(option) if option == key)) {
+                if options.iter().flatten().any(|term| matches!(term, Term::Own(option) if option == *key)) {
                     self.wins(key, first)?;
                 }
                 let memo = self.read();
-                let is_known_loss = |terms: &[Term]| matches!(terms, [Term::Own(key)] if self.known_win(&memo, key, second) == Some(false));
+                let is_known_loss = |terms: Terms| matches!(&terms[..], [Term::Own(key)] if self.known_win(&memo, key, second) == Some(false));
                 if options.iter().any(is_known_loss) {
                     return Ok(true);
                 }
                 drop(memo);
                 for terms in options.iter() {
-                    let reply_wins = match terms {
+                    let terms = &terms[..];
+ let reply_wins = match terms {
                         [Term::Own(key)] => self.wins(key, second)?,
                         [Term::Other(position)] => self.solver.wins(position, second)?,
                         _ if is_impartial => !self.nimber_of_sum(terms)?.is_zero(),

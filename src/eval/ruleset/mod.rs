@@ -1,14 +1,15 @@
 //! Runs the body of a `ruleset` for the solver.
 
-use super::code::{Body, Node, Op, Rule};
+mod options;
+
+use super::code::{Body, Clause, Node, Rule};
 use super::host::Context;
 use super::value::{Closure, Nested};
 use super::{Machine, Value};
 use crate::base::{Budget, Error, Result, limits};
 use crate::cgt::Player;
-use crate::games::scripted::{Arguments, Key, Options, Rules, Scripted, Term};
-use crate::games::{Flow, Position, Sum};
-use crate::syntax::ast::Arithmetic;
+use crate::games::scripted::{Arguments, Key, Options, Rules, Scripted};
+use crate::games::{Flow, Position};
 use itertools::Itertools;
 use std::any::Any;
 use std::sync::{Arc, Weak};
@@ -30,8 +31,8 @@ impl Arguments for Boxed {
     }
 }
 
-/// Receives the result and the wording of a rule, with its names bound.
-type VisitRule<'v> = dyn FnMut(&mut Machine<'_>, &Node, &[Node]) -> Result<Flow> + 'v;
+/// Receives the result, the wording and the clauses of a line that gives moves.
+type VisitRule<'v> = dyn FnMut(&mut Machine<'_>, &Node, &[Node], &[Clause]) -> Result<Flow> + 'v;
 
 impl ScriptedRules {
     pub fn new(closure: Closure, context: &Arc<Context>) -> Arc<Self> {
@@ -104,10 +105,10 @@ impl ScriptedRules {
         })
     }
 
-    fn each_move(self: &Arc<Self>, key: &Key, mover: Player, visit: &mut VisitRule<'_>) -> Result<()> {
+    fn each_line(self: &Arc<Self>, key: &Key, mover: Player, visit: &mut VisitRule<'_>) -> Result<()> {
         self.each_rule(key, |machine, rule| match rule {
             Rule::Option { player, result, wording, clauses } if player.is_none_or(|player| player == mover) => {
-                machine.each_binding(clauses, &mut |machine| visit(machine, result, wording))
+                visit(machine, result, wording, clauses)
             }
             _ => Ok(Flow::Continue(())),
         })
@@ -124,51 +125,6 @@ impl ScriptedRules {
         })?;
         Ok(board)
     }
-
-    /// The key of `node`, if it calls this ruleset on small integers. This is the usual move, and it allocates nothing.
-    #[inline]
-    fn packed_call(&self, machine: &Machine<'_>, node: &Node) -> Option<Term> {
-        let function = &self.closure.function;
-        let Op::Call(callee, arguments) = &node.op else { return None };
-        let is_plain = arguments.names.is_empty() && arguments.values.len() == function.parameters.len();
-        if !is_plain || !matches!(callee.op, Op::Local(slot) if Some(slot) == function.own_slot) {
-            return None;
-        }
-        Some(Term::Own(Key::Packed(self.pack(arguments.values.iter().map(|argument| machine.small(argument)))?)))
-    }
-
-    #[inline]
-    fn push_terms(self: &Arc<Self>, machine: &mut Machine<'_>, result: &Node, terms: &mut Vec<Term>) -> Result<()> {
-        if let Some(term) = self.packed_call(machine, result) {
-            terms.push(term);
-            return Ok(());
-        }
-        if let Op::Arithmetic(first, rest) = &result.op
-            && let [(Arithmetic::Add, second)] = &rest[..]
-            && let (Some(first), Some(second)) = (self.packed_call(machine, first), self.packed_call(machine, second))
-        {
-            terms.extend([first, second]);
-            return Ok(());
-        }
-        self.push_position(&machine.eval_to(result)?, terms).map_err(|error| error.at(&result.place))
-    }
-
-    fn push_position(self: &Arc<Self>, option: &Position, terms: &mut Vec<Term>) -> Result<()> {
-        if option.is_misere() {
-            return Err(Error::mistake("a move cannot change the game to misère play")
-                .with_advice("put `misere` around the whole position"));
-        }
-        if self.is_impartial && !option.is_impartial() {
-            return Err(Error::mistake("this move of an impartial ruleset leads to a partisan position")
-                .with_advice("write it as a `left` line and a `right` line"));
-        }
-        let parts = option.downcast::<Sum>().map_or(std::slice::from_ref(option), Sum::parts);
-        terms.extend(parts.iter().map(|part| match part.downcast::<Scripted>() {
-            Some(game) if std::ptr::addr_eq(Arc::as_ptr(&game.rules), Arc::as_ptr(self)) => Term::Own(game.key.clone()),
-            _ => Term::Other(part.clone()),
-        }));
-        Ok(())
-    }
 }
 
 impl Rules for ScriptedRules {
@@ -180,21 +136,22 @@ impl Rules for ScriptedRules {
         self.is_impartial
     }
 
-    fn options(self: Arc<Self>, key: &Key, player: Player) -> Result<Options> {
+    fn options(self: Arc<Self>, key: &Key, player: Player, in_order: bool) -> Result<Options> {
         let mut options = Options::default();
-        self.each_move(key, player, &mut |machine, result, _| {
-            self.push_terms(machine, result, &mut options.terms)?;
-            options.ends.push(options.terms.len());
-            limits::MOVES.admit(options.ends.len()).map(|_| Flow::Continue(()))
+        self.each_line(key, player, &mut |machine, result, _, clauses| {
+            self.list(machine, (result, clauses), in_order, &mut options)
         })?;
+        limits::MOVES.admit(options.count())?;
         Ok(options)
     }
 
     fn wording(self: Arc<Self>, key: &Key, player: Player, index: usize) -> Result<Option<String>> {
         let mut so_far: Vec<Vec<Value>> = Vec::new();
-        self.each_move(key, player, &mut |machine, _, wording| {
-            so_far.push(machine.eval_all(wording)?);
-            Ok(if so_far.len() > index { Flow::Break(()) } else { Flow::Continue(()) })
+        self.each_line(key, player, &mut |machine, _, wording, clauses| {
+            machine.each_binding(clauses, &mut |machine| {
+                so_far.push(machine.eval_all(wording)?);
+                Ok(if so_far.len() > index { Flow::Break(()) } else { Flow::Continue(()) })
+            })
         })?;
         let (Some(parts), Some(context)) = (so_far.pop().filter(|parts| !parts.is_empty()), self.context.upgrade())
         else {

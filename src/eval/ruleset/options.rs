@@ -1,0 +1,129 @@
+//! Lists the options that one line of a ruleset gives, without building positions where it can.
+
+use super::ScriptedRules;
+use crate::base::{Error, Result, limits};
+use crate::eval::code::{Clause, Node, Op, Pattern};
+use crate::eval::{Machine, Value};
+use crate::games::scripted::{Key, Options, Run, Scripted, Term};
+use crate::games::{Flow, Position, Sum};
+use crate::syntax::ast::Arithmetic;
+use smallvec::SmallVec;
+use std::sync::Arc;
+
+/// The arguments of each call in a sum of calls.
+type Calls<'n> = SmallVec<[&'n [Node]; 2]>;
+
+/// The degree of plain arithmetic as a polynomial in `slot`. Anything else that uses `slot` counts as 2.
+fn degree(node: &Node, slot: usize) -> usize {
+    match &node.op {
+        Op::Local(own) => usize::from(*own == slot),
+        Op::Arithmetic(first, rest) => {
+            rest.iter().fold(degree(first, slot), |left, (operator, right)| match (operator, degree(right, slot)) {
+                (Arithmetic::Add | Arithmetic::Subtract, right) => left.max(right),
+                (Arithmetic::Multiply, right) => left + right,
+                (_, right) => 2 * (left + right).min(1),
+            })
+        }
+        Op::Constant(_) | Op::Global(_) => 0,
+        _ => 2,
+    }
+}
+
+impl ScriptedRules {
+    /// The packed key of a call of this ruleset, if its arguments are small integers. This allocates nothing.
+    #[inline]
+    fn packed_key(&self, machine: &Machine<'_>, arguments: &[Node]) -> Option<u64> {
+        self.pack(arguments.iter().map(|argument| machine.small(argument)))
+    }
+
+    /// The arguments of each term of `result`, if it is a sum of plain calls of this ruleset, as most moves are.
+    fn own_calls<'n>(&self, result: &'n Node) -> Option<Calls<'n>> {
+        let function = &self.closure.function;
+        let call = |node: &'n Node| {
+            let Op::Call(callee, arguments) = &node.op else { return None };
+            let is_plain = arguments.names.is_empty() && arguments.values.len() == function.parameters.len();
+            (is_plain && matches!(callee.op, Op::Local(slot) if Some(slot) == function.own_slot))
+                .then_some(&arguments.values[..])
+        };
+        match &result.op {
+            Op::Arithmetic(first, rest) if rest.iter().all(|(operator, _)| *operator == Arithmetic::Add) => {
+                [&**first].into_iter().chain(rest.iter().map(|(_, term)| term)).map(call).collect()
+            }
+            _ => [call(result)].into_iter().collect(),
+        }
+    }
+
+    /// The options of `calls` as `slot` goes through `values`, if their keys change by a fixed step.
+    fn run(&self, machine: &mut Machine<'_>, calls: &Calls<'_>, slot: usize, values: &Value) -> Option<Run> {
+        let Value::Range(range) = values else { return None };
+        let (first, last) = (i64::try_from(&range.start).ok()?, i64::try_from(&range.end).ok()? - 1);
+        let mut term = |arguments: &&[Node]| {
+            // An argument that is linear, and fits at both ends of the range, fits all the way between.
+            let keys = [first, last.min(first + 1), last].map(|value| {
+                machine.set_local(slot, Value::Int(value));
+                self.packed_key(machine, arguments)
+            });
+            let [Some(start), Some(second), Some(_)] = keys else { return None };
+            arguments.iter().all(|argument| degree(argument, slot) <= 1).then_some((start, second.wrapping_sub(start)))
+        };
+        let length = usize::try_from(last.checked_sub(first)?).ok()?.checked_add(1)?;
+        Some(Run { terms: calls.iter().map(&mut term).collect::<Option<_>>()?, length })
+    }
+
+    /// Adds the options of one line of the ruleset.
+    pub(super) fn list(
+        self: &Arc<Self>,
+        machine: &mut Machine<'_>,
+        (result, clauses): (&Node, &[Clause]),
+        in_order: bool,
+        options: &mut Options,
+    ) -> Result<Flow> {
+        let calls = self.own_calls(result);
+        let push = |machine: &mut Machine<'_>, options: &mut Options| {
+            let (terms, before) = (&mut options.terms, options.ends.last().copied().unwrap_or(0));
+            let push_packed = |arguments: &&[Node]| {
+                self.packed_key(machine, arguments).map(|word| terms.push(Term::Own(Key::Packed(word))))
+            };
+            if calls.as_ref().and_then(|calls| calls.iter().try_for_each(push_packed)).is_none() {
+                terms.truncate(before);
+                self.push_position(&machine.eval_to(result)?, terms).map_err(|error| error.at(&result.place))?;
+            }
+            options.ends.push(terms.len());
+            limits::MOVES.admit(options.ends.len()).map(|_| Flow::Continue(()))
+        };
+        let (Some(calls), [outer @ .., Clause::For(Pattern::Local(slot, _), source)], false) =
+            (&calls, clauses, in_order)
+        else {
+            return machine.each_binding(clauses, &mut |machine| push(machine, options));
+        };
+        machine.each_binding(outer, &mut |machine| {
+            let values = machine.eval(source)?;
+            if let Some(run) = self.run(machine, calls, *slot, &values) {
+                options.runs.push(run);
+                return limits::MOVES.admit(options.runs.len()).map(|_| Flow::Continue(()));
+            }
+            let listed = machine.each(&values, &mut |machine, value| {
+                machine.set_local(*slot, value);
+                push(machine, options)
+            });
+            listed.map_err(|error| error.at(&source.place))
+        })
+    }
+
+    fn push_position(self: &Arc<Self>, option: &Position, terms: &mut Vec<Term>) -> Result<()> {
+        if option.is_misere() {
+            return Err(Error::mistake("a move cannot change the game to misère play")
+                .with_advice("put `misere` around the whole position"));
+        }
+        if self.is_impartial && !option.is_impartial() {
+            return Err(Error::mistake("this move of an impartial ruleset leads to a partisan position")
+                .with_advice("write it as a `left` line and a `right` line"));
+        }
+        let parts = option.downcast::<Sum>().map_or(std::slice::from_ref(option), Sum::parts);
+        terms.extend(parts.iter().map(|part| match part.downcast::<Scripted>() {
+            Some(game) if std::ptr::addr_eq(Arc::as_ptr(&game.rules), Arc::as_ptr(self)) => Term::Own(game.key.clone()),
+            _ => Term::Other(part.clone()),
+        }));
+        Ok(())
+    }
+}

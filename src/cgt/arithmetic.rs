@@ -43,15 +43,6 @@ impl Arithmetic {
         answer
     }
 
-    /// `None` if the games are confused with each other.
-    pub fn compare(&mut self, a: &Canonical, b: &Canonical) -> Result<Option<Ordering>> {
-        Ok(match () {
-            () if a == b => Some(Ordering::Equal),
-            () if self.at_most(a, b)? => Some(Ordering::Less),
-            () => self.at_most(b, a)?.then_some(Ordering::Greater),
-        })
-    }
-
     #[inline]
     pub fn at_most(&mut self, a: &Canonical, b: &Canonical) -> Result<bool> {
         self.shape_at_most(a.shape(), b.shape(), &b.shift - &a.shift)

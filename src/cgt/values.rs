@@ -5,7 +5,6 @@ use super::{Arithmetic, Canonical, measures};
 use crate::base::budget::Reclaim;
 use crate::base::{Budget, Count, Result};
 use dashu_ratio::RBig;
-use std::cmp::Ordering;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 /// The calculators that no thread is using, with what they have cached.
@@ -63,8 +62,16 @@ impl Values<'_> {
     }
 
     /// `None` if the games are confused with each other.
-    pub fn compare(self, a: &Canonical, b: &Canonical) -> Result<Option<Ordering>> {
-        self.with(|arithmetic| arithmetic.compare(a, b))
+    #[cfg(test)]
+    pub fn compare(self, a: &Canonical, b: &Canonical) -> Result<Option<std::cmp::Ordering>> {
+        use std::cmp::Ordering::{Equal, Greater, Less};
+        self.with(|arithmetic| {
+            Ok(match (arithmetic.at_most(a, b)?, arithmetic.at_most(b, a)?) {
+                (true, true) => Some(Equal),
+                (true, false) => Some(Less),
+                (false, is_at_least) => is_at_least.then_some(Greater),
+            })
+        })
     }
 
     /// The value of `{left | right}`.

@@ -21,6 +21,6 @@ pub use label::Label;
 pub use matching::Matching;
 pub use operations::Product;
 pub use random::random_graph;
-pub use shape::{Graph, GraphBuilder, Incidence};
+pub use shape::{Graph, GraphBuilder};
 pub use symmetry::Network;
 pub use words::word_graph;

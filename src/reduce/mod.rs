@@ -18,7 +18,7 @@ mod verify;
 pub use arcs::replace_arcs;
 pub use gadget::Gadget;
 pub use problem::{Decidable, Problem};
-pub use reading::{Answer, Standing};
+pub use reading::Answer;
 pub use route::reduce;
 pub use subset_sum::SubsetSum;
 pub use verify::Side;

@@ -10,12 +10,13 @@ use crate::solve::Solver;
 /// Gives a winning move in any position of the game that a problem was reduced to.
 pub type Oracle<'a> = dyn Fn(&Position) -> Result<Option<Move>> + 'a;
 
+type ReadMove = dyn Fn(&Move) -> Option<Move> + Send + Sync;
 type ReadLine = dyn Fn(&[Move], Player, &Solver) -> Result<Standing> + Send + Sync;
 type ReadAnswer = dyn Fn(&Oracle<'_>, &Solver) -> Result<Option<Answer>> + Send + Sync;
 
 pub enum Reading {
     /// Each move stands for one move of the origin.
-    Moves(Box<dyn Fn(&Move) -> Option<Move> + Send + Sync>),
+    Moves(Box<ReadMove>),
     /// A line, with the player who began it, stands for a shorter line of the origin.
     Lines(Box<ReadLine>),
     /// The first player's winning line spells out a problem's solution.

@@ -15,7 +15,9 @@ const BYTES_PER_BOXED: usize = 256;
 
 /// The memos of the rulesets in use.
 #[derive(Default)]
-pub struct Memos(Mutex<Vec<(Weak<dyn Rules>, Arc<RwLock<Memo>>)>>);
+pub struct Memos(Mutex<Vec<(Weak<dyn Rules>, SharedMemo)>>);
+
+type SharedMemo = Arc<RwLock<Memo>>;
 
 struct Memo {
     nimbers: Known<u32>,

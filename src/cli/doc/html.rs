@@ -98,7 +98,7 @@ fn script(earlier: &[Place], ran: &Ran<'_>) -> String {
         is_kept[index] = true;
         needed.extend(words(earlier[index].text()));
     }
-    let kept = earlier.iter().zip(is_kept).filter_map(|(statement, is_kept)| is_kept.then(|| statement.text()));
+    let kept = earlier.iter().zip(is_kept).filter(|&(_, is_kept)| is_kept).map(|(statement, _)| statement.text());
     kept.chain([code.as_str()]).join("\n")
 }
 

@@ -99,7 +99,11 @@ fn len(call: &mut Call<'_, '_>) -> Result<Value> {
         return Ok(length.into());
     }
     let mut length = 0usize;
-    call.machine.for_each(&items, |_, _| Ok(length += 1)).map_err(|error| error.about("items"))?;
+    let counted = call.machine.for_each(&items, |_, _| {
+        length += 1;
+        Ok(())
+    });
+    counted.map_err(|error| error.about("items"))?;
     Ok(length.into())
 }
 

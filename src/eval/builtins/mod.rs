@@ -48,8 +48,10 @@ pub static SECTIONS: &[(&str, &[Builtin])] = &[
     ("Tables", tables::BUILTINS),
 ];
 
-/// Names that stand for a value: the name, what it is, and the value.
-pub const CONSTANTS: &[(&str, &str, fn() -> Value)] = &[
+/// A name that stands for a value: the name, what it is, and the value.
+type Constant = (&'static str, &'static str, fn() -> Value);
+
+pub const CONSTANTS: &[Constant] = &[
     ("N", "The outcome in which the next player wins.", || Outcome::N.into()),
     ("P", "The outcome in which the previous player wins.", || Outcome::P.into()),
     ("L", "The outcome in which Left wins, or the player Left.", || Outcome::L.into()),

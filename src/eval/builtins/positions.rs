@@ -79,7 +79,10 @@ fn kayles(call: &mut Call<'_, '_>, rules: KaylesRules) -> Result<Value> {
     Ok(Kayles::on(rules, graph).map_err(|error| error.about("board"))?.into())
 }
 
-fn coloring(call: &mut Call<'_, '_>, rules: fn(Arc<Graph>, &[usize], &[usize]) -> Result<Position>) -> Result<Value> {
+/// Makes a position from a graph and the vertices that Left and Right have coloured.
+type ColoringRules = fn(Arc<Graph>, &[usize], &[usize]) -> Result<Position>;
+
+fn coloring(call: &mut Call<'_, '_>, rules: ColoringRules) -> Result<Value> {
     let graph = call.get::<Arc<Board<Held>>>("board")?.graph.clone();
     let mut coloured = |side: &'static str| -> Result<Vec<usize>> {
         call.list::<Label>(side)?.iter().map(|label| graph.vertex(label).map_err(|error| error.about(side))).collect()

@@ -75,10 +75,6 @@ impl Nested<Vec<Value>> {
     pub fn of(contents: Vec<Value>) -> Result<Self> {
         Ok(Self { depth: depth_around(&contents)?, contents })
     }
-
-    pub fn depth(&self) -> usize {
-        self.depth
-    }
 }
 
 fn depth_around<'a>(values: impl IntoIterator<Item = &'a Value>) -> Result<usize> {

@@ -15,7 +15,6 @@ pub use rules::{BlockName, Condition, Predicate, Rules, Test};
 use super::{Flow, Game, Move, Position, Visit};
 use crate::base::{Budget, Count, Result};
 use crate::cgt::Player;
-use crate::graph::Label;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
@@ -37,8 +36,9 @@ pub type VisitRemoval<'a> = dyn FnMut(Subset, Vec<Count>) -> Result<Flow> + 'a;
 
 impl Occupation {
     /// The game on single elements in which every subset is a state. A move lists indices of `elements`.
+    #[cfg(test)]
     pub fn of_sets(
-        elements: impl IntoIterator<Item = Label>,
+        elements: impl IntoIterator<Item = crate::graph::Label>,
         moves: impl IntoIterator<Item = Vec<usize>>,
     ) -> Result<Position> {
         let mut rules = Rules::default();

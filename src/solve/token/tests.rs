@@ -91,7 +91,9 @@ fn bipartite(order: usize, rng: &mut Rng) -> Edges {
 fn each_theorem_agrees_with_search() {
     use TokenRules::*;
     let any = |order: usize, rng: &mut Rng| random_edges(order, rng.usize(order..2 * order), rng);
-    check_theorem("nim-sum", &[NeighboringNim], 4, |order, _| (0..order).tuple_combinations().collect());
+    check_theorem("nim-sum", &[NeighboringNim], 4, |order, _| {
+        (0..order).array_combinations().map(|[tail, head]| (tail, head)).collect()
+    });
     check_theorem("matching", &[Geography, NeighboringNim, MoveFirst], 1, any);
     check_theorem("flow", &[NeighboringNim, MoveFirst], 5, |order, rng| [bipartite(order, rng), vec![(1, 1)]].concat());
     check_theorem("heap order", &[RemoveFirst], 5, any);

@@ -1,0 +1,130 @@
+//! A set of small numbers in a fixed number of words.
+
+use std::array::from_fn;
+use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Not};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Bits<const WORDS: usize>(pub [u64; WORDS]);
+
+impl<const WORDS: usize> Bits<WORDS> {
+    pub const EMPTY: Self = Self([0; WORDS]);
+
+    #[inline(always)]
+    pub fn only(bit: u32) -> Self {
+        Self(from_fn(|word| u64::from(WORDS == 1 || bit as usize / 64 == word) << (bit % 64)))
+    }
+
+    /// The numbers below `bit`.
+    #[inline(always)]
+    pub fn below(bit: u32) -> Self {
+        Self(from_fn(|word| !u64::MAX.unbounded_shl(bit.saturating_sub(64 * word as u32))))
+    }
+
+    #[inline(always)]
+    pub fn is_empty(self) -> bool {
+        self.0.iter().fold(0, |any, word| any | word) == 0
+    }
+
+    #[inline(always)]
+    pub fn meets(self, other: Self) -> bool {
+        !(self & other).is_empty()
+    }
+
+    #[inline(always)]
+    pub fn has(self, bit: u32) -> bool {
+        self.0[bit as usize / 64 % WORDS] >> (bit % 64) & 1 == 1
+    }
+
+    #[inline(always)]
+    pub fn count(self) -> u32 {
+        self.0.iter().map(|word| word.count_ones()).sum()
+    }
+
+    /// Each member less one.
+    #[inline(always)]
+    pub fn shifted_down(self) -> Self {
+        Self(from_fn(|word| self.0[word] >> 1 | self.0.get(word + 1).map_or(0, |above| above << 63)))
+    }
+
+    /// Removes the least member.
+    #[inline(always)]
+    pub fn pop(&mut self) -> Option<u32> {
+        for (word, offset) in self.0.iter_mut().zip((0..).step_by(64)) {
+            if *word != 0 {
+                let bit = offset + word.trailing_zeros();
+                *word &= *word - 1;
+                return Some(bit);
+            }
+        }
+        None
+    }
+
+    /// The least member alone, or nothing.
+    #[inline(always)]
+    pub fn least(mut self) -> Self {
+        self.pop().map_or(Self::EMPTY, Self::only)
+    }
+
+    /// The member, if there is exactly one.
+    #[inline(always)]
+    pub fn sole(mut self) -> Option<u32> {
+        self.pop().filter(|_| self.is_empty())
+    }
+
+    #[inline(always)]
+    pub fn each(self, mut visit: impl FnMut(u32)) {
+        for (mut word, offset) in self.0.into_iter().zip((0..).step_by(64)) {
+            while word != 0 {
+                visit(offset + word.trailing_zeros());
+                word &= word - 1;
+            }
+        }
+    }
+}
+
+impl<const WORDS: usize> FromIterator<u32> for Bits<WORDS> {
+    fn from_iter<I: IntoIterator<Item = u32>>(members: I) -> Self {
+        members.into_iter().fold(Self::EMPTY, |set, member| set | Self::only(member))
+    }
+}
+
+impl<const WORDS: usize> BitAnd for Bits<WORDS> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitand(self, other: Self) -> Self {
+        Self(from_fn(|word| self.0[word] & other.0[word]))
+    }
+}
+
+impl<const WORDS: usize> BitOr for Bits<WORDS> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitor(self, other: Self) -> Self {
+        Self(from_fn(|word| self.0[word] | other.0[word]))
+    }
+}
+
+impl<const WORDS: usize> Not for Bits<WORDS> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn not(self) -> Self {
+        Self(from_fn(|word| !self.0[word]))
+    }
+}
+
+impl<const WORDS: usize> BitAndAssign for Bits<WORDS> {
+    #[inline(always)]
+    fn bitand_assign(&mut self, other: Self) {
+        *self = *self & other;
+    }
+}
+
+impl<const WORDS: usize> BitOrAssign for Bits<WORDS> {
+    #[inline(always)]
+    fn bitor_assign(&mut self, other: Self) {
+        *self = *self | other;
+    }
+}

@@ -9,10 +9,12 @@ fn render(error: Option<Error>) {
     error.iter().for_each(|error| _ = diagnostic(error, Severity::Error, false));
 }
 
+/// Parses a script.
 pub fn parse(bytes: &[u8], budget: &Budget) {
     render(decode("script", bytes).and_then(|source| crate::syntax::parse(&source, budget)).err());
 }
 
+/// Reads a QDIMACS formula.
 pub fn read_formula(bytes: &[u8], budget: &Budget) {
     render(decode("formula", bytes).and_then(|source| Formula::read(&source, budget)).err());
 }

@@ -1,5 +1,6 @@
 //! Who wins, and how. Each ruleset has an engine; the naive solver is what they are all tested against.
 
+mod bits;
 mod coloring;
 mod engine;
 #[cfg(test)]
@@ -19,6 +20,7 @@ mod scripted;
 mod shelf;
 mod sum;
 mod table;
+mod team;
 #[cfg(test)]
 pub mod testing;
 mod token;

@@ -26,13 +26,16 @@ pub fn forms(depth: u32) -> impl Generator<Value = Position> + Clone {
     })
 }
 
-/// Checks that each move reads back from its own words, and leads where the rules list it.
+/// Checks that each move reads back from its own words, and leads where the rules list it. A move that the rules list
+/// twice reads back as the first.
 pub fn moves_read_back(position: &Position) {
     let budget = Budget::default();
     for player in Player::BOTH {
+        let mut firsts = std::collections::HashMap::new();
         for (listed, option) in position.options(player, &budget).unwrap() {
             let words = position.describe(player, &listed, &budget).unwrap();
-            assert_eq!(position.read_move(player, &words, &budget).unwrap(), listed, "{words}");
+            let first = firsts.entry((words.clone(), option.clone())).or_insert_with(|| listed.clone());
+            assert_eq!(position.read_move(player, &words, &budget).unwrap(), *first, "{words}");
             assert_eq!(position.after(player, &listed, &budget).unwrap(), option, "{words}");
         }
     }

@@ -1,6 +1,8 @@
 //! Node Kayles and Arc Kayles, in normal and misère play.
 
+mod packed;
 mod regions;
+mod search;
 #[cfg(test)]
 mod tests;
 mod tiny;
@@ -9,6 +11,7 @@ use super::engine::{Case, Engine, Method};
 use crate::base::{Count, Result};
 use crate::cgt::Player;
 use crate::games::{Kayles, Misere, Move, Position};
+use crate::solve::Strategy;
 use regions::Regions;
 
 pub fn row(position: &Position) -> Option<&dyn Engine> {
@@ -35,7 +38,15 @@ fn tiny_nimber(case: Case<'_>) -> Option<Count> {
 
 impl Engine for Deletions {
     fn method(&self, case: Case<'_>) -> Result<Method> {
-        let name = if case.position.is_misere() { "search" } else { "search, adding the nimbers of components" };
+        let mut regions = regions_of(case);
+        let name = match case.solver.strategy() {
+            _ if case.position.is_misere() => "search",
+            Strategy::Best if game_of(case).alive.len() > tiny::MOST_VERTICES => match regions.are_heaps() {
+                true => "the nimbers of paths, which are heaps of an octal game",
+                false => "search, with the nimbers of components and mirror strategies",
+            },
+            _ => "search, adding the nimbers of components",
+        };
         Ok(Method { name, engine: "kayles" })
     }
 
@@ -66,6 +77,12 @@ impl Engine for Deletions {
     }
 
     fn move_to_nimber(&self, case: Case<'_>, nimber: &Count) -> Result<Option<Move>> {
-        case.position.find_move(Player::Left, case.budget(), |option| case.solver.has_nimber(option, nimber))
+        if game_of(case).alive.len() <= tiny::MOST_VERTICES {
+            return case
+                .position
+                .find_move(Player::Left, case.budget(), |option| case.solver.has_nimber(option, nimber));
+        }
+        let Ok(nimber) = u32::try_from(nimber) else { return Ok(None) };
+        Ok(regions_of(case).choice_to(nimber)?.map(Move::Choice))
     }
 }

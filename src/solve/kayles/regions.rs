@@ -1,6 +1,7 @@
 //! Cuts a board of any size into regions, and gives each to the means that suits it.
 
-use super::tiny;
+use super::search::Search;
+use super::{packed, tiny};
 use crate::base::{Count, Memo, Result, deeper};
 use crate::games::{Heaps, Kayles, KaylesRules};
 use crate::solve::{Solver, Strategy};
@@ -66,12 +67,63 @@ impl<'a> Regions<'a> {
     pub fn has_nimber(&mut self, regions: &[Region], nimber: u32) -> Result<bool> {
         let Some((largest, others)) = regions.split_last() else { return Ok(nimber == 0) };
         let needed = nimber ^ self.nimber(others)?;
+        if self.is_packed(largest) {
+            let budget = self.solver.budget();
+            return Search::ask(self.game, self.is_misere, largest, self.solver, |prover, part| {
+                prover.has_nimber(part, needed, budget)
+            });
+        }
         self.without_search(largest)?.map_or_else(|| self.search(largest, needed), |known| Ok(known == needed))
+    }
+
+    /// A choice that leaves this nimber. Which one it is owes nothing to what earlier searches have found.
+    pub fn choice_to(&mut self, nimber: u32) -> Result<Option<usize>> {
+        let regions = self.after(None);
+        if self.has_nimber(&regions, nimber)? {
+            return Ok(None);
+        }
+        for (place, region) in regions.iter().enumerate().rev() {
+            let choices = match self.is_packed(region) {
+                true => Search::promising_choices(self.game, self.is_misere, region, self.solver)?,
+                false => self.choices_in(region),
+            };
+            let others = [&regions[..place], &regions[place + 1..]].concat();
+            let needed = nimber ^ self.nimber(&others)?;
+            for choice in choices {
+                let option = self.split(region, Some(choice));
+                if self.has_nimber(&option, needed)? {
+                    return Ok(Some(choice));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// Whether every component is a path or a cycle.
+    pub fn are_heaps(&mut self) -> bool {
+        self.after(None).iter().all(|region| self.as_heap(region).is_some())
+    }
+
+    fn is_packed(&self, region: &Region) -> bool {
+        (tiny::MOST_VERTICES + 1..=packed::MOST_VERTICES).contains(&region.len()) && self.as_heap(region).is_none()
+    }
+
+    fn choices_in(&self, region: &Region) -> Vec<usize> {
+        match self.game.rules {
+            KaylesRules::Node => region.clone(),
+            KaylesRules::Arc => edges_within(self.game, region).map(|(_, _, edge)| edge).collect(),
+        }
     }
 
     fn nimber_of(&mut self, region: &Region) -> Result<u32> {
         if let Some(known) = self.without_search(region)? {
             return Ok(known);
+        }
+        if self.is_packed(region) {
+            let budget = self.solver.budget();
+            return Search::ask(self.game, self.is_misere, region, self.solver, |prover, part| {
+                prover.nimber(part, budget)
+            });
         }
         let mut nimber = 0;
         while !self.search(region, nimber)? {
@@ -93,7 +145,7 @@ impl<'a> Regions<'a> {
     }
 
     /// The octal game and heap of a path, or those of the path that every move leaves of a cycle.
-    pub fn as_heap(&self, region: &Region) -> Option<(&'static str, usize)> {
+    fn as_heap(&self, region: &Region) -> Option<(&'static str, usize)> {
         if self.is_misere || self.solver.strategy() != Strategy::Best {
             return None;
         }
@@ -110,16 +162,13 @@ impl<'a> Regions<'a> {
         Some((code, region.len() - if seen.len() == region.len() { deleted } else { 0 }))
     }
 
-    /// A region has a nimber when no option has it, and it has no smaller one.
+    /// For a region too wide for bit sets. It has a nimber when no option has it, and it has no smaller one.
     fn search(&mut self, region: &Region, nimber: u32) -> Result<bool> {
         let question = (region.clone(), nimber);
         if let Some(&verdict) = self.verdicts.get(&question) {
             return Ok(verdict);
         }
-        let choices = match self.game.rules {
-            KaylesRules::Node => region.clone(),
-            KaylesRules::Arc => edges_within(self.game, region).map(|(_, _, edge)| edge).collect(),
-        };
+        let choices = self.choices_in(region);
         let mut lease = self.solver.budget().lease();
         lease.grow(region.len() * BYTES_PER_VERTEX + size_of_val(&*choices))?;
         self.solver.budget().count_positions(1);

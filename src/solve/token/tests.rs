@@ -91,7 +91,7 @@ fn bipartite(order: usize, rng: &mut Rng) -> Edges {
 fn each_theorem_agrees_with_search() {
     use TokenRules::*;
     let any = |order: usize, rng: &mut Rng| random_edges(order, rng.usize(order..2 * order), rng);
-    check_theorem("nim-sum", &[NeighboringNim], 4, |order, _| {
+    check_theorem("heaps", &[NeighboringNim], 4, |order, _| {
         (0..order).array_combinations().map(|[tail, head]| (tail, head)).collect()
     });
     check_theorem("matching", &[Geography, NeighboringNim, MoveFirst], 1, any);

@@ -39,7 +39,7 @@ pub struct Likeness<const WORDS: usize> {
 }
 
 impl<const WORDS: usize> Likeness<WORDS> {
-    pub fn of(field: &Field<WORDS>, budget: &Budget) -> Result<Self> {
+    pub fn of(field: &Field<WORDS>, may_pair: bool, budget: &Budget) -> Result<Self> {
         let order = field.near.len() as u32;
         let mut classes: Vec<Vec<u32>> = Vec::new();
         for vertex in 0..order {
@@ -58,7 +58,7 @@ impl<const WORDS: usize> Likeness<WORDS> {
         let group = some_products(order, &network.symmetry(budget)?.generators);
         let prefixes = |class: &Vec<u32>| (0..=class.len()).map(|end| class[..end].iter().copied().collect()).collect();
         Ok(Self {
-            mirrors: group[1..].iter().map(|images| mirror(field, images)).collect(),
+            mirrors: group[1..].iter().map(|images| mirror(field, images, may_pair)).collect(),
             twins: classes.iter().filter(|class| class.len() > 1).map(prefixes).collect(),
         })
     }
@@ -100,10 +100,10 @@ fn some_products(order: u32, generators: &[Vec<(u32, u32)>]) -> Vec<Vec<u32>> {
     group
 }
 
-fn mirror<const WORDS: usize>(field: &Field<WORDS>, images: &[u32]) -> Mirror<WORDS> {
+fn mirror<const WORDS: usize>(field: &Field<WORDS>, images: &[u32], may_pair: bool) -> Mirror<WORDS> {
     let is_flaw = |&vertex: &u32| {
         let image = images[vertex as usize];
-        field.is_misere || image == vertex || images[image as usize] != vertex || field.near[vertex as usize].has(image)
+        !may_pair || image == vertex || images[image as usize] != vertex || field.near[vertex as usize].has(image)
     };
     Mirror {
         images: images.iter().map(|&image| Bits::only(image)).collect(),

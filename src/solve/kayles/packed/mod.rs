@@ -82,7 +82,7 @@ impl<const WORDS: usize> Engine<WORDS> {
         let field = Field::new(ground.rules, ground.is_misere, ground.order, ground.edges);
         let spelt = if field.splits { (crate::p(19) as usize * ground.order).div_ceil(64) } else { 0 };
         let width = spelt.max(ground.order / 64 + 1).min(naming::MOST_WORDS);
-        let likeness = Likeness::of(&field, budget)?;
+        let likeness = Likeness::of(&field, ground.may_pair && !ground.is_misere, budget)?;
         let search = Packed { field, likeness, table: Table::new(width, budget), width };
         Ok(Self { search, desks: Vec::new(), positions: 0, lease })
     }
@@ -130,7 +130,7 @@ impl<const WORDS: usize> Engine<WORDS> {
 
 impl<const WORDS: usize> Prover for Engine<WORDS> {
     fn has_nimber(&mut self, part: &[u32], nimber: u32, budget: &Budget) -> Result<bool> {
-        Ok(self.decide(part, nimber, budget)?.nimber() == Some(nimber))
+        Ok(self.decide(part, nimber.min(worker::ANY), budget)?.nimber() == Some(nimber))
     }
 
     fn nimber(&mut self, part: &[u32], budget: &Budget) -> Result<u32> {

@@ -132,7 +132,8 @@ impl Speller {
             let (parent, children) = (earlier.trailing_zeros() % 64, u32::from(tail - first));
             let links = earlier >> parent & !1;
             let link_bits = if links == 0 { 1 } else { 64 - parent };
-            let code = (links | u64::from(links != 0) | u64::from(self.has_loop[vertex]) << link_bits) << (children + 1);
+            let code =
+                (links | u64::from(links != 0) | u64::from(self.has_loop[vertex]) << link_bits) << (children + 1);
             let spread = u128::from(code | ((1 << children) - 1)) << (length % 64);
             name[length / 64 % MOST_WORDS] |= spread as u64;
             name[length / 64 % MOST_WORDS + 1] = (spread >> 64) as u64;

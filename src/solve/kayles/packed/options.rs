@@ -39,7 +39,8 @@ impl<const WORDS: usize> Choice<WORDS> {
         let open = self.facts.open_below(wanted) as i32;
         let ruled_out = wanted.min(31) as i32 - open;
         let is_solved = self.facts.nimber().is_some();
-        let rank = if is_solved { p(7) * self.others.count() as i32 } else { self.effort + p(6) * open - p(9) * ruled_out };
+        let rank =
+            if is_solved { p(7) * self.others.count() as i32 } else { self.effort + p(6) * open - p(9) * ruled_out };
         (rank + 4096).clamp(0, u16::MAX.into()) as u16
     }
 }
@@ -78,7 +79,15 @@ impl<const WORDS: usize> Packed<WORDS> {
             if p(11) != 0 {
                 effort += p(11) * ends.iter().map(|&end| (field.near[end as usize] & part).count() as i32).sum::<i32>();
             }
-            choices.push(Choice { largest, others, offset, facts, name: None, ends: ends.map(|end| end as u8), effort });
+            choices.push(Choice {
+                largest,
+                others,
+                offset,
+                facts,
+                name: None,
+                ends: ends.map(|end| end as u8),
+                effort,
+            });
         });
         if part.count() >= p(12) as u32 {
             self.favour_symmetry(part, &mut choices[first..]);
@@ -93,7 +102,9 @@ impl<const WORDS: usize> Packed<WORDS> {
             let (mut reached, mut layer, mut steps) = (from, from, 0);
             while !layer.is_empty() {
                 if sweep > 0 {
-                    layer.each(|vertex| remoteness[vertex as usize % 256] = remoteness[vertex as usize % 256].max(steps));
+                    layer.each(|vertex| {
+                        remoteness[vertex as usize % 256] = remoteness[vertex as usize % 256].max(steps)
+                    });
                 }
                 from = layer.least();
                 layer = self.field.reach.around(layer) & part & !reached;

@@ -50,7 +50,8 @@ impl<const WORDS: usize> Small<WORDS> {
 
     #[inline(always)]
     fn place(&self, set: Bits<WORDS>) -> usize {
-        let hash = set.0.iter().fold(0u64, |hash, word| (hash.rotate_left(23) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15));
+        let hash =
+            set.0.iter().fold(0u64, |hash, word| (hash.rotate_left(23) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15));
         (((hash >> 32) * self.slots.len() as u64) >> 32) as usize
     }
 }

@@ -56,9 +56,26 @@ pub struct Worker<'a, const WORDS: usize> {
 }
 
 impl<'a, const WORDS: usize> Worker<'a, WORDS> {
-    pub fn new(search: &'a Packed<WORDS>, desk: &'a mut Desk<WORDS>, budget: &'a Budget, team: Option<&'a Team>) -> Self {
+    pub fn new(
+        search: &'a Packed<WORDS>,
+        desk: &'a mut Desk<WORDS>,
+        budget: &'a Budget,
+        team: Option<&'a Team>,
+    ) -> Self {
         let (path, choices, names, agenda) = Default::default();
-        Self { search, desk, budget, team, allowance: u64::MAX, positions: 0, path, announced: 0, choices, names, agenda }
+        Self {
+            search,
+            desk,
+            budget,
+            team,
+            allowance: u64::MAX,
+            positions: 0,
+            path,
+            announced: 0,
+            choices,
+            names,
+            agenda,
+        }
     }
 
     /// Facts that say whether `part` has the nimber `goal`, or `None` after a stop.
@@ -81,7 +98,10 @@ impl<'a, const WORDS: usize> Worker<'a, WORDS> {
     #[inline(never)]
     fn name(&mut self, part: Bits<WORDS>) -> Name {
         let Packed { field, likeness, width, .. } = self.search;
-        if field.splits && part.count() <= p(16) as u32 && let Some(name) = self.desk.speller.spell(field.trimmed(part), *width) {
+        if field.splits
+            && part.count() <= p(16) as u32
+            && let Some(name) = self.desk.speller.spell(field.trimmed(part), *width)
+        {
             return name;
         }
         let is_early = p(17) as usize * part.count() as usize >= field.near.len();
@@ -240,7 +260,9 @@ impl<'a, const WORDS: usize> Worker<'a, WORDS> {
         let (Choice { largest, facts, .. }, name) = (self.refreshed(index), self.name_of(index));
         let facts = self.settle(largest, &{ self.names[name] }, facts, nimber ^ offset)?;
         self.choices[index].facts = facts;
-        if let Some(nimber) = facts.nimber() && largest.count() <= p(4) as u32 {
+        if let Some(nimber) = facts.nimber()
+            && largest.count() <= p(4) as u32
+        {
             self.desk.small.insert(largest, nimber);
         }
         Ok(())

@@ -1,6 +1,6 @@
 //! An arena as bit masks, one bit to a stick. A heap fills its site from the lowest bit, by which the site is known.
 
-use super::bits::Bits;
+use crate::solve::bits::Bits;
 use crate::solve::token::search::arena::{Arena, Sites};
 
 /// Which dead ends can be cut off without changing the outcome of normal play.

@@ -1,6 +1,5 @@
 //! The search for boards whose sticks fit in a few words, one bit each. Nearly all hard positions are of this size.
 
-mod bits;
 mod layout;
 mod options;
 mod ordering;
@@ -11,13 +10,13 @@ mod worker;
 use super::arena::Arena;
 use super::{Aim, Probe, Prover};
 use crate::base::{Budget, Result};
+use crate::solve::bits::Bits;
 use crate::solve::table::Table;
-use bits::Bits;
+use crate::solve::team::Team;
 use layout::Layout;
 use options::Node;
 use ordering::History;
-use std::sync::atomic::Ordering::Relaxed;
-use worker::{Team, Worker};
+use worker::Worker;
 
 /// A question that takes fewer positions is not worth waking other threads for.
 const POSITIONS_ALONE: u64 = 2_048;
@@ -89,12 +88,9 @@ impl<const WORDS: usize> Packed<WORDS> {
                 return Ok(wins);
             }
             budget.check()?;
-            let team = Team::new();
-            let results = budget.map(&vec![(); budget.threads()], |()| {
-                let mut worker = Worker::new(self, arena, budget, Some(&team), opening.clone());
-                let found = worker.run(root);
-                team.is_done.store(true, Relaxed);
-                (found, worker.positions)
+            let results = Team::run(&vec![(); budget.threads()], budget, |team, ()| {
+                let mut worker = Worker::new(self, arena, budget, Some(team), opening.clone());
+                (worker.run(root), worker.positions)
             });
             self.positions += results.iter().map(|result| result.1).sum::<u64>();
             found = results.iter().find_map(|result| result.0);

@@ -1,8 +1,8 @@
 //! The positions of a packed search, and their options, each made as simple as its question allows.
 
-use super::bits::Bits;
 use super::layout::{Layout, Pruning};
 use super::pruning::Since;
+use crate::solve::bits::Bits;
 use crate::solve::token::search::arena::Arena;
 
 /// A position, with the question that is asked of it.

@@ -1,8 +1,8 @@
 //! Which move to try first. A proof is small when the winner's moves leave the loser few replies and few sticks.
 
-use super::bits::Bits;
 use super::layout::{Layout, Pruning};
 use super::options::{Choice, Node};
+use crate::solve::bits::Bits;
 
 /// Places share a row of the history when they agree modulo this.
 const HISTORY_ROWS: usize = 64;

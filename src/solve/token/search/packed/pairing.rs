@@ -1,8 +1,8 @@
 //! A cut-off for undirected boards with heaps on vertices. If all the heaps pair off along edges, each with an equal
 //! one, the player to move loses: whatever they take from a heap, their opponent takes from its partner.
 
-use super::bits::Bits;
 use super::layout::Layout;
+use crate::solve::bits::Bits;
 
 /// A pairing is given up after this many dead ends, since the search will decide the position anyway.
 const DEAD_ENDS: u32 = 8;

@@ -3,8 +3,8 @@
 //! A move that always loses may as well not exist, and removing it can make new dead ends. Positions that differ only in
 //! such moves then share a table entry, and many are decided outright.
 
-use super::bits::Bits;
 use super::layout::{Layout, Pruning};
+use crate::solve::bits::Bits;
 
 /// What has happened since a position was last pruned, and so where new dead ends can be.
 #[derive(Clone, Copy)]

@@ -1,38 +1,16 @@
 //! One thread of a packed search: depth first, with the table and the work shared among all threads.
-//!
-//! Every thread starts at the root. After a position's first option, a thread leaves for last those that another is busy
-//! with, and it drops whatever lies under a position that another has decided.
 
 use super::Packed;
 use super::options::{Choice, Node};
 use super::ordering::History;
 use crate::base::{Budget, deeper};
 use crate::solve::table::Key;
+use crate::solve::team::Team;
 use crate::solve::token::search::arena::Arena;
-use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU64};
 
 /// How many positions a thread searches between looks at the budget and at the other threads.
 const BATCH: u64 = 256;
-const BUSY_SLOTS: usize = 1 << 12;
 const LEVELS_PER_STACK_CHECK: usize = 32;
-
-/// What the threads of one search tell each other, besides the table.
-pub struct Team {
-    /// The hashes of positions that have kept a thread busy for a while. They only ever change the order of work.
-    busy: Vec<AtomicU64>,
-    pub is_done: AtomicBool,
-}
-
-impl Team {
-    pub fn new() -> Self {
-        Self { busy: (0..BUSY_SLOTS).map(|_| AtomicU64::new(0)).collect(), is_done: AtomicBool::new(false) }
-    }
-
-    fn slot(&self, hash: u64) -> &AtomicU64 {
-        &self.busy[hash as usize % BUSY_SLOTS]
-    }
-}
 
 /// Why a thread leaves a position undecided.
 #[derive(Clone, Copy)]
@@ -96,7 +74,7 @@ impl<'a, const WORDS: usize> Worker<'a, WORDS> {
         self.choices.truncate(first);
         if let Some(team) = self.team.filter(|_| self.announced > depth) {
             self.announced = depth;
-            team.slot(Key::new(&key).hash()).store(0, Relaxed);
+            team.release(Key::new(&key).hash());
         }
         match found {
             Ok(wins) => self.search.table.insert(Key::new(&key), u32::from(wins), self.positions - started),
@@ -168,17 +146,13 @@ impl<'a, const WORDS: usize> Worker<'a, WORDS> {
 
     #[inline(always)]
     fn is_busy(&self, node: Node<WORDS>) -> bool {
-        self.team.is_some_and(|team| {
-            let hash = Key::new(&self.search.key(node)).hash();
-            team.slot(hash).load(Relaxed) == hash
-        })
+        self.team.is_some_and(|team| team.is_busy(Key::new(&self.search.key(node)).hash()))
     }
 
     #[cold]
     fn look_around(&mut self) -> Result<(), Halt> {
         self.budget.count_positions(BATCH);
-        let is_done = self.team.is_some_and(|team| team.is_done.load(Relaxed));
-        if is_done || self.positions >= self.allowance || self.budget.check().is_err() {
+        if self.team.is_some_and(Team::is_done) || self.positions >= self.allowance || self.budget.check().is_err() {
             return Err(Halt::Stopped);
         }
         let Some(team) = self.team else { return Ok(()) };
@@ -186,9 +160,7 @@ impl<'a, const WORDS: usize> Worker<'a, WORDS> {
             if let Some(wins) = self.search.table.get(key) {
                 return Err(Halt::Overtaken { depth: depth as u32, wins: wins != 0 });
             }
-            if team.slot(key.hash()).load(Relaxed) != key.hash() {
-                team.slot(key.hash()).store(key.hash(), Relaxed);
-            }
+            team.claim(key.hash());
             self.announced = self.announced.max(depth + 1);
         }
         Ok(())

@@ -39,6 +39,3 @@ pub use api::fuzzing;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::command_line;
-const fn p(i: usize) -> i32 {
-    [10, 0, 0x2545f491, 8, 14, 4, 4, 8, 8, 0, 0, 0, 16, 32, 8, 3, 255, 3, 8, 5, 1, 16, 0, 1][i]
-}

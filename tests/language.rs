@@ -77,6 +77,15 @@ fn functions_recurse_deeply_and_mutually() {
     check("fn even(n) = n == 0 or star(n - 1)\nfn star(n) = n != 0 and even(n - 1)\nprint even(10)", "true");
 }
 
+/// If the parser read the inside of any of these twice, it would never finish.
+#[test]
+fn a_mistake_deep_inside_is_found_at_once() {
+    for opening in ["*(", "{a: ", "if a then b else if (", "occupation { move some of (", "occupation { move if "] {
+        let ran = run(&[], &format!("print {} ?", opening.repeat(40)));
+        assert_eq!(ran.status, 2, "{opening}\n{}", ran.err);
+    }
+}
+
 #[test]
 fn long_chains_are_not_deep() {
     check(&format!("print {}", ["1"; 20_000].join(" + ")), "20000");

@@ -1,7 +1,7 @@
 //! A set of small numbers in a fixed number of words.
 
 use std::array::from_fn;
-use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Not};
+use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, Not};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Bits<const WORDS: usize>(pub [u64; WORDS]);
@@ -38,6 +38,12 @@ impl<const WORDS: usize> Bits<WORDS> {
     #[inline(always)]
     pub fn count(self) -> u32 {
         self.0.iter().map(|word| word.count_ones()).sum()
+    }
+
+    /// Its high bits are the best mixed.
+    #[inline(always)]
+    pub fn hash(self) -> u64 {
+        self.0.iter().fold(0, |hash, word| (hash.rotate_left(23) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15))
     }
 
     /// Each member less one.
@@ -103,6 +109,15 @@ impl<const WORDS: usize> BitOr for Bits<WORDS> {
     #[inline(always)]
     fn bitor(self, other: Self) -> Self {
         Self(from_fn(|word| self.0[word] | other.0[word]))
+    }
+}
+
+impl<const WORDS: usize> BitXor for Bits<WORDS> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitxor(self, other: Self) -> Self {
+        Self(from_fn(|word| self.0[word] ^ other.0[word]))
     }
 }
 

@@ -59,10 +59,19 @@ fn find_outside(text: &str, is_wanted: impl Fn(char) -> bool) -> Option<usize> {
     outside.or_else(|| (depth > 0 || is_quoted).then(|| text.find(&is_wanted)).flatten())
 }
 
+fn without_remark(line: &str) -> &str {
+    let mut is_quoted = false;
+    let start = line.char_indices().find(|&(at, letter)| {
+        is_quoted ^= letter == '"';
+        !is_quoted && line[at..].starts_with(" #")
+    });
+    start.map_or(line, |(at, _)| &line[..at])
+}
+
 /// The separator that most lines have, if at least half of those with several cells do.
 fn separator_of(lines: &[&str]) -> Option<char> {
     let sample = || lines.iter().step_by(1 + lines.len() / 1000).map(|line| line.trim());
-    let sample = || sample().map(|line| line.split(" #").next().unwrap_or(line));
+    let sample = || sample().map(without_remark);
     let count =
         |is_wanted: &dyn Fn(char) -> bool| sample().filter(|line| find_outside(line, is_wanted).is_some()).count();
     let divided = count(&|letter| letter.is_whitespace() || SEPARATORS.contains(&letter));

@@ -1,10 +1,11 @@
-use crate::base::{Budget, Count};
+use crate::base::{Budget, Count, Result};
 use crate::cgt::Player;
 use crate::games::{Kayles, KaylesRules, Misere, Move, Position};
-use crate::graph::generators::{cycle, grid, path};
+use crate::graph::generators::{cycle, grid, path, queens, torus};
 use crate::graph::{Graph, Label};
 use crate::solve::testing::{agrees_with_naive, moves_read_back, seeded};
 use crate::solve::{Solver, Strategy as Means};
+use itertools::Itertools;
 use proptest::prelude::*;
 use std::ops::Range;
 use std::sync::Arc;
@@ -49,10 +50,117 @@ proptest! {
     }
 }
 
+fn naive_nimber(position: &Position) -> u32 {
+    nimber(&Solver::default().using(Means::Naive), position)
+}
+
+/// Two copies of a random graph with edges across, so that swapping the copies is a symmetry.
+fn mirrored(half: usize, rng: &mut fastrand::Rng) -> Graph {
+    let pairs = (0..half + 2).map(|_| (rng.usize(..half), rng.usize(..2 * half))).collect_vec();
+    let image = |vertex| (vertex + half) % (2 * half);
+    Graph::numbered(false, 2 * half, pairs.iter().flat_map(|&(tail, head)| [(tail, head), (image(tail), image(head))]))
+}
+
+#[test]
+fn mirror_strategies_agree_with_plain_search() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    for (rules, half) in itertools::iproduct!(BOTH, (7..12).cycle().take(40)) {
+        let position = on(rules, mirrored(half, &mut rng));
+        let plain = nimber(&Solver::default().using(Means::Search), &position);
+        assert_eq!(nimber(&Solver::default(), &position), plain, "{position:?}");
+        if half < 9 {
+            assert_eq!(naive_nimber(&position), plain, "{position:?}");
+        }
+    }
+}
+
+/// Dense boards have short games, so the naive solver can follow past one, two and four words.
+#[test]
+fn boards_of_every_width_agree_with_naive() {
+    let mut rng = fastrand::Rng::with_seed(2);
+    for order in [30, 63, 64, 65, 128, 129, 255, 256, 270] {
+        let edges =
+            (0..order).array_combinations().filter(|_| rng.usize(..order) >= 12).map(|[tail, head]| (tail, head));
+        let position = on(KaylesRules::Node, Graph::numbered(false, order, edges));
+        for position in [Misere::of(position.clone()), position] {
+            assert_eq!(nimber(&Solver::default(), &position), naive_nimber(&position), "{order} vertices");
+        }
+    }
+}
+
+#[test]
+fn twins_and_leaves_agree_with_naive() {
+    let mut rng = fastrand::Rng::with_seed(3);
+    for rules in BOTH.into_iter().cycle().take(30) {
+        let kinds = (0..16).map(|vertex| if vertex < 6 { vertex } else { rng.usize(..9) }).collect_vec();
+        let links = (0..10).map(|_| (rng.usize(..6), rng.usize(..9))).collect_vec();
+        let pairs = (0..16).array_combinations().map(|[tail, head]: [usize; 2]| (tail, head));
+        let edges = pairs.filter(|&(tail, head)| links.contains(&(kinds[tail], kinds[head])));
+        let position = on(rules, Graph::numbered(false, 16, edges));
+        for position in [Misere::of(position.clone()), position] {
+            assert_eq!(nimber(&Solver::default(), &position), naive_nimber(&position), "{position:?}");
+        }
+    }
+}
+
+#[test]
+fn answers_and_moves_are_the_same_for_any_threads_and_memory() {
+    let (budget, mut rng) = (Budget::default(), fastrand::Rng::with_seed(4));
+    let sparse = (1..30).flat_map(|head| [(head - 1, head), (rng.usize(..head), head)]);
+    for position in [
+        on(KaylesRules::Node, Graph::numbered(false, 30, sparse)),
+        on(KaylesRules::Node, torus(5, 7, &budget).unwrap()),
+        on(KaylesRules::Node, queens(9, &budget).unwrap()),
+        on(KaylesRules::Arc, grid(3, 8, &budget).unwrap()),
+        Misere::of(on(KaylesRules::Arc, grid(3, 7, &budget).unwrap())),
+    ] {
+        let answers = |memory, threads| {
+            let solver = Solver::new(Budget::new(memory, threads));
+            let found = (nimber(&solver, &position), solver.winning_move(&position, Player::Left).unwrap());
+            assert!(solver.budget().positions() > 512, "too small to start a second thread: {position:?}");
+            found
+        };
+        let expected = answers(1 << 28, 1);
+        for (memory, threads) in [(1 << 28, 3), (400_000, 1), (400_000, 2)] {
+            assert_eq!(answers(memory, threads), expected);
+        }
+    }
+}
+
+#[track_caller]
+fn check_row(rules: KaylesRules, first: usize, board: impl Fn(usize, &Budget) -> Result<Graph>, published: &str) {
+    let solver = Solver::new(Budget::new(1 << 30, 2));
+    let found =
+        (first..first + published.len()).map(|size| nimber(&solver, &on(rules, board(size, solver.budget()).unwrap())));
+    assert_eq!(found.format("").to_string(), published);
+}
+
+/// OEIS A002187, A316632 and A344227.
+#[test]
+fn published_nimbers_of_node_kayles() {
+    check_row(
+        KaylesRules::Node,
+        1,
+        path,
+        "11203110332240522330113021104527401120311033224455233011302110453748112031103322445593",
+    );
+    check_row(KaylesRules::Node, 1, |columns, budget| grid(3, columns, budget), "2110332223352413");
+    check_row(KaylesRules::Node, 1, queens, "11213123101");
+}
+
+/// From Lemoine and Viennot, and from Beling and Rogalski.
+#[test]
+fn published_nimbers_of_cram() {
+    check_row(KaylesRules::Arc, 3, |columns, budget| grid(3, columns, budget), "0114131201");
+    check_row(KaylesRules::Arc, 4, |columns, budget| grid(4, columns, budget), "0203010");
+    check_row(KaylesRules::Arc, 5, |columns, budget| grid(5, columns, budget), "021");
+    check_row(KaylesRules::Arc, 3, |half, budget| grid(6, 2 * half, budget), "00000");
+}
+
 #[test]
 fn paths_and_cycles_have_the_nimbers_that_search_finds() {
     let (best, budget) = (Solver::default(), Budget::default());
-    for (rules, order) in itertools::iproduct!(BOTH, 12..24) {
+    for (rules, order) in itertools::iproduct!(BOTH, (12..24).chain([70, 140, 260])) {
         for position in [path, cycle].map(|family| on(rules, family(order, &budget).unwrap())) {
             assert_eq!(nimber(&best, &position), nimber(&best.using(Means::Search), &position));
         }

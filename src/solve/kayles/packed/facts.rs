@@ -37,9 +37,14 @@ impl Facts {
         Self(if self.0 | other.0 >= IS_EXACT { self.0.max(other.0) } else { self.0 | other.0 })
     }
 
-    /// How many smaller values a proof of `value` would still have to rule out.
     #[inline(always)]
-    pub fn open_below(self, value: u32) -> u32 {
-        (!self.0 & !u32::MAX.unbounded_shl(value)).count_ones()
+    pub fn can_rule_out(value: u32) -> bool {
+        value < IS_EXACT.ilog2()
+    }
+
+    /// Whether every smaller value that has a bit is ruled out.
+    #[inline(always)]
+    pub fn rules_out_below(self, value: u32) -> bool {
+        !self.0 & !u32::MAX.unbounded_shl(value) & !IS_EXACT == 0
     }
 }

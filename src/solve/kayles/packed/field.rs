@@ -4,6 +4,9 @@ use super::reach::Reach;
 use crate::games::KaylesRules;
 use crate::solve::bits::Bits;
 
+/// A denser board seldom falls apart before it is tiny.
+const LARGEST_MEAN_DEGREE_TO_SPLIT: usize = 10;
+
 pub struct Field<const WORDS: usize> {
     pub rules: KaylesRules,
     pub is_misere: bool,
@@ -29,13 +32,13 @@ impl<const WORDS: usize> Field<WORDS> {
             }
         }
         let degrees: usize = near.iter().map(|near| near.count() as usize).sum();
-        let splits = !is_misere && degrees <= crate::p(0) as usize * order;
+        let splits = !is_misere && degrees <= LARGEST_MEAN_DEGREE_TO_SPLIT * order;
         Self { rules, is_misere, splits, reach: Reach::new(&near), near, solo }
     }
 
-    /// Shows `visit` each move in `part`: the ends of its edge, or its vertex twice, and what it leaves.
+    /// Shows `visit` each move in `part`, until it says true: the ends of its edge, or its vertex twice, and what it leaves.
     #[inline(always)]
-    pub fn each_move(&self, part: Bits<WORDS>, mut visit: impl FnMut([u32; 2], Bits<WORDS>)) {
+    pub fn any_move(&self, part: Bits<WORDS>, mut visit: impl FnMut([u32; 2], Bits<WORDS>) -> bool) -> bool {
         let mut later = part;
         while let Some(vertex) = later.pop() {
             let (rest, near) = (part & !Bits::only(vertex), self.near[vertex as usize]);
@@ -44,9 +47,12 @@ impl<const WORDS: usize> Field<WORDS> {
                 KaylesRules::Arc => (near & later | self.solo & Bits::only(vertex), rest),
             };
             while let Some(mate) = mates.pop() {
-                visit([vertex, mate], rest & !Bits::only(mate));
+                if visit([vertex, mate], rest & !Bits::only(mate)) {
+                    return true;
+                }
             }
         }
+        false
     }
 
     /// The vertices of `set` that matter, and the sum of the nimbers of those that stand alone.
@@ -62,21 +68,29 @@ impl<const WORDS: usize> Field<WORDS> {
         }
     }
 
-    /// Removes from `set` a part whose nimber adds to that of the rest.
+    /// Removes from `set` a part whose nimber adds to that of the rest. Each component must meet `border`.
     #[inline(always)]
-    pub fn next_part(&self, set: &mut Bits<WORDS>) -> Option<Bits<WORDS>> {
-        let seed = Some(set.least()).filter(|seed| !seed.is_empty())?;
-        let part = if self.splits { self.reach.flood(seed, *set) } else { *set };
+    pub fn next_part(&self, set: &mut Bits<WORDS>, border: Bits<WORDS>) -> Option<Bits<WORDS>> {
+        if set.is_empty() {
+            return None;
+        }
+        let part = if self.splits { self.reach.component(*set, border & *set) } else { *set };
         *set &= !part;
         Some(part)
+    }
+
+    /// A number that parts with the same name share.
+    #[inline(always)]
+    pub fn fingerprint(&self, part: Bits<WORDS>) -> u64 {
+        self.reach.fingerprint(self.trimmed(part))
     }
 
     /// The same game on fewer vertices: in Arc Kayles, only one leaf of a vertex can ever be taken.
     #[inline(always)]
     pub fn trimmed(&self, mut part: Bits<WORDS>) -> Bits<WORDS> {
         if self.rules == KaylesRules::Arc {
-            let leaves = part & !self.reach.tally(part).1 & !self.solo;
-            (part & self.reach.tally(leaves).1).each(|stem| {
+            let leaves = part & !self.reach.tally(part)[1] & !self.solo;
+            (part & self.reach.tally(leaves)[1]).each(|stem| {
                 let own = leaves & self.near[stem as usize];
                 part &= !own | own.least();
             });

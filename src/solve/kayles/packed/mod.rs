@@ -27,6 +27,10 @@ use worker::{Desk, Worker};
 pub const MOST_VERTICES: usize = 255;
 /// A question that takes fewer positions is not worth waking other threads for.
 const POSITIONS_ALONE: u64 = 512;
+/// Enough to spell the parts of a grid. A part that needs more goes by its plain set.
+const NAME_BITS_PER_VERTEX: usize = 5;
+/// Keeps a thread's nimbers of small sets in its own cache.
+const MOST_SMALL_SLOT_BITS: usize = 15;
 
 /// A graph on the vertices below `order`, and the game that is played on it.
 pub struct Ground<'a> {
@@ -63,6 +67,8 @@ struct Packed<const WORDS: usize> {
     field: Field<WORDS>,
     likeness: Likeness<WORDS>,
     table: Table,
+    /// For each fingerprint, the nimbers that parts with it are known to have. Only then is a name worth spelling.
+    hints: Table,
     /// The words in a name.
     width: usize,
 }
@@ -80,10 +86,10 @@ impl<const WORDS: usize> Engine<WORDS> {
         let mut lease = budget.lease();
         lease.grow(Reach::<WORDS>::bytes_for(ground.order))?;
         let field = Field::new(ground.rules, ground.is_misere, ground.order, ground.edges);
-        let spelt = if field.splits { (crate::p(19) as usize * ground.order).div_ceil(64) } else { 0 };
+        let spelt = if field.splits { (NAME_BITS_PER_VERTEX * ground.order).div_ceil(64) } else { 0 };
         let width = spelt.max(ground.order / 64 + 1).min(naming::MOST_WORDS);
         let likeness = Likeness::of(&field, ground.may_pair && !ground.is_misere, budget)?;
-        let search = Packed { field, likeness, table: Table::new(width, budget), width };
+        let search = Packed { field, likeness, table: Table::new(width, budget), hints: Table::new(1, budget), width };
         Ok(Self { search, desks: Vec::new(), positions: 0, lease })
     }
 
@@ -91,7 +97,7 @@ impl<const WORDS: usize> Engine<WORDS> {
         while self.desks.len() < threads {
             let field = &self.search.field;
             let affordable = budget.memory() / (16 * threads * Small::<WORDS>::SLOT_BYTES);
-            let slots = affordable.clamp(1, 1 << (field.near.len() / 2).min(crate::p(21) as usize));
+            let slots = affordable.clamp(1, 1 << (field.near.len() / 2).min(MOST_SMALL_SLOT_BITS));
             self.lease.grow(slots * Small::<WORDS>::SLOT_BYTES)?;
             self.desks.push(Mutex::new(Desk { small: Small::new(slots), speller: Speller::new(field) }));
         }
@@ -139,8 +145,13 @@ impl<const WORDS: usize> Prover for Engine<WORDS> {
 
     fn moves(&self, part: &[u32]) -> Vec<[u8; 2]> {
         let mut choices = Vec::new();
-        self.search.expand(part.iter().copied().collect::<Bits<WORDS>>(), &mut choices, |_, _| None);
-        choices.sort_by_key(|choice| choice.rank(0));
+        let part: Bits<WORDS> = part.iter().copied().collect();
+        self.search.field.any_move(part, |ends, rest| {
+            choices.push(self.search.choice(part, ends, rest, |_, _| None));
+            false
+        });
+        self.search.appraise(part, &mut choices);
+        choices.sort_by_key(|choice| choice.rank());
         choices.iter().map(|choice| choice.ends).collect()
     }
 

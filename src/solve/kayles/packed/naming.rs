@@ -69,11 +69,9 @@ impl Speller {
         });
         self.refine::<0>(count);
         self.refine::<1>(count);
-        let mut root = self.refine::<0>(count);
-        if crate::p(1) > 0 {
-            self.refine::<1>(count);
-            root = self.refine::<0>(count);
-        }
+        self.refine::<0>(count);
+        self.refine::<1>(count);
+        let root = self.refine::<0>(count);
         let name = self.walk(root, width);
         for &vertex in &self.members[..usize::from(count)] {
             let vertex = usize::from(vertex);
@@ -93,7 +91,7 @@ impl Speller {
             for four in &self.fours[start.into()..end.into()] {
                 sum = four.iter().fold(sum, |sum, &next| sum.wrapping_add(old[usize::from(next)]));
             }
-            let colour = sum.wrapping_mul(crate::p(2) as u32 | 1).rotate_left(13) | 256;
+            let colour = sum.wrapping_mul(0x2545_f491).rotate_left(13) | 256;
             self.colours[1 - FROM][usize::from(vertex)] = colour;
             least = least.min(colour & !255 | u32::from(vertex));
         }

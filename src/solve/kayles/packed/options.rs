@@ -2,8 +2,15 @@
 
 use super::Packed;
 use super::facts::Facts;
-use crate::p;
 use crate::solve::bits::Bits;
+
+/// What makes an option look like more work: its size, and a move far from the centre.
+const EFFORT_PER_VERTEX: i32 = 16;
+const EFFORT_PER_STEP_OUT: i32 = 4;
+/// What makes it look like less: edges that the move takes away, and a symmetric result.
+const RELIEF_PER_EDGE: i32 = 4;
+const RELIEF_FOR_SYMMETRY: i32 = 32;
+const SMALLEST_TO_MIRROR: u32 = 16;
 
 /// What a move leaves: the largest part is asked a question, and the others have their nimbers found.
 #[derive(Clone, Copy)]
@@ -14,8 +21,7 @@ pub struct Choice<const WORDS: usize> {
     pub offset: u32,
     /// What is known of `largest`.
     pub facts: Facts,
-    /// Where the worker keeps the name of `largest`, once it has one.
-    pub name: Option<u32>,
+    pub fingerprint: u64,
     pub ends: [u8; 2],
     effort: i32,
 }
@@ -32,73 +38,65 @@ impl<const WORDS: usize> Choice<WORDS> {
         self.facts.nimber().filter(|_| self.others.is_empty()).map(|nimber| nimber ^ self.offset)
     }
 
-    /// The option of least rank is the first to be asked whether it has this nimber.
+    /// The option of least rank is the first to be searched.
     #[inline(always)]
-    pub fn rank(&self, nimber: u32) -> u16 {
-        let wanted = nimber ^ self.offset;
-        let open = self.facts.open_below(wanted) as i32;
-        let ruled_out = wanted.min(31) as i32 - open;
-        let is_solved = self.facts.nimber().is_some();
-        let rank =
-            if is_solved { p(7) * self.others.count() as i32 } else { self.effort + p(6) * open - p(9) * ruled_out };
-        (rank + 4096).clamp(0, u16::MAX.into()) as u16
+    pub fn rank(&self) -> u16 {
+        if self.facts.nimber().is_some() { 0 } else { (self.effort + 4096).clamp(1, u16::MAX.into()) as u16 }
     }
 }
 
 impl<const WORDS: usize> Packed<WORDS> {
-    /// Adds the options of `part` to `choices`. `cheap` gives the nimber of a part that needs no search.
+    /// The option that leaves `rest` of `part`. `cheap` gives the nimber of a part that needs no search.
     #[inline(always)]
-    pub(super) fn expand(
+    pub(super) fn choice(
         &self,
         part: Bits<WORDS>,
-        choices: &mut Vec<Choice<WORDS>>,
+        ends: [u32; 2],
+        rest: Bits<WORDS>,
         mut cheap: impl FnMut(Bits<WORDS>, u32) -> Option<u32>,
-    ) {
-        let (field, first) = (&self.field, choices.len());
+    ) -> Choice<WORDS> {
+        let field = &self.field;
+        let border = if field.splits { field.reach.around(part & !rest) } else { rest };
+        let (mut rest, mut offset) = field.without_strays(rest);
+        let (mut largest, mut size, mut others) = (Bits::EMPTY, 0, Bits::EMPTY);
+        let mut facts = Facts::exactly(u32::from(field.is_misere && rest.is_empty()));
+        while let Some(part) = field.next_part(&mut rest, border) {
+            let count = part.count();
+            match cheap(part, count) {
+                Some(nimber) => offset ^= nimber,
+                None if count > size => (others, largest, size, facts) = (others | largest, part, count, Facts(0)),
+                None => others |= part,
+            }
+        }
+        let fingerprint = if size > 0 && field.splits { field.fingerprint(largest) } else { 0 };
+        Choice { largest, others, offset, facts, fingerprint, ends: ends.map(|end| end as u8), effort: 0 }
+    }
+
+    /// Guesses how much work each option of `part` is.
+    #[inline(always)]
+    pub(super) fn appraise(&self, part: Bits<WORDS>, choices: &mut [Choice<WORDS>]) {
+        let field = &self.field;
         let mut remoteness = [0u8; 256];
-        if field.splits && p(5) != 0 {
+        if field.splits {
             self.measure_remoteness(part, &mut remoteness);
         }
-        field.each_move(part, |ends, rest| {
-            let (mut rest, mut offset) = field.without_strays(self.likeness.tidied(rest));
-            let (mut largest, mut size, mut others) = (Bits::EMPTY, 0, Bits::EMPTY);
-            let mut facts = Facts::exactly(u32::from(field.is_misere && rest.is_empty()));
-            while let Some(part) = field.next_part(&mut rest) {
-                let count = part.count();
-                match cheap(part, count) {
-                    Some(nimber) => offset ^= nimber,
-                    None if count > size => (others, largest, size, facts) = (others | largest, part, count, Facts(0)),
-                    None => others |= part,
-                }
-            }
-            let remoteness: i32 = ends.iter().map(|&end| i32::from(remoteness[end as usize % 256])).sum();
-            let mut effort = p(14) * size as i32 + p(7) * others.count() as i32 + p(5) * remoteness;
-            if p(10) != 0 {
-                effort += p(10) * (field.reach.tally(largest).1 & largest).count() as i32;
-            }
-            if p(11) != 0 {
-                effort += p(11) * ends.iter().map(|&end| (field.near[end as usize] & part).count() as i32).sum::<i32>();
-            }
-            choices.push(Choice {
-                largest,
-                others,
-                offset,
-                facts,
-                name: None,
-                ends: ends.map(|end| end as u8),
-                effort,
-            });
-        });
-        if part.count() >= p(12) as u32 {
-            self.favour_symmetry(part, &mut choices[first..]);
+        for choice in &mut *choices {
+            let ends = choice.ends.map(usize::from);
+            let remoteness: i32 = ends.iter().map(|&end| i32::from(remoteness[end])).sum();
+            let degrees: i32 = ends.iter().map(|&end| (field.near[end] & part).count() as i32).sum();
+            choice.effort = EFFORT_PER_VERTEX * choice.largest.count() as i32 + EFFORT_PER_STEP_OUT * remoteness
+                - RELIEF_PER_EDGE * degrees;
+        }
+        if part.count() >= SMALLEST_TO_MIRROR {
+            self.favour_symmetry(part, choices);
         }
     }
 
-    /// How far each vertex is from being central: the most steps to one of a few vertices on the rim.
+    /// How far each vertex is from being central: the most steps to either end of a long path.
     #[inline(always)]
     fn measure_remoteness(&self, part: Bits<WORDS>, remoteness: &mut [u8; 256]) {
         let mut from = part.least();
-        for sweep in 0..p(15) {
+        for sweep in 0..3 {
             let (mut reached, mut layer, mut steps) = (from, from, 0);
             while !layer.is_empty() {
                 if sweep > 0 {
@@ -121,7 +119,7 @@ impl<const WORDS: usize> Packed<WORDS> {
             let unmatched = part & !mirror.image(part);
             for choice in choices.iter_mut().filter(|choice| !choice.largest.meets(unmatched)) {
                 if choice.facts.nimber().is_none() && mirror.image(choice.largest) == choice.largest {
-                    choice.effort -= p(13);
+                    choice.effort -= RELIEF_FOR_SYMMETRY;
                     if mirror.pairs(choice.largest) {
                         choice.facts = Facts::exactly(0);
                     }

@@ -1,8 +1,10 @@
 //! One thread's nimbers of small sets, which come up too often to be named each time.
 
 use super::field::Field;
-use crate::p;
 use crate::solve::bits::Bits;
+
+const LARGEST_KEPT: u32 = 14;
+const LARGEST_SOLVED_OUTRIGHT: u32 = 8;
 
 pub struct Small<const WORDS: usize> {
     /// An unused slot holds the empty set, which is never asked about.
@@ -19,17 +21,18 @@ impl<const WORDS: usize> Small<WORDS> {
     /// The nimber of a part with `size` vertices, if it is at hand or costs less to find than a name would.
     #[inline(always)]
     pub fn cheap(&mut self, field: &Field<WORDS>, part: Bits<WORDS>, size: u32) -> Option<u32> {
-        if size > p(4) as u32 {
+        if size > LARGEST_KEPT {
             return None;
         }
-        self.get(part).or_else(|| (size <= p(3) as u32).then(|| self.search(field, part)))
+        self.get(part).or_else(|| (size <= LARGEST_SOLVED_OUTRIGHT).then(|| self.search(field, part)))
     }
 
     fn search(&mut self, field: &Field<WORDS>, set: Bits<WORDS>) -> u32 {
         let mut reached = 0u64;
-        field.each_move(set, |_, rest| {
+        field.any_move(set, |_, rest| {
             let terminal = rest.is_empty().then_some(field.is_misere.into());
             reached |= 1 << terminal.or_else(|| self.get(rest)).unwrap_or_else(|| self.search(field, rest));
+            false
         });
         let nimber = if reached == 0 { field.is_misere.into() } else { reached.trailing_ones() };
         self.insert(set, nimber);
@@ -44,14 +47,14 @@ impl<const WORDS: usize> Small<WORDS> {
 
     #[inline(always)]
     pub fn insert(&mut self, set: Bits<WORDS>, nimber: u32) {
-        let place = self.place(set);
-        self.slots[place] = (set, nimber);
+        if set.count() <= LARGEST_KEPT {
+            let place = self.place(set);
+            self.slots[place] = (set, nimber);
+        }
     }
 
     #[inline(always)]
     fn place(&self, set: Bits<WORDS>) -> usize {
-        let hash =
-            set.0.iter().fold(0u64, |hash, word| (hash.rotate_left(23) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15));
-        (((hash >> 32) * self.slots.len() as u64) >> 32) as usize
+        (((set.hash() >> 32) * self.slots.len() as u64) >> 32) as usize
     }
 }

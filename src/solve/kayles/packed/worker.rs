@@ -6,8 +6,7 @@ use super::facts::Facts;
 use super::naming::{Name, Speller, plain};
 use super::options::Choice;
 use super::small::Small;
-use crate::base::{Budget, deeper};
-use crate::p;
+use crate::base::Budget;
 use crate::solve::bits::Bits;
 use crate::solve::table::Key;
 use crate::solve::team::Team;
@@ -16,6 +15,8 @@ use crate::solve::team::Team;
 const BATCH: u64 = 32;
 /// No part has this nimber, and no fact rules it out, so asking about it finds the true one.
 pub const ANY: u32 = u32::MAX >> 1;
+/// A part seldom has a nimber below one this small, so the options are searched for the goal itself first.
+const LARGEST_GOAL_TRIED_FIRST: u32 = 3;
 
 /// What a thread keeps from one question to the next.
 pub struct Desk<const WORDS: usize> {
@@ -49,9 +50,8 @@ pub struct Worker<'a, const WORDS: usize> {
     path: Vec<Step>,
     /// How much of the path is marked as busy.
     announced: usize,
-    /// The options of each part on the path, the names of some, and the order in which the open ones are tried.
+    /// The options of each part on the path, and the order in which the open ones are tried.
     choices: Vec<Choice<WORDS>>,
-    names: Vec<Name>,
     agenda: Vec<u64>,
 }
 
@@ -62,20 +62,8 @@ impl<'a, const WORDS: usize> Worker<'a, WORDS> {
         budget: &'a Budget,
         team: Option<&'a Team>,
     ) -> Self {
-        let (path, choices, names, agenda) = Default::default();
-        Self {
-            search,
-            desk,
-            budget,
-            team,
-            allowance: u64::MAX,
-            positions: 0,
-            path,
-            announced: 0,
-            choices,
-            names,
-            agenda,
-        }
+        let (path, choices, agenda) = Default::default();
+        Self { search, desk, budget, team, allowance: u64::MAX, positions: 0, path, announced: 0, choices, agenda }
     }
 
     /// Facts that say whether `part` has the nimber `goal`, or `None` after a stop.
@@ -99,12 +87,13 @@ impl<'a, const WORDS: usize> Worker<'a, WORDS> {
     fn name(&mut self, part: Bits<WORDS>) -> Name {
         let Packed { field, likeness, width, .. } = self.search;
         if field.splits
-            && part.count() <= p(16) as u32
             && let Some(name) = self.desk.speller.spell(field.trimmed(part), *width)
         {
             return name;
         }
-        let is_early = p(17) as usize * part.count() as usize >= field.near.len();
+        let part = likeness.tidied(part);
+        // Late in the game, a part and its image are seldom both reached.
+        let is_early = 3 * part.count() as usize >= field.near.len();
         plain(if is_early { likeness.least_image(part) } else { part }, *width)
     }
 
@@ -114,23 +103,28 @@ impl<'a, const WORDS: usize> Worker<'a, WORDS> {
     }
 
     /// Adds to `facts` until they say whether `part` has the nimber `goal`.
-    fn settle(&mut self, part: Bits<WORDS>, name: &Name, mut facts: Facts, goal: u32) -> Result<Facts, Halt> {
-        if facts.verdict(goal).is_some() {
-            return Ok(facts);
-        }
+    #[inline(always)]
+    fn settle(&mut self, part: Bits<WORDS>, name: &Name, facts: Facts, goal: u32) -> Result<Facts, Halt> {
+        if facts.verdict(goal).is_some() { Ok(facts) } else { search(self, part, name, facts, goal) }
+    }
+
+    #[inline(always)]
+    fn search(&mut self, part: Bits<WORDS>, name: &Name, mut facts: Facts, goal: u32) -> Result<Facts, Halt> {
         self.positions += 1;
         if self.positions.is_multiple_of(BATCH) {
             self.look_around()?;
         }
-        let (depth, first, named, started) = (self.path.len(), self.choices.len(), self.names.len(), self.positions);
-        let (field, small) = (&self.search.field, &mut self.desk.small);
-        self.search.expand(part, &mut self.choices, |part, size| small.cheap(field, part, size));
-        self.path.push(Step { name: *name, nimber: 0 });
-        let mut levels = || self.try_nimbers(first, &mut facts, goal);
-        let settled = if depth % 16 == 0 { deeper(levels) } else { levels() };
-        self.path.truncate(depth);
+        let (depth, first, started) = (self.path.len(), self.choices.len(), self.positions);
+        let mut settled = Ok(());
+        if self.list_options(part, goal) {
+            facts = facts.and(Facts::other_than(goal));
+        } else {
+            self.search.appraise(part, &mut self.choices[first..]);
+            self.path.push(Step { name: *name, nimber: 0 });
+            settled = self.try_nimbers(first, &mut facts, goal);
+            self.path.truncate(depth);
+        }
         self.choices.truncate(first);
-        self.names.truncate(named);
         if let Some(team) = self.team {
             facts = facts.and(self.known(name));
             if self.announced > depth {
@@ -138,15 +132,68 @@ impl<'a, const WORDS: usize> Worker<'a, WORDS> {
                 team.release(self.key(name).hash());
             }
         }
-        self.search.table.insert(self.key(name), facts.0, self.positions - started);
+        let (Packed { field, table, hints, .. }, work) = (self.search, self.positions - started);
+        table.insert(self.key(name), facts.0, work);
+        if let Some(nimber) = facts.nimber().filter(|_| field.splits) {
+            let fingerprint = [field.fingerprint(part)];
+            let key = Key::new(&fingerprint);
+            hints.insert(key, hints.get(key).unwrap_or(0) | 1 << (nimber % 32), work);
+        }
         settled.map(|()| facts)
+    }
+
+    /// Lists the options, unless one is known to have `goal`. That ends four searches in five, so it is kept cheap.
+    #[inline(always)]
+    fn list_options(&mut self, part: Bits<WORDS>, goal: u32) -> bool {
+        let (search, can_be_ruled_out) = (self.search, Facts::can_rule_out(goal));
+        search.field.any_move(
+            part,
+            #[inline(always)]
+            |ends, rest| {
+                let small = &mut self.desk.small;
+                let mut choice = search.choice(
+                    part,
+                    ends,
+                    rest,
+                    #[inline(always)]
+                    |part, size| small.cheap(&search.field, part, size),
+                );
+                let is_found = can_be_ruled_out && self.is_known_to_have(&mut choice, goal);
+                self.choices.push(choice);
+                is_found
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn is_known_to_have(&mut self, choice: &mut Choice<WORDS>, nimber: u32) -> bool {
+        let Packed { field, hints, .. } = self.search;
+
+        if choice.others.is_empty()
+            && choice.verdict(nimber).is_none()
+            && (!field.splits
+                || hints.get(Key::new(&[choice.fingerprint])).unwrap_or(0) >> ((nimber ^ choice.offset) % 32) & 1 == 1)
+        {
+            let name = self.name(choice.largest);
+            self.learn(choice, self.known(&name));
+        }
+        choice.verdict(nimber) == Some(true)
+    }
+
+    #[inline(always)]
+    fn learn(&mut self, choice: &mut Choice<WORDS>, facts: Facts) {
+        choice.facts = choice.facts.and(facts);
+        if let Some(nimber) = facts.nimber() {
+            self.desk.small.insert(choice.largest, nimber);
+        }
     }
 
     /// Rules out one nimber after another. The first that no option has is the part's own.
     #[inline(always)]
     fn try_nimbers(&mut self, first: usize, facts: &mut Facts, goal: u32) -> Result<(), Halt> {
         let (depth, listed) = (self.path.len() - 1, self.agenda.len());
-        for nimber in 0.. {
+        let early = (1..=LARGEST_GOAL_TRIED_FIRST).contains(&goal).then_some(goal);
+        for nimber in early.into_iter().chain(0..) {
             let reached = self.choices[first..].iter().filter_map(Choice::nimber);
             *facts = reached.fold(*facts, |facts, reached| facts.and(Facts::other_than(reached)));
             if facts.verdict(goal).is_some() {
@@ -159,7 +206,9 @@ impl<'a, const WORDS: usize> Worker<'a, WORDS> {
             let found = self.has_option(first, nimber, goal);
             self.agenda.truncate(listed);
             *facts = facts.and(match found {
-                Ok(found) => found,
+                Ok(Some(reached)) => Facts::other_than(reached),
+                Ok(None) if facts.rules_out_below(nimber) => Facts::exactly(nimber),
+                Ok(None) => Facts(0),
                 Err(Halt::Overtaken { depth: decided, facts }) if decided as usize == depth => facts,
                 Err(halt) => return Err(halt),
             });
@@ -170,116 +219,67 @@ impl<'a, const WORDS: usize> Worker<'a, WORDS> {
         Ok(())
     }
 
-    /// Searches the options for `nimber`, which is the least that the part may have. One that has `goal` will do too.
+    /// Searches for an option that has `nimber`, and returns its nimber. One that has `goal` will do too.
     #[inline(always)]
-    fn has_option(&mut self, first: usize, nimber: u32, goal: u32) -> Result<Facts, Halt> {
+    fn has_option(&mut self, first: usize, nimber: u32, goal: u32) -> Result<Option<u32>, Halt> {
         let found = |choice: &Choice<WORDS>| {
-            choice.nimber().filter(|&own| own == nimber || own == goal && own < 31).map(Facts::other_than)
+            choice.nimber().filter(|&own| own == nimber || own == goal && Facts::can_rule_out(goal))
         };
 
         // 1. List the options that may have it, the most promising first.
         let start = self.agenda.len();
-        for (index, choice) in self.choices.iter().enumerate().skip(first) {
-            match choice.verdict(nimber) {
-                Some(true) => return Ok(Facts::other_than(nimber)),
-                Some(false) => {}
-                None => self.agenda.push(u64::from(choice.rank(nimber)) << 32 | index as u64),
+        for index in first..self.choices.len() {
+            let mut choice = self.choices[index];
+            if self.is_known_to_have(&mut choice, nimber) {
+                return Ok(Some(nimber));
+            }
+            self.choices[index] = choice;
+            if choice.verdict(nimber).is_none() {
+                self.agenda.push(u64::from(choice.rank()) << 32 | index as u64);
             }
         }
         self.agenda[start..].sort_unstable();
 
-        let (mut next, mut surveyed, end) = (start, start, self.agenda.len());
-        let mut batch = p(8) as usize;
-        while next < self.agenda.len() {
-            // 2. Look the next few up together, and let what is known of them decide their order.
-            if next == surveyed && next < end {
-                surveyed = end.min(next + batch);
-                batch = p(18) as usize;
-                for place in next..surveyed {
-                    let name = self.name_of(self.agenda[place] as u32 as usize);
-                    self.search.table.prefetch(self.key(&self.names[name]));
-                }
-                for place in next..surveyed {
-                    let index = self.agenda[place] as u32 as usize;
-                    let choice = self.refreshed(index);
-                    if let Some(found) = found(&choice) {
-                        return Ok(found);
-                    }
-                    self.agenda[place] = u64::from(choice.rank(nimber)) << 32 | index as u64;
-                }
-                self.agenda[next..surveyed].sort_unstable();
-            }
-
-            // 3. Search one. If another thread is at it, it goes to the end of the list.
-            let index = self.agenda[next] as u32 as usize;
+        // 2. Search them. One that another thread is at goes to the end of the list.
+        let (mut next, end) = (start, self.agenda.len());
+        while let Some(&entry) = self.agenda.get(next) {
+            let (index, may_wait) = (entry as u32 as usize, start < next && next < end);
             next += 1;
-            if self.choices[index].verdict(nimber).is_some() {
-                continue;
+            let mut choice = self.choices[index];
+            if !self.examine(&mut choice, nimber, may_wait)? {
+                self.agenda.push(entry);
             }
-            if next > start + p(20) as usize && next <= end && self.is_busy(index) {
-                self.agenda.push(index as u64);
-                continue;
-            }
-            self.examine(index, nimber)?;
-            if let Some(found) = found(&self.choices[index]) {
-                return Ok(found);
+            self.choices[index] = choice;
+            if let Some(found) = found(&choice) {
+                return Ok(Some(found));
             }
         }
-        Ok(Facts::exactly(nimber))
+        Ok(None)
     }
 
-    /// Where the name of an option's largest part is kept.
+    /// Finds out whether an option has `nimber`, and says true, unless it is left to another thread for now.
     #[inline(always)]
-    fn name_of(&mut self, index: usize) -> usize {
-        let Choice { name, largest, .. } = self.choices[index];
-        if let Some(place) = name {
-            return place as usize;
+    fn examine(&mut self, choice: &mut Choice<WORDS>, nimber: u32, may_wait: bool) -> Result<bool, Halt> {
+        let border = choice.others;
+        while let Some(part) = self.search.field.next_part(&mut choice.others, border) {
+            choice.offset ^= self.nimber(part)?;
         }
-        let name = self.name(largest);
-        self.choices[index].name = Some(self.names.len() as u32);
-        self.names.push(name);
-        self.names.len() - 1
-    }
-
-    /// An option, with what the table now knows of its largest part.
-    #[inline(always)]
-    fn refreshed(&mut self, index: usize) -> Choice<WORDS> {
-        let name = self.name_of(index);
-        self.choices[index].facts = self.choices[index].facts.and(self.known(&self.names[name]));
-        self.choices[index]
-    }
-
-    /// Finds out whether an option has `nimber`.
-    #[inline(always)]
-    fn examine(&mut self, index: usize, nimber: u32) -> Result<(), Halt> {
-        let Choice { mut others, mut offset, .. } = self.choices[index];
-        while let Some(part) = self.search.field.next_part(&mut others) {
-            offset ^= self.nimber(part)?;
+        if choice.verdict(nimber).is_none() {
+            let name = self.name(choice.largest);
+            if may_wait && self.team.is_some_and(|team| team.is_busy(self.key(&name).hash())) {
+                return Ok(false);
+            }
+            let facts =
+                self.settle(choice.largest, &name, choice.facts.and(self.known(&name)), nimber ^ choice.offset)?;
+            self.learn(choice, facts);
         }
-        (self.choices[index].others, self.choices[index].offset) = (Bits::EMPTY, offset);
-        let (Choice { largest, facts, .. }, name) = (self.refreshed(index), self.name_of(index));
-        let facts = self.settle(largest, &{ self.names[name] }, facts, nimber ^ offset)?;
-        self.choices[index].facts = facts;
-        if let Some(nimber) = facts.nimber()
-            && largest.count() <= p(4) as u32
-        {
-            self.desk.small.insert(largest, nimber);
-        }
-        Ok(())
+        Ok(true)
     }
 
     fn nimber(&mut self, part: Bits<WORDS>) -> Result<u32, Halt> {
         let nimber = self.decide(part, ANY)?.nimber().expect("only the nimber itself settles `ANY`");
         self.desk.small.insert(part, nimber);
         Ok(nimber)
-    }
-
-    #[inline(always)]
-    fn is_busy(&mut self, index: usize) -> bool {
-        self.team.is_some_and(|team| {
-            let name = self.name_of(index);
-            team.is_busy(self.key(&self.names[name]).hash())
-        })
     }
 
     #[cold]
@@ -299,4 +299,16 @@ impl<'a, const WORDS: usize> Worker<'a, WORDS> {
         }
         Ok(())
     }
+}
+
+/// `Worker::search`, compiled again for processors that count and find bits in one instruction.
+#[multiversion::multiversion(targets("x86_64+popcnt+lzcnt+bmi1+bmi2"))]
+fn search<const WORDS: usize>(
+    worker: &mut Worker<'_, WORDS>,
+    part: Bits<WORDS>,
+    name: &Name,
+    facts: Facts,
+    goal: u32,
+) -> Result<Facts, Halt> {
+    worker.search(part, name, facts, goal)
 }

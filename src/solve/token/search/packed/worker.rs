@@ -51,9 +51,9 @@ impl<'a, const WORDS: usize> Worker<'a, WORDS> {
 
     /// Whether the player to move at the root wins, or `None` after a stop.
     pub fn run(&mut self, root: Node<WORDS>) -> Option<bool> {
-        let wins = self.known(root).or_else(|| self.wins(root).ok());
+        let found = self.known(root).or_else(|| wins(self, root).ok());
         self.budget.count_positions(self.positions % BATCH);
-        wins
+        found
     }
 
     #[inline(always)]
@@ -61,6 +61,7 @@ impl<'a, const WORDS: usize> Worker<'a, WORDS> {
         self.search.table.get(Key::new(&self.search.key(node))).map(|wins| wins != 0)
     }
 
+    #[inline(always)]
     fn wins(&mut self, node: Node<WORDS>) -> Result<bool, Halt> {
         self.positions += 1;
         if self.positions.is_multiple_of(BATCH) {
@@ -137,8 +138,8 @@ impl<'a, const WORDS: usize> Worker<'a, WORDS> {
     fn descend(&mut self, node: Node<WORDS>, choice: &Choice<WORDS>) -> Result<bool, Halt> {
         let started = self.positions;
         let wins = match self.path.len().is_multiple_of(LEVELS_PER_STACK_CHECK) {
-            true => deeper(|| self.wins(choice.node))?,
-            false => self.wins(choice.node)?,
+            true => deeper(|| wins(self, choice.node))?,
+            false => wins(self, choice.node)?,
         };
         self.history.record(node, choice, wins == choice.keeps_turn, self.positions - started);
         Ok(wins)
@@ -165,4 +166,10 @@ impl<'a, const WORDS: usize> Worker<'a, WORDS> {
         }
         Ok(())
     }
+}
+
+/// `Worker::wins`, compiled again for processors that count and find bits in one instruction.
+#[multiversion::multiversion(targets("x86_64+popcnt+lzcnt+bmi1+bmi2"))]
+fn wins<const WORDS: usize>(worker: &mut Worker<'_, WORDS>, node: Node<WORDS>) -> Result<bool, Halt> {
+    worker.wins(node)
 }

@@ -80,7 +80,18 @@ fn functions_recurse_deeply_and_mutually() {
 /// If the parser read the inside of any of these twice, it would never finish.
 #[test]
 fn a_mistake_deep_inside_is_found_at_once() {
-    for opening in ["*(", "{a: ", "if a then b else if (", "occupation { move some of (", "occupation { move if "] {
+    for opening in [
+        "*(",
+        "{a: ",
+        "if a then b else if (",
+        "occupation { move some of (",
+        "occupation { move if ",
+        "x => f(",
+        "x => 1 + (",
+        "if a then b else c[",
+        "if a then b else c + (",
+        "reduce a to b using f(",
+    ] {
         let ran = run(&[], &format!("print {} ?", opening.repeat(40)));
         assert_eq!(ran.status, 2, "{opening}\n{}", ran.err);
     }

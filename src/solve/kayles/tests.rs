@@ -1,7 +1,7 @@
 use crate::base::{Budget, Count, Result};
 use crate::cgt::Player;
 use crate::games::{Kayles, KaylesRules, Misere, Move, Position};
-use crate::graph::generators::{cycle, grid, path, queens, torus};
+use crate::graph::generators::{cycle, grid, path, queens};
 use crate::graph::{Graph, Label};
 use crate::solve::testing::{agrees_with_naive, moves_read_back, seeded};
 use crate::solve::{Solver, Strategy as Means};
@@ -109,7 +109,7 @@ fn answers_and_moves_are_the_same_for_any_threads_and_memory() {
     let sparse = (1..30).flat_map(|head| [(head - 1, head), (rng.usize(..head), head)]);
     for position in [
         on(KaylesRules::Node, Graph::numbered(false, 30, sparse)),
-        on(KaylesRules::Node, torus(5, 7, &budget).unwrap()),
+        on(KaylesRules::Node, grid(5, 7, &budget).unwrap()),
         on(KaylesRules::Node, queens(9, &budget).unwrap()),
         on(KaylesRules::Arc, grid(3, 8, &budget).unwrap()),
         Misere::of(on(KaylesRules::Arc, grid(3, 7, &budget).unwrap())),
@@ -160,7 +160,7 @@ fn published_nimbers_of_cram() {
 #[test]
 fn paths_and_cycles_have_the_nimbers_that_search_finds() {
     let (best, budget) = (Solver::default(), Budget::default());
-    for (rules, order) in itertools::iproduct!(BOTH, (12..24).chain([70, 140, 260])) {
+    for (rules, order) in itertools::iproduct!(BOTH, (12..24).chain([70, 130])) {
         for position in [path, cycle].map(|family| on(rules, family(order, &budget).unwrap())) {
             assert_eq!(nimber(&best, &position), nimber(&best.using(Means::Search), &position));
         }

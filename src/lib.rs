@@ -11,6 +11,8 @@
 //! # Ok::<(), ngame::Error>(())
 //! ```
 
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports, reason = "the terminal program uses them"))]
+
 mod api;
 mod base;
 mod cgt;

@@ -34,6 +34,10 @@ fn is_entry(entry: &str) -> bool {
     is_blank(entry) || is_number(entry) || is_one(entry)
 }
 
+fn counts_up<'a>(names: impl Iterator<Item = &'a str> + Clone) -> bool {
+    (0..2usize).any(|first| names.clone().zip(first..).all(|(name, number)| name == number.to_string()))
+}
+
 /// Whether these rows can be titles, a header or a line with the number of vertices.
 fn are_titles(rows: &[Row], order: usize) -> bool {
     rows.iter().all(|row| !is_entry(row.text(0)) || row.width() == 1 && row.text(0) == order.to_string())
@@ -81,9 +85,10 @@ impl<'a> Matrix<'a> {
     /// Entries only, perhaps under a row of names.
     fn square(rows: &'a [Row<'a>], order: usize) -> Option<Self> {
         let (above, rows) = rows.split_at(rows.len().checked_sub(order)?);
-        let counts_up = |top: &Row| (0..2).any(|first| (0..order).all(|at| top.text(at) == (first + at).to_string()));
-        let top =
-            above.last().filter(|top| top.width() == order && (!is_entry(top.text(0)) || order > 3 && counts_up(top)));
+        let top = above.last().filter(|top| {
+            top.width() == order
+                && (!is_entry(top.text(0)) || order > 3 && counts_up((0..order).map(|at| top.text(at))))
+        });
         let names = top.map(|top| (0..order).map(|at| top.text(at)).collect());
         let titles = &above[..above.len() - usize::from(top.is_some())];
         are_titles(titles, order).then(|| Self { rows, columns: (0..order).collect(), names })
@@ -166,6 +171,16 @@ impl<'a> Matrix<'a> {
                 input.warn(Error::mistake(message).with_advice("pass `directed: true` or `directed: false`"));
             }
             _ => {}
+        }
+
+        // A symmetric matrix with a blank corner has the same numbers along its top and down its side, as names would be.
+        if self
+            .names
+            .as_ref()
+            .is_some_and(|names| names.iter().all(|name| is_entry(name)) && !counts_up(names.iter().copied()))
+        {
+            let message = format!("the first row and column of {} are read as names of vertices", input.source.name);
+            input.warn(Error::mistake(message).with_advice("if they are entries, put 0 in the corner"));
         }
 
         let mut draft = Draft::numbered(input, 0, if self.names.is_some() { 0 } else { self.rows.len() }, input.end())?;

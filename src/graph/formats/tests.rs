@@ -192,6 +192,8 @@ fn matrices() {
     check("Distances\n,b,a\na,2,\nb,,1", "", "digraph { a -[2]-> b -[1]-> a }");
     check("a b c\n0 1 0\n0 0 1\n0 0 0", "undirected", "graph { a -- b -- c }");
     check("0.0e+00 1.0e+00\n1.0e+00 0.0e+00", "matrix directed", "digraph { 0 -> 1 -> 0 }");
+    let warnings = |text| read(text, "").unwrap().1.len();
+    assert_eq!((warnings(",3,5\n3,,2\n5,2,"), warnings(",0,1\n0,0,1\n1,1,0")), (1, 0));
     check_fault("0 1 1\n1 0 1\n0 1 0", "undirected", 1, "symmetric");
     check_fault("0 1 1 0\n1 0 NaN 0\n0 0 0 0\n0 0 0 0", "", 2, "a number in the matrix");
     check_fault("0 1 1\n1 0\n0 1 0", "matrix", 2, "square");

@@ -98,7 +98,24 @@ fn trimmed(curve: &Curve, ends: [(Pill, f64); 2]) -> Curve {
         }
         outside
     });
+    stretch(curve, from, to)
+}
+
+fn stretch(curve: &Curve, from: f64, to: f64) -> Curve {
     [[from; 3], [from, from, to], [from, to, to], [to; 3]].map(|parameters| blossom(curve, parameters))
+}
+
+/// The stretches of `curve` that stay clear of `others`. Vertices have no fill to hide an edge behind.
+fn in_the_open(curve: &Curve, others: impl Iterator<Item = Pill>) -> Vec<Curve> {
+    const STEPS: u8 = 200;
+    let bulge = curve.iter().map(|at| at.distance_to_segment(curve[0], curve[3])).fold(0.0, f64::max);
+    let near = others.filter(|pill| pill.centre.distance_to_segment(curve[0], curve[3]) < bulge + pill.half.x + 2.0);
+    let (near, along) = (near.collect_vec(), |step: u8| f64::from(step) / f64::from(STEPS));
+    let is_open = |&step: &u8| near.iter().all(|pill| pill.distance(on_curve(curve, along(step))) > 1.0);
+    let spans = (0..=STEPS).filter(is_open).map(|step| (step, step));
+    let spans =
+        spans.coalesce(|span, next| if span.1 + 1 == next.0 { Ok((span.0, next.1)) } else { Err((span, next)) });
+    spans.map(|(first, last)| stretch(curve, along(first), along(last))).collect()
 }
 
 fn ends_in_order(diagram: &Diagram, edge: usize) -> (usize, usize) {
@@ -203,17 +220,22 @@ fn outline(pill: Pill, spot: &Spot, has_token: bool, winner: Option<Option<Playe
         .collect()
 }
 
-fn stroke(curve: &Curve, [tail, head]: [(Pill, f64); 2], is_directed: bool, pen: Pen) -> Vec<Shape> {
+fn stroke(curve: &Curve, [tail, head]: [(Pill, f64); 2], is_directed: bool, pen: Pen, pills: &[Pill]) -> Vec<Shape> {
     let whole = trimmed(curve, [tail, head]);
+    let line = |curve: &Curve| {
+        let is_end = |pill: &Pill| [tail, head].iter().any(|end| (end.0.centre - pill.centre).length() < 1.0);
+        let stretches = in_the_open(curve, pills.iter().copied().filter(|pill| !is_end(pill))).into_iter();
+        stretches.map(|stretch| Shape { points: stretch.into(), form: Form::Curve(pen) })
+    };
     if !is_directed {
-        return vec![Shape { points: whole.into(), form: Form::Curve(pen) }];
+        return line(&whole).collect();
     }
     let mut shaft = trimmed(curve, [tail, (head.0, head.1 + ARROW_LENGTH - 1.0)]);
     let (tip, way) = (whole[3], (whole[3] - shaft[3]).unit());
     let (base, wing) = (tip - way * ARROW_LENGTH, way.left() * (2.4 + pen.width));
     shaft[3] = base + way;
     let arrow = Shape { points: vec![tip, base + wing, base - wing], form: Form::Polygon(pen.paint) };
-    vec![Shape { points: shaft.into(), form: Form::Curve(pen) }, arrow]
+    line(&shaft).chain([arrow]).collect()
 }
 
 pub fn scene(diagram: &Diagram, picture: &Picture, budget: &Budget) -> Result<Scene> {
@@ -256,7 +278,7 @@ pub fn scene(diagram: &Diagram, picture: &Picture, budget: &Budget) -> Result<Sc
             None => pen(SOFT, 1.2),
         };
         let ends = [tail, head].map(|end| (pills[end], if diagram.token == Some(end) { RING + 0.8 } else { 0.6 }));
-        let mut shapes = stroke(curve, ends, graph.is_directed(), pen);
+        let mut shapes = stroke(curve, ends, graph.is_directed(), pen, &pills);
         let paint = if spot.is_spent { FADED } else { INK };
         let words = Words { paint, ..Words::new(spot.holding.as_deref().unwrap_or_default()).anchored(Anchor::Start) };
         // The badges follow the heap, so that it is plain which edge they mean.

@@ -88,6 +88,21 @@ fn boards_of_every_width_agree_with_naive() {
     }
 }
 
+/// A nimber above 2 starts a census.
+#[test]
+fn large_nimbers_agree_with_naive() {
+    let (mut rng, mut large) = (fastrand::Rng::with_seed(5), 0);
+    for _ in 0..40 {
+        let edges = (1..22).flat_map(|head| [(head - 1, head), (rng.usize(..22), head)]);
+        let position = on(KaylesRules::Node, Graph::numbered(false, 22, edges));
+        let expected = naive_nimber(&position);
+        large += usize::from(expected > 2);
+        assert_eq!(nimber(&Solver::default(), &position), expected, "{position:?}");
+        assert_eq!(nimber(&Solver::new(Budget::new(120_000, 3)), &position), expected, "{position:?}");
+    }
+    assert!(large > 10, "only {large}");
+}
+
 #[test]
 fn twins_and_leaves_agree_with_naive() {
     let mut rng = fastrand::Rng::with_seed(3);

@@ -1,5 +1,6 @@
 //! The search for regions whose vertices fit in a few words, one bit each.
 
+mod census;
 mod facts;
 mod field;
 mod likeness;
@@ -14,6 +15,7 @@ use crate::games::KaylesRules;
 use crate::solve::bits::Bits;
 use crate::solve::table::Table;
 use crate::solve::team::Team;
+use census::Census;
 use facts::Facts;
 use field::Field;
 use likeness::Likeness;
@@ -31,6 +33,8 @@ const POSITIONS_ALONE: u64 = 512;
 const NAME_BITS_PER_VERTEX: usize = 5;
 /// Keeps a thread's nimbers of small sets in its own cache.
 const MOST_SMALL_SLOT_BITS: usize = 15;
+/// On an irregular board, a proof about this nimber or a larger one costs about as much as a census.
+const LEAST_NIMBER_FOR_CENSUS: u32 = 3;
 
 /// A graph on the vertices below `order`, and the game that is played on it.
 pub struct Ground<'a> {
@@ -56,7 +60,10 @@ pub trait Prover: Send {
 
 pub fn prover(ground: &Ground<'_>, budget: &Budget) -> Result<Box<dyn Prover>> {
     Ok(match ground.order.div_ceil(64) {
-        ..=1 => Box::new(Engine::<1>::new(ground, budget)?),
+        ..=1 => match Engine::<1>::new(ground, budget)? {
+            pruned if Census::suits(&pruned.search.field) => Box::new(Irregular { pruned, census: None }),
+            pruned => Box::new(pruned),
+        },
         2 => Box::new(Engine::<2>::new(ground, budget)?),
         _ => Box::new(Engine::<4>::new(ground, budget)?),
     })
@@ -71,6 +78,13 @@ struct Packed<const WORDS: usize> {
     hints: Table,
     /// The words in a name.
     width: usize,
+}
+
+impl<const WORDS: usize> Packed<WORDS> {
+    /// Gives the memory of the tables back.
+    fn forget(&mut self, budget: &Budget) {
+        (self.table, self.hints) = (Table::new(self.width, budget), Table::new(1, budget));
+    }
 }
 
 struct Engine<const WORDS: usize> {
@@ -157,5 +171,44 @@ impl<const WORDS: usize> Prover for Engine<WORDS> {
 
     fn positions(&self) -> u64 {
         self.positions
+    }
+}
+
+/// Prunes while the questions are about small nimbers, and then takes a census, which answers all the rest.
+struct Irregular {
+    pruned: Engine<1>,
+    census: Option<Census>,
+}
+
+impl Prover for Irregular {
+    fn has_nimber(&mut self, part: &[u32], nimber: u32, budget: &Budget) -> Result<bool> {
+        match self.census {
+            None if nimber < LEAST_NIMBER_FOR_CENSUS => self.pruned.has_nimber(part, nimber, budget),
+            _ => Ok(self.nimber(part, budget)? == nimber),
+        }
+    }
+
+    fn nimber(&mut self, part: &[u32], budget: &Budget) -> Result<u32> {
+        let census = match &mut self.census {
+            Some(census) => census,
+            None => {
+                for nimber in 0..LEAST_NIMBER_FOR_CENSUS {
+                    if self.pruned.has_nimber(part, nimber, budget)? {
+                        return Ok(nimber);
+                    }
+                }
+                self.pruned.search.forget(budget);
+                self.census.insert(Census::new(budget)?)
+            }
+        };
+        census.nimber(&self.pruned.search.field, part.iter().copied().collect(), budget)
+    }
+
+    fn moves(&self, part: &[u32]) -> Vec<[u8; 2]> {
+        self.pruned.moves(part)
+    }
+
+    fn positions(&self) -> u64 {
+        self.pruned.positions + self.census.as_ref().map_or(0, |census| census.positions)
     }
 }

@@ -96,7 +96,7 @@ impl Spans {
     #[inline(always)]
     fn span(&mut self, packed: &Packed, node: usize, level: u64) -> Result<Span> {
         let spans = &self.nodes[node].spans;
-        let place = spans.partition_point(|span| span.high < level);
+        let place = count_below(spans, level);
         match spans.get(place) {
             Some(span) if span.low <= level => Ok(*span),
             _ => deeper(|| self.prove(packed, node, level, place)),
@@ -152,4 +152,18 @@ impl Spans {
         }
         Ok(span)
     }
+}
+
+/// How many spans end below `level`. Each round reads seven at once, so their cache misses overlap, as those of a binary
+/// search cannot.
+#[inline(always)]
+fn count_below(mut spans: &[Span], level: u64) -> usize {
+    let mut below = 0;
+    while spans.len() > 8 {
+        let step = spans.len() / 8;
+        let passed = (1..8).filter(|eighth| spans[eighth * step - 1].high < level).count();
+        below += passed * step;
+        spans = &spans[passed * step..if passed == 7 { spans.len() } else { (passed + 1) * step }];
+    }
+    below + spans.iter().filter(|span| span.high < level).count()
 }

@@ -12,7 +12,7 @@ use crate::solve::token::reach::{Reach, first_links, moves_onto_sites, open_link
 use std::ops::RangeInclusive;
 
 pub const THEOREM: Theorem = Theorem {
-    method: Method { name: "a maximum flow, since the board is bipartite", engine: "flow" },
+    method: Method { name: "a maximum flow, since the vertices with sticks form a bipartite graph", engine: "flow" },
     applies: |reach| moves_onto_sites(reach.game) && !reach.game.graph.is_directed() && sides(reach).is_some(),
     prove,
 };

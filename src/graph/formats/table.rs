@@ -89,8 +89,9 @@ impl<'a> Table<'a> {
     pub fn new(input: &Input<'a>) -> Result<Self> {
         let lines = input.text().lines().filter(|line| !line.trim().is_empty());
         let (comments, mut lines): (Vec<&str>, Vec<&str>) = lines.partition(|line| is_comment(line.trim_start()));
-        // Spreadsheets may name the separator on a line of its own.
-        let named = lines.first().and_then(|line| line.trim_matches([' ', '"']).strip_prefix("sep=")?.parse().ok());
+        // Spreadsheets may name the separator on the very first line.
+        let first = input.text().lines().find(|line| !line.trim().is_empty());
+        let named = first.and_then(|line| line.trim_matches([' ', '"']).strip_prefix("sep=")?.parse().ok());
         lines.drain(..usize::from(named.is_some()));
         let mut table =
             Self { rows: Vec::with_capacity(lines.len()), comments, separator: named.or_else(|| separator_of(&lines)) };

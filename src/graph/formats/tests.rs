@@ -142,6 +142,7 @@ fn node_link() {
 
 #[test]
 fn edge_lists_as_people_save_them() {
+    check("# Undirected graph\n\"sep=h\"", "edge_list", "graph { \"sep=h\" }");
     check("a \"x; #1\"\nb \"x; #1\"", "", "graph { a -- \"x; #1\"; b -- \"x; #1\" }");
     for text in [
         "1 2 5\n2\t3  6 # remark\n",

@@ -115,6 +115,11 @@ impl App {
 }
 
 fn read_script(session: &Session, path: &Path) -> Result<Arc<Source>> {
-    let source = session.context().read_text(path)?;
+    let source = session.context().read_text(path).map_err(|error| match path.extension() {
+        None if !path.exists() && path != "-" => {
+            error.with_advice("to run code instead of a file, use `ngame -e CODE`")
+        }
+        _ => error,
+    })?;
     Ok(if path == "-" { Source::new("<stdin>", &*source.text) } else { source })
 }

@@ -24,6 +24,7 @@ const REDUCTIONS: &[Row] = &[
     ("neighboring_nim", "neighboring", copies::heaps_to_games),
     ("edge_geography", "geography", copies::to_line_digraph),
     ("arc_kayles", "node_kayles", kayles::to_line_graph),
+    ("arc_kayles", "occupation", kayles::to_occupation),
     ("qbf", "geography", qbf::to_geography),
     ("nim", "neighboring_nim", copies::nim_to_complete_graph),
     ("nim", "occupation", to_occupation::from_heaps),

@@ -98,6 +98,16 @@ proptest! {
     }
 
     #[test]
+    fn arc_kayles_keeps_its_game_tree(board in boards(false, 1, 7), misere: bool) {
+        let start = Kayles::on(crate::games::KaylesRules::Arc, board.graph).unwrap();
+        let later = naive().first_options(&start, Player::Left, 1).unwrap().into_iter().map(|option| option.1);
+        for (position, target) in later.chain([start]).cartesian_product(["node_kayles", "occupation"]) {
+            let position = if misere { Misere::of(position) } else { position };
+            keeps(&position, target, &using("burke_george"), Preserved::Form);
+        }
+    }
+
+    #[test]
     fn copies_keep_the_game_tree(board in boards(false, 1, 7), digraph in boards(true, 2, 7), advanced: bool, misere: bool) {
         let cases = [
             (TokenRules::NeighboringNim, &board, "geography"),

@@ -1,7 +1,7 @@
 //! The line of play that a thread is searching, kept so that a user's ruleset that repeats a position is refused.
 
 use crate::base::text::abbreviated;
-use crate::base::{Budget, Error, Result, deeper, limits};
+use crate::base::{Budget, Error, ErrorKind, Result, deeper, limits};
 use crate::games::Position;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
@@ -9,6 +9,8 @@ use std::cell::RefCell;
 
 /// How many positions of a cycle are shown.
 const SHOWN: usize = 12;
+/// A limit that is reached this deep in one game is likelier to mean a ruleset with no last move.
+const SUSPICIOUS_LENGTH: usize = 100_000;
 
 thread_local! {
     static LINE: RefCell<IndexSet<Position, FxBuildHasher>> = RefCell::default();
@@ -20,8 +22,11 @@ pub fn through<T>(position: &Position, budget: &Budget, search: impl FnOnce() ->
     if !is_new {
         return Err(repetition(&LINE.with_borrow(|line| line[index..].iter().cloned().collect::<Vec<_>>()), budget)?);
     }
-    let within = limits::LINE.admit(index).map_err(|error| error.with_advice("check that every move makes progress"));
-    let result = within.and_then(|_| deeper(search));
+    let mut result = limits::LINE.admit(index).and_then(|_| deeper(search));
+    if index >= SUSPICIOUS_LENGTH && result.as_ref().is_err_and(|error| error.kind() == ErrorKind::Limit) {
+        result =
+            result.map_err(|error| error.with_advice("one game is very long: check that the moves come to an end"));
+    }
     LINE.with_borrow_mut(IndexSet::pop);
     result
 }

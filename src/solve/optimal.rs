@@ -126,6 +126,10 @@ impl Solver {
         if let Some(winning) = self.winning_move(position, player)? {
             return Ok(Some(winning));
         }
+        // Two moves on, the mirror is gone, and the board may be far too large to search.
+        if self.method(position)?.engine == super::kayles::MIRROR.engine {
+            return Ok(self.principal_line(position, player, 1)?.pop().map(|ply| ply.chosen));
+        }
         let mut scored = Vec::new();
         for (chosen, option) in self.first_options(position, player, WEIGHED)? {
             let replies = self.first_options(&option, player.opponent(), WEIGHED)?;

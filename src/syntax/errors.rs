@@ -163,11 +163,18 @@ fn hint(before: &str, found: &str, expected: &[Rule]) -> Option<String> {
         "=" if expected.contains(&Rule::operator) => "define a name with `let`, and compare with `==`",
         "&&" | "&" => "write `and`",
         "|" if !expected.contains(&Rule::close_brace) => "write `or`",
-        "!" => "write `not`",
+        "!" if !expected.contains(&Rule::operator) => "write `not`",
         "'" => "strings take double quotes",
         "/" | "//" if expected.contains(&Rule::statement) => "a comment starts with `#`",
         "." => "functions are called as `f(x)`, and a decimal has digits on both sides of its point",
-        "{" if expected.contains(&Rule::THEN) => "write `if c then a else b`",
+        "{" if expected.contains(&Rule::THEN) => {
+            "a value is `if c then a else b`, and a block is `for x in xs if c { … }`"
+        }
+        "xor" => "write `xor(a, b)`",
+        ":" if expected.contains(&Rule::close_bracket) => "a range is written `1..5`",
+        _ if before.ends_with('*') && found.starts_with(char::is_alphabetic) => {
+            "the nimber of a name is written `*(n)`"
+        }
         _ if found.starts_with(|first: char| first.is_ascii_digit()) && found.contains(char::is_alphabetic) => {
             "a product needs `*`, a power needs `^`, and a label that starts with a digit needs quotes"
         }

@@ -31,8 +31,9 @@ pub static BUILTINS: &[Builtin] = &[
         "An octal game. Digit k of the code says whether taking k sticks may leave no heap (1), one (2) or two (4).",
         ("print nimber(octal(\"0.77\", 12))", "4"),
         |call| {
-            let (code, heaps) = (call.get::<Arc<str>>("code")?, call.spread()?);
-            Ok(Heaps::octal(&code, heaps).map_err(|error| error.about("code"))?.into())
+            let code: Arc<str> =
+                call.get("code").map_err(|error| error.with_advice("put the code in quotes: \"0.77\""))?;
+            Ok(Heaps::octal(&code, call.spread()?).map_err(|error| error.about("code"))?.into())
         },
     ),
     builtin(

@@ -154,6 +154,12 @@ impl Compiler<'_> {
         if self.upcoming.next(name).is_some() {
             return Some("it is defined further down: move its definition up".to_owned());
         }
+        match name {
+            "help" | "quit" | "exit" => return Some("in the REPL, type `:help` or `:quit`".to_owned()),
+            "kayles" | "cram" => return Some("see `node_kayles`, `arc_kayles` and `octal(\"0.77\", n)`".to_owned()),
+            "_" => return Some("in the REPL, `_` is the last result, once there is one".to_owned()),
+            _ => {}
+        }
         let locals = self.frames.iter().rev().flat_map(|frame| frame.visible.iter().rev().map(|(name, _)| &**name));
         let globals = self.globals.keys().chain(self.prelude.keys()).map(|name| &**name);
         Some(match closest(name, locals.chain(globals).chain(builtins::names().map(|name| name as &str))) {

@@ -116,8 +116,9 @@ impl ScriptedRules {
                 .with_advice("put `misere` around the whole position"));
         }
         if self.is_impartial && !option.is_impartial() {
-            return Err(Error::mistake("this move of an impartial ruleset leads to a partisan position")
-                .with_advice("write it as a `left` line and a `right` line"));
+            return Err(Error::mistake("this move of an impartial ruleset leads to a partisan position").with_advice(
+                "for a position of this ruleset, call it by name; a partisan move needs `left` or `right`",
+            ));
         }
         let parts = option.downcast::<Sum>().map_or(std::slice::from_ref(option), Sum::parts);
         terms.extend(parts.iter().map(|part| match part.downcast::<Scripted>() {

@@ -1,7 +1,7 @@
 //! Cuts a board of any size into regions, and gives each to the means that suits it.
 
 use super::search::Search;
-use super::{packed, tiny};
+use super::{mirror, packed, tiny};
 use crate::base::{Count, Memo, Result, deeper};
 use crate::games::{Heaps, Kayles, KaylesRules};
 use crate::solve::{Solver, Strategy};
@@ -9,6 +9,8 @@ use itertools::Itertools;
 
 /// What one level of the search holds for each vertex of its region.
 const BYTES_PER_VERTEX: usize = 4 * size_of::<usize>();
+/// A smaller board is searched sooner than all its options are tried for a mirror.
+const SMALLEST_FOR_MIRROR_MOVES: usize = 32;
 
 /// Vertices in ascending order, whose nimber adds to those of the others: a component, or all of a misère position.
 pub type Region = Vec<usize>;
@@ -29,7 +31,7 @@ impl<'a> Regions<'a> {
     }
 
     /// The regions of the position, after `choice` if there is one.
-    pub fn after(&mut self, choice: Option<usize>) -> Vec<Region> {
+    fn after(&mut self, choice: Option<usize>) -> Vec<Region> {
         self.split(&self.game.alive.iter().positions(|&alive| alive).collect_vec(), choice)
     }
 
@@ -78,16 +80,25 @@ impl<'a> Regions<'a> {
 
     /// A choice that leaves this nimber. Which one it is owes nothing to what earlier searches have found.
     pub fn choice_to(&mut self, nimber: u32) -> Result<Option<usize>> {
-        let regions = self.after(None);
-        if self.has_nimber(&regions, nimber)? {
+        if let Some(choice) = self.mirror_choice_to(nimber)? {
+            return Ok(Some(choice));
+        }
+        let (regions, (open, _)) = (self.after(None), self.unmirrored_after(None)?);
+        if self.has_nimber(&open, nimber)? {
             return Ok(None);
         }
-        for (place, region) in regions.iter().enumerate().rev() {
+        // A mirrored region comes last: a move there is seldom needed, and may be very hard to judge.
+        let mirrored = regions.iter().filter(|region| !open.contains(region));
+        for region in open.iter().rev().chain(mirrored) {
             let choices = match self.is_packed(region) {
                 true => Search::promising_choices(self.game, self.is_misere, region, self.solver)?,
                 false => self.choices_in(region),
             };
-            let others = [&regions[..place], &regions[place + 1..]].concat();
+            let others = match open.contains(region) {
+                true => open.iter().filter(|&other| other != region).cloned().collect(),
+                // The other mirrored regions add up to the nimber of this one.
+                false => [&open[..], std::slice::from_ref(region)].concat(),
+            };
             let needed = nimber ^ self.nimber(&others)?;
             for choice in choices {
                 let option = self.split(region, Some(choice));
@@ -99,13 +110,49 @@ impl<'a> Regions<'a> {
         Ok(None)
     }
 
-    /// Whether every component is a path or a cycle.
-    pub fn are_heaps(&mut self) -> bool {
-        self.after(None).iter().all(|region| self.as_heap(region).is_some())
+    /// Like `after`, but regions that would need a search are left out if a mirror cancels them. Its pairs come second.
+    pub fn unmirrored_after(&mut self, choice: Option<usize>) -> Result<(Vec<Region>, mirror::Pairs)> {
+        let regions = self.after(choice);
+        if !self.may_mirror() {
+            return Ok((regions, Vec::new()));
+        }
+        let (mut hard, easy): (Vec<_>, Vec<_>) = regions.into_iter().partition(|region| self.needs_search(region));
+        let pairs = mirror::cancel(self.game, &mut hard, self.solver.budget())?;
+        Ok((easy.into_iter().chain(hard).collect(), pairs))
+    }
+
+    /// A choice that leaves this nimber, and so symmetric a board that no search is needed to tell.
+    pub fn mirror_choice_to(&mut self, nimber: u32) -> Result<Option<usize>> {
+        if !self.may_mirror() || self.game.alive.len() < SMALLEST_FOR_MIRROR_MOVES {
+            return Ok(None);
+        }
+        let (open, _) = self.unmirrored_after(None)?;
+        if !open.iter().any(|region| self.needs_search(region)) {
+            return Ok(None);
+        }
+        for choice in self.game.choices() {
+            self.solver.budget().check()?;
+            let (left, pairs) = self.unmirrored_after(Some(choice))?;
+            if !pairs.is_empty()
+                && !left.iter().any(|region| self.needs_search(region))
+                && self.nimber(&left)? == nimber
+            {
+                return Ok(Some(choice));
+            }
+        }
+        Ok(None)
+    }
+
+    fn may_mirror(&self) -> bool {
+        !self.is_misere && self.solver.strategy() == Strategy::Best && self.game.alive.len() <= mirror::MOST_VERTICES
+    }
+
+    pub fn needs_search(&self, region: &Region) -> bool {
+        region.len() > tiny::MOST_VERTICES && self.as_heap(region).is_none()
     }
 
     fn is_packed(&self, region: &Region) -> bool {
-        (tiny::MOST_VERTICES + 1..=packed::MOST_VERTICES).contains(&region.len()) && self.as_heap(region).is_none()
+        region.len() <= packed::MOST_VERTICES && self.needs_search(region)
     }
 
     fn choices_in(&self, region: &Region) -> Vec<usize> {

@@ -1,7 +1,7 @@
 use crate::base::{Budget, Count, Result};
 use crate::cgt::Player;
 use crate::games::{Kayles, KaylesRules, Misere, Move, Position};
-use crate::graph::generators::{cycle, grid, path, queens};
+use crate::graph::generators::{cycle, grid, path, queens, torus};
 use crate::graph::{Graph, Label};
 use crate::solve::testing::{agrees_with_naive, moves_read_back, seeded};
 use crate::solve::{Solver, Strategy as Means};
@@ -71,6 +71,38 @@ fn mirror_strategies_agree_with_plain_search() {
         if half < 9 {
             assert_eq!(naive_nimber(&position), plain, "{position:?}");
         }
+    }
+}
+
+#[test]
+fn moves_to_a_nimber_agree_with_plain_search_around_a_mirror() {
+    let (mut rng, best, plain) =
+        (fastrand::Rng::with_seed(6), Solver::default(), Solver::default().using(Means::Search));
+    let mut by_mirror = 0;
+    for rules in BOTH.into_iter().cycle().take(16) {
+        let start = on(rules, mirrored(17, &mut rng));
+        by_mirror += usize::from(best.method(&start).unwrap().engine == "mirror");
+        let option = start.options(Player::Left, best.budget()).unwrap().swap_remove(0).1;
+        for (position, wanted) in itertools::iproduct!([start, option], 0..3u32) {
+            let found = best.move_to_nimber(&position, &wanted.into()).unwrap();
+            let reached =
+                found.map(|found| nimber(&plain, &position.after(Player::Left, &found, best.budget()).unwrap()));
+            let options = position.options(Player::Left, best.budget()).unwrap();
+            assert_eq!(reached, options.iter().map(|option| nimber(&plain, &option.1)).find(|&own| own == wanted));
+            assert_eq!(nimber(&best, &position), nimber(&plain, &position));
+        }
+    }
+    assert!(by_mirror > 0);
+}
+
+/// No search could finish any of these.
+#[test]
+fn a_mirror_answers_moves_on_a_large_board() {
+    let (solver, budget) = (Solver::default(), Budget::default());
+    for (rules, board) in itertools::iproduct!(BOTH, [grid, torus]) {
+        let position = on(rules, board(16, 18, &budget).unwrap());
+        assert_eq!(solver.winning_moves(&position, Player::Left).unwrap(), []);
+        assert_eq!(solver.principal_line(&position, Player::Left, 2).unwrap().len(), 2);
     }
 }
 

@@ -2,11 +2,9 @@
 """Time ngame beside the baseline, whole process against whole process, and check that they agree."""
 import argparse
 import math
-import os
 import subprocess
 import sys
 import tempfile
-import threading
 import time
 from pathlib import Path
 from typing import NamedTuple
@@ -28,18 +26,12 @@ class Run(NamedTuple):
 
 
 def run(command: list[str], text: str, limit: float) -> Run:
-    with tempfile.TemporaryFile("w+") as source, tempfile.TemporaryFile("w+") as output:
-        source.write(text)
-        source.seek(0)
-        started = time.perf_counter()
-        process = subprocess.Popen(command, stdin=source, stdout=output)
-        timer = threading.Timer(limit, process.kill)
-        timer.start()
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - started
-        timer.cancel()
-        output.seek(0)
-        return Run(output.read().strip() if status == 0 else "failed", seconds, usage.ru_maxrss / 1024)
+    # GNU time measures the memory, because the peak of a direct child would include this process's own.
+    measured = ["time", "--format=%M", "timeout", "--foreground", str(limit), *command]
+    started = time.perf_counter()
+    done = subprocess.run(measured, input=text, text=True, capture_output=True, check=False)
+    seconds = time.perf_counter() - started
+    return Run(done.stdout.strip() if done.returncode == 0 else "failed", seconds, int(done.stderr.split()[-1]) / 1024)
 
 
 def main() -> int:

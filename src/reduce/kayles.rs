@@ -1,8 +1,8 @@
 //! Arc Kayles to the games that it is a special case of.
 
 use super::{Image, Means, Subject};
-use crate::base::{Count, Result};
-use crate::games::occupation::{Rules, Share};
+use crate::base::Result;
+use crate::games::occupation::Occupation;
 use crate::games::{Kayles, KaylesRules, Move};
 use crate::graph::Board;
 use crate::solve::Solver;
@@ -20,20 +20,14 @@ pub fn to_line_graph(subject: &Subject, _: &Means, solver: &Solver) -> Result<Im
 }
 
 pub fn to_occupation(subject: &Subject, _: &Means, solver: &Solver) -> Result<Image> {
-    let (game, mut rules) = (subject.downcast::<Kayles>().clone(), Rules::default());
+    let game = subject.downcast::<Kayles>().clone();
     let vertices = game.alive.iter().positions(|&alive| alive).collect_vec();
-    for &vertex in &vertices {
-        solver.budget().check()?;
-        rules.declare(game.graph.label(vertex).clone().into(), Count::ONE)?;
-    }
-    for edge in game.choices() {
-        solver.budget().check()?;
-        let ends = game.deleted_by(edge).filter_map(|end| vertices.binary_search(&end).ok());
-        rules.allow_move(Share::ones(ends.collect()))?;
-    }
+    let labels = vertices.iter().map(|&vertex| game.graph.label(vertex).clone());
+    let ends = |edge| game.deleted_by(edge).filter_map(|end| vertices.binary_search(&end).ok()).collect();
+    let position = Occupation::of_sets(labels, game.choices().map(ends), solver.budget())?;
     let read = move |chosen: &Move| {
         let Move::Remove(taken) = chosen else { return None };
         game.edge_between(vertices[taken.first()?.0], vertices[taken.last()?.0]).map(Move::Choice)
     };
-    Ok(Image::copy(rules.start(None)?, "an element for each vertex, and a move for each edge", read))
+    Ok(Image::copy(position, "an element for each vertex, and a move for each edge", read))
 }

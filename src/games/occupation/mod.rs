@@ -15,6 +15,7 @@ pub use rules::{BlockName, Condition, Predicate, Rules, Test};
 use super::{Flow, Game, Move, Position, Visit};
 use crate::base::{Budget, Count, Result};
 use crate::cgt::Player;
+use crate::graph::Label;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
@@ -36,14 +37,20 @@ pub type VisitRemoval<'a> = dyn FnMut(Subset, Vec<Count>) -> Result<Flow> + 'a;
 
 impl Occupation {
     /// The game on single elements in which every subset is a state. A move lists indices of `elements`.
-    #[cfg(test)]
     pub fn of_sets(
-        elements: impl IntoIterator<Item = crate::graph::Label>,
+        elements: impl IntoIterator<Item = Label>,
         moves: impl IntoIterator<Item = Vec<usize>>,
+        budget: &Budget,
     ) -> Result<Position> {
         let mut rules = Rules::default();
-        elements.into_iter().try_for_each(|label| rules.declare(label.into(), Count::ONE).map(drop))?;
-        moves.into_iter().try_for_each(|members| rules.allow_move(Share::ones(members)))?;
+        for label in elements {
+            budget.check()?;
+            rules.declare(label.into(), Count::ONE)?;
+        }
+        for members in moves {
+            budget.check()?;
+            rules.allow_move(Share::ones(members))?;
+        }
         rules.start(None)
     }
 

@@ -43,7 +43,9 @@ fn every_move_has_a_site_in_the_picture() {
         Negative::of(Named::of(Canonical::up())).unwrap(),
         Named::of(Canonical::nimber(Count::from(2u8))),
     ];
-    let occupation = Occupation::of_sets((0..3usize).map(Label::from), [vec![0, 1], vec![1, 2], vec![0]]).unwrap();
+    let occupation =
+        Occupation::of_sets((0..3usize).map(Label::from), [vec![0, 1], vec![1, 2], vec![0]], &Budget::default())
+            .unwrap();
     for first in on_boards().into_iter().chain([Sum::of(parts).unwrap(), Misere::of(occupation)]) {
         play_through(first, |easel, position, text| {
             assert!(![" id=", " class=", "<style", "\n\n"].iter().any(|clash| text.contains(clash)));

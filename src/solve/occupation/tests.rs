@@ -116,7 +116,7 @@ fn games_on_explicit_sets_agree_with_the_definition() {
             (0..128).filter(|&set| is_state[set]).for_each(|set| rules.allow_state(Share::ones(members(set))).unwrap());
             rules.start(None)
         } else {
-            Occupation::of_sets((0..7).map(Into::into), moves.iter().map(|&taken| members(taken)))
+            Occupation::of_sets((0..7).map(Into::into), moves.iter().map(|&taken| members(taken)), &Budget::default())
         };
         assert_eq!(solver.nimber(&position.unwrap()).unwrap(), nimber_by_definition(127, &moves, &is_state).into());
     }
@@ -173,7 +173,7 @@ fn counts_too_large_for_a_word_are_searched_by_the_rules() {
 #[test]
 fn interchangeable_elements_are_searched_by_their_number() {
     let (solver, pairs) = (Solver::default(), (0..22).combinations(2));
-    let position = Occupation::of_sets((0..22).map(Into::into), pairs).unwrap();
+    let position = Occupation::of_sets((0..22).map(Into::into), pairs, &Budget::default()).unwrap();
     assert_eq!(solver.nimber(&position).unwrap(), Count::ONE);
     assert_eq!(solver.budget().positions(), 12);
 }

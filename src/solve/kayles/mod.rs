@@ -90,7 +90,7 @@ impl Engine for Deletions {
         let ((open, _), Ok(nimber)) = (regions.unmirrored_after(None)?, u32::try_from(nimber)) else {
             return Ok(false);
         };
-        Ok(regions.mirror_choice_to(nimber)?.is_none() && regions.has_nimber(&open, nimber)?)
+        Ok(regions.mirror_choice_to(&open, nimber)?.is_none() && regions.has_nimber(&open, nimber)?)
     }
 
     fn move_to_nimber(&self, case: Case<'_>, nimber: &Count) -> Result<Option<Move>> {

@@ -80,14 +80,15 @@ impl<'a> Regions<'a> {
 
     /// A choice that leaves this nimber. Which one it is owes nothing to what earlier searches have found.
     pub fn choice_to(&mut self, nimber: u32) -> Result<Option<usize>> {
-        if let Some(choice) = self.mirror_choice_to(nimber)? {
+        let (open, _) = self.unmirrored_after(None)?;
+        if let Some(choice) = self.mirror_choice_to(&open, nimber)? {
             return Ok(Some(choice));
         }
-        let (regions, (open, _)) = (self.after(None), self.unmirrored_after(None)?);
         if self.has_nimber(&open, nimber)? {
             return Ok(None);
         }
         // A mirrored region comes last: a move there is seldom needed, and may be very hard to judge.
+        let regions = self.after(None);
         let mirrored = regions.iter().filter(|region| !open.contains(region));
         for region in open.iter().rev().chain(mirrored) {
             let choices = match self.is_packed(region) {
@@ -121,12 +122,12 @@ impl<'a> Regions<'a> {
         Ok((easy.into_iter().chain(hard).collect(), pairs))
     }
 
-    /// A choice that leaves this nimber, and so symmetric a board that no search is needed to tell.
-    pub fn mirror_choice_to(&mut self, nimber: u32) -> Result<Option<usize>> {
+    /// A choice that leaves this nimber, and so symmetric a board that no search is needed to tell. `open` is what
+    /// mirrors leave of the position.
+    pub fn mirror_choice_to(&mut self, open: &[Region], nimber: u32) -> Result<Option<usize>> {
         if !self.may_mirror() || self.game.alive.len() < SMALLEST_FOR_MIRROR_MOVES {
             return Ok(None);
         }
-        let (open, _) = self.unmirrored_after(None)?;
         if !open.iter().any(|region| self.needs_search(region)) {
             return Ok(None);
         }

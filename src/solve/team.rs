@@ -26,8 +26,9 @@ impl Team {
         })
     }
 
-    pub fn is_done(&self) -> bool {
-        self.is_done.load(Relaxed)
+    /// Whether a thread should leave its work: another has returned, or the budget is stopped.
+    pub fn is_called_off(team: Option<&Self>, budget: &Budget) -> bool {
+        team.is_some_and(|team| team.is_done.load(Relaxed)) || budget.check().is_err()
     }
 
     #[inline(always)]

@@ -133,7 +133,7 @@ impl Counter<'_> {
         self.positions += 1;
         if self.positions.is_multiple_of(BATCH) {
             self.budget.count_positions(BATCH);
-            if self.positions >= self.allowance || self.team.is_done() || self.budget.check().is_err() {
+            if self.positions >= self.allowance || Team::is_called_off(Some(self.team), self.budget) {
                 return None;
             }
         }

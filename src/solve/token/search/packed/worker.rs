@@ -153,7 +153,7 @@ impl<'a, const WORDS: usize> Worker<'a, WORDS> {
     #[cold]
     fn look_around(&mut self) -> Result<(), Halt> {
         self.budget.count_positions(BATCH);
-        if self.team.is_some_and(Team::is_done) || self.positions >= self.allowance || self.budget.check().is_err() {
+        if self.positions >= self.allowance || Team::is_called_off(self.team, self.budget) {
             return Err(Halt::Stopped);
         }
         let Some(team) = self.team else { return Ok(()) };

@@ -51,10 +51,9 @@ def value_by_cgt(text: str) -> str:
 def against_baseline(suite: str) -> Iterator[Contest]:
     baseline = PEERS / "baseline"
     if not baseline.exists():
-        subprocess.run(["rustc", "-Copt-level=3", "-Ctarget-cpu=native", "--edition=2021", "-o", baseline, HERE / "baseline.rs"], check=True)
+        race.compile_baseline(baseline)
     for name in race.SUITES[suite].split():
-        family, *numbers = name.split(":")
-        workload = getattr(workloads, family)(*map(int, numbers))
+        workload = workloads.named(name)
         yield Contest(name, workload.script, [str(baseline)], workload.baseline_input, lambda answer: f"print {answer}")
 
 

@@ -34,6 +34,11 @@ def run(command: list[str], text: str, limit: float) -> Run:
     return Run(done.stdout.strip() if done.returncode == 0 else "failed", seconds, int(done.stderr.split()[-1]) / 1024)
 
 
+def compile_baseline(program: str | Path) -> None:
+    source = Path(__file__).with_name("baseline.rs")
+    subprocess.run(["rustc", "-Copt-level=3", "-Ctarget-cpu=native", "--edition=2021", "-o", program, source], check=True)
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="+", help=f"suites ({', '.join(SUITES)}) or workloads such as geography:60:7")
@@ -47,12 +52,10 @@ def main() -> int:
     ratios = []
     with tempfile.TemporaryDirectory() as folder:
         baseline = f"{folder}/baseline"
-        source = Path(__file__).with_name("baseline.rs")
-        subprocess.run(["rustc", "-Copt-level=3", "-Ctarget-cpu=native", "--edition=2021", "-o", baseline, source], check=True)
+        compile_baseline(baseline)
         print(f"{'workload':20} answer   baseline            ngame               ratio")
         for name in " ".join(SUITES.get(name, name) for name in args.names).split():
-            family, *numbers = name.split(":")
-            workload = getattr(workloads, family)(*map(int, numbers))
+            workload = workloads.named(name)
             theirs = run([baseline], workload.baseline_input, args.limit)
             ours = run(ngame, workload.script, args.limit)
             if ours.answer != theirs.answer or ours.answer == "failed":

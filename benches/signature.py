@@ -13,8 +13,7 @@ RECORD = Path(__file__).with_name("signature.txt")
 
 
 def positions(ngame: str, name: str) -> int:
-    family, *numbers = name.split(":")
-    script = getattr(workloads, family)(*map(int, numbers)).script
+    script = workloads.named(name).script
     command = [ngame, "--threads", "1", "--memory", "2G", "--stats", "--json"]
     done = subprocess.run(command, input=script, text=True, capture_output=True, check=True)
     reports = [json.loads(line) for line in done.stderr.splitlines()]

@@ -26,11 +26,6 @@ impl Team {
         })
     }
 
-    /// Whether a thread should leave its work: another has returned, or the budget is stopped.
-    pub fn is_called_off(team: Option<&Self>, budget: &Budget) -> bool {
-        team.is_some_and(|team| team.is_done.load(Relaxed)) || budget.check().is_err()
-    }
-
     #[inline(always)]
     pub fn is_busy(&self, hash: u64) -> bool {
         self.slot(hash).load(Relaxed) == hash
@@ -49,5 +44,40 @@ impl Team {
     #[inline(always)]
     fn slot(&self, hash: u64) -> &AtomicU64 {
         &self.busy[hash as usize % BUSY_SLOTS]
+    }
+}
+
+/// One thread's turn at a search. It looks at the budget and at the other threads once in `BATCH` positions.
+pub struct Shift<'a, const BATCH: u64> {
+    budget: &'a Budget,
+    pub team: Option<&'a Team>,
+    /// The shift is over after this many positions.
+    pub allowance: u64,
+    pub positions: u64,
+}
+
+impl<'a, const BATCH: u64> Shift<'a, BATCH> {
+    pub fn new(budget: &'a Budget, team: Option<&'a Team>) -> Self {
+        Self { budget, team, allowance: u64::MAX, positions: 0 }
+    }
+
+    /// Counts a position, and says whether it is time to check in.
+    #[inline(always)]
+    pub fn count(&mut self) -> bool {
+        self.positions += 1;
+        self.positions.is_multiple_of(BATCH)
+    }
+
+    /// Reports a batch. Gives `None` if the allowance or the budget has run out, or another thread has returned.
+    #[cold]
+    pub fn check_in(&self) -> Option<()> {
+        self.budget.count_positions(BATCH);
+        let is_done = self.team.is_some_and(|team| team.is_done.load(Relaxed));
+        (self.positions < self.allowance && !is_done && self.budget.check().is_ok()).then_some(())
+    }
+
+    /// Reports the positions since the last batch.
+    pub fn end(&self) {
+        self.budget.count_positions(self.positions % BATCH);
     }
 }

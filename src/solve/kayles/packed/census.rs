@@ -5,7 +5,7 @@ use super::field::Field;
 use crate::base::{Budget, Lease, Result};
 use crate::games::KaylesRules;
 use crate::solve::bits::Bits;
-use crate::solve::team::Team;
+use crate::solve::team::{Shift, Team};
 use itertools::Itertools;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
@@ -54,10 +54,11 @@ impl Census {
             let seats = Vec::from_iter(0..budget.threads());
             let allowance = if can_grow { room / seats.len() as u64 } else { u64::MAX };
             let results = Team::run(&seats, budget, |team, &seat| {
-                let mut counter = Counter { census: self, field, budget, team, seat, allowance, positions: 0 };
+                let mut counter = Counter { census: self, field, shift: Shift::new(budget, Some(team)), seat };
+                counter.shift.allowance = allowance;
                 let nimber = counter.sum(set, set);
-                budget.count_positions(counter.positions % BATCH);
-                (nimber, counter.positions)
+                counter.shift.end();
+                (nimber, counter.shift.positions)
             });
             self.positions += results.iter().map(|result| result.1).sum::<u64>();
             if let Some(nimber) = results.iter().find_map(|result| result.0) {
@@ -106,12 +107,9 @@ impl Census {
 struct Counter<'a> {
     census: &'a Census,
     field: &'a Field<1>,
-    budget: &'a Budget,
-    team: &'a Team,
+    shift: Shift<'a, BATCH>,
     /// Threads start at different options, and so seldom meet.
     seat: usize,
-    allowance: u64,
-    positions: u64,
 }
 
 impl Counter<'_> {
@@ -130,12 +128,8 @@ impl Counter<'_> {
 
     #[inline(always)]
     fn search(&mut self, part: Bits<1>) -> Option<u8> {
-        self.positions += 1;
-        if self.positions.is_multiple_of(BATCH) {
-            self.budget.count_positions(BATCH);
-            if self.positions >= self.allowance || Team::is_called_off(Some(self.team), self.budget) {
-                return None;
-            }
+        if self.shift.count() {
+            self.shift.check_in()?;
         }
         let (census, field) = (self.census, self.field);
         let (mut options, mut count) = ([(Bits::EMPTY, 0, 0); 64], 0);

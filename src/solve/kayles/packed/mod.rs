@@ -130,9 +130,9 @@ impl<const WORDS: usize> Engine<WORDS> {
                 let mut desk = desk.lock().unwrap_or_else(PoisonError::into_inner);
                 let mut worker = Worker::new(&self.search, &mut desk, budget, team);
                 if threads < budget.threads() {
-                    worker.allowance = POSITIONS_ALONE;
+                    worker.shift.allowance = POSITIONS_ALONE;
                 }
-                (worker.run(part, goal), worker.positions)
+                (worker.run(part, goal), worker.shift.positions)
             };
             let results = match threads {
                 1 => vec![work(None, &self.desks[0])],

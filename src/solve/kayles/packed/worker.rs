@@ -9,7 +9,7 @@ use super::small::Small;
 use crate::base::Budget;
 use crate::solve::bits::Bits;
 use crate::solve::table::Key;
-use crate::solve::team::Team;
+use crate::solve::team::{Shift, Team};
 
 /// How many positions a thread searches between looks at the budget and at the other threads.
 const BATCH: u64 = 32;
@@ -42,11 +42,7 @@ struct Step {
 pub struct Worker<'a, const WORDS: usize> {
     search: &'a Packed<WORDS>,
     desk: &'a mut Desk<WORDS>,
-    budget: &'a Budget,
-    team: Option<&'a Team>,
-    /// The worker stops after this many positions.
-    pub allowance: u64,
-    pub positions: u64,
+    pub shift: Shift<'a, BATCH>,
     path: Vec<Step>,
     /// How much of the path is marked as busy.
     announced: usize,
@@ -63,13 +59,13 @@ impl<'a, const WORDS: usize> Worker<'a, WORDS> {
         team: Option<&'a Team>,
     ) -> Self {
         let (path, choices, agenda) = Default::default();
-        Self { search, desk, budget, team, allowance: u64::MAX, positions: 0, path, announced: 0, choices, agenda }
+        Self { search, desk, shift: Shift::new(budget, team), path, announced: 0, choices, agenda }
     }
 
     /// Facts that say whether `part` has the nimber `goal`, or `None` after a stop.
     pub fn run(&mut self, part: Bits<WORDS>, goal: u32) -> Option<Facts> {
         let facts = self.decide(part, goal).ok();
-        self.budget.count_positions(self.positions % BATCH);
+        self.shift.end();
         facts
     }
 
@@ -110,11 +106,10 @@ impl<'a, const WORDS: usize> Worker<'a, WORDS> {
 
     #[inline(always)]
     fn search(&mut self, part: Bits<WORDS>, name: &Name, mut facts: Facts, goal: u32) -> Result<Facts, Halt> {
-        self.positions += 1;
-        if self.positions.is_multiple_of(BATCH) {
+        if self.shift.count() {
             self.look_around()?;
         }
-        let (depth, first, started) = (self.path.len(), self.choices.len(), self.positions);
+        let (depth, first, started) = (self.path.len(), self.choices.len(), self.shift.positions);
         let mut settled = Ok(());
         if self.list_options(part, goal) {
             facts = facts.and(Facts::other_than(goal));
@@ -125,14 +120,14 @@ impl<'a, const WORDS: usize> Worker<'a, WORDS> {
             self.path.truncate(depth);
         }
         self.choices.truncate(first);
-        if let Some(team) = self.team {
+        if let Some(team) = self.shift.team {
             facts = facts.and(self.known(name));
             if self.announced > depth {
                 self.announced = depth;
                 team.release(self.key(name).hash());
             }
         }
-        let (Packed { field, table, hints, .. }, work) = (self.search, self.positions - started);
+        let (Packed { field, table, hints, .. }, work) = (self.search, self.shift.positions - started);
         table.insert(self.key(name), facts.0, work);
         if let Some(nimber) = facts.nimber().filter(|_| field.splits) {
             let fingerprint = [field.fingerprint(part)];
@@ -212,7 +207,7 @@ impl<'a, const WORDS: usize> Worker<'a, WORDS> {
                 Err(halt) => return Err(halt),
             });
             if self.announced > depth {
-                self.search.table.insert(self.key(&self.path[depth].name), facts.0, self.positions);
+                self.search.table.insert(self.key(&self.path[depth].name), facts.0, self.shift.positions);
             }
         }
         Ok(())
@@ -265,7 +260,7 @@ impl<'a, const WORDS: usize> Worker<'a, WORDS> {
         }
         if choice.verdict(nimber).is_none() {
             let name = self.name(choice.largest);
-            if may_wait && self.team.is_some_and(|team| team.is_busy(self.key(&name).hash())) {
+            if may_wait && self.shift.team.is_some_and(|team| team.is_busy(self.key(&name).hash())) {
                 return Ok(false);
             }
             let facts =
@@ -283,11 +278,8 @@ impl<'a, const WORDS: usize> Worker<'a, WORDS> {
 
     #[cold]
     fn look_around(&mut self) -> Result<(), Halt> {
-        self.budget.count_positions(BATCH);
-        if self.positions >= self.allowance || Team::is_called_off(self.team, self.budget) {
-            return Err(Halt::Stopped);
-        }
-        let Some(team) = self.team else { return Ok(()) };
+        self.shift.check_in().ok_or(Halt::Stopped)?;
+        let Some(team) = self.shift.team else { return Ok(()) };
         for (depth, step) in self.path.iter().enumerate() {
             let facts = self.known(&step.name);
             if facts.verdict(step.nimber).is_some() {

@@ -79,10 +79,10 @@ impl<const WORDS: usize> Packed<WORDS> {
         let history = std::mem::take(&mut self.history);
         let mut alone = Worker::new(self, arena, budget, None, history);
         if budget.threads() > 1 {
-            alone.allowance = POSITIONS_ALONE;
+            alone.shift.allowance = POSITIONS_ALONE;
         }
         let mut found = alone.run(root);
-        (self.positions, self.history) = (self.positions + alone.positions, alone.history);
+        (self.positions, self.history) = (self.positions + alone.shift.positions, alone.history);
         loop {
             if let Some(wins) = found {
                 return Ok(wins);
@@ -90,7 +90,7 @@ impl<const WORDS: usize> Packed<WORDS> {
             budget.check()?;
             let results = Team::run(&vec![(); budget.threads()], budget, |team, ()| {
                 let mut worker = Worker::new(self, arena, budget, Some(team), opening.clone());
-                (worker.run(root), worker.positions)
+                (worker.run(root), worker.shift.positions)
             });
             self.positions += results.iter().map(|result| result.1).sum::<u64>();
             found = results.iter().find_map(|result| result.0);

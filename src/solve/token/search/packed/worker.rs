@@ -5,7 +5,7 @@ use super::options::{Choice, Node};
 use super::ordering::History;
 use crate::base::{Budget, deeper};
 use crate::solve::table::Key;
-use crate::solve::team::Team;
+use crate::solve::team::{Shift, Team};
 use crate::solve::token::search::arena::Arena;
 
 /// How many positions a thread searches between looks at the budget and at the other threads.
@@ -24,12 +24,8 @@ pub enum Halt {
 pub struct Worker<'a, const WORDS: usize> {
     search: &'a Packed<WORDS>,
     arena: &'a Arena,
-    budget: &'a Budget,
-    team: Option<&'a Team>,
+    pub shift: Shift<'a, BATCH>,
     pub history: History,
-    /// The worker stops after this many positions.
-    pub allowance: u64,
-    pub positions: u64,
     /// The open options of each position on the path.
     choices: Vec<Choice<WORDS>>,
     path: Vec<[u64; WORDS]>,
@@ -46,13 +42,13 @@ impl<'a, const WORDS: usize> Worker<'a, WORDS> {
         history: History,
     ) -> Self {
         let (choices, path) = (Vec::with_capacity(32), Vec::with_capacity(16));
-        Self { search, arena, budget, team, history, allowance: u64::MAX, positions: 0, choices, path, announced: 0 }
+        Self { search, arena, shift: Shift::new(budget, team), history, choices, path, announced: 0 }
     }
 
     /// Whether the player to move at the root wins, or `None` after a stop.
     pub fn run(&mut self, root: Node<WORDS>) -> Option<bool> {
         let found = self.known(root).or_else(|| wins(self, root).ok());
-        self.budget.count_positions(self.positions % BATCH);
+        self.shift.end();
         found
     }
 
@@ -63,22 +59,21 @@ impl<'a, const WORDS: usize> Worker<'a, WORDS> {
 
     #[inline(always)]
     fn wins(&mut self, node: Node<WORDS>) -> Result<bool, Halt> {
-        self.positions += 1;
-        if self.positions.is_multiple_of(BATCH) {
+        if self.shift.count() {
             self.look_around()?;
         }
         let (key, depth) = (self.search.key(node), self.path.len());
-        let (first, started) = (self.choices.len(), self.positions);
+        let (first, started) = (self.choices.len(), self.shift.positions);
         self.path.push(key);
         let found = self.has_winning_choice(node, first);
         self.path.truncate(depth);
         self.choices.truncate(first);
-        if let Some(team) = self.team.filter(|_| self.announced > depth) {
+        if let Some(team) = self.shift.team.filter(|_| self.announced > depth) {
             self.announced = depth;
             team.release(Key::new(&key).hash());
         }
         match found {
-            Ok(wins) => self.search.table.insert(Key::new(&key), u32::from(wins), self.positions - started),
+            Ok(wins) => self.search.table.insert(Key::new(&key), u32::from(wins), self.shift.positions - started),
             Err(Halt::Overtaken { depth: decided, wins }) if decided as usize == depth => return Ok(wins),
             Err(_) => {}
         }
@@ -136,27 +131,24 @@ impl<'a, const WORDS: usize> Worker<'a, WORDS> {
 
     #[inline(always)]
     fn descend(&mut self, node: Node<WORDS>, choice: &Choice<WORDS>) -> Result<bool, Halt> {
-        let started = self.positions;
+        let started = self.shift.positions;
         let wins = match self.path.len().is_multiple_of(LEVELS_PER_STACK_CHECK) {
             true => deeper(|| wins(self, choice.node))?,
             false => wins(self, choice.node)?,
         };
-        self.history.record(node, choice, wins == choice.keeps_turn, self.positions - started);
+        self.history.record(node, choice, wins == choice.keeps_turn, self.shift.positions - started);
         Ok(wins)
     }
 
     #[inline(always)]
     fn is_busy(&self, node: Node<WORDS>) -> bool {
-        self.team.is_some_and(|team| team.is_busy(Key::new(&self.search.key(node)).hash()))
+        self.shift.team.is_some_and(|team| team.is_busy(Key::new(&self.search.key(node)).hash()))
     }
 
     #[cold]
     fn look_around(&mut self) -> Result<(), Halt> {
-        self.budget.count_positions(BATCH);
-        if self.positions >= self.allowance || Team::is_called_off(self.team, self.budget) {
-            return Err(Halt::Stopped);
-        }
-        let Some(team) = self.team else { return Ok(()) };
+        self.shift.check_in().ok_or(Halt::Stopped)?;
+        let Some(team) = self.shift.team else { return Ok(()) };
         for (depth, key) in self.path.iter().map(|key| Key::new(key)).enumerate() {
             if let Some(wins) = self.search.table.get(key) {
                 return Err(Halt::Overtaken { depth: depth as u32, wins: wins != 0 });

@@ -22,5 +22,5 @@ pub use matching::Matching;
 pub use operations::Product;
 pub use random::random_graph;
 pub use shape::{Graph, GraphBuilder};
-pub use symmetry::{Network, Permutation, Symmetry};
+pub use symmetry::{Network, Permutation, Symmetry, compose};
 pub use words::word_graph;

@@ -46,6 +46,12 @@ impl<const WORDS: usize> Bits<WORDS> {
         self.0.iter().fold(0, |hash, word| (hash.rotate_left(23) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15))
     }
 
+    /// Where the set belongs in a table with this many slots.
+    #[inline(always)]
+    pub fn slot_among(self, slots: usize) -> usize {
+        (((self.hash() >> 32) * slots as u64) >> 32) as usize
+    }
+
     /// Each member less one.
     #[inline(always)]
     pub fn shifted_down(self) -> Self {

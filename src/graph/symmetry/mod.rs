@@ -23,6 +23,12 @@ use std::sync::Arc;
 /// An automorphism, as the pairs `(vertex, image)` of the vertices that it moves.
 pub type Permutation = Vec<(u32, u32)>;
 
+/// Changes a map, given as the image of each vertex, into one that applies `first` before it.
+pub fn compose<T: Copy>(images: &mut [T], first: &Permutation) {
+    let moved = first.iter().map(|&(_, image)| images[image as usize]).collect_vec();
+    first.iter().zip(moved).for_each(|(&(vertex, _), image)| images[vertex as usize] = image);
+}
+
 /// A canonical order of a network's vertices, and its automorphisms.
 #[derive(Clone, Debug)]
 pub struct Symmetry {

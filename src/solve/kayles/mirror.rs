@@ -4,7 +4,7 @@
 use super::regions::{Region, edges_within};
 use crate::base::{Budget, Result};
 use crate::games::{Kayles, KaylesRules};
-use crate::graph::{Network, Permutation, Symmetry};
+use crate::graph::{Network, Symmetry, compose};
 use itertools::Itertools;
 
 /// Symmetries are not looked for on a larger board.
@@ -48,7 +48,7 @@ impl<'a> Piece<'a> {
         let (mut rng, mut product) = (fastrand::Rng::with_seed(0), (0..self.region.len()).collect_vec());
         for _ in 0..if generators.is_empty() { 0 } else { TRIES } {
             budget.check()?;
-            generators.iter().filter(|_| rng.bool()).for_each(|generator| follow(&mut product, generator));
+            generators.iter().filter(|_| rng.bool()).for_each(|generator| compose(&mut product, generator));
             let pairs = half_turn(&product).filter(|pairs| pairs.iter().all(|&(one, other)| !self.joins(one, other)));
             if let Some(pairs) = pairs {
                 return Ok(Some(pairs.iter().map(|&(one, other)| (self.region[one], self.region[other])).collect()));
@@ -68,11 +68,6 @@ impl<'a> Piece<'a> {
         let is_copy = self.edges.iter().all(|&(tail, head)| other.joins(images[tail], images[head]));
         Ok(is_copy.then(|| self.region.iter().zip(images).map(|(&own, image)| (own, other.region[image])).collect()))
     }
-}
-
-fn follow(product: &mut [usize], generator: &Permutation) {
-    let moved = generator.iter().map(|&(_, image)| product[image as usize]).collect_vec();
-    generator.iter().zip(moved).for_each(|(&(vertex, _), image)| product[vertex as usize] = image);
 }
 
 /// The power of a permutation that takes each point halfway round its cycle. There is one if the lengths of all cycles

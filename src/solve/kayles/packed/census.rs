@@ -81,7 +81,7 @@ impl Census {
 
     #[inline(always)]
     fn bucket(&self, set: Bits<1>) -> &[AtomicU64; SLOTS] {
-        &self.buckets[(((set.hash() >> 32) * self.buckets.len() as u64) >> 32) as usize].0
+        &self.buckets[set.slot_among(self.buckets.len())].0
     }
 
     #[inline(always)]

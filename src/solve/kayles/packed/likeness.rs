@@ -2,7 +2,7 @@
 
 use super::field::Field;
 use crate::base::{Budget, Result};
-use crate::graph::Network;
+use crate::graph::{Network, Permutation, compose};
 use crate::solve::bits::Bits;
 use itertools::Itertools;
 
@@ -84,13 +84,13 @@ fn are_twins<const WORDS: usize>(field: &Field<WORDS>, one: u32, other: u32) -> 
 }
 
 /// The identity, and then the shortest products of the generators.
-fn some_products(order: u32, generators: &[Vec<(u32, u32)>]) -> Vec<Vec<u32>> {
+fn some_products(order: u32, generators: &[Permutation]) -> Vec<Vec<u32>> {
     let mut group = vec![(0..order).collect_vec()];
     let mut done = 0;
     while done < group.len() {
         for generator in generators {
             let mut product = group[done].clone();
-            generator.iter().for_each(|&(vertex, image)| product[vertex as usize] = group[done][image as usize]);
+            compose(&mut product, generator);
             if group.len() < MOST_MIRRORS && !group.contains(&product) {
                 group.push(product);
             }

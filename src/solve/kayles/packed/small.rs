@@ -41,20 +41,15 @@ impl<const WORDS: usize> Small<WORDS> {
 
     #[inline(always)]
     fn get(&self, set: Bits<WORDS>) -> Option<u32> {
-        let (held, nimber) = self.slots[self.place(set)];
+        let (held, nimber) = self.slots[set.slot_among(self.slots.len())];
         (held == set).then_some(nimber)
     }
 
     #[inline(always)]
     pub fn insert(&mut self, set: Bits<WORDS>, nimber: u32) {
         if set.count() <= LARGEST_KEPT {
-            let place = self.place(set);
+            let place = set.slot_among(self.slots.len());
             self.slots[place] = (set, nimber);
         }
-    }
-
-    #[inline(always)]
-    fn place(&self, set: Bits<WORDS>) -> usize {
-        (((set.hash() >> 32) * self.slots.len() as u64) >> 32) as usize
     }
 }

@@ -22,13 +22,14 @@ pub fn through<T>(position: &Position, budget: &Budget, search: impl FnOnce() ->
     if !is_new {
         return Err(repetition(&LINE.with_borrow(|line| line[index..].iter().cloned().collect::<Vec<_>>()), budget)?);
     }
-    let mut result = limits::LINE.admit(index).and_then(|_| deeper(search));
-    if index >= SUSPICIOUS_LENGTH && result.as_ref().is_err_and(|error| error.kind() == ErrorKind::Limit) {
-        result =
-            result.map_err(|error| error.with_advice("one game is very long: check that the moves come to an end"));
-    }
+    let result = limits::LINE.admit(index).and_then(|_| deeper(search));
     LINE.with_borrow_mut(IndexSet::pop);
-    result
+    result.map_err(|error| match error.kind() {
+        ErrorKind::Limit if index >= SUSPICIOUS_LENGTH => {
+            error.with_advice("one game is very long: check that the moves come to an end")
+        }
+        _ => error,
+    })
 }
 
 fn repetition(cycle: &[Position], budget: &Budget) -> Result<Error> {

@@ -296,11 +296,18 @@ fn neovim_edits_a_script_through_the_language_server() {
 }
 
 #[test]
-fn the_language_server_refuses_what_it_cannot_read() {
-    let framed = |body: &str| format!("Content-Length: {}\r\n\r\n{body}", body.len());
-    let open =
-        r#"{"method":"textDocument/didOpen","params":{"textDocument":{"uri":"untitled:1","text":"import \"-\""}}}"#;
-    let ran = run(&["lsp"], &[open, r#"{"id":1,"method":"nothing"}"#, "{"].map(framed).concat());
-    assert!(ran.out.contains("cannot read -") && ran.out.contains("there is no method nothing"), "{}", ran.out);
-    assert!(ran.status == 2 && ran.err.contains("cannot read the editor's message"), "{}", ran.err);
+fn a_search_for_gadgets_keeps_to_the_memory_limit() {
+    let ran = run(&["--memory", "50M", "--stats", "--json"], "print find_gadget(2, max_heap: 2000)");
+    let stats: serde_json::Value = serde_json::from_str(ran.err.lines().last().unwrap()).unwrap();
+    assert!(ran.status == 3 && stats["memory"].as_u64().unwrap() < 50 << 20, "{}", ran.err);
+}
+
+#[test]
+fn a_slurm_job_takes_only_its_share_of_the_memory() {
+    for variables in
+        [&[("SLURM_MEM_PER_NODE", "200")][..], &[("SLURM_MEM_PER_CPU", "50"), ("SLURM_CPUS_PER_TASK", "4")]]
+    {
+        let ran = finish(common::program().envs(variables.iter().copied()), "print path(9000000)");
+        assert!(ran.err.contains("the memory limit of 100 MiB"), "{}", ran.err);
+    }
 }

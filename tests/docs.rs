@@ -101,10 +101,20 @@ fn an_update_changes_only_the_output() {
         ("> - ```ngame\n>   print \"a\\n\\n b\"\n>   ```\n>   ~~~output\n", "", ">   a\n>\n>    b\n", ">   ~~~\n"),
         (">```ngame\n>print \" a\"\n>```\n>```output\n", ">b\n", ">  a\n", ">```"),
         ("```ngame\nprint \"```\"\n```\n", "```output\n```", "````output\n```\n````", "\n"),
-        ("```ngame\nprint 1\n```\n```output", "\nnever closed", "\n1\n```", "\n"),
+        ("```ngame\rprint 1\r```\r\r```output\r", "old\r", "1\r", "```\r"),
     ];
     for (start, old, new, end) in cases {
         check_update(&format!("{start}{old}{end}"), &format!("{start}{new}{end}"));
+    }
+}
+
+#[test]
+fn an_update_is_refused_where_a_closing_fence_is_missing() {
+    for rest in ["", "\n```ngame\nprint 2\n```\n", "\n```\nsome code\n```\n"] {
+        let page = format!("```ngame\nprint 1\n```\n```output\n1\n\nSome prose.\n{rest}");
+        let notes = Notes::new(&page);
+        assert!(notes.doc(&["--update"], 2).contains("never closed"));
+        assert_eq!(notes.page(), page);
     }
 }
 

@@ -134,3 +134,50 @@ fn standard_input_is_not_run_through_twice() {
         program().args(["-e", &script.replace('-', "/dev/stdin")]).write_stdin("Bw\n").assert().code(2).stdout("1\n");
     }
 }
+
+/// What `read_graphs` makes of a file, or else its complaint.
+fn graphs_in(name: &str, text: &str, arguments: &str) -> String {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join(name), text).unwrap();
+    let script = format!("for g in read_graphs({name:?}{arguments}) {{ print g }}");
+    let ran = common::finish(common::program().current_dir(&folder), script);
+    if ran.status == 0 { ran.out.trim_end().to_owned() } else { ran.err }
+}
+
+#[test]
+fn gml_is_read_as_gephi_writes_it() {
+    let nodes = "node [ id 0 label \"Tom & &Aring;sa\" ] node [ id 1 label \"b\" ]";
+    let read = |edges: &str| graphs_in("g.gml", &format!("graph [ Creator \"Gephi\" {nodes} {edges} ]"), "");
+    assert_eq!(read("edge [ source 0 target 1 value 4.0 directed 1 ]"), "digraph { \"Tom & Åsa\" -[4]-> b }");
+    assert!(read("edge [ source 0 target 1 ] edge [ source 1 target 0 directed 1 ]").contains("some of each"));
+}
+
+#[test]
+fn counts_above_the_edges_may_have_more_after_them() {
+    let text = "3 2 1\n1 2 5\n2 3 7\n";
+    assert!(graphs_in("g.txt", text, ", directed: true").contains("pass `header: false`"));
+    assert_eq!(graphs_in("g.txt", text, ", directed: true, header: true"), "digraph { 1 -[5]-> 2 -[7]-> 3 }");
+}
+
+#[test]
+fn small_output_of_showg_is_read_or_asked_about() {
+    for (text, format, graphs) in [
+        ("3\n1 0\n0\n3\n1 1\n0\n", "showg", "graph { 0 -- 1; 2 }\ngraph { 0 -- 1; 0 -- 2 }"),
+        ("2 0\n\n", "showg", "graph { 0; 1 }"),
+        ("2 0\n", "edge_list", "graph { 2 -- 0 }"),
+        ("Graph 1, order 3.\n3 1\n1 2\n", "showg -o1", "graph { 1 -- 2; 3 }"),
+    ] {
+        let named = format!("format: \"{format}\"");
+        assert!(graphs_in("g.txt", text, "").contains(&named), "{text}");
+        assert_eq!(graphs_in("g.txt", text, &format!(", {named}")), graphs);
+    }
+    assert_eq!(graphs_in("g.txt", "4\n100\n10\n1\n", ""), "graph { 0 -- 1 -- 2 -- 3 }");
+    let from_one = "Graph 1, order 3.\n3 1\n1 2\nGraph 2, order 3.\n3 1\n2 3\n";
+    assert!(graphs_in("g.txt", from_one, "").starts_with("graph { 1 -- 2; 3 }"));
+}
+
+#[test]
+fn repeated_entries_of_matrix_market_add_up() {
+    let text = "%%MatrixMarket matrix coordinate real general\n2 2 4\n1 2 1.5\n2 1 4\n1 2 0.5\n2 1 -4\n";
+    assert_eq!(graphs_in("g.mtx", text, ""), "digraph { 1 -[2]-> 2 }");
+}

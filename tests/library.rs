@@ -186,7 +186,6 @@ fn a_copy_of_a_source_is_the_same_game() {
 fn a_script_keeps_its_own_meaning_of_a_name() {
     check("fn f() = hex(2)\nlet sim = 3\nfn hex(n) = n + sim\nprint f()", "5");
     check("let neighbors = 0; let grounded = 0; print nimber(grim(path(3))), value(hackenbush(path(2), 0))", "2 *");
-    assert_eq!(common::run(&["--set", "game=sim(3)"], "print [game]").out, "[\"sim(3)\"]\n");
 }
 
 #[test]

@@ -7,13 +7,16 @@ use std::process::Command;
 
 /// The Markdown that the preprocessor makes of a chapter in a folder of its own.
 fn preprocessed(content: &str) -> String {
-    let root = tempfile::tempdir().unwrap();
-    fs::create_dir_all(root.path().join("src/part")).unwrap();
-    fs::write(root.path().join("src/part/lib.ngame"), "let three = 3").unwrap();
+    let around = tempfile::tempdir().unwrap();
+    let root = around.path().join("book");
+    fs::create_dir_all(root.join("src/part")).unwrap();
+    fs::write(root.join("src/part/lib.ngame"), "let three = 3").unwrap();
+    fs::write(root.join("src/part/marks.ngame"), "let confidential = 9").unwrap();
+    fs::write(around.path().join("outside.txt"), "confidential").unwrap();
     let config = json!({ "preprocessor": { "ngame": { "boards": "js/ngame.js" } } });
     let chapter = json!({ "Chapter": { "path": "part/one.md", "content": content } });
     let book = json!({ "sections": ["Separator", { "Chapter": { "path": null, "sub_items": [chapter] } }] });
-    let input = json!([{ "root": root.path(), "renderer": "html", "config": config }, book]).to_string();
+    let input = json!([{ "root": root, "renderer": "html", "config": config }, book]).to_string();
     let run = cargo_bin_cmd!("ngame").arg("mdbook").write_stdin(input).assert().success();
     let book: Value = serde_json::from_slice(&run.get_output().stdout).unwrap();
     book["sections"][1]["Chapter"]["sub_items"][0]["Chapter"]["content"].as_str().unwrap().to_owned()
@@ -26,6 +29,16 @@ fn a_board_carries_only_the_definitions_that_it_needs() {
     let script = "import &quot;lib.ngame&quot;&#10;fn f(n) = g(n)&#10;fn g(n) = nim(n, three)&#10;play f(2)&#10;";
     assert!(page.contains(&format!("<ngame-board game=\"0\" script=\"{script}\"")), "{page}");
     assert!(page.contains("let three = 3") && page.contains("src=\"../js/ngame.js\"") && !page.contains("unused"));
+}
+
+#[test]
+fn a_board_publishes_no_other_file_and_none_from_outside_the_book() {
+    let setup = "import \"lib.ngame\"\nimport \"marks.ngame\"\nlet lines = read_lines(\"../../../outside.txt\")";
+    let page = |game: &str| preprocessed(&format!("```ngame hidden\n{setup}\n```\n```ngame\nplay {game}\n```\n"));
+    let own = page("nim(three)");
+    assert!(own.contains("let three = 3") && !own.contains("confidential"), "{own}");
+    let outside = page("nim(len(lines))");
+    assert!(!outside.contains("<ngame-board") && !outside.contains("confidential"), "{outside}");
 }
 
 #[test]

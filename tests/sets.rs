@@ -113,10 +113,7 @@ fn older_scripts_keep_their_own_words() {
         print moves(r(1, 5))",
         r#"["5 2"]"#,
     );
-    for text in ["{1}", "{1, 2}", "set()", "[fold]", "distance(path(2), 0, 1)", "((a: 1) => a)()"] {
-        let ran = run(&["--set", &format!("x={text}")], "print [x]");
-        assert_eq!(ran.out.trim_end(), format!("[{text:?}]"));
-    }
+    assert_eq!(run(&["--set", "x={1, 2}"], "print [x]").out, "[{1, 2}]\n");
     assert_eq!(run(&["--set", "x=[set for set in 1..2]"], "print x").out, "[1, 2]\n");
 }
 
@@ -166,7 +163,6 @@ fn doubtful_code_gets_one_warning() {
         ("fn f(p) { let (a, _) = p; 1 }", "`a` is never read"),
         ("let x = 1\n-2", "does not continue"),
         ("fn f(a) {\n  let b = a\n  - b\n}", "does not continue"),
-        ("print {v: 0 for (u, v) in edges(path(3))}", "write `(v):`"),
         ("print [1, 2, 3][1..-1]", "slice is empty"),
     ] {
         let ran = run(&[], script);

@@ -4,7 +4,7 @@
 mod common;
 
 use common::{PATIENCE, Run, finish, installed, locate, program, run};
-use itertools::Itertools;
+
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
@@ -36,37 +36,82 @@ fn a_sharded_killed_and_resumed_sweep_equals_a_single_run() {
     if !installed(&["geng", "parallel"]) {
         return;
     }
-    let (geng, script) = (locate("geng").unwrap(), format!("{RECIPE}/kayles.ngame"));
-    let graphs = finish(assert_cmd::Command::new(&geng).args(["-qc", "7"]), "").out;
-    let single = run(&[&script], &graphs).out.lines().sorted().map(|line| format!("{line}\n")).join("");
-    assert_eq!(single.lines().count(), 853);
+    let geng = locate("geng").unwrap().display().to_string();
+    let script = format!("{RECIPE}/kayles.ngame");
+    let folder = tempdir().unwrap();
+    let single =
+        |order: &str| run(&[&script], &finish(assert_cmd::Command::new(&geng).args(["-qc", order]), "").out).out;
+    let shared =
+        |input: String| finish(recipe("share.sh", &folder).env("INPUT", input).args(["store", "3", &script]), "");
 
-    // Partway through, this kills its own shard 1, and the whole job of shard 3.
-    let folder = tempfile::tempdir().unwrap();
-    let dying = folder.path().join("dying-geng");
-    let cases = "*1/5) $real \"$@\" | head -5; kill -9 $$;; *3/5) $real \"$@\" | head -5; kill -9 $PPID;;";
-    std::fs::write(
-        &dying,
-        format!("#!/bin/sh\nreal={}\ncase \"$*\" in {cases} *) exec $real \"$@\";; esac", geng.display()),
-    )
-    .unwrap();
-    std::fs::set_permissions(&dying, std::fs::Permissions::from_mode(0o755)).unwrap();
-    let recipe = |name: &str, geng: &std::path::Path| {
-        let mut command = assert_cmd::Command::new(format!("{RECIPE}/{name}"));
-        command.current_dir(&folder).env("NGAME", env!("CARGO_BIN_EXE_ngame")).env("GENG", geng);
-        command
-    };
-    let arguments = [&script, "shards", "5", "-c", "7"];
-    let killed = finish(recipe("local.sh", &dying).args(arguments), "");
-    assert!(killed.status != 0 && killed.out.is_empty());
-    let merged = finish(recipe("merge.sh", &geng).args(["shards", "5"]), "");
-    assert!(merged.err.contains("shard 1 is missing"), "{}", merged.err);
+    let killed = shared(format!("({geng} -qc 7 | head -400; kill -9 $BASHPID)"));
+    assert_ne!(killed.status, 0);
+    let resumed = shared(format!("{geng} -qc 7"));
+    assert_eq!((resumed.status, resumed.out.lines().count()), (0, 853));
+    assert_eq!(resumed.out, single("7"));
+    assert_eq!(shared(format!("{geng} -qc 5")).out, single("5"), "another sweep may use the same store");
+}
 
-    // One of the two is resumed as a task of a job array, and finished shards are not run again.
-    let task = [("SLURM_SUBMIT_DIR", RECIPE), ("SLURM_ARRAY_TASK_ID", "3")];
-    assert_eq!(finish(recipe("slurm.sh", &geng).envs(task).args(arguments), "").status, 0);
-    assert_eq!(finish(recipe("slurm.sh", "false".as_ref()).envs(task).args(arguments), "").status, 0);
-    assert_eq!(finish(recipe("local.sh", &geng).args(arguments), "").out, single);
+fn recipe(name: &str, folder: impl AsRef<Path>) -> assert_cmd::Command {
+    let mut command = assert_cmd::Command::new(format!("{RECIPE}/{name}"));
+    command.current_dir(folder).env("NGAME", env!("CARGO_BIN_EXE_ngame"));
+    command
+}
+
+#[test]
+fn the_recipes_end_with_the_status_of_the_last_run() {
+    if !installed(&["parallel"]) {
+        return;
+    }
+    let folder = tempdir().unwrap();
+    let arguments = ["store", "3", "-e", "print 7; assert n > 9 for n in 1..9"];
+    let ran = finish(recipe("share.sh", &folder).args(arguments), "");
+    assert_eq!((ran.status, &*ran.out), (1, "7\n"));
+
+    // This stands in for Slurm: it runs each job at once, as the first task of its array.
+    let sbatch = folder.path().join("sbatch");
+    fs::write(&sbatch, "#!/bin/sh\nSLURM_ARRAY_TASK_ID=1 bash >> jobs.txt 2> /dev/null\necho $? >> jobs.txt").unwrap();
+    fs::set_permissions(&sbatch, fs::Permissions::from_mode(0o755)).unwrap();
+    let path = format!("{}:{}", folder.path().display(), std::env::var("PATH").unwrap());
+    assert_eq!(finish(recipe("share-slurm.sh", &folder).env("PATH", path).args(arguments), "").status, 0);
+    assert_eq!(fs::read_to_string(folder.path().join("jobs.txt")).unwrap(), "7\n1\n7\n1\n");
+}
+
+#[test]
+fn a_shard_stops_quietly_where_the_script_reads_its_own_table() {
+    let folder = tempdir().unwrap();
+    let script = "write_table(\"t.csv\", ({n: n} for n in 1..4)); print 1; print len(read_table(\"./t.csv\")); print 2";
+    for _ in ["without the file", "with the file of an earlier run"] {
+        let (shard, _) = stored(&folder, &["--shard", "1/2"], script);
+        assert_eq!((shard.status, &*shard.out, &*shard.err), (0, "1\n", ""));
+        assert_eq!(stored(&folder, &[], script).0.out, "1\n4\n2\n");
+    }
+}
+
+#[test]
+fn a_search_is_kept_if_its_answer_cannot_be() {
+    let folder = tempdir().unwrap();
+    fs::create_dir_all(folder.path().join("store/v1")).unwrap();
+    fs::write(folder.path().join("store/v1/answers"), "a file where the folder should be").unwrap();
+    let (ran, _) = stored(&folder, &[], "print nimber(arc_kayles(grid(4, 7)))");
+    assert!(ran.status == 2 && ran.err.contains("cannot write to the store"), "{}", ran.err);
+    assert!(!files_in(&folder.path().join("store/v1/searches")).is_empty());
+}
+
+#[test]
+fn a_copy_of_the_program_in_another_file_is_the_same_build() {
+    let folder = tempdir().unwrap();
+    let copy = folder.path().join("copy");
+    // Another process writes the copy, since a file that a test has open cannot be run.
+    let command = "cp \"$0\" copy && echo padding >> copy";
+    finish(assert_cmd::Command::new("sh").current_dir(&folder).args(["-c", command, env!("CARGO_BIN_EXE_ngame")]), "");
+    let script = "assert n > 0 for n in 1..3";
+    stored(&folder, &[], script);
+    assert_eq!(
+        finish(assert_cmd::Command::new(copy).current_dir(&folder).args(["--store", "store"]), script).status,
+        0
+    );
+    assert_eq!(files_in(&folder.path().join("store/v1/cases")).len(), 1);
 }
 
 #[test]
@@ -76,20 +121,45 @@ fn any_script_runs_in_shards_under_gnu_parallel() {
     }
     let (folder, script) = (tempdir().unwrap(), format!("{RECIPE}/grids.ngame"));
     let arguments = [&*script, "--set", "longest=5", "-e", "print {}, \"it's\""];
-    let mut share = assert_cmd::Command::new(format!("{RECIPE}/share.sh"));
-    share.current_dir(&folder).env("NGAME", env!("CARGO_BIN_EXE_ngame")).args(["a store", "3"]).args(arguments);
+    let mut share = recipe("share.sh", &folder);
+    share.args(["a store", "3"]).args(arguments);
     assert_eq!(finish(&mut share, "").out, run(&arguments, "").out);
     assert_eq!(files_in(&folder.path().join("a store/v1/cases")).len(), 3);
 }
 
-/// A copy of the stored sample, and its script.
-fn sample() -> (tempfile::TempDir, String) {
-    let (folder, samples) = (tempdir().unwrap(), Path::new("tests/stores"));
+/// A copy of the store that lies beside a script, and the script.
+fn copy_of_store(script: &str) -> (tempfile::TempDir, String) {
+    let folder = tempdir().unwrap();
+    let samples = Path::new(script).parent().unwrap();
     for file in files_in(&samples.join("v1")) {
         let copy = folder.path().join("store").join(file.strip_prefix(samples).unwrap());
         fs::create_dir_all(copy.parent().unwrap()).and_then(|()| fs::copy(file, copy)).unwrap();
     }
-    (folder, fs::read_to_string(samples.join("sample.ngame")).unwrap().replace("\r\n", "\n"))
+    (folder, fs::read_to_string(script).unwrap().replace("\r\n", "\n"))
+}
+
+fn sample() -> (tempfile::TempDir, String) {
+    copy_of_store("tests/stores/sample.ngame")
+}
+
+#[test]
+fn the_wrong_answers_of_release_0_1_are_worked_out_again_with_one_notice() {
+    let (folder, script) = copy_of_store("tests/stores/retracted/script.ngame");
+    let contents = || files_in(folder.path()).iter().map(|file| fs::read(file).unwrap()).collect::<Vec<_>>();
+    let before = contents();
+    let (kayles, positions) = stored(&folder, &[], script.lines().last().unwrap());
+    assert_eq!((&*kayles.err, positions), ("", 0));
+
+    let (first, _) = stored(&folder, &[], &script);
+    assert_eq!(first.out, "L\nP\nN\nN\n");
+    assert_eq!(first.err.matches("are worked out again").count(), 1, "{}", first.err);
+    let (second, positions) = stored(&folder, &[], &script);
+    assert_eq!((second.out, &*second.err, positions), (first.out, "", 0));
+
+    let after = contents();
+    assert!(before.iter().all(|file| after.contains(file)));
+    let provenance = r#""engine":"token games""#;
+    assert!(after.iter().any(|file| String::from_utf8_lossy(file).contains(provenance)));
 }
 
 #[test]

@@ -29,6 +29,32 @@ fn a_table_reads_back_as_it_was_written() {
 }
 
 #[test]
+fn a_string_that_looks_like_something_else_reads_back() {
+    let script = r#"let both = ["'=a", "''-1", "'\"x\"", "'", "a\rb", "a\\rb", "\u{1b}[0m", "a\r\nb", "=\r"]
+        for (path, texts) in [("t.csv", both + ["e\u{301}"]), ("t.jsonl", both + ["P", "1/2", "*2", "[1]", "-1/2", ["N"]])] {
+          let rows = [{"'=name": text, value: -1/2} for text in texts]
+          write_table(path, rows)
+          assert read_table(path) == rows
+        }
+        write_table("-", [{a: -1/2, b: -3}])
+        write_table("-", [{text: "P", outcome: P}], format: "jsonl")"#;
+    let ran = with_file("t.csv", "", script);
+    assert_eq!((&*ran.err, &*ran.out), ("", "\"a\",\"b\"\n\"'-1/2\",-3\n{\"text\":\"\\u0050\",\"outcome\":\"P\"}\n"));
+}
+
+#[test]
+fn a_decimal_comma_is_read_or_asked_about() {
+    let read = |text, more| with_file("t.csv", text, &format!("print values(read_table(\"t.csv\"{more})[0])"));
+    assert_eq!(read("a;b;c\n12.000;0,25;-1.000,5\n", "").out, "[12000, 1/4, -2001/2]\n");
+    assert_eq!(read("a\tb\n1,500\t2.25\n", "").out, "[1500, 9/4]\n");
+    assert_eq!(read("a;b\n1.500;x\n", ", decimal: \",\"").out, "[1500, \"x\"]\n");
+    assert_eq!(read("a,b\n\"1,5\",2\n", ", decimal: \",\"").out, "[3/2, 2]\n");
+    for doubtful in ["a;b\n1.500;x\n", "a;b\n1.5;2,5\n"] {
+        assert!(read(doubtful, "").err.contains("pass `decimal: \".\"`"), "{doubtful}");
+    }
+}
+
+#[test]
 fn a_spreadsheet_may_save_the_table_its_own_way() {
     for text in [
         "\u{feff}n;who;ok\r\n1;P;TRUE\r\n;;\r\n",

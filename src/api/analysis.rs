@@ -134,6 +134,16 @@ impl<'s> Analysis<'s> {
         names
     }
 
+    /// An argument with the old or the `new` name of the parameter at this byte, in a call of an unknown function.
+    fn argument_that_may_name(&self, at: usize, new: &str) -> Option<&Name> {
+        let (old, index) = self.definition_at(at)?;
+        if !self.outline.definitions[index].is_parameter {
+            return None;
+        }
+        let unresolved = self.outline.references.iter().filter(|used| self.outline.is_unresolved_argument(used));
+        unresolved.map(|used| &used.name).find(|name| name.text == old.text || &*name.text == new)
+    }
+
     /// The bytes to replace by `new`, to rename what is at this byte. Every name must keep its meaning.
     pub fn rename(&self, at: usize, new: &str) -> Result<Vec<Range<usize>>> {
         let refuse = |message: String| Err(Error::mistake(message));
@@ -143,6 +153,13 @@ impl<'s> Analysis<'s> {
             None => return refuse("only a name that the script defines can be renamed".into()),
             Some(place) if !self.owns(place) => return refuse(format!("this is defined in {}", place.source.name)),
             Some(_) => {}
+        }
+        if let Some(argument) = self.argument_that_may_name(at, new) {
+            let (line, _) = argument.place.line_and_column();
+            return refuse(format!(
+                "the argument `{}:` on line {line} may or may not be for this function",
+                argument.text
+            ));
         }
         let (uses, mut text) = (self.uses(at), self.parsed.text.clone());
         uses.iter().rev().for_each(|bytes| text.replace_range(bytes.clone(), new));

@@ -4,6 +4,7 @@
 
 use super::text::bytes_in_words;
 use super::time_limit::{Clock, TimeLimit};
+use super::tuning::Tuning;
 use super::{Error, ErrorKind, Result};
 use rayon::prelude::*;
 use std::sync::atomic::Ordering::Relaxed;
@@ -23,6 +24,9 @@ pub enum Stop {
     Memory = 3,
 }
 
+/// Asking the machine for less than this would take longer than the allocation.
+const LEAST_BYTES_ASKED_OF_MACHINE: usize = 8 << 20;
+
 const ABANDONED: u8 = 4;
 /// Set beside any reason while some case of a sweep is past its own time limit.
 const CASE_OVERDUE: u8 = 128;
@@ -36,6 +40,9 @@ struct Shared {
     stop: OwnCacheLine<AtomicU8>,
     memory: usize,
     threads: usize,
+    tuning: Tuning,
+    /// Tells how many bytes the whole machine still has, if the host can.
+    machine_memory: OnceLock<fn() -> usize>,
     leased: AtomicUsize,
     positions: AtomicU64,
     task: Mutex<String>,
@@ -65,7 +72,34 @@ impl Default for Budget {
 impl Budget {
     /// A budget of `memory` bytes, taken only as needed, and `threads` threads.
     pub fn new(memory: usize, threads: usize) -> Self {
-        Self(Arc::new(Shared { memory, threads: threads.max(1), ..Shared::default() }))
+        #[cfg(not(test))]
+        let tuning = Tuning::default();
+        #[cfg(test)]
+        let tuning = super::tuning::FORCED.with_borrow(Tuning::clone);
+        Self::tuned(memory, threads, tuning)
+    }
+
+    pub(crate) fn tuned(memory: usize, threads: usize, tuning: Tuning) -> Self {
+        Self(Arc::new(Shared { memory, threads: threads.max(1), tuning, ..Shared::default() }))
+    }
+
+    #[inline]
+    pub(crate) fn tuning(&self) -> &Tuning {
+        &self.0.tuning
+    }
+
+    /// Lets tables see when other processes have left the machine short of memory.
+    pub(crate) fn watch_machine(&self, spare_bytes: fn() -> usize) {
+        self.0.machine_memory.get_or_init(|| spare_bytes);
+    }
+
+    /// How much of `wanted` a table may add without leaving the machine short.
+    pub(crate) fn machine_allows(&self, wanted: usize) -> usize {
+        match self.0.machine_memory.get() {
+            // Other processes may be growing at the same moment, so each takes only half of what it sees.
+            Some(spare_bytes) if wanted >= LEAST_BYTES_ASKED_OF_MACHINE => wanted.min(spare_bytes() / 2),
+            _ => wanted,
+        }
     }
 
     /// Makes whatever runs under this budget return an error promptly. Any thread may call it.

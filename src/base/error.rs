@@ -20,6 +20,15 @@ pub enum ErrorKind {
     Interrupted,
 }
 
+/// Why work has ended early, where code further up must act on that instead of reporting it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Reason {
+    /// This shard has done its share of a statement.
+    LeftToShards,
+    /// This shard has come to a file that only the last run writes.
+    LeftToLastRun,
+}
+
 /// What went wrong, where, and what to do about it.
 #[derive(Clone, Debug)]
 pub struct Error(Box<Details>);
@@ -27,6 +36,7 @@ pub struct Error(Box<Details>);
 #[derive(Clone, Debug)]
 struct Details {
     kind: ErrorKind,
+    reason: Option<Reason>,
     message: String,
     hint: Option<String>,
     /// Whether the hint is about a flag, which only the terminal program has.
@@ -41,18 +51,32 @@ struct Details {
 impl Error {
     #[cold]
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        let (message, notes) = (message.into(), Vec::new());
         Self(Box::new(Details {
             kind,
-            message,
+            reason: None,
+            message: message.into(),
             hint: None,
             is_hint_about_flag: false,
-            notes,
+            notes: Vec::new(),
             place: None,
             called_from: None,
             argument: None,
             has_position: false,
         }))
+    }
+
+    pub(crate) fn because(reason: Reason) -> Self {
+        let message = match reason {
+            Reason::LeftToShards => "the rest is left to the other shards",
+            Reason::LeftToLastRun => "the rest is left to the last run",
+        };
+        let mut error = Self::new(ErrorKind::Interrupted, message);
+        error.0.reason = Some(reason);
+        error
+    }
+
+    pub(crate) fn reason(&self) -> Option<Reason> {
+        self.0.reason
     }
 
     pub(crate) fn mistake(message: impl Into<String>) -> Self {

@@ -13,6 +13,7 @@ pub mod stoppable;
 pub mod text;
 pub mod text_table;
 mod time_limit;
+pub mod tuning;
 
 pub use bits::Bits;
 pub use budget::{Budget, Lease};

@@ -10,6 +10,15 @@ pub fn is_word(text: &str) -> bool {
         && letters.all(unicode_ident::is_xid_continue)
 }
 
+/// A number as other programs write it, such as `2.0` or `1E+03`, unless it is too long to read quickly.
+pub fn decimal(text: &str) -> Option<dashu_ratio::RBig> {
+    let has_short_exponent = text.split(['e', 'E']).nth(1).is_none_or(|exponent| exponent.len() <= 4);
+    if !has_short_exponent || text.len() > 400 || text.parse::<serde_json::Number>().is_err() {
+        return None;
+    }
+    dashu_ratio::RBig::from_str_decimal(text).ok()
+}
+
 /// Characters that a terminal acts on instead of showing, including those that reorder a line.
 pub fn is_control(letter: char) -> bool {
     letter.is_control() || matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
@@ -46,6 +55,19 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     let mut out = String::new();
     text.chars().for_each(|letter| if is_raw(letter) { push_escaped(&mut out, letter) } else { out.push(letter) });
     Cow::Owned(out)
+}
+
+/// Like `printable`, with every character outside ASCII spelled out too.
+pub fn in_ascii(text: &str) -> String {
+    let mut spelled = String::new();
+    for letter in printable(text).chars() {
+        if letter.is_ascii() {
+            spelled.push(letter);
+        } else {
+            spelled.extend(letter.escape_unicode());
+        }
+    }
+    spelled
 }
 
 /// `text` on one line, with nothing in it that a terminal or an XML parser would act on.

@@ -1,5 +1,6 @@
 //! The command line.
 
+use crate::base::tuning::Tuning;
 use crate::solve::store::Shard;
 use crate::syntax::tokens::is_name;
 use clap::{Args, ColorChoice, Parser, Subcommand};
@@ -48,6 +49,9 @@ pub enum Command {
         /// Some editors ask for this, which is the only way
         #[arg(long, hide = true)]
         stdio: bool,
+        /// End when this process does
+        #[arg(long = "clientProcessId", value_name = "PID")]
+        client_process: Option<u32>,
     },
     /// Check proofs from `write_proof` against the plain rules, and print what they prove
     Audit {
@@ -123,6 +127,19 @@ pub struct Options {
     /// When to use colour
     #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
     pub color: ColorChoice,
+    /// Change a threshold of the searches, for a benchmark
+    #[arg(long, global = true, hide = true, value_name = "NAME=VALUE", value_parser = threshold)]
+    tune: Vec<(String, usize)>,
+}
+
+impl Options {
+    pub fn tuning(&self) -> Tuning {
+        let mut tuning = Tuning::default();
+        for (name, value) in &self.tune {
+            tuning.set(name, *value).expect("the name was checked with the arguments");
+        }
+        tuning
+    }
 }
 
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
@@ -171,6 +188,13 @@ fn shard(text: &str) -> Result<Shard, String> {
         Some((Ok(index), Ok(count @ 1..))) if index <= count => Ok(Shard { index: index % count, count }),
         _ => Err("expected K/N with K at most N, such as 3/8".to_owned()),
     }
+}
+
+fn threshold(text: &str) -> Result<(String, usize), String> {
+    let (name, value) = setting(text)?;
+    let value = value.parse().map_err(|_| "expected a whole number after `=`")?;
+    Tuning::default().set(&name, value).map_err(|unknown| unknown.to_string())?;
+    Ok((name, value))
 }
 
 fn setting(text: &str) -> Result<(String, String), String> {

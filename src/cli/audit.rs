@@ -1,15 +1,20 @@
 //! `ngame audit`.
 
 use super::App;
-use crate::base::text::{counted, printable};
+use crate::base::text::{counted, in_ascii, listed, one_line};
 use crate::base::{ErrorKind, Result};
 use crate::eval::proofs::{Audited, audit_file};
 use crate::report::json;
 use std::path::{Path, PathBuf};
 
+/// Without `--timeout`, the definitions and each single step of a proof get this long.
+const LONGEST_STEP: std::time::Duration = std::time::Duration::from_secs(10);
+
 impl App {
     /// Reports on every file. The gravest error is returned, and sets the exit status.
     pub(super) fn audit(&self, files: &[PathBuf]) -> Result<()> {
+        // A stranger's definitions may run for ever.
+        self.watch.require_progress_within(LONGEST_STEP);
         let session = self.session()?;
         let mut result: Result<()> = Ok(());
         for file in files {
@@ -34,14 +39,19 @@ impl App {
         let (file, claim, definitions) = (file.to_string_lossy(), proof.claim.to_string(), proof.definitions());
         if self.terminal.json {
             let (claim, steps) = (claim.strip_prefix("claim "), proof.steps());
-            let fields = serde_json::json!({ "type": "audit", "file": file, "claim": claim, "definitions": definitions, "steps": steps });
+            let fields = serde_json::json!({ "type": "audit", "file": file, "claim": claim, "definitions": definitions, "redefined": proof.redefined(), "steps": steps });
             return self.terminal.print(&json::line(&fields));
         }
-        let under = match definitions.len() {
-            0 => String::new(),
-            count => format!(", under {}", counted(count, "definition", "definitions")),
-        };
-        let verdict = format!("{file}: proved in {}{under}", counted(proof.steps(), "step", "steps"));
-        self.terminal.print(&printable(&([definitions, &[claim, verdict]].concat().join("\n") + "\n")))
+        let mut verdict = format!("proved in {}", counted(proof.steps(), "step", "steps"));
+        if !definitions.is_empty() {
+            verdict += &format!(", under {}", counted(definitions.len(), "definition", "definitions"));
+        }
+        if !proof.redefined().is_empty() {
+            let names = proof.redefined().iter().map(|name| format!("`{name}`"));
+            verdict += &format!("; it redefines {}", listed(names, "and"));
+        }
+        // Outside ASCII, a character may be invisible or look like another, so that two names would pass for one.
+        let statement = in_ascii(&[definitions, &[claim]].concat().join("\n"));
+        self.terminal.print(&format!("{statement}\n{}: {}\n", one_line(&file), in_ascii(&verdict)))
     }
 }

@@ -19,6 +19,7 @@ use std::time::Duration;
 impl Session {
     /// A session whose scripts can read and write files, as the program's can. It needs the feature `cli`.
     pub fn with_files(budget: &Budget, console: impl Console) -> Result<Self> {
+        budget.watch_machine(super::machine::spare_memory);
         Self::hosted(budget, Arc::new(FileHost(Arc::new(ConsoleHost(console)))))
     }
 

@@ -49,10 +49,10 @@ pub fn command_line() -> ExitCode {
 /// Runs the program on these arguments, of which the first is its name, and ends the process.
 pub fn command_line_with(arguments: Vec<OsString>) -> ! {
     let Arguments { command, scripts, options } = Arguments::parse_from(arguments);
-    let budget = Budget::new(
-        options.memory.unwrap_or_else(machine::default_memory),
-        options.threads.map_or_else(machine::cores, usize::from),
-    );
+    let memory = options.memory.unwrap_or_else(machine::default_memory);
+    let threads = options.threads.map_or_else(machine::cores, usize::from);
+    let budget = Budget::tuned(memory, threads, options.tuning());
+    budget.watch_machine(machine::spare_memory);
     let terminal = Arc::new(Terminal::new(&options));
     #[cfg(unix)]
     termination::handle(terminal.clone());
@@ -68,7 +68,7 @@ pub fn command_line_with(arguments: Vec<OsString>) -> ! {
         Command::Run(scripts) => app.run(&scripts),
         Command::Check { files } => app.check(&files),
         Command::Fmt { files, check } => app.format(&files, check),
-        Command::Lsp { .. } => app.language_server(),
+        Command::Lsp { client_process, .. } => app.language_server(client_process),
         Command::Audit { files } => app.audit(&files),
         Command::Doc { files, update } => app.doc(&files, update),
         Command::Mdbook { question } if question.is_empty() => app.mdbook(),
@@ -98,7 +98,9 @@ impl App {
 
     fn session_in(&self, host: Arc<dyn Host>) -> Result<Session> {
         let mut session = Session::new(self.solver.clone(), host)?;
-        self.options.set.iter().try_for_each(|(name, text)| session.set(name, text))?;
+        for (name, text) in &self.options.set {
+            session.set(name, text);
+        }
         Ok(session)
     }
 

@@ -42,6 +42,25 @@ struct RunStatus {
     /// The REPL must keep its definitions, so there the process never ends for a stop.
     is_turn: bool,
     stopped: Option<Instant>,
+    progress: Option<Progress>,
+}
+
+/// A limit on the time in which the count of positions stands still.
+#[derive(Clone)]
+struct Progress {
+    limit: Duration,
+    positions: u64,
+    since: Instant,
+}
+
+impl Progress {
+    fn has_stalled(&mut self, positions: u64) -> bool {
+        if positions != self.positions {
+            self.positions = positions;
+            self.since = Instant::now();
+        }
+        self.since.elapsed() >= self.limit
+    }
 }
 
 impl Watch {
@@ -85,7 +104,17 @@ impl Watch {
             was_over_memory: false,
             is_turn,
             stopped: None,
+            progress: None,
         });
+    }
+
+    /// Stops the run if it counts no position for so long, unless the user has set a time limit.
+    pub fn require_progress_within(&self, limit: Duration) {
+        if self.timeout.is_none()
+            && let Some(work) = &mut *self.work()
+        {
+            work.progress = Some(Progress { limit, positions: self.budget.positions(), since: Instant::now() });
+        }
     }
 
     /// Runs one entry of the REPL, with the whole time limit to itself.
@@ -111,6 +140,7 @@ impl Watch {
         let (elapsed, memory) = (work.started.elapsed(), machine::resident_memory());
         work.peak_memory = work.peak_memory.max(memory);
         let is_over_memory = memory > work.memory_allowed;
+        let has_stalled = work.progress.as_mut().is_some_and(|progress| progress.has_stalled(self.budget.positions()));
         if let Err(error) = self.budget.check_host() {
             let is_overdue = work.stopped.get_or_insert_with(Instant::now).elapsed() > GRACE;
             if !work.is_turn && (is_overdue || memory / 2 > work.memory_allowed) {
@@ -121,7 +151,7 @@ impl Watch {
                 }
                 self.exit(Err(error));
             }
-        } else if self.timeout.is_some_and(|timeout| elapsed >= timeout) {
+        } else if has_stalled || self.timeout.is_some_and(|timeout| elapsed >= timeout) {
             self.budget.stop(Stop::Timeout);
         } else if is_over_memory && work.was_over_memory {
             self.budget.stop(Stop::Memory);

@@ -124,10 +124,13 @@ pub struct Function {
     pub origin: Origin,
 }
 
-/// Where code is written, and what it takes from outside any frame. Together they are all that it means.
+/// Where code is written, and what its names refer to. Together they are all that it means.
 pub struct Origin {
     pub place: Place,
+    /// The names that it takes from outside any frame.
     pub mentions: Vec<Mention>,
+    /// The names of the slots of the frame that it runs in.
+    pub locals: Vec<(Arc<str>, usize)>,
 }
 
 #[derive(Clone)]

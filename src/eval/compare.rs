@@ -51,6 +51,10 @@ impl Machine<'_> {
             (Value::List(a), Value::List(b)) | (Value::Tuple(a), Value::Tuple(b)) => {
                 Ok(a.len() == b.len() && all_equal(&mut a.iter().zip(b.iter().map(Some)))?)
             }
+            (Value::List(items), range @ Value::Range(_)) | (range @ Value::Range(_), Value::List(items)) => {
+                let numbers = Vec::from_iter(range.list_items().into_iter().flatten().take(items.len() + 1));
+                Ok(items.len() == numbers.len() && all_equal(&mut items.iter().zip(numbers.iter().map(Some)))?)
+            }
             (Value::Map(a), Value::Map(b)) => {
                 Ok(a.len() == b.len() && all_equal(&mut a.iter().map(|(key, value)| (value, b.get(key))))?)
             }
@@ -80,8 +84,14 @@ impl Machine<'_> {
                 }
                 Ok(Some(a.len().cmp(&b.len())))
             }
+            (Value::List(items), Value::Range(_)) => {
+                // Past the end of the list, all that matters is whether the range goes on.
+                let numbers = right.list_items().into_iter().flatten().take(items.len() + 1);
+                self.order(left, &Value::list_of(numbers)?)
+            }
+            (Value::Range(_), Value::List(_)) => Ok(self.order(right, left)?.map(Ordering::reverse)),
             (Value::Int(_) | Value::Number(_), Value::Int(_) | Value::Number(_))
-            | (Value::List(_) | Value::Range(_), Value::List(_) | Value::Range(_))
+            | (Value::Range(_), Value::Range(_))
             | (Value::Text(_), Value::Text(_))
             | (Value::Bool(_), Value::Bool(_)) => Ok(Some(left.cmp(right))),
             (Value::Set(a), Value::Set(b)) => {

@@ -4,6 +4,7 @@ use super::Event;
 use super::checks::Checks;
 use super::library::Library;
 use super::play::Match;
+use super::unwritten::Unwritten;
 use crate::base::decode;
 use crate::base::{Budget, Error, Place, Result, Source, limits};
 use crate::picture::{Format, Picture};
@@ -99,15 +100,21 @@ pub struct Context {
     pub host: Arc<dyn Host>,
     pub checks: Checks,
     pub library: Library,
+    pub unwritten: Unwritten,
 }
 
 impl Context {
+    pub fn new(solver: Solver, host: Arc<dyn Host>) -> Self {
+        Self { solver, host, checks: Checks::default(), library: Library::default(), unwritten: Unwritten::default() }
+    }
     pub fn budget(&self) -> &Budget {
         self.solver.budget()
     }
 
     pub fn open(&self, path: &Path) -> Result<Box<dyn BufRead + Send>> {
-        self.host.open(path).map_err(|cause| file_error("read", path, &cause))
+        let opened = self.host.open(path);
+        self.unwritten.check(path, opened.is_ok())?;
+        opened.map_err(|cause| file_error("read", path, &cause))
     }
 
     pub fn read_text(&self, path: &Path) -> Result<Arc<Source>> {

@@ -26,7 +26,7 @@ impl Context {
 
     fn load(self: &Arc<Self>, file: &File) -> Result<Arc<Globals>> {
         let source = Source::new(format!("{FOLDER}{}", file.name), file.text);
-        let (statements, globals) = Program::compile(&source, self, Globals::default(), FxHashMap::default())?;
+        let (statements, globals) = Program::compile(&source, self, Globals::default(), Default::default())?;
         statements.iter().try_for_each(|statement| Machine::run_top_level(self, statement))?;
         Ok(Arc::new(globals))
     }

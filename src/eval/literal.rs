@@ -31,6 +31,19 @@ pub fn printed_as(text: &str, solver: &Solver) -> Result<Option<Value>> {
     read().or_else(|error| if error.kind() == ErrorKind::Mistake { Ok(None) } else { Err(error) })
 }
 
+/// The string that `text` is a literal of, if it is one.
+pub fn string_literal(text: &str) -> Option<String> {
+    if !text.starts_with('"') {
+        return None;
+    }
+    match &parse(&Source::new("", text), &Default::default()).ok()?[..] {
+        [Statement { kind: StatementKind::Expr(Expr { kind: ExprKind::Text(string), place }), .. }] => {
+            (place.text() == text).then(|| string.to_string())
+        }
+        _ => None,
+    }
+}
+
 struct Reader<'a> {
     solver: &'a Solver,
     simplifies: bool,

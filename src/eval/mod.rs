@@ -27,11 +27,13 @@ pub mod play;
 pub mod proofs;
 mod ruleset;
 mod session;
+mod settings;
 pub mod standalone;
 mod statements;
 mod sweep;
 #[cfg(test)]
 mod tests;
+mod unwritten;
 pub mod value;
 
 pub use compile::outline;

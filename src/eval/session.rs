@@ -2,42 +2,43 @@
 
 use super::code::{Action, Arguments, Cell, Pattern, Step, TopLevel};
 use super::compile::outline::Outline;
-use super::compile::{Globals, Program, SETTING};
+use super::compile::{Globals, Program};
 use super::event::{Event, Solved};
 use super::host::{Context, Host};
 use super::library::blame_caller;
+use super::settings::{Setting, Settings};
 use super::{Machine, Value};
+use crate::base::error::Reason;
 use crate::base::{Budget, Place, Result, Source, stoppable};
 use crate::games::Flow;
 use crate::solve::Solver;
-use crate::solve::store::is_left_to_shards;
 use crate::syntax::Recovered;
 use crate::syntax::ast::Name;
-use rustc_hash::FxHashMap;
+
 use std::sync::Arc;
 
 #[derive(Clone)]
 pub struct Session {
     context: Arc<Context>,
     globals: Globals,
-    settings: FxHashMap<Arc<str>, Setting>,
+    settings: Settings,
+    /// The value that each setting has come to.
+    settled: Vec<(Arc<str>, Value)>,
     /// Every function defined so far, since an earlier one may refer to it weakly even after it is shadowed.
     functions: Vec<Cell>,
     succeeded: Vec<Place>,
 }
 
-#[derive(Clone)]
-struct Setting {
-    value: Value,
-    /// Whether it has yet to replace a `let`.
-    is_pending: bool,
-}
-
 impl Session {
     pub fn new(solver: Solver, host: Arc<dyn Host>) -> Result<Self> {
-        let context = Arc::new(Context { solver, host, checks: Default::default(), library: Default::default() });
-        let (globals, settings) = Default::default();
-        Ok(Self { context, globals, settings, functions: Vec::new(), succeeded: Vec::new() })
+        Ok(Self {
+            context: Arc::new(Context::new(solver, host)),
+            globals: Globals::default(),
+            settings: Settings::default(),
+            settled: Vec::new(),
+            functions: Vec::new(),
+            succeeded: Vec::new(),
+        })
     }
 
     pub fn budget(&self) -> &Budget {
@@ -48,21 +49,10 @@ impl Session {
         &self.context
     }
 
-    /// Defines `name` from outside. The text is an expression if it reads as one, and a string otherwise.
-    pub fn set(&mut self, name: &str, text: &str) -> Result<()> {
-        let (globals, succeeded) = (self.globals.clone(), self.succeeded.len());
-        let value = match self.run(&Source::new(SETTING, format!("let _ = ({text}\n)"))) {
-            Err(error) if error.kind() != crate::base::ErrorKind::Mistake => return Err(error),
-            ran => {
-                ran.ok().and_then(|()| self.lookup("_")).filter(|value| !value.is_callable() && !text.trim().is_empty())
-            }
-        };
-        let value = value.unwrap_or_else(|| text.into());
-        self.globals = globals;
-        self.succeeded.truncate(succeeded);
-        self.define(name, value.clone());
-        self.settings.insert(name.into(), Setting { value, is_pending: true });
-        Ok(())
+    /// Defines `name` from outside, in place of the first `let` of it.
+    pub fn set(&mut self, name: &str, text: &str) {
+        let setting = Setting::new(name, text, self.settings.clone());
+        self.settings.insert(name.into(), Arc::new(setting));
     }
 
     pub fn define(&mut self, name: &str, value: Value) {
@@ -71,23 +61,26 @@ impl Session {
 
     /// Finds the mistakes that can be seen without running anything, and what each name refers to.
     pub fn outline(&self, script: Recovered) -> Result<Outline> {
-        Program::outline(script, &self.context, self.globals.clone())
+        Program::outline(script, &self.context, self.globals.clone(), self.settings.clone())
     }
 
     /// Runs a script. After an error, the statements before it keep their effect.
     pub fn run(&mut self, source: &Arc<Source>) -> Result<()> {
-        let pending = self.settings.iter().filter(|(_, setting)| setting.is_pending);
-        let settings = pending.map(|(name, setting)| (name.clone(), setting.value.clone())).collect();
-        for statement in Program::compile(source, &self.context, self.globals.clone(), settings)?.0 {
+        for statement in Program::compile(source, &self.context, self.globals.clone(), self.settings.clone())?.0 {
             // A shard goes on to its share of the next statement, unless that may need what this one defines.
             let defines = || statement.exports.iter().any(|export| &*export.name != "_");
             match self.execute(&statement) {
-                Err(error) if is_left_to_shards(&error) && !defines() => continue,
+                Err(error) if error.reason() == Some(Reason::LeftToShards) && !defines() => {
+                    self.context.unwritten.add_unknown();
+                    continue;
+                }
                 ran => ran?,
             }
             let Some(written) = statement.written else { continue };
             for export in statement.exports {
-                self.settings.entry(export.name.clone()).and_modify(|setting| setting.is_pending = false);
+                if self.settings.shift_remove(&export.name).is_some() {
+                    self.settled.extend(export.cell.get().map(|value| (export.name.clone(), value.clone())));
+                }
                 self.globals.insert(export.name, export.cell);
             }
             self.succeeded.push(written);
@@ -112,7 +105,7 @@ impl Session {
     ) -> Result<Value> {
         let mut globals = self.globals.clone();
         globals.extend(more.into_iter().map(|(name, value)| (name, Arc::new(value.into()))));
-        let mut statements = Program::compile(source, &self.context, globals, FxHashMap::default())?.0;
+        let mut statements = Program::compile(source, &self.context, globals, self.settings.clone())?.0;
         let mut result = None;
         if let Some(TopLevel { step, exports, .. }) = statements.last_mut() {
             *step = match step.take() {
@@ -137,7 +130,7 @@ impl Session {
         }
         // The compiler has the best hints for an unknown name.
         let source = Source::new("<name>", name);
-        Program::compile(&source, &self.context, Globals::default(), FxHashMap::default())?;
+        Program::compile(&source, &self.context, Globals::default(), Settings::default())?;
         Err(crate::base::Error::mistake(format!("unknown name `{name}`")))
     }
 
@@ -170,9 +163,13 @@ impl Session {
         Machine::new(&self.context, Vec::new()).solved(subject)
     }
 
-    /// The value that `set` gave to `name`.
-    pub fn setting(&self, name: &str) -> Option<&Value> {
-        self.settings.get(name).map(|setting| &setting.value)
+    /// Each name that `set` has defined, with its value.
+    pub fn settings(&self) -> Result<Vec<(Arc<str>, Value)>> {
+        let mut settings = self.settled.clone();
+        for (name, setting) in &self.settings {
+            settings.push((name.clone(), setting.without_let(&self.context)?));
+        }
+        Ok(settings)
     }
 
     pub fn lookup(&self, name: &str) -> Option<Value> {

@@ -52,18 +52,10 @@ pub fn script(context: &Arc<Context>, value: &Value) -> Result<(String, String)>
     Err(Error::mistake(format!("cannot write {} as a script of its own", value.kind())).with_advice(advice))
 }
 
-fn closure_of(value: &Value) -> Option<&Closure> {
-    match value {
-        Value::Function(closure) | Value::Generator(closure) => Some(closure),
-        Value::Ruleset(rules) => Some(&rules.closure),
-        _ => None,
-    }
-}
-
 /// Adds the names in the script of `value`.
 fn needs_of(value: &Value, budget: &Budget, needs: &mut Vec<Need>) -> Result<()> {
     budget.check()?;
-    match (value, closure_of(value)) {
+    match (value, value.closure()) {
         (Value::Builtin(builtin), _) => needs.push((builtin.name().into(), value.clone())),
         // A nameless function's name is its text.
         (_, Some(closure)) if *closure.function.name == *closure.function.origin.place.text() => {
@@ -86,11 +78,11 @@ impl Definitions<'_> {
     /// Makes each name stand for its value.
     fn provide(&mut self, needs: &[Need]) -> Result<()> {
         // A function may need another value under the same name, so the plain values go last, and once more if need be.
-        let (functions, others): (Vec<_>, Vec<_>) = needs.iter().partition(|(_, value)| closure_of(value).is_some());
+        let (functions, others): (Vec<_>, Vec<_>) = needs.iter().partition(|(_, value)| value.closure().is_some());
         for (name, value) in others.iter().chain(&functions).chain(&others) {
             deeper(|| self.define(name, value))?;
         }
-        match needs.iter().find(|(name, value)| self.meanings.get(name) != Some(value)) {
+        match needs.iter().find(|(name, value)| !self.meanings.get(name).is_some_and(|known| known.is_same(value))) {
             Some((name, _)) => Err(ambiguous(name)),
             None => Ok(()),
         }
@@ -99,7 +91,7 @@ impl Definitions<'_> {
     fn define(&mut self, name: &Arc<str>, value: &Value) -> Result<()> {
         let budget = self.context.budget();
         let old = self.meanings.insert(name.clone(), value.clone());
-        if old.as_ref() == Some(value) {
+        if old.as_ref().is_some_and(|old| old.is_same(value)) {
             return Ok(());
         }
         let is_predefined =
@@ -108,7 +100,7 @@ impl Definitions<'_> {
         if old.is_some_and(|old| is_predefined || old.is_callable() || value.is_callable()) {
             return Err(ambiguous(name));
         }
-        let (mut needs, written) = (Vec::new(), closure_of(value).filter(|closure| closure.function.name == *name));
+        let (mut needs, written) = (Vec::new(), value.closure().filter(|closure| closure.function.name == *name));
         let text = match written {
             _ if is_predefined => return Ok(()),
             Some(closure) => {

@@ -18,6 +18,7 @@ pub struct Held {
     class: AtomicU64,
     pub nesting: usize,
     pub are_impartial: bool,
+    pub have_users_rules: bool,
 }
 
 impl Held {
@@ -37,6 +38,7 @@ impl Held {
             class: CLASSES.fetch_add(1, Relaxed).into(),
             nesting: limits::VALUE_DEPTH.admit(deepest + 1)?,
             are_impartial: positions.iter().all(|position| position.is_impartial()),
+            have_users_rules: positions.iter().any(|position| position.has_users_rules()),
             positions,
         })
     }

@@ -105,6 +105,14 @@ impl Game for Literal {
         true
     }
 
+    fn has_users_rules(&self) -> bool {
+        self.options.have_users_rules
+    }
+
+    fn inner_positions(&self) -> &[Position] {
+        &self.options
+    }
+
     fn nesting(&self) -> usize {
         self.options.nesting
     }

@@ -63,6 +63,14 @@ impl Game for Misere {
         self.0.names_moves_by_options()
     }
 
+    fn has_users_rules(&self) -> bool {
+        self.0.has_users_rules()
+    }
+
+    fn inner_positions(&self) -> &[Position] {
+        std::slice::from_ref(&self.0)
+    }
+
     fn nesting(&self) -> usize {
         self.0.nesting() + 1
     }

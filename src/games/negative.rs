@@ -68,6 +68,14 @@ impl Game for Negative {
         self.0.names_moves_by_options()
     }
 
+    fn has_users_rules(&self) -> bool {
+        self.0.has_users_rules()
+    }
+
+    fn inner_positions(&self) -> &[Position] {
+        std::slice::from_ref(&self.0)
+    }
+
     fn nesting(&self) -> usize {
         self.0.nesting() + 1
     }

@@ -102,6 +102,14 @@ impl Game for Neighboring {
         self.games.are_impartial
     }
 
+    fn has_users_rules(&self) -> bool {
+        self.games.have_users_rules
+    }
+
+    fn inner_positions(&self) -> &[Position] {
+        &self.games
+    }
+
     fn nesting(&self) -> usize {
         self.games.nesting
     }

@@ -111,6 +111,16 @@ pub trait Game: Structural + Debug + Send + Sync {
         0
     }
 
+    /// Whether a script's ruleset takes part. Only then can play repeat a position, or the rules make a mistake.
+    fn has_users_rules(&self) -> bool {
+        false
+    }
+
+    /// The positions that this one is built from, such as the parts of a sum.
+    fn inner_positions(&self) -> &[Position] {
+        &[]
+    }
+
     /// The position after a legal move. A ruleset with too many moves to list overrides this.
     fn after(&self, player: Player, chosen: &Move, budget: &Budget) -> Result<Position> {
         let mut found = None;
@@ -300,7 +310,10 @@ impl<T: Any + Eq + Hash> Structural for T {
     }
 }
 
-/// An immutable position of any ruleset. `==` compares how positions are built, not their values.
+/// An immutable position of any ruleset.
+///
+/// `==` holds only if nothing in the language can tell two positions apart. It is the one meaning of "the same
+/// position" for every solver, sum and proof. It does not compare values.
 #[derive(Clone, Debug)]
 pub struct Position(Arc<dyn Game>);
 

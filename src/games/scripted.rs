@@ -282,6 +282,10 @@ impl Game for Scripted {
         self.rules.kind().players.as_ref().map(|names| &*names[player as usize])
     }
 
+    fn has_users_rules(&self) -> bool {
+        true
+    }
+
     fn nesting(&self) -> usize {
         match &self.key {
             Key::Packed(_) => 0,

@@ -97,6 +97,14 @@ impl Game for Sum {
         self.0.are_impartial
     }
 
+    fn has_users_rules(&self) -> bool {
+        self.0.have_users_rules
+    }
+
+    fn inner_positions(&self) -> &[Position] {
+        &self.0
+    }
+
     fn nesting(&self) -> usize {
         self.0.nesting
     }

@@ -46,6 +46,7 @@ impl<'a> Reader<'a> {
         loop {
             let step = self.step()?;
             checker.apply(&step).map_err(|error| self.blame(error))?;
+            self.budget.count_positions(1);
             if step == Step::End {
                 return self.finish();
             }

@@ -125,6 +125,11 @@ pub trait Engine {
         Ok(false)
     }
 
+    /// Whether play from a position with a user's rules is sure to end.
+    fn is_known_to_end(&self, _: Case<'_>) -> Result<bool> {
+        Ok(false)
+    }
+
     fn witness(&self, _: Case<'_>) -> Result<Vec<TextTable>> {
         Ok(Vec::new())
     }

@@ -10,6 +10,8 @@ mod independence;
 mod kernel;
 mod line;
 mod misere_forms;
+#[cfg(test)]
+mod mixed_tests;
 mod naive;
 pub mod optimal;
 pub mod store;
@@ -33,33 +35,37 @@ use std::cmp::Ordering;
 use std::sync::Arc;
 
 /// Finds the engine for a position, if the position is of one given ruleset.
-type Row = fn(&Position) -> Option<&dyn Engine>;
+type Row = for<'a> fn(&'a Position, &Budget) -> Option<&'a dyn Engine>;
 
-fn row<G: Game + Engine>(position: &Position) -> Option<&dyn Engine> {
+fn row<'a, G: Game + Engine>(position: &'a Position, _: &Budget) -> Option<&'a dyn Engine> {
     position.downcast::<G>().map(|game| game as &dyn Engine)
 }
 
-/// One row for each ruleset with an engine of its own.
-const ENGINES: &[Row] = &[
-    row::<Sum>,
-    row::<Heaps>,
-    row::<Named>,
-    row::<Negative>,
-    row::<TokenGame>,
-    token::misere_row,
-    engines::misere::sums::row,
-    kayles::row,
-    row::<Misere>,
-    row::<Neighboring>,
-    row::<Coloring>,
-    row::<crate::games::occupation::Occupation>,
-    row::<crate::games::positional::Positional>,
-    row::<crate::games::scripted::Scripted>,
+/// One row for each ruleset with an engine of its own. A store records the name beside each answer.
+const ENGINES: &[(&str, Row)] = &[
+    ("sums", row::<Sum>),
+    ("heaps", row::<Heaps>),
+    ("values", row::<Named>),
+    ("negatives", row::<Negative>),
+    ("token games", row::<TokenGame>),
+    ("token games", |position, _| token::misere_row(position)),
+    ("misère sums", engines::misere::sums::row),
+    ("Kayles", |position, _| kayles::row(position)),
+    ("misère play", row::<Misere>),
+    ("Neighboring-R", row::<Neighboring>),
+    ("Col and Snort", row::<Coloring>),
+    ("occupation games", row::<crate::games::occupation::Occupation>),
+    ("positional games", row::<crate::games::positional::Positional>),
+    ("rulesets", row::<crate::games::scripted::Scripted>),
 ];
 
 /// The engine for a position, without compiling its rules.
-fn plain_engine_for(position: &Position) -> &dyn Engine {
-    ENGINES.iter().find_map(|row| row(position)).unwrap_or(&generic::Generic)
+fn plain_engine_for<'a>(position: &'a Position, budget: &Budget) -> &'a dyn Engine {
+    ENGINES.iter().find_map(|(_, row)| row(position, budget)).unwrap_or(&generic::Generic)
+}
+
+fn engine_name(position: &Position, budget: &Budget) -> &'static str {
+    ENGINES.iter().find(|(_, row)| row(position, budget).is_some()).map_or("plain search", |(name, _)| name)
 }
 
 /// Which means a solver may use.
@@ -150,8 +156,16 @@ impl Solver {
     fn engine_for<'a>(&self, position: &'a Position) -> &'a dyn Engine {
         match self.strategy {
             Strategy::Naive => &naive::Naive,
-            _ => compiled::row(position).unwrap_or_else(|| plain_engine_for(position)),
+            _ => compiled::row(position).unwrap_or_else(|| plain_engine_for(position, &self.budget)),
         }
+    }
+
+    /// Whether all play from a position is sure to end. This does not search, so a game may end and not be known to.
+    fn is_known_to_end(&self, position: &Position) -> Result<bool> {
+        if !position.has_users_rules() {
+            return Ok(true);
+        }
+        self.ask(position, |engine, case| engine.is_known_to_end(case))
     }
 
     /// How the outcome would be found. This does not search.
@@ -210,7 +224,7 @@ impl Solver {
             return Err(Error::mistake("misère positions cannot be compared, because values describe normal play")
                 .with_advice("compare their outcomes, or ask whether they are `identical`"));
         }
-        if a == b {
+        if a == b && self.is_known_to_end(a)? {
             return Ok(Some(Ordering::Equal));
         }
         Ok(match self.outcome(&Sum::of(vec![a.clone(), Negative::of(b.clone())?])?)? {

@@ -3,7 +3,7 @@
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { bracketMatching, StreamLanguage, syntaxHighlighting } from "@codemirror/language";
 import { type Diagnostic, linter, lintGutter, setDiagnostics } from "@codemirror/lint";
-import type { Text } from "@codemirror/state";
+import { EditorState, type Extension, type Text } from "@codemirror/state";
 import { EditorView, keymap, lineNumbers, type ViewUpdate } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 import grammar from "../../../grammar/ngame.tmLanguage.json";
@@ -54,7 +54,7 @@ export class Editor {
   readonly #view: EditorView;
   /** An error of the last run, which a check of the same text would not find. */
   #failed?: { text: string; problem: Problem };
-  #isLoading = false;
+  readonly #extensions: Extension;
 
   constructor(parent: Element, { run, check, edit }: Actions) {
     const lint = async ({ state: { doc } }: EditorView) => {
@@ -62,7 +62,7 @@ export class Editor {
       return diagnostics(doc, this.#failed?.text === doc.toString() ? this.#failed.problem : problem);
     };
     const onUpdate = ({ docChanged, changes, startState, state }: ViewUpdate) => {
-      if (!docChanged || this.#isLoading) return;
+      if (!docChanged) return;
       let removed = 0;
       changes.iterChangedRanges((from, to) => (removed += to - from));
       // A browser may report a paste over everything without the ends that the two texts share.
@@ -70,26 +70,27 @@ export class Editor {
       edit(state.doc.toString(), Math.max(removed, to - from) >= startState.doc.toString().trim().length);
     };
     const runKey = { key: "Mod-Enter", run: () => (run(), true) };
-    this.#view = new EditorView({
-      parent,
-      extensions: [
-        [lineNumbers(), history(), bracketMatching(), EditorView.lineWrapping],
-        [language, syntaxHighlighting(classHighlighter), linter(lint, { delay: 400 }), lintGutter()],
-        keymap.of([runKey, ...defaultKeymap, ...historyKeymap]),
-        EditorView.updateListener.of(onUpdate),
-        EditorView.contentAttributes.of({ "aria-label": "Script" }),
-      ],
-    });
+    this.#extensions = [
+      [lineNumbers(), history(), bracketMatching(), EditorView.lineWrapping],
+      [language, syntaxHighlighting(classHighlighter), linter(lint, { delay: 400 }), lintGutter()],
+      keymap.of([runKey, ...defaultKeymap, ...historyKeymap]),
+      EditorView.updateListener.of(onUpdate),
+      EditorView.contentAttributes.of({ "aria-label": "Script" }),
+    ];
+    this.#view = new EditorView({ parent, extensions: this.#extensions });
   }
 
   get text(): string {
     return this.#view.state.doc.toString();
   }
 
-  set text(insert: string) {
-    this.#isLoading = true;
-    this.#view.dispatch({ changes: { from: 0, to: this.#view.state.doc.length, insert }, scrollIntoView: true });
-    this.#isLoading = false;
+  /** Starts on another script, with no history, so that undoing stops at this text. */
+  open(text: string): void {
+    this.#view.setState(EditorState.create({ doc: text, extensions: this.#extensions }));
+  }
+
+  focus(): void {
+    this.#view.focus();
   }
 
   /** Underlines what went wrong in a run of `text`, unless the script has changed since. */

@@ -32,6 +32,7 @@ const byId = <T extends HTMLElement>(id: string) => document.getElementById(id) 
 const [results, status] = [byId("results"), byId("status")];
 const [menu, limit] = [byId<HTMLSelectElement>("examples"), byId<HTMLSelectElement>("limit")];
 const stopButton = byId<HTMLButtonElement>("stop");
+const deleteButton = byId<HTMLButtonElement>("delete");
 
 const ownScripts = element("optgroup", { label: "Your scripts" });
 
@@ -106,30 +107,62 @@ async function run(): Promise<void> {
 function edit(text: string, isReplaced: boolean): void {
   // Undoing a replacement brings the example's folder back.
   name = Object.keys(files).find((path) => files[path] === text) ?? (isReplaced ? UNNAMED : name);
-  const isChangedElsewhere = kept && (drafts.load(kept.key)?.text ?? kept.text) !== kept.text;
-  const key = kept && !isChangedElsewhere ? kept.key : drafts.newKey();
-  if (!drafts.save(key, name, text)) {
+  const key = keyFor(text, isReplaced);
+  if (key === undefined) {
+    setKept(undefined);
+  } else if (drafts.save(key, name, text)) {
+    if (key !== kept?.key || location.hash) history.replaceState(key, "", location.pathname + location.search);
+    setKept({ key, text });
+  } else {
     status.textContent = "This browser will not keep your text: use Copy link";
-    return;
   }
-  if (key !== kept?.key || location.hash) history.replaceState(key, "", location.pathname + location.search);
-  kept = { key, text };
+}
+
+/** Where an edited text belongs. It never takes the place of another script, or of one that another tab has open. */
+function keyFor(text: string, isReplaced: boolean): string | undefined {
+  // Erasing the last letter is no new start.
+  if (kept && isReplaced && kept.text.trim().length <= 1 && drafts.mayChange(kept.key, kept.text)) {
+    drafts.remove(kept.key);
+  }
+  if (text.trim() === "") return undefined;
+  if (isReplaced) return drafts.all().find((draft) => draft.text === text)?.key ?? drafts.newKey();
+  return kept && drafts.mayChange(kept.key, kept.text) ? kept.key : drafts.newKey();
+}
+
+function setKept(script: typeof kept): void {
+  kept = script;
+  drafts.hold(script?.key);
+  deleteButton.disabled = !script;
   listOwnScripts();
 }
 
 function listOwnScripts(): void {
-  const title = (text: string) => text.trim().split("\n", 1)[0]!.slice(0, 40);
-  ownScripts.replaceChildren(...drafts.all().map(({ key, text }) => new Option(title(text), key)));
+  const saved = drafts.all();
+  const titles = drafts.titles(saved, (draft) => files[draft.name] ?? WELCOME);
+  ownScripts.replaceChildren(...saved.map((draft, index) => new Option(titles[index], draft.key)));
   ownScripts.hidden = !ownScripts.hasChildNodes();
   menu.value = kept?.key ?? (editor.text === files[name] ? name : "");
   if (menu.selectedIndex < 0) menu.value = "";
 }
 
 function open(path: string, text: string, key?: string): void {
-  [name, editor.text] = [path, text];
-  kept = key === undefined ? undefined : { key, text };
-  listOwnScripts();
+  name = path;
+  editor.open(text);
+  if (key !== undefined) drafts.noteInTab(key, { name, text });
+  setKept(key === undefined ? undefined : { key, text });
   void run();
+}
+
+function newScript(): void {
+  history.replaceState(null, "", "#script=");
+  open(UNNAMED, "");
+  editor.focus();
+}
+
+function deleteScript(): void {
+  if (!kept || !confirm("Delete this script from the browser's storage?")) return;
+  drafts.remove(kept.key);
+  newScript();
 }
 
 function openFromMenu(): void {
@@ -144,8 +177,11 @@ function openAddress(): void {
   // Whoever made a link does not choose how long it may run.
   limit.selectedIndex = 0;
   const key = typeof history.state === "string" ? history.state : location.hash ? undefined : drafts.all()[0]?.key;
-  const draft = key === undefined ? undefined : drafts.load(key);
-  if (draft) return open(draft.name, draft.text, key);
+  const draft = key === undefined ? undefined : (drafts.loadFromTab(key) ?? drafts.load(key));
+  if (draft) {
+    history.replaceState(key, "");
+    return open(draft.name, draft.text, key);
+  }
   const link = new URLSearchParams(location.hash.slice(1));
   const path = link.get("example") ?? UNNAMED;
   open(path, link.get("script") ?? (Object.hasOwn(files, path) ? files[path]! : WELCOME));
@@ -173,6 +209,9 @@ async function start(): Promise<void> {
   limit.onchange = limitBoards;
   byId("run").onclick = run;
   byId("share").onclick = share;
+  byId("new").onclick = newScript;
+  deleteButton.onclick = deleteScript;
+  onstorage = listOwnScripts;
   stopButton.onclick = () => runner.stop();
   onhashchange = openAddress;
   openAddress();

@@ -212,3 +212,66 @@ void test("the manual's search finds built-ins that are common words", () =>
       await page.locator(`a[href*="highlight=${name}#${name}"]`).first().waitFor();
     }
   }));
+
+const script = (page: Page) => page.getByRole("textbox", { name: "Script" });
+const savedScripts = (page: Page) => page.locator("optgroup option").allTextContents();
+
+async function append(page: Page, text: string): Promise<void> {
+  await script(page).press("Control+End");
+  await page.keyboard.type(text);
+}
+
+void test("each tab keeps its own script", () =>
+  visit(playground("print 1"), async (first) => {
+    await see(first, "Done");
+    await append(first, "1");
+    const second = await first.context().newPage();
+    await second.goto(first.url());
+    await see(second, "11");
+    await append(second, "2");
+    await first.reload();
+    await see(first, "Done");
+    await second.reload();
+    await see(second, "112");
+    assert.equal(await script(first).textContent(), "print 11");
+    assert.deepEqual(await savedScripts(first), ["print 112", "print 11"]);
+  }));
+
+void test("undo stops at the text that was opened", () =>
+  visit(playground("print 1"), async (page) => {
+    await see(page, "Done");
+    await append(page, "1");
+    await page.reload();
+    await see(page, "11");
+    await script(page).press("Control+z");
+    await page.getByLabel("Examples").selectOption("rulesets/wythoff.ngame");
+    await page.getByLabel("Examples").selectOption({ label: "print 11" });
+    await script(page).press("Control+z");
+    assert.equal(await script(page).textContent(), "print 11");
+    assert.deepEqual(await savedScripts(page), ["print 11"]);
+  }));
+
+void test("a new script replaces no other, and each has a title of its own", () =>
+  visit("playground/index.html", async (page) => {
+    await see(page, "Your move.");
+    await append(page, "print 1");
+    await page.keyboard.press("Control+a");
+    await page.keyboard.type("print 2");
+    await page.keyboard.press("Control+a");
+    await page.keyboard.press("Delete");
+    await page.keyboard.type("print 3");
+    await press(page, "New script");
+    await page.keyboard.type("print 2");
+    assert.deepEqual(await savedScripts(page), ["print 2 (2)", "print 3", "print 2", "print 1"]);
+    page.once("dialog", (dialog) => void dialog.accept());
+    await press(page, "Delete script");
+    assert.deepEqual(await savedScripts(page), ["print 3", "print 2", "print 1"]);
+  }));
+
+void test("a script that release 0.1 saved still opens", () =>
+  visit("index.html", async (page) => {
+    const saved = '{"name":"script.ngame","text":"print 6 * 7","time":1}';
+    await page.evaluate((text) => localStorage.setItem("ngame-script-1-a", text), saved);
+    await page.getByRole("link", { name: "Playground", exact: true }).click();
+    await see(page, "42");
+  }));

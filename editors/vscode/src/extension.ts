@@ -3,10 +3,14 @@ import { LanguageClient } from "vscode-languageclient/node";
 
 let client: LanguageClient | undefined;
 
-async function start(): Promise<void> {
+async function start(context: ExtensionContext): Promise<void> {
   await deactivate();
   const command = workspace.getConfiguration("ngame").get("path", "ngame");
-  client = new LanguageClient("ngame", "ngame", { command, args: ["lsp"] }, { documentSelector: [{ language: "ngame" }] });
+  // A program is looked for in the working folder too: always on Windows, and elsewhere for a relative path or PATH.
+  // That folder is the workspace by default, which must not get to choose the program unless it is trusted.
+  const options = workspace.isTrusted ? {} : { cwd: context.extensionPath };
+  const server = { command, args: ["lsp"], options };
+  client = new LanguageClient("ngame", "ngame", server, { documentSelector: [{ language: "ngame" }] });
   try {
     await client.start();
   } catch {
@@ -16,10 +20,10 @@ async function start(): Promise<void> {
 
 export async function activate(context: ExtensionContext): Promise<void> {
   const restart = workspace.onDidChangeConfiguration(async (change) => {
-    if (change.affectsConfiguration("ngame.path")) await start();
+    if (change.affectsConfiguration("ngame.path")) await start(context);
   });
-  context.subscriptions.push(restart);
-  await start();
+  context.subscriptions.push(restart, workspace.onDidGrantWorkspaceTrust(() => start(context)));
+  await start(context);
 }
 
 export async function deactivate(): Promise<void> {

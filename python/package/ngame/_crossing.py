@@ -11,7 +11,7 @@ from collections.abc import Set as AbstractSet
 from fractions import Fraction
 from typing import Any
 
-from . import _native, _networkx, _session, _values
+from . import _native, _networkx, _sage, _session, _values
 from ._errors import ConversionError, LimitError
 
 MOST_ITEMS = 100_000_000
@@ -19,6 +19,17 @@ MOST_ITEMS = 100_000_000
 
 def ngame_name(name: str) -> str:
     return name[:-1] if name.endswith("_") and keyword.iskeyword(name[:-1]) else name
+
+
+def as_printed(real: numbers.Real) -> Fraction:
+    """The decimal that a floating-point number prints as, which is what a script would read."""
+    try:
+        decimal = Fraction(str(real))
+    except ValueError:
+        raise ConversionError(f"ngame has no number {real}") from None
+    # Sage prints fewer digits than it has. numpy prints all that its narrower types have.
+    is_complete = hasattr(real, "dtype") or math.isinf(real) or float(decimal) == float(real)
+    return decimal if is_complete else Fraction(repr(float(real)))
 
 
 class Crossing:
@@ -52,13 +63,12 @@ class Crossing:
             return value._handle
         if (networkx := sys.modules.get("networkx")) and isinstance(value, networkx.Graph):
             return _networkx.to_ngame(value, None, self)
+        if _sage.is_graph(value):
+            return _sage.to_ngame(value, self)
         if isinstance(value, numbers.Integral):
             return int(value)
-        if isinstance(value, float):
-            if not math.isfinite(value):
-                raise ConversionError(f"ngame has no number {value}")
-            # The decimal that the float prints as, which is what a script would read.
-            value = Fraction(float.__repr__(value))
+        if isinstance(value, numbers.Real) and not isinstance(value, numbers.Rational):
+            value = as_printed(value)
         if hasattr(value, "tolist"):
             return value.tolist()
         if hasattr(value, "as_integer_ratio"):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import numbers
 import sys
 import threading
 from collections.abc import Callable, Iterable, Mapping
@@ -18,6 +19,13 @@ MOST_THREADS = 1024
 LEAST_MEMORY = 1 << 20
 
 
+def _integer_between(least: int, most: int, given: object, expected: str) -> int:
+    """Takes the integers of numpy and Sage too."""
+    if isinstance(given, numbers.Integral) and least <= int(given) <= most:
+        return int(given)
+    raise MistakeError(f"expected {expected}, found {given!r}")
+
+
 class Session:
     """Definitions that last from one request to the next, and what the solver has learnt.
 
@@ -28,10 +36,11 @@ class Session:
     __module__ = "ngame"
 
     def __init__(self, *, timeout: float | None = None, threads: int | None = None, memory: int | None = None) -> None:
-        if threads is not None and not (isinstance(threads, int) and 1 <= threads <= MOST_THREADS):
-            raise MistakeError(f"expected from 1 to {MOST_THREADS} threads, found {threads!r}")
-        if memory is not None and not (isinstance(memory, int) and LEAST_MEMORY <= memory <= sys.maxsize):
-            raise MistakeError(f"expected the memory as an integer of at least {LEAST_MEMORY} bytes, found {memory!r}")
+        if threads is not None:
+            threads = _integer_between(1, MOST_THREADS, threads, f"from 1 to {MOST_THREADS} threads")
+        if memory is not None:
+            expected = f"the memory as an integer of at least {LEAST_MEMORY} bytes"
+            memory = _integer_between(LEAST_MEMORY, sys.maxsize, memory, expected)
         self.timeout = timeout
         self._size = (threads, memory)
         self._core = _native.Core(threads, memory)
@@ -48,9 +57,10 @@ class Session:
 
     @timeout.setter
     def timeout(self, seconds: float | None) -> None:
-        if seconds is not None and not (isinstance(seconds, (int, float)) and seconds > 0):
-            raise MistakeError(f"expected a timeout of more than 0 seconds, found {seconds!r}")
-        self._timeout = seconds
+        given: object = seconds
+        if given is not None and not (isinstance(given, numbers.Real) and float(given) > 0):
+            raise MistakeError(f"expected a timeout of more than 0 seconds, found {given!r}")
+        self._timeout = None if seconds is None else float(seconds)
 
     def run(self, script: str) -> None:
         """Runs a script, prints its results, and keeps its definitions."""

@@ -38,6 +38,12 @@ impl PageHost {
         Self { folder: page.parent().unwrap_or(page).to_owned(), page_io: Arc::default() }
     }
 
+    /// Another host for the same page. It has what the examples have written, and has read nothing yet.
+    pub fn afresh(&self) -> Self {
+        let page_io = PageIo { written: self.page_io().written.clone(), has_boards: true, ..PageIo::default() };
+        Self { folder: self.folder.clone(), page_io: Arc::new(page_io.into()) }
+    }
+
     pub fn page_io(&self) -> MutexGuard<'_, PageIo> {
         self.page_io.lock().unwrap_or_else(PoisonError::into_inner)
     }

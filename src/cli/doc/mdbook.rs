@@ -1,6 +1,7 @@
 //! `ngame mdbook`: a preprocessor that checks each chapter, and puts HTML in the place of its examples.
 
 use super::Problems;
+use super::boards::Boards;
 use super::html;
 use super::page::Page;
 use super::run::PageRun;
@@ -12,6 +13,8 @@ use std::path::{Path, PathBuf};
 
 /// What mdBook says about the book as a whole.
 struct BookConfig {
+    /// The folder of `book.toml`, and that of the chapters.
+    root: PathBuf,
     folder: PathBuf,
     is_html: bool,
     /// The address of `ngame.js`, from the top of the book. Without it there are no boards.
@@ -28,6 +31,7 @@ impl App {
         })?;
         let (root, config) = (Path::new(context["root"].as_str().unwrap_or_default()), &context["config"]);
         let setting = BookConfig {
+            root: root.to_owned(),
             folder: root.join(config["book"]["src"].as_str().unwrap_or("src")).components().collect(),
             is_html: context["renderer"] == "html",
             boards: config["preprocessor"]["ngame"]["boards"].as_str().map(str::to_owned),
@@ -61,11 +65,13 @@ impl App {
         let run = PageRun::of(&page, self, setting.boards.is_some())?;
         run.stale().iter().for_each(|stale| problems.add(stale.complaint()));
         if setting.is_html {
-            let boards = setting.boards.as_ref().map(|address| match address.starts_with('/') {
-                true => address.clone(),
-                false => "../".repeat(normalised(path.as_ref()).components().skip(1).count()) + address,
+            let up_to_top = "../".repeat(normalised(path.as_ref()).components().skip(1).count());
+            let boards = setting.boards.as_ref().map(|address| Boards {
+                app: self,
+                address: if address.starts_with('/') { address.clone() } else { up_to_top + address },
+                project: &setting.root,
             });
-            chapter["content"] = html::chapter(&run, boards.as_deref())?.into();
+            chapter["content"] = html::chapter(&run, boards.as_ref())?.into();
         }
         Ok(())
     }

@@ -1,5 +1,6 @@
 //! Examples in Markdown: `ngame doc` checks or updates them, and `ngame mdbook` puts them in a book.
 
+mod boards;
 mod host;
 mod html;
 mod mdbook;
@@ -31,6 +32,10 @@ impl App {
             return Err(Error::mistake(format!("cannot update {name}: expected a file saved as UTF-8")));
         }
         let page = Page::read(exact.map_or(decoded, |text| Source::new(&*name, text)))?;
+        if updates && let Some(opening) = &page.unclosed {
+            let error = Error::mistake(format!("cannot update {name}: this block is never closed"));
+            return Err(error.with_advice("add its closing fence, or the text after it would be lost").at(opening));
+        }
         let run = PageRun::of(&page, self, false)?;
         let stale = run.stale();
         if !updates && !stale.is_empty() {

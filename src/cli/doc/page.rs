@@ -26,6 +26,8 @@ pub struct Page {
     pub examples: Vec<Example>,
     /// `output` blocks that come too late after an example to be its own.
     pub strays: Vec<Place>,
+    /// The first block that seems to lack its closing fence, and so to have swallowed what comes after it.
+    pub unclosed: Option<Place>,
     /// Each line, without its line end.
     lines: Vec<Range<usize>>,
 }
@@ -57,8 +59,11 @@ pub type Edit = (Range<usize>, String);
 impl Page {
     pub fn read(source: Arc<Source>) -> Result<Self> {
         let text = &source.text;
-        let lines = text.lines().map(|line| source.place_of(line).bytes).collect();
-        let mut page = Self { source: source.clone(), examples: Vec::new(), strays: Vec::new(), lines };
+        // The parser does not know a lone carriage return as a line end. Its stand-in leaves every byte in its place.
+        let text = &with_line_feeds(text);
+        let start_of = |line: &str| line.as_ptr().addr() - text.as_ptr().addr();
+        let lines = text.lines().map(|line| start_of(line)..start_of(line) + line.len()).collect();
+        let mut page = Self { source: source.clone(), examples: Vec::new(), strays: Vec::new(), unclosed: None, lines };
         let body = text.trim_start_matches('\u{feff}');
         let skipped = text.len() - body.len();
         let mut events = Parser::new_ext(body, MARKDOWN).into_offset_iter();
@@ -75,6 +80,10 @@ impl Page {
                 .collect();
             let fence = page.fence(range.start + skipped..range.end + skipped, &content)?;
             let mut words = info.split([' ', '\t', ',']).filter(|word| !word.is_empty());
+            let is_output = words.clone().next() == Some("output");
+            if !page.is_closed(&fence) || is_output && fence.holds_an_opening() {
+                page.unclosed.get_or_insert_with(|| fence.opening.clone());
+            }
             let open = page.examples.last_mut().filter(|last| is_after_example && last.output.is_none());
             is_after_example = match (words.next(), open) {
                 (Some("ngame"), _) => {
@@ -104,6 +113,13 @@ impl Page {
         Ok(Fence { content, opening, end, line })
     }
 
+    /// Whether a closing fence ends the block, and not the end of the page or of a list.
+    fn is_closed(&self, fence: &Fence) -> bool {
+        let after_content = self.lines.get(fence.line + 1 + fence.content.text.lines().count());
+        after_content
+            .is_some_and(|line| line.start < fence.end && self.source.text[line.clone()].contains(fence.rule()))
+    }
+
     /// Where a place in one of the page's examples is on the page.
     pub fn locate(&self, place: &Place) -> Option<Place> {
         let mut fences = self.examples.iter().map(|example| &example.code);
@@ -122,7 +138,8 @@ impl Page {
     /// The edit that makes a block hold `content`, inside the same lists and quotes, and with the same line ends.
     pub fn refill(&self, fence: &Fence, content: &str) -> Edit {
         let (text, opening) = (&self.source.text, fence.opening.text());
-        let line_end = if text[fence.opening.bytes.end..].starts_with('\r') { "\r\n" } else { "\n" };
+        let after_opening = &text[fence.opening.bytes.end..];
+        let line_end = ["\r\n", "\r"].into_iter().find(|end| after_opening.starts_with(end)).unwrap_or("\n");
         let margin = &text[self.lines[fence.line].start..fence.opening.bytes.start];
         // The block may open on the line of a list's or a definition's mark, which later lines leave blank.
         let margin = &margin.replace(|letter: char| letter != '>' && !letter.is_whitespace(), " ");
@@ -155,6 +172,24 @@ impl Page {
             done = bytes.end;
         }
         text + &self.source.text[done..]
+    }
+}
+
+fn with_line_feeds(text: &str) -> String {
+    text.split("\r\n").map(|part| part.replace('\r', "\n")).collect::<Vec<_>>().join("\r\n")
+}
+
+impl Fence {
+    /// The backticks or tildes that open it.
+    fn rule(&self) -> &str {
+        let opening = self.opening.text();
+        let mark = if opening.starts_with('~') { '~' } else { '`' };
+        &opening[..opening.len() - opening.trim_start_matches(mark).len()]
+    }
+
+    /// Whether a line in it looks like the start of another block, whose closing fence this one has then taken.
+    fn holds_an_opening(&self) -> bool {
+        self.content.text.lines().any(|line| line.trim_start().starts_with(self.rule()))
     }
 }
 

@@ -37,8 +37,7 @@ pub struct ExampleRun<'a> {
     pub games: usize,
     /// Whether the games are left for the reader to play.
     pub has_boards: bool,
-    /// How many files the page has read, up to the end of this example.
-    pub files_opened: usize,
+
     statements_before: usize,
 }
 
@@ -85,8 +84,8 @@ impl<'a> PageRun<'a> {
         let mut page_io = self.host.page_io();
         let new_files = page_io.written.keys().skip(files_before).cloned().collect();
         let (events, games) = (std::mem::take(&mut page_io.events), std::mem::take(&mut page_io.games));
-        let files_opened = page_io.opened.len();
-        Ok(ExampleRun { example, events, error, new_files, games, has_boards, files_opened, statements_before })
+
+        Ok(ExampleRun { example, events, error, new_files, games, has_boards, statements_before })
     }
 
     pub fn context(&self) -> &Context {

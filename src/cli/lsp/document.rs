@@ -3,14 +3,16 @@
 //! The editor counts UTF-16 units in its own text. A source has its line ends and accents normalised.
 
 use crate::base::{Result, Source, decode};
-use itertools::Itertools;
+
 use serde_json::{Value, json};
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+
 use std::sync::Arc;
 
 pub struct Document {
     lines: Vec<String>,
+    /// How the editor's text ends its lines.
+    line_end: &'static str,
     pub source: Arc<Source>,
     /// Where each line of the source starts.
     starts: Vec<usize>,
@@ -34,7 +36,9 @@ impl Document {
     pub fn new(name: &str, text: &str) -> Result<Self> {
         let source = decode(name, text.as_bytes())?;
         let starts = [0].into_iter().chain(source.text.match_indices('\n').map(|(at, _)| at + 1)).collect();
-        Ok(Self { lines: text.replace("\r\n", "\n").split(['\n', '\r']).map(String::from).collect(), source, starts })
+        let lines = text.replace("\r\n", "\n").split(['\n', '\r']).map(String::from).collect();
+        let line_end = ["\r\n", "\r"].into_iter().find(|end| text.contains(end)).unwrap_or("\n");
+        Ok(Self { lines, line_end, source, starts })
     }
 
     /// The byte of the source at a position. One past the end of its line, or of the text, means that end.
@@ -64,32 +68,8 @@ impl Document {
     }
 
     pub fn edit(&self, bytes: &Range<usize>, text: &str) -> Value {
-        json!({ "range": self.range(bytes), "newText": text })
+        json!({ "range": self.range(bytes), "newText": text.replace('\n', self.line_end) })
     }
-}
-
-/// The path of a `file:` address. Any other, such as that of a buffer that was never saved, gets a name with no folder.
-pub fn path_of(uri: &str) -> PathBuf {
-    let Some(path) = uri.strip_prefix("file://") else { return format!("<{}>", uri.replace('/', " ")).into() };
-    let mut pieces = path.split('%');
-    let mut bytes = pieces.next().unwrap_or_default().as_bytes().to_vec();
-    for piece in pieces {
-        match piece.split_at_checked(2).and_then(|(hex, rest)| Some((u8::from_str_radix(hex, 16).ok()?, rest))) {
-            Some((byte, rest)) => bytes.extend([byte].iter().chain(rest.as_bytes())),
-            None => bytes.extend(b"%".iter().chain(piece.as_bytes())),
-        }
-    }
-    let path = String::from_utf8_lossy(&bytes);
-    if cfg!(windows) { path.trim_start_matches('/').into() } else { path.into_owned().into() }
-}
-
-pub fn uri_of(path: &Path) -> String {
-    let path = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
-    let escaped = path.trim_start_matches('/').bytes().map(|byte| match byte {
-        _ if byte.is_ascii_alphanumeric() || b"/-._~".contains(&byte) => char::from(byte).to_string(),
-        _ => format!("%{byte:02X}"),
-    });
-    format!("file:///{}", escaped.format(""))
 }
 
 #[cfg(test)]
@@ -106,12 +86,5 @@ mod tests {
         }
         assert_eq!(document.offset(&json!({ "line": 0, "character": 99 })), 1);
         assert_eq!(document.offset(&json!({ "line": 99, "character": 0 })), document.source.text.len());
-    }
-
-    #[cfg(unix)]
-    #[test]
-    fn addresses_are_escaped() {
-        let (path, uri) = (Path::new("/a b/é%.ngame"), "file:///a%20b/%C3%A9%25.ngame");
-        assert_eq!((&*path_of(uri), &*uri_of(path)), (path, uri));
     }
 }

@@ -1,6 +1,7 @@
 //! The answers to an editor's requests about one document.
 
-use super::document::{Document, uri_of};
+use super::buffers::Buffers;
+use super::document::Document;
 use crate::api::Analysis;
 use crate::base::{Budget, Error, Result, composed};
 use crate::report::help;
@@ -47,6 +48,31 @@ pub fn failure(error: &Error) -> Value {
     diagnostic(&in_words(error), ERROR, &json!({ "start": start, "end": start }))
 }
 
+/// What the editor has said that it can show.
+#[derive(Default)]
+pub struct ClientAbilities {
+    markdown_in_hover: bool,
+    markdown_in_completion: bool,
+    parameters_by_offset: bool,
+}
+
+impl ClientAbilities {
+    pub fn of(capabilities: &Value) -> Self {
+        let of_documents = &capabilities["textDocument"];
+        let has_markdown = |formats: &Value| formats.as_array().is_some_and(|all| all.contains(&json!("markdown")));
+        let parameters = &of_documents["signatureHelp"]["signatureInformation"]["parameterInformation"];
+        Self {
+            markdown_in_hover: has_markdown(&of_documents["hover"]["contentFormat"]),
+            markdown_in_completion: has_markdown(&of_documents["completion"]["completionItem"]["documentationFormat"]),
+            parameters_by_offset: parameters["labelOffsetSupport"] == true,
+        }
+    }
+}
+
+fn markup(text: &str, has_markdown: bool) -> Value {
+    if has_markdown { markdown(text) } else { json!({ "kind": "plaintext", "value": text }) }
+}
+
 /// Help as a block of code, so that none of a user's text is read as Markdown.
 fn markdown(text: &str) -> Value {
     let fence = "`".repeat(text.split(|letter| letter != '`').map(str::len).max().unwrap_or(0).max(2) + 1);
@@ -69,6 +95,8 @@ fn wrapped(line: &str) -> Vec<String> {
 
 pub struct Questions<'a> {
     pub uri: &'a str,
+    pub client: &'a ClientAbilities,
+    pub buffers: &'a Buffers,
     pub document: &'a Document,
     pub analysis: Analysis<'a>,
 }
@@ -106,7 +134,7 @@ impl Questions<'_> {
 
     fn hover(&self, at: usize) -> Option<Value> {
         let (word, text) = self.analysis.help(at)?;
-        Some(json!({ "contents": markdown(&text), "range": self.document.range(&word) }))
+        Some(json!({ "contents": markup(&text, self.client.markdown_in_hover), "range": self.document.range(&word) }))
     }
 
     fn completion(&self, at: usize) -> Value {
@@ -126,7 +154,7 @@ impl Questions<'_> {
                 item["detail"] = json!(signature);
             }
             if let Some(help) = self.analysis.help_on(&word, at) {
-                item["documentation"] = markdown(&help);
+                item["documentation"] = markup(&help, self.client.markdown_in_completion);
             }
             item
         };
@@ -138,6 +166,9 @@ impl Questions<'_> {
         let call = names.open_call(&self.document.source.text[..at])?;
         let units_before = |byte: usize| call.signature[..byte].encode_utf16().count();
         let parameters = Vec::from_iter(help::parameters(call.signature).into_iter().map(|written| {
+            if !self.client.parameters_by_offset {
+                return json!({ "label": written });
+            }
             let start = written.as_ptr().addr() - call.signature.as_ptr().addr();
             json!({ "label": [units_before(start), units_before(start + written.len())] })
         }));
@@ -148,14 +179,16 @@ impl Questions<'_> {
 
     fn definition(&self, at: usize) -> Option<Value> {
         if let Some(path) = self.analysis.imported(at) {
-            return Some(json!({ "uri": uri_of(&path), "range": self.document.range(&(0..0)) }));
+            return Some(json!({ "uri": self.buffers.uri_of(&path)?, "range": self.document.range(&(0..0)) }));
         }
         let place = self.analysis.definition(at)?;
         if self.analysis.owns(place) {
             return Some(json!({ "uri": self.uri, "range": self.document.range(&place.bytes) }));
         }
-        let other = Document::new(&place.source.name, &place.source.text).ok()?;
-        Some(json!({ "uri": uri_of(Path::new(&place.source.name)), "range": other.range(&place.bytes) }))
+        // The editor counts columns in the file as it is saved, where an accent may be a character of its own.
+        let other = Document::new(&place.source.name, &place.source.uncomposed().text).ok()?;
+        let uri = self.buffers.uri_of(Path::new(&place.source.name))?;
+        Some(json!({ "uri": uri, "range": other.range(&place.bytes) }))
     }
 
     fn references(&self, at: usize, with_definition: bool) -> Value {

@@ -49,10 +49,8 @@ impl Repl<'_> {
     }
 
     fn save(&self, path: &Path) -> Result<()> {
-        let settings =
-            self.app.options.set.iter().filter_map(|(name, _)| Some((name, self.session.evaluator.setting(name)?)));
         let mut lines: Vec<String> = Vec::new();
-        for (name, value) in settings {
+        for (name, value) in self.session.evaluator.settings()? {
             lines.push(format!("let {name} = {}", value.exact_script(self.session.evaluator.budget())?));
         }
         // A game of `play` would stop the replay to ask for moves.

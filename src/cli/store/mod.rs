@@ -6,7 +6,7 @@
 mod frames;
 
 use super::terminal::Terminal;
-use crate::base::digest::{Digest, Digester};
+use crate::base::digest::Digest;
 use crate::base::{Budget, Error, Result};
 use crate::eval::host::file_error;
 use crate::eval::{Event, Host};
@@ -15,8 +15,8 @@ use frames::{Found, Frames, frame};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use std::fs::{self, File};
-use std::hash::{BuildHasher, Hasher, RandomState};
-use std::io::{self, BufRead, BufReader, Write};
+use std::hash::{BuildHasher, RandomState};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
@@ -36,7 +36,7 @@ pub struct Folder {
     /// A shard meets files that are being written, so only other runs speak of damage.
     is_shard: bool,
     started: Instant,
-    build: OnceLock<Digest>,
+
     logs: Mutex<Vec<Weak<FileLog>>>,
     failure: OnceLock<Error>,
 }
@@ -46,16 +46,15 @@ impl Folder {
     pub fn open(path: &Path, is_shard: bool, terminal: Arc<Terminal>) -> Result<Arc<Self>> {
         let root = path.join(VERSION);
         fs::create_dir_all(&root).map_err(|cause| file_error("keep a store in", path, &cause))?;
-        let (started, (build, logs, failure)) = (Instant::now(), Default::default());
+
         let folder = Arc::new_cyclic(|itself| Self {
             itself: itself.clone(),
             root,
             terminal,
             is_shard,
-            started,
-            build,
-            logs,
-            failure,
+            started: Instant::now(),
+            logs: Mutex::default(),
+            failure: OnceLock::new(),
         });
         let writer = folder.clone();
         std::thread::spawn(move || {
@@ -82,10 +81,6 @@ impl Folder {
         self.open_logs().iter().for_each(|log| log.close());
         self.failure.get().cloned().map_or(Ok(()), Err)
     }
-
-    fn warn(&self, warning: Error) {
-        _ = self.terminal.report(Event::Warning(warning));
-    }
 }
 
 impl Storage for Folder {
@@ -107,9 +102,8 @@ impl Storage for Folder {
         log
     }
 
-    /// A program that cannot read itself is a build of its own each time.
-    fn build(&self) -> Digest {
-        *self.build.get_or_init(|| digest_of_program().unwrap_or_else(|_| RandomState::new().hash_one(()).into()))
+    fn warn(&self, warning: Error) {
+        _ = self.terminal.report(Event::Warning(warning));
     }
 
     fn now(&self) -> Duration {
@@ -117,15 +111,12 @@ impl Storage for Folder {
     }
 }
 
-fn digest_of_program() -> io::Result<Digest> {
-    // On Linux this is the running program even after another has been installed in its place.
-    let path = if cfg!(target_os = "linux") { "/proc/self/exe".into() } else { std::env::current_exe()? };
-    let (mut program, mut digester) = (BufReader::with_capacity(1 << 16, File::open(path)?), Digester::default());
-    while let length @ 1.. = program.fill_buf()?.len() {
-        digester.write(program.buffer());
-        program.consume(length);
+/// Makes the names in a folder survive a power cut, on file systems that can.
+fn sync_folder(folder: &Path) -> io::Result<()> {
+    match File::open(folder)?.sync_all() {
+        Err(cause) if matches!(cause.kind(), io::ErrorKind::InvalidInput | io::ErrorKind::Unsupported) => Ok(()),
+        synced => synced,
     }
-    Ok(digester.digest())
 }
 
 struct FileLog {
@@ -172,8 +163,19 @@ impl FileLog {
         let create = |_| fs::create_dir_all(self.directory()).and_then(|()| open());
         // Another process may remove the directory just then, if it finds it empty.
         let mut file = open().or_else(create).or_else(create)?;
-        self.has_file.store(true, Relaxed);
-        pending.iter().try_for_each(|contents| file.write_all(&frame(&self.name, contents)))
+        let is_new = !self.has_file.swap(true, Relaxed);
+        for contents in pending {
+            file.write_all(&frame(&self.name, contents))?;
+        }
+        // The log of a search is deleted once its answer is written, so the answer must really be on the disk. Syncing
+        // also brings out the errors that NFS would report only at `close`.
+        file.sync_all()?;
+        if is_new && cfg!(unix) {
+            for folder in [&self.directory(), &self.folder.root] {
+                sync_folder(folder)?;
+            }
+        }
+        Ok(())
     }
 
     fn close(&self) {

@@ -1,14 +1,16 @@
 //! The text of a table's lines, in each format.
 
 use super::tables::Format;
-use crate::base::text::{one_line, printable, quoted, tex_escaped};
-use crate::base::{Budget, Error, Result, deeper};
+use crate::base::text::{in_ascii, json_line, one_line, printable, quoted, tex_escaped};
+use crate::base::{Budget, Error, Result, composed, deeper};
 use crate::eval::Value;
 use crate::eval::data::SAFE_INTEGER;
 use crate::eval::formula::PeriodicFormula;
 use crate::eval::latex::latex;
+use crate::eval::literal::printed_as;
 use crate::games::{Literal, Misere, Named, Position, Sum};
 use crate::solve::Solver;
+use indexmap::IndexMap;
 use itertools::Itertools;
 
 /// A table that has the same columns in every row.
@@ -64,14 +66,25 @@ impl Grid<'_> {
             (Format::Tex, _) => tex_escaped(&one_line(&text()?)),
             (Format::Markdown, _) => markdown_escaped(&one_line(&text()?)),
             (_, Value::Int(_) | Value::Bool(_)) => text()?,
-            _ => {
-                let text = text()?;
-                // A spreadsheet would run text that starts like a formula, so it gets the mark that they use for text.
-                let mark = if !value.is_number() && looks_like_formula(&text) { "'" } else { "" };
-                format!("\"{mark}{}\"", printable(&text).replace('"', "\"\""))
-            }
+            _ => format!("\"{}\"", marked(value, &text()?).replace('"', "\"\"")),
         })
     }
+}
+
+/// The contents of a cell of CSV. The mark `'` tells a spreadsheet that a cell is text, and `read_table` takes it off.
+fn marked(value: &Value, text: &str) -> String {
+    if needs_literal(text) {
+        return format!("'{}", in_ascii(&quoted(text)));
+    }
+    // A spreadsheet would run anything else that starts like a formula, even a negative fraction.
+    let is_integer = value.as_integer().is_some();
+    if looks_like_formula(text) && !is_integer { format!("'{text}") } else { text.to_owned() }
+}
+
+/// Whether a text would read back as another, or act on a terminal, unless it is written as a string of the language.
+pub fn needs_literal(text: &str) -> bool {
+    let looks_marked = text.strip_prefix('\'').is_some_and(|rest| looks_like_formula(rest) || rest.starts_with('"'));
+    looks_marked || printable(text) != text || composed(text) != text || text.contains('\u{feff}')
 }
 
 pub fn looks_like_formula(text: &str) -> bool {
@@ -115,25 +128,47 @@ fn as_text(value: &Value, budget: &Budget) -> Result<String> {
     if let Value::Text(text) = value { Ok(text.to_string()) } else { value.script(budget) }
 }
 
-pub fn json(value: &Value, budget: &Budget) -> Result<serde_json::Value> {
+/// A value as JSON on one line.
+pub fn json_text(value: &Value, solver: &Solver) -> Result<String> {
+    let budget = solver.budget();
     budget.check()?;
-    let inner = |value: &Value| deeper(|| json(value, budget));
-    Ok(match value {
-        Value::None => serde_json::Value::Null,
-        Value::Bool(truth) => (*truth).into(),
-        Value::Int(number) if number.unsigned_abs() <= SAFE_INTEGER => (*number).into(),
-        Value::List(items) | Value::Tuple(items) => items.iter().map(inner).try_collect()?,
-        Value::Set(set) => set.iter().map(|member| inner(&member)).try_collect()?,
+    let inner = |value: &Value| deeper(|| json_text(value, solver));
+    let array = |items: &mut dyn Iterator<Item = Value>| {
+        let items: Vec<String> = items.map(|item| inner(&item)).try_collect()?;
+        Ok(format!("[{}]", items.join(",")))
+    };
+    match value {
+        Value::None => Ok("null".to_owned()),
+        Value::Bool(truth) => Ok(truth.to_string()),
+        Value::Int(number) if number.unsigned_abs() <= SAFE_INTEGER => Ok(number.to_string()),
+        Value::List(items) | Value::Tuple(items) => array(&mut items.iter().cloned()),
+        Value::Range(_) if !value.has_look_alikes() => array(&mut value.list_items().into_iter().flatten()),
+        Value::Set(set) => array(&mut set.iter()),
         Value::Map(entries) => {
-            let mut fields = serde_json::Map::new();
+            let mut fields = IndexMap::new();
             for (key, value) in entries.iter() {
                 let name = as_text(key, budget)?;
-                if fields.insert(name.clone(), inner(value)?).is_some() {
+                if fields.insert(json_string(&name), inner(value)?).is_some() {
                     return Err(Error::mistake(format!("two keys would both be written as {}", quoted(&name))));
                 }
             }
-            fields.into()
+            Ok(format!("{{{}}}", fields.iter().map(|(name, value)| format!("{name}:{value}")).join(",")))
         }
-        _ => as_text(value, budget)?.into(),
-    })
+        // Other programs read an escape as the character itself. To `read_table` it says that this is just a string.
+        Value::Text(text) if spelled_in_json(text, solver)?.is_some() => {
+            let (first, rest) = text.split_at(1);
+            Ok(format!("\"\\u{:04x}{}", first.as_bytes()[0], &json_string(rest)[1..]))
+        }
+        _ => Ok(json_string(&as_text(value, budget)?)),
+    }
+}
+
+fn json_string(text: &str) -> String {
+    json_line(&text.into()).trim_end().to_owned()
+}
+
+/// The value that a string of JSON stands for, if it is not itself. A small integer is never written as a string.
+pub fn spelled_in_json(text: &str, solver: &Solver) -> Result<Option<Value>> {
+    let is_small = |value: &Value| matches!(value, Value::Int(number) if number.unsigned_abs() <= SAFE_INTEGER);
+    Ok(printed_as(text, solver)?.filter(|value| !is_small(value)))
 }

@@ -2,6 +2,7 @@
 
 mod call;
 mod cells;
+mod decimals;
 mod figures;
 mod gadgets;
 mod graph_families;

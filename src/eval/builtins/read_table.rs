@@ -1,15 +1,17 @@
 //! Reads back the CSV and JSON Lines that `write_table` writes.
 
 use super::Call;
-use super::cells::looks_like_formula;
+use super::cells::{looks_like_formula, needs_literal, spelled_in_json};
+use super::decimals::{DecimalMark, decimal_mark_of};
 use super::tables::Format;
-use crate::base::text::{counted, listed, quoted};
+use crate::base::text::{counted, decimal, listed, quoted};
 use crate::base::{Budget, Error, Memo, Result, Source, composed, limits};
 use crate::eval::Value;
-use crate::eval::literal::printed_as;
+use crate::eval::literal::{printed_as, string_literal};
 use crate::solve::Solver;
-use dashu_ratio::RBig;
+use indexmap::IndexMap;
 use itertools::Itertools;
+use serde_json::value::RawValue;
 use std::borrow::Cow;
 use std::sync::Arc;
 
@@ -22,7 +24,8 @@ pub(super) fn read_table(call: &mut Call<'_, '_>) -> Result<Value> {
     let (source, solver) = (source.map_err(|error| error.about("path"))?, call.solver());
     let source = if format == Format::Csv { &source } else { source.uncomposed() };
     let mut reader = Reader { source, text_columns, solver, known: Memo::new(solver.budget(), 16) };
-    let rows = if format == Format::Csv { reader.csv()? } else { reader.json_lines()? };
+    let decimal_mark = call.choice("decimal", &[(".", DecimalMark::Point), (",", DecimalMark::Comma)])?;
+    let rows = if format == Format::Csv { reader.csv(decimal_mark)? } else { reader.json_lines()? };
     match reader.text_columns.iter().find(|name| rows.iter().all(|row| row.field::<Value>(name).is_err())) {
         Some(name) if !rows.is_empty() => {
             Err(Error::mistake(format!("the table has no column {}", quoted(name))).about("text"))
@@ -48,24 +51,41 @@ impl Reader<'_> {
         self.text_columns.iter().any(|name| **name == *column)
     }
 
-    /// The value that a string stands for. A small integer is never written as a string, so that stays one.
-    fn spelled_by(&mut self, text: &str, is_small: fn(i64) -> bool) -> Result<Value> {
+    /// The value that a string stands for, as `read` tells. Tables repeat their texts, so each is read only once.
+    fn spelled_by(&mut self, text: &str, read: fn(&str, &Solver) -> Result<Option<Value>>) -> Result<Value> {
         if let Some(known) = self.known.get(text) {
             return Ok(known.clone());
         }
-        let value =
-            printed_as(text, self.solver)?.filter(|value| !matches!(value, Value::Int(number) if is_small(*number)));
-        let value = value.unwrap_or_else(|| text.into());
+        let value = read(text, self.solver)?.unwrap_or_else(|| text.into());
         self.known.insert(text.to_owned(), value.clone(), 2 * text.len()).map(|()| value)
     }
 
-    fn csv(&mut self) -> Result<Vec<Value>> {
-        let records = Records::of(self.source, self.solver.budget()).all()?;
+    /// The mark that the numbers of a file use for decimals. With commas between its cells, they can have none inside.
+    fn decimal_mark(&self, separator: char, header: &[Cell], records: &[Vec<Cell>]) -> Result<DecimalMark> {
+        if separator == ',' {
+            return Ok(DecimalMark::Point);
+        }
+        let cells = records.iter().flat_map(|record| header.iter().zip(record));
+        let bare = cells.filter(|(name, cell)| !cell.is_quoted() && !self.is_text(&name.unmarked()));
+        decimal_mark_of(bare.map(|(_, cell)| cell.at)).map_err(|doubtful| {
+            let fault = self.fault("a point or a comma in this file could mark decimals or thousands", doubtful);
+            fault.with_advice("pass `decimal: \".\"` or `decimal: \",\"`, or keep the column as strings with `text:`")
+        })
+    }
+
+    fn csv(&mut self, stated_mark: Option<DecimalMark>) -> Result<Vec<Value>> {
+        let records = Records::of(self.source, self.solver.budget());
+        let separator = records.separator;
+        let records = records.all()?;
         let Some((header, records)) = records.split_first() else { return Ok(Vec::new()) };
         if let Some(again) = header.iter().duplicates_by(|name| &name.text).next() {
             return Err(self.fault(format!("there are two columns named {}", quoted(&again.text)), again.at));
         }
-        let names = header.iter().map(|name| Value::from(name.unmarked())).collect_vec();
+        let names = header.iter().map(|name| Value::from(&*name.unmarked())).collect_vec();
+        let mark = match stated_mark {
+            Some(mark) => mark,
+            None => self.decimal_mark(separator, header, records)?,
+        };
         // Some programs put quotes round every cell, and then they tell nothing.
         let quotes_all = records.iter().flatten().all(|cell| cell.is_quoted() || cell.at.is_empty());
         let is_bare = |cell: &Cell| quotes_all || !cell.is_quoted();
@@ -81,18 +101,19 @@ impl Reader<'_> {
             }
             let value = |(name, cell): (&Cell, &Cell)| match &*cell.text {
                 _ if cell.at.is_empty() => Ok(Value::None),
-                _ if self.is_text(name.unmarked()) => Ok(cell.unmarked().into()),
-                text if !cell.is_quoted()
-                    && let Some(number) = decimal(text) =>
+                _ if self.is_text(&name.unmarked()) => Ok((*cell.unmarked()).into()),
+                // Where commas part the cells, a number with a decimal comma has to stand in quotes.
+                text if (!cell.is_quoted() || stated_mark == Some(DecimalMark::Comma))
+                    && let Some(number) = mark.read(text) =>
                 {
-                    Ok(number)
+                    Ok(number.into())
                 }
                 text if is_bare(cell)
                     && let Some(value) = bare_value(text) =>
                 {
                     Ok(value)
                 }
-                _ => self.spelled_by(cell.unmarked(), |_| true),
+                _ => self.spelled_by(&cell.unmarked(), spelled_in_csv),
             };
             let cells: Vec<Value> = header.iter().zip(record).map(value).try_collect()?;
             rows.push(Value::map(names.iter().cloned().zip(cells).collect())?);
@@ -103,7 +124,8 @@ impl Reader<'_> {
     fn json_lines(&mut self) -> Result<Vec<Value>> {
         let (source, mut rows, mut cells) = (self.source, Vec::new(), 0);
         for line in source.text.lines().filter(|line| !line.trim().is_empty()) {
-            let fields: serde_json::Map<_, _> = serde_json::from_str(line).map_err(|cause| {
+            let object = serde_json::from_str::<serde_json::Map<_, _>>(line).and_then(|_| fields_of(line));
+            let fields = object.map_err(|cause| {
                 let at = line.floor_char_boundary(cause.column().saturating_sub(1));
                 let cause = cause.to_string();
                 self.fault(
@@ -114,7 +136,7 @@ impl Reader<'_> {
             })?;
             cells += fields.len();
             self.solver.budget().afford(limits::ITEMS.admit(cells)?.saturating_mul(BYTES_PER_CELL))?;
-            let entry = |(name, json): (&String, _)| {
+            let entry = |(name, json): &(String, &RawValue)| {
                 let name = &*composed(name);
                 Ok((name.into(), self.json(json, self.is_text(name))?))
             };
@@ -123,31 +145,47 @@ impl Reader<'_> {
         Ok(rows)
     }
 
-    fn json(&mut self, json: &serde_json::Value, is_text: bool) -> Result<Value> {
-        use serde_json::Value::{Array, Bool, Null, Number, Object, String};
-        match json {
-            Null => Ok(Value::None),
-            Bool(truth) => Ok((*truth).into()),
-            Number(number) => Ok(decimal(&number.to_string()).into()),
-            String(text) if is_text => Ok((*composed(text)).into()),
-            String(text) => {
-                self.spelled_by(&composed(text), |number| number.unsigned_abs() <= crate::eval::data::SAFE_INTEGER)
+    /// The line has been parsed once already, so its parts are well formed and not too deep.
+    fn json(&mut self, json: &RawValue, is_text: bool) -> Result<Value> {
+        let written = json.get();
+        let malformed = |cause: serde_json::Error| Error::mistake(cause.to_string());
+        match written.as_bytes()[0] {
+            b'n' => Ok(Value::None),
+            b't' => Ok(true.into()),
+            b'f' => Ok(false.into()),
+            b'"' => {
+                let text: String = serde_json::from_str(written).map_err(malformed)?;
+                // `write_table` starts a string with an escape if it would otherwise spell a value.
+                if is_text || written.starts_with("\"\\u") {
+                    return Ok((*composed(&text)).into());
+                }
+                self.spelled_by(&composed(&text), spelled_in_json)
             }
-            Array(items) => Value::list(items.iter().map(|item| self.json(item, is_text)).try_collect()?),
-            Object(fields) => {
-                let entries =
-                    fields.iter().map(|(name, json)| Ok(((*composed(name)).into(), self.json(json, is_text)?)));
-                Value::map(entries.collect::<Result<_>>()?)
+            b'[' => {
+                let items: Vec<&RawValue> = serde_json::from_str(written).map_err(malformed)?;
+                Value::list(items.into_iter().map(|item| self.json(item, is_text)).try_collect()?)
             }
+            b'{' => {
+                let mut entries = IndexMap::default();
+                for (name, json) in fields_of(written).map_err(malformed)? {
+                    entries.insert((*composed(&name)).into(), self.json(json, is_text)?);
+                }
+                Value::map(entries)
+            }
+            _ => decimal(written).map(Value::from).ok_or_else(|| self.fault("this number is too long", written)),
         }
     }
 }
 
-/// A number as other programs write it, such as `2.0` or `1E+03`.
-fn decimal(text: &str) -> Option<Value> {
-    let has_short_exponent = text.split(['e', 'E']).nth(1).is_none_or(|exponent| exponent.len() <= 4);
-    text.parse::<serde_json::Number>().ok().filter(|_| has_short_exponent && text.len() <= 400)?;
-    RBig::from_str_decimal(text).ok().map(Value::from)
+/// The fields of an object in their order, each with its value as it was written.
+fn fields_of(object: &str) -> serde_json::Result<Vec<(String, &RawValue)>> {
+    let fields: IndexMap<String, &RawValue> = serde_json::from_str(object)?;
+    Ok(fields.into_iter().collect())
+}
+
+/// The value that a cell in quotes stands for, if it is not just text. A machine integer is never written in quotes.
+fn spelled_in_csv(text: &str, solver: &Solver) -> Result<Option<Value>> {
+    Ok(printed_as(text, solver)?.filter(|value| !matches!(value, Value::Int(_))))
 }
 
 /// What is written without quotes. Spreadsheets put truth values in capitals.
@@ -168,8 +206,12 @@ impl Cell<'_> {
     }
 
     /// Without the mark that keeps a spreadsheet from running it.
-    fn unmarked(&self) -> &str {
-        self.text.strip_prefix('\'').filter(|rest| looks_like_formula(rest)).unwrap_or(&self.text)
+    fn unmarked(&self) -> Cow<'_, str> {
+        match self.text.strip_prefix('\'') {
+            Some(rest) if looks_like_formula(rest) => rest.into(),
+            Some(rest) if let Some(text) = string_literal(rest).filter(|text| needs_literal(text)) => text.into(),
+            _ => (*self.text).into(),
+        }
     }
 }
 

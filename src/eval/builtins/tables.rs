@@ -1,10 +1,10 @@
 //! Writes tables for programs and for papers.
 
-use super::cells::{Grid, json};
+use super::cells::{Grid, json_text};
 use super::read_table::read_table;
 use super::rows::{Row, each_row};
 use super::{Builtin, Call, builtin};
-use crate::base::text::{counted, json_line, listed};
+use crate::base::text::{counted, listed};
 use crate::base::{Budget, Error, ErrorKind, Result};
 use crate::eval::cases::{Cases, unfinished};
 use crate::eval::host::file_error;
@@ -26,9 +26,10 @@ pub static BUILTINS: &[Builtin] = &[
     )
     .for_effect(),
     builtin(
-        "read_table(path, format: none, text: [])",
+        "read_table(path, format: none, text: [], decimal: none)",
         "The rows of a \"csv\" or \"jsonl\" file, as maps. A cell that spells a number, an outcome, a game value or a \
-         collection becomes that value, except in the columns named by `text:`. Nothing in the file is run.",
+         collection becomes that value, except in the columns named by `text:`. `decimal:` is \".\" or \",\", for a file \
+         whose numbers leave that open. Nothing in the file is run.",
         ("fn nimbers(path) = tally(row[\"nimber\"] for row in read_table(path))", ""),
         read_table,
     ),
@@ -87,6 +88,7 @@ fn write_table(call: &mut Call<'_, '_>) -> Result<Value> {
     let grid = Grid { format, has_tex: call.optional("tex")? == Some(true), solver: call.solver() };
     let (cases, budget) = (Cases::new(call.machine, call.seconds("timeout")?), call.budget());
     if cases.are_shared() {
+        call.machine.context.unwritten.add(&path);
         each_row(call.machine, cases, &rows, &mut |_| Ok(())).map_err(|error| error.about("rows"))?;
         return Ok(Value::None);
     }
@@ -193,7 +195,7 @@ impl Table<'_> {
             if self.grid.solver.budget().check().is_err() {
                 row.script(budget)?;
             }
-            Ok(json_line(&json(row, budget)?))
+            Ok(json_text(row, grid.solver)? + "\n")
         })
     }
 

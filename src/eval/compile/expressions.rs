@@ -37,9 +37,8 @@ impl Compiler<'_> {
     }
 
     fn operation(&mut self, kind: &ExprKind, place: &Place) -> Result<Op> {
-        self.admit_in_setting(kind)?;
         self.doubt_slice(kind);
-        self.doubt_key(kind);
+
         self.doubt_switch(kind);
         Ok(match kind {
             ExprKind::None => Op::Constant(Value::None),
@@ -114,8 +113,9 @@ impl Compiler<'_> {
         let callee = self.boxed(callee)?;
         let (mut arguments, reference) = (Arguments::default(), self.reference_at(&callee.place));
         for Argument { name, value } in given {
-            if let (Some(name), Some(reference)) = (name, reference) {
-                self.note_reference(&name.text, &name.place, Target::Parameter(reference));
+            if let Some(name) = name {
+                let target = reference.map_or(Target::UnknownParameter, Target::Parameter);
+                self.note_reference(&name.text, &name.place, target);
             }
             match name {
                 Some(name) if arguments.names.iter().any(|earlier| earlier.text == name.text) => {

@@ -1,7 +1,7 @@
 //! Resolves names, and so finds the unknown ones before anything runs.
 
 mod expressions;
-mod first_release;
+
 mod liveness;
 mod next;
 mod occupation;
@@ -10,12 +10,12 @@ mod scope;
 mod statements;
 mod warnings;
 
-pub use first_release::SETTING;
 pub use scope::Globals;
 
 use super::code::{Cell, Export, Mention, TopLevel};
 use super::host::Context;
-use super::{Event, Value, host};
+use super::settings::Settings;
+use super::{Event, host};
 use crate::base::{Error, Place, Result, Source, limits};
 use crate::syntax::ast::{Name, Statement, StatementKind};
 use crate::syntax::{Recovered, parse};
@@ -40,10 +40,8 @@ pub struct Program<'a> {
 pub struct Compiler<'a> {
     context: &'a Arc<Context>,
     globals: Globals,
-    /// Values from `--set`, each of which replaces the first `let` of its name.
-    settings: FxHashMap<Arc<str>, Value>,
-    /// Whether the code in hand is the text of a `--set`.
-    is_setting: bool,
+    /// Each of these replaces the first `let` of its name.
+    settings: Settings,
     upcoming: Upcoming,
     /// The frames of the functions around the code in hand. The first is the top-level statement's.
     frames: Vec<Frame>,
@@ -58,21 +56,26 @@ impl<'a> Program<'a> {
         source: &Arc<Source>,
         context: &'a Arc<Context>,
         globals: Globals,
-        settings: FxHashMap<Arc<str>, Value>,
+        settings: Settings,
     ) -> Result<(Vec<TopLevel>, Globals)> {
         let mut program = Self::new(source, context);
-        let globals = program.file(source, &parse(source, context.budget())?, globals, settings)?;
+        let globals = program.file(&parse(source, context.budget())?, globals, settings)?;
         Ok((program.statements, globals))
     }
 
     /// Compiles what could be parsed of a script, past its mistakes, only to learn about it.
-    pub fn outline(script: Recovered, context: &'a Arc<Context>, globals: Globals) -> Result<Outline> {
+    pub fn outline(
+        script: Recovered,
+        context: &'a Arc<Context>,
+        globals: Globals,
+        settings: Settings,
+    ) -> Result<Outline> {
         let mut program = Self::new(&script.source, context);
         let outline = program.outline.insert(Outline::default());
         let is_whole = script.errors.is_empty();
         (outline.errors, outline.has_lost_import) = (script.errors, script.has_lost_import);
         outline.lost_names = script.lost_names.into_iter().chain((!is_whole).then(|| "_".into())).collect();
-        program.file(&script.source, &script.statements, globals, FxHashMap::default())?;
+        program.file(&script.statements, globals, settings)?;
         let mut outline = program.outline.unwrap_or_default();
         // A broken line may be the one that reads a name.
         outline.warnings.retain(|_| is_whole);
@@ -84,19 +87,18 @@ impl<'a> Program<'a> {
         Self { context, importing, imported: FxHashMap::default(), statements: Vec::new(), outline: None }
     }
 
-    fn file(
-        &mut self,
-        source: &Source,
-        statements: &[Statement],
-        globals: Globals,
-        settings: FxHashMap<Arc<str>, Value>,
-    ) -> Result<Globals> {
+    fn file(&mut self, statements: &[Statement], globals: Globals, settings: Settings) -> Result<Globals> {
         let context = self.context;
-        let upcoming = Upcoming::of(statements);
-        let is_setting = source.name == SETTING;
-        let (frames, mentions, warnings, outline) = Default::default();
-        let mut compiler =
-            Compiler { context, globals, settings, is_setting, upcoming, frames, mentions, warnings, outline };
+        let mut compiler = Compiler {
+            context,
+            globals,
+            settings,
+            upcoming: Upcoming::of(statements),
+            frames: Vec::new(),
+            mentions: Vec::new(),
+            warnings: Vec::new(),
+            outline: None,
+        };
         compiler.doubt_continuations(statements, true);
         let is_imported = self.importing.len() > 1;
         for (index, statement) in statements.iter().enumerate() {
@@ -117,7 +119,7 @@ impl<'a> Program<'a> {
             self.statements.push(compiled);
         }
         compiler.warnings.sort_by_key(|warning| warning.place().map(|place| place.bytes.start));
-        for warning in compiler.warnings.into_iter().filter(|_| !is_setting) {
+        for warning in compiler.warnings {
             match &mut self.outline {
                 Some(outline) => outline.warnings.push(warning),
                 None => context.host.report(Event::Warning(warning))?,
@@ -148,7 +150,7 @@ impl<'a> Program<'a> {
             let source = self.context.read_text(&path).map_err(|error| error.at(&name.place))?;
             let statements = parse(&source, self.context.budget())?;
             self.importing.push(path.clone());
-            let globals = self.file(&source, &statements, Globals::default(), FxHashMap::default());
+            let globals = self.file(&statements, Globals::default(), Settings::default());
             self.importing.pop();
             self.imported.insert(path.clone(), globals?);
         }

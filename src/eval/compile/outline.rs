@@ -31,6 +31,7 @@ pub struct Definition {
     pub name: Name,
     /// The top-level statement that holds it.
     pub statement: Place,
+    pub is_parameter: bool,
     /// Set if it is a global.
     pub cell: Option<Cell>,
     /// Set for a function or a ruleset.
@@ -55,6 +56,8 @@ pub enum Target {
     Global(Cell),
     /// A parameter of the function that another reference names.
     Parameter(usize),
+    /// A parameter of a function that only a run could tell, as in `fs[0](n: 1)`.
+    UnknownParameter,
     Predefined,
 }
 
@@ -77,8 +80,18 @@ impl Outline {
                 let header = self.definitions[self.definition_of(&self.references[*callee])?].function.as_ref()?;
                 defined_at(&header.parameters.iter().find(|known| known.text == reference.name.text)?.place)
             }
-            Target::Predefined => None,
+            Target::UnknownParameter | Target::Predefined => None,
         }
+    }
+
+    /// Whether a reference is the name of an argument, in a call whose function cannot be told from the text.
+    pub fn is_unresolved_argument(&self, reference: &Reference) -> bool {
+        let callee = match reference.target {
+            Target::Parameter(callee) => &self.references[callee],
+            Target::UnknownParameter => return true,
+            _ => return false,
+        };
+        self.definition_of(callee).is_some_and(|index| self.definitions[index].function.is_none())
     }
 
     pub(super) fn begin(&mut self, statement: &Statement) {
@@ -117,9 +130,22 @@ impl Compiler<'_> {
     pub(super) fn note_definition(&mut self, name: &Name, slot: usize) {
         let Some(outline) = &mut self.outline else { return };
         let (index, statement) = (outline.definitions.len(), outline.statement.clone().unwrap_or(name.place.clone()));
-        outline.definitions.push(Definition { name: name.clone(), statement, cell: None, function: None });
+        outline.definitions.push(Definition {
+            name: name.clone(),
+            statement,
+            is_parameter: false,
+            cell: None,
+            function: None,
+        });
         outline.by_place.insert(start(&name.place), index);
         self.frame().definitions.insert(slot, index);
+    }
+
+    pub(super) fn note_parameter(&mut self, name: &Name, slot: usize) {
+        self.note_definition(name, slot);
+        if let Some(definition) = self.outline.as_mut().and_then(|outline| outline.definitions.last_mut()) {
+            definition.is_parameter = true;
+        }
     }
 
     /// Adds the header of a `fn` or `ruleset` to its definition, which is the last one noted.

@@ -2,7 +2,7 @@
 
 use super::outline::Target;
 use super::warnings::Binding;
-use super::{Compiler, first_release, liveness};
+use super::{Compiler, liveness};
 use crate::base::text::closest;
 use crate::base::{Error, Place, Result};
 use crate::eval::Value;
@@ -40,6 +40,18 @@ impl Frame {
         self.own_name.as_ref().is_some_and(|own| *own.text == *name)
     }
 
+    /// Each name that stands for a slot of this frame, with that slot.
+    fn names(&self) -> Vec<(Arc<str>, usize)> {
+        let mut names = self.visible.clone();
+        for capture in &self.captures {
+            names.extend(capture.name.clone().map(|name| (name, capture.inner)));
+        }
+        if let (Some(name), Some(slot)) = (&self.own_name, self.own_slot) {
+            names.push((name.text.clone(), slot));
+        }
+        names
+    }
+
     fn new_slot(&mut self) -> usize {
         self.slots += 1;
         self.slots - 1
@@ -67,23 +79,17 @@ impl Frame {
 pub struct Upcoming {
     /// For each name, its definitions by statement.
     definitions: FxHashMap<Arc<str>, Vec<(usize, Cell)>>,
-    /// For each statement, where the run of definitions that it belongs to ends.
-    run_ends: Vec<usize>,
+
     current: usize,
 }
 
 impl Upcoming {
     pub fn of(statements: &[Statement]) -> Self {
-        let mut upcoming = Self { definitions: FxHashMap::default(), run_ends: vec![0; statements.len()], current: 0 };
-        let mut run_end = statements.len();
+        let mut upcoming = Self { definitions: FxHashMap::default(), current: 0 };
         for (index, statement) in statements.iter().enumerate().rev() {
-            match &statement.kind {
-                StatementKind::Function { name, .. } | StatementKind::Ruleset { name, .. } => {
-                    upcoming.definitions.entry(name.text.clone()).or_default().push((index, Cell::default()));
-                }
-                _ => run_end = index,
+            if let StatementKind::Function { name, .. } | StatementKind::Ruleset { name, .. } = &statement.kind {
+                upcoming.definitions.entry(name.text.clone()).or_default().push((index, Cell::default()));
             }
-            upcoming.run_ends[index] = run_end;
         }
         upcoming
     }
@@ -146,22 +152,23 @@ impl Compiler<'_> {
         for (slot, Parameter { name, default }) in parameters.iter().enumerate() {
             defaults.push(self.if_given(default)?);
             self.frame().visible.push((name.text.clone(), slot));
-            self.note_definition(name, slot);
+            self.note_parameter(name, slot);
         }
         let parameters = parameters.iter().map(|parameter| parameter.name.text.clone()).collect();
         let mut body = body(self)?;
         let frame = self.frames.pop().unwrap_or_default();
         self.doubt_unread(&frame);
+        let origin = Origin { locals: frame.names(), ..self.origin(place, earlier) };
         let Frame { slots, own_slot, captures, .. } = frame;
         liveness::mark(&mut body, slots);
         let name = name.map_or_else(|| place.text().into(), |name| name.text.clone());
-        let origin = self.origin(place, earlier);
         Ok(Op::Close(Arc::new(Function { name, parameters, defaults, slots, captures, own_slot, body, origin })))
     }
 
     /// The origin of the code that has just been compiled, before which there were `earlier` mentions.
     pub(super) fn origin(&self, place: &Place, earlier: usize) -> Origin {
-        Origin { place: place.clone(), mentions: self.mentions[earlier..].to_vec() }
+        let frame = self.frames.last().expect("code is compiled inside a frame");
+        Origin { place: place.clone(), mentions: self.mentions[earlier..].to_vec(), locals: frame.names() }
     }
 
     /// The slot of `name` in the frame at `level`, capturing it from the frames around if need be.
@@ -181,7 +188,10 @@ impl Compiler<'_> {
     /// Whether the script has a definition of its own that `name` would refer to here.
     pub(super) fn is_defined(&self, name: &str) -> bool {
         let in_frame = |frame: &Frame| frame.is_called(name) || frame.visible.iter().any(|(known, _)| **known == *name);
-        self.frames.iter().any(in_frame) || self.globals.contains_key(name) || self.upcoming.next(name).is_some()
+        self.frames.iter().any(in_frame)
+            || self.globals.contains_key(name)
+            || self.settings.contains_key(name)
+            || self.upcoming.next(name).is_some()
     }
 
     pub(super) fn resolve(&mut self, name: &str, place: &Place) -> Result<Op> {
@@ -202,7 +212,10 @@ impl Compiler<'_> {
             return Ok(Op::Local(slot));
         }
         // A name that is used before its `let` has no default there for a setting to replace.
-        self.settings.remove(name);
+        if let Some(setting) = self.settings.shift_remove(name) {
+            let value = setting.without_let(self.context)?;
+            self.globals.insert(name.into(), Arc::new(value.into()));
+        }
         let Some((op, cell)) = self.outside_frames(name, place)? else {
             if self.may_be_lost(name) {
                 return Ok(Op::Constant(Value::None));
@@ -221,20 +234,19 @@ impl Compiler<'_> {
                 Some(cell.clone()),
             )
         };
-        let later = self.upcoming.next(name).filter(|_| self.frames.len() > 1);
-        let weakly = |(_, cell): &(usize, Cell)| (Op::Later(Arc::downgrade(cell)), Some(cell.clone()));
-        // Functions defined together see each other first. Nor does a newer built-in hide one that is further down.
-        let run_end = self.upcoming.run_ends[self.upcoming.current];
-        let neighbour = later.filter(|(index, _)| *index < run_end || !first_release::has(name));
-        if let Some(own) = self.globals.get(name).map(global).or_else(|| neighbour.map(weakly)) {
-            return Ok(Some(own));
+        if let Some(cell) = self.globals.get(name) {
+            return Ok(Some(global(cell)));
+        }
+        // A function may call one that the script defines further down, even if a built-in has that name.
+        let is_in_function = self.frames.len() > 1;
+        if is_in_function && let Some((_, cell)) = self.upcoming.next(name) {
+            return Ok(Some((Op::Later(Arc::downgrade(cell)), Some(cell.clone()))));
         }
         let predefined = match builtins::find(name) {
-            _ if self.is_setting && !first_release::has(name) => None,
             None => self.context.in_library(name).map_err(|error| blame_caller(error, place))?,
             builtin => builtin,
         };
-        Ok(predefined.map(|value| (Op::Constant(value), None)).or_else(|| later.map(weakly)))
+        Ok(predefined.map(|value| (Op::Constant(value), None)))
     }
 
     fn hint_for(&self, name: &str) -> Option<String> {

@@ -44,13 +44,7 @@ impl Compiler<'_> {
         let (place, earlier) = (statement.place.clone(), self.mentions.len());
         let action = match &statement.kind {
             StatementKind::Let(pattern, value) => {
-                let mut value = self.expression(value)?;
-                if let (ast::Pattern::Name(name), [Frame { visible, .. }]) = (pattern, &self.frames[..])
-                    && visible.is_empty()
-                    && let Some(setting) = self.settings.remove(&name.text)
-                {
-                    value.op = Op::Constant(setting);
-                }
+                let value = self.default_or_setting(pattern, value)?;
                 Action::Let(self.binding(pattern, |compiler| compiler.pattern(pattern)), value)
             }
             StatementKind::Function { name, parameters, body } => {
@@ -103,6 +97,19 @@ impl Compiler<'_> {
             StatementKind::Import(_) => return Err(Error::mistake("`import` stands only at the top level").at(&place)),
         };
         Ok(Step { action, place })
+    }
+
+    /// The value of a `let`, or of the `--set` that replaces it.
+    fn default_or_setting(&mut self, pattern: &ast::Pattern, default: &ast::Expr) -> Result<Node> {
+        // A default that reads the name, as in `let n = n + 1`, uses the setting up.
+        let compiled = self.expression(default)?;
+        if let (ast::Pattern::Name(name), [Frame { visible, .. }]) = (pattern, &self.frames[..])
+            && visible.is_empty()
+            && let Some(setting) = self.settings.shift_remove(&name.text)
+        {
+            return self.expression(&setting.in_place_of(default, self.context)?);
+        }
+        Ok(compiled)
     }
 
     fn define(&mut self, name: &Name, op: Op, statement: &Statement) -> Action {

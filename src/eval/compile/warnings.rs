@@ -3,7 +3,7 @@
 use super::Compiler;
 use super::scope::Frame;
 use crate::base::{Error, Place};
-use crate::syntax::ast::{Arithmetic, Clause, Expr, ExprKind, Items, Name, Pattern, Statement, StatementKind};
+use crate::syntax::ast::{Arithmetic, Expr, ExprKind, Name, Pattern, Statement, StatementKind};
 use std::ops::Range;
 
 /// A `let`: the slots that it fills, and the first of its names that is meant to be read.
@@ -17,13 +17,6 @@ fn first_name(pattern: &Pattern) -> Option<&Name> {
     match pattern {
         Pattern::Name(name) => Some(name).filter(|name| !name.text.starts_with('_')),
         Pattern::Tuple(parts, _) => parts.iter().find_map(first_name),
-    }
-}
-
-fn binds(pattern: &Pattern, word: &str) -> bool {
-    match pattern {
-        Pattern::Name(name) => &*name.text == word,
-        Pattern::Tuple(parts, _) => parts.iter().any(|part| binds(part, word)),
     }
 }
 
@@ -83,19 +76,6 @@ impl Compiler<'_> {
                 let warning = Error::mistake("this adds a negative, and is no switch");
                 self.warnings.push(warning.with_advice("write `3 ± 1` for a switch, or else `3 - 1`").at(place));
             }
-        }
-    }
-
-    /// `{v: 0 for v in xs}`.
-    pub(super) fn doubt_key(&mut self, kind: &ExprKind) {
-        if let ExprKind::Map(Items { items, clauses }) = kind
-            && let Some(ExprKind::Tuple(entry)) = items.first().map(|entry| &entry.kind)
-            && let Expr { kind: ExprKind::Text(word), place } = &entry[0]
-            && place.text() == &**word
-            && clauses.iter().any(|clause| matches!(clause, Clause::For(pattern, _) if binds(pattern, word)))
-        {
-            let warning = Error::mistake(format!("this key is the string \"{word}\", so the map has only one entry"));
-            self.warnings.push(warning.with_hint(format!("for the value of the name, write `({word}):`")).at(place));
         }
     }
 

@@ -2,11 +2,14 @@
 //! operands may have, which serves for anything at all on labels and small numbers.
 
 use super::evaluator::{Attempt, Evaluator, Stop};
-use super::symbol::{Entries, Guarded, Symbol};
+use super::symbol::{Entries, Guarded, Symbol, have_same_keys};
 use crate::base::deeper;
+use crate::eval::value::Exact;
 use crate::eval::{Machine, Value};
 use crate::ground::{Codes, Operands, Operator, Term};
+use indexmap::IndexMap;
 use itertools::Itertools;
+use rustc_hash::FxBuildHasher;
 
 /// The most combinations of values that one operation is run on.
 const MOST_CASES: usize = 4_096;
@@ -160,18 +163,18 @@ impl<'m> Evaluator<'_, 'm> {
         if let Some(merged) = self.merge_by_parts(&cases)? {
             return Ok(merged);
         }
-        let (mut known, mut others) = (Entries::<Operands>::default(), Vec::new());
+        let (mut known, mut others) = (IndexMap::<Exact, Operands, FxBuildHasher>::default(), Vec::new());
         for (when, case) in cases {
             let inner = if let Symbol::Cases(inner) = case { inner.to_vec() } else { vec![(Term::TRUE, case)] };
             for (also, case) in inner {
                 match (self.terms.and(when, also), case) {
                     (Term::FALSE, _) => {}
-                    (both, Symbol::Known(value)) => known.entry(value).or_default().push(both),
+                    (both, Symbol::Known(value)) => known.entry(Exact(value)).or_default().push(both),
                     other => others.push(other),
                 }
             }
         }
-        let known = known.into_iter().map(|(value, ways)| (self.terms.any(ways), Symbol::Known(value)));
+        let known = known.into_iter().map(|(Exact(value), ways)| (self.terms.any(ways), Symbol::Known(value)));
         let mut cases = known.chain(others).collect_vec();
         if cases.len() > 1 {
             Ok(Symbol::Cases(cases.into()))
@@ -220,7 +223,7 @@ impl<'m> Evaluator<'_, 'm> {
             return Ok(None);
         }
         if let Some(maps) = symbols().map(Symbol::as_map).collect::<Option<Vec<_>>>()
-            && maps.iter().all(|map| map.keys().eq(maps[0].keys()))
+            && maps.iter().all(|map| have_same_keys(map, &maps[0]))
         {
             let entry =
                 |key: &Value| Ok((key.clone(), merge_column(maps.iter().map(|map| map[key].clone()).collect())?));

@@ -52,6 +52,10 @@ impl<'e, 'm> Evaluator<'e, 'm> {
     /// The set of `members`, which are distinct and in order.
     pub fn set(&mut self, mut members: Vec<Guarded<Value>>) -> Attempt<Symbol> {
         members.retain(|member| member.0 != Term::FALSE);
+        // Which of two equal members a set holds depends on the order in which they came, and no symbol records that.
+        if members.iter().any(|(_, member)| member.has_look_alikes()) {
+            return Err(Stop::because("a set of maps, graphs or positions depends on the position"));
+        }
         if members.iter().any(|member| member.0 != Term::TRUE) {
             return Ok(Symbol::Set(members.into()));
         }

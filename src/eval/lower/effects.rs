@@ -3,7 +3,7 @@
 
 use super::evaluator::{Attempt, Evaluator};
 use super::operators::side_by_side;
-use super::shape::Shape;
+use super::shape::{Shape, code_of};
 use super::symbol::Symbol;
 use super::widening::{EXACT_GROWTHS, MOST_GROWTHS_OF_SET};
 use crate::ground::{Effect, Node, Term, Variable};
@@ -49,7 +49,7 @@ impl Evaluator<'_, '_> {
                 let Some(cases) = self.as_choices(new)? else { return Ok(false) };
                 for (also, value) in cases {
                     let happens = self.terms.and(when, also);
-                    match values.get_index_of(&value) {
+                    match code_of(values, &value) {
                         Some(code) => set(self, first, also, code),
                         None if self.is_possible(happens) => return Ok(false),
                         None => {}
@@ -104,9 +104,9 @@ impl Evaluator<'_, '_> {
                 Ok(new.len() == items.len()
                     && self.fit_each(items.iter().zip(old.iter().zip(new.iter())), first, when, effects)?)
             }
-            (Shape::Map(shapes), _) if let (Some(old), Some(new)) = (old.as_map(), new.as_map()) => {
+            (Shape::Map(shapes), _) if let (Some(old), Some(new)) = (old.as_map(), new.as_map_like(shapes)) => {
                 let parts = shapes.values().zip(old.values().zip(new.values()));
-                Ok(new.keys().eq(shapes.keys()) && self.fit_each(parts, first, when, effects)?)
+                self.fit_each(parts, first, when, effects)
             }
             _ => Ok(false),
         }

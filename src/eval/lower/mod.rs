@@ -135,7 +135,7 @@ impl Shapes {
 
 impl Encoding for Shapes {
     fn has_board_of(&self, key: &Key) -> bool {
-        let is_same = |(shape, given): (&Shape, Value)| !matches!(shape, Shape::Fixed(fixed) if *fixed != given);
+        let is_same = |(shape, given): (&Shape, Value)| !matches!(shape, Shape::Fixed(fixed) if !fixed.is_same(&given));
         self.arguments.iter().zip(self.rules.arguments(key)).all(is_same)
     }
 

@@ -2,7 +2,7 @@
 //! they are numbered in the order in which they stand.
 
 use super::evaluator::{Attempt, Evaluator};
-use super::symbol::{Entries, Symbol};
+use super::symbol::{Entries, Symbol, have_same_keys};
 use crate::base::Result;
 use crate::eval::Value;
 use crate::ground::Variable;
@@ -11,6 +11,11 @@ use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 
 pub type Choices = IndexSet<Value, FxBuildHasher>;
+
+/// The index of the choice that is the same as `value`.
+pub fn code_of(choices: &Choices, value: &Value) -> Option<usize> {
+    choices.get_index_of(value).filter(|&code| choices[code].is_same(value))
+}
 
 #[derive(Clone)]
 pub enum Shape {
@@ -58,8 +63,8 @@ impl Shape {
     /// Adds the codes that stand for `value`, or gives `None` if it does not have this shape.
     pub fn encode(&self, value: &Value, codes: &mut Vec<usize>) -> Option<()> {
         match (self, value) {
-            (Self::Fixed(fixed), _) => return (fixed == value).then_some(()),
-            (Self::Choice { values, .. }, _) => codes.push(values.get_index_of(value)?),
+            (Self::Fixed(fixed), _) => return fixed.is_same(value).then_some(()),
+            (Self::Choice { values, .. }, _) => codes.push(code_of(values, value)?),
             (&Self::Range { least, most, .. }, &Value::Int(number)) if (least..=most).contains(&number) => {
                 codes.push((number - least) as usize);
             }
@@ -75,7 +80,7 @@ impl Shape {
                     .filter(|given| given.len() == items.len() && symbol.is_tuple() == *is_tuple)?;
                 return items.iter().zip(given.iter()).try_for_each(|(shape, item)| shape.encode(item.known()?, codes));
             }
-            (Self::Map(shapes), Value::Map(entries)) if shapes.keys().eq(entries.keys()) => {
+            (Self::Map(shapes), Value::Map(entries)) if have_same_keys(shapes, entries) => {
                 return shapes.iter().try_for_each(|(key, shape)| shape.encode(entries.get(key)?, codes));
             }
             _ => return None,

@@ -13,6 +13,10 @@ pub type Guarded<T> = (Term, T);
 
 pub type Entries<T> = IndexMap<Value, T, FxBuildHasher>;
 
+pub fn have_same_keys<A, B>(a: &Entries<A>, b: &Entries<B>) -> bool {
+    a.len() == b.len() && a.keys().zip(b.keys()).all(|(a, b)| a.is_same(b))
+}
+
 #[derive(Clone)]
 pub enum Symbol {
     Known(Value),
@@ -73,6 +77,11 @@ impl Symbol {
         }
     }
 
+    /// The entries, if this is a map with the same keys in the same order.
+    pub fn as_map_like<T>(&self, other: &Entries<T>) -> Option<Rc<Entries<Self>>> {
+        self.as_map().filter(|entries| have_same_keys(entries, other))
+    }
+
     pub fn is_list(&self) -> bool {
         matches!(self, Self::List(_) | Self::Known(Value::List(_) | Value::Range(_)))
     }
@@ -98,7 +107,7 @@ impl Symbol {
     /// Whether two symbols are plainly the same. They may be equal even if not.
     pub fn is_same(&self, other: &Self) -> bool {
         match (self, other) {
-            (Self::Known(a), Self::Known(b)) => a == b,
+            (Self::Known(a), Self::Known(b)) => a.is_same(b),
             (Self::Truth(a), Self::Truth(b)) | (Self::Number(a), Self::Number(b)) => a == b,
             (Self::Cases(a), Self::Cases(b)) | (Self::List(a), Self::List(b)) => Rc::ptr_eq(a, b),
             (Self::Set(a), Self::Set(b)) => Rc::ptr_eq(a, b),

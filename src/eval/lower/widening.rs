@@ -1,9 +1,10 @@
 //! Widens the shapes of arguments, so that they have room for the results that did not fit.
 
 use super::evaluator::{Attempt, Evaluator, Stop};
-use super::shape::{Choices, Shape};
+use super::shape::{Choices, Shape, code_of};
 use super::symbol::{Guarded, Symbol};
 use crate::eval::Value;
+use crate::eval::value::LONGEST_LISTED_RANGE;
 use crate::ground::Term;
 use itertools::Itertools;
 
@@ -46,7 +47,7 @@ impl Evaluator<'_, '_> {
                 Term::FALSE => Ok(()),
                 when => self.widen(shape, case, when, how),
             }),
-            (Shape::Fixed(fixed), _) if new.known() == Some(fixed) => Ok(()),
+            (Shape::Fixed(fixed), _) if new.known().is_some_and(|new| new.is_same(fixed)) => Ok(()),
             (Shape::Fixed(fixed), _) => {
                 *shape = loosened(fixed)?;
                 self.widen(shape, new, when, how)
@@ -60,9 +61,13 @@ impl Evaluator<'_, '_> {
                     return tuples.iter().chain([new]).try_for_each(|tuple| self.widen(shape, tuple, when, how));
                 };
                 for (also, value) in cases {
-                    let happens = if values.contains(&value) { Term::FALSE } else { self.terms.and(when, also) };
+                    let happens =
+                        if code_of(values, &value).is_some() { Term::FALSE } else { self.terms.and(when, also) };
                     if self.is_possible(happens) {
                         admit(&value)?;
+                        if values.contains(&value) {
+                            return Err(changes_shape());
+                        }
                         values.extend(how.labels_beside(&value, *growths));
                         values.insert(value);
                     }
@@ -93,7 +98,7 @@ impl Evaluator<'_, '_> {
                 let new = new.fixed_items().filter(|new| new.len() == items.len()).ok_or_else(changes_shape)?;
                 items.iter_mut().zip(new.iter()).try_for_each(|(item, new)| self.widen(item, new, when, how))
             }
-            (Shape::Map(shapes), _) if let Some(new) = new.as_map().filter(|new| new.keys().eq(shapes.keys())) => {
+            (Shape::Map(shapes), _) if let Some(new) = new.as_map_like(shapes) => {
                 shapes.values_mut().zip(new.values()).try_for_each(|(shape, new)| self.widen(shape, new, when, how))
             }
             _ => Err(changes_shape()),
@@ -193,7 +198,8 @@ fn loosened(fixed: &Value) -> Attempt<Shape> {
             Shape::Map(entries.iter().map(|(key, value)| (key.clone(), Shape::Fixed(value.clone()))).collect())
         }
         _ if whole.is_list() => {
-            let items = whole.fixed_items().ok_or_else(|| Stop::too_large("a list that changes is too long"))?;
+            let items = whole.fixed_items().filter(|items| items.len() <= LONGEST_LISTED_RANGE);
+            let items = items.ok_or_else(|| Stop::too_large("a list that changes is too long"))?;
             let items = items.iter().filter_map(Symbol::known).cloned().map(Shape::Fixed).collect();
             Shape::Sequence { items, is_tuple: false }
         }

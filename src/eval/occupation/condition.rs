@@ -78,8 +78,6 @@ impl std::fmt::Debug for Interpreted {
 
 impl Predicate for Interpreted {
     fn holds(&self, counts: &[Count]) -> Result<bool> {
-        // The script of this game lists every state that play can reach, which is too long a name for it.
-        crate::eval::identity::refuse()?;
         let context = self.context.upgrade().ok_or_else(|| Error::mistake("the session of this game has ended"))?;
         let Body::Generator(truth, clauses) = &self.function.body else { return Ok(true) };
         let captured = Nested::of(self.captures.iter().map(|meaning| meaning.value(counts)).try_collect()?)?;

@@ -19,6 +19,10 @@ use itertools::Itertools;
 /// A guess at what a block, or one part of a listed set, takes.
 const BYTES_PER_ENTRY: usize = 256;
 
+fn is_next_integer((one, next): (&Value, &Value)) -> bool {
+    one.as_integer().is_some_and(|one| next.as_integer() == Some(one + 1))
+}
+
 impl Machine<'_> {
     pub(super) fn occupation(&mut self, lines: &[Line]) -> Result<Value> {
         let (mut rules, mut start, mut lease) = (Rules::default(), None, self.budget().lease());
@@ -96,6 +100,9 @@ impl Machine<'_> {
             Value::Range(range) => (Value::from(range.start.clone()).to()?, Value::from(&range.end - 1).to()?),
             // A backwards range is the empty list, and allows no amount.
             Value::List(items) if items.is_empty() => (Count::ONE, Count::ZERO),
+            Value::List(items) if items.iter().tuple_windows().all(is_next_integer) => {
+                (items[0].to()?, items[items.len() - 1].to()?)
+            }
             list @ Value::List(_) => {
                 return Err(expected("an amount or a range", &list).with_advice("write `k of B for k in [1, 3]`"));
             }

@@ -13,7 +13,7 @@ use crate::games::Position;
 use crate::proof::audit::{Answer, Checker, Claim};
 use crate::proof::{FIRST_LINE, Reader, Strategy};
 use crate::solve::Solver;
-use sandbox::{Sandbox, map_order};
+use sandbox::Sandbox;
 use std::io::BufRead;
 use std::path::Path;
 use std::sync::Arc;
@@ -43,7 +43,7 @@ pub fn audit(name: &str, input: Box<dyn BufRead + '_>, budget: &Budget) -> Resul
     let mut reader = Reader::new(name, input, budget);
     let (definitions, claim) = reader.heading()?;
     let sandbox = Sandbox::run(name, &definitions, &claim.position, budget)?;
-    let mut checker = Checker::new(&sandbox.position, claim.answer.clone(), map_order, budget)?;
+    let mut checker = Checker::new(&sandbox.position, claim.answer.clone(), budget)?;
     stoppable::under(budget, || reader.check_steps(&mut checker))?;
     Ok(Audited { claim, sandbox, checker })
 }
@@ -52,6 +52,10 @@ impl Audited {
     /// The text of each definition above the claim.
     pub fn definitions(&self) -> &[String] {
         &self.sandbox.definitions
+    }
+
+    pub fn redefined(&self) -> &[String] {
+        &self.sandbox.redefined
     }
 
     pub fn position(&self) -> &Position {
@@ -90,6 +94,6 @@ pub fn write(context: &Arc<Context>, position: &Position, path: &Path, like: &An
         let answer = like.asked_of(&sandbox.position, &context.solver).map_err(|error| error.about("position"))?;
         let claim = Claim { position: expression, answer };
         out(&format!("{FIRST_LINE}\n{definitions}{claim}\n"))?;
-        crate::proof::write(&sandbox.position, &claim.answer, map_order, &context.solver, out)
+        crate::proof::write(&sandbox.position, &claim.answer, &context.solver, out)
     })
 }

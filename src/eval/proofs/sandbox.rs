@@ -1,20 +1,21 @@
 //! Runs the script of a proof, which comes from a stranger: it has no files, no output and no solver.
 
-use crate::base::{Budget, Error, Result, Source, deeper, stoppable};
+use crate::base::{Budget, Error, Result, Source};
+use crate::eval::Session;
+use crate::eval::builtins::reference;
 use crate::eval::host::Silent;
-use crate::eval::ruleset::ScriptedRules;
-use crate::eval::value::contents;
-use crate::eval::{Session, Value};
 use crate::games::Position;
-use crate::games::scripted::Key;
 use crate::solve::Solver;
-use crate::syntax::ast::{Statement, StatementKind};
+use crate::syntax::ast::{Pattern, Statement, StatementKind};
 use crate::syntax::parse;
+use itertools::Itertools;
 use std::sync::Arc;
 
 pub struct Sandbox {
     pub position: Position,
     pub definitions: Vec<String>,
+    /// The built-in names that the definitions give a meaning of their own, and the names that they define twice.
+    pub redefined: Vec<String>,
     /// The rules of the position run in it.
     _session: Session,
 }
@@ -28,7 +29,9 @@ impl Sandbox {
             }
             _ => Err(Error::mistake("only `let`, `fn` and `ruleset` may stand above the claim of a proof").at(&place)),
         };
-        let texts = parse(&script, budget)?.into_iter().map(text).collect::<Result<_>>()?;
+        let statements = parse(&script, budget)?;
+        let redefined = redefined_names(&statements);
+        let texts = statements.into_iter().map(text).collect::<Result<_>>()?;
         // The text must be one expression both alone and in brackets, or the claim would not read as it is meant.
         let line = |text: String| Source::new(name, "\n".repeat(definitions.lines().count()) + &text);
         if !matches!(parse(&line(expression.into()), budget)?[..], [Statement { kind: StatementKind::Expr(_), .. }]) {
@@ -38,24 +41,29 @@ impl Sandbox {
         session.run(&script)?;
         session.run(&line(format!("let _ = ({expression})")))?;
         let position = session.lookup("_").unwrap_or_default().to()?;
-        Ok(Self { position, definitions: texts, _session: session })
+        Ok(Self { position, definitions: texts, redefined, _session: session })
     }
 }
 
-/// The keys of every map in a position, in their order. Maps are equal in any order, but `keys` can tell them apart,
-/// so a fact about one position must not be taken for a fact about the other.
-pub fn map_order(position: &Position) -> Result<Option<Key>> {
-    fn gather(value: &Value, keys: &mut Vec<Value>) -> Result<()> {
-        match value {
-            Value::Map(entries) => keys.extend(entries.keys().cloned()),
-            // A map is one level deep itself.
-            _ if value.depth() <= 1 => return Ok(()),
+fn redefined_names(statements: &[Statement]) -> Vec<String> {
+    let mut names: Vec<&str> = reference::entries().map(|entry| entry.name()).unique().collect();
+    for statement in statements {
+        match &statement.kind {
+            StatementKind::Let(pattern, _) => add_names(pattern, &mut names),
+            StatementKind::Function { name, .. } | StatementKind::Ruleset { name, .. } => names.push(&name.text),
             _ => {}
         }
-        stoppable::check()?;
-        contents(value).iter().try_for_each(|inner| deeper(|| gather(inner, keys)))
     }
-    let mut keys = Vec::new();
-    gather(&Value::Position(position.clone()), &mut keys)?;
-    (!keys.is_empty()).then(|| ScriptedRules::boxed_key(&keys)).transpose()
+    names.into_iter().duplicates().map(String::from).collect()
+}
+
+fn add_names<'a>(pattern: &'a Pattern, names: &mut Vec<&'a str>) {
+    match pattern {
+        Pattern::Name(name) => names.push(&name.text),
+        Pattern::Tuple(parts, _) => {
+            for part in parts {
+                add_names(part, names);
+            }
+        }
+    }
 }

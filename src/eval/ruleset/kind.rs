@@ -34,18 +34,30 @@ fn always(node: &Node, test: &dyn Fn(&Op) -> bool) -> bool {
     }
 }
 
+fn is_own_position(result: &Node, ruleset: &Function) -> bool {
+    always(result, &|op| match op {
+        Op::Call(callee, _) => matches!(callee.op, Op::Local(slot) if Some(slot) == ruleset.own_slot),
+        _ => matches!(op, Op::Next(_)),
+    })
+}
+
+/// Whether every move leads to one position of the same ruleset, and never to a sum or to another game.
+pub fn moves_only_to_itself(ruleset: &Function) -> bool {
+    lines(ruleset).iter().all(|line| match line {
+        Rule::Option { result, .. } => is_own_position(result, ruleset),
+        _ => true,
+    })
+}
+
 pub fn of(ruleset: &Function) -> Kind {
     let (lines, convention) = (lines(ruleset), convention(lines(ruleset)));
     let names_no_side = |op: &Op| matches!(op, Op::Constant(Value::Outcome(Outcome::N | Outcome::P) | Value::Draw));
-    let is_own_position = |op: &Op| match op {
-        Op::Call(callee, _) => matches!(callee.op, Op::Local(slot) if Some(slot) == ruleset.own_slot),
-        _ => matches!(op, Op::Next(_)),
-    };
+
     let favours_nobody = |rule: &Rule| match rule {
         Rule::Ends { winner: Some(winner), .. } | Rule::Endless(winner) => always(winner, &names_no_side),
         Rule::Score(_) => false,
         // Another ruleset may end in favour of one side. In normal play, a move to a partisan one is refused.
-        Rule::Option { result, .. } => convention == Convention::Normal || always(result, &is_own_position),
+        Rule::Option { result, .. } => convention == Convention::Normal || is_own_position(result, ruleset),
         _ => true,
     };
     let has_same_moves = !lines.iter().any(|rule| matches!(rule, Rule::Option { player: Some(_), .. }));

@@ -8,11 +8,11 @@ mod refusals;
 mod tests;
 mod words;
 
-pub use kind::check_lines;
+pub use kind::{check_lines, moves_only_to_itself};
 
 use super::code::{Clause, Node, Rule};
 use super::host::Context;
-use super::value::{Closure, Nested};
+use super::value::{Closure, Exact, Nested};
 use super::{Machine, Value};
 use crate::base::text::abbreviated;
 use crate::base::{Budget, Error, ErrorKind, Result, limits};
@@ -34,11 +34,8 @@ pub struct ScriptedRules {
     refusals: refusals::Refusals,
 }
 
-/// A tuple of the arguments.
-#[derive(Debug, PartialEq, Eq, Hash)]
-struct Boxed(Value);
-
-impl Arguments for Boxed {
+/// A position that is not packed into a word holds a tuple of its arguments.
+impl Arguments for Exact {
     fn nesting(&self) -> usize {
         self.0.depth()
     }
@@ -89,8 +86,8 @@ impl ScriptedRules {
         self.pack(small).map_or_else(|| Self::boxed_key(arguments), |word| Ok(Key::Packed(word)))
     }
 
-    pub fn boxed_key(arguments: &[Value]) -> Result<Key> {
-        Ok(Key::Boxed(Arc::new(Boxed(Value::Tuple(Arc::new(Nested::of(arguments.to_vec())?))))))
+    fn boxed_key(arguments: &[Value]) -> Result<Key> {
+        Ok(Key::Boxed(Arc::new(Exact(Value::Tuple(Arc::new(Nested::of(arguments.to_vec())?))))))
     }
 
     /// The bits that each argument has in a packed key.
@@ -114,7 +111,7 @@ impl ScriptedRules {
                 (0..count).rev().map(|at| Value::Int((word >> (at * width) & ((1 << width) - 1)) as i64)).collect()
             }
             Key::Boxed(boxed) => match (&**boxed as &dyn Any).downcast_ref() {
-                Some(Boxed(Value::Tuple(arguments))) => arguments.to_vec(),
+                Some(Exact(Value::Tuple(arguments))) => arguments.to_vec(),
                 _ => Vec::new(),
             },
         }
@@ -224,7 +221,7 @@ impl Rules for ScriptedRules {
     fn script(&self, key: &Key, budget: &Budget) -> Result<String> {
         let arguments: Vec<String> =
             self.arguments(key).iter().map(|value| value.exact_script(budget)).try_collect()?;
-        Ok(format!("{}({})", super::identity::name_of(&self.closure), arguments.join(", ")))
+        Ok(format!("{}({})", self.name(), arguments.join(", ")))
     }
 
     fn label(&self, key: &Key, budget: &Budget) -> Result<String> {

@@ -117,6 +117,7 @@ impl FromValue for Label {
             Value::Bool(truth) => Label::Bool(*truth),
             Value::Tuple(items) => Label::Tuple(crate::base::deeper(|| all(items))?),
             Value::List(items) => Label::List(crate::base::deeper(|| all(items))?),
+            Value::Range(_) if !value.has_look_alikes() => Label::List(value.to::<Vec<Label>>()?.into()),
             Value::Set(_) => {
                 return Err(expected("a label", value).with_advice("a set is never a label, but `list(s)` can be one"));
             }
@@ -171,6 +172,9 @@ impl<A: FromValue, B: FromValue> FromValue for (A, B) {
             Value::Set(set) if let Some((first, second)) = set.iter().collect_tuple() => {
                 Ok((first.to()?, second.to()?))
             }
+            Value::Range(_) if let Some((first, second)) = value.list_items().into_iter().flatten().collect_tuple() => {
+                Ok((first.to()?, second.to()?))
+            }
             _ => Err(expected("a pair", value)),
         }
     }
@@ -180,6 +184,9 @@ impl<T: FromValue> FromValue for Vec<T> {
     fn from_value(value: &Value) -> Result<Self> {
         match value {
             Value::List(items) | Value::Tuple(items) => items.iter().map(Value::to).collect(),
+            Value::Range(_) if !value.has_look_alikes() => {
+                value.list_items().into_iter().flatten().map(|item| item.to()).collect()
+            }
             _ => Err(expected("a list", value)),
         }
     }

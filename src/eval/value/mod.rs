@@ -5,12 +5,14 @@ mod convert;
 mod hash;
 mod nested;
 mod order;
+mod sameness;
 mod set;
 mod show;
 
 pub use contents::contents;
 pub use convert::{FromValue, expected};
 pub use nested::Nested;
+pub use sameness::{Exact, LONGEST_LISTED_RANGE};
 pub use set::Set;
 
 use super::builtins::Builtin;
@@ -31,7 +33,8 @@ use rustc_hash::FxBuildHasher;
 use std::ops::Range;
 use std::sync::Arc;
 
-/// `==`, `Hash` and `Ord` on this type compare structure. The language's own `==` is in `compare.rs`.
+/// `==`, `Hash` and `Ord` on this type compare structure. The language's own `==` is in `compare.rs`, and the stricter
+/// test for the same position is in `sameness.rs`.
 #[derive(Clone, Default)]
 pub enum Value {
     #[default]
@@ -165,6 +168,15 @@ impl Value {
 
     pub fn is_callable(&self) -> bool {
         matches!(self, Self::Function(_) | Self::Builtin(_) | Self::Ruleset(_))
+    }
+
+    /// The closure of a function, a generator or a ruleset that a script has written.
+    pub fn closure(&self) -> Option<&Closure> {
+        match self {
+            Self::Function(closure) | Self::Generator(closure) => Some(closure),
+            Self::Ruleset(rules) => Some(&rules.closure),
+            _ => None,
+        }
     }
 
     /// The value as a `T`, or an error that says what was expected.

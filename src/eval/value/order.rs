@@ -78,7 +78,7 @@ impl PartialEq for Value {
 impl Eq for Value {}
 
 impl Nested<Vec<Value>> {
-    fn is_small(&self) -> bool {
+    pub(super) fn is_small(&self) -> bool {
         self.len() <= SHORT && self.depth() == 1
     }
 }

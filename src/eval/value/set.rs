@@ -99,6 +99,11 @@ impl Set {
         }
     }
 
+    /// The members, unless they are all small integers and stored as bits.
+    pub(super) fn sorted_members(&self) -> Option<&Nested<Vec<Value>>> {
+        self.stored().right()
+    }
+
     pub fn len(&self) -> usize {
         self.stored().either(|words| words.iter().map(|word| word.count_ones() as usize).sum(), |members| members.len())
     }

@@ -1,9 +1,9 @@
 //! Values as text that reads back.
 
-use super::{Held, Value};
+use super::{Held, LONGEST_LISTED_RANGE, Value};
 use crate::base::text::{abbreviated, is_word, quoted};
 use crate::base::{Budget, Result, deeper, limits};
-use crate::eval::identity;
+
 use crate::games::Position;
 use std::fmt;
 
@@ -30,7 +30,7 @@ impl Value {
         if !self.is_game() {
             return self.script(budget);
         }
-        Ok(identity::prefix(self)?.to_owned() + &self.to::<Position>()?.script(budget)?)
+        self.to::<Position>()?.script(budget)
     }
 
     /// At most about `length` characters of the value.
@@ -73,7 +73,7 @@ impl fmt::Debug for Held {
 impl Writer<'_> {
     fn value(&mut self, value: &Value) -> Result<()> {
         let budget = self.budget;
-        self.text += identity::prefix(value)?;
+
         let text = match value {
             Value::None => "none".to_owned(),
             Value::Bool(truth) => truth.to_string(),
@@ -82,7 +82,7 @@ impl Writer<'_> {
             Value::Outcome(outcome) => outcome.to_string(),
             Value::Draw => "D".to_owned(),
             Value::Text(text) => quoted(text),
-            Value::Range(range) if &range.end - &range.start > 10_000.into() => {
+            Value::Range(range) if &range.end - &range.start > LONGEST_LISTED_RANGE.into() => {
                 format!("{}..<{}", range.start, range.end)
             }
             Value::List(_) | Value::Range(_) => {
@@ -112,8 +112,8 @@ impl Writer<'_> {
             Value::Picture(_) => "<a picture, for `draw`>".to_owned(),
             Value::Proof(proof) => proof.script.clone(),
             Value::Builtin(builtin) => builtin.name().to_owned(),
-            Value::Function(closure) | Value::Generator(closure) => identity::name_of(closure),
-            Value::Ruleset(rules) => identity::name_of(&rules.closure),
+            Value::Function(closure) | Value::Generator(closure) => closure.function.name.to_string(),
+            Value::Ruleset(rules) => rules.closure.function.name.to_string(),
         };
         self.text += &text;
         budget.afford(limits::TEXT_BYTES.admit(self.text.len())?)

@@ -36,6 +36,10 @@ impl Hash for Occupation {
 pub type VisitRemoval<'a> = dyn FnMut(Subset, Vec<Count>) -> Result<Flow> + 'a;
 
 impl Occupation {
+    /// Whether some condition is no formula, and so is run as the script wrote it.
+    pub fn runs_users_code(&self) -> bool {
+        self.rules.predicates().next().is_some()
+    }
     /// The game on single elements in which every subset is a state. A move lists indices of `elements`.
     pub fn of_sets(
         elements: impl IntoIterator<Item = Label>,

@@ -21,6 +21,8 @@ pub enum Format {
     AdjacencyList,
     /// What nauty's `showg` and `listg` print.
     Showg,
+    /// The same with `-o1`, which numbers the vertices from 1.
+    ShowgFromOne,
     EdgeList,
     Matrix,
     /// An edge list or a matrix, as the content shows.
@@ -28,7 +30,7 @@ pub enum Format {
 }
 
 /// Each format's name for `format:`, and the extensions that imply it.
-const FORMATS: [(&str, Format, &[&str]); 15] = [
+const FORMATS: [(&str, Format, &[&str]); 16] = [
     ("graph6", Format::Graph6, &["g6"]),
     ("sparse6", Format::Sparse6, &["s6"]),
     ("digraph6", Format::Digraph6, &["d6"]),
@@ -40,6 +42,7 @@ const FORMATS: [(&str, Format, &[&str]); 15] = [
     ("gml", Format::Gml, &[]),
     ("adjacency_list", Format::AdjacencyList, &["adjlist"]),
     ("showg", Format::Showg, &["listg"]),
+    ("showg -o1", Format::ShowgFromOne, &["listg -o1"]),
     ("json", Format::NodeLink, &["jsonl"]),
     ("edge_list", Format::EdgeList, &["edgelist", "edges", "el"]),
     ("matrix", Format::Matrix, &[]),
@@ -133,7 +136,7 @@ pub(super) fn format_of(input: &Input) -> Result<Option<Format>> {
         Format::Dimacs
     } else if gml::begins_graph(input) {
         Format::Gml
-    } else if showg::fits(input) {
+    } else if showg::fits(input)? {
         Format::Showg
     } else if FOREIGN_OPENINGS.into_iter().any(begins) || is_dreadnaut {
         return Err(input.expected("a format that ngame reads", first).with_advice(CONVERT));

@@ -41,6 +41,10 @@ pub(super) fn read<'a>(input: &'a Input<'a>, table: &'a Table<'a>) -> Result<Boa
     if let (Some(order), Some(header)) = (heading.order, heading.header) {
         let has_zero = heading.edges.iter().any(|row| row.text(0) == "0" || row.text(1) == "0");
         builder = BoardBuilder::numbered(input, usize::from(!has_zero), order, header.line)?;
+        if header.width() > 2 {
+            let warning = input.fault("what follows the counts of vertices and edges is ignored", header.cells[2].at);
+            input.warn(warning.with_advice("if it is the start, pass `start:` to the game"));
+        }
     }
     let doubtful_comment = table.comments.iter().copied().find(|comment| !comment.trim_start()[1..].starts_with(' '));
     let mut reader = Reader { input, table, builder, directed: None, doubtful_comment };

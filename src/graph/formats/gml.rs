@@ -1,12 +1,13 @@
 //! GML, as networkx, igraph, Gephi and yEd write it: keys, each with a number, a string or a list in brackets.
 
+use super::Attribute;
 use super::attributes::Attributes;
 use super::builder::BoardBuilder;
 use super::input::{Input, Word};
 use super::spelling::label_from;
 use crate::base::{Count, Result, composed, deeper, limits};
 use crate::graph::{Board, Label};
-use quick_xml::escape::unescape;
+use html_escape::decode_html_entities;
 use rustc_hash::FxHashSet;
 
 struct Entry<'a> {
@@ -80,9 +81,9 @@ impl<'a> Parser<'a> {
             };
             let text = at.trim_matches('"');
             // Entities hide accents from the decoder.
-            let text = match unescape(text) {
-                Ok(unescaped) if unescaped != text => composed(&unescaped).into_owned().into(),
-                _ => text.into(),
+            let text = match decode_html_entities(text) {
+                decoded if decoded == text => text.into(),
+                decoded => composed(&decoded).into_owned().into(),
             };
             entries.push(Entry { key, value: Word { text, at }, list });
         }
@@ -125,6 +126,34 @@ impl<'a> Entry<'a> {
     }
 }
 
+/// Gephi calls the weight of an edge its `value`, and names itself inside the graph.
+fn is_from_gephi(graph: &Entry) -> bool {
+    graph.get("Creator").is_some_and(|creator| creator.text.starts_with("Gephi"))
+}
+
+/// What the key `directed` of a graph or an edge says, if it is there.
+fn stated_direction(input: &Input, entry: &Entry) -> Result<Option<bool>> {
+    let Some(flag) = entry.get("directed") else { return Ok(None) };
+    match &*flag.text {
+        "0" => Ok(Some(false)),
+        "1" => Ok(Some(true)),
+        _ => Err(input.expected("0 or 1", flag.at)),
+    }
+}
+
+/// Whether the edges are arcs. Each may say so for itself, and otherwise the graph does.
+fn direction(input: &Input, graph: &Entry) -> Result<bool> {
+    let by_default = stated_direction(input, graph)? == Some(true);
+    let mut of_edges = None;
+    for edge in with_key(&graph.list, "edge") {
+        let is_arc = stated_direction(input, edge)?.unwrap_or(by_default);
+        if of_edges.replace(is_arc) == Some(!is_arc) {
+            return Err(input.fault("expected all edges to be directed or none, found some of each", edge.key));
+        }
+    }
+    Ok(of_edges.unwrap_or(by_default))
+}
+
 fn is_from_yed(input: &Input) -> bool {
     input.text()[..input.text().floor_char_boundary(40)].contains("\"yFiles\"")
 }
@@ -150,17 +179,30 @@ fn board<'a>(input: &'a Input<'a>, graph: &Entry<'a>) -> Result<Board<Count>> {
             builder.mark_vertex(vertex, &node.attributes(input));
         }
     }
+    let mut ignored_value = None;
     for edge in with_key(&graph.list, "edge") {
         let end = |key: &str| edge.id(input, key).and_then(|(id, at)| builder.end_outside(&groups, &id, at));
         let (tail, head) = (end("source")?, end("target")?);
-        builder.edge(tail, head, &edge.attributes(input), edge.key)?;
+        let mut attributes = edge.attributes(input);
+        if let Some(value) = edge.get("value")
+            && attributes.heap.is_none()
+            && input.options.weights == Attribute::Usual
+        {
+            if is_from_gephi(graph) {
+                attributes.set(input, "weight", value.clone());
+            } else {
+                ignored_value.get_or_insert(value.at);
+            }
+        }
+        builder.edge(tail, head, &attributes, edge.key)?;
+    }
+    if let Some(value) = ignored_value {
+        let warning = input.fault("the `value` of each edge is ignored", value);
+        input.warn(warning.with_advice("pass `weights: \"value\"` to read it as a heap, or `weights: false`"));
     }
     if let Some(Word { text, at }) = graph.get("start").map(with_spaced_tuples) {
         builder.start_named(&label_from(&text), true, at)?;
     }
     builder.apply_labels(true)?;
-    match graph.get("directed") {
-        Some(flag) if !matches!(&*flag.text, "0" | "1") => Err(input.expected("0 or 1", flag.at)),
-        flag => builder.finish_stated(flag.is_some_and(|flag| flag.text == "1")),
-    }
+    builder.finish_stated(direction(input, graph)?)
 }

@@ -158,11 +158,11 @@ fn recurs<'r>(name: &str, mut rows: impl Iterator<Item = &'r Row<'r>>) -> bool {
     rows.any(|row| row.text(0) == name || row.text(1) == name)
 }
 
-/// The number of vertices, if `row` can be that number and perhaps the number of edges.
+/// The number of vertices, if `row` can be that number, perhaps with the number of edges and then some more.
 fn counted_order(row: &Row, below: &[Row]) -> Option<usize> {
     let order: usize = row.text(0).parse().ok()?;
     let fits = |name: &str| name.is_empty() || name.parse().is_ok_and(|vertex: usize| vertex <= order);
-    let has_size = row.width() == 1 || row.width() == 2 && row.text(1).parse() == Ok(below.len());
+    let has_size = row.width() == 1 || row.text(1).parse() == Ok(below.len());
     let is_numbered = || below.iter().all(|edge| fits(edge.text(0)) && fits(edge.text(1)));
     let uses = |vertex: usize| recurs(&vertex.to_string(), below.iter());
     (has_size && !below.is_empty() && is_numbered() && !(uses(0) && uses(order))).then_some(order)

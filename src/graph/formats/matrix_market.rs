@@ -3,12 +3,14 @@
 use super::Attribute;
 use super::attributes::Attributes;
 use super::builder::BoardBuilder;
-use super::input::Input;
+use super::input::{Input, Word};
 use super::matrix::is_zero;
 use super::spelling::is_number;
-use crate::base::text::{counted, grouped};
+use crate::base::text::{counted, decimal, grouped};
 use crate::base::{Count, Result};
 use crate::graph::Board;
+use dashu_ratio::RBig;
+use indexmap::IndexMap;
 use itertools::Itertools;
 use smallvec::SmallVec;
 
@@ -50,6 +52,27 @@ impl Banner {
     }
 }
 
+/// One cell of the matrix. In a `pattern` it has no weight, and stands for 1.
+struct Entry<'a> {
+    weight: Option<Word<'a>>,
+    line: &'a str,
+}
+
+impl Entry<'_> {
+    /// Entries for the same cell add up, as they do in scipy and MATLAB.
+    fn add(&mut self, repeated: &Self, input: &Input) -> Result<()> {
+        let sum = self.number(input)? + repeated.number(input)?;
+        self.weight = Some(Word { text: sum.to_string().into(), at: repeated.line });
+        Ok(())
+    }
+
+    fn number(&self, input: &Input) -> Result<RBig> {
+        let Some(Word { text, at }) = &self.weight else { return Ok(RBig::ONE) };
+        let number = text.parse().ok().or_else(|| decimal(text));
+        number.ok_or_else(|| input.expected("a number that can be added to the other entry for this cell", at))
+    }
+}
+
 pub(super) fn read(input: &Input) -> Result<Board<Count>> {
     let mut lines = input.text().lines().map(str::trim).filter(|line| !line.is_empty());
     let first_line = lines.next().unwrap_or(input.end());
@@ -69,6 +92,7 @@ pub(super) fn read(input: &Input) -> Result<Board<Count>> {
     let directed = input.options.directed.unwrap_or(banner.triangle.is_none());
 
     let mut found = 0;
+    let mut entries = IndexMap::<(usize, usize), Entry>::new();
     for line in lines {
         input.budget.check()?;
         found += 1;
@@ -83,11 +107,22 @@ pub(super) fn read(input: &Input) -> Result<Board<Count>> {
             _ => cells.next().ok_or_else(|| input.expected("the end of the matrix", line))?,
         };
         if numbers.is_empty() || !numbers.iter().all(|number| is_zero(number)) {
-            let attributes = Attributes::weighing(input, numbers.first().map(|&weight| weight.into()));
-            builder.edge(row, column, &attributes, line)?;
-            if directed && banner.triangle.is_some() && row != column {
-                builder.edge(column, row, &attributes, line)?;
+            builder.make_room(entries.len() + 1)?;
+            let entry = Entry { weight: numbers.first().map(|&weight| weight.into()), line };
+            match entries.get_mut(&(row, column)) {
+                Some(earlier) => earlier.add(&entry, input)?,
+                None => _ = entries.insert((row, column), entry),
             }
+        }
+    }
+    for ((row, column), Entry { weight, line }) in entries {
+        if weight.as_ref().is_some_and(|sum| sum.text == "0") && banner.numbers_per_entry == 1 {
+            continue;
+        }
+        let attributes = Attributes::weighing(input, weight);
+        builder.edge(row, column, &attributes, line)?;
+        if directed && banner.triangle.is_some() && row != column {
+            builder.edge(column, row, &attributes, line)?;
         }
     }
     if found != promised {

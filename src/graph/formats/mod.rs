@@ -90,7 +90,7 @@ fn read_all(input: &Input, format: Option<Format>) -> Result<Vec<Board<Count>>> 
         Some(Format::Gml) => gml::read(input),
         Some(Format::NodeLink) => node_link::read(input),
         Some(Format::AdjacencyList) => adjacency_list::read(input),
-        Some(Format::Showg) => showg::read(input),
+        Some(Format::Showg | Format::ShowgFromOne) => showg::read(input),
         Some(Format::Dimacs) => dimacs::read(input).map(one),
         Some(Format::MatrixMarket) => matrix_market::read(input).map(one),
         Some(Format::EdgeList) => edge_list::read(input, &Table::new(input)?).map(one),

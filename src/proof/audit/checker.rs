@@ -2,7 +2,7 @@
 
 use super::facts::Facts;
 use super::format::{Answer, Step};
-use super::parts::{BYTES_PER_POSITION, Choice, MapOrder, Part, Parts, Split};
+use super::parts::{BYTES_PER_POSITION, Choice, Part, Parts, Split};
 use super::{require, token};
 use crate::base::text::abbreviated;
 use crate::base::{Budget, Count, Error, ErrorKind, Lease, Result, limits};
@@ -56,8 +56,8 @@ impl Answer {
 }
 
 impl Checker {
-    pub fn new(position: &Position, answer: Answer, map_order: MapOrder, budget: &Budget) -> Result<Self> {
-        let mut parts = Parts::new(map_order, budget);
+    pub fn new(position: &Position, answer: Answer, budget: &Budget) -> Result<Self> {
+        let mut parts = Parts::new(budget);
         Ok(Self {
             root: parts.split(position)?,
             parts,
@@ -251,7 +251,7 @@ impl Checker {
                 let rest = self.parts.kayles_board(*board).options(left).nth(small);
                 rest.map(|rest| self.parts.kayles_split(*board, rest))
             }
-            Part::Other(position, _) if let Some(game) = position.downcast::<TokenGame>() => {
+            Part::Other(position) if let Some(game) = position.downcast::<TokenGame>() => {
                 token::option(game, index).map(|option| self.parts.split(&Position::new(option))).transpose()?
             }
             _ => return self.choices()?.get(small).cloned().ok_or_else(|| Error::failed("there is no such move")),

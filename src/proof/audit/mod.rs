@@ -14,7 +14,7 @@ pub use checker::Checker;
 pub use facts::Facts;
 pub use format::{Answer, Claim, MOST_REFUTED, OUTCOMES, Step, WINNERS};
 pub use kayles::{KaylesBoard, members};
-pub use parts::{Choice, MapOrder, Part, Parts, Split};
+pub use parts::{Choice, Part, Parts, Split};
 
 use crate::base::{Error, Result};
 

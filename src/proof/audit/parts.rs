@@ -4,7 +4,7 @@ use super::kayles::KaylesBoard;
 use super::token;
 use crate::base::{Budget, Count, Error, Lease, Result, limits};
 use crate::cgt::Player;
-use crate::games::scripted::Key;
+
 use crate::games::token::{Link, TokenGame, TokenRules};
 use crate::games::{Bonus, Flow, HeapRules, Heaps, Kayles, KaylesRules, Misere, Named, Position, Sum};
 use crate::graph::Graph;
@@ -18,15 +18,12 @@ use std::sync::Arc;
 /// A guess at what a position of any ruleset takes.
 pub const BYTES_PER_POSITION: usize = 256;
 
-/// The order of the entries of the maps in a position, if it has any. Rules can see that order, though `==` cannot.
-pub type MapOrder = fn(&Position) -> Result<Option<Key>>;
-
 /// A token game is `Other` until it has a token, and heaps that fit in bytes.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Part {
     Kayles { board: u32, left: Count },
     Token { board: u32, token: u32, heaps: Box<[u8]> },
-    Other(Position, Option<Box<Key>>),
+    Other(Position),
 }
 
 /// A position as the sum of a Nim heap and some parts. Unless it is impartial and in normal play, it is one part.
@@ -59,15 +56,14 @@ pub struct Parts {
     kayles: Boards<KaylesRules, KaylesBoard>,
     /// The links from each vertex.
     tokens: Boards<TokenRules, Vec<Vec<Link>>>,
-    map_order: MapOrder,
+
     budget: Budget,
     lease: Lease,
 }
 
 impl Parts {
-    pub fn new(map_order: MapOrder, budget: &Budget) -> Self {
-        let (kayles, tokens) = Default::default();
-        Self { kayles, tokens, map_order, budget: budget.clone(), lease: budget.lease() }
+    pub fn new(budget: &Budget) -> Self {
+        Self { kayles: Boards::default(), tokens: Boards::default(), budget: budget.clone(), lease: budget.lease() }
     }
 
     pub fn kayles_board(&self, board: u32) -> &KaylesBoard {
@@ -108,20 +104,20 @@ impl Parts {
             let heaps = token::within_reach(links, token, &game.heaps);
             split.parts.push(match heaps.iter().map(u8::try_from).try_collect() {
                 Ok(heaps) => Part::Token { board, token: token as u32, heaps },
-                Err(_) => Part::Other(played(Position::new(TokenGame { heaps, ..game.clone() }), is_misere), None),
+                Err(_) => Part::Other(played(Position::new(TokenGame { heaps, ..game.clone() }), is_misere)),
             });
         } else if let Some(Heaps { rules, sizes }) = term.downcast() {
             for size in sizes {
                 let alone = || Position::new(Heaps { rules: rules.clone(), sizes: vec![size.clone()] });
                 match rules {
                     HeapRules::Nim => split.heap ^= size,
-                    _ => split.parts.push(Part::Other(alone(), None)),
+                    _ => split.parts.push(Part::Other(alone())),
                 }
             }
         } else if let Some(nimber) = term.downcast().and_then(|Named(value)| value.as_nimber()) {
             split.heap ^= nimber;
         } else {
-            split.parts.push(Part::Other(term.clone(), (self.map_order)(term)?.map(Box::new)));
+            split.parts.push(Part::Other(term.clone()));
         }
         Ok(())
     }
@@ -138,7 +134,7 @@ impl Parts {
                 let heaps = heaps.iter().map(|&heap| heap.into()).collect();
                 played(Position::new(TokenGame { rules, graph, heaps, token: Some(*token as usize) }), is_misere)
             }
-            Part::Other(position, _) => position.clone(),
+            Part::Other(position) => position.clone(),
         }
     }
 
@@ -174,7 +170,7 @@ impl Parts {
                     }
                 }
             }
-            Part::Other(position, _) => {
+            Part::Other(position) => {
                 let has_nimber = position.is_impartial() && position.convention().is_by_last_move();
                 let _ = position.each_move(mover, &self.budget.clone(), &mut |chosen, option| {
                     let to = self.split(&option)?;

@@ -5,7 +5,7 @@ mod nimbers;
 mod payoffs;
 mod text;
 
-use super::audit::{Answer, Checker, MapOrder, Step};
+use super::audit::{Answer, Checker, Step};
 use super::twins::Twins;
 use crate::base::{Count, Error, ErrorKind, Result};
 use crate::cgt::{Player, Verdict};
@@ -55,11 +55,11 @@ impl Answer {
 pub fn write(
     position: &Position,
     answer: &Answer,
-    map_order: MapOrder,
+
     solver: &Solver,
     out: &mut dyn FnMut(&str) -> Result<()>,
 ) -> Result<()> {
-    let checker = Checker::new(position, answer.clone(), map_order, solver.budget())?;
+    let checker = Checker::new(position, answer.clone(), solver.budget())?;
     let root = checker.root.clone();
     let mut writer = Writer { checker, solver, twins: Twins::new(solver.budget()), text: String::new(), out };
     if let Answer::Nimber(nimber) = answer {

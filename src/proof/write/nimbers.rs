@@ -82,7 +82,7 @@ impl Writer<'_> {
             return self.prove_mex(nimber);
         }
         // Every heap is a part of many options, and sooner or later its nimber is needed.
-        let is_heap = matches!(part, Part::Other(position, _) if position.downcast::<Heaps>().is_some());
+        let is_heap = matches!(part, Part::Other(position) if position.downcast::<Heaps>().is_some());
         if let Some(small) = usize::try_from(nimber).ok().filter(|&small| small <= MOST_REFUTED && !is_heap)
             && let Some(index) = self.index_of_move_to(part, nimber)?
         {
@@ -117,7 +117,7 @@ impl Writer<'_> {
     /// A move from the part in hand, which has not `nimber`, to a position that has.
     fn index_of_move_to(&mut self, part: &Part, nimber: &Count) -> Result<Option<Count>> {
         // Large heaps have too many moves to list.
-        if let Part::Other(position, _) = part
+        if let Part::Other(position) = part
             && let Some(game) = position.downcast::<TokenGame>()
         {
             let Some(Move::Token { link, take }) = self.solver.move_to_nimber(position, nimber)? else {
@@ -192,7 +192,7 @@ impl Writer<'_> {
                 let sticks: u64 = heaps.iter().map(|&heap| u64::from(heap)).sum();
                 (100.0 * ((replies + 1) as f64).ln()) as u64 + 15 * sticks
             }
-            Part::Other(position, _) => match position.downcast::<Heaps>() {
+            Part::Other(position) => match position.downcast::<Heaps>() {
                 Some(heap) => heap.sizes.iter().map(|size| size.bit_len() as u64).sum(),
                 None => 1,
             },

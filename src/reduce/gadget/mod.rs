@@ -68,6 +68,14 @@ pub struct Gadget {
 }
 
 impl Gadget {
+    /// The games that stand on its vertices, and on those of its original.
+    pub fn games(&self) -> impl Iterator<Item = &crate::games::Position> {
+        let pieces = [&self.piece].into_iter().chain(self.original.iter().map(|original| &original.piece));
+        pieces.flat_map(|piece| piece.board.on_vertices.values()).filter_map(|filling| match filling {
+            Filling::Game(game) => Some(game),
+            Filling::Heap(_) => None,
+        })
+    }
     /// The gadget for an arc on `board`.
     pub fn for_arc(rules: Rules, board: Board<Filling>, solver: &Solver) -> Result<Self> {
         Self::check_arc_rules(rules)?;

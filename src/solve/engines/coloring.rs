@@ -2,17 +2,13 @@
 
 use super::generic::Generic;
 use super::placement::{MOST_MOVES, Placement, PlacementGame, placement_game};
-use crate::base::{Count, Result};
+use crate::base::{Budget, Count, Result};
 use crate::cgt::{Canonical, Player};
 use crate::games::{Coloring, ColoringRules, Move};
 use crate::graph::connected_sets;
 use crate::solve::engine::{Case, Engine, Method};
-use crate::solve::kernel::tuning::Threshold;
 use itertools::Itertools;
 use std::cmp::Reverse;
-
-/// For the winner of Snort, a region with more vertices is better searched than valued.
-pub static LARGEST_VALUED_REGION: Threshold = Threshold(12);
 
 /// The moves in some regions, each a vertex and a player, in order.
 type Moves = Vec<(usize, Player)>;
@@ -55,21 +51,22 @@ impl Coloring {
 
     /// The moves in the regions that are better searched than valued, and the other regions.
     /// Col's values are all simple, so it has none of the first kind.
-    fn large_and_small(&self) -> (Moves, Vec<Moves>) {
+    fn large_and_small(&self, budget: &Budget) -> (Moves, Vec<Moves>) {
         let vertices = |moves: &Moves| moves.iter().map(|(vertex, _)| vertex).dedup().count();
-        let is_large =
-            |moves: &Moves| self.rules == ColoringRules::Snort && vertices(moves) > LARGEST_VALUED_REGION.get();
+        let is_large = |moves: &Moves| {
+            self.rules == ColoringRules::Snort && vertices(moves) > budget.tuning().largest_valued_region
+        };
         let (large, small): (Vec<_>, Vec<_>) = self.regions().into_iter().partition(is_large);
         (large.into_iter().flatten().sorted_by_key(|&listed| order(listed)).collect(), small)
     }
 
-    fn is_valued(&self) -> bool {
-        self.large_and_small().0.is_empty()
+    fn is_valued(&self, budget: &Budget) -> bool {
+        self.large_and_small(budget).0.is_empty()
     }
 
     /// `None` if the position has too many moves in one piece for a placement game.
     fn split(&self, case: Case<'_>) -> Result<Option<SplitPosition>> {
-        let (moves, small) = self.large_and_small();
+        let (moves, small) = self.large_and_small(case.budget());
         if small.iter().chain([&moves]).any(|moves| moves.len() > MOST_MOVES) {
             return Ok(None);
         }
@@ -114,8 +111,8 @@ impl SplitPosition {
 }
 
 impl Engine for Coloring {
-    fn method(&self, _: Case<'_>) -> Result<Method> {
-        let name = if self.is_valued() {
+    fn method(&self, case: Case<'_>) -> Result<Method> {
+        let name = if self.is_valued(case.budget()) {
             "adding the values of components"
         } else {
             "search, with values for small components"
@@ -141,7 +138,7 @@ impl Engine for Coloring {
     }
 
     fn free_value(&self, case: Case<'_>) -> Result<Option<Canonical>> {
-        self.is_valued().then(|| self.value(case)).transpose()
+        self.is_valued(case.budget()).then(|| self.value(case)).transpose()
     }
 
     fn winning_move(&self, case: Case<'_>, player: Player) -> Result<Option<Move>> {

@@ -6,7 +6,7 @@ use crate::cgt::{Canonical, Player};
 use crate::games::scripted::{Key, Rules, Scripted, Term, Terms};
 use crate::games::{Game, Position};
 use crate::solve::engine::{Case, Engine, Method};
-use crate::solve::kernel::tuning::{Threshold, mark};
+use crate::solve::kernel::marks::mark;
 use crate::solve::kernel::{
     Edge, Interner, NimberOptions, NimberSearch, NimberSpace, Space, ValueOptions, ValueSearch, ValueSpace, WinSearch,
     WinSpace,
@@ -18,9 +18,6 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 /// A guess at what the arguments of a position keep alive, unless they are packed.
 const BYTES_PER_BOXED: usize = 192;
-/// A run can have too many options to hold at every level. So a search for the winner takes this many of those that are
-/// open, and then lists them again for twice as many.
-pub static FIRST_STAGE: Threshold = Threshold(4);
 /// Which kind of word the other word of a key is.
 const PACKED: u64 = 0;
 const NUMBERED: u64 = 2;
@@ -197,7 +194,7 @@ impl WinSpace for PlainSpace<'_> {
             }
             edges.extend(options.outside_runs().map(|terms| Edge::to(PlainState::of_sum(terms.into(), next), 0)));
         }
-        let (mut room, mut later) = (FIRST_STAGE.get() << node.stage, None);
+        let (mut room, mut later) = (self.solver.budget().tuning().first_ruleset_stage << node.stage, None);
         let in_runs = options.runs.iter().flat_map(|run| (0..run.length).map(move |index| (run, index)));
         for (place, (run, index)) in in_runs.enumerate().skip(node.passed) {
             let word = run.keys(index).next().filter(|_| run.terms.len() == 1);

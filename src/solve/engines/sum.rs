@@ -45,15 +45,22 @@ fn is_hopeless(value: &Canonical, player: Player) -> bool {
 }
 
 impl Sum {
-    /// The impartial parts that are left when identical ones cancel in pairs.
-    fn unpaired(&self) -> Vec<usize> {
-        let mut odd = IndexMap::<_, _, FxBuildHasher>::default();
+    /// The impartial parts that are left when identical ones cancel in pairs. The second player wins a pair by
+    /// copying each move, but only if play in it ends.
+    fn unpaired(&self, case: Case<'_>) -> Result<Vec<usize>> {
+        let mut copies = IndexMap::<&Position, Vec<usize>, FxBuildHasher>::default();
         for (index, part) in self.parts().iter().enumerate() {
-            if odd.swap_remove(part).is_none() {
-                odd.insert(part, index);
-            }
+            copies.entry(part).or_default().push(index);
         }
-        odd.into_values().collect()
+        let mut unpaired = Vec::new();
+        for (part, mut indices) in copies {
+            if indices.len() > 1 && case.solver.is_known_to_end(part)? {
+                indices.drain(..indices.len() / 2 * 2);
+            }
+            unpaired.extend(indices);
+        }
+        unpaired.sort_unstable();
+        Ok(unpaired)
     }
 
     fn xor(&self, case: Case<'_>, parts: &[usize]) -> Result<Count> {
@@ -63,8 +70,7 @@ impl Sum {
     /// The part that looks hardest, and the nimber that it needs for the sum to have `total`.
     /// The more of it is left to play, the harder a part looks; of equals, the last.
     fn hardest(&self, case: Case<'_>, total: &Count) -> Result<Option<(usize, Count)>> {
-        let mut parts = self.unpaired();
-        parts.sort_unstable();
+        let mut parts = self.unpaired(case)?;
         let is_searched = |part: &Position| part.downcast::<Heaps>().is_none() && part.downcast::<Named>().is_none();
         let mut searched: Vec<usize> = parts.iter().copied().filter(|&at| is_searched(&self.parts()[at])).collect();
         if searched.len() > 1 {
@@ -141,7 +147,7 @@ impl Engine for Sum {
     }
 
     fn nimber(&self, case: Case<'_>) -> Result<Count> {
-        self.xor(case, &self.unpaired())
+        self.xor(case, &self.unpaired(case)?)
     }
 
     fn has_nimber(&self, case: Case<'_>, nimber: &Count) -> Result<bool> {
@@ -183,7 +189,7 @@ impl Engine for Sum {
             return Ok(None);
         }
         let change = self.nimber(case)? ^ nimber;
-        let unpaired = self.unpaired();
+        let unpaired = self.unpaired(case)?;
         // A part can always go down to a nimber, but seldom up.
         let tries = unpaired.into_iter().map(|part| (part, true)).chain((0..self.parts().len()).map(|at| (at, false)));
         for (part, only_down) in tries {

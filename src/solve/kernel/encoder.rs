@@ -7,11 +7,9 @@
 //! | a 1 for each new neighbour | 0 | its colour | 0, or 1 and a bit for each vertex since its parent |
 //! ```
 
-use super::tuning::{Threshold, mark};
-use crate::base::Bits;
+use super::marks::mark;
+use crate::base::{Bits, Budget};
 
-/// A vertex with a longer code is written a bit at a time.
-pub static LONGEST_SHORT_CODE: Threshold = Threshold(63);
 /// The place of a vertex that the walk has not yet left.
 const UNPLACED: u32 = u32::MAX / 2;
 
@@ -49,12 +47,12 @@ pub struct ComponentEncoder {
 
 impl ComponentEncoder {
     /// `near` has the neighbours of each vertex, without itself. Colours should be small, since each is written out.
-    pub fn new<const WORDS: usize>(near: &[Bits<WORDS>], colors: &[u32]) -> Self {
-        Self::of_lists(near.iter().map(|near| near.members()), colors)
+    pub fn new<const WORDS: usize>(near: &[Bits<WORDS>], colors: &[u32], budget: &Budget) -> Self {
+        Self::of_lists(near.iter().map(|near| near.members()), colors, budget)
     }
 
     /// The same, for a graph of any size.
-    pub fn of_lists(near: impl Iterator<Item = impl Iterator<Item = u32>>, colors: &[u32]) -> Self {
+    pub fn of_lists(near: impl Iterator<Item = impl Iterator<Item = u32>>, colors: &[u32], budget: &Budget) -> Self {
         let (order, mut fours, mut vertices) = (colors.len(), Vec::new(), Vec::new());
         assert!(order < 1 << 16);
         for (near, &color) in near.zip(colors) {
@@ -68,7 +66,7 @@ impl ComponentEncoder {
             vertices,
             fours,
             color_bits: u32::BITS - colors.iter().fold(0, |all, color| all | color).leading_zeros(),
-            longest_short_code: LONGEST_SHORT_CODE.get() as u32,
+            longest_short_code: budget.tuning().longest_short_code as u32,
             hashes: [vec![0; order + 1], vec![0; order + 1]],
             places: vec![UNPLACED; order + 1],
             members: Vec::with_capacity(order),

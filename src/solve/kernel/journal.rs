@@ -9,9 +9,9 @@
 //! | `PATH` | a shard, one of its threads, and the hashes of the positions that it has long been searching |
 //! | `SHARED` | the hash of a position, with its question, whose options are being dealt to the shards |
 
+use super::marks::mark;
 use super::search::Search;
 use super::table::Key;
-use super::tuning::{Threshold, mark};
 use crate::base::digest::Digest;
 use crate::base::{Budget, Result};
 use crate::solve::store::{Log, LogKind, Question, Store, add_record, each_record, exchange_interval, lock};
@@ -26,9 +26,6 @@ const PATH: u8 = 1;
 const SHARED: u8 = 2;
 const ENTRY: u8 = 128;
 
-/// An entry is kept if it took this many positions to find. That doubles with each `ENTRIES_PER_DOUBLING`, so a log
-/// grows only with the logarithm of the time.
-pub static LEAST_WORK_KEPT: Threshold = Threshold(16);
 const ENTRIES_PER_DOUBLING: u64 = 1 << 21;
 
 /// How a driver's table entries are written down.
@@ -91,8 +88,8 @@ impl Journal {
         Self { name, log, store, entries: 0.into(), next_reading: Mutex::default(), others: Mutex::default() }
     }
 
-    pub fn least_work_kept(&self) -> u64 {
-        (LEAST_WORK_KEPT.get() as u64) << (self.entries.load(Relaxed) / ENTRIES_PER_DOUBLING).min(32)
+    pub fn least_work_kept(&self, budget: &Budget) -> u64 {
+        (budget.tuning().least_work_kept as u64) << (self.entries.load(Relaxed) / ENTRIES_PER_DOUBLING).min(32)
     }
 
     /// Puts into the tables of `search` what others have found, unless it has just looked. Says whether it looked.

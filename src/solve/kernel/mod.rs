@@ -19,6 +19,7 @@ mod components;
 mod encoder;
 mod interner;
 mod journal;
+pub mod marks;
 mod nimber;
 mod retrograde;
 mod score;
@@ -29,7 +30,6 @@ pub mod table;
 pub mod team;
 #[cfg(test)]
 mod tests;
-pub mod tuning;
 mod value;
 mod win;
 mod worker;
@@ -45,11 +45,3 @@ pub use space::{Edge, Space};
 pub use symmetry::{Symmetries, some_products};
 pub use value::{ValueOptions, ValueSearch, ValueSpace};
 pub use win::{WinSearch, WinSpace};
-#[cfg(test)]
-pub use {encoder::LONGEST_SHORT_CODE, search::BATCHES_ALONE, worker::POSITIONS_ALL_SHARED};
-#[cfg(test)]
-pub use {
-    journal::LEAST_WORK_KEPT,
-    search::{BATCHES_IN_EVERY_SHARD, POSITIONS_UNRECORDED},
-    worker::recording::{BATCHES_PER_EXCHANGE, LEAST_SHARE, LEAST_WORK_SHARED},
-};

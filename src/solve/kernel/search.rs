@@ -1,11 +1,11 @@
 //! What every driver keeps between questions, and how a question is put to the threads.
 
 use super::journal::{Entries, Journal};
+use super::marks::mark;
 use super::nimber::Hints;
 use super::space::Space;
 use super::table::{EntrySize, Table};
 use super::team::{NodeCounter, Team};
-use super::tuning::{Threshold, mark};
 use super::worker::recording::Recording;
 use super::worker::{Halt, Settles, Worker};
 use crate::base::{Budget, Result};
@@ -13,13 +13,6 @@ use crate::solve::store::{Question, left_to_shards, lock};
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-
-/// A question that takes fewer batches of positions is not worth waking other threads for.
-pub static BATCHES_ALONE: Threshold = Threshold(8);
-/// Nor is one of fewer positions worth a look into the store.
-pub static POSITIONS_UNRECORDED: Threshold = Threshold(4_096);
-/// A search that cannot be shared is left to one shard, once it has taken this many batches.
-pub static BATCHES_IN_EVERY_SHARD: Threshold = Threshold(256);
 
 /// It does not hold its space, which may therefore borrow. See `Space` for what it keeps.
 pub struct Search<Scratch> {
@@ -64,10 +57,10 @@ impl<Scratch: Send> Search<Scratch> {
         assert_eq!(space.key_words(), self.table.key_words(), "a search serves keys of one width");
 
         // 1. Search alone, since most questions are small.
-        let alone = BATCHES_ALONE.get() as u64 * S::POSITIONS_PER_CHECK;
+        let alone = budget.tuning().batches_alone as u64 * S::POSITIONS_PER_CHECK;
         let (question, has_team) = (Question::current(), S::USES_THREADS && budget.threads() > 1);
         let allowance = match question {
-            Some(_) => POSITIONS_UNRECORDED.get() as u64,
+            Some(_) => budget.tuning().positions_unrecorded as u64,
             None if has_team => alone,
             None => u64::MAX,
         };
@@ -85,7 +78,7 @@ impl<Scratch: Send> Search<Scratch> {
         if let Some((_, journal)) = &journal {
             journal.read(self, entries, budget)?;
         } else if question.as_ref().is_some_and(|question| question.falls_to_another_shard()) {
-            return work_alone(BATCHES_IN_EVERY_SHARD.get() as u64 * S::POSITIONS_PER_CHECK, None)?
+            return work_alone(budget.tuning().batches_in_every_shard as u64 * S::POSITIONS_PER_CHECK, None)?
                 .ok_or_else(left_to_shards);
         }
         if !has_team {

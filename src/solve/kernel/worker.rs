@@ -6,12 +6,12 @@
 mod recent;
 pub(super) mod recording;
 
+use super::marks::mark;
 use super::nimber::Hints;
 use super::search::Search;
 use super::space::Space;
 use super::table::{Key, Table};
 use super::team::NodeCounter;
-use super::tuning::{Threshold, mark};
 use crate::base::{Budget, Error, Lease, Result, limits};
 use recent::RecentEntries;
 use recording::Recorder;
@@ -19,8 +19,6 @@ use rustc_hash::FxHashMap;
 use std::cell::Cell;
 use std::ops::Range;
 
-/// Until a thread has searched this many positions, the table is small enough for every entry.
-pub static POSITIONS_ALL_SHARED: Threshold = Threshold(30_000);
 const LEVELS_PER_STACK_CHECK: usize = 2;
 /// A guess at the stack that a level takes, besides its copies of states.
 const BYTES_PER_LEVEL: usize = 512;
@@ -392,7 +390,8 @@ impl<'a, S: Space> Worker<'a, S> {
         if let Some(recent) = &mut self.recent {
             mark("recent entries");
             recent.adapt(self.counter.positions);
-        } else if S::KEEPS_CHEAP_ENTRIES_APART && self.positions() >= POSITIONS_ALL_SHARED.get() as u64 {
+        } else if S::KEEPS_CHEAP_ENTRIES_APART && self.positions() >= self.budget().tuning().positions_all_shared as u64
+        {
             self.recent = RecentEntries::new(self.space.key_words(), self.positions(), self.budget());
         }
         self.exchange()?;

@@ -1,8 +1,9 @@
 //! Keeps the answers to the questions that a script asks. Their names and their JSON hold for every build.
 
-use super::{Log, LogKind, Shard, Store, as_case, lock};
+use super::retractions::{FIRST_RELEASE, Provenance, is_retracted, this_release};
+use super::{Log, LogKind, PositionNames, Results, Shard, Store, as_case, lock};
 use crate::base::digest::{Digest, Digester};
-use crate::base::{Count, Result};
+use crate::base::{Count, Error, Result};
 use crate::cgt::{Canonical, Outcome, Player};
 use crate::games::{Move, Position};
 use crate::solve::engine::Case;
@@ -52,6 +53,45 @@ impl Question {
     }
 }
 
+/// What a store holds for a question.
+enum Kept {
+    Answer(Json),
+    /// An answer that is no longer trusted.
+    Retracted,
+    Nothing,
+}
+
+fn look_up(answers: &Results, names: &PositionNames, name_of: &dyn Fn(Digest) -> Digest, position: &Position) -> Kept {
+    let judged = |answer: Json, provenance: Provenance| {
+        if is_retracted(&provenance, position) { Kept::Retracted } else { Kept::Answer(answer) }
+    };
+    if let Some(mut record) = answers.get(name_of(names.current))
+        && let Ok(release) = serde_json::from_value(record["release"].clone())
+    {
+        let engine = record["engine"].as_str().map(String::from);
+        return judged(record["answer"].take(), Provenance { release, engine });
+    }
+    match names.in_version_1 {
+        Some(old_name) => match answers.get(name_of(old_name)) {
+            Some(answer) => judged(answer, Provenance { release: FIRST_RELEASE, engine: None }),
+            None => Kept::Nothing,
+        },
+        // Any of the old answers may be about this position.
+        None if answers.has_bare_results => Kept::Retracted,
+        None => Kept::Nothing,
+    }
+}
+
+impl Store {
+    fn give_retraction_notice(&self) {
+        self.retraction_notice.call_once(|| {
+            let notice =
+                Error::mistake("some answers that an earlier release stored may be wrong, and are worked out again");
+            self.storage.warn(notice.with_advice("ngame's CHANGELOG.md says which; nothing in the store is deleted"));
+        });
+    }
+}
+
 impl Solver {
     /// The stored answer to `question`, or else the one that `find` gives, which is then stored.
     #[inline]
@@ -63,11 +103,18 @@ impl Solver {
     ) -> Result<T> {
         let Some(store) = self.store().filter(|_| ASKED.with_borrow(Option::is_none)) else { return find() };
         let (case, answers) = (Case { solver: self, position }, store.results(LogKind::Answers, 0, self.budget())?);
-        let name = (store.identify)(position).map(|position| {
+        let name_of = |position: Digest| {
             Digester::default().bytes(position.to_le_bytes()).bytes(question.to_string()).bytes(self.means()).digest()
-        });
-        if let Some(answer) = name.and_then(|name| T::read(&answers.get(name)?, case)) {
-            return self.budget().check().map(|()| answer);
+        };
+        let names = (store.identify)(position);
+        let name = names.as_ref().map(|names| name_of(names.current));
+        let kept = names.map_or(Kept::Nothing, |names| look_up(&answers, &names, &name_of, position));
+        match &kept {
+            Kept::Answer(stored) if let Some(answer) = T::read(stored, case) => {
+                return self.budget().check().map(|()| answer);
+            }
+            Kept::Retracted => store.give_retraction_notice(),
+            _ => {}
         }
         let asked = Arc::new(Question { store: store.clone(), shard: store.shard(), name, logs: Mutex::default() });
         ASKED.set(Some(asked.clone()));
@@ -76,10 +123,12 @@ impl Solver {
         ASKED.set(None);
         let answer = found?;
         // Other shards may still be waiting for what this one has searched.
-        if let Some(name) = name.filter(|_| store.now() - started >= LEAST_TIME_KEPT)
+        let is_worth_keeping = matches!(kept, Kept::Retracted) || store.now() - started >= LEAST_TIME_KEPT;
+        let engine = crate::solve::engine_name(position, self.budget());
+        if let Some(name) = name.filter(|_| is_worth_keeping)
             && let Some(written) = answer.write(case)
             && self.budget().check().is_ok()
-            && answers.add(name, &written)
+            && answers.add(name, &json!({ "answer": written, "release": this_release(), "engine": engine }))
             && asked.shard.is_none()
         {
             lock(&asked.logs).iter().for_each(|log| log.remove_need());

@@ -1,10 +1,12 @@
 //! Work that outlives the process: finished answers, the cases of sweeps, and the costly parts of searches.
 //!
 //! All of it is in logs, which any number of processes add to and read. Each log and each answer is named by a digest of
-//! everything that gives it its meaning, so nothing in a store is ever changed or out of date.
+//! everything that gives it its meaning, so nothing in a store is ever changed. An answer that has turned out to be
+//! unreliable is passed over: see `retractions.rs`.
 
 mod answers;
 mod records;
+mod retractions;
 mod shard;
 #[cfg(test)]
 mod tests;
@@ -15,11 +17,11 @@ pub use shard::{Shard, as_case, is_left_to_shards, is_within_case, left_to_shard
 
 use super::Solver;
 use crate::base::digest::{Digest, Digester};
-use crate::base::{Budget, Result};
+use crate::base::{Budget, Error, Result};
 use crate::games::Position;
 use rustc_hash::FxHashMap;
 use shard::Roster;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError};
 use std::time::Duration;
 
 /// What a log holds.
@@ -36,8 +38,8 @@ pub enum LogKind {
 pub trait Storage: Send + Sync {
     fn log(&self, kind: LogKind, name: Digest) -> Arc<dyn Log>;
 
-    /// Tells this build of the program from every other.
-    fn build(&self) -> Digest;
+    /// Tells the user something about the store.
+    fn warn(&self, warning: Error);
 
     /// How long the process has run.
     fn now(&self) -> Duration;
@@ -61,20 +63,36 @@ pub fn exchange_interval(now: Duration) -> Duration {
     (now / 500).clamp(Duration::from_millis(10), Duration::from_secs(2))
 }
 
-/// A digest of a position with its rules and all that they use, unless some of that cannot be named.
-pub type Identify = fn(&Position) -> Option<Digest>;
+/// The digests of a position with its rules and all that they use.
+pub struct PositionNames {
+    pub current: Digest,
+    /// What release 0.1 called it, if that name can be trusted to mean this position.
+    pub in_version_1: Option<Digest>,
+}
+
+/// Names a position, unless some of what it uses cannot be named.
+pub type Identify = fn(&Position) -> Option<PositionNames>;
 
 pub struct Store {
     storage: Arc<dyn Storage>,
     identify: Identify,
     shard: Option<Shard>,
+    /// The notice that answers are being worked out again is given once.
+    retraction_notice: Once,
     roster: Mutex<Option<Roster>>,
     results: Mutex<FxHashMap<(LogKind, Digest), Arc<Results>>>,
 }
 
 impl Store {
     pub fn new(storage: Arc<dyn Storage>, identify: Identify, shard: Option<Shard>) -> Arc<Self> {
-        Arc::new(Self { storage, identify, shard, roster: Mutex::default(), results: Mutex::default() })
+        Arc::new(Self {
+            storage,
+            identify,
+            shard,
+            retraction_notice: Once::new(),
+            roster: Mutex::default(),
+            results: Mutex::default(),
+        })
     }
 
     pub fn now(&self) -> Duration {
@@ -84,7 +102,7 @@ impl Store {
     /// The start of the name of a log that only this build can read.
     pub fn for_this_build(&self) -> Digester {
         let mut name = Digester::default();
-        name.item(self.storage.build());
+        name.bytes(env!("NGAME_BUILD"));
         name
     }
 

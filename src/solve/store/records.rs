@@ -37,23 +37,32 @@ pub fn each_record(mut records: &[u8]) -> impl Iterator<Item = &[u8]> {
 pub struct Results {
     log: Arc<dyn Log>,
     known: FxHashMap<Digest, Box<[u8]>>,
+    /// Whether some result is no JSON object, as the answers of release 0.1 are not.
+    pub has_bare_results: bool,
     _lease: Lease,
 }
 
 impl Results {
     pub(super) fn read(log: Arc<dyn Log>, budget: &Budget) -> Result<Self> {
-        let (mut known, mut lease, mut room) = (FxHashMap::default(), budget.lease(), budget.memory() / SHARE);
+        let mut known = FxHashMap::<Digest, Box<[u8]>>::default();
+        let mut has_bare_results = false;
+        let mut lease = budget.lease();
+        let mut room = budget.memory() / SHARE;
         log.read_new(budget, &mut |records| {
             for (name, text) in each_record(records).filter_map(<[u8]>::split_first_chunk) {
-                let (name, bytes) = (Digest::from_le_bytes(*name), BYTES_PER_RESULT + text.len());
-                if bytes <= room && !known.contains_key(&name) && lease.grow(bytes).is_ok() {
+                has_bare_results |= !text.starts_with(b"{");
+                // A later record replaces an earlier one, which may have been retracted.
+                let name = Digest::from_le_bytes(*name);
+                let is_known = known.get(&name).is_some_and(|earlier| **earlier == *text);
+                let bytes = BYTES_PER_RESULT + text.len();
+                if !is_known && bytes <= room && lease.grow(bytes).is_ok() {
                     room -= bytes;
                     known.insert(name, text.into());
                 }
             }
             Ok(())
         })?;
-        Ok(Self { log, known, _lease: lease })
+        Ok(Self { log, known, has_bare_results, _lease: lease })
     }
 
     pub fn get(&self, name: Digest) -> Option<Json> {

@@ -4,12 +4,11 @@
 
 use super::{Log, LogKind, Store, add_record, each_record, lock};
 use crate::base::digest::Digester;
-use crate::base::{Budget, Error, ErrorKind, Result};
+use crate::base::error::Reason;
+use crate::base::{Budget, Error, Result};
 use rustc_hash::FxHashSet;
 use std::cell::Cell;
 use std::sync::Arc;
-
-const LEFT_TO_SHARDS: &str = "the rest is left to the other shards";
 
 thread_local! {
     static IS_WITHIN_CASE: Cell<bool> = const { Cell::new(false) };
@@ -47,11 +46,11 @@ pub fn is_within_case() -> bool {
 
 /// How a shard leaves a statement that it has done its share of.
 pub fn left_to_shards() -> Error {
-    Error::new(ErrorKind::Interrupted, LEFT_TO_SHARDS)
+    Error::because(Reason::LeftToShards)
 }
 
 pub fn is_left_to_shards(error: &Error) -> bool {
-    error.kind() == ErrorKind::Interrupted && error.message() == LEFT_TO_SHARDS
+    matches!(error.reason(), Some(Reason::LeftToShards | Reason::LeftToLastRun))
 }
 
 /// The shards that have started on one script.

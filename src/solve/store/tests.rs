@@ -6,10 +6,7 @@ use crate::base::digest::{Digest, Digester};
 use crate::base::{Budget, Result, Source};
 use crate::eval::{Event, Host, Session, identity};
 use crate::solve::Solver;
-use crate::solve::kernel::tuning::testing::forcing;
-use crate::solve::kernel::{
-    BATCHES_IN_EVERY_SHARD, BATCHES_PER_EXCHANGE, LEAST_SHARE, LEAST_WORK_KEPT, LEAST_WORK_SHARED, POSITIONS_UNRECORDED,
-};
+use crate::solve::kernel::marks::forcing;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::sync::{Arc, Mutex};
@@ -56,8 +53,8 @@ impl Storage for Process {
         Arc::new(Handle { process: self.clone(), log: (kind, name), writer, read: 0.into() })
     }
 
-    fn build(&self) -> Digest {
-        0
+    fn warn(&self, warning: crate::base::Error) {
+        panic!("{warning}");
     }
 
     fn now(&self) -> Duration {
@@ -118,12 +115,12 @@ fn scripts(seeds: std::ops::Range<u32>) -> impl Iterator<Item = String> {
 
 fn on_small_boards(paths: &[&str], test: impl FnOnce()) {
     let thresholds = [
-        (&POSITIONS_UNRECORDED, 0),
-        (&LEAST_WORK_KEPT, 2),
-        (&BATCHES_PER_EXCHANGE, 1),
-        (&LEAST_WORK_SHARED, 16),
-        (&LEAST_SHARE, 0),
-        (&BATCHES_IN_EVERY_SHARD, 1),
+        ("positions_unrecorded", 0),
+        ("least_work_kept", 2),
+        ("batches_per_exchange", 1),
+        ("least_work_shared", 16),
+        ("least_share", 0),
+        ("batches_in_every_shard", 1),
     ];
     forcing(&thresholds, paths, test);
 }

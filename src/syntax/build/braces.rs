@@ -3,7 +3,7 @@
 use super::{Builder, Pair, Parts};
 use crate::base::{Error, Result, limits};
 use crate::syntax::Rule;
-use crate::syntax::ast::{Expr, ExprKind, Items, Name};
+use crate::syntax::ast::{Clause, Expr, ExprKind, Items, Name, Pattern};
 use itertools::Itertools;
 
 #[derive(Clone, Copy)]
@@ -11,6 +11,27 @@ enum Braces {
     Form,
     Map,
     Set,
+}
+
+/// A bare key is a string, unless the map's own `for` binds that word, as in `{v: 0 for v in xs}`.
+fn with_bound_keys(mut entries: Items) -> Items {
+    for entry in &mut entries.items {
+        if let ExprKind::Tuple(pair) = &mut entry.kind
+            && let Expr { kind: ExprKind::Text(word), place } = &pair[0]
+            && place.text() == &**word
+            && entries.clauses.iter().any(|clause| matches!(clause, Clause::For(pattern, _) if binds(pattern, word)))
+        {
+            pair[0].kind = ExprKind::Name(word.clone());
+        }
+    }
+    entries
+}
+
+fn binds(pattern: &Pattern, word: &str) -> bool {
+    match pattern {
+        Pattern::Name(name) => &*name.text == word,
+        Pattern::Tuple(parts, _) => parts.iter().any(|part| binds(part, word)),
+    }
 }
 
 impl Builder<'_> {
@@ -22,7 +43,7 @@ impl Builder<'_> {
         let is_set = parts.first().is_some_and(|entry| entry.clone().into_inner().len() == 1);
         Ok(match is_set {
             true => ExprKind::Set(self.entries(&parts, Braces::Set)?),
-            false => ExprKind::Map(self.entries(&parts, Braces::Map)?),
+            false => ExprKind::Map(with_bound_keys(self.entries(&parts, Braces::Map)?)),
         })
     }
 

@@ -4,7 +4,7 @@
 use super::{RULESETS, naive, random_case, random_kayles, random_token_game};
 use crate::base::{Budget, Count};
 use crate::cgt::Player;
-use crate::eval::proofs::sandbox::{Sandbox, map_order};
+use crate::eval::proofs::sandbox::Sandbox;
 use crate::games::token::TokenGame;
 use crate::games::{Convention, Misere, Position, Sum, payoff_of};
 use crate::proof::audit::{Answer, Checker, Part, Split, Step, members};
@@ -142,7 +142,7 @@ fn every_step_that_the_checker_takes_is_true() {
             2 => Sum::of(vec![sandbox.position.clone(); 2]).unwrap(),
             _ => sandbox.position.clone(),
         };
-        let checker = Checker::new(&root, Answer::Nimber(Count::ZERO), map_order, &budget).unwrap();
+        let checker = Checker::new(&root, Answer::Nimber(Count::ZERO), &budget).unwrap();
         let mut forger = Forger { checker, random: random.fork(), taken: Vec::new() };
         for (index, part) in forger.checker.root.parts.clone().iter().enumerate().cycle().take(4) {
             let (mover, part) = (forger.player(), forger.checker.facts.standing_for(part).clone());

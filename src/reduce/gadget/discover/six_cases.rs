@@ -16,7 +16,13 @@ use itertools::Itertools;
 /// A set of inner vertices.
 type Set = usize;
 
+/// What a state of the heaps takes in `HeapStates`, and in the analysis of one graph.
+const BYTES_PER_STATE: usize = 2 * size_of::<usize>();
+const BYTES_PER_ANALYSED_STATE: usize = 4 * size_of::<Set>() + size_of::<Vec<Side>>();
+
 pub(super) fn sieve(order: usize, wanted: &Wanted, budget: &Budget) -> Result<Candidates> {
+    let mut lease = budget.lease();
+    lease.grow((wanted.max_heap + 1).pow(order as u32) * BYTES_PER_STATE)?;
     let states = HeapStates::new(order, wanted.max_heap);
     let graphs = Graphs::new(false, order, budget)?.filter_ok(|graph| wanted.allows(graph));
     gather(order, graphs, budget, |graph| Inner::new(graph, &states, wanted).candidates(budget))
@@ -51,6 +57,8 @@ impl<'a> Inner<'a> {
     }
 
     fn candidates(&self, budget: &Budget) -> Result<Candidates> {
+        let mut lease = budget.lease();
+        lease.grow(self.states.occupied.len() * BYTES_PER_ANALYSED_STATE)?;
         let (order, max_degree) = (self.graph.vertex_count(), self.wanted.max_degree);
         let room = |vertex: usize| max_degree - self.graph.leaving(vertex).len();
         let with_room =
@@ -71,6 +79,9 @@ impl<'a> Inner<'a> {
             let if_bad = if_bad.as_ref().unwrap_or(&alone);
             budget.count_positions(alone.len() as u64);
             for (sides, &state) in sides.iter_mut().zip(full).filter(|(_, state)| is_safe(touched, **state)) {
+                if sides.len() == sides.capacity() {
+                    lease.grow(sides.len().max(4) * size_of::<Side>())?;
+                }
                 sides.push(Side { touched, if_good: if_good[state], if_bad: if_bad[state] });
             }
         }
@@ -148,7 +159,9 @@ struct HeapStates {
 
 impl HeapStates {
     fn new(order: usize, max_heap: usize) -> Self {
-        let (mut steps, mut occupied) = (Vec::new(), vec![0]);
+        let mut steps = Vec::new();
+        let mut occupied = Vec::with_capacity((max_heap + 1).pow(order as u32));
+        occupied.push(0);
         for vertex in 0..order {
             let step = occupied.len();
             steps.push(step);

@@ -10,7 +10,7 @@ use crate::games::lowered::{Lowering, Obstacle};
 use crate::games::scripted::{Key, Scripted, Term};
 use crate::games::{Convention, Game, Misere, Position};
 use crate::solve::engine::Case;
-use crate::solve::kernel::tuning::mark;
+use crate::solve::kernel::marks::mark;
 use crate::solve::{Strategy, line};
 use std::sync::atomic::AtomicI64;
 use std::sync::{Arc, OnceLock};
@@ -83,7 +83,8 @@ impl Asking<'_> {
     }
 
     fn adopt(&self, lowering: Lowering) -> Result<Encoded, Obstacle> {
-        let compilation = Compilation::new(self.game.rules.clone(), self.case.position.convention(), lowering?);
+        let compilation =
+            Compilation::new(self.game.rules.clone(), self.case.position.convention(), lowering?, self.case.budget());
         let codes = compilation.encoding.encode(&self.game.key);
         Ok((Arc::new(compilation), codes.ok_or_else(|| Obstacle::of_size("its arguments change their shape"))?))
     }

@@ -11,7 +11,7 @@ use crate::ground::classes::{ArcKayles, MakerBreaker, Placement, TokenLink, Toke
 use crate::ground::{Program, Variable};
 use crate::solve::Solver;
 use crate::solve::engines::placement::{self, PlacementGame};
-use crate::solve::kernel::tuning::mark;
+use crate::solve::kernel::marks::mark;
 use itertools::Itertools;
 use std::sync::Arc;
 

@@ -9,12 +9,9 @@ use crate::games::scripted::{Key, Rules};
 use crate::ground::analysis::{Recoding, Transitions, remove_idle_effects, specialize_moves};
 use crate::ground::classes::Factored;
 use crate::ground::{Program, Term};
-use crate::solve::kernel::tuning::Threshold;
 use std::sync::atomic::AtomicI64;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
-/// An analysis takes about as long as a search of this many positions.
-pub static POSITIONS_BEFORE_ANALYSIS: Threshold = Threshold(2_000);
 const MOST_MOVES_NOT_KEPT: usize = 12;
 
 pub struct Compilation {
@@ -53,7 +50,12 @@ fn once<T>(cell: &OnceLock<T>, make: impl FnOnce() -> Result<T>) -> Result<&T> {
 }
 
 impl Compilation {
-    pub fn new(rules: Arc<dyn Rules>, convention: Convention, Lowered { program, encoding }: Lowered) -> Self {
+    pub fn new(
+        rules: Arc<dyn Rules>,
+        convention: Convention,
+        Lowered { program, encoding }: Lowered,
+        budget: &Budget,
+    ) -> Self {
         let kayles = BuiltIn::kayles(&program).filter(|_| convention.is_by_last_move());
         Self {
             rules,
@@ -62,7 +64,7 @@ impl Compilation {
             program,
             kayles,
             bare: OnceLock::new(),
-            allowance: (POSITIONS_BEFORE_ANALYSIS.get() as i64).into(),
+            allowance: (budget.tuning().positions_before_analysis as i64).into(),
             analysed: Mutex::default(),
         }
     }
@@ -115,6 +117,10 @@ impl Analysed {
         let transitions = Transitions::of(&program, budget)?;
         let built_in = BuiltIn::of(&mut program, &transitions, convention, budget)?;
         Ok(Self { program, roots, recoding, invariants, transitions, convention, built_in, searches: OnceLock::new() })
+    }
+
+    pub fn may_fail(&self) -> bool {
+        self.program.may_fail()
     }
 
     fn encode(&self, codes: &[usize]) -> Option<Vec<usize>> {

@@ -4,8 +4,8 @@
 //! Grim on 22 vertices is five times as fast with it.
 
 use crate::base::{Budget, Lease};
+use crate::solve::kernel::marks::mark;
 use crate::solve::kernel::table::zeroed;
-use crate::solve::kernel::tuning::mark;
 use std::sync::atomic::AtomicU8;
 use std::sync::atomic::Ordering::Relaxed;
 

@@ -50,7 +50,10 @@ struct Compiler;
 enum Route {
     /// To the engine of a built-in position, or else to that of placement games.
     BuiltIn(Option<Position>, String),
-    Search(Vec<String>),
+    Search {
+        findings: Vec<String>,
+        always_ends: bool,
+    },
 }
 
 fn asking(case: Case<'_>) -> Asking<'_> {
@@ -74,7 +77,7 @@ fn either<T>(
             Err(obstacle) => rules.refuse(key, obstacle),
         },
     }
-    plain(crate::solve::plain_engine_for(case.position))
+    plain(crate::solve::plain_engine_for(case.position, case.budget()))
 }
 
 /// Asks a question whose answer a built-in game with the same outcomes and values would share.
@@ -126,7 +129,9 @@ impl Asking<'_> {
         let forgets = found.forgets.then(|| "forgets what no longer matters".to_owned());
         let adds = convention == Convention::Normal && self.case.position.is_impartial();
         let splits = (found.splits && adds).then(|| "splits into parts".to_owned());
-        Ok(Ok(Route::Search([symmetries, forgets, splits].into_iter().flatten().collect())))
+        let findings = [symmetries, forgets, splits].into_iter().flatten().collect();
+        // At a fault, play leaves the ranges for which the analysis holds.
+        Ok(Ok(Route::Search { findings, always_ends: found.always_ends && !analysed.may_fail() }))
     }
 }
 
@@ -148,10 +153,10 @@ impl Engine for Compiler {
         let of_route = |route| match route {
             Route::BuiltIn(Some(position), _) => case.solver.method(&position),
             Route::BuiltIn(None, _) => Ok(Method { name: SEARCH, engine: "coloring" }),
-            Route::Search(_) if case.position.convention() == Convention::Endless => {
+            Route::Search { .. } if case.position.convention() == Convention::Endless => {
                 Ok(Method { name: "retrograde analysis of the ruleset's moves", engine: "compiled" })
             }
-            Route::Search(_) => Ok(Method { name: SEARCH, engine: "compiled" }),
+            Route::Search { .. } => Ok(Method { name: SEARCH, engine: "compiled" }),
         };
         by_route(case, of_route, |plain| plain.method(case))
     }
@@ -159,7 +164,7 @@ impl Engine for Compiler {
     fn remarks(&self, case: Case<'_>) -> Result<Vec<String>> {
         let of_route = |route| match route {
             Route::BuiltIn(_, what) => Ok(vec!["compiled".to_owned(), what]),
-            Route::Search(found) => Ok([vec!["compiled".to_owned()], found].concat()),
+            Route::Search { findings, .. } => Ok([vec!["compiled".to_owned()], findings].concat()),
         };
         by_route(case, of_route, |plain| plain.remarks(case))
     }
@@ -172,6 +177,14 @@ impl Engine for Compiler {
             _ => Ok(false),
         };
         by_route(case, of_route, |plain| plain.rests_on_symmetry(case))
+    }
+
+    fn is_known_to_end(&self, case: Case<'_>) -> Result<bool> {
+        let of_route = |route| match route {
+            Route::BuiltIn(..) => Ok(true),
+            Route::Search { always_ends, .. } => Ok(always_ends),
+        };
+        by_route(case, of_route, |_| Ok(false))
     }
 
     fn witness(&self, _: Case<'_>) -> Result<Vec<TextTable>> {

@@ -8,7 +8,7 @@ use crate::cgt::Player;
 use crate::ground::classes::Factored;
 use crate::ground::packed::{Assembler, Layout, Row, Side, split_guards};
 use crate::ground::{Ending, Variable};
-use crate::solve::kernel::tuning::mark;
+use crate::solve::kernel::marks::mark;
 use crate::solve::kernel::{Fate, Neighborhoods};
 use indexmap::IndexSet;
 use itertools::Itertools;

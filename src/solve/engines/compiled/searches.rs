@@ -11,7 +11,7 @@ use crate::ground::analysis::Transitions;
 use crate::ground::classes::Factored;
 use crate::ground::packed::{Code, Findings, Layout};
 use crate::solve::Pace;
-use crate::solve::kernel::tuning::{Threshold, mark};
+use crate::solve::kernel::marks::mark;
 use crate::solve::kernel::{Fate, Retrograde};
 use crate::solve::kernel::{NimberSearch, ScoreSearch, ValueSearch, WinSearch};
 use std::sync::atomic::AtomicI64;
@@ -19,8 +19,6 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 
 const POSITIONS_IN_TRIAL: i64 = 4_000;
 pub const MOST_WORDS: usize = 16;
-/// Tests raise this, to run the code for wide states on small boards.
-pub static FEWEST_WORDS: Threshold = Threshold(1);
 
 /// Why a search has ended with neither an answer nor an error for the user.
 pub enum Interruption {
@@ -80,7 +78,7 @@ pub fn searches(
     root: &[usize],
     budget: &Budget,
 ) -> Result<Option<Box<dyn Searches>>> {
-    Ok(match Layout::of(&program).words.max(FEWEST_WORDS.get()) {
+    Ok(match Layout::of(&program).words.max(budget.tuning().fewest_words) {
         ..=2 => {
             Code::<2>::new(&mut program, transitions, root, budget)?.map(|code| Packed::boxed(program, code, factored))
         }

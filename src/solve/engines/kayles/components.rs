@@ -1,5 +1,6 @@
 //! The components that moves leave of a board of any size, and keys that isomorphic ones mostly share.
 
+use crate::base::Budget;
 use crate::games::{Kayles, KaylesRules};
 use crate::solve::kernel::ComponentEncoder;
 use itertools::Itertools;
@@ -14,14 +15,15 @@ pub type Region = Vec<usize>;
 
 pub struct Components<'a> {
     pub game: &'a Kayles,
+    budget: &'a Budget,
     /// All false between uses.
     marks: Vec<bool>,
     encoder: Option<ComponentEncoder>,
 }
 
 impl<'a> Components<'a> {
-    pub fn new(game: &'a Kayles) -> Self {
-        Self { game, marks: vec![false; game.alive.len()], encoder: None }
+    pub fn new(game: &'a Kayles, budget: &'a Budget) -> Self {
+        Self { game, budget, marks: vec![false; game.alive.len()], encoder: None }
     }
 
     /// The components of the position, after `choice` if there is one.
@@ -60,7 +62,11 @@ impl<'a> Components<'a> {
             let near = |vertex| game.graph.neighbors(vertex).into_iter().filter(move |&other| other != vertex);
             let has_loop = |vertex| game.rules == KaylesRules::Arc && game.edge_between(vertex, vertex).is_some();
             let colors = vertices.clone().map(|vertex| has_loop(vertex).into()).collect_vec();
-            ComponentEncoder::of_lists(vertices.map(|vertex| near(vertex).map(|other| other as u32)), &colors)
+            ComponentEncoder::of_lists(
+                vertices.map(|vertex| near(vertex).map(|other| other as u32)),
+                &colors,
+                self.budget,
+            )
         });
         encoder.whole_key(members.into_iter().map(|vertex| vertex as u32))
     }

@@ -36,7 +36,7 @@ fn regions_of(case: Case<'_>) -> Regions<'_> {
 }
 
 fn is_tiny(case: Case<'_>) -> bool {
-    game_of(case).alive.len() <= tiny::MOST_VERTICES.get()
+    game_of(case).alive.len() <= case.budget().tuning().largest_tiny_kayles
 }
 
 fn tiny_nimber(case: Case<'_>) -> Option<Count> {
@@ -62,7 +62,7 @@ impl Engine for Deletions {
             search("search, with the nimbers of components and mirror strategies")
         } else if !pairs.is_empty() {
             Ok(MIRROR)
-        } else if open.iter().any(|region| region.len() > tiny::MOST_VERTICES.get()) {
+        } else if open.iter().any(|region| region.len() > case.budget().tuning().largest_tiny_kayles) {
             search("adding the nimbers of components, where a path is a heap of an octal game")
         } else {
             search("search, adding the nimbers of components")

@@ -5,10 +5,10 @@ use super::components::{Components, LARGEST_MEAN_DEGREE_TO_SPLIT, MOST_KEYED, Re
 use super::search::RegionSearch;
 use super::strip::Strip;
 use super::wide::WideSearch;
-use super::{mirror, packed, tiny};
+use super::{mirror, tiny};
 use crate::base::{Count, Memo, Result, deeper};
 use crate::games::{Heaps, Kayles, KaylesRules};
-use crate::solve::kernel::tuning::{Threshold, mark};
+use crate::solve::kernel::marks::mark;
 use crate::solve::{Solver, Strategy};
 use itertools::Itertools;
 
@@ -16,9 +16,6 @@ use itertools::Itertools;
 const BYTES_PER_VERTEX: usize = 4 * size_of::<usize>();
 /// A smaller board is searched sooner than all its options are tried for a mirror.
 const SMALLEST_FOR_MIRROR_MOVES: usize = 32;
-
-/// A shorter one is as quick to search as a bit set.
-pub static SHORTEST_STRIP: Threshold = Threshold(65);
 
 /// How a region is searched.
 enum Means {
@@ -38,7 +35,13 @@ pub struct Regions<'a> {
 
 impl<'a> Regions<'a> {
     pub fn new(game: &'a Kayles, is_misere: bool, solver: &'a Solver) -> Self {
-        Self { game, is_misere, solver, verdicts: Memo::new(solver.budget(), 4), components: Components::new(game) }
+        Self {
+            game,
+            is_misere,
+            solver,
+            verdicts: Memo::new(solver.budget(), 4),
+            components: Components::new(game, solver.budget()),
+        }
     }
 
     /// The regions of the position, after `choice` if there is one.
@@ -90,7 +93,9 @@ impl<'a> Regions<'a> {
         let regions = self.after(None);
         let mirrored = regions.iter().filter(|region| !open.contains(region));
         for region in open.iter().rev().chain(mirrored) {
-            let choices = match self.needs_search(region) && region.len() <= packed::MOST_VERTICES.get() {
+            let choices = match self.needs_search(region)
+                && region.len() <= self.solver.budget().tuning().largest_packed_kayles
+            {
                 true => RegionSearch::promising_choices(self.game, self.is_misere, region, self.solver)?,
                 false => choices_in(self.game, region),
             };
@@ -164,17 +169,21 @@ impl<'a> Regions<'a> {
     }
 
     pub fn needs_search(&self, region: &Region) -> bool {
-        region.len() > tiny::MOST_VERTICES.get() && self.as_heap(region).is_none()
+        region.len() > self.solver.budget().tuning().largest_tiny_kayles && self.as_heap(region).is_none()
     }
 
     fn means_for(&self, region: &Region) -> Means {
         let is_sparse = || 2 * edges_within(self.game, region).count() <= LARGEST_MEAN_DEGREE_TO_SPLIT * region.len();
         let is_strip = || Strip::of(self.game, region).is_some_and(|strip| strip.mostly_cuts());
         let can_be_wide = !self.is_misere && self.game.alive.len() <= MOST_KEYED;
-        if region.len() > packed::MOST_VERTICES.get() {
+        if region.len() > self.solver.budget().tuning().largest_packed_kayles {
             return if can_be_wide && is_sparse() { Means::Wide } else { Means::Unpacked };
         }
-        if can_be_wide && region.len() >= SHORTEST_STRIP.get() && is_strip() { Means::Wide } else { Means::Packed }
+        if can_be_wide && region.len() >= self.solver.budget().tuning().shortest_strip && is_strip() {
+            Means::Wide
+        } else {
+            Means::Packed
+        }
     }
 
     fn nimber_of(&mut self, region: &Region) -> Result<u32> {
@@ -198,7 +207,7 @@ impl<'a> Regions<'a> {
 
     fn without_search(&self, region: &Region) -> Result<Option<u32>> {
         self.solver.budget().check()?;
-        if region.len() <= tiny::MOST_VERTICES.get() {
+        if region.len() <= self.solver.budget().tuning().largest_tiny_kayles {
             let edges = edges_within(self.game, region).map(|(tail, head, _)| (tail, head));
             return Ok(Some(tiny::nimber(self.game.rules, self.is_misere, edges, (1 << region.len()) - 1)));
         }

@@ -1,11 +1,9 @@
-use super::{packed, tiny};
 use crate::base::{Budget, Count, Result};
 use crate::cgt::Player;
 use crate::games::{Kayles, KaylesRules, Misere, Move, Position};
 use crate::graph::generators::{cycle, grid, path, queens, torus};
 use crate::graph::{Graph, Label};
-use crate::solve::kernel::LONGEST_SHORT_CODE;
-use crate::solve::kernel::tuning::testing::forcing;
+use crate::solve::kernel::marks::forcing;
 use crate::solve::testing::{agrees_with_naive, moves_read_back, seeded};
 use crate::solve::{Solver, Strategy as Means};
 use itertools::Itertools;
@@ -127,7 +125,7 @@ fn boards_of_every_width_agree_with_naive() {
 fn dense_endgames_agree_with_naive() {
     let mut rng = fastrand::Rng::with_seed(10);
     for (positions, path) in [(1 << 15, "endgame"), (3, "hard endgame")] {
-        forcing(&[(&packed::MOST_POSITIONS, positions)], &[path], || {
+        forcing(&[("most_endgame_positions", positions)], &[path], || {
             for order in 24..30 {
                 let edges = (0..order).array_combinations().filter(|_| rng.bool()).map(|[tail, head]| (tail, head));
                 let position = on(KaylesRules::Node, Graph::numbered(false, order, edges));
@@ -143,7 +141,7 @@ fn dense_endgames_agree_with_naive() {
 fn every_path_agrees_with_naive_on_small_boards() {
     let mut rng = fastrand::Rng::with_seed(7);
     let mut test = |thresholds: &[_], paths: &[&str]| {
-        let always = [(&tiny::MOST_VERTICES, 2), (&packed::LARGEST_KEPT, 2)];
+        let always = [("largest_tiny_kayles", 2), ("largest_cached_part", 2)];
         forcing(&[thresholds, &always].concat(), paths, || {
             for rules in BOTH.into_iter().cycle().take(12) {
                 let edges = (1..11).flat_map(|head| [(rng.usize(..head), head), (rng.usize(..11), head)]).step_by(3);
@@ -155,10 +153,10 @@ fn every_path_agrees_with_naive_on_small_boards() {
         });
     };
     for (words, width) in [(1, "1 word"), (2, "2 words"), (4, "4 words")] {
-        test(&[(&packed::FEWEST_WORDS, words)], &[width, "encoded part", "plain part"]);
+        test(&[("fewest_words", words)], &[width, "encoded part", "plain part"]);
     }
-    test(&[(&LONGEST_SHORT_CODE, 4), (&packed::KEY_BITS_PER_VERTEX, 20)], &["long code"]);
-    test(&[(&packed::MOST_VERTICES, 5)], &["unpacked", "wide", "encoded part"]);
+    test(&[("longest_short_code", 4), ("key_bits_per_vertex", 20)], &["long code"]);
+    test(&[("largest_packed_kayles", 5)], &["unpacked", "wide", "encoded part"]);
 }
 
 /// A row of vertices with edges of a few short lengths, in a shuffled order and with a few flaws.
@@ -175,12 +173,13 @@ fn thin_board(order: usize, rng: &mut fastrand::Rng) -> Graph {
 /// One solver sees them all, since its wide search serves every board.
 #[test]
 fn thin_boards_agree_with_naive_and_with_packed_search() {
-    let (mut rng, solver) = (fastrand::Rng::with_seed(9), Solver::default());
+    let mut rng = fastrand::Rng::with_seed(9);
     let mut boards =
         |order| BOTH.repeat(12).into_iter().map(|rules| on(rules, thin_board(order, &mut rng))).collect_vec();
     let (small, large) = (boards(10), boards(19));
     let packed = large.iter().map(|board| nimber(&Solver::default(), board)).collect_vec();
-    forcing(&[(&packed::MOST_VERTICES, 2), (&tiny::MOST_VERTICES, 2)], &["known side"], || {
+    forcing(&[("largest_packed_kayles", 2), ("largest_tiny_kayles", 2)], &["known side"], || {
+        let solver = Solver::default();
         small.iter().for_each(|board| agrees_with_naive(&solver, board));
         assert_eq!(large.iter().map(|board| nimber(&solver.using(Means::Search), board)).collect_vec(), packed);
     });
@@ -224,7 +223,7 @@ fn branching_boards_of_several_words_agree_with_their_copies_of_one() {
             let edges = branches.iter().copied().chain((14..order).map(|leaf| (0, leaf)));
             on(rules, Graph::numbered(false, order, edges.map(|(tail, head)| (tail * 11 % order, head * 11 % order))))
         };
-        forcing(&[(&packed::LARGEST_KEPT, 2), (&packed::KEY_BITS_PER_VERTEX, 1)], &["encoded part"], || {
+        forcing(&[("largest_cached_part", 2), ("key_bits_per_vertex", 1)], &["encoded part"], || {
             assert_eq!(nimber(&Solver::default(), &board(order)), naive_nimber(&board(16)));
         });
     }

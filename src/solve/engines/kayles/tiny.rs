@@ -2,10 +2,8 @@
 //! saves the tables and symmetries that a search on the kernel sets up.
 
 use crate::games::KaylesRules;
-use crate::solve::kernel::tuning::Threshold;
 
 const CAPACITY: usize = 12;
-pub static MOST_VERTICES: Threshold = Threshold(CAPACITY);
 
 struct Tiny {
     rules: KaylesRules,

@@ -7,7 +7,7 @@ use super::strip::{RowNumbers, Side, Strip};
 use crate::base::{Budget, Lease, Memo, Result};
 use crate::games::{Kayles, KaylesRules};
 use crate::solve::Solver;
-use crate::solve::kernel::tuning::mark;
+use crate::solve::kernel::marks::mark;
 use crate::solve::kernel::{Interner, NimberOptions, NimberSearch, NimberSpace, Space};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -46,7 +46,7 @@ impl WideSearch {
             let search = NimberSearch::with_key_words(1, budget);
             Box::new(Self { rules: game.rules, keys, rows, search })
         });
-        let components = Mutex::new(Components::new(game));
+        let components = Mutex::new(Components::new(game, budget));
         let space = WideSpace { game, components, keys: &kept.keys, rows: &kept.rows, budget };
         let answer = question(&kept.search, &space, &space.part(component.clone())?)?;
         cache.put(kept, budget);

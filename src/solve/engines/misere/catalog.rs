@@ -8,7 +8,7 @@ use crate::cgt::Player;
 use crate::games::{HeapRules, Heaps, KaylesRules, Position};
 use crate::solve::engines::generic::mex;
 use crate::solve::engines::kayles::components::{Components, Region, choices_in};
-use crate::solve::kernel::tuning::mark;
+use crate::solve::kernel::marks::mark;
 use indexmap::IndexMap;
 use itertools::Itertools;
 use rustc_hash::{FxBuildHasher, FxHashMap};

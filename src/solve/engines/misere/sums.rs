@@ -10,7 +10,7 @@ use crate::solve::Strategy;
 use crate::solve::engine::{Case, Engine, Method};
 use crate::solve::engines::kayles::{self, components::Components};
 use crate::solve::forms::parts;
-use crate::solve::kernel::tuning::{Threshold, mark};
+use crate::solve::kernel::marks::mark;
 use crate::solve::kernel::{Edge, Space, WinSearch, WinSpace};
 use std::sync::Arc;
 
@@ -18,22 +18,19 @@ const METHOD: Method = Method { name: "search of a sum, with its parts simplifie
 
 /// The catalog holds every option of every smaller heap.
 const LARGEST_HEAP: usize = 1_000;
-/// A smaller board is searched sooner than its components are listed.
-pub static FEWEST_VERTICES: Threshold = Threshold(25);
-/// A board that falls into more different components than this, for each vertex, gains too little.
-pub static COMPONENTS_PER_VERTEX: Threshold = Threshold(12);
 const MOST_VERTICES: usize = 1_000;
 /// Room for the Nim heap with which a nimber is tested, so that one table serves every such question.
 const SPARE_PARTS: usize = 2;
 
-pub fn row(position: &Position) -> Option<&dyn Engine> {
+pub fn row<'a>(position: &'a Position, budget: &Budget) -> Option<&'a dyn Engine> {
     let Misere(game) = position.downcast()?;
     let is_listed = |part: &Position| match part.downcast::<Kayles>() {
         Some(Kayles { graph, alive, .. }) => alive.len() <= MOST_VERTICES && graph.edge_count() <= 2 * alive.len(),
         None => as_heaps(part).is_some_and(|heaps| heaps.sizes.iter().all(|size| *size <= LARGEST_HEAP.into())),
     };
     let is_nim = |part: &Position| as_heaps(part).is_some_and(|heaps| heaps.rules == HeapRules::Nim);
-    let is_small = game.downcast::<Kayles>().is_some_and(|board| board.alive.len() < FEWEST_VERTICES.get());
+    let is_small =
+        game.downcast::<Kayles>().is_some_and(|board| board.alive.len() < budget.tuning().smallest_misere_sum);
     (!is_small && parts(game).iter().all(is_listed) && !parts(game).iter().all(is_nim)).then_some(&Sums as _)
 }
 
@@ -68,8 +65,9 @@ impl SumSearch {
                 sum = plus(sum, &kept.catalog.heaps(&rules, &sizes)?);
                 continue;
             }
-            let mut board = Components::new(part.downcast().expect("`row` has seen the parts"));
-            let (components, mut allowed) = (board.after(None), COMPONENTS_PER_VERTEX.get() * board.game.alive.len());
+            let mut board = Components::new(part.downcast().expect("`row` has seen the parts"), case.budget());
+            let (components, mut allowed) =
+                (board.after(None), budget.tuning().components_per_vertex * board.game.alive.len());
             let Some(more) = kept.catalog.components(&mut board, &components, &mut allowed)? else {
                 mark("too many components");
                 cache.put(Box::new(Refused(board.game.graph.clone())), budget);

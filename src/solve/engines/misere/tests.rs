@@ -1,9 +1,7 @@
-use super::sums::{COMPONENTS_PER_VERTEX, FEWEST_VERTICES};
 use crate::base::{Budget, Count};
 use crate::games::{Heaps, Kayles, KaylesRules, Misere, Position, Sum};
 use crate::graph::Graph;
-use crate::solve::kernel::BATCHES_ALONE;
-use crate::solve::kernel::tuning::testing::forcing;
+use crate::solve::kernel::marks::forcing;
 use crate::solve::testing::agrees_with_naive;
 use crate::solve::{Solver, Strategy};
 use fastrand::Rng;
@@ -18,8 +16,9 @@ fn board(order: usize, rng: &mut Rng) -> Position {
 
 #[test]
 fn sums_of_heaps_and_boards_agree_with_naive() {
-    let (mut rng, solver) = (Rng::with_seed(1), Solver::new(Budget::new(1 << 26, 2)));
-    forcing(&[(&FEWEST_VERTICES, 0), (&BATCHES_ALONE, 0)], &["simplified part", "team"], || {
+    let mut rng = Rng::with_seed(1);
+    forcing(&[("smallest_misere_sum", 0), ("batches_alone", 0)], &["simplified part", "team"], || {
+        let solver = Solver::new(Budget::new(1 << 26, 2));
         for round in 0..60 {
             let code = format!("0.{}{}{}", rng.u8(..8), rng.u8(..8), rng.u8(1..8));
             let heaps = |size: u8| Heaps::octal(&code, vec![size.into()]).unwrap();
@@ -39,7 +38,7 @@ fn sums_of_heaps_and_boards_agree_with_naive() {
 #[test]
 fn a_board_with_too_many_components_is_searched_as_it_is() {
     let mut rng = Rng::with_seed(2);
-    forcing(&[(&FEWEST_VERTICES, 0), (&COMPONENTS_PER_VERTEX, 0)], &["too many components"], || {
+    forcing(&[("smallest_misere_sum", 0), ("components_per_vertex", 0)], &["too many components"], || {
         let alone = board(13, &mut rng);
         let beside = Sum::of(vec![board(6, &mut rng), Heaps::nim(vec![2u8.into()]).unwrap()]).unwrap();
         [alone, beside].into_iter().for_each(|game| agrees_with_naive(&Solver::default(), &Misere::of(game)));

@@ -3,7 +3,7 @@
 use super::packed::{Field, PackedPart};
 use crate::base::digest::Digester;
 use crate::base::{Bits, Budget, Result};
-use crate::solve::kernel::tuning::mark;
+use crate::solve::kernel::marks::mark;
 use crate::solve::kernel::{Edge, Space, WinSpace};
 
 type Moves = Bits<2>;

@@ -10,16 +10,13 @@ use crate::base::digest::Digester;
 use crate::base::{Budget, Count, Result};
 use crate::games::occupation::{Occupation, Test};
 use crate::games::{Flow, Game};
-use crate::solve::kernel::tuning::{Threshold, mark};
+use crate::solve::kernel::marks::mark;
 use dashu_base::Gcd;
 use itertools::Itertools;
 use smallvec::{SmallVec, smallvec};
 
 /// Leaves room to add two levels.
 pub const LEVEL_BITS: u32 = 62;
-
-/// How many bits of each word hold levels.
-pub static BITS_PER_WORD: Threshold = Threshold(64);
 
 pub type State = SmallVec<[u64; 2]>;
 
@@ -83,7 +80,7 @@ impl PackedPart {
     pub fn of(game: &Occupation, part: &Part, budget: &Budget) -> Result<Option<Self>> {
         let Some((mut slots, moves)) = in_levels(game, part) else { return Ok(None) };
         let twins = twins::classes(game, part, &slots, &moves, budget)?;
-        let words = lay_out(&mut slots, &twins);
+        let words = lay_out(&mut slots, &twins, budget);
         let compile = |&index: &usize| match &game.rules.conditions[index].test {
             Test::Formula(formula) => (index, compiled::compile(formula, &slots, &game.counts)),
             Test::Predicate(_) => (index, None),
@@ -238,7 +235,7 @@ fn in_levels(Occupation { rules, counts }: &Occupation, part: &Part) -> Option<(
 }
 
 /// Gives each slot a field within one word, wide enough for the level of any of its twins. Returns the words used.
-fn lay_out(slots: &mut [Slot], twins: &[Vec<usize>]) -> usize {
+fn lay_out(slots: &mut [Slot], twins: &[Vec<usize>], budget: &Budget) -> usize {
     let mut highest = slots.iter().map(|slot| slot.level).collect_vec();
     for class in twins {
         let level = class.iter().fold(0, |level, &slot| highest[slot].max(level));
@@ -247,7 +244,7 @@ fn lay_out(slots: &mut [Slot], twins: &[Vec<usize>]) -> usize {
     let (mut word, mut shift) = (0, 0);
     for (slot, level) in slots.iter_mut().zip(highest) {
         let width = level.max(1).ilog2() + 1;
-        if shift > 0 && shift + width > BITS_PER_WORD.get() as u32 {
+        if shift > 0 && shift + width > budget.tuning().occupation_bits_per_word as u32 {
             mark("several words");
             (word, shift) = (word + 1, 0);
         }

@@ -6,12 +6,8 @@ use super::spans::Spans;
 use crate::base::digest::Digester;
 use crate::base::{Budget, Count, Result};
 use crate::games::Flow;
-use crate::solve::kernel::tuning::{Threshold, mark};
+use crate::solve::kernel::marks::mark;
 use crate::solve::kernel::{Edge, NimberOptions, NimberSearch, NimberSpace, Space, WinSearch, WinSpace};
-
-/// A position can have more options than would fit in memory, and one of the first often wins. So they are listed in
-/// stages: this many, and then as many again as all before.
-pub static FIRST_STAGE: Threshold = Threshold(256);
 
 pub struct PartSearch {
     pub packed: PackedPart,
@@ -86,7 +82,7 @@ struct PartSpace<'a> {
 
 impl<'a> PartSpace<'a> {
     fn new(packed: &'a PackedPart, budget: &'a Budget) -> Self {
-        let first_stage = FIRST_STAGE.get();
+        let first_stage = budget.tuning().first_occupation_stage;
         Self { packed, budget, first_stage, has_stages: packed.most_options > first_stage as u64 }
     }
 }

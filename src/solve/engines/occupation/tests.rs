@@ -4,7 +4,7 @@ use crate::games::Misere;
 use crate::games::occupation::{BlockName, Formula, Operator, Share};
 use crate::solve::Solver;
 use crate::solve::engines::generic::mex;
-use crate::solve::kernel::tuning::testing::forcing;
+use crate::solve::kernel::marks::forcing;
 use crate::solve::testing::{agrees_with_naive, moves_read_back};
 use fastrand::Rng;
 
@@ -98,11 +98,15 @@ fn games_on_blocks_agree_with_the_naive_solver() {
 #[test]
 fn wide_states_and_staged_options_agree_with_the_naive_solver() {
     let mut rng = Rng::with_seed(6);
-    forcing(&[(&packed::BITS_PER_WORD, 1), (&search::FIRST_STAGE, 1)], &["several words", "later stage"], || {
-        for position in (0..150).filter_map(|_| random_game(&mut rng)) {
-            agrees_with_naive(&Solver::default().using(Strategy::Search), &position);
-        }
-    });
+    forcing(
+        &[("occupation_bits_per_word", 1), ("first_occupation_stage", 1)],
+        &["several words", "later stage"],
+        || {
+            for position in (0..150).filter_map(|_| random_game(&mut rng)) {
+                agrees_with_naive(&Solver::default().using(Strategy::Search), &position);
+            }
+        },
+    );
 }
 
 #[test]

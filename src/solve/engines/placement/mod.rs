@@ -13,15 +13,13 @@ mod value;
 use crate::base::{Budget, Result};
 use crate::cgt::{Canonical, Player};
 use crate::solve::Solver;
-use crate::solve::kernel::tuning::{Threshold, mark_width};
+use crate::solve::kernel::marks::mark_width;
 use board::PlacementBoard;
 use outcome::Outcomes;
 use std::sync::OnceLock;
 
 /// One bit of the widest set stays spare.
 pub const MOST_MOVES: usize = 64 * 128 - 1;
-/// No set is narrower than this.
-static FEWEST_WORDS: Threshold = Threshold(1);
 
 /// A move, which is known by its place in the list of all.
 pub struct Placement {
@@ -43,7 +41,7 @@ pub trait PlacementGame: Send + Sync {
 /// The game with these moves, of which there must be at most `MOST_MOVES`.
 pub fn placement_game(moves: &[Placement], budget: &Budget) -> Result<Box<dyn PlacementGame>> {
     assert!(moves.len() <= MOST_MOVES);
-    let boxed = match (moves.len() / 64 + 1).max(FEWEST_WORDS.get()) {
+    let boxed = match (moves.len() / 64 + 1).max(budget.tuning().fewest_words) {
         ..=1 => PackedGame::<1>::boxed,
         2 => PackedGame::<2>::boxed,
         3..=4 => PackedGame::<4>::boxed,

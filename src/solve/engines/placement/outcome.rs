@@ -7,13 +7,11 @@ use crate::base::digest::Digester;
 use crate::base::{Bits, Budget, Memo, Result};
 use crate::cgt::{Canonical, Player};
 use crate::solve::Solver;
-use crate::solve::kernel::tuning::{Threshold, mark};
+use crate::solve::kernel::marks::mark;
 use crate::solve::kernel::{Edge, Interner, Space, Symmetries, WinSearch, WinSpace};
 use crate::solve::store::Question;
 use std::sync::Arc;
 
-/// Components with at most this many moves are cheaper to value than to search.
-pub static LARGEST_VALUED: Threshold = Threshold(10);
 /// Enough to encode such a component.
 const VALUED_KEY_WORDS: usize = 4;
 
@@ -36,7 +34,7 @@ impl<const WORDS: usize> Outcomes<WORDS> {
             search: WinSearch::with_key_words(WORDS + 1 + usize::from(is_stored), budget),
             symmetries: board.is_undirected.then(symmetries).transpose()?,
             numbers: Interner::new(BYTES_PER_SUM, budget),
-            largest_valued: LARGEST_VALUED.get() as u32,
+            largest_valued: budget.tuning().largest_valued_component as u32,
         })
     }
 

@@ -1,12 +1,9 @@
-use super::outcome::LARGEST_VALUED;
-use super::{FEWEST_WORDS, Placement, placement_game};
+use super::{Placement, placement_game};
 use crate::base::Budget;
 use crate::cgt::{Canonical, Player};
 use crate::games::{Coloring, Position};
 use crate::graph::Graph;
-use crate::solve::engines::coloring::LARGEST_VALUED_REGION;
-use crate::solve::kernel::BATCHES_ALONE;
-use crate::solve::kernel::tuning::testing::forcing;
+use crate::solve::kernel::marks::forcing;
 use crate::solve::testing::{agrees_with_naive, moves_read_back, seeded};
 use crate::solve::{Solver, Strategy as Means};
 use itertools::Itertools;
@@ -39,7 +36,7 @@ proptest! {
     fn the_search_for_a_winner_agrees_with_the_value(position in positions(15), valued_up_to in 0..6usize) {
         let solver = Solver::default();
         let wins = |position: &Position, first| solver.value(position).unwrap().outcome().favours(first);
-        forcing(&[(&LARGEST_VALUED_REGION, valued_up_to), (&LARGEST_VALUED, valued_up_to)], &[], || {
+        forcing(&[("largest_valued_region", valued_up_to), ("largest_valued_component", valued_up_to)], &[], || {
             for player in Player::BOTH {
                 assert_eq!(solver.wins(&position, player).unwrap(), wins(&position, player));
                 let found = solver.winning_move(&position, player).unwrap();
@@ -102,7 +99,7 @@ fn placement_games_of_every_width_agree_with_the_definition() {
     let mut rng = fastrand::Rng::with_seed(1);
     for (words, width) in [(1, "1 word"), (2, "2 words"), (4, "4 words"), (16, "16 words"), (17, "many words")] {
         let paths = [width, "counted win", "counted loss", "valued component", "plain component"];
-        forcing(&[(&FEWEST_WORDS, words), (&LARGEST_VALUED, 2), (&BATCHES_ALONE, 0)], &paths, || {
+        forcing(&[("fewest_words", words), ("largest_valued_component", 2), ("batches_alone", 0)], &paths, || {
             let solver = Solver::new(Budget::new(1 << 26, 2));
             for round in 0..if words == 1 { 150 } else { 15 } {
                 let (moves, mut known) = (random_placements(round % 3 == 0, &mut rng), vec![None; 1 << 12]);

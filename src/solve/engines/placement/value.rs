@@ -5,7 +5,7 @@ use crate::base::digest::Digester;
 use crate::base::{Bits, Budget, Lease, Result};
 use crate::cgt::{Canonical, Player};
 use crate::solve::Solver;
-use crate::solve::kernel::tuning::mark;
+use crate::solve::kernel::marks::mark;
 use crate::solve::kernel::{ComponentEncoder, Space, ValueOptions, ValueSearch, ValueSpace, plain_key};
 
 const MOST_PLACED_SLOTS: usize = 1 << 16;
@@ -13,7 +13,7 @@ const MOST_PLACED_SLOTS: usize = 1 << 16;
 /// The value of the position in which these moves are open.
 pub fn of<const WORDS: usize>(board: &PlacementBoard<WORDS>, open: Bits<WORDS>, solver: &Solver) -> Result<Canonical> {
     let components = || board.conflicts.components(open, open);
-    let mut encoder = ComponentEncoder::new(&board.conflicts.near, &board.colors(Player::Left));
+    let mut encoder = ComponentEncoder::new(&board.conflicts.near, &board.colors(Player::Left), solver.budget());
     let longest = components().map(|component| encoder.length(component)).max().unwrap_or(0);
     // A part of a component can take a little more room than the whole.
     Catalog::with(board, (longest + longest / 4).div_ceil(64), solver, |catalog| {
@@ -90,7 +90,7 @@ impl<const WORDS: usize> Space for ComponentSpace<'_, WORDS> {
         let affordable = budget.memory() / (16 * budget.most_threads() * size_of::<(Bits<WORDS>, Canonical)>());
         Ok(Scratch {
             encoders: Player::BOTH
-                .map(|player| ComponentEncoder::new(&self.board.conflicts.near, &self.board.colors(player))),
+                .map(|player| ComponentEncoder::new(&self.board.conflicts.near, &self.board.colors(player), budget)),
             placed: vec![(Bits::EMPTY, Canonical::ZERO); 16],
             remembered: 0,
             lease: budget.lease(),

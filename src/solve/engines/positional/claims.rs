@@ -6,7 +6,7 @@ use crate::base::digest::Digester;
 use crate::base::{Bits, Budget, Lease, Result};
 use crate::cgt::Player;
 use crate::games::positional::PositionalRules;
-use crate::solve::kernel::tuning::mark;
+use crate::solve::kernel::marks::mark;
 use crate::solve::kernel::{Edge, Space, WinSpace};
 
 pub struct Claims<const WORDS: usize> {

@@ -3,11 +3,8 @@
 use crate::base::{Bits, Budget, Lease, Result};
 use crate::graph::Network;
 use crate::solve::kernel::some_products;
-use crate::solve::kernel::tuning::Threshold;
 use rustc_hash::FxHashMap;
 
-/// A game on fewer elements is searched sooner than its symmetries are found.
-pub static LEAST_FOR_SYMMETRIES: Threshold = Threshold(16);
 const MOST_SETS_FOR_SYMMETRIES: usize = 100_000;
 /// The images under all the symmetries that are kept make at most this many elements.
 const MOST_IMAGES: usize = 1 << 17;
@@ -29,7 +26,8 @@ impl<const WORDS: usize> Family<WORDS> {
         sets.sort_unstable_by_key(|&set| (set.count(), set));
         sets.dedup();
         let sets = minimal(&sets, order, budget)?;
-        let is_worthwhile = order >= LEAST_FOR_SYMMETRIES.get() && sets.len() <= MOST_SETS_FOR_SYMMETRIES;
+        let is_worthwhile =
+            order >= budget.tuning().fewest_elements_for_symmetries && sets.len() <= MOST_SETS_FOR_SYMMETRIES;
         let symmetries =
             if is_worthwhile { symmetries(&sets, order, budget)? } else { vec![(0..order as u32).collect()] };
         Ok(Self { order, sets, symmetries, _lease: lease })

@@ -12,7 +12,7 @@ use super::potential::Potential;
 use super::residual::{Domination, Urgency, keep_minimal, paired, part_around, used_by_breaker, used_by_maker};
 use crate::base::digest::Digester;
 use crate::base::{Bits, Budget, Lease, Result};
-use crate::solve::kernel::tuning::mark;
+use crate::solve::kernel::marks::mark;
 use crate::solve::kernel::{Edge, Space, WinSpace};
 
 /// A larger set of free elements shares these bits, which only makes a carrier wider.

@@ -18,7 +18,7 @@ use crate::games::positional::{Hypergraph, Positional, PositionalRules};
 use crate::games::winner_of;
 use crate::solve::Strategy;
 use crate::solve::engine::{Case, Engine, Method};
-use crate::solve::kernel::tuning::{Threshold, mark};
+use crate::solve::kernel::marks::mark;
 use crate::solve::kernel::{WinSearch, WinSpace};
 use claims::Claims;
 use family::Family;
@@ -26,11 +26,6 @@ use itertools::Itertools;
 use maker_breaker::MakerBreaker;
 use std::sync::Arc;
 use theorems::Defence;
-
-/// The fewest words that a set of elements is packed into.
-static LEAST_WORDS: Threshold = Threshold(1);
-/// The search of a game on fewer elements is not worth keeping.
-static LEAST_KEPT: Threshold = Threshold(12);
 
 /// The rules and bias that a search is for.
 type Variant = (PositionalRules, [usize; 2]);
@@ -57,7 +52,7 @@ impl Positional {
                 return Ok(false);
             }
         }
-        match LEAST_WORDS.get().max(limits::SEARCHED_ELEMENTS.admit(self.owners.len())? / 64 + 1) {
+        match case.budget().tuning().fewest_words.max(limits::SEARCHED_ELEMENTS.admit(self.owners.len())? / 64 + 1) {
             1 => self.search::<1>(case, maker, first),
             2 => self.search::<2>(case, maker, first),
             _ => self.search::<16>(case, maker, first),
@@ -110,7 +105,7 @@ impl Positional {
             }
         };
         let wins = kept.search.wins(&kept.space, &root(&kept.space), budget)?;
-        if order >= LEAST_KEPT.get() {
+        if order >= budget.tuning().fewest_elements_kept {
             searches.put(kept, budget);
         }
         Ok(wins)

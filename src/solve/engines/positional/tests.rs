@@ -1,7 +1,7 @@
 use super::claims::Claims;
-use super::family::{Family, LEAST_FOR_SYMMETRIES};
+use super::family::Family;
+use super::pairing;
 use super::theorems::Defence;
-use super::{LEAST_KEPT, LEAST_WORDS, pairing};
 use crate::base::{Bits, Budget};
 use crate::cgt::Player::{self, Left, Right};
 use crate::games::Position;
@@ -9,7 +9,7 @@ use crate::games::positional::PositionalRules::{self, AvoiderEnforcer, MakerBrea
 use crate::games::positional::{Hypergraph, Positional};
 use crate::graph::generators;
 use crate::solve::kernel::WinSearch;
-use crate::solve::kernel::tuning::testing::forcing;
+use crate::solve::kernel::marks::forcing;
 use crate::solve::testing::moves_read_back;
 use crate::solve::{Solver, Strategy};
 use fastrand::Rng;
@@ -74,10 +74,14 @@ fn maker_breaker_agrees_with_the_naive_solver() {
         "a kept search",
     ];
     for (words, cases) in [(1, 80), (2, 40)] {
-        forcing(&[(&LEAST_FOR_SYMMETRIES, 0), (&LEAST_KEPT, 0), (&LEAST_WORDS, words)], &paths, || {
-            let rng = &mut Rng::with_seed(words as u64);
-            (0..cases).for_each(|case| check(random_game(rng, MakerBreaker, 5 + case % 3)));
-        });
+        forcing(
+            &[("fewest_elements_for_symmetries", 0), ("fewest_elements_kept", 0), ("fewest_words", words)],
+            &paths,
+            || {
+                let rng = &mut Rng::with_seed(words as u64);
+                (0..cases).for_each(|case| check(random_game(rng, MakerBreaker, 5 + case % 3)));
+            },
+        );
     }
 }
 
@@ -89,7 +93,7 @@ fn the_other_games_agree_with_the_naive_solver() {
         (AvoiderEnforcer, &["a safe potential", "a dominated claim", "a spare element"]),
     ];
     for (rules, paths) in variants {
-        forcing(&[(&LEAST_FOR_SYMMETRIES, 0), (&LEAST_KEPT, 0)], paths, || {
+        forcing(&[("fewest_elements_for_symmetries", 0), ("fewest_elements_kept", 0)], paths, || {
             let rng = &mut Rng::with_seed(3);
             for case in 0..84 {
                 let bias = [[1, 1], [1, 2], [1, 1], [2, 1], [2, 2], [1, 3], [3, 2]][case % 7];
@@ -103,13 +107,15 @@ fn the_other_games_agree_with_the_naive_solver() {
 #[test]
 fn carriers_hold_on_larger_boards() {
     let paths = ["outside a carrier", "a pairing", "parts", "a symmetry"];
-    forcing(&[(&LEAST_FOR_SYMMETRIES, 0)], &paths, || compare_searches(120));
+    forcing(&[("fewest_elements_for_symmetries", 0)], &paths, || compare_searches(120));
 }
 
 #[test]
 fn carriers_hold_in_several_words() {
     for (words, cases) in [(2, 30), (16, 3)] {
-        forcing(&[(&LEAST_FOR_SYMMETRIES, 0), (&LEAST_WORDS, words)], &["a symmetry"], || compare_searches(cases));
+        forcing(&[("fewest_elements_for_symmetries", 0), ("fewest_words", words)], &["a symmetry"], || {
+            compare_searches(cases)
+        });
     }
 }
 

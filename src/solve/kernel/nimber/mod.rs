@@ -9,10 +9,10 @@ pub(super) use hints::Hints;
 pub use options::{NimberOptions, Sum};
 
 use super::journal::PlainEntries;
+use super::marks::mark;
 use super::search::Search;
 use super::space::Space;
 use super::table::EntrySize;
-use super::tuning::mark;
 use super::worker::{Halt, KeyHandle, Tried, Worker};
 use crate::base::{Budget, Result};
 use facts::NimberFacts;

@@ -199,7 +199,8 @@ impl Table {
         let bytes = Segment::bytes_per_bucket(self.stride);
         let reserved = self.budget.memory() / RESERVED_PART;
         let spare = self.budget.spare_memory_for(wanted.saturating_mul(bytes).saturating_add(reserved));
-        let granted = wanted.min(spare.saturating_sub(reserved) / bytes);
+        let within_budget = wanted.min(spare.saturating_sub(reserved) / bytes);
+        let granted = self.budget.machine_allows(within_budget * bytes) / bytes;
         if granted >= least && lease.grow(granted * bytes).is_ok() { granted } else { 0 }
     }
 

@@ -2,7 +2,7 @@
 
 mod toys;
 
-use super::tuning::testing::forcing;
+use super::marks::forcing;
 use super::*;
 use crate::base::budget::Stop;
 use crate::base::{Bits, Budget, ErrorKind};
@@ -39,7 +39,7 @@ fn tabulate<T>(game: &Listed, answer: impl Fn(&[ListedMove], &[T]) -> T) -> Vec<
 
 /// Runs `test` with each seed, alone and in a team, with room and with a table that evicts.
 fn under_all_budgets(test: impl Fn(u64, &Budget)) {
-    forcing(&[(&BATCHES_ALONE, 1)], &["team"], || {
+    forcing(&[("batches_alone", 1)], &["team"], || {
         for (memory, threads) in [(1 << 26, 1), (1 << 26, 3), (8_000, 1), (8_000, 3)] {
             let budget = Budget::new(memory, threads);
             (0..12).for_each(|seed| test(seed, &budget));
@@ -207,11 +207,11 @@ fn components_with_one_key_are_isomorphic() {
         for component in graph.components(set, set) {
             let encode = || {
                 let mut key = [0; 4];
-                assert!(ComponentEncoder::new(&graph.near, &colors).encode(component, &mut key));
+                assert!(ComponentEncoder::new(&graph.near, &colors, &Budget::default()).encode(component, &mut key));
                 key
             };
             let key = encode();
-            forcing(&[(&LONGEST_SHORT_CODE, 0)], &["long code"], || assert_eq!(encode(), key));
+            forcing(&[("longest_short_code", 0)], &["long code"], || assert_eq!(encode(), key));
             let members = component.members().collect_vec();
             let is_edge = |&[tail, head]: &[usize; 2]| graph.near[members[tail] as usize].has(members[head]);
             let edges = || (0..members.len()).array_combinations().filter(is_edge);

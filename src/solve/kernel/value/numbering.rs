@@ -4,7 +4,7 @@
 use crate::base::{Budget, Lease};
 use crate::cgt::Canonical;
 use crate::solve::kernel::journal::Entries;
-use crate::solve::kernel::tuning::mark;
+use crate::solve::kernel::marks::mark;
 use rustc_hash::FxHashMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 

@@ -7,19 +7,13 @@
 
 use super::{Halt, KeyHandle, Reason, Tried, Worker};
 use crate::solve::kernel::journal::{Entries, Journal, Records};
+use crate::solve::kernel::marks::mark;
 use crate::solve::kernel::search::Search;
 use crate::solve::kernel::space::Space;
-use crate::solve::kernel::tuning::{Threshold, mark};
 use crate::solve::store::{Question, Shard, left_to_shards};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-/// A thread sends its records to the log after this many batches of positions.
-pub static BATCHES_PER_EXCHANGE: Threshold = Threshold(16);
-/// A position that has taken less is done before other shards could hear of it.
-pub static LEAST_WORK_SHARED: Threshold = Threshold(1 << 14);
-/// A shard does this much before it leaves anything to those that have not started, since they may be about to.
-pub static LEAST_SHARE: Threshold = Threshold(1 << 18);
 /// It leaves them only options of the root, and of the positions one move on.
 const LEVELS_LEFT_TO_OTHERS: usize = 2;
 /// How much of a long path is written down.
@@ -68,7 +62,7 @@ enum Claim {
 
 impl<'a, S: Space> Worker<'a, S> {
     pub fn record_to(&mut self, to: &'a Recording<'a, S::Scratch>) {
-        (self.least_work_kept, self.guided_before) = (to.journal.least_work_kept(), 1);
+        (self.least_work_kept, self.guided_before) = (to.journal.least_work_kept(self.counter.budget), 1);
         self.recorder = Some(Box::new(Recorder { to, records: Records::default(), next_exchange: 0 }));
     }
 
@@ -97,7 +91,8 @@ impl<'a, S: Space> Worker<'a, S> {
         let Some(recorder) = self.recorder.as_mut().filter(|recorder| positions >= recorder.next_exchange) else {
             return Ok(());
         };
-        let (to, period) = (recorder.to, BATCHES_PER_EXCHANGE.get() as u64 * S::POSITIONS_PER_CHECK);
+        let (to, period) =
+            (recorder.to, self.counter.budget.tuning().batches_per_exchange as u64 * S::POSITIONS_PER_CHECK);
         let path = &self.path[..self.path.len().min(LEVELS_RECORDED)];
         let old =
             path.iter().take_while(|node| node.positions < self.guided_before || node.positions + period < positions);
@@ -105,11 +100,12 @@ impl<'a, S: Space> Worker<'a, S> {
         recorder.records.add_path(shard, thread.unwrap_or(0), old.map(|node| node.key.hash));
         recorder.records.send_to(to.journal);
         recorder.next_exchange = positions + period;
-        self.least_work_kept = to.journal.least_work_kept();
+        self.least_work_kept = to.journal.least_work_kept(self.counter.budget);
         if to.question.shard.is_none() {
             return Ok(());
         }
-        self.guided_before = self.guided_before.max(positions.saturating_sub(LEAST_WORK_SHARED.get() as u64));
+        self.guided_before =
+            self.guided_before.max(positions.saturating_sub(self.counter.budget.tuning().least_work_shared as u64));
         let has_read = to.journal.read(to.search, to.entries, self.budget());
         if self.or_halt(has_read)? {
             for (depth, node) in self.path.iter().enumerate().take(LEVELS_RECORDED) {
@@ -227,7 +223,7 @@ impl<'a, S: Space> Worker<'a, S> {
     ) -> Result<usize, Halt> {
         let may_leave = shard.count > 1
             && self.path.len() <= LEVELS_LEFT_TO_OTHERS
-            && self.budget().positions() >= LEAST_SHARE.get() as u64;
+            && self.budget().positions() >= self.counter.budget.tuning().least_share as u64;
         let started = self.or_halt(may_leave.then(|| question.store.started_shards(self.budget())).transpose())?;
         let claim = |&Open { hash, .. }: &Open| match (begun.get(&hash), shard.owner(hash >> 32)) {
             _ if self.counter.team.is_some_and(|team| team.is_busy(hash)) => Claim::Busy,

@@ -3,7 +3,7 @@
 use super::{compare_along_a_game, compiling, position};
 use crate::eval::Session;
 use crate::games::{Convention, Misere};
-use crate::solve::kernel::tuning::testing::forcing;
+use crate::solve::kernel::marks::forcing;
 use fastrand::Rng;
 
 /// Checks a ruleset `game` on some boards, and that `solve` says `remark` of the first, or does not name a class.

@@ -5,7 +5,7 @@ use crate::base::{Error, ErrorKind};
 use crate::cgt::Player;
 use crate::eval::Session;
 use crate::solve::Solver;
-use crate::solve::kernel::tuning::testing::forcing;
+use crate::solve::kernel::marks::forcing;
 
 #[track_caller]
 fn error_of(solver: &Solver, script: &str, expression: &str) -> Error {

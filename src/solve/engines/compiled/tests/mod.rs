@@ -2,20 +2,17 @@
 
 mod classes;
 mod faults;
-mod random;
 
 use super::RulesMode;
-use super::compilation::POSITIONS_BEFORE_ANALYSIS;
-use super::searches::{FEWEST_WORDS, MOST_WORDS};
+use super::searches::MOST_WORDS;
 use crate::base::Budget;
 use crate::cgt::Player;
 use crate::eval::Session;
 use crate::games::{Convention, Misere, Position};
-use crate::solve::kernel::BATCHES_ALONE;
-use crate::solve::kernel::tuning::testing::forcing;
+use crate::solve::kernel::marks::forcing;
+use crate::solve::testing::random_ruleset;
 use crate::solve::{Pace, Solver, Strategy};
 use fastrand::Rng;
-use random::random_ruleset;
 
 fn compiling() -> Solver {
     Solver::default().with_rules(RulesMode::Compiled)
@@ -137,8 +134,8 @@ fn endless_play() {
 
 #[test]
 fn wide_states_on_two_threads() {
-    let solver = Solver::new(Budget::new(1 << 26, 2)).with_rules(RulesMode::Compiled);
-    forcing(&[(&FEWEST_WORDS, MOST_WORDS), (&BATCHES_ALONE, 0)], &["wide states", "team"], || {
+    forcing(&[("fewest_words", MOST_WORDS), ("batches_alone", 0)], &["wide states", "team"], || {
+        let solver = Solver::new(Budget::new(1 << 26, 2)).with_rules(RulesMode::Compiled);
         for (convention, seed) in [(Convention::Normal, 8), (Convention::NamedWinner, 9), (Convention::Points, 10)] {
             compare_random_rulesets(&solver, convention, 15, seed);
         }
@@ -147,7 +144,7 @@ fn wide_states_on_two_threads() {
 
 #[test]
 fn a_search_starts_bare_and_is_analysed_once_it_is_long() {
-    forcing(&[(&POSITIONS_BEFORE_ANALYSIS, 20)], &["outgrew the bare program"], || {
+    forcing(&[("positions_before_analysis", 20)], &["outgrew the bare program"], || {
         for (convention, seed) in [(Convention::Normal, 11), (Convention::NamedWinner, 12), (Convention::Points, 13)] {
             compare_random_rulesets(&Solver::default(), convention, 25, seed);
         }

@@ -5,15 +5,13 @@
 //! does in the kernel.
 
 use super::board::KaylesBoard;
-use crate::base::Bits;
-use crate::solve::kernel::tuning::{Threshold, mark};
+use crate::base::{Bits, Budget};
+use crate::solve::kernel::marks::mark;
 
 const MOST_VERTICES: u32 = 63;
 const LARGEST_TABULATED: usize = 6;
 /// Where the graphs of each order start in the table, and its length.
 const STARTS: [usize; LARGEST_TABULATED + 2] = [0, 1, 2, 4, 12, 76, 1_100, 33_868];
-/// A part that takes more positions is left to the kernel, and so for a while are others of its size.
-pub static MOST_POSITIONS: Threshold = Threshold(1 << 15);
 const SUCCESSES_TO_TRY_LARGER: u32 = 32;
 /// A few larger sets are remembered, since in a sparse corner of the board the same ones do come up.
 const SMALLEST_REMEMBERED: u32 = 11;
@@ -34,13 +32,13 @@ pub struct Endgames {
 }
 
 impl Endgames {
-    pub fn new(is_misere: bool) -> Self {
+    pub fn new(is_misere: bool, budget: &Budget) -> Self {
         Self {
             is_misere,
             leaves: [0; _],
             tabulated: vec![0; STARTS[LARGEST_TABULATED + 1]],
             remembered: vec![(0, 0, false); REMEMBERED],
-            most_positions: MOST_POSITIONS.get(),
+            most_positions: budget.tuning().most_endgame_positions,
             positions_left: 0,
             largest_tried: MOST_VERTICES,
             successes: 0,

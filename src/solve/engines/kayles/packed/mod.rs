@@ -9,16 +9,10 @@ mod space;
 use crate::base::{Budget, Result};
 use crate::games::KaylesRules;
 use crate::solve::kernel::NimberSearch;
-use crate::solve::kernel::tuning::{Threshold, mark_width};
+use crate::solve::kernel::marks::mark_width;
 use exhaustive::ExhaustiveSearch;
 use space::{KaylesSpace, Scratch};
-#[cfg(test)]
-pub use {endgames::MOST_POSITIONS, small::LARGEST_KEPT, space::KEY_BITS_PER_VERTEX};
 
-/// A vertex fits in a byte, and a set leaves one bit of four words spare.
-pub static MOST_VERTICES: Threshold = Threshold(255);
-/// No set is narrower than this.
-pub static FEWEST_WORDS: Threshold = Threshold(1);
 /// On an irregular board, a proof about this nimber or a larger one costs about as much as an exhaustive search.
 const LEAST_NIMBER_UNPRUNED: u32 = 3;
 
@@ -45,7 +39,7 @@ pub trait KaylesProver: Send {
 }
 
 pub fn prover(subgraph: &Subgraph<'_>, budget: &Budget) -> Result<Box<dyn KaylesProver>> {
-    Ok(match subgraph.order.div_ceil(64).max(FEWEST_WORDS.get()) {
+    Ok(match subgraph.order.div_ceil(64).max(budget.tuning().fewest_words) {
         ..=1 => match Pruned::<1>::new(subgraph, budget)? {
             pruned if ExhaustiveSearch::suits(&pruned.space.board) => Box::new(Irregular { pruned, exhaustive: None }),
             pruned => Box::new(pruned),

@@ -2,9 +2,7 @@
 
 use super::board::KaylesBoard;
 use crate::base::{Bits, Budget, Lease, Result};
-use crate::solve::kernel::tuning::Threshold;
 
-pub static LARGEST_KEPT: Threshold = Threshold(14);
 const LARGEST_SOLVED_OUTRIGHT: u32 = 8;
 /// Keeps the slots in the thread's own cache.
 const MOST_SLOT_BITS: usize = 15;
@@ -24,7 +22,11 @@ impl<const WORDS: usize> SmallNimbers<WORDS> {
             .clamp(1, 1 << (order / 2).min(MOST_SLOT_BITS));
         let mut lease = budget.lease();
         lease.grow(slots * slot_bytes)?;
-        Ok(Self { slots: vec![(Bits::EMPTY, 0); slots], largest_kept: LARGEST_KEPT.get() as u32, _lease: lease })
+        Ok(Self {
+            slots: vec![(Bits::EMPTY, 0); slots],
+            largest_kept: budget.tuning().largest_cached_part as u32,
+            _lease: lease,
+        })
     }
 
     /// The nimber of a part with `size` vertices, if it is at hand or costs less to find than a key would.

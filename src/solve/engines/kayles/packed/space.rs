@@ -7,14 +7,12 @@ use super::small::SmallNimbers;
 use crate::base::digest::Digester;
 use crate::base::{Bits, Budget, Lease, Result};
 use crate::games::KaylesRules;
-use crate::solve::kernel::tuning::{Threshold, mark};
+use crate::solve::kernel::marks::mark;
 use crate::solve::kernel::{
     ComponentEncoder, Neighborhoods, NimberOptions, NimberSpace, Space, Sum, Symmetries, plain_key,
 };
 use itertools::Itertools;
 
-/// Enough to encode the parts of a grid. A part that needs more goes by its plain set.
-pub static KEY_BITS_PER_VERTEX: Threshold = Threshold(5);
 const MOST_KEY_WORDS: usize = 8;
 /// Parts that are over half of a small board are seldom isomorphic but by its symmetries.
 const MOST_KEY_WORDS_WHEN_SMALL: usize = 2;
@@ -49,7 +47,7 @@ impl<const WORDS: usize> KaylesSpace<WORDS> {
         let mut lease = budget.lease();
         lease.grow(Neighborhoods::<WORDS>::table_bytes(order))?;
         let board = KaylesBoard::new(rules, is_misere, order, edges);
-        let encoded_words = if board.splits { (KEY_BITS_PER_VERTEX.get() * order).div_ceil(64) } else { 0 };
+        let encoded_words = if board.splits { (budget.tuning().key_bits_per_vertex * order).div_ceil(64) } else { 0 };
         let most_words = if order <= 64 { MOST_KEY_WORDS_WHEN_SMALL } else { MOST_KEY_WORDS };
         let key_words = encoded_words.clamp(order / 64 + 1, most_words);
         let symmetries = Symmetries::of(&board.graph.near, &Self::loops(&board), budget)?;
@@ -162,9 +160,9 @@ impl<const WORDS: usize> Space for KaylesSpace<WORDS> {
 
     fn scratch(&self, budget: &Budget) -> Result<Scratch<WORDS>> {
         let near = &self.board.graph.near;
-        let encoder = ComponentEncoder::new(near, &Self::loops(&self.board));
+        let encoder = ComponentEncoder::new(near, &Self::loops(&self.board), budget);
         let has_endgames = self.board.is_dense && self.board.rules == KaylesRules::Node;
-        let endgames = has_endgames.then(|| Box::new(Endgames::new(self.board.is_misere)));
+        let endgames = has_endgames.then(|| Box::new(Endgames::new(self.board.is_misere, budget)));
         Ok(Scratch { small: SmallNimbers::new(near.len(), budget)?, encoder, endgames })
     }
 

@@ -10,11 +10,8 @@
 
 use super::arena::Arena;
 use crate::base::{Budget, Lease, Result};
-use crate::solve::kernel::tuning::{Threshold, mark};
+use crate::solve::kernel::marks::mark;
 use itertools::Itertools;
-
-/// Keeps the planes of all places in the processor's cache.
-pub static MOST_WORDS_PER_PLANE: Threshold = Threshold(1 << 10);
 
 /// The links at one site, by the place that they lead to.
 #[derive(Clone, Default)]
@@ -45,6 +42,7 @@ pub struct Values {
 }
 
 impl Values {
+    /// Gives `None` for a position that the table does not hold.
     pub fn get(&self, heaps: &[u32], token: u32) -> Option<u32> {
         let changed = (0..heaps.len()).filter(|&site| heaps[site] != self.heaps[site]).at_most_one().ok()?;
         let site = changed.or_else(|| self.lines.iter().position(|line| !line.is_empty()))?;
@@ -53,7 +51,7 @@ impl Values {
 }
 
 impl Plan {
-    pub fn new(arena: &Arena, heaps: &[u32], is_nimber: bool, is_misere: bool) -> Self {
+    pub fn new(arena: &Arena, heaps: &[u32], is_nimber: bool, is_misere: bool, budget: &Budget) -> Self {
         let places = arena.places().len();
         let axis = |(site, &heap): (usize, &u32)| Axis { site: Some(site), heap: heap as usize, links: Vec::new() };
         let mut outer = heaps.iter().enumerate().map(axis).collect_vec();
@@ -74,7 +72,7 @@ impl Plan {
         } else {
             outer.pop().unwrap_or_default()
         };
-        let fits = |axis: &Axis| (axis.heap + 1) * (row.heap / 64 + 1) <= MOST_WORDS_PER_PLANE.get();
+        let fits = |axis: &Axis| (axis.heap + 1) * (row.heap / 64 + 1) <= budget.tuning().most_words_per_plane;
         let plane = outer.iter().rposition(fits).map(|index| outer.remove(index)).unwrap_or_default();
         Self { row, plane, outer, places, is_nimber, is_misere }
     }

@@ -7,11 +7,10 @@
 use super::arena::{ABSENT, Arena, Sites, Step};
 use super::{Aim, Probe, prover};
 use crate::base::{Budget, Result};
-use crate::solve::kernel::tuning::{Threshold, mark};
+use crate::solve::kernel::marks::mark;
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
-/// A smaller board is searched sooner than it is folded.
-pub static FEWEST_STICKS: Threshold = Threshold(48);
 const MOST_STICKS_INSIDE: u32 = 12;
 
 #[derive(Clone, Copy)]
@@ -208,13 +207,20 @@ impl Folder<'_> {
         for mask in ahead {
             arena.add_place(&mut (0..u32::BITS).filter(|to| mask >> to & 1 == 1).map(onto).collect());
         }
-        let mut prover = prover(&arena, Aim::OUTCOME, self.budget)?;
-        prover.load(&arena.heaps, None);
+        let mut search = prover(&arena, Aim::OUTCOME, self.budget)?;
         let mut entries = [Entry::default(); 2];
-        for (entry, near) in entries.iter_mut().zip(0..) {
-            let mut wins = |far_heap: u32| {
-                let probe = Probe { token: near, changes: [(near, 0), (1 - near, far_heap)].into_iter().collect() };
-                prover.has_nimber(&arena, &probe, 0, None, self.budget).map(|loses| loses == Some(false))
+        for (near, entry) in entries.iter_mut().enumerate() {
+            let mut wins = |far_heap: u32| -> Result<bool> {
+                let token = near as u32;
+                let mut heaps = arena.heaps.clone();
+                heaps[near] = 0;
+                heaps[1 - near] = far_heap;
+                if !search.load(&heaps, Some(token)) {
+                    search = prover(&arena, Aim::OUTCOME, self.budget)?;
+                    assert!(search.load(&heaps, Some(token)), "a new search serves its whole arena");
+                }
+                let root = Probe { token, changes: SmallVec::new() };
+                Ok(!search.has_nimber(&arena, &root, 0, self.budget)?)
             };
             *entry = Entry { if_far_port_is_gone: wins(0)?, if_far_port_wins: wins(1)? };
         }

@@ -47,25 +47,30 @@ trait TokenProver: Send {
     /// Sets the heaps that probes start from, or says that what it remembers does not hold for them.
     fn load(&mut self, heaps: &[u32], token: Option<u32>) -> bool;
 
-    /// With an allowance of positions, it may give up.
-    fn has_nimber(
-        &mut self,
-        arena: &Arena,
-        probe: &Probe,
-        nimber: u32,
-        allowance: Option<u64>,
-        budget: &Budget,
-    ) -> Result<Option<bool>>;
+    fn has_nimber(&mut self, arena: &Arena, probe: &Probe, nimber: u32, budget: &Budget) -> Result<bool>;
 
     fn nimber(&mut self, arena: &Arena, probe: &Probe, budget: &Budget) -> Result<u32> {
         let mut nimber = 0;
-        while self.has_nimber(arena, probe, nimber, None, budget)? == Some(false) {
+        while !self.has_nimber(arena, probe, nimber, budget)? {
             nimber += 1;
         }
         Ok(nimber)
     }
 
     fn positions(&self) -> u64;
+}
+
+/// A prover that can also be told to give up.
+trait LimitedProver: TokenProver {
+    /// Gives `None` if the answer takes more than about `allowance` positions.
+    fn has_nimber_within(
+        &mut self,
+        allowance: u64,
+        arena: &Arena,
+        probe: &Probe,
+        nimber: u32,
+        budget: &Budget,
+    ) -> Result<Option<bool>>;
 }
 
 fn prover(arena: &Arena, aim: Aim, budget: &Budget) -> Result<Box<dyn TokenProver>> {
@@ -126,7 +131,7 @@ impl TokenSearch {
         }
         if aim == Aim::OUTCOME
             && arena.sites == Sites::Arrivals
-            && arena.stick_count() >= folding::FEWEST_STICKS.get()
+            && arena.stick_count() >= budget.tuning().fewest_sticks_folded
             && let Some(token) = game.token
             && let Some((smaller, numbers)) = folding::fold(&arena, numbering.places[token], budget)?
         {
@@ -140,7 +145,7 @@ impl TokenSearch {
         let (prover, heaps) = (prover(&arena, aim, budget)?, arena.heaps.clone());
         let mut search = Self { aim, strategy, arena, numbering, prover, folded, opposites, heaps, origin: None };
         let is_loaded = search.load(game);
-        debug_assert!(is_loaded);
+        assert!(is_loaded, "a search serves the position that it was built for");
         Ok(search)
     }
 
@@ -170,7 +175,7 @@ impl TokenSearch {
         let sites = || game.heaps.iter().zip(&self.numbering.sites).filter(|&(_, &site)| site != ABSENT);
         sites().for_each(|(_, &site)| self.heaps[site as usize] = 0);
         for (heap, &site) in sites().filter(|&(_, &site)| self.arena.heaps[site as usize] > 0) {
-            self.heaps[site as usize] += u32::try_from(heap).unwrap_or(0);
+            self.heaps[site as usize] += u32::try_from(heap).expect("no heap is higher than the arena's");
         }
         let token = game.token.map(|token| self.numbering.places[token]);
         if self.opposites.is_empty() {
@@ -262,8 +267,7 @@ impl LoadedSearch<'_> {
 
     fn probe(&mut self, probe: &Probe, nimber: u32) -> Result<bool> {
         self.budget.check()?;
-        let found = self.search.prover.has_nimber(&self.search.arena, probe, nimber, None, self.budget)?;
-        Ok(found.expect("only a search with an allowance gives up"))
+        self.search.prover.has_nimber(&self.search.arena, probe, nimber, self.budget)
     }
 
     /// Each link with each number of sticks to take, in the order of the rules.

@@ -1,9 +1,8 @@
 //! Each fast path against plainer search, on boards too large for the naive solver.
 
 use super::arena::Arena;
-use super::packed::FEWEST_WORDS;
-use super::unpacked::{UnpackedSearch, WORDS_ALWAYS_KEYED};
-use super::{Aim, Probe, TokenProver, TokenSearch, dense, folding, tall};
+use super::unpacked::UnpackedSearch;
+use super::{Aim, Probe, TokenProver, TokenSearch};
 use crate::base::{Budget, Count};
 use crate::cgt::Player;
 use crate::games::token::{TokenGame, TokenRules};
@@ -11,8 +10,7 @@ use crate::games::{Misere, Move, Position};
 use crate::graph::Graph;
 use crate::solve::engines::token::reach::Reach;
 use crate::solve::engines::token::tests::{RULES, game, random_edges, random_game};
-use crate::solve::kernel::POSITIONS_ALL_SHARED;
-use crate::solve::kernel::tuning::testing::forcing;
+use crate::solve::kernel::marks::forcing;
 use crate::solve::testing::agrees_with_naive;
 use crate::solve::{Solver, Strategy};
 use fastrand::Rng;
@@ -118,7 +116,7 @@ fn every_width_of_key_agrees_with_the_unpacked_search() {
 #[test]
 fn entries_that_stay_with_their_thread_agree_with_the_unpacked_search() {
     let mut rng = Rng::with_seed(12);
-    forcing(&[(&POSITIONS_ALL_SHARED, 0)], &["recent entries"], || {
+    forcing(&[("positions_all_shared", 0)], &["recent entries"], || {
         for rules in [TokenRules::NeighboringNim, TokenRules::MoveFirst].into_iter().cycle().take(8) {
             let graph = Graph::numbered(false, 9, random_edges(9, 24, &mut rng));
             let game = game(rules, graph, Some(0), || rng.u8(1..=2).into());
@@ -136,7 +134,7 @@ fn every_width_agrees_with_the_naive_solver() {
     for (words, path) in
         [(1, "1 word"), (2, "2 words"), (4, "4 words"), (16, "16 words"), (64, "many words"), (65, "wide zone")]
     {
-        forcing(&[(&FEWEST_WORDS, words), (&WORDS_ALWAYS_KEYED, 0)], &[path], || {
+        forcing(&[("fewest_words", words), ("words_always_keyed", 0)], &[path], || {
             for rules in RULES.into_iter().cycle().take(36) {
                 let game = sparse_game(rules, 9, &mut rng);
                 for aim in AIMS {
@@ -159,10 +157,10 @@ fn the_dense_table_agrees_with_the_naive_solver() {
     // The search before the table gives up at once, or after a few positions.
     for (plane, work, words) in [(0, usize::MAX, 1), (1 << 10, usize::MAX, 1), (4, 20, 65)] {
         let thresholds = [
-            (&tall::LOWEST_HEAP, 1),
-            (&dense::MOST_WORDS_PER_PLANE, plane),
-            (&tall::WORK_PER_STICK_SEARCHED, work),
-            (&FEWEST_WORDS, words),
+            ("lowest_dense_heap", 1),
+            ("most_words_per_plane", plane),
+            ("dense_work_per_stick", work),
+            ("fewest_words", words),
         ];
         forcing(&thresholds, &["dense"], || {
             for rules in RULES.into_iter().cycle().take(36) {
@@ -177,7 +175,7 @@ fn the_dense_table_agrees_with_the_naive_solver() {
 #[test]
 fn dense_rows_of_several_words_agree_with_the_unpacked_search() {
     let mut rng = Rng::with_seed(10);
-    forcing(&[(&tall::WORK_PER_STICK_SEARCHED, usize::MAX)], &["dense"], || {
+    forcing(&[("dense_work_per_stick", usize::MAX)], &["dense"], || {
         for rules in RULES.into_iter().filter(|rules| rules.has_heaps()).cycle().take(12) {
             let edges = [(0, 1), (1, 0), (1, 1)].into_iter().take(if rules.sites_are_edges() { 2 } else { 3 });
             let game = game(rules, Graph::numbered(rng.bool(), 2, edges), Some(0), || rng.usize(62..70).into());
@@ -196,7 +194,7 @@ fn folding_keeps_the_outcome_of_every_option() {
         [TokenRules::NeighboringNim, TokenRules::MoveFirst, TokenRules::Geography].into_iter().cycle().take(300)
     {
         let game = drawn_out_game(rules, 5, &mut rng);
-        assert!(game.heaps.len() >= folding::FEWEST_STICKS.get());
+        assert!(game.heaps.len() >= budget.tuning().fewest_sticks_folded);
         folded +=
             usize::from(!TokenSearch::new(&game, Aim::OUTCOME, Strategy::Search, &budget).unwrap().folded.is_empty());
         let options = Position::new(game.clone()).options(Player::Left, &budget).unwrap().into_iter();
@@ -212,7 +210,7 @@ fn folded_pieces_of_every_kind_agree_with_the_naive_solver() {
     // Entered at 0 it wins only with 1 gone, and entered at 1 only with 0 there. Random pieces are hardly ever so.
     let rare = [(0, 4), (1, 3), (2, 0), (3, 0), (3, 2), (4, 1), (4, 5), (5, 2)];
     let (mut rng, naive) = (Rng::with_seed(13), Solver::default().using(Strategy::Naive));
-    forcing(&[(&folding::FEWEST_STICKS, 0)], &["folded piece", "piece without a stand-in"], || {
+    forcing(&[("fewest_sticks_folded", 0)], &["folded piece", "piece without a stand-in"], || {
         for round in 0..2000 {
             let (kept, added) = if round % 2 == 0 { (rare.len(), round % 3) } else { (0, rng.usize(6..14)) };
             let edges = [&[(6, 0), (6, 1)], &rare[..kept], &random_edges(6, added, &mut rng)].concat();

@@ -7,20 +7,19 @@
 //! earlier zone, and has not touched a later one. In a large zone, keys are made only where they can pay.
 
 use super::arena::{Arena, Sites, Step};
-use super::{Aim, Probe, TokenProver};
+use super::{Aim, LimitedProver, Probe, TokenProver};
 use crate::base::{Budget, Lease, Result};
 use crate::solve::engines::generic::mex;
+use crate::solve::kernel::marks::mark;
 use crate::solve::kernel::table::{EntrySize, Key, Table};
-use crate::solve::kernel::tuning::{Threshold, mark};
 use petgraph::graph::{DiGraph, NodeIndex};
 
-/// In a zone with a wider key, a position with one move or on a place never seen before is not looked up.
-pub static WORDS_ALWAYS_KEYED: Threshold = Threshold(8);
 const BATCH: u64 = 1_024;
 /// About what the arrays below take for each place, site and step.
 const BYTES_PER_ITEM: usize = 24;
 
 pub struct UnpackedSearch {
+    words_always_keyed: usize,
     aim: Aim,
     /// Zones are numbered so that play goes from higher to lower.
     zone_of_place: Vec<u32>,
@@ -81,6 +80,7 @@ impl UnpackedSearch {
             .map(|class| Table::new(1 << class, EntrySize::Bits32, budget));
         Ok(Self {
             aim,
+            words_always_keyed: budget.tuning().words_always_keyed,
             zone_of_place,
             zone_of_site,
             offsets,
@@ -193,7 +193,7 @@ impl UnpackedSearch {
         let was_visited = std::mem::replace(&mut self.was_visited[token as usize], true);
         let class = self.width_classes[self.zone_of_place[token as usize] as usize];
         let open = arena.steps_from(token).iter().filter(|&&step| self.is_open(arena, token, step, false));
-        if 1 << class <= WORDS_ALWAYS_KEYED.get() {
+        if 1 << class <= self.words_always_keyed {
             return true;
         }
         mark("wide zone");
@@ -240,6 +240,20 @@ fn zones(arena: &Arena) -> (Vec<u32>, usize) {
     (zones, components.len())
 }
 
+impl LimitedProver for UnpackedSearch {
+    fn has_nimber_within(
+        &mut self,
+        allowance: u64,
+        arena: &Arena,
+        probe: &Probe,
+        nimber: u32,
+        budget: &Budget,
+    ) -> Result<Option<bool>> {
+        let value = self.value(arena, probe, allowance, budget)?;
+        Ok(value.map(|value| value == nimber))
+    }
+}
+
 impl TokenProver for UnpackedSearch {
     fn load(&mut self, heaps: &[u32], token: Option<u32>) -> bool {
         if self.untouched.is_empty() {
@@ -247,18 +261,13 @@ impl TokenProver for UnpackedSearch {
         }
         self.heaps = heaps.to_vec();
         let zone = token.map_or(u32::MAX, |token| self.zone_of_place[token as usize]);
-        (0..heaps.len()).all(|site| heaps[site] == self.untouched[site] || self.zone_of_site[site] >= zone)
+        // The tables hold for this position only if play can have led to it, leaving the later zones as they were.
+        let is_untouched = |site: usize| heaps[site] == self.untouched[site];
+        (0..heaps.len()).all(|site| is_untouched(site) || self.zone_of_site[site] >= zone)
     }
 
-    fn has_nimber(
-        &mut self,
-        arena: &Arena,
-        probe: &Probe,
-        nimber: u32,
-        allowance: Option<u64>,
-        budget: &Budget,
-    ) -> Result<Option<bool>> {
-        Ok(self.value(arena, probe, allowance.unwrap_or(u64::MAX), budget)?.map(|value| value == nimber))
+    fn has_nimber(&mut self, arena: &Arena, probe: &Probe, nimber: u32, budget: &Budget) -> Result<bool> {
+        Ok(self.nimber(arena, probe, budget)? == nimber)
     }
 
     fn nimber(&mut self, arena: &Arena, probe: &Probe, budget: &Budget) -> Result<u32> {

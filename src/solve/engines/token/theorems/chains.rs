@@ -93,7 +93,7 @@ impl Chains<'_> {
     }
 
     fn along(&self, link: Link) -> (Chain, Runs) {
-        let (chain, runs) = self.edges[link.site].unwrap_or_default();
+        let (chain, runs) = self.edges[link.site].expect("every edge with sticks has been walked");
         (chain, runs[self.direction(link)])
     }
 }

@@ -33,7 +33,8 @@ fn capacities(reach: &Reach<'_>) -> Vec<Count> {
 }
 
 fn maximum_flow<'a>(reach: &'a Reach<'a>, capacities: Vec<Count>) -> Result<Flow<'a>> {
-    Flow::maximum(&reach.game.graph, sides(reach).unwrap_or_default(), capacities, reach.budget)
+    let sides = sides(reach).expect("the theorem applies only to a bipartite board");
+    Flow::maximum(&reach.game.graph, sides, capacities, reach.budget)
 }
 
 fn prove<'a>(reach: &'a Reach<'a>) -> Result<Box<dyn Proof + 'a>> {

@@ -46,7 +46,8 @@ fn applies(reach: &Reach<'_>) -> bool {
 }
 
 fn prove<'a>(reach: &'a Reach<'a>) -> Result<Box<dyn Proof + 'a>> {
-    let (sides, mut vertices) = (sides(reach).unwrap_or_default(), [Vec::new(), Vec::new()]);
+    let sides = sides(reach).expect("the theorem applies only to a bipartite board");
+    let mut vertices = [Vec::new(), Vec::new()];
     let mut numbers = vec![0; sides.len()];
     // Numbering by distance keeps the rows of a long or flat board short.
     for &vertex in &reach.places {

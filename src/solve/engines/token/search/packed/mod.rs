@@ -8,36 +8,37 @@ mod patterns;
 mod pruning;
 
 use super::arena::Arena;
-use super::{Aim, Probe, TokenProver};
+use super::{Aim, LimitedProver, Probe, TokenProver};
 use crate::base::digest::Digester;
 use crate::base::{Bits, Budget, Result};
-use crate::solve::kernel::tuning::{Threshold, mark_width};
+use crate::solve::kernel::marks::mark_width;
 use crate::solve::kernel::{Edge, Space, WinSearch, WinSpace};
 use layout::Layout;
 use options::TokenState;
 use ordering::History;
 
-/// No key is narrower than this.
-pub static FEWEST_WORDS: Threshold = Threshold(1);
 /// With larger heaps, nimbers are large, and asking for each in turn costs more than taking every mex.
 const LARGEST_HEAP_FOR_NIMBERS: u32 = 12;
 const LARGEST_MEAN_HEAP_WHEN_WIDE: usize = 4;
 
 /// The narrowest packed search that holds the arena, if any does.
-pub fn prover(arena: &Arena, aim: Aim, budget: &Budget) -> Option<Box<dyn TokenProver>> {
+pub fn prover(arena: &Arena, aim: Aim, budget: &Budget) -> Option<Box<dyn LimitedProver>> {
     let bits_for = |largest: usize| usize::BITS - largest.leading_zeros();
     let largest_nimber = if aim.is_nimber { most_moves(arena)? } else { 0 };
     let beside_bits = bits_for(largest_nimber + 1);
     let label_bits = bits_for(arena.places().len()) + beside_bits;
-    let boxed = match arena.stick_count().saturating_add(label_bits as usize).div_ceil(64).max(FEWEST_WORDS.get()) {
-        ..=1 => PackedSearch::<1>::boxed,
-        2 => PackedSearch::<2>::boxed,
-        3..=4 => PackedSearch::<4>::boxed,
-        5..=16 => PackedSearch::<16>::boxed,
-        // With tall heaps, the options of one position would take megabytes.
-        17..=64 if arena.stick_count() <= LARGEST_MEAN_HEAP_WHEN_WIDE * arena.heaps.len() => PackedSearch::<64>::boxed,
-        _ => return None,
-    };
+    let boxed =
+        match arena.stick_count().saturating_add(label_bits as usize).div_ceil(64).max(budget.tuning().fewest_words) {
+            ..=1 => PackedSearch::<1>::boxed,
+            2 => PackedSearch::<2>::boxed,
+            3..=4 => PackedSearch::<4>::boxed,
+            5..=16 => PackedSearch::<16>::boxed,
+            // With tall heaps, the options of one position would take megabytes.
+            17..=64 if arena.stick_count() <= LARGEST_MEAN_HEAP_WHEN_WIDE * arena.heaps.len() => {
+                PackedSearch::<64>::boxed
+            }
+            _ => return None,
+        };
     Some(boxed(arena, aim, beside_bits, label_bits, budget))
 }
 
@@ -125,10 +126,41 @@ struct PackedSearch<const WORDS: usize> {
 }
 
 impl<const WORDS: usize> PackedSearch<WORDS> {
-    fn boxed(arena: &Arena, aim: Aim, beside_bits: u32, label_bits: u32, budget: &Budget) -> Box<dyn TokenProver> {
+    fn boxed(arena: &Arena, aim: Aim, beside_bits: u32, label_bits: u32, budget: &Budget) -> Box<dyn LimitedProver> {
         mark_width(WORDS);
         let space = TokenSpace { layout: Layout::of(arena, aim.is_misere), beside_bits, label_bits };
         Box::new(Self { search: WinSearch::new(&space, budget), space, loaded: Bits::EMPTY })
+    }
+
+    /// The probe's position beside a Nim heap, which is lost exactly if it has that nimber. There is none for a heap
+    /// that is larger than any nimber of this board.
+    fn beside_nim_heap(&self, probe: &Probe, nimber: u32) -> Option<TokenState<WORDS>> {
+        if u64::from(nimber) + 1 >= 1 << self.space.beside_bits {
+            return None;
+        }
+        let layout = &self.space.layout;
+        let mut sticks = self.loaded;
+        for &(site, heap) in &probe.changes {
+            sticks = layout.with_heap(sticks, site, heap);
+        }
+        let place = layout.place(probe.token);
+        let sticks = layout.reachable(sticks, place.onward | place.staying);
+        Some(TokenState { sticks, token: probe.token, beside: Some(nimber as u16) })
+    }
+}
+
+impl<const WORDS: usize> LimitedProver for PackedSearch<WORDS> {
+    fn has_nimber_within(
+        &mut self,
+        allowance: u64,
+        _: &Arena,
+        probe: &Probe,
+        nimber: u32,
+        budget: &Budget,
+    ) -> Result<Option<bool>> {
+        let Some(root) = self.beside_nim_heap(probe, nimber) else { return Ok(Some(false)) };
+        let wins = self.search.wins_within(allowance, &self.space, &root, budget)?;
+        Ok(wins.map(|wins| !wins))
     }
 }
 
@@ -139,26 +171,11 @@ impl<const WORDS: usize> TokenProver for PackedSearch<WORDS> {
         true
     }
 
-    fn has_nimber(
-        &mut self,
-        _: &Arena,
-        probe: &Probe,
-        nimber: u32,
-        allowance: Option<u64>,
-        budget: &Budget,
-    ) -> Result<Option<bool>> {
-        if u64::from(nimber) + 1 >= 1 << self.space.beside_bits {
-            return Ok(Some(false));
+    fn has_nimber(&mut self, _: &Arena, probe: &Probe, nimber: u32, budget: &Budget) -> Result<bool> {
+        match self.beside_nim_heap(probe, nimber) {
+            Some(root) => Ok(!self.search.wins(&self.space, &root, budget)?),
+            None => Ok(false),
         }
-        let changed = |sticks, &(site, heap)| self.space.layout.with_heap(sticks, site, heap);
-        let (sticks, place) = (probe.changes.iter().fold(self.loaded, changed), self.space.layout.place(probe.token));
-        let sticks = self.space.layout.reachable(sticks, place.onward | place.staying);
-        let root = TokenState { sticks, token: probe.token, beside: Some(nimber as u16) };
-        let wins = match allowance {
-            Some(allowance) => self.search.wins_within(allowance, &self.space, &root, budget)?,
-            None => Some(self.search.wins(&self.space, &root, budget)?),
-        };
-        Ok(wins.map(|wins| !wins))
     }
 
     fn positions(&self) -> u64 {

@@ -1,5 +1,9 @@
 //! What the differential tests share.
 
+mod rulesets;
+
+pub use rulesets::random_ruleset;
+
 use super::{Solver, Strategy};
 use crate::base::Budget;
 use crate::cgt::{Canonical, Player};
@@ -77,5 +81,5 @@ pub fn agrees_with_naive(solver: &Solver, position: &Position) {
 
 /// Runs a test of rulesets that must list some run of options in more than one stage.
 pub fn in_small_stages(test: impl FnOnce()) {
-    super::kernel::tuning::testing::forcing(&[(&super::engines::scripted::FIRST_STAGE, 1)], &["later stage"], test);
+    super::kernel::marks::forcing(&[("first_ruleset_stage", 1)], &["later stage"], test);
 }

@@ -1,0 +1,164 @@
+//! The one table of the sizes at which a search changes its method.
+//!
+//! No setting changes an answer, only the time that it takes. Each budget carries a copy of the table. Tests lower the
+//! thresholds, so that small boards take the paths of large ones, and benchmarks set them with `--tune NAME=VALUE`.
+
+use super::text::closest;
+use super::{Error, Result};
+
+/// Declares each threshold once: its meaning, its name, its default, and the other values that random tests try.
+macro_rules! thresholds {
+    ($($(#[$meaning:meta])* $name:ident: $default:expr, tried [$($tried:expr),*];)*) => {
+        #[derive(Clone, Debug)]
+        pub struct Tuning {
+            $($(#[$meaning])* pub $name: usize,)*
+        }
+
+        impl Default for Tuning {
+            fn default() -> Self {
+                Self { $($name: $default,)* }
+            }
+        }
+
+        impl Tuning {
+            /// The name of each threshold, with the values that random tests try besides its default.
+            pub const TRIED: &[(&str, &[usize])] = &[$((stringify!($name), &[$($tried),*]),)*];
+
+            fn field(&mut self, name: &str) -> Option<&mut usize> {
+                match name {
+                    $(stringify!($name) => Some(&mut self.$name),)*
+                    _ => None,
+                }
+            }
+        }
+    };
+}
+
+thresholds! {
+    // The kernel
+
+    /// A question that takes fewer batches of positions is not worth waking other threads for.
+    batches_alone: 8, tried [0, 1];
+
+    /// Until a thread has searched this many positions, every entry goes to the shared table.
+    positions_all_shared: 30_000, tried [0];
+
+    /// In the key of a component, a vertex with a longer code is written a bit at a time.
+    longest_short_code: 63, tried [0, 5];
+
+    /// No packed state is narrower than this. Raising it runs the code for large boards on small ones.
+    fewest_words: 1, tried [2, 4, 16, 65];
+
+    // Stores and shards
+
+    /// A question that takes fewer positions is not worth a look into the store.
+    positions_unrecorded: 4_096, tried [0];
+
+    /// A search that cannot be shared is left to one shard, once it has taken this many batches.
+    batches_in_every_shard: 256, tried [1];
+
+    /// At the start of a search, an entry goes to the store if it took this many positions to find.
+    least_work_kept: 16, tried [2];
+
+    /// A thread sends its records to the store after this many batches of positions.
+    batches_per_exchange: 16, tried [1];
+
+    /// A position that takes less work is done before other shards could hear of it.
+    least_work_shared: 1 << 14, tried [16];
+
+    /// A shard searches this much before it leaves anything to those that have not started.
+    least_share: 1 << 18, tried [0];
+
+    // Token games
+
+    /// A board with fewer sticks is searched sooner than it is folded.
+    fewest_sticks_folded: 48, tried [0];
+
+    /// With a wider key, a position that has one move, or a token on a new place, is not looked up.
+    words_always_keyed: 8, tried [0];
+
+    /// This keeps the planes of the dense table in the processor's cache.
+    most_words_per_plane: 1 << 10, tried [0, 4];
+
+    /// If every heap is lower, the dense table would use too few bits of each word.
+    lowest_dense_heap: 6, tried [1, 2];
+
+    /// For each stick, this much of the dense table's work buys the search before it one position.
+    dense_work_per_stick: 1_000, tried [1, 20, usize::MAX];
+
+    // Kayles
+
+    /// A component of at most this many vertices, and never more than 12, is solved in a plain array.
+    largest_tiny_kayles: 12, tried [0, 2];
+
+    /// A component of at most this many vertices, and never more than 255, is searched as a bit set.
+    largest_packed_kayles: 255, tried [2, 6];
+
+    /// A shorter strip is as quick to search as a bit set.
+    shortest_strip: 65, tried [3];
+
+    /// Each thread keeps the nimbers of parts of at most this many vertices to itself.
+    largest_cached_part: 14, tried [2];
+
+    /// A part that takes more positions is left to the kernel, and so for a while are others of its size.
+    most_endgame_positions: 1 << 15, tried [3];
+
+    /// This is enough to encode the parts of a grid. A part that needs more is keyed by its plain set.
+    key_bits_per_vertex: 5, tried [1, 20];
+
+    /// In misère play, a smaller board is searched sooner than its components are listed.
+    smallest_misere_sum: 25, tried [0];
+
+    /// A misère board with more different components than this, for each vertex, gains too little from them.
+    components_per_vertex: 12, tried [0, 1];
+
+    // Other built-in games
+
+    /// How many bits of each word hold the sizes of blocks.
+    occupation_bits_per_word: 64, tried [1];
+
+    /// An occupation game lists this many options at first, and then as many again as all before.
+    first_occupation_stage: 256, tried [1];
+
+    /// For the winner of Snort, a region with more vertices is better searched than valued.
+    largest_valued_region: 12, tried [0, 3];
+
+    /// In a placement game, a component with at most this many moves is cheaper to value than to search.
+    largest_valued_component: 10, tried [0, 2];
+
+    /// The search of a positional game on fewer elements is not worth keeping.
+    fewest_elements_kept: 12, tried [0];
+
+    /// A positional game on fewer elements is searched sooner than its symmetries are found.
+    fewest_elements_for_symmetries: 16, tried [0];
+
+    // Users' rulesets
+
+    /// The plain search takes this many options of a run at first, and then twice as many each time.
+    first_ruleset_stage: 4, tried [1];
+
+    /// The analysis of a compiled ruleset takes about as long as a search of this many positions.
+    positions_before_analysis: 2_000, tried [0, 20];
+}
+
+impl Tuning {
+    pub fn set(&mut self, name: &str, value: usize) -> Result<()> {
+        let Some(field) = self.field(name) else {
+            let meant = closest(name, Self::TRIED.iter().map(|(known, _)| *known));
+            let hint = meant.map(|meant| format!("did you mean `{meant}`?"));
+            return Err(Error::mistake(format!("there is no threshold `{name}`")).with_hint(hint));
+        };
+        *field = value;
+        // These two searches cannot hold more vertices than their defaults allow.
+        let defaults = Self::default();
+        self.largest_tiny_kayles = self.largest_tiny_kayles.min(defaults.largest_tiny_kayles);
+        self.largest_packed_kayles = self.largest_packed_kayles.min(defaults.largest_packed_kayles);
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+thread_local! {
+    /// The table that the new budgets of one test start with.
+    pub static FORCED: std::cell::RefCell<Tuning> = Default::default();
+}

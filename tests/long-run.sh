@@ -1,0 +1,7 @@
+#!/usr/bin/env bash
+# Compares the solver with the naive one on random games, with all its thresholds drawn at random.
+# Usage: long-run.sh SECONDS [SEED]
+set -euo pipefail
+cd "$(dirname "$0")/.."
+export NGAME_SECONDS=${1:?expected the seconds to run for} NGAME_SEED=${2:-$((RANDOM * 32768 + RANDOM))}
+cargo test --lib mixed_tests::long_run -- --ignored --nocapture

@@ -16,15 +16,17 @@
 
 mod api;
 mod base;
+mod builtins;
 mod cgt;
 #[cfg(feature = "cli")]
 mod cli;
+mod compiler;
 mod eval;
 mod games;
 mod graph;
-mod ground;
 mod library;
 mod picture;
+mod play;
 mod proof;
 mod reduce;
 mod report;
@@ -35,7 +37,7 @@ pub use api::{Board, Console, Data, Position, Session, Transcript, Value, run};
 pub use base::budget::Stop;
 pub use base::{Budget, Error, ErrorKind};
 pub use cgt::{Outcome, Player};
-pub use eval::event::{Account, Built, Decided, Event, Solved, Start};
+pub use eval::event::{Account, Built, Event, Solved, Start};
 pub use picture::Picture;
 
 #[doc(hidden)]

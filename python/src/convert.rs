@@ -77,10 +77,9 @@ fn value_of(object: &Object<'_>, simplify: &Object<'_>, depth: usize) -> PyResul
         Data::Integer(big_integer(object)?)
     } else if let Ok(text) = object.cast::<PyString>() {
         let text = text.to_str().map_err(|_| refusal(py, "this string has a lone surrogate"))?;
-        let mut outcomes = [Outcome::N, Outcome::P, Outcome::L, Outcome::R].into_iter();
-        match object.get_type().is(outcome_class(py)?) {
-            true => Data::Outcome(outcomes.find(|outcome| outcome.to_string() == text)),
-            false => Data::Text(text.to_owned()),
+        match Outcome::named(text) {
+            Some(outcome) if object.get_type().is(outcome_class(py)?) => Data::Outcome(outcome),
+            _ => Data::Text(text.to_owned()),
         }
     } else if object.is_instance_of::<PyList>() {
         Data::List(parts()?)

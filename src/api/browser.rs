@@ -4,18 +4,18 @@
 //! `docs/playground/src/protocol.ts` has the types.
 
 use super::{Analysis, Session};
-use crate::base::{Budget, Error, ErrorKind, Result, Source, decode, deeper, limits};
+use crate::base::{Budget, Error, ErrorKind, Result, Source, decode, deeper, limits, lock};
+use crate::builtins::picture_of::picture_builder;
 use crate::eval::host::{PendingFile, in_memory, normalised};
-use crate::eval::pictures::picture_builder;
-use crate::eval::play::Match;
 use crate::eval::{Event, Host};
 use crate::picture::render::{Background, render, svg};
 use crate::picture::{Format, Picture, PictureBuilder, offered_moves, site};
+use crate::play::Match;
 use crate::report::{self, Severity, json};
 use serde_json::{Value, json};
 use std::io::{self, BufRead, Cursor};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 #[cfg(target_family = "wasm")]
 pub use crate::base::stack::wasm::switch_stacks_with;
@@ -173,7 +173,7 @@ fn problem(error: &Error, script: &Value) -> Value {
 
 impl BrowserHost {
     fn state(&self) -> MutexGuard<'_, HostState> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.state)
     }
 
     fn send(&self, result: &Value) -> Result<()> {

@@ -1,7 +1,7 @@
 //! Entry points for the fuzz targets in `tests/fuzz`. Each renders its errors too, since that must not panic either.
 
 use crate::base::{Budget, Error, Result, decode};
-use crate::eval::proofs::Audited;
+use crate::builtins::proof_files::Audited;
 use crate::graph::formats::{Boards, Format, ReadOptions, read_graph, write_graph};
 use crate::reduce::formula::Formula;
 use crate::report::{Severity, diagnostic};
@@ -29,7 +29,7 @@ pub fn audit(bytes: &[u8], budget: &Budget) {
         assert!(budget.check().is_err() || truth == proof.claim.answer, "{}", proof.claim);
         Ok(())
     };
-    render(crate::eval::proofs::audit("proof", Box::new(bytes), budget).and_then(check).err());
+    render(crate::builtins::proof_files::audit("proof", Box::new(bytes), budget).and_then(check).err());
 }
 
 /// Reads a file in `format`, whole and as a stream. What is read must survive being written and read again.

@@ -142,8 +142,7 @@ impl Position {
         Ok(Self { session, source, value })
     }
 
-    /// Finds who wins, and how. A spent budget gives an error, never a guess, and so does a game that is drawn when
-    /// either player starts: [`run`] reports those as [`Event::Decided`].
+    /// Finds who wins, and how. A spent budget gives an error, never a guess.
     ///
     /// ```
     /// use ngame::{Budget, ErrorKind, Position, Stop};
@@ -158,7 +157,7 @@ impl Position {
     /// # Ok::<(), ngame::Error>(())
     /// ```
     pub fn solve(&self) -> Result<Solved> {
-        self.session.solve(&self.value)
+        crate::builtins::directives::solved(&self.value, &self.session.context().solver)
     }
 }
 

@@ -2,8 +2,8 @@
 
 use super::Session;
 use crate::base::text::{is_control, quoted};
+use crate::builtins::{board_of, reference};
 use crate::eval::Value;
-use crate::eval::builtins::{board_of, reference};
 use crate::graph::Label;
 use crate::report::help;
 use crate::syntax::tokens::{CONTEXTUAL, Kind, RESERVED, scan};

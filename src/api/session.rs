@@ -82,7 +82,7 @@ impl Session {
     }
 
     pub(crate) fn hosted(budget: &Budget, host: Arc<dyn Host>) -> Result<Self> {
-        eval::Session::new(Solver::new(budget.clone()), host).map(Self::over)
+        Ok(Self::over(crate::builtins::session(Solver::new(budget.clone()), host)))
     }
 
     pub(crate) fn over(evaluator: eval::Session) -> Self {
@@ -174,7 +174,7 @@ impl Session {
     /// A script to `run` in a new session, and an expression to `eval` after it, which together give `value` again.
     /// The script holds just the definitions that the value needs.
     pub fn export(&mut self, value: &Value) -> Result<(String, String)> {
-        self.request(|evaluator| eval::standalone::script(evaluator.context(), &value.0))
+        self.request(|evaluator| crate::builtins::standalone::script(evaluator.context(), &value.0))
     }
 
     /// Every syntax error and unknown name of a script, which is not run.

@@ -3,7 +3,7 @@
 use super::analysis::Analysis;
 use super::{Data, Session, Value};
 use crate::base::{Budget, Source};
-use crate::eval::builtins::reference::entries;
+use crate::builtins::reference::entries;
 use itertools::Itertools;
 use std::ops::ControlFlow;
 use std::sync::mpsc::channel;
@@ -138,7 +138,7 @@ fn completion_and_help_know_the_session() {
     assert_eq!(session.complete("near(board, ste"), (12, vec!["steps: ".to_owned()]));
     assert_eq!(session.complete("f(\"Or").1, ["\"Oregon\""]);
     assert_eq!(session.help("near").unwrap(), "fn near(g, steps: (1, 2))");
-    assert!(entries().all(|entry| crate::eval::builtins::reference::our_word_for(entry.name()).is_none()));
+    assert!(entries().all(|entry| crate::builtins::reference::our_word_for(entry.name()).is_none()));
 }
 
 /// The script after the name at its `@` is renamed, or why it is not.

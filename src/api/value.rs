@@ -38,8 +38,8 @@ pub enum Data {
     Fraction(RBig),
     /// A string.
     Text(String),
-    /// An outcome or a player. `None` is a draw.
-    Outcome(Option<Outcome>),
+    /// An outcome, or a winner: `L`, `R` or `D`.
+    Outcome(Outcome),
     /// A list or a range.
     List(Vec<Value>),
     /// A tuple.
@@ -102,7 +102,7 @@ impl Value {
             Data::Integer(number) => Inner::number(number.into())?,
             Data::Fraction(number) => Inner::number(number)?,
             Data::Text(text) => limits::TEXT_BYTES.admit(text.len()).map(|_| text.into())?,
-            Data::Outcome(outcome) => outcome.map_or(Inner::Draw, Inner::from),
+            Data::Outcome(outcome) => outcome.into(),
             Data::List(items) => Inner::list(inner(items))?,
             Data::Tuple(items) => Inner::tuple(inner(items))?,
             Data::Set(members) => distinct(members.len(), Inner::set(inner(members))?, "members of the set")?,
@@ -124,8 +124,7 @@ impl Value {
             number if let Some(integer) = number.as_integer() => Data::Integer(integer),
             Inner::Number(number) => Data::Fraction((**number).clone()),
             Inner::Text(text) => Data::Text(text.to_string()),
-            Inner::Outcome(outcome) => Data::Outcome(Some(*outcome)),
-            Inner::Draw => Data::Outcome(None),
+            Inner::Outcome(outcome) => Data::Outcome(*outcome),
             list if let Some(mut items) = list.list_items() => {
                 limits::ITEMS.admit(list.known_length().unwrap_or_default())?;
                 Data::List(all(&mut items))

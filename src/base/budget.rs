@@ -6,10 +6,12 @@ use super::text::bytes_in_words;
 use super::time_limit::{Clock, TimeLimit};
 use super::tuning::Tuning;
 use super::{Error, ErrorKind, Result};
+use crate::base::lock;
 use rayon::prelude::*;
+use std::any::Any;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU8, AtomicU64, AtomicUsize};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
+use std::sync::{Arc, Mutex, OnceLock, Weak};
 use std::time::Duration;
 
 /// Why a host ends a computation.
@@ -33,7 +35,11 @@ const CASE_OVERDUE: u8 = 128;
 
 /// The memory and threads that a computation may use, and a switch that stops it. Clones share all of these.
 #[derive(Clone, Debug)]
-pub struct Budget(Arc<Shared>);
+pub struct Budget {
+    shared: Arc<Shared>,
+    /// What this handle is being spent on. The link is weak, since a table that is kept may hold the handle for longer.
+    purpose: Option<Weak<dyn Any + Send + Sync>>,
+}
 
 #[derive(Debug, Default)]
 struct Shared {
@@ -80,22 +86,32 @@ impl Budget {
     }
 
     pub(crate) fn tuned(memory: usize, threads: usize, tuning: Tuning) -> Self {
-        Self(Arc::new(Shared { memory, threads: threads.max(1), tuning, ..Shared::default() }))
+        let shared = Shared { memory, threads: threads.max(1), tuning, ..Shared::default() };
+        Self { shared: Arc::new(shared), purpose: None }
     }
 
     #[inline]
     pub(crate) fn tuning(&self) -> &Tuning {
-        &self.0.tuning
+        &self.shared.tuning
+    }
+
+    /// A handle on the same budget that tells whoever is given it what the work is for.
+    pub(crate) fn for_purpose(&self, purpose: Weak<dyn Any + Send + Sync>) -> Self {
+        Self { shared: self.shared.clone(), purpose: Some(purpose) }
+    }
+
+    pub(crate) fn purpose(&self) -> Option<Arc<dyn Any + Send + Sync>> {
+        self.purpose.as_ref()?.upgrade()
     }
 
     /// Lets tables see when other processes have left the machine short of memory.
     pub(crate) fn watch_machine(&self, spare_bytes: fn() -> usize) {
-        self.0.machine_memory.get_or_init(|| spare_bytes);
+        self.shared.machine_memory.get_or_init(|| spare_bytes);
     }
 
     /// How much of `wanted` a table may add without leaving the machine short.
     pub(crate) fn machine_allows(&self, wanted: usize) -> usize {
-        match self.0.machine_memory.get() {
+        match self.shared.machine_memory.get() {
             // Other processes may be growing at the same moment, so each takes only half of what it sees.
             Some(spare_bytes) if wanted >= LEAST_BYTES_ASKED_OF_MACHINE => wanted.min(spare_bytes() / 2),
             _ => wanted,
@@ -123,7 +139,11 @@ impl Budget {
     }
 
     fn change_reason(&self, change: impl Fn(u8) -> Option<u8>) {
-        _ = self.0.stop.0.fetch_update(Relaxed, Relaxed, |old| Some(change(old & !CASE_OVERDUE)? | old & CASE_OVERDUE));
+        _ = self
+            .shared
+            .stop
+            .0
+            .fetch_update(Relaxed, Relaxed, |old| Some(change(old & !CASE_OVERDUE)? | old & CASE_OVERDUE));
     }
 
     /// Tells the time, from any start. A host that does so every few milliseconds makes `within` work.
@@ -141,23 +161,23 @@ impl Budget {
     }
 
     fn change_clock<T>(&self, change: impl FnOnce(&mut Clock) -> T) -> T {
-        let mut clock = self.0.clock.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut clock = lock(&self.shared.clock);
         let result = change(&mut clock);
         let overdue = if clock.is_any_over() { CASE_OVERDUE } else { 0 };
         let is_new = |&old: &u8| old & CASE_OVERDUE != overdue;
-        _ = self.0.stop.0.fetch_update(Relaxed, Relaxed, |old| is_new(&old).then_some(old ^ CASE_OVERDUE));
+        _ = self.shared.stop.0.fetch_update(Relaxed, Relaxed, |old| is_new(&old).then_some(old ^ CASE_OVERDUE));
         result
     }
 
     /// How many positions have been searched so far.
     pub fn positions(&self) -> u64 {
-        self.0.positions.load(Relaxed)
+        self.shared.positions.load(Relaxed)
     }
 
     /// Fails once the budget is stopped. This is one load, cheap enough for any inner loop.
     #[inline]
     pub(crate) fn check(&self) -> Result<()> {
-        match self.0.stop.0.load(Relaxed) {
+        match self.shared.stop.0.load(Relaxed) {
             0 => Ok(()),
             reason => self.check_this_thread(reason),
         }
@@ -174,7 +194,7 @@ impl Budget {
 
     /// Like `check`, but only a stop by the host counts.
     pub(crate) fn check_host(&self) -> Result<()> {
-        match self.0.stop.0.load(Relaxed) & !CASE_OVERDUE {
+        match self.shared.stop.0.load(Relaxed) & !CASE_OVERDUE {
             0 | ABANDONED => Ok(()),
             reason => Err(self.stopped(reason)),
         }
@@ -192,38 +212,38 @@ impl Budget {
     }
 
     pub(crate) fn out_of_memory(&self) -> Error {
-        Error::limit(format!("the memory limit of {} was reached", bytes_in_words(self.0.memory)))
+        Error::limit(format!("the memory limit of {} was reached", bytes_in_words(self.shared.memory)))
             .with_flag_advice("allow more with --memory")
     }
 
     /// Adds to the count of searched positions. Hot loops count in batches, since all threads share it.
     pub(crate) fn count_positions(&self, searched: u64) {
-        self.0.positions.fetch_add(searched, Relaxed);
+        self.shared.positions.fetch_add(searched, Relaxed);
     }
 
     /// Says what is being done, for the progress line. An empty text clears it.
     pub(crate) fn set_task(&self, task: impl Into<String>) {
-        *self.0.task.lock().unwrap_or_else(PoisonError::into_inner) = task.into();
+        *lock(&self.shared.task) = task.into();
     }
 
     /// What is being done, such as how far a sweep has got. It is often empty.
     pub fn task(&self) -> String {
-        self.0.task.lock().unwrap_or_else(PoisonError::into_inner).clone()
+        lock(&self.shared.task).clone()
     }
 
     pub(crate) fn memory(&self) -> usize {
-        self.0.memory
+        self.shared.memory
     }
 
     /// The bytes that no lease holds.
     pub(crate) fn spare_memory(&self) -> usize {
-        self.0.memory.saturating_sub(self.0.leased.load(Relaxed))
+        self.shared.memory.saturating_sub(self.shared.leased.load(Relaxed))
     }
 
     /// The bytes that no lease holds, after caches have given back what they can towards `wanted`.
     pub(crate) fn spare_memory_for(&self, wanted: usize) -> usize {
         if self.spare_memory() < wanted {
-            let caches = self.0.caches.lock().unwrap_or_else(PoisonError::into_inner).clone();
+            let caches = lock(&self.shared.caches).clone();
             for cache in caches.iter().filter_map(Weak::upgrade) {
                 while self.spare_memory() < wanted && cache.release_some() {}
             }
@@ -232,14 +252,14 @@ impl Budget {
     }
 
     pub(crate) fn reclaim_from(&self, cache: Weak<dyn Reclaim>) {
-        let mut caches = self.0.caches.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut caches = lock(&self.shared.caches);
         caches.retain(|known| known.strong_count() > 0 && !known.ptr_eq(&cache));
         caches.push(cache);
     }
 
     /// Refuses an allocation that cannot fit, before it is made.
     pub(crate) fn afford(&self, bytes: usize) -> Result<()> {
-        if bytes > self.0.memory {
+        if bytes > self.shared.memory {
             return Err(self.out_of_memory());
         }
         self.spare_memory_for(bytes);
@@ -253,26 +273,36 @@ impl Budget {
 
     /// How many threads there are in all.
     pub(crate) fn most_threads(&self) -> usize {
-        self.0.threads
+        self.shared.threads
     }
 
     /// How many threads the caller may use: one, if it is already a worker of a parallel job.
     pub(crate) fn threads(&self) -> usize {
-        if rayon::current_thread_index().is_some() { 1 } else { self.0.threads }
+        if rayon::current_thread_index().is_some() { 1 } else { self.shared.threads }
     }
 
     /// Applies `work` to each item on all threads, and keeps the order.
-    pub(crate) fn map<T: Sync, R: Send>(&self, items: &[T], work: impl Fn(&T) -> R + Sync + Send) -> Vec<R> {
-        let build = || rayon::ThreadPoolBuilder::new().num_threads(self.0.threads).build().ok();
-        let parallel = items.len() > 1 && self.threads() > 1;
-        match parallel.then(|| self.0.pool.get_or_init(build).as_ref()).flatten() {
-            Some(pool) => {
-                let limit = TimeLimit::current();
-                let work = |item| TimeLimit::heeding(limit.clone(), || super::stoppable::under(self, || work(item)));
-                pool.install(|| items.par_iter().map(work).collect())
-            }
-            None => items.iter().map(work).collect(),
+    pub(crate) fn map<T: Sync, R: Send>(&self, items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+        let Some(pool) = self.pool_for(items.len()) else { return items.iter().map(work).collect() };
+        let results: Vec<Mutex<Option<R>>> = items.iter().map(|_| Mutex::new(None)).collect();
+        self.run_on(pool, items.len(), &|index| *lock(&results[index]) = Some(work(&items[index])));
+        results.iter().map(|result| lock(result).take().expect("the pool has done every item")).collect()
+    }
+
+    /// The threads for so many jobs, unless one will do or no more can be had.
+    fn pool_for(&self, jobs: usize) -> Option<&rayon::ThreadPool> {
+        if jobs < 2 || self.threads() < 2 {
+            return None;
         }
+        let build = || rayon::ThreadPoolBuilder::new().num_threads(self.shared.threads).build().ok();
+        self.shared.pool.get_or_init(build).as_ref()
+    }
+
+    /// This is not generic, because each copy of rayon's machinery takes long to compile.
+    fn run_on(&self, pool: &rayon::ThreadPool, jobs: usize, job: &(dyn Fn(usize) + Sync)) {
+        let limit = TimeLimit::current();
+        let heeding_stops = |index| TimeLimit::heeding(limit.clone(), || super::stoppable::under(self, || job(index)));
+        pool.install(|| (0..jobs).into_par_iter().for_each(heeding_stops));
     }
 }
 
@@ -287,7 +317,7 @@ impl Lease {
     /// Takes `more` bytes, or fails and takes none.
     pub fn grow(&mut self, more: usize) -> Result<()> {
         self.budget.spare_memory_for(more);
-        let shared = &self.budget.0;
+        let shared = &self.budget.shared;
         let within = |leased: usize| leased.checked_add(more).filter(|&total| total <= shared.memory);
         shared.leased.fetch_update(Relaxed, Relaxed, within).map_err(|_| self.budget.out_of_memory())?;
         self.bytes += more;
@@ -297,7 +327,7 @@ impl Lease {
     pub fn shrink(&mut self, fewer: usize) {
         let fewer = fewer.min(self.bytes);
         self.bytes -= fewer;
-        self.budget.0.leased.fetch_sub(fewer, Relaxed);
+        self.budget.shared.leased.fetch_sub(fewer, Relaxed);
     }
 }
 

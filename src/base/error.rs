@@ -1,7 +1,9 @@
 //! The one error type. Lower layers say what went wrong; the evaluator adds where.
 
 use super::Place;
+use std::any::Any;
 use std::fmt;
+use std::sync::Arc;
 
 /// The result of anything that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -20,15 +22,6 @@ pub enum ErrorKind {
     Interrupted,
 }
 
-/// Why work has ended early, where code further up must act on that instead of reporting it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Reason {
-    /// This shard has done its share of a statement.
-    LeftToShards,
-    /// This shard has come to a file that only the last run writes.
-    LeftToLastRun,
-}
-
 /// What went wrong, where, and what to do about it.
 #[derive(Clone, Debug)]
 pub struct Error(Box<Details>);
@@ -36,7 +29,7 @@ pub struct Error(Box<Details>);
 #[derive(Clone, Debug)]
 struct Details {
     kind: ErrorKind,
-    reason: Option<Reason>,
+    reason: Option<Arc<dyn Any + Send + Sync>>,
     message: String,
     hint: Option<String>,
     /// Whether the hint is about a flag, which only the terminal program has.
@@ -65,18 +58,16 @@ impl Error {
         }))
     }
 
-    pub(crate) fn because(reason: Reason) -> Self {
-        let message = match reason {
-            Reason::LeftToShards => "the rest is left to the other shards",
-            Reason::LeftToLastRun => "the rest is left to the last run",
-        };
+    /// Ends some work for a typed reason, on which code further up acts instead of reporting it.
+    pub(crate) fn stopped(message: &str, reason: impl Any + Send + Sync) -> Self {
         let mut error = Self::new(ErrorKind::Interrupted, message);
-        error.0.reason = Some(reason);
+        error.0.reason = Some(Arc::new(reason));
         error
     }
 
-    pub(crate) fn reason(&self) -> Option<Reason> {
-        self.0.reason
+    /// Why the work was `stopped`, if that was for a reason of this type.
+    pub(crate) fn reason<R: Any>(&self) -> Option<&R> {
+        self.0.reason.as_ref()?.downcast_ref()
     }
 
     pub(crate) fn mistake(message: impl Into<String>) -> Self {
@@ -145,7 +136,7 @@ impl Error {
     /// Records the statement that was running, when the cause lies elsewhere.
     pub(crate) fn during(mut self, statement: &Place) -> Self {
         let inside = |place: &Place| {
-            std::sync::Arc::ptr_eq(&place.source, &statement.source) && statement.bytes.contains(&place.bytes.start)
+            Arc::ptr_eq(&place.source, &statement.source) && statement.bytes.contains(&place.bytes.start)
         };
         if self.0.place.as_ref().is_some_and(|place| !inside(place)) {
             self.0.called_from = Some(statement.clone());

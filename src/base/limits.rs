@@ -64,6 +64,9 @@ pub fn hint_at_length(error: Error, moves: usize) -> Error {
     error
 }
 
+/// The largest integer that every JSON reader keeps exact.
+pub const SAFE_JSON_INTEGER: u64 = 1 << 53;
+
 impl Limit {
     /// Passes `amount` through as a `usize`, unless it is over the limit.
     pub fn admit(self, amount: impl TryInto<usize>) -> Result<usize> {

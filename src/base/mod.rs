@@ -24,6 +24,13 @@ pub use source::{Place, Source};
 pub use stack::deeper;
 pub use text_table::TextTable;
 
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// Takes a lock, even if a thread has panicked while it held it. That panic is reported, and a second would only hide it.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
 /// A natural number of any size: a heap, a block or a nimber. Small ones do not allocate.
 pub type Count = dashu_int::UBig;
 

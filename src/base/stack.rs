@@ -1,5 +1,35 @@
 //! Recursion as deep as the input.
 
+use std::cell::Cell;
+
+thread_local! {
+    /// This measures the thread's own stack, which runs on through the solver and back into the interpreter.
+    static OPEN_CALLS: Cell<usize> = const { Cell::new(0) };
+}
+
+/// A call of a user's function that is on this thread's stack, until it is dropped.
+pub struct OpenCall(());
+
+impl OpenCall {
+    /// Gives `None` if `most` calls are open already.
+    #[inline]
+    pub fn within(most: usize) -> Option<Self> {
+        let open = OPEN_CALLS.get();
+        if open >= most {
+            return None;
+        }
+        OPEN_CALLS.set(open + 1);
+        Some(Self(()))
+    }
+}
+
+impl Drop for OpenCall {
+    #[inline]
+    fn drop(&mut self) {
+        OPEN_CALLS.set(OPEN_CALLS.get() - 1);
+    }
+}
+
 /// Runs one level of a recursion whose depth depends on the input, on a new stack segment if this one is nearly full.
 #[inline]
 pub fn deeper<T>(level: impl FnOnce() -> T) -> T {

@@ -49,6 +49,9 @@ thresholds! {
     /// No packed state is narrower than this. Raising it runs the code for large boards on small ones.
     fewest_words: 1, tried [2, 4, 16, 65];
 
+    /// The cache holds this many idle searches of each kind.
+    searches_kept: 4, tried [1];
+
     // Stores and shards
 
     /// A question that takes fewer positions is not worth a look into the store.
@@ -134,8 +137,8 @@ thresholds! {
 
     // Users' rulesets
 
-    /// The plain search takes this many options of a run at first, and then twice as many each time.
-    first_ruleset_stage: 4, tried [1];
+    /// The plain search lists this many options at first, and then twice as many each time.
+    first_plain_stage: 4, tried [1];
 
     /// The analysis of a compiled ruleset takes about as long as a search of this many positions.
     positions_before_analysis: 2_000, tried [0, 20];

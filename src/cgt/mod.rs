@@ -16,7 +16,6 @@ mod temperature;
 mod tests;
 mod thermograph;
 mod values;
-mod verdict;
 
 pub use arithmetic::Arithmetic;
 pub use canonical::Canonical;
@@ -25,4 +24,3 @@ pub use outcome::{Outcome, Player};
 pub use print::tex_number;
 pub use thermograph::Thermograph;
 pub use values::{Calculators, Values};
-pub use verdict::Verdict;

@@ -2,13 +2,13 @@
 
 use super::dyadic::Stop;
 use super::{Canonical, Player};
-use crate::base::Count;
+use crate::base::{Count, lock};
 use dashu_int::IBig;
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 use std::cmp::Reverse;
 use std::hash::BuildHasher;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 /// A multiple of up plus a nimber.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -86,7 +86,7 @@ struct Store {
 impl Store {
     fn lock() -> MutexGuard<'static, Self> {
         static STORE: Mutex<Store> = Mutex::new(Store { shapes: HashTable::new(), last_id: 0, kept: 0 });
-        STORE.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&STORE)
     }
 
     fn sweep(&mut self) {

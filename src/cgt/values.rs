@@ -3,8 +3,8 @@
 use super::shape::Shape;
 use super::{Arithmetic, Canonical, Thermograph, measures};
 use crate::base::budget::Reclaim;
-use crate::base::{Budget, Count, Result};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use crate::base::{Budget, Count, Result, lock};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 /// The calculators that no thread is using, with what they have cached.
 #[derive(Default)]
@@ -28,7 +28,7 @@ impl Reclaim for Idle {
 
 impl Idle {
     fn lock(&self) -> MutexGuard<'_, Vec<Arithmetic>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.0)
     }
 }
 

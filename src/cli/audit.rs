@@ -3,7 +3,7 @@
 use super::App;
 use crate::base::text::{counted, in_ascii, listed, one_line};
 use crate::base::{ErrorKind, Result};
-use crate::eval::proofs::{Audited, audit_file};
+use crate::builtins::proof_files::{Audited, audit_file};
 use crate::report::json;
 use std::path::{Path, PathBuf};
 

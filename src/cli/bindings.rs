@@ -3,7 +3,7 @@
 pub use super::command_line_with;
 pub use super::machine::{cores, default_memory, resident_memory};
 
-use crate::eval::builtins::reference::entries;
+use crate::builtins::reference::entries;
 use crate::report::help;
 
 /// Each predefined name, with its parameters as they are declared if it is a function, and its help.

@@ -19,8 +19,9 @@ mod watch;
 
 use crate::base::digest::Digester;
 use crate::base::{Budget, Error, ErrorKind, Result, Source};
-use crate::eval::{Host, Session, identity};
-use crate::solve::store::{Store, is_left_to_shards};
+use crate::builtins::identity;
+use crate::eval::{Host, Session};
+use crate::solve::store::{LeftTo, Store};
 use crate::solve::{Solver, Strategy};
 use arguments::{Arguments, Command, Options, Scripts};
 use clap::{CommandFactory, Parser};
@@ -79,7 +80,7 @@ pub fn command_line_with(arguments: Vec<OsString>) -> ! {
             app.terminal.print(&String::from_utf8_lossy(&script))
         }
     };
-    app.watch.exit(result.or_else(|error| if is_left_to_shards(&error) { Ok(()) } else { Err(error) }))
+    app.watch.exit(result.or_else(|error| if error.reason::<LeftTo>().is_some() { Ok(()) } else { Err(error) }))
 }
 
 fn exit_status(error: &Error) -> u8 {
@@ -97,7 +98,7 @@ impl App {
     }
 
     fn session_in(&self, host: Arc<dyn Host>) -> Result<Session> {
-        let mut session = Session::new(self.solver.clone(), host)?;
+        let mut session = crate::builtins::session(self.solver.clone(), host);
         for (name, text) in &self.options.set {
             session.set(name, text);
         }

@@ -1,10 +1,11 @@
 //! Files that are written whole or not at all.
 
+use crate::base::lock;
 use crate::eval::host::PendingFile;
 use std::fs::{self, File, Permissions};
 use std::io::{self, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
 /// More links than this in a row are a cycle.
 const MOST_LINKS: usize = 40;
@@ -53,7 +54,7 @@ fn is_descriptor(path: &Path) -> bool {
 /// Waits for any file that is being put in place, and holds back the others. The process ends only under this lock.
 pub fn lock_renaming() -> MutexGuard<'static, ()> {
     static RENAMING: Mutex<()> = Mutex::new(());
-    RENAMING.lock().unwrap_or_else(PoisonError::into_inner)
+    lock(&RENAMING)
 }
 
 impl Write for Replacement {

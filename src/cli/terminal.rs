@@ -2,9 +2,9 @@
 
 use super::arguments::Options;
 use super::pending_file;
-use crate::base::{Budget, Error, Result};
+use crate::base::{Budget, Error, Result, lock};
 use crate::eval::host::{PendingFile, file_error};
-use crate::eval::{Event, Host};
+use crate::eval::{Event, Host, Value};
 use crate::picture::render::render;
 use crate::picture::{Format, Picture};
 use crate::report::{self, Severity, json};
@@ -14,7 +14,7 @@ use std::io::{self, BufRead, BufReader, BufWriter, IsTerminal, Stdout, Write};
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
 pub struct Terminal {
@@ -51,7 +51,7 @@ impl Streams {
 
 impl Output {
     fn lock(&self) -> MutexGuard<'_, Streams> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.0)
     }
 }
 
@@ -177,8 +177,11 @@ impl Host for Terminal {
         Ok(())
     }
 
-    fn wants_data(&self) -> bool {
-        self.json
+    fn report_values(&self, event: Event, values: &[Value], budget: &Budget) -> Result<()> {
+        if !self.json {
+            return self.report(event);
+        }
+        self.print(&json::line(&json::event_with_data(&event, values, budget)?))
     }
 
     fn open(&self, path: &Path) -> io::Result<Box<dyn BufRead + Send>> {

@@ -6,9 +6,9 @@ use super::terminal::Terminal;
 use super::{exit_status, machine, pending_file};
 use crate::base::budget::Stop;
 use crate::base::text::{abbreviated, bytes_in_words, counted, printable};
-use crate::base::{Budget, Result};
+use crate::base::{Budget, Result, lock};
 use crate::report::json;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 const TICK: Duration = Duration::from_millis(5);
@@ -90,7 +90,7 @@ impl Watch {
     }
 
     fn work(&self) -> MutexGuard<'_, Option<RunStatus>> {
-        self.work.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.work)
     }
 
     fn begin(&self, is_turn: bool) {

@@ -3,6 +3,7 @@
 use super::Value;
 use super::value::expected;
 use crate::base::{Budget, Error, Result, limits};
+use crate::cgt::{Outcome, Player};
 use crate::games::{Negative, Position, Sum};
 use crate::solve::Solver;
 use crate::syntax::ast::Arithmetic::{self, *};
@@ -60,6 +61,10 @@ pub fn apply(operator: Arithmetic, left: &Value, right: &Value, solver: &Solver)
         _ if left.is_number() && right.is_number() => Value::number(on_numbers(operator, left.to()?, right.to()?)?),
         (Add, ..) if is_playable(left) && is_playable(right) => Ok(Sum::of(vec![left.to()?, right.to()?])?.into()),
         (Subtract, ..) if is_playable(left) && is_playable(right) => apply(Add, left, &negate(right, solver)?, solver),
+        // `L/D` is how such an outcome prints, so it is also how to write one.
+        (Divide, Value::Outcome(if_left), Value::Outcome(if_right)) if if_left.is_winner() && if_right.is_winner() => {
+            Ok(Outcome::of_winners([if_left.winner(Player::Left), if_right.winner(Player::Right)]).into())
+        }
         (Add, Value::Text(a), Value::Text(b)) => {
             budget.afford(limits::TEXT_BYTES.admit(a.len() + b.len())?)?;
             Ok([&**a, &**b].concat().into())

@@ -1,24 +1,19 @@
 //! Calls: matching arguments to parameters, and frames.
 
-use super::builtins::Call;
+use super::builtin::Call;
 use super::code::{Arguments, Body, Function, Next, Node, Op};
 use super::library::blame_caller;
 use super::value::{Closure, expected};
 use super::{Machine, Value};
+use crate::base::stack::OpenCall;
 use crate::base::text::{closest, counted};
 use crate::base::{Error, Place, Result, limits};
 use itertools::Itertools;
 use smallvec::{SmallVec, smallvec};
-use std::cell::Cell;
-
-thread_local! {
-    /// Counted by thread and not by machine, because a ruleset re-enters the evaluator through the solver.
-    static CALL_DEPTH: Cell<usize> = const { Cell::new(0) };
-}
 
 /// What a function takes.
 pub struct Parameters<'a> {
-    pub names: Vec<&'a str>,
+    pub names: &'a [&'a str],
     /// How many of the first names must be given.
     pub required: usize,
     /// Whether any further arguments without names are taken, after the required ones.
@@ -80,7 +75,7 @@ impl Function {
     fn misfit(&self, count: usize, site: &Arguments, lacking: &str) -> Error {
         let name = if crate::base::text::is_word(&self.name) { &self.name } else { "f" };
         let signature = format!("{name}({})", self.parameter_list());
-        let names = self.parameters.iter().map(|name| &**name).collect();
+        let names = &self.parameters.iter().map(|name| &**name).collect_vec();
         let required = self.defaults.iter().take_while(|default| default.is_none()).count();
         let checked = Parameters { names, required, variadic: false }.check(&signature, count, site);
         checked.err().unwrap_or_else(|| missing_argument(lacking, &signature))
@@ -88,7 +83,7 @@ impl Function {
 }
 
 impl Machine<'_> {
-    pub(super) fn call_at(&mut self, callee: &Node, site: &Arguments, place: &Place) -> Result<Value> {
+    pub fn call_at(&mut self, callee: &Node, site: &Arguments, place: &Place) -> Result<Value> {
         let evaluated;
         let function = match &callee.op {
             Op::Constant(function) => function,
@@ -228,17 +223,16 @@ impl Machine<'_> {
 
     /// Runs `body` in a new frame for `closure`, whose arguments lie on the stack from `first` on.
     #[inline]
-    pub(super) fn in_frame<T>(
+    pub fn in_frame<T>(
         &mut self,
         closure: &Closure,
         first: usize,
         itself: impl FnOnce() -> Value,
         body: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<T> {
-        let depth = CALL_DEPTH.get();
-        if depth >= limits::RECURSION.most {
+        let Some(_call) = OpenCall::within(limits::RECURSION.most) else {
             return Err(limits::RECURSION.exceeded().with_advice("check that the recursion has a case that ends it"));
-        }
+        };
         let function = &closure.function;
         let outer = std::mem::replace(&mut self.base, first);
         self.stack.resize_with(first + function.slots, Value::default);
@@ -248,9 +242,7 @@ impl Machine<'_> {
         if let Some(slot) = function.own_slot {
             self.set_local(slot, itself());
         }
-        CALL_DEPTH.set(depth + 1);
         let result = body(self);
-        CALL_DEPTH.set(depth);
         self.stack.truncate(first);
         self.base = outer;
         result

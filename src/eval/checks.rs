@@ -1,8 +1,8 @@
 //! Notices a check that had no case to check.
 
-use crate::base::{Error, Place};
+use crate::base::{Error, Place, lock};
 use std::collections::BTreeMap;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 /// The checks that the top-level statement in hand has run. One may well be empty some of the time, as in a loop.
 #[derive(Default)]
@@ -16,13 +16,13 @@ struct Check {
 impl Checks {
     pub fn record(&self, place: &Place, had_a_case: bool) {
         let key = (place.bytes.start, place.source.text.as_ptr().addr());
-        let mut checks = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut checks = lock(&self.0);
         checks.entry(key).or_insert_with(|| Check { place: place.clone(), had_a_case }).had_a_case |= had_a_case;
     }
 
     /// A warning for each check that never had a case. All checks are then forgotten.
     pub fn take_warnings(&self) -> Vec<Error> {
-        let checks = std::mem::take(&mut *self.0.lock().unwrap_or_else(PoisonError::into_inner));
+        let checks = std::mem::take(&mut *lock(&self.0));
         let warning = |check: Check| {
             Error::mistake("there was no case to check")
                 .with_advice("a list is empty, a range runs backwards, or no item passes an `if`")

@@ -1,7 +1,6 @@
 //! Code: a syntax tree in which every name has become a constant, a slot of the frame, or a global's cell.
 
-use super::Value;
-use super::builtins::Builtin;
+use super::{Builtin, Value};
 use crate::base::Place;
 use crate::cgt::Player;
 use crate::graph::Label;
@@ -74,7 +73,7 @@ pub enum Op {
         directed: bool,
         lines: Vec<GraphLine>,
     },
-    Occupation(Vec<super::occupation::code::Line>),
+    Occupation(Vec<super::occupation_code::Line>),
 }
 
 /// The arguments of a call. Those with names come last.

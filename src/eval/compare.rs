@@ -63,7 +63,7 @@ impl Machine<'_> {
                 let list = Value::list(self.collect(sequence)?)?;
                 self.equal(&list, other)
             }
-            (Value::Outcome(_) | Value::Draw, game) | (game, Value::Outcome(_) | Value::Draw) if game.is_game() => {
+            (Value::Outcome(_), game) | (game, Value::Outcome(_)) if game.is_game() => {
                 Err(Error::mistake("cannot compare a position with an outcome").with_advice("write `outcome(p) == N`"))
             }
             _ if are_games(left, right) => Ok(self.order(left, right)? == Some(Equal)),

@@ -1,7 +1,7 @@
 //! What a script produces as it runs. `report` turns these into text or JSON.
 
 use crate::base::{Error, TextTable};
-use crate::cgt::{Outcome, Player, Verdict};
+use crate::cgt::{Outcome, Player};
 use crate::picture::Picture;
 use std::sync::Arc;
 
@@ -15,8 +15,8 @@ pub enum Event {
     Shown(String),
     /// The answer to `solve`.
     Solved(Solved),
-    /// The answer to `solve` for a game that has points, or is drawn when somebody starts.
-    Decided(Decided),
+    /// The same, for a game that has points, or is drawn when somebody starts.
+    Decided(Solved),
     /// What `reduce` built, step by step.
     Reduced(Vec<Built>),
     /// What `verify` established, with its evidence.
@@ -29,13 +29,7 @@ pub enum Event {
     Said(String),
     /// Something doubtful that did not stop the script.
     Warning(Error),
-    /// A `Printed` or a `Shown` with its values as JSON, which only the command line asks for.
-    #[doc(hidden)]
-    WithData(Box<Event>, EventData),
 }
-
-#[derive(Clone, Debug)]
-pub struct EventData(pub(crate) serde_json::Value);
 
 /// Who wins a position, and how.
 #[derive(Clone, Debug)]
@@ -51,18 +45,8 @@ pub struct Solved {
     pub method: String,
     /// For a reduced position, what the answer means for its origin.
     pub origin: Option<String>,
-    /// What the game calls Left and Right.
-    pub(crate) names: [String; 2],
-}
-
-/// How a game with points or draws comes out.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Decided {
     /// Best play when Left starts, and when Right does.
     pub starts: [Start; 2],
-    /// The search that gave the answer.
-    pub method: String,
     /// What the game calls Left and Right.
     pub(crate) names: [String; 2],
     /// Whether the two starts mirror each other.
@@ -79,14 +63,8 @@ pub struct Start {
     pub winner: Option<Player>,
     /// Left's points less Right's, in a game with points.
     pub score: Option<i64>,
-    /// A move that gets the starter the most that can be had, unless the game is over.
+    /// A winning move. In a game with points or draws, any move that gets the starter the most that can be had.
     pub best_move: Option<String>,
-}
-
-impl Decided {
-    pub(crate) fn verdict(&self) -> Verdict {
-        Verdict { winners: self.starts.each_ref().map(|start| start.winner) }
-    }
 }
 
 /// One step of a reduction.

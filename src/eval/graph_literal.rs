@@ -37,7 +37,7 @@ impl Machine<'_> {
         Ok(Board { graph, on_vertices: sketch.on_vertices, on_edges: sketch.on_edges, start }.into())
     }
 
-    pub(super) fn label(&mut self, label: &LabelCode) -> Result<Label> {
+    pub fn label(&mut self, label: &LabelCode) -> Result<Label> {
         match label {
             LabelCode::Fixed(label) => Ok(label.clone()),
             LabelCode::Computed(node) => self.eval_to(node),

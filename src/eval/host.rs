@@ -1,14 +1,14 @@
 //! Everything that the evaluator needs from the world outside.
 
-use super::Event;
 use super::checks::Checks;
 use super::library::Library;
-use super::play::Match;
 use super::unwritten::Unwritten;
-use crate::base::decode;
-use crate::base::{Budget, Error, Place, Result, Source, limits};
+use super::{Event, Prelude, Value};
+use crate::base::{Budget, Error, Place, Result, Source, decode, limits};
 use crate::picture::{Format, Picture};
+use crate::play::Match;
 use crate::solve::Solver;
+use crate::solve::solver::Caller;
 use std::io::{self, BufRead, Read, Write};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
@@ -18,9 +18,9 @@ use std::time::Duration;
 pub trait Host: Send + Sync {
     fn report(&self, event: Event) -> Result<()>;
 
-    /// Whether printed values are to come with their types, as `Event::WithData`.
-    fn wants_data(&self) -> bool {
-        false
+    /// Reports a `Printed` or a `Shown`, for a host that may also want the values themselves.
+    fn report_values(&self, event: Event, _values: &[Value], _budget: &Budget) -> Result<()> {
+        self.report(event)
     }
 
     fn open(&self, _path: &Path) -> io::Result<Box<dyn BufRead + Send>> {
@@ -97,6 +97,10 @@ impl<F: FnOnce(Vec<u8>) -> io::Result<()>> PendingFile for InMemory<F> {
 /// What all the threads of one session share.
 pub struct Context {
     pub solver: Solver,
+    /// The same solver, for the other callers. They are made once, since a ruleset starts a machine for each position.
+    solver_for_cases: Solver,
+    solver_for_rules: Solver,
+    pub prelude: &'static dyn Prelude,
     pub host: Arc<dyn Host>,
     pub checks: Checks,
     pub library: Library,
@@ -104,9 +108,27 @@ pub struct Context {
 }
 
 impl Context {
-    pub fn new(solver: Solver, host: Arc<dyn Host>) -> Self {
-        Self { solver, host, checks: Checks::default(), library: Library::default(), unwritten: Unwritten::default() }
+    pub fn new(solver: Solver, host: Arc<dyn Host>, prelude: &'static dyn Prelude) -> Self {
+        Self {
+            solver_for_cases: solver.called_by(Caller::Case),
+            solver_for_rules: solver.called_by(Caller::Rules),
+            solver,
+            prelude,
+            host,
+            checks: Checks::default(),
+            library: Library::default(),
+            unwritten: Unwritten::default(),
+        }
     }
+
+    pub fn solver_for(&self, caller: Caller) -> &Solver {
+        match caller {
+            Caller::Script => &self.solver,
+            Caller::Case => &self.solver_for_cases,
+            Caller::Rules => &self.solver_for_rules,
+        }
+    }
+
     pub fn budget(&self) -> &Budget {
         self.solver.budget()
     }

@@ -1,12 +1,12 @@
 //! Runs the files of the library, each when a script first needs it.
 
-use super::compile::{Globals, Program};
 use super::host::Context;
+use super::resolve::{Globals, Program};
 use super::{Machine, Value};
-use crate::base::{Error, Place, Result, Source};
+use crate::base::{Error, Place, Result, Source, lock};
 use crate::library::{self, FOLDER, File};
 use rustc_hash::FxHashMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 /// The definitions of each file that has run. They include its helpers, to which its functions refer only weakly.
 #[derive(Default)]
@@ -16,7 +16,7 @@ impl Context {
     /// What the library means by `name`, whatever the script does.
     pub fn in_library(self: &Arc<Self>, name: &str) -> Result<Option<Value>> {
         let Some(file) = library::find(name).map(|declaration| declaration.file) else { return Ok(None) };
-        let loaded = || self.library.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let loaded = || lock(&self.library.0);
         // A file may use another, so the lock is not held while it runs.
         let known = loaded().get(file.name).cloned();
         let globals =
@@ -26,7 +26,7 @@ impl Context {
 
     fn load(self: &Arc<Self>, file: &File) -> Result<Arc<Globals>> {
         let source = Source::new(format!("{FOLDER}{}", file.name), file.text);
-        let (statements, globals) = Program::compile(&source, self, Globals::default(), Default::default())?;
+        let (statements, globals) = Program::resolve(&source, self, Globals::default(), Default::default())?;
         statements.iter().try_for_each(|statement| Machine::run_top_level(self, statement))?;
         Ok(Arc::new(globals))
     }

@@ -1,36 +1,45 @@
 //! Evaluates expressions. A machine belongs to one thread, and keeps its frames on one stack of values.
 
-use super::code::{Function, Items, Node, Op, Slots};
+use super::code::{Body, Function, Items, Node, Op, Slots};
 use super::host::Context;
-use super::ruleset::ScriptedRules;
-use super::value::{Closure, FromValue, Nested};
-use super::{Event, Value, arithmetic, code::Body, compare};
+use super::ruleset::kind_of;
+use super::value::{Closure, FromValue, Nested, ScriptedRules};
+use super::{Event, Value, arithmetic, compare};
 use crate::base::{Budget, Error, ErrorKind, Result, deeper, limits};
 use crate::cgt::Canonical;
 use crate::games::{Flow, Literal};
 use crate::solve::Solver;
+use crate::solve::solver::Caller;
 use crate::syntax::ast::Comparison;
 use itertools::Itertools;
 use std::sync::Arc;
 
 pub struct Machine<'a> {
     pub context: &'a Arc<Context>,
-    pub(super) stack: Vec<Value>,
+    /// On whose behalf it runs.
+    pub caller: Caller,
+    pub stack: Vec<Value>,
     /// Where the current frame starts.
-    pub(super) base: usize,
+    pub base: usize,
     /// Where the frame of the innermost call starts. Only there is code sure to run once, and in its order.
     pub(super) call_base: Option<usize>,
-    /// In a parallel sweep, events wait here to be reported in order.
-    pub(super) held_back: Option<Vec<Event>>,
+    /// In a parallel sweep, what is reported waits here to come out in order.
+    pub held_back: Option<Vec<Report>>,
+}
+
+/// An event, with the values that it prints if it is a `Printed` or a `Shown`.
+pub struct Report {
+    pub event: Event,
+    pub values: Option<Vec<Value>>,
 }
 
 impl<'a> Machine<'a> {
-    pub fn new(context: &'a Arc<Context>, frame: Vec<Value>) -> Self {
-        Self { context, stack: frame, base: 0, call_base: None, held_back: None }
+    pub fn new(context: &'a Arc<Context>, caller: Caller, frame: Vec<Value>) -> Self {
+        Self { context, caller, stack: frame, base: 0, call_base: None, held_back: None }
     }
 
     pub fn solver(&self) -> &'a Solver {
-        &self.context.solver
+        self.context.solver_for(self.caller)
     }
 
     pub fn budget(&self) -> &'a Budget {
@@ -38,11 +47,18 @@ impl<'a> Machine<'a> {
     }
 
     pub fn report(&mut self, event: Event) -> Result<()> {
-        match &mut self.held_back {
-            Some(events) => events.push(event),
-            None => self.context.host.report(event)?,
+        self.pass_on(Report { event, values: None })
+    }
+
+    pub fn pass_on(&mut self, report: Report) -> Result<()> {
+        if let Some(held_back) = &mut self.held_back {
+            held_back.push(report);
+            return Ok(());
         }
-        Ok(())
+        match report.values {
+            Some(values) => self.context.host.report_values(report.event, &values, self.budget()),
+            None => self.context.host.report(report.event),
+        }
     }
 
     #[inline]
@@ -184,8 +200,10 @@ impl<'a> Machine<'a> {
             Op::Map(entries) => Value::map(self.items(entries)?.iter().map(Value::to::<(Value, Value)>).try_collect()?),
             Op::Set(members) => Value::set(self.items(members)?),
             Op::Form(sides) => Ok(Literal::of(self.items(&sides[0])?, self.items(&sides[1])?)?.into()),
-            Op::Reduce { subject, target, using } => self.reduce(subject, target, using.as_deref()),
-            Op::Occupation(lines) => self.occupation(lines),
+            Op::Reduce { subject, target, using } => {
+                self.context.prelude.reduce(self, subject, target, using.as_deref())
+            }
+            Op::Occupation(lines) => self.context.prelude.occupation(self, lines),
             Op::Graph { directed, lines } => self.graph_literal(*directed, lines),
         }
     }
@@ -231,7 +249,7 @@ impl<'a> Machine<'a> {
         Ok(match function.body {
             Body::Block(..) => Value::Function(Arc::new(closure)),
             Body::Generator(..) => Value::Generator(Arc::new(closure)),
-            Body::Rules(_) => Value::Ruleset(ScriptedRules::new(closure, self.context)),
+            Body::Rules(_) => Value::Ruleset(ScriptedRules::new(closure, kind_of(function), self.context)),
         })
     }
 }

@@ -1,45 +1,34 @@
-//! Syntax trees to values and events. Names are resolved first (`compile`), then the code runs (`Machine`).
+//! Values, and the interpreter. Names are resolved first (`resolve/`), and then a `Machine` runs the code.
 
-mod arithmetic;
-pub mod builtins;
+pub mod arithmetic;
+mod builtin;
 mod call;
-mod cases;
 mod checks;
-mod code;
+pub mod code;
 mod compare;
-mod compile;
-mod data;
-mod directives;
 pub mod event;
-mod formula;
 mod graph_literal;
 pub mod host;
-pub mod identity;
 mod iterate;
-mod latex;
 mod library;
-mod literal;
-mod lower;
 mod machine;
-mod occupation;
-pub mod pictures;
-pub mod play;
-pub mod proofs;
-mod ruleset;
+pub mod occupation_code;
+mod prelude;
+mod resolve;
+pub mod ruleset;
 mod session;
 mod settings;
-pub mod standalone;
 mod statements;
-mod sweep;
 #[cfg(test)]
 mod tests;
 mod unwritten;
 pub mod value;
 
-pub use compile::outline;
+pub use builtin::{Builtin, Call, builtin};
 pub use event::Event;
 pub use host::Host;
+pub use machine::{Machine, Report};
+pub use prelude::Prelude;
+pub use resolve::outline;
 pub use session::Session;
 pub use value::Value;
-
-use machine::Machine;

@@ -1,17 +1,18 @@
 //! A run of scripts that share their definitions.
 
 use super::code::{Action, Arguments, Cell, Pattern, Step, TopLevel};
-use super::compile::outline::Outline;
-use super::compile::{Globals, Program};
-use super::event::{Event, Solved};
+use super::event::Event;
 use super::host::{Context, Host};
 use super::library::blame_caller;
+use super::resolve::outline::Outline;
+use super::resolve::{Globals, Program};
 use super::settings::{Setting, Settings};
-use super::{Machine, Value};
-use crate::base::error::Reason;
+use super::{Machine, Prelude, Value};
 use crate::base::{Budget, Place, Result, Source, stoppable};
 use crate::games::Flow;
 use crate::solve::Solver;
+use crate::solve::solver::Caller;
+use crate::solve::store::LeftTo;
 use crate::syntax::Recovered;
 use crate::syntax::ast::Name;
 
@@ -30,15 +31,15 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn new(solver: Solver, host: Arc<dyn Host>) -> Result<Self> {
-        Ok(Self {
-            context: Arc::new(Context::new(solver, host)),
+    pub fn new(solver: Solver, host: Arc<dyn Host>, prelude: &'static dyn Prelude) -> Self {
+        Self {
+            context: Arc::new(Context::new(solver, host, prelude)),
             globals: Globals::default(),
             settings: Settings::default(),
             settled: Vec::new(),
             functions: Vec::new(),
             succeeded: Vec::new(),
-        })
+        }
     }
 
     pub fn budget(&self) -> &Budget {
@@ -66,11 +67,11 @@ impl Session {
 
     /// Runs a script. After an error, the statements before it keep their effect.
     pub fn run(&mut self, source: &Arc<Source>) -> Result<()> {
-        for statement in Program::compile(source, &self.context, self.globals.clone(), self.settings.clone())?.0 {
+        for statement in Program::resolve(source, &self.context, self.globals.clone(), self.settings.clone())?.0 {
             // A shard goes on to its share of the next statement, unless that may need what this one defines.
             let defines = || statement.exports.iter().any(|export| &*export.name != "_");
             match self.execute(&statement) {
-                Err(error) if error.reason() == Some(Reason::LeftToShards) && !defines() => {
+                Err(error) if error.reason() == Some(&LeftTo::OtherShards) && !defines() => {
                     self.context.unwritten.add_unknown();
                     continue;
                 }
@@ -105,7 +106,7 @@ impl Session {
     ) -> Result<Value> {
         let mut globals = self.globals.clone();
         globals.extend(more.into_iter().map(|(name, value)| (name, Arc::new(value.into()))));
-        let mut statements = Program::compile(source, &self.context, globals, self.settings.clone())?.0;
+        let mut statements = Program::resolve(source, &self.context, globals, self.settings.clone())?.0;
         let mut result = None;
         if let Some(TopLevel { step, exports, .. }) = statements.last_mut() {
             *step = match step.take() {
@@ -122,15 +123,15 @@ impl Session {
 
     /// What `name` means to a script that has not defined it.
     pub fn predefined(&mut self, name: &str) -> Result<Value> {
-        if let Some(builtin) = super::builtins::find(name) {
+        if let Some(builtin) = self.context.prelude.find(name) {
             return Ok(builtin);
         }
         if let Some(written) = self.context.in_library(name)? {
             return Ok(written);
         }
-        // The compiler has the best hints for an unknown name.
+        // The resolver has the best hints for an unknown name.
         let source = Source::new("<name>", name);
-        Program::compile(&source, &self.context, Globals::default(), Settings::default())?;
+        Program::resolve(&source, &self.context, Globals::default(), Settings::default())?;
         Err(crate::base::Error::mistake(format!("unknown name `{name}`")))
     }
 
@@ -151,16 +152,12 @@ impl Session {
 
     /// After a stop, comparisons give up, so no result can be trusted.
     fn on_machine<T>(&self, work: impl FnOnce(&mut Machine<'_>) -> Result<T>) -> Result<T> {
-        let result = stoppable::under(self.budget(), || work(&mut Machine::new(&self.context, Vec::new())));
+        let result =
+            stoppable::under(self.budget(), || work(&mut Machine::new(&self.context, Caller::Script, Vec::new())));
         let warnings = self.context.checks.take_warnings();
         self.budget().check()?;
         warnings.into_iter().try_for_each(|warning| self.context.host.report(Event::Warning(warning)))?;
         result
-    }
-
-    /// What `solve` would report.
-    pub fn solve(&self, subject: &Value) -> Result<Solved> {
-        Machine::new(&self.context, Vec::new()).solved(subject)
     }
 
     /// Each name that `set` has defined, with its value.

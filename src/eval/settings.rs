@@ -1,7 +1,7 @@
 //! The values that `--set NAME=TEXT` gives to names. What the text means depends on the script's own `let` of the name.
 
-use super::compile::{Globals, Program};
 use super::host::Context;
+use super::resolve::{Globals, Program};
 use super::{Machine, Value};
 use crate::base::{Error, ErrorKind, Result, Source};
 use crate::syntax::ast::{Expr, ExprKind, Statement, StatementKind};
@@ -65,7 +65,7 @@ impl Setting {
     fn evaluate(&self, context: &Arc<Context>) -> Result<Value> {
         self.expression(context)?;
         let script = Source::new(&self.source.name, format!("let _ = ({}\n)", self.source.text));
-        let (statements, globals) = Program::compile(&script, context, Globals::default(), self.earlier.clone())?;
+        let (statements, globals) = Program::resolve(&script, context, Globals::default(), self.earlier.clone())?;
         for statement in &statements {
             Machine::run_top_level(context, statement)?;
         }

@@ -1,9 +1,8 @@
 //! The files that a shard has left for the last run to write. A shard that comes to read one stops there, quietly.
 
 use super::host::normalised;
-use crate::base::error::Reason;
-use crate::base::{Error, Result};
-use crate::solve::store::lock;
+use crate::base::{Result, lock};
+use crate::solve::store::LeftTo;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::sync::atomic::AtomicBool;
@@ -31,7 +30,7 @@ impl Unwritten {
     pub fn check(&self, path: &Path, exists: bool) -> Result<()> {
         let is_listed = lock(&self.paths).contains(&normalised(path));
         if is_listed || !exists && self.has_unknown.load(Relaxed) {
-            return Err(Error::because(Reason::LeftToLastRun));
+            return Err(LeftTo::LastRun.to_error());
         }
         Ok(())
     }

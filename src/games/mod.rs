@@ -7,7 +7,6 @@ mod heaps;
 mod held;
 mod kayles;
 mod literal;
-pub mod lowered;
 mod misere;
 mod named;
 mod negative;

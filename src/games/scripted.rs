@@ -1,6 +1,5 @@
 //! Positions of rulesets that scripts define. The evaluator supplies the rules.
 
-use super::lowered::{Lowering, Obstacle};
 use super::position::Structural;
 use super::{Bonus, Convention, Flow, Game, Move, Payoff, Position, Sum, Visit};
 use crate::base::{Budget, Result};
@@ -48,15 +47,6 @@ pub trait Rules: Any + Send + Sync {
 
     /// See `Game::label`.
     fn label(&self, key: &Key, budget: &Budget) -> Result<String>;
-
-    /// The ground program for play from this position.
-    fn lower(self: Arc<Self>, key: &Key) -> Result<Lowering>;
-
-    /// Notes that this position is left to the plain reading.
-    fn refuse(&self, key: &Key, obstacle: Obstacle);
-
-    /// Whether a position much like this one has been, or compiling it would gain nothing.
-    fn is_best_read_plainly(&self, key: &Key) -> bool;
 }
 
 /// The arguments of a position, which only its rules can read.
@@ -94,7 +84,7 @@ impl Hash for Key {
 }
 
 /// One term of an option.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Term {
     /// A position of the same ruleset.
     Own(Key),
@@ -141,7 +131,11 @@ pub struct Options {
 
 impl Options {
     fn move_at(&self, index: usize) -> Move {
-        Move::indexed(index, self.bonuses.get(index).copied().unwrap_or_default())
+        Move::indexed(index, self.bonus(index))
+    }
+
+    pub fn bonus(&self, index: usize) -> Bonus {
+        self.bonuses.get(index).copied().unwrap_or_default()
     }
 
     pub fn count(&self) -> usize {

@@ -2,7 +2,6 @@
 
 mod board;
 mod connectivity;
-mod cop_number;
 mod edge_name;
 pub mod enumerate;
 mod flow;
@@ -25,5 +24,5 @@ pub use matching::Matching;
 pub use operations::Product;
 pub use random::random_graph;
 pub use shape::{Graph, GraphBuilder};
-pub use symmetry::{Network, Permutation, Symmetry, compose};
+pub use symmetry::{Network, Symmetry, compose, generated_group};
 pub use words::word_graph;

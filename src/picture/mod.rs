@@ -172,7 +172,6 @@ pub enum ChartValue {
     /// Roughly how large it is, and exactly.
     Number(f64, String),
     Outcome(Outcome),
-    Draw,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -272,14 +271,21 @@ impl Diagram {
 }
 
 impl ChartValue {
-    /// The outcomes from the foot of a plot to its top.
-    pub const OUTCOMES: [Outcome; 4] = [Outcome::R, Outcome::P, Outcome::N, Outcome::L];
-
+    /// How high the value stands in a plot. An outcome stands the higher, the more it favours Left.
     pub fn height(&self) -> f64 {
         match self {
             Self::Number(height, _) => *height,
-            Self::Outcome(outcome) => Self::OUTCOMES.iter().take_while(|lower| *lower != outcome).count() as f64,
-            Self::Draw => (Self::Outcome(Outcome::P).height() + Self::Outcome(Outcome::N).height()) / 2.0,
+            Self::Outcome(outcome) => match outcome {
+                Outcome::R => 0.0,
+                Outcome::RD => 0.33,
+                Outcome::DR => 0.67,
+                Outcome::P => 1.0,
+                Outcome::D => 1.5,
+                Outcome::N => 2.0,
+                Outcome::DL => 2.33,
+                Outcome::LD => 2.67,
+                Outcome::L => 3.0,
+            },
         }
     }
 
@@ -287,7 +293,6 @@ impl ChartValue {
         match self {
             Self::Number(_, text) => text.clone(),
             Self::Outcome(outcome) => outcome.to_string(),
-            Self::Draw => "D".to_owned(),
         }
     }
 

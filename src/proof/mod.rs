@@ -8,5 +8,5 @@ mod witnesses;
 mod write;
 
 pub use reader::{FIRST_LINE, Reader};
-pub use strategy::Strategy;
+pub use strategy::{Proof, Strategy};
 pub use write::write;

@@ -3,13 +3,23 @@
 use super::audit::{Answer, Checker, Choice, Facts, Part, Parts, Split};
 use super::twins::{Colored, Twins, isomorphism};
 use super::witnesses;
-use crate::base::{Count, Result};
+use crate::base::{Count, Result, lock};
 use crate::cgt::Player;
 use crate::games::token::TokenGame;
 use crate::games::{Flow, Move, Position};
 use crate::solve::Solver;
 use std::cmp::Reverse;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
+
+/// An audited proof, to play against.
+pub struct Proof {
+    /// The call that read it.
+    pub script: String,
+    pub position: Position,
+    pub strategy: Strategy,
+    /// Whatever must live on for the rules of the position to run.
+    pub _rules: Box<dyn Send + Sync>,
+}
 
 pub struct Strategy {
     parts: Mutex<Parts>,
@@ -43,7 +53,7 @@ impl Strategy {
     /// The move of `mover` that the proof shows to be best, if it shows any to be good. `solver` is asked only for the
     /// witnesses of theorems.
     pub fn best_move(&self, position: &Position, mover: Player, solver: &Solver) -> Result<Option<Move>> {
-        let (parts, budget) = (&mut *self.parts.lock().unwrap_or_else(PoisonError::into_inner), solver.budget());
+        let (parts, budget) = (&mut *lock(&self.parts), solver.budget());
         let split = parts.split(position)?;
         // These may have too many moves to list.
         let has_theorem = |part| {

@@ -6,6 +6,7 @@ use crate::base::{Budget, Count, Result};
 use crate::games::token::TokenGame;
 use crate::graph::{Flow, Graph, Matching};
 use crate::solve::Solver;
+use crate::solve::engines::kayles::questions::mirror_of_component;
 use itertools::Itertools;
 
 /// A step that gives the nimber of `part`, with that nimber.
@@ -32,7 +33,7 @@ pub fn pairing(parts: &Parts, board: u32, colored: &Colored, solver: &Solver) ->
     if board.is_misere || !colored.may_pair() {
         return Ok(None);
     }
-    Ok(solver.mirror_of_component(&board.whole, &colored.vertices)?.map(|pairs| {
+    Ok(mirror_of_component(&board.whole, &colored.vertices, solver)?.map(|pairs| {
         let both_ways = pairs.into_iter().flat_map(|(one, other)| [(one, other), (other, one)]);
         Step::Pairing(both_ways.sorted_unstable().map(|(_, image)| image).collect())
     }))

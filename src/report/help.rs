@@ -2,8 +2,8 @@
 
 use crate::base::text::{abbreviated, closest, printable};
 use crate::base::{Error, Result};
+use crate::builtins::reference::{Entry, entries, our_word_for};
 use crate::eval::Value;
-use crate::eval::builtins::reference::{Entry, entries, our_word_for};
 use crate::library;
 use crate::syntax::tokens::{Kind, scan};
 use itertools::Itertools;

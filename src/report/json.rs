@@ -1,8 +1,9 @@
 //! Events and errors as JSON, one object to a line. `docs/command-line.md` lists the fields, which never go away.
 
-use crate::base::{Error, ErrorKind, TextTable};
-use crate::eval::Event;
-use crate::eval::event::{Account, Built, Decided, Solved, Start};
+use super::data::typed;
+use crate::base::{Budget, Error, ErrorKind, Result, TextTable};
+use crate::eval::event::{Account, Built, Solved, Start};
+use crate::eval::{self, Event};
 use serde_json::{Value, json};
 
 pub use crate::base::text::json_line as line;
@@ -15,13 +16,7 @@ pub fn event(event: &Event) -> Value {
         Event::Drawn(picture) => {
             json!({ "type": "picture", "text": crate::picture::render::lines(picture).join("\n") })
         }
-        Event::Solved(Solved { outcome, moves, value, method, origin, names }) => {
-            let moves = moves
-                .iter()
-                .map(|(player, words)| json!({ "player": player.map(|player| player.to_string()), "move": words }));
-            let (outcome, moves) = (outcome.to_string(), Vec::from_iter(moves));
-            json!({ "type": "solve", "outcome": outcome, "moves": moves, "value": value, "method": method, "origin": origin, "players": names })
-        }
+        Event::Solved(answer) => solved(answer),
         Event::Decided(answer) => decided(answer),
         Event::Reduced(steps) => {
             let step = |Built { from, to, by, preserves, size }: &Built| json!({ "from": from, "to": to, "by": by, "preserves": preserves, "size": size });
@@ -29,23 +24,42 @@ pub fn event(event: &Event) -> Value {
         }
         Event::Verified(reasons) => account("verify", reasons),
         Event::Explained(reasons) => account("explain", reasons),
-        Event::WithData(plain, data) => {
-            let mut object = self::event(plain);
-            object["data"] = data.0.clone();
-            object
-        }
         Event::Warning(warning) => problem("warning", warning),
     }
 }
 
-fn decided(answer: &Decided) -> Value {
+/// A `Printed` or a `Shown`, with its values and their types.
+pub fn event_with_data(event: &Event, values: &[eval::Value], budget: &Budget) -> Result<Value> {
+    let mut data = values.iter().map(|value| typed(value, budget)).collect::<Result<Vec<_>>>()?;
+    let mut object = self::event(event);
+    object["data"] = if matches!(event, Event::Shown(_)) { data.remove(0) } else { data.into() };
+    Ok(object)
+}
+
+fn solved(answer: &Solved) -> Value {
+    let mut moves = Vec::new();
+    for (player, words) in &answer.moves {
+        moves.push(json!({ "player": player.map(|player| player.to_string()), "move": words }));
+    }
+    json!({
+        "type": "solve",
+        "outcome": answer.outcome.to_string(),
+        "moves": moves,
+        "value": answer.value,
+        "method": answer.method,
+        "origin": answer.origin,
+        "players": answer.names,
+    })
+}
+
+fn decided(answer: &Solved) -> Value {
     let start = |Start { first, winner, score, best_move }: &Start| {
         let winner = winner.map(|winner| winner.to_string());
         json!({ "first": first.to_string(), "winner": winner, "score": score, "move": best_move })
     };
     json!({
         "type": "verdict",
-        "outcome": answer.verdict().to_string(),
+        "outcome": answer.outcome.to_string(),
         "starts": answer.starts.each_ref().map(start),
         "method": answer.method,
         "players": answer.names,

@@ -2,9 +2,8 @@
 
 use crate::base::TextTable;
 use crate::base::text::printable;
-use crate::cgt::Verdict;
 use crate::eval::Event;
-use crate::eval::event::{Account, Built, Decided, Solved, Start};
+use crate::eval::event::{Account, Built, Solved, Start};
 
 /// The lines that an event prints, each with its line end, and with no raw control characters.
 pub fn event(event: &Event) -> String {
@@ -16,39 +15,55 @@ pub fn event(event: &Event) -> String {
         Event::Decided(answer) => decided(answer),
         Event::Reduced(steps) => steps.iter().flat_map(built).collect(),
         Event::Verified(reasons) | Event::Explained(reasons) => account(reasons),
-        Event::WithData(plain, _) => return self::event(plain),
         Event::Warning(warning) => vec![format!("warning: {warning}")],
     };
     printable(&(lines.join("\n") + "\n")).into_owned()
 }
 
-fn solved(Solved { outcome, moves, value, method, origin, names }: &Solved) -> Vec<String> {
-    let mut lines = vec![format!("{outcome}: {}", Verdict::from(*outcome).in_words(names))];
-    lines.extend(moves.iter().map(|(player, words)| match player {
-        Some(player) => format!("  {}'s winning move: {words}", names[*player as usize]),
-        None => format!("  winning move: {words}"),
-    }));
-    lines.extend(origin.iter().map(|origin| format!("  in the original {origin}")));
-    lines.extend(value.iter().map(|value| format!("  value: {value}")));
-    lines.push(format!("  solved by {method}"));
+fn solved(answer: &Solved) -> Vec<String> {
+    let mut lines = vec![headline(answer)];
+    for (player, words) in &answer.moves {
+        lines.push(match player {
+            Some(player) => format!("  {}'s winning move: {words}", answer.names[*player as usize]),
+            None => format!("  winning move: {words}"),
+        });
+    }
+    if let Some(origin) = &answer.origin {
+        lines.push(format!("  in the original {origin}"));
+    }
+    if let Some(value) = &answer.value {
+        lines.push(format!("  value: {value}"));
+    }
+    lines.push(format!("  solved by {}", answer.method));
     lines
 }
 
-fn decided(answer: &Decided) -> Vec<String> {
-    let (Decided { starts, method, names, is_impartial }, verdict) = (answer, answer.verdict());
-    let mut lines = vec![format!("{verdict}: {}", verdict.in_words(names))];
-    if *is_impartial {
-        lines.extend(starts[0].score.map(|score| format!("  score: {score} for the next player")));
-        lines.extend(starts[0].best_move.iter().map(|words| format!("  best move: {words}")));
+fn headline(answer: &Solved) -> String {
+    format!("{}: {}", answer.outcome, answer.outcome.in_words(&answer.names))
+}
+
+/// With points or draws, a player who cannot win still has a best move.
+fn decided(answer: &Solved) -> Vec<String> {
+    let mut lines = vec![headline(answer)];
+    if answer.is_impartial {
+        let Start { score, best_move, .. } = &answer.starts[0];
+        if let Some(score) = score {
+            lines.push(format!("  score: {score} for the next player"));
+        }
+        if let Some(words) = best_move {
+            lines.push(format!("  best move: {words}"));
+        }
     } else {
-        for Start { first, winner, score, best_move } in starts {
-            let result = winner.map_or("a draw".to_owned(), |winner| format!("{} wins", names[winner as usize]));
+        for Start { first, winner, score, best_move } in &answer.starts {
+            let result = winner.map_or("a draw".to_owned(), |winner| format!("{} wins", answer.names[winner as usize]));
             let score = score.map_or(String::new(), |score| format!(", score {score}"));
-            lines.push(format!("  if {} starts: {result}{score}", names[*first as usize]));
-            lines.extend(best_move.iter().map(|words| format!("    best move: {words}")));
+            lines.push(format!("  if {} starts: {result}{score}", answer.names[*first as usize]));
+            if let Some(words) = best_move {
+                lines.push(format!("    best move: {words}"));
+            }
         }
     }
-    lines.push(format!("  solved by {method}"));
+    lines.push(format!("  solved by {}", answer.method));
     lines
 }
 

@@ -15,8 +15,7 @@ from ._session import evaluate
 class Solution:
     """Who wins a position, and how. It prints as `solve` does."""
 
-    outcome: Outcome | str
-    """Where who starts decides whether the game is drawn, the winner of each start, as in "L/D"."""
+    outcome: Outcome
     moves: dict[Outcome, str]
     """A winning move for each player, `L` or `R`, who has one; in a game with points or draws, a best move."""
     method: str
@@ -36,8 +35,7 @@ def solve(position: Any) -> Solution:
         # In an impartial game the move names no player, and serves both.
         player = found.get("player") or found.get("first")
         moves.update({Outcome(side): found["move"] for side in (player[0] if player else "LR") if found["move"]})
-    outcome = Outcome.__members__.get(answer["outcome"], answer["outcome"])
-    return Solution(outcome, moves, answer["method"], events[-1].text().rstrip())
+    return Solution(Outcome(answer["outcome"]), moves, answer["method"], events[-1].text().rstrip())
 
 
 def explain(position: Any) -> None:

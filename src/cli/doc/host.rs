@@ -1,17 +1,17 @@
 //! The host of a page's examples. It reads the files beside the page, and keeps what is printed or written in memory.
 
-use crate::base::{Budget, Result};
+use crate::base::{Budget, Result, lock};
 use crate::eval::host::{PendingFile, in_memory, normalised};
-use crate::eval::play::Match;
 use crate::eval::{Event, Host};
 use crate::picture::render::render;
 use crate::picture::{Format, Picture};
+use crate::play::Match;
 use indexmap::{IndexMap, IndexSet};
 use std::collections::VecDeque;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Cursor};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 #[derive(Clone)]
 pub struct PageHost {
@@ -45,7 +45,7 @@ impl PageHost {
     }
 
     pub fn page_io(&self) -> MutexGuard<'_, PageIo> {
-        self.page_io.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.page_io)
     }
 
     /// Where a path that an example names is on the disk.

@@ -1,10 +1,9 @@
 //! `ngame mdbook`: a preprocessor that checks each chapter, and puts HTML in the place of its examples.
 
-use super::Problems;
 use super::boards::Boards;
-use super::html;
 use super::page::Page;
 use super::run::PageRun;
+use super::{Problems, html};
 use crate::base::{Error, Result, Source};
 use crate::cli::App;
 use crate::eval::host::normalised;

@@ -1,9 +1,8 @@
 //! The documents that the editor has open, and the way between their addresses and paths.
 
-use crate::base::Result;
+use crate::base::{Result, lock};
 use crate::eval::host::normalised;
 use crate::eval::{Event, Host};
-use crate::solve::store::lock;
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Cursor};

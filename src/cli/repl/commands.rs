@@ -80,7 +80,7 @@ fn relocated(statement: &Place, saved: &Path) -> String {
     for token in scan(text).filter(|token| token.kind != Kind::Open) {
         let word = &text[token.bytes.clone()];
         let takes_path = matches!(previous, "import" | "to")
-            || matches!(crate::eval::builtins::find(previous), Some(crate::eval::Value::Builtin(called)) if called.starts_with_path());
+            || matches!(crate::builtins::find(previous), Some(crate::eval::Value::Builtin(called)) if called.starts_with_path());
         if let Some(path) =
             word.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).filter(|path| takes_path && *path != "-")
             && let Some(meant) = absolute(&host::beside(statement, path))

@@ -7,10 +7,10 @@ mod frames;
 
 use super::terminal::Terminal;
 use crate::base::digest::Digest;
-use crate::base::{Budget, Error, Result};
+use crate::base::{Budget, Error, Result, lock};
 use crate::eval::host::file_error;
 use crate::eval::{Event, Host};
-use crate::solve::store::{Log, LogKind, Storage, exchange_interval, lock};
+use crate::solve::store::{Log, LogKind, Storage, exchange_interval};
 use frames::{Found, Frames, frame};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;

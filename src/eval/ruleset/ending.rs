@@ -36,7 +36,7 @@ fn points(machine: &mut Machine<'_>, node: &Node) -> Result<Payoff> {
 /// The winner that `node` names. `N` and `P` need a `mover`.
 fn winner(machine: &mut Machine<'_>, node: &Node, mover: Option<Player>) -> Result<Option<Player>> {
     match (machine.eval(node)?, mover) {
-        (Value::Draw, _) => Ok(None),
+        (Value::Outcome(Outcome::D), _) => Ok(None),
         (Value::Outcome(Outcome::L), _) => Ok(Some(Player::Left)),
         (Value::Outcome(Outcome::R), _) => Ok(Some(Player::Right)),
         (Value::Outcome(Outcome::N), Some(mover)) => Ok(Some(mover)),
@@ -108,7 +108,7 @@ impl ScriptedRules {
             };
             let own = self.winner_of_endless_play(key)?;
             if own != theirs {
-                let [own, theirs] = [own, theirs].map(|winner| winner.map_or(Value::Draw, Value::from).brief(1));
+                let [own, theirs] = [own, theirs].map(Outcome::won_by);
                 return Err(Error::mistake(format!("a move leads from `endless {own}` to `endless {theirs}`"))
                     .with_advice("endless play must have the same winner throughout a game")
                     .at(&node.place));

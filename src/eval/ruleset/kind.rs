@@ -51,7 +51,7 @@ pub fn moves_only_to_itself(ruleset: &Function) -> bool {
 
 pub fn of(ruleset: &Function) -> Kind {
     let (lines, convention) = (lines(ruleset), convention(lines(ruleset)));
-    let names_no_side = |op: &Op| matches!(op, Op::Constant(Value::Outcome(Outcome::N | Outcome::P) | Value::Draw));
+    let names_no_side = |op: &Op| matches!(op, Op::Constant(Value::Outcome(Outcome::N | Outcome::P | Outcome::D)));
 
     let favours_nobody = |rule: &Rule| match rule {
         Rule::Ends { winner: Some(winner), .. } | Rule::Endless(winner) => always(winner, &names_no_side),

@@ -3,43 +3,25 @@
 mod ending;
 mod kind;
 mod options;
-mod refusals;
 #[cfg(test)]
 mod tests;
 mod words;
 
-pub use kind::{check_lines, moves_only_to_itself};
+pub use kind::{check_lines, moves_only_to_itself, of as kind_of};
 
 use super::code::{Clause, Node, Rule};
-use super::host::Context;
-use super::value::{Closure, Exact, Nested};
+use super::value::ScriptedRules;
 use super::{Machine, Value};
 use crate::base::text::abbreviated;
-use crate::base::{Budget, Error, ErrorKind, Result, limits};
+use crate::base::{Budget, ErrorKind, Result, limits};
 use crate::cgt::Player;
-use crate::games::lowered::{Lowering, Obstacle};
-use crate::games::scripted::{Arguments, Key, Kind, Options, Rules, Scripted};
-use crate::games::{Convention, Flow, Payoff, Position};
+use crate::games::scripted::{Key, Kind, Options, Rules};
+use crate::games::{Convention, Flow, Payoff};
+use crate::solve::solver::Caller;
 use ending::Progress;
 use itertools::Itertools;
-use std::any::Any;
 use std::ops::Range;
-use std::sync::{Arc, Weak};
-
-pub struct ScriptedRules {
-    pub closure: Closure,
-    /// Weak, because the solver's memos hold positions.
-    context: Weak<Context>,
-    kind: Kind,
-    refusals: refusals::Refusals,
-}
-
-/// A position that is not packed into a word holds a tuple of its arguments.
-impl Arguments for Exact {
-    fn nesting(&self) -> usize {
-        self.0.depth()
-    }
-}
+use std::sync::Arc;
 
 /// A `move`, `left` or `right` line.
 #[derive(Clone, Copy)]
@@ -60,63 +42,6 @@ impl<'r> MoveLine<'r> {
 }
 
 impl ScriptedRules {
-    pub fn new(closure: Closure, context: &Arc<Context>) -> Arc<Self> {
-        let kind = kind::of(&closure.function);
-        Arc::new(Self { closure, context: Arc::downgrade(context), kind, refusals: Default::default() })
-    }
-
-    /// The rules and the key of a position, if a script defined its ruleset.
-    pub fn of(position: &Position) -> Option<(Arc<Self>, &Key)> {
-        let Scripted { rules, key } = position.downcast()?;
-        Some(((rules.clone() as Arc<dyn Any + Send + Sync>).downcast().ok()?, key))
-    }
-
-    pub fn context(&self) -> Result<Arc<Context>> {
-        self.context.upgrade().ok_or_else(|| Error::mistake("the session of this ruleset has ended"))
-    }
-
-    pub fn position(self: &Arc<Self>, arguments: &[Value]) -> Result<Position> {
-        Ok(Position::new(Scripted { rules: self.clone(), key: self.key(arguments)? }))
-    }
-
-    #[inline]
-    pub fn key(&self, arguments: &[Value]) -> Result<Key> {
-        let small =
-            arguments.iter().map(|argument| if let Value::Int(number) = argument { Some(*number) } else { None });
-        self.pack(small).map_or_else(|| Self::boxed_key(arguments), |word| Ok(Key::Packed(word)))
-    }
-
-    fn boxed_key(arguments: &[Value]) -> Result<Key> {
-        Ok(Key::Boxed(Arc::new(Exact(Value::Tuple(Arc::new(Nested::of(arguments.to_vec())?))))))
-    }
-
-    /// The bits that each argument has in a packed key.
-    fn width(&self) -> u32 {
-        const WIDTHS: [u32; 9] = [0, 63, 32, 21, 16, 12, 10, 9, 8];
-        WIDTHS.get(self.closure.function.parameters.len()).copied().unwrap_or(0)
-    }
-
-    #[inline]
-    fn pack(&self, mut arguments: impl Iterator<Item = Option<i64>>) -> Option<u64> {
-        let width = self.width();
-        arguments.try_fold(0, |word, number| {
-            number.filter(|number| number >> width == 0).map(|number| word << width | number as u64)
-        })
-    }
-
-    pub fn arguments(&self, key: &Key) -> Vec<Value> {
-        let (count, width) = (self.closure.function.parameters.len() as u32, self.width());
-        match key {
-            Key::Packed(word) => {
-                (0..count).rev().map(|at| Value::Int((word >> (at * width) & ((1 << width) - 1)) as i64)).collect()
-            }
-            Key::Boxed(boxed) => match (&**boxed as &dyn Any).downcast_ref() {
-                Some(Exact(Value::Tuple(arguments))) => arguments.to_vec(),
-                _ => Vec::new(),
-            },
-        }
-    }
-
     fn lines(&self) -> &[Rule] {
         kind::lines(&self.closure.function)
     }
@@ -124,7 +49,8 @@ impl ScriptedRules {
     /// Runs `body` in the frame of one position, before any of its lines.
     fn at<T>(self: &Arc<Self>, key: &Key, body: impl FnOnce(&mut Machine<'_>) -> Result<T>) -> Result<T> {
         let (context, itself) = (self.context()?, || Value::Ruleset(self.clone()));
-        let result = Machine::new(&context, self.arguments(key)).in_frame(&self.closure, 0, itself, body);
+        let result =
+            Machine::new(&context, Caller::Rules, self.arguments(key)).in_frame(&self.closure, 0, itself, body);
         result.map_err(|error| match self.script(key, context.budget()) {
             Ok(position) if error.kind() == ErrorKind::Mistake || error.kind() == ErrorKind::Failed => {
                 error.in_position(abbreviated(&position, 400))
@@ -204,18 +130,6 @@ impl Rules for ScriptedRules {
 
     fn endless_winner(self: Arc<Self>, key: &Key) -> Result<Option<Player>> {
         self.winner_of_endless_play(key)
-    }
-
-    fn lower(self: Arc<Self>, key: &Key) -> Result<Lowering> {
-        super::lower::lower(&self, key)
-    }
-
-    fn refuse(&self, key: &Key, obstacle: Obstacle) {
-        self.note_refusal(key, obstacle);
-    }
-
-    fn is_best_read_plainly(&self, key: &Key) -> bool {
-        self.is_quick_to_list(key) || self.was_refused(key)
     }
 
     fn script(&self, key: &Key, budget: &Budget) -> Result<String> {

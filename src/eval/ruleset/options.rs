@@ -57,7 +57,7 @@ impl ScriptedRules {
 
     /// Whether every move is to calls of this ruleset on plain arithmetic. Listing those is as quick as compiled code,
     /// unless they take from a few heaps that are neither tiny nor huge, whose positions compiled code finds by index.
-    pub(super) fn is_quick_to_list(&self, key: &Key) -> bool {
+    pub fn is_quick_to_list(&self, key: &Key) -> bool {
         let (mut calls, mut has_runs) = (Calls::new(), false);
         for rule in self.lines() {
             if let Rule::Option { result, clauses, .. } = rule {

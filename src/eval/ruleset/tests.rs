@@ -75,7 +75,7 @@ fn check(solver: &Solver, position: &Position, script: &str) -> [Option<Player>;
         same!(game_length, Pace::Short);
         same!(game_length, Pace::Long);
     }
-    same!(verdict).winners
+    same!(outcome).winners()
 }
 
 fn best_play_attains_the_answer(solver: &Solver, position: &Position, first: Player, script: &str) {
@@ -163,7 +163,10 @@ fn threads_and_a_small_memory_change_no_answer() {
     let coins: Position = session.last(coins, "coins(set(1..11))").to().unwrap();
     let budget = Budget::new(512 << 10, 3);
     assert_eq!(
-        Solver::new(budget.clone()).with_rules(RulesMode::Plain).score(&coins, Player::Left).unwrap(),
+        crate::solve::testing::solver_under(budget.clone())
+            .with_rules(RulesMode::Plain)
+            .score(&coins, Player::Left)
+            .unwrap(),
         naive.score(&coins, Player::Left).unwrap()
     );
     assert!(budget.positions() > 1000);
@@ -178,10 +181,15 @@ fn threads_and_a_small_memory_change_no_answer() {
     assert_eq!(naive.remoteness(&chase, Player::Left).unwrap(), Some(1));
     let on_path: Position = session.last("", "chase(path(80), 0, 40)").to().unwrap();
     assert_eq!(
-        Solver::new(Budget::new(64 << 20, 3)).with_rules(RulesMode::Plain).remoteness(&on_path, Player::Left).unwrap(),
+        crate::solve::testing::solver_under(Budget::new(64 << 20, 3))
+            .with_rules(RulesMode::Plain)
+            .remoteness(&on_path, Player::Left)
+            .unwrap(),
         Some(2 * 79 - 1)
     );
-    let refused =
-        Solver::new(Budget::new(256 << 10, 3)).with_rules(RulesMode::Plain).winner(&on_path, Player::Left).unwrap_err();
+    let refused = crate::solve::testing::solver_under(Budget::new(256 << 10, 3))
+        .with_rules(RulesMode::Plain)
+        .winner(&on_path, Player::Left)
+        .unwrap_err();
     assert_eq!(refused.kind(), crate::base::ErrorKind::Limit);
 }

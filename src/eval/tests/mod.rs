@@ -26,7 +26,7 @@ impl Host for Silent {
 
 impl Session {
     pub fn silent() -> Self {
-        Self::new(Solver::default(), Arc::new(Silent)).unwrap()
+        crate::builtins::session(Solver::default(), Arc::new(Silent))
     }
 
     /// The value of a script's last expression.

@@ -2,8 +2,7 @@
 
 use crate::base::budget::Stop;
 use crate::base::{Budget, ErrorKind, Source};
-use crate::eval::{Session, builtins};
-use crate::solve::Solver;
+use crate::builtins;
 use itertools::Itertools;
 use std::sync::Arc;
 use std::sync::mpsc::{RecvTimeoutError, channel};
@@ -60,7 +59,8 @@ fn calls() -> impl Iterator<Item = String> {
 #[test]
 fn every_builtin_and_operator_heeds_a_stop() {
     let budget = Budget::new(256 << 20, 1);
-    let mut session = Session::new(Solver::new(budget.clone()), Arc::new(super::Silent)).unwrap();
+    let mut session =
+        crate::builtins::session(crate::solve::testing::solver_under(budget.clone()), Arc::new(super::Silent));
     session.last(DEFINITIONS, "0");
     let ((ask, questions), (answer, answers)) = (channel::<String>(), channel());
     let worker = std::thread::spawn(move || {
@@ -90,7 +90,10 @@ fn every_builtin_and_operator_heeds_a_stop() {
 
 #[test]
 fn copies_of_a_large_number_are_refused_before_they_are_made() {
-    let mut session = Session::new(Solver::new(Budget::new(64 << 20, 1)), Arc::new(super::Silent)).unwrap();
+    let mut session = crate::builtins::session(
+        crate::solve::testing::solver_under(Budget::new(64 << 20, 1)),
+        Arc::new(super::Silent),
+    );
     for name in ["gcd", "xor", "mex", "nim"] {
         let ran = session.run(&Source::new("<test>", format!("{name}([3^600000] * 10000 + [5])")));
         assert_eq!(ran.unwrap_err().kind(), ErrorKind::Limit);

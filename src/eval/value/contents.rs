@@ -1,8 +1,6 @@
 //! The values inside a value.
 
-use super::Value;
-
-use crate::eval::ruleset::ScriptedRules;
+use super::{ScriptedRules, Value};
 
 /// The values that `value` is built from. A position of a ruleset is built from that ruleset and its arguments.
 pub fn contents(value: &Value) -> Vec<Value> {

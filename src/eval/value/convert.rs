@@ -4,7 +4,7 @@ use super::{Held, Value};
 use crate::base::{Count, Error, Result, stoppable};
 use crate::cgt::{Canonical, Outcome, Player};
 use crate::games::{Named, Position};
-use crate::graph::{Board, Label};
+use crate::graph::{Board, EdgeName, Graph, Label};
 use dashu_int::IBig;
 use dashu_ratio::RBig;
 use itertools::Itertools;
@@ -39,9 +39,7 @@ impl FromValue for bool {
     fn from_value(value: &Value) -> Result<Self> {
         match value {
             Value::Bool(truth) => Ok(*truth),
-            Value::Outcome(_) | Value::Draw => {
-                Err(expected("true or false", value).with_advice("compare it: `outcome(p) == N`"))
-            }
+            Value::Outcome(_) => Err(expected("true or false", value).with_advice("compare it: `outcome(p) == N`")),
             Value::Int(_) => Err(expected("true or false", value).with_advice("compare it: `n != 0`")),
             _ => Err(expected("true or false", value)),
         }
@@ -221,5 +219,16 @@ impl Held {
 
     pub fn game(&self) -> Result<Position> {
         self.value.to().map_err(|error| self.blame(error))
+    }
+}
+
+/// Reads `(u, v)` or `(u, v, k)`.
+pub fn edge_name(graph: &Graph, edge: &Value) -> Result<EdgeName> {
+    match edge {
+        Value::Tuple(parts) | Value::List(parts) if let [tail, head, copy] = &parts[..] => {
+            let copy = copy.to().map_err(|_| expected("the number of a parallel edge", copy))?;
+            graph.edge_name(&tail.to()?, &head.to()?, Some(copy))
+        }
+        _ => edge.to().and_then(|(tail, head)| graph.edge_name(&tail, &head, None)),
     }
 }

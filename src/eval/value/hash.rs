@@ -14,7 +14,7 @@ const HASHED_BRACKETS: usize = 1024;
 impl Hash for Value {
     fn hash<H: Hasher>(&self, state: &mut H) {
         match self {
-            Self::None | Self::Draw => {}
+            Self::None => {}
             Self::Bool(truth) => truth.hash(state),
             Self::Int(number) => number.hash(state),
             Self::Outcome(outcome) => outcome.hash(state),

@@ -5,24 +5,27 @@ mod convert;
 mod hash;
 mod nested;
 mod order;
+mod refusals;
+mod ruleset;
 mod sameness;
 mod set;
 mod show;
 
 pub use contents::contents;
-pub use convert::{FromValue, expected};
+pub use convert::{FromValue, edge_name, expected};
 pub use nested::Nested;
+pub use ruleset::ScriptedRules;
 pub use sameness::{Exact, LONGEST_LISTED_RANGE};
 pub use set::Set;
 
-use super::builtins::Builtin;
+use super::Builtin;
 use super::code::Function;
-use super::ruleset::ScriptedRules;
 use crate::base::{Count, Place, Result, limits};
 use crate::cgt::{Canonical, Outcome, Player};
 use crate::games::{Filling, Named, Position};
 use crate::graph::{Board, Graph, Label};
 use crate::picture::Picture;
+use crate::proof::Proof;
 use crate::reduce::{Gadget, Problem, Reduced};
 use dashu_base::BitTest;
 use dashu_int::IBig;
@@ -42,8 +45,6 @@ pub enum Value {
     Bool(bool),
     Int(i64),
     Outcome(Outcome),
-    /// `D`, which is an outcome in the language but not in the released `Outcome`.
-    Draw,
     Builtin(&'static Builtin),
     /// A fraction, or an integer that does not fit `Int`.
     Number(Arc<RBig>),
@@ -65,7 +66,7 @@ pub enum Value {
     Problem(Problem),
     Gadget(Arc<Gadget>),
     Picture(Arc<Picture>),
-    Proof(Arc<super::proofs::Proof>),
+    Proof(Arc<Proof>),
     Function(Arc<Closure>),
     Ruleset(Arc<ScriptedRules>),
 }
@@ -208,7 +209,7 @@ impl Value {
             Self::Bool(_) => "a truth value",
             Self::Number(number) if !number.is_int() => "a fraction",
             Self::Int(_) | Self::Number(_) => "an integer",
-            Self::Outcome(_) | Self::Draw => "an outcome",
+            Self::Outcome(_) => "an outcome",
             Self::Text(_) => "a string",
             Self::List(_) | Self::Range(_) => "a list",
             Self::Tuple(_) => "a tuple",
@@ -251,7 +252,7 @@ values_from! {
     text: &str => Self::Text(text.into()),
     text: String => Self::Text(text.into()),
     outcome: Outcome => Self::Outcome(outcome),
-    player: Player => Self::Outcome(if player == Player::Left { Outcome::L } else { Outcome::R }),
+    player: Player => Self::Outcome(Outcome::won_by(Some(player))),
     value: Canonical => value.as_number().map_or(Self::Game(value), Self::from),
     position: Position => match position.downcast::<Named>() {
         Some(named) => named.0.clone().into(),

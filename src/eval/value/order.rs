@@ -52,7 +52,7 @@ impl Value {
 impl PartialEq for Value {
     fn eq(&self, other: &Self) -> bool {
         match (self, other) {
-            (Self::None, Self::None) | (Self::Draw, Self::Draw) => true,
+            (Self::None, Self::None) => true,
             (Self::Bool(a), Self::Bool(b)) => a == b,
             (Self::Int(a), Self::Int(b)) => a == b,
             (Self::Outcome(a), Self::Outcome(b)) => a == b,
@@ -119,8 +119,6 @@ fn compare(left: &Value, right: &Value) -> Ordering {
     match (left, right) {
         (Bool(a), Bool(b)) => a.cmp(b),
         (Outcome(a), Outcome(b)) => a.cmp(b),
-        (Outcome(_), Draw) => Ordering::Less,
-        (Draw, Outcome(_)) => Ordering::Greater,
         (Text(a), Text(b)) => a.cmp(b),
         (List(a), List(b)) | (Tuple(a), Tuple(b)) if Arc::ptr_eq(a, b) => Ordering::Equal,
         (List(a), List(b)) | (Tuple(a), Tuple(b)) if a.is_small() => a[..].cmp(&b[..]),

@@ -80,7 +80,6 @@ impl Writer<'_> {
             Value::Int(number) => number.to_string(),
             Value::Number(number) => number.to_string(),
             Value::Outcome(outcome) => outcome.to_string(),
-            Value::Draw => "D".to_owned(),
             Value::Text(text) => quoted(text),
             Value::Range(range) if &range.end - &range.start > LONGEST_LISTED_RANGE.into() => {
                 format!("{}..<{}", range.start, range.end)
@@ -123,7 +122,7 @@ impl Writer<'_> {
         match key {
             Value::Text(word) if is_word(word) => self.text += word,
             // A bare word before the colon would read back as a string.
-            Value::None | Value::Bool(_) | Value::Outcome(_) | Value::Draw | Value::Game(_) => {
+            Value::None | Value::Bool(_) | Value::Outcome(_) | Value::Game(_) => {
                 self.series("(", [key].into_iter(), Self::value, ")")?;
             }
             _ => self.value(key)?,

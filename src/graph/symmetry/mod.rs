@@ -4,6 +4,7 @@
 //! tree or the vertices of a clique, `split` labels them separately. What does not fall apart goes to `search`.
 //! Hashes only steer the work: two labellings count as equal when their whole certificates are.
 
+mod group;
 mod network;
 mod partition;
 mod search;
@@ -11,24 +12,15 @@ mod split;
 #[cfg(test)]
 mod tests;
 
+pub use group::{Permutation, compose, generated_group};
 pub use network::Network;
 
 use super::{Board, Graph};
 use crate::base::{Budget, Result};
-use indexmap::IndexSet;
 use itertools::Itertools;
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
 use std::sync::Arc;
-
-/// An automorphism, as the pairs `(vertex, image)` of the vertices that it moves.
-pub type Permutation = Vec<(u32, u32)>;
-
-/// Changes a map, given as the image of each vertex, into one that applies `first` before it.
-pub fn compose<T: Copy>(images: &mut [T], first: &Permutation) {
-    let moved = first.iter().map(|&(_, image)| images[image as usize]).collect_vec();
-    first.iter().zip(moved).for_each(|(&(vertex, _), image)| images[vertex as usize] = image);
-}
 
 /// A canonical order of a network's vertices, and its automorphisms.
 #[derive(Clone, Debug)]
@@ -49,19 +41,7 @@ impl Symmetry {
 
     /// Runs lazily through the whole group, from the identity, giving the image of each vertex.
     pub fn automorphisms(self, budget: &Budget) -> impl Iterator<Item = Result<Vec<u32>>> + use<> {
-        let (mut found, mut lease) = (IndexSet::from([(0..self.order.len() as u32).collect_vec()]), budget.lease());
-        let mut reach = move |index: usize| {
-            let Some(images) = found.get_index(index).cloned() else { return Ok(None) };
-            for generator in &self.generators {
-                let mut next = images.clone();
-                compose(&mut next, generator);
-                if found.insert(next) {
-                    lease.grow(size_of_val(&images[..]) + 4 * size_of_val(&images))?;
-                }
-            }
-            Ok(Some(images))
-        };
-        (0..).map_while(move |index| reach(index).transpose())
+        generated_group(self.order.len(), self.generators, budget)
     }
 }
 

@@ -97,8 +97,8 @@ impl PictureBuilder {
     }
 
     fn mark_wins(&self, position: &Position, picture: &mut Picture) -> Result<()> {
-        let verdict = self.solver.verdict(position)?;
-        picture.caption.push(format!("{verdict}: {}", verdict.in_words(&position.names())).into());
+        let outcome = self.solver.outcome(position)?;
+        picture.caption.push(format!("{outcome}: {}", outcome.in_words(&position.names())).into());
         for &mover in position.movers() {
             let player = (!position.is_impartial()).then_some(mover);
             let whose = player.map_or(String::new(), |player| format!("{}'s ", position.name_of(player)));

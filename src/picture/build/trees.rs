@@ -51,8 +51,8 @@ pub fn game_tree(position: &Position, depth: usize, solver: &Solver) -> Result<P
     grow(position, (Branch::default(), None), depth, solver, &mut grown)?;
     // Solving comes last, so that a tree that is too large is refused at once.
     let solved = |(mut branch, chosen, position): (Branch, Option<Move>, Position)| {
-        let (verdict, script) = (solver.verdict(&position)?, brief(&position, SCRIPT_LENGTH));
-        branch.label = if script.contains('…') { verdict.to_string() } else { format!("{script}: {verdict}") };
+        let (outcome, script) = (solver.outcome(&position)?, brief(&position, SCRIPT_LENGTH));
+        branch.label = if script.contains('…') { outcome.to_string() } else { format!("{script}: {outcome}") };
         if let Some(chosen) = chosen {
             branch.is_winning = solver.wins_by(branch.player.unwrap_or(Player::Left), &chosen, &position)?;
         }

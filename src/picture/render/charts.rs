@@ -28,10 +28,13 @@ fn widest<'a>(texts: impl IntoIterator<Item = &'a String>) -> f64 {
 /// Evenly spaced heights, about `most` or fewer, from at or below the lowest reading to at or above the highest.
 pub fn levels(chart: &Chart, most: f64) -> Vec<(f64, String)> {
     let Some((low, high)) = chart.extremes() else { return Vec::new() };
-    if let ChartValue::Outcome(_) | ChartValue::Draw = low {
-        let draw = chart.cells.iter().flatten().find(|reading| matches!(reading, ChartValue::Draw)).cloned();
-        let all = ChartValue::OUTCOMES.map(ChartValue::Outcome).into_iter().chain(draw);
-        let mut all: Vec<_> = all.map(|reading| (reading.height(), reading.text())).collect();
+    if let ChartValue::Outcome(_) = low {
+        let occurs = |outcome: Outcome| {
+            chart.cells.iter().flatten().any(|cell| matches!(cell, ChartValue::Outcome(own) if *own == outcome))
+        };
+        let shown = Outcome::ALL.into_iter().filter(|&outcome| !outcome.has_draw() || occurs(outcome));
+        let mut all: Vec<_> =
+            shown.map(|outcome| (ChartValue::Outcome(outcome).height(), outcome.to_string())).collect();
         all.sort_by(|a, b| a.0.total_cmp(&b.0));
         return all.into_iter().filter(|level| (low.height()..=high.height()).contains(&level.0)).collect();
     }
@@ -98,8 +101,10 @@ pub fn heat_map(chart: &Chart) -> Scene {
             _ if reading.is_zero() => Paint(Color::Orange, 0.6),
             ChartValue::Outcome(Outcome::N) => Paint(Color::Ink, 0.06),
             ChartValue::Outcome(Outcome::L) => Paint(Color::Blue, 0.35),
+            ChartValue::Outcome(Outcome::LD | Outcome::DL) => Paint(Color::Blue, 0.15),
+            ChartValue::Outcome(Outcome::D) => Paint(Color::Ink, 0.3),
+            ChartValue::Outcome(Outcome::RD | Outcome::DR) => Paint(Color::Red, 0.35),
             ChartValue::Outcome(_) => Paint(Color::Red, 0.75),
-            ChartValue::Draw => Paint(Color::Ink, 0.3),
             ChartValue::Number(..) => Paint(Color::Blue, 0.06 + strength * if is_labelled { 0.6 } else { 0.9 }),
         };
         let dot = Shape::boxed(at, half * 0.5, half.x * 0.5, None, Some(INK));

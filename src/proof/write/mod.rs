@@ -8,9 +8,9 @@ mod text;
 use super::audit::{Answer, Checker, Step};
 use super::twins::Twins;
 use crate::base::{Count, Error, ErrorKind, Result};
-use crate::cgt::{Player, Verdict};
+use crate::cgt::{Outcome, Player};
 use crate::games::Position;
-use crate::solve::{Solver, no_outcome};
+use crate::solve::Solver;
 use std::fmt::Write;
 
 /// How much text is handed on at a time.
@@ -39,13 +39,12 @@ impl Answer {
             Self::Score(first, _) => solver.score(position, first).map(|score| Self::Score(first, score)),
             Self::Winner(first, _) => solver.winner(position, first).map(|winner| Self::Winner(first, winner)),
             Self::Outcome(_) => {
-                match solver.verdict(position)? {
-                    verdict if verdict == Verdict::DRAWN || verdict.outcome().is_some() => {
-                        Ok(Self::Outcome(verdict.winners))
-                    }
-                    verdict => Err(no_outcome(position, verdict)
-                        .with_advice("prove each start, with `of: \"winner\"` and `first:`")),
+                let outcome = solver.outcome(position)?;
+                if outcome.has_draw() && outcome != Outcome::D {
+                    return Err(Error::mistake(format!("a proof cannot claim the outcome {outcome}"))
+                        .with_advice("prove each start, with `of: \"winner\"` and `first:`"));
                 }
+                Ok(Self::Outcome(outcome.winners()))
             }
         }
     }

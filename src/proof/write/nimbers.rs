@@ -9,6 +9,7 @@ use crate::games::{Heaps, Move};
 use crate::proof::audit::{Choice, MOST_REFUTED, Part, Split, Step, members};
 use crate::proof::twins::{Colored, isomorphism};
 use crate::proof::witnesses;
+use crate::solve::engines::kayles::questions::{component_has_nimber, nimber_of_component};
 use dashu_base::BitTest;
 use itertools::Itertools;
 use smallvec::SmallVec;
@@ -208,7 +209,7 @@ impl Writer<'_> {
         match &largest {
             Part::Kayles { board, left } if !self.checker.parts.kayles_board(*board).is_misere => {
                 let (game, vertices) = (&self.checker.parts.kayles_board(*board).whole, members(left).collect());
-                self.solver.component_has_nimber(game, vertices, &needed)
+                component_has_nimber(game, vertices, &needed, self.solver)
             }
             _ => self.solver.has_nimber(&self.checker.parts.position(&largest), &needed),
         }
@@ -225,9 +226,11 @@ impl Writer<'_> {
     /// Asks the solver for the nimber of a part.
     fn nimber_of(&self, part: &Part) -> Result<Count> {
         match part {
-            Part::Kayles { board, left } if !self.checker.parts.kayles_board(*board).is_misere => {
-                self.solver.nimber_of_component(&self.checker.parts.kayles_board(*board).whole, members(left).collect())
-            }
+            Part::Kayles { board, left } if !self.checker.parts.kayles_board(*board).is_misere => nimber_of_component(
+                &self.checker.parts.kayles_board(*board).whole,
+                members(left).collect(),
+                self.solver,
+            ),
             _ => self.solver.nimber(&self.checker.parts.position(part)),
         }
     }

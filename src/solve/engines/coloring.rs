@@ -1,12 +1,11 @@
 //! Col and Snort as placement games: each vertex is a move for Left and a move for Right.
 
-use super::generic::Generic;
 use super::placement::{MOST_MOVES, Placement, PlacementGame, placement_game};
-use crate::base::{Budget, Count, Result};
+use crate::base::{Budget, Result};
 use crate::cgt::{Canonical, Player};
 use crate::games::{Coloring, ColoringRules, Move};
 use crate::graph::connected_sets;
-use crate::solve::engine::{Case, Engine, Method};
+use crate::solve::solver::{Answer, Case, Method, Question, Wanted};
 use itertools::Itertools;
 use std::cmp::Reverse;
 
@@ -110,44 +109,31 @@ impl SplitPosition {
     }
 }
 
-impl Engine for Coloring {
-    fn method(&self, case: Case<'_>) -> Result<Method> {
-        let name = if self.is_valued(case.budget()) {
-            "adding the values of components"
-        } else {
-            "search, with values for small components"
-        };
-        Ok(Method { name, engine: "coloring" })
-    }
-
-    fn wins(&self, case: Case<'_>, first: Player) -> Result<bool> {
-        self.split(case)?.map_or_else(|| Generic.wins(case, first), |split| split.wins(case, first))
-    }
-
-    fn nimber(&self, _: Case<'_>) -> Result<Count> {
-        Err(crate::solve::no_nimber())
-    }
-
-    fn value(&self, case: Case<'_>) -> Result<Canonical> {
-        let regions = self.regions();
-        if regions.iter().any(|moves| moves.len() > MOST_MOVES) {
-            Generic.value(case)
-        } else {
-            self.value_of(case, &regions)
-        }
-    }
-
-    fn free_value(&self, case: Case<'_>) -> Result<Option<Canonical>> {
-        self.is_valued(case.budget()).then(|| self.value(case)).transpose()
-    }
-
-    fn winning_move(&self, case: Case<'_>, player: Player) -> Result<Option<Move>> {
-        if let Some(split) = self.split(case)? {
-            let vertex = split.winning_vertex(case, player)?;
-            if vertex.is_some() || !split.wins(case, player)? {
-                return Ok(vertex.map(Move::Choice));
+pub fn answer(case: Case<'_>, question: &Question) -> Result<Option<Answer>> {
+    let Some(game) = case.position.downcast::<Coloring>() else { return Ok(None) };
+    let is_valued = || game.is_valued(case.budget());
+    Ok(Some(match *question {
+        Question::Method if is_valued() => Answer::Method(Method::new("adding the values of components", "coloring")),
+        Question::Method => Answer::Method(Method::new("search, with values for small components", "coloring")),
+        Question::FreeValue if is_valued() => Answer::FreeValue(Some(case.solver.value(case.position)?)),
+        Question::Value => {
+            let regions = game.regions();
+            if regions.iter().any(|moves| moves.len() > MOST_MOVES) {
+                return Ok(None);
             }
+            Answer::Value(game.value_of(case, &regions)?)
         }
-        case.position.find_move(player, case.budget(), |to| Ok(!case.solver.wins(to, player.opponent())?))
-    }
+        Question::Winner(first) if let Some(split) = game.split(case)? => {
+            Answer::won_by(first, split.wins(case, first)?)
+        }
+        Question::WinningMoves(player, Wanted::One) if let Some(split) = game.split(case)? => {
+            let vertex = split.winning_vertex(case, player)?;
+            if vertex.is_none() && split.wins(case, player)? {
+                // The winning move is in a small region, and is found by trying each.
+                return Ok(None);
+            }
+            Answer::moves(vertex.map(Move::Choice))
+        }
+        _ => return Ok(None),
+    }))
 }

@@ -1,18 +1,33 @@
-//! What each family of games adds to the kernel: its packed state, keys, order of moves and theorems.
+//! The specialists. Each adds to the kernel what is known about one family of games: its theorems, its packed state,
+//! its keys and its order of moves. `sum.rs` is a short one to read first.
 
-pub mod coloring;
-pub mod compiled;
-pub mod cyclic;
-pub mod generic;
+mod coloring;
+pub mod cop_number;
 pub mod heaps;
 pub mod kayles;
-pub mod misere;
-pub mod named;
-pub mod neighboring;
-pub mod occupation;
+mod misere;
+mod named;
+mod neighboring;
+mod occupation;
 pub mod placement;
-pub mod positional;
-pub mod scores;
-pub mod scripted;
-pub mod sum;
-pub mod token;
+mod positional;
+mod sum;
+mod token;
+
+use super::solver::Engine;
+
+/// Where two take the same position, the earlier is asked first.
+pub const SPECIALISTS: &[Engine] = &[
+    sum::answer,
+    heaps::answer,
+    named::answer_by_value,
+    named::answer_by_negation,
+    token::answer,
+    misere::sums::answer,
+    kayles::answer,
+    misere::answer,
+    neighboring::answer,
+    coloring::answer,
+    occupation::answer,
+    positional::answer,
+];

@@ -1,11 +1,15 @@
-//! Sums, solved by parts: nimbers add by xor, and other values by arithmetic.
+//! Sums, solved by their parts.
+//!
+//! In normal play each part can be replaced by its value, and values add (Conway). For impartial parts that is the xor of
+//! their nimbers (Sprague and Grundy). The hardest part is spared its own value where possible: it is only asked whether
+//! it balances the others.
 
-use super::generic::value_if_within_limits;
 use crate::base::text::abbreviated;
 use crate::base::{Count, Result, TextTable};
 use crate::cgt::{Canonical, Player};
 use crate::games::{Flow, Heaps, Move, Named, Position, Sum};
-use crate::solve::engine::{Case, Engine, Method};
+use crate::solve::plain::value_if_within_limits;
+use crate::solve::solver::{Answer, Case, Method, Question, Solver, Wanted};
 use dashu_ratio::RBig;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
@@ -15,46 +19,58 @@ const SCRIPTED_NESTING: usize = 4;
 /// Parts with more moves than this look equally hard.
 const COUNTED_MOVES: usize = 256;
 
-fn within(part: usize) -> impl Fn(Move) -> Move {
-    move |inner| Move::Within(part, Box::new(inner))
+pub fn answer(case: Case<'_>, question: &Question) -> Result<Option<Answer>> {
+    let Some(sum) = case.position.downcast::<Sum>() else { return Ok(None) };
+    let parts = Parts { parts: sum.parts(), solver: case.solver };
+    let is_impartial = case.position.is_impartial();
+    Ok(Some(match question {
+        Question::Method if is_impartial => {
+            Answer::Method(Method::new("adding the nimbers of its parts (Sprague and Grundy)", "sums"))
+        }
+        Question::Method => Answer::Method(Method::new("adding the values of its parts", "sums")),
+        Question::Witness => Answer::Witness(vec![parts.table(&case.solver.value(case.position)?)?]),
+
+        Question::Nimber => Answer::Nimber(parts.nimber()?),
+        Question::HasNimber(nimber) => Answer::Truth(parts.has_nimber(nimber)?),
+        Question::MovesToNimber(nimber, Wanted::One) => Answer::moves(parts.move_to_nimber(nimber)?),
+        Question::MovesToNimber(nimber, Wanted::All) => Answer::Moves(parts.moves_to_nimber(nimber)?),
+        Question::FreeValue if is_impartial => Answer::FreeValue(parts.free_nimber()?.map(Canonical::nimber)),
+
+        Question::Winner(first) => Answer::won_by(*first, parts.wins(*first)?),
+        Question::Value => Answer::Value(parts.total(sum.parts())?),
+        Question::WinningMoves(player, wanted) => Answer::Moves(parts.winning_moves(*player, *wanted)?),
+        Question::FreeValue if parts.has_free_values()? => value_if_within_limits(case)?,
+        _ => return Ok(None),
+    }))
 }
 
-fn short_script(part: &Position, case: Case<'_>) -> Result<String> {
-    if part.nesting() > SCRIPTED_NESTING { Ok(part.ruleset().to_owned()) } else { part.script(case.budget()) }
+struct Parts<'a> {
+    parts: &'a [Position],
+    solver: &'a Solver,
 }
 
-/// How much of a game is left to play: the sites of its board that are not used up, or else its moves.
-fn extent(part: &Position, case: Case<'_>) -> Result<usize> {
-    let Some(board) = part.on_board() else {
-        return Ok(case.solver.first_options(part, Player::Left, COUNTED_MOVES)?.len());
-    };
-    Ok(match board.is_played_on_edges() {
-        true => (0..board.graph().edge_count()).filter(|&edge| !board.edge_contents(edge).is_spent).count(),
-        false => (0..board.graph().vertex_count()).filter(|&vertex| !board.vertex_contents(vertex).is_spent).count(),
-    })
+/// The part of an impartial sum that looks hardest, and the xor of the nimbers of the others.
+struct Hardest {
+    index: usize,
+    others: Count,
 }
 
-fn total(case: Case<'_>, parts: &[Position]) -> Result<Canonical> {
-    parts.iter().try_fold(Canonical::ZERO, |total, part| case.solver.values().add(&total, &case.solver.value(part)?))
+fn within(part: usize, inner: Move) -> Move {
+    Move::Within(part, Box::new(inner))
 }
 
-/// Whether the opponent of `player`, moving first, gets a number strictly in their favour.
-fn is_hopeless(value: &Canonical, player: Player) -> bool {
-    let (left_stop, right_stop) = value.stops();
-    if player == Player::Left { right_stop < RBig::ZERO } else { left_stop > RBig::ZERO }
-}
-
-impl Sum {
-    /// The impartial parts that are left when identical ones cancel in pairs. The second player wins a pair by
-    /// copying each move, but only if play in it ends.
-    fn unpaired(&self, case: Case<'_>) -> Result<Vec<usize>> {
+/// Impartial sums.
+impl Parts<'_> {
+    /// The parts that are left when identical ones cancel in pairs. The second player wins a pair by copying each move,
+    /// but only if play in it ends.
+    fn unpaired(&self) -> Result<Vec<usize>> {
         let mut copies = IndexMap::<&Position, Vec<usize>, FxBuildHasher>::default();
-        for (index, part) in self.parts().iter().enumerate() {
+        for (index, part) in self.parts.iter().enumerate() {
             copies.entry(part).or_default().push(index);
         }
         let mut unpaired = Vec::new();
         for (part, mut indices) in copies {
-            if indices.len() > 1 && case.solver.is_known_to_end(part)? {
+            if indices.len() > 1 && self.solver.is_known_to_end(part)? {
                 indices.drain(..indices.len() / 2 * 2);
             }
             unpaired.extend(indices);
@@ -63,178 +79,210 @@ impl Sum {
         Ok(unpaired)
     }
 
-    fn xor(&self, case: Case<'_>, parts: &[usize]) -> Result<Count> {
-        parts.iter().try_fold(Count::ZERO, |xor, &part| Ok(xor ^ case.solver.nimber(&self.parts()[part])?))
-    }
-
-    /// The part that looks hardest, and the nimber that it needs for the sum to have `total`.
-    /// The more of it is left to play, the harder a part looks; of equals, the last.
-    fn hardest(&self, case: Case<'_>, total: &Count) -> Result<Option<(usize, Count)>> {
-        let mut parts = self.unpaired(case)?;
-        let is_searched = |part: &Position| part.downcast::<Heaps>().is_none() && part.downcast::<Named>().is_none();
-        let mut searched: Vec<usize> = parts.iter().copied().filter(|&at| is_searched(&self.parts()[at])).collect();
-        if searched.len() > 1 {
-            searched.sort_by_cached_key(|&at| extent(&self.parts()[at], case).unwrap_or(0));
+    fn xor(&self, indices: &[usize]) -> Result<Count> {
+        let mut xor = Count::ZERO;
+        for &index in indices {
+            xor ^= self.solver.nimber(&self.parts[index])?;
         }
-        let Some(&hardest) = searched.last().or(parts.last()) else { return Ok(None) };
-        parts.retain(|&part| part != hardest);
-        Ok(Some((hardest, self.xor(case, &parts)? ^ total)))
+        Ok(xor)
     }
 
-    /// The last part is compared with the others, which costs far less than adding it.
-    fn wins_by_values(&self, case: Case<'_>, first: Player) -> Result<bool> {
-        let (others, last) = self.parts().split_at(self.parts().len() - 1);
-        let (others, last) = (total(case, others)?, total(case, last)?);
-        case.solver.values().with(|arithmetic| {
-            let balance = arithmetic.negate(&last)?;
-            Ok(!arithmetic.prefers(first.opponent(), &others, &balance)?)
+    fn nimber(&self) -> Result<Count> {
+        self.xor(&self.unpaired()?)
+    }
+
+    /// The more of it is left to play, the harder a part looks; of equals, the last. If all parts cancel there is none.
+    fn hardest(&self) -> Result<Option<Hardest>> {
+        let mut unpaired = self.unpaired()?;
+        let needs_search = |part: &Position| part.downcast::<Heaps>().is_none() && part.downcast::<Named>().is_none();
+        let mut searched = unpaired.clone();
+        searched.retain(|&index| needs_search(&self.parts[index]));
+        if searched.len() > 1 {
+            // A mistake in the rules is left for the search to report.
+            searched.sort_by_cached_key(|&index| self.extent(&self.parts[index]).unwrap_or(0));
+        }
+        let Some(&index) = searched.last().or(unpaired.last()) else { return Ok(None) };
+        unpaired.retain(|&other| other != index);
+        Ok(Some(Hardest { index, others: self.xor(&unpaired)? }))
+    }
+
+    /// How much of a game is left to play: the sites of its board that are not used up, or else its moves.
+    fn extent(&self, part: &Position) -> Result<usize> {
+        let Some(board) = part.on_board() else {
+            return Ok(self.solver.first_options(part, Player::Left, COUNTED_MOVES)?.len());
+        };
+        let graph = board.graph();
+        Ok(if board.is_played_on_edges() {
+            (0..graph.edge_count()).filter(|&edge| !board.edge_contents(edge).is_spent).count()
+        } else {
+            (0..graph.vertex_count()).filter(|&vertex| !board.vertex_contents(vertex).is_spent).count()
         })
     }
 
-    /// The moves of `player` that win a partisan sum: the first, or `all`.
-    fn winning_by_values(&self, case: Case<'_>, player: Player, all: bool) -> Result<Vec<Move>> {
-        let (solver, values, mut winning) = (case.solver, case.solver.values(), Vec::new());
-        if !self.wins(case, player)? {
-            return Ok(winning);
-        }
-        let mut later = vec![Canonical::ZERO];
-        for part in self.parts()[1..].iter().rev() {
-            later.push(values.add(&later[later.len() - 1], &solver.value(part)?)?);
-        }
-        let mut earlier = Canonical::ZERO;
-        for ((index, part), later) in self.parts().iter().enumerate().zip(later.iter().rev()) {
-            let others = values.add(&earlier, later)?;
-            match others.as_nimber().filter(|_| part.is_impartial()) {
-                Some(nimber) if all => {
-                    winning.extend(solver.moves_to_nimber(part, &nimber)?.into_iter().map(within(index)))
-                }
-                Some(nimber) => winning.extend(solver.move_to_nimber(part, &nimber)?.map(within(index))),
-                // No infinitesimal makes up for that, and a heap may have too many options to try.
-                None if part.is_impartial() && is_hopeless(&others, player) => {}
-                None => {
-                    let balance = values.negate(&others)?;
-                    let _ = part.each_move(player, case.budget(), &mut |listed, option| {
-                        let value = solver.value(&option)?;
-                        let wins = values.with(|arithmetic| arithmetic.prefers(player, &value, &balance))?;
-                        winning.extend(wins.then(|| within(index)(listed)));
-                        Ok(if wins && !all { Flow::Break(()) } else { Flow::Continue(()) })
-                    })?;
-                }
-            }
-            if !all && !winning.is_empty() || index + 1 == self.parts().len() {
-                break;
-            }
-            earlier = values.add(&earlier, &solver.value(part)?)?;
-        }
-        Ok(winning)
-    }
-}
-
-impl Engine for Sum {
-    fn method(&self, case: Case<'_>) -> Result<Method> {
-        let name = match case.position.is_impartial() {
-            true => "adding the nimbers of its parts (Sprague and Grundy)",
-            false => "adding the values of its parts",
-        };
-        Ok(Method { name, engine: "sums" })
-    }
-
-    fn wins(&self, case: Case<'_>, first: Player) -> Result<bool> {
-        match case.position.is_impartial() {
-            true => Ok(!self.has_nimber(case, &Count::ZERO)?),
-            false => self.wins_by_values(case, first),
-        }
-    }
-
-    fn nimber(&self, case: Case<'_>) -> Result<Count> {
-        self.xor(case, &self.unpaired(case)?)
-    }
-
-    fn has_nimber(&self, case: Case<'_>, nimber: &Count) -> Result<bool> {
-        match self.hardest(case, nimber)? {
-            Some((part, needed)) => case.solver.has_nimber(&self.parts()[part], &needed),
+    fn has_nimber(&self, nimber: &Count) -> Result<bool> {
+        match self.hardest()? {
+            Some(Hardest { index, others }) => self.solver.has_nimber(&self.parts[index], &(others ^ nimber)),
             None => Ok(nimber.is_zero()),
         }
     }
 
-    fn value(&self, case: Case<'_>) -> Result<Canonical> {
-        if case.position.is_impartial() {
-            return self.nimber(case).map(Canonical::nimber);
-        }
-        total(case, self.parts())
+    /// The outcome takes the nimbers of all parts but the hardest, so the sum's is free if that one's is.
+    fn free_nimber(&self) -> Result<Option<Count>> {
+        let Some(Hardest { index, others }) = self.hardest()? else { return Ok(Some(Count::ZERO)) };
+        let own = self.solver.free_value(&self.parts[index])?.and_then(|value| value.as_nimber());
+        Ok(own.map(|own| own ^ others))
     }
 
-    fn free_value(&self, case: Case<'_>) -> Result<Option<Canonical>> {
-        if case.position.is_impartial()
-            && let Some((part, others)) = self.hardest(case, &Count::ZERO)?
+    fn move_to_nimber(&self, nimber: &Count) -> Result<Option<Move>> {
+        // A move in the hardest part can be found without that part's nimber.
+        if let Some(Hardest { index, others }) = self.hardest()?
+            && let Some(found) = self.solver.move_to_nimber(&self.parts[index], &(others ^ nimber))?
         {
-            let free = case.solver.ask(&self.parts()[part], |engine, case| engine.free_value(case))?;
-            return Ok(free.and_then(|value| value.as_nimber()).map(|nimber| Canonical::nimber(nimber ^ others)));
+            return Ok(Some(within(index, found)));
         }
-        for part in self.parts().iter().filter(|part| !part.is_impartial()) {
-            if case.solver.ask(part, |engine, case| engine.free_value(case))?.is_none() {
-                return Ok(None);
-            }
-        }
-        value_if_within_limits(self, case)
-    }
-
-    fn move_to_nimber(&self, case: Case<'_>, nimber: &Count) -> Result<Option<Move>> {
-        if let Some((part, needed)) = self.hardest(case, nimber)?
-            && let Some(found) = case.solver.move_to_nimber(&self.parts()[part], &needed)?
-        {
-            return Ok(Some(within(part)(found)));
-        }
-        if self.has_nimber(case, nimber)? {
+        if self.has_nimber(nimber)? {
             return Ok(None);
         }
-        let change = self.nimber(case)? ^ nimber;
-        let unpaired = self.unpaired(case)?;
-        // A part can always go down to a nimber, but seldom up.
-        let tries = unpaired.into_iter().map(|part| (part, true)).chain((0..self.parts().len()).map(|at| (at, false)));
-        for (part, only_down) in tries {
-            let own = case.solver.nimber(&self.parts()[part])?;
-            let needed = &own ^ &change;
-            if (needed < own || !only_down)
-                && let Some(found) = case.solver.move_to_nimber(&self.parts()[part], &needed)?
-            {
-                return Ok(Some(within(part)(found)));
+
+        // A part can always go down to a smaller nimber, but seldom up, so those that must go down are tried first.
+        let change = self.nimber()? ^ nimber;
+        let mut candidates = Vec::new();
+        for index in self.unpaired()? {
+            let own = self.solver.nimber(&self.parts[index])?;
+            if &own ^ &change < own {
+                candidates.push(index);
+            }
+        }
+        for index in candidates.into_iter().chain(0..self.parts.len()) {
+            let needed = self.solver.nimber(&self.parts[index])? ^ &change;
+            if let Some(found) = self.solver.move_to_nimber(&self.parts[index], &needed)? {
+                return Ok(Some(within(index, found)));
             }
         }
         Ok(None)
     }
 
-    fn moves_to_nimber(&self, case: Case<'_>, nimber: &Count) -> Result<Vec<Move>> {
-        let (change, mut found) = (self.nimber(case)? ^ nimber, Vec::new());
-        for (index, part) in self.parts().iter().enumerate().filter(|_| !change.is_zero()) {
-            let needed = case.solver.nimber(part)? ^ &change;
-            found.extend(case.solver.moves_to_nimber(part, &needed)?.into_iter().map(within(index)));
+    fn moves_to_nimber(&self, nimber: &Count) -> Result<Vec<Move>> {
+        let change = self.nimber()? ^ nimber;
+        let mut found = Vec::new();
+        if change.is_zero() {
+            return Ok(found);
+        }
+        for (index, part) in self.parts.iter().enumerate() {
+            let needed = self.solver.nimber(part)? ^ &change;
+            for inner in self.solver.moves_to_nimber(part, &needed, Wanted::All)? {
+                found.push(within(index, inner));
+            }
         }
         Ok(found)
     }
+}
 
-    fn winning_move(&self, case: Case<'_>, player: Player) -> Result<Option<Move>> {
-        match case.position.is_impartial() {
-            true => self.move_to_nimber(case, &Count::ZERO),
-            false => Ok(self.winning_by_values(case, player, false)?.pop()),
+/// Partisan sums.
+impl Parts<'_> {
+    fn total(&self, parts: &[Position]) -> Result<Canonical> {
+        let mut total = Canonical::ZERO;
+        for part in parts {
+            total = self.solver.values().add(&total, &self.solver.value(part)?)?;
         }
+        Ok(total)
     }
 
-    fn winning_moves(&self, case: Case<'_>, player: Player) -> Result<Vec<Move>> {
-        match case.position.is_impartial() {
-            true => self.moves_to_nimber(case, &Count::ZERO),
-            false => self.winning_by_values(case, player, true),
-        }
+    /// The last part is compared with the others, which costs far less than adding it.
+    fn wins(&self, first: Player) -> Result<bool> {
+        let (others, last) = self.parts.split_at(self.parts.len() - 1);
+        let others = self.total(others)?;
+        let last = self.total(last)?;
+        self.solver.values().with(|arithmetic| {
+            let balance = arithmetic.negate(&last)?;
+            Ok(!arithmetic.prefers(first.opponent(), &others, &balance)?)
+        })
     }
 
-    fn witness(&self, case: Case<'_>) -> Result<Vec<TextTable>> {
-        let total = self.value(case)?.abbreviated(60);
-        let mut sheet =
-            TextTable::new(format!("the values of the parts add up to {total}"), &["part", "game", "value"]);
-        for (index, part) in self.parts().iter().enumerate() {
-            let (script, value) = (short_script(part, case)?, case.solver.value(part)?);
-            sheet.push(|| vec![(index + 1).to_string(), abbreviated(&script, 60), value.abbreviated(60)]);
+    fn has_free_values(&self) -> Result<bool> {
+        for part in self.parts.iter().filter(|part| !part.is_impartial()) {
+            if self.solver.free_value(part)?.is_none() {
+                return Ok(false);
+            }
         }
-        Ok(vec![sheet])
+        Ok(true)
+    }
+
+    fn winning_moves(&self, player: Player, wanted: Wanted) -> Result<Vec<Move>> {
+        let values = self.solver.values();
+        let mut winning = Vec::new();
+        if !self.wins(player)? {
+            return Ok(winning);
+        }
+        // For each part, from the last, the sum of those after it.
+        let mut later = vec![Canonical::ZERO];
+        for part in self.parts[1..].iter().rev() {
+            later.push(values.add(&later[later.len() - 1], &self.solver.value(part)?)?);
+        }
+        let mut earlier = Canonical::ZERO;
+        for (index, later) in later.iter().rev().enumerate() {
+            if index > 0 {
+                earlier = values.add(&earlier, &self.solver.value(&self.parts[index - 1])?)?;
+            }
+            let others = values.add(&earlier, later)?;
+            for inner in self.winning_moves_beside(&self.parts[index], &others, player, wanted)? {
+                winning.push(within(index, inner));
+            }
+            if wanted.is_met_by(winning.len()) {
+                break;
+            }
+        }
+        Ok(winning)
+    }
+
+    /// The moves in `part` that win its sum with `others`.
+    fn winning_moves_beside(
+        &self,
+        part: &Position,
+        others: &Canonical,
+        player: Player,
+        wanted: Wanted,
+    ) -> Result<Vec<Move>> {
+        if part.is_impartial() {
+            if let Some(nimber) = others.as_nimber() {
+                return self.solver.moves_to_nimber(part, &nimber, wanted);
+            }
+            // No infinitesimal makes up for a number, and a heap may have too many options to try.
+            if is_hopeless(others, player) {
+                return Ok(Vec::new());
+            }
+        }
+        let values = self.solver.values();
+        let balance = values.negate(others)?;
+        let mut winning = Vec::new();
+        let _ = part.each_move(player, self.solver.budget(), &mut |listed, option| {
+            let value = self.solver.value(&option)?;
+            if values.with(|arithmetic| arithmetic.prefers(player, &value, &balance))? {
+                winning.push(listed);
+            }
+            Ok(if wanted.is_met_by(winning.len()) { Flow::Break(()) } else { Flow::Continue(()) })
+        })?;
+        Ok(winning)
+    }
+
+    fn table(&self, total: &Canonical) -> Result<TextTable> {
+        let title = format!("the values of the parts add up to {}", total.abbreviated(60));
+        let mut table = TextTable::new(title, &["part", "game", "value"]);
+        for (index, part) in self.parts.iter().enumerate() {
+            let is_deep = part.nesting() > SCRIPTED_NESTING;
+            let script = if is_deep { part.ruleset().to_owned() } else { part.script(self.solver.budget())? };
+            let value = self.solver.value(part)?;
+            table.push(|| vec![(index + 1).to_string(), abbreviated(&script, 60), value.abbreviated(60)]);
+        }
+        Ok(table)
+    }
+}
+
+/// Whether the opponent of `player`, moving first, gets a number strictly in their favour.
+fn is_hopeless(value: &Canonical, player: Player) -> bool {
+    let (left_stop, right_stop) = value.stops();
+    match player {
+        Player::Left => right_stop < RBig::ZERO,
+        Player::Right => left_stop > RBig::ZERO,
     }
 }

@@ -1,8 +1,8 @@
 //! One-word keys for states that cannot be packed into words.
 
-use crate::base::{Budget, Memo};
+use crate::base::{Budget, Memo, lock};
 use std::hash::Hash;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 /// Numbers states from 1. When memory is short it forgets them all. No number is used twice, so the table only misses.
 /// A cycle whose states are renumbered each time round goes unnoticed, and ends at a limit.
@@ -18,18 +18,18 @@ impl<State: Clone + Eq + Hash> Interner<State> {
     }
 
     pub fn knows(&self, state: &State) -> bool {
-        self.known.lock().unwrap_or_else(PoisonError::into_inner).0.contains_key(state)
+        lock(&self.known).0.contains_key(state)
     }
 
     /// A number that no state has or will have.
     pub fn unused_number(&self) -> u64 {
-        let (_, last) = &mut *self.known.lock().unwrap_or_else(PoisonError::into_inner);
+        let (_, last) = &mut *lock(&self.known);
         *last += 1;
         *last
     }
 
     pub fn number(&self, state: &State) -> u64 {
-        let (numbers, last) = &mut *self.known.lock().unwrap_or_else(PoisonError::into_inner);
+        let (numbers, last) = &mut *lock(&self.known);
         numbers.get(state).copied().unwrap_or_else(|| {
             *last += 1;
             // A state that there is no room for gets a new number each time.

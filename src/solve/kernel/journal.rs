@@ -13,8 +13,8 @@ use super::marks::mark;
 use super::search::Search;
 use super::table::Key;
 use crate::base::digest::Digest;
-use crate::base::{Budget, Result};
-use crate::solve::store::{Log, LogKind, Question, Store, add_record, each_record, exchange_interval, lock};
+use crate::base::{Budget, Result, lock};
+use crate::solve::store::{Log, LogKind, OpenQuestion, Store, add_record, each_record, exchange_interval};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
@@ -83,7 +83,7 @@ struct Others {
 }
 
 impl Journal {
-    pub fn new(name: Digest, question: &Question) -> Self {
+    pub fn new(name: Digest, question: &OpenQuestion) -> Self {
         let (store, log) = (question.store.clone(), question.store.log(LogKind::Search, name));
         Self { name, log, store, entries: 0.into(), next_reading: Mutex::default(), others: Mutex::default() }
     }

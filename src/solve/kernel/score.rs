@@ -125,11 +125,6 @@ impl<Scratch: Send> ScoreSearch<Scratch> {
         }
     }
 
-    /// How many positions it has searched.
-    pub fn positions(&self) -> u64 {
-        self.0.positions()
-    }
-
     /// Bounds that settle `target`.
     fn bounds<S>(&self, space: &S, root: &S::State, target: Score, budget: &Budget) -> Result<Bounds>
     where

@@ -2,17 +2,17 @@
 
 use super::journal::{Entries, Journal};
 use super::marks::mark;
-use super::nimber::Hints;
+use super::hints::Hints;
 use super::space::Space;
 use super::table::{EntrySize, Table};
 use super::team::{NodeCounter, Team};
 use super::worker::recording::Recording;
 use super::worker::{Halt, Settles, Worker};
-use crate::base::{Budget, Result};
-use crate::solve::store::{Question, left_to_shards, lock};
+use crate::base::{Budget, Result, lock};
+use crate::solve::store::{LeftTo, OpenQuestion};
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 /// It does not hold its space, which may therefore borrow. See `Space` for what it keeps.
 pub struct Search<Scratch> {
@@ -58,7 +58,7 @@ impl<Scratch: Send> Search<Scratch> {
 
         // 1. Search alone, since most questions are small.
         let alone = budget.tuning().batches_alone as u64 * S::POSITIONS_PER_CHECK;
-        let (question, has_team) = (Question::current(), S::USES_THREADS && budget.threads() > 1);
+        let (question, has_team) = (OpenQuestion::of(budget), S::USES_THREADS && budget.threads() > 1);
         let allowance = match question {
             Some(_) => budget.tuning().positions_unrecorded as u64,
             None if has_team => alone,
@@ -79,7 +79,7 @@ impl<Scratch: Send> Search<Scratch> {
             journal.read(self, entries, budget)?;
         } else if question.as_ref().is_some_and(|question| question.falls_to_another_shard()) {
             return work_alone(budget.tuning().batches_in_every_shard as u64 * S::POSITIONS_PER_CHECK, None)?
-                .ok_or_else(left_to_shards);
+                .ok_or_else(|| LeftTo::OtherShards.to_error());
         }
         if !has_team {
             return Ok(work_alone(u64::MAX, recording.as_ref())?.expect("nothing pauses a thread that is alone"));
@@ -112,7 +112,7 @@ impl<Scratch: Send> Search<Scratch> {
     }
 
     /// The journal of `space`, if it has a name.
-    fn journal(&self, space: &impl Space, entries: &dyn Entries, question: &Question) -> Option<Arc<Journal>> {
+    fn journal(&self, space: &impl Space, entries: &dyn Entries, question: &OpenQuestion) -> Option<Arc<Journal>> {
         let mut name = question.store.for_this_build();
         name.item((std::any::type_name_of_val(space), entries.driver(), space.key_words()));
         let name = space.identify(&mut name).then(|| name.digest())?;
@@ -151,6 +151,6 @@ impl<Scratch: Send> Search<Scratch> {
     }
 
     fn idle(&self) -> MutexGuard<'_, Vec<Box<Scratch>>> {
-        self.idle.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.idle)
     }
 }

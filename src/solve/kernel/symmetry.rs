@@ -1,14 +1,12 @@
 //! The symmetries of a board: twins, which can trade places alone, and automorphisms, which move the whole.
 
 use crate::base::{Bits, Budget, Result};
-use crate::graph::{Network, Permutation, compose};
-use indexmap::IndexSet;
+use crate::graph::Network;
 use itertools::Itertools;
-use rustc_hash::FxBuildHasher;
 
 /// A larger group costs more to try than it saves.
 const MOST_AUTOMORPHISMS: usize = 32;
-/// So do the tables of a wider board.
+/// On a board of more words, the tables that apply an automorphism cost more than they save.
 const MOST_WORDS_PERMUTED: usize = 4;
 
 pub struct Automorphism<const WORDS: usize> {
@@ -77,7 +75,8 @@ impl<const WORDS: usize> Symmetries<WORDS> {
         }
         let edges = (0..order).array_combinations().filter(|&[tail, head]| near[tail as usize].has(head));
         let network = Network::new(false, colors, edges.map(|[tail, head]| (tail as usize, head as usize, 0)));
-        let group = some_products(order, &network.symmetry(budget)?.generators, MOST_AUTOMORPHISMS);
+        let group: Vec<Vec<u32>> =
+            network.symmetry(budget)?.automorphisms(budget).take(MOST_AUTOMORPHISMS).try_collect()?;
         Ok(Self { automorphisms: group.into_iter().skip(1).map(Automorphism::new).collect(), twins })
     }
 
@@ -95,19 +94,4 @@ impl<const WORDS: usize> Symmetries<WORDS> {
     pub fn least_image(&self, set: Bits<WORDS>) -> Bits<WORDS> {
         self.automorphisms.iter().map(|automorphism| automorphism.image(set)).fold(set, Bits::min)
     }
-}
-
-/// The identity, and then the shortest products of the generators, `most` in all.
-pub fn some_products(order: u32, generators: &[Permutation], most: usize) -> Vec<Vec<u32>> {
-    let mut group = IndexSet::<_, FxBuildHasher>::from_iter([(0..order).collect_vec()]);
-    let mut done = 0;
-    while done < group.len() && group.len() < most {
-        for generator in generators {
-            let mut product = group[done].clone();
-            compose(&mut product, generator);
-            group.insert(product);
-        }
-        done += 1;
-    }
-    group.into_iter().take(most).collect()
 }

@@ -7,7 +7,7 @@ mod recent;
 pub(super) mod recording;
 
 use super::marks::mark;
-use super::nimber::Hints;
+use super::hints::Hints;
 use super::search::Search;
 use super::space::Space;
 use super::table::{Key, Table};

@@ -4,24 +4,23 @@
 //! everything that gives it its meaning, so nothing in a store is ever changed. An answer that has turned out to be
 //! unreliable is passed over: see `retractions.rs`.
 
-mod answers;
+mod open_question;
 mod records;
-mod retractions;
+pub mod retractions;
 mod shard;
 #[cfg(test)]
 mod tests;
 
-pub use answers::Question;
+pub use open_question::OpenQuestion;
 pub use records::{Results, add_record, each_record};
-pub use shard::{Shard, as_case, is_left_to_shards, is_within_case, left_to_shards};
+pub use shard::{LeftTo, Shard};
 
-use super::Solver;
 use crate::base::digest::{Digest, Digester};
-use crate::base::{Budget, Error, Result};
+use crate::base::{Budget, Error, Result, lock};
 use crate::games::Position;
 use rustc_hash::FxHashMap;
 use shard::Roster;
-use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError};
+use std::sync::{Arc, Mutex, Once};
 use std::time::Duration;
 
 /// What a log holds.
@@ -75,8 +74,8 @@ pub type Identify = fn(&Position) -> Option<PositionNames>;
 
 pub struct Store {
     storage: Arc<dyn Storage>,
-    identify: Identify,
-    shard: Option<Shard>,
+    pub identify: Identify,
+    pub shard: Option<Shard>,
     /// The notice that answers are being worked out again is given once.
     retraction_notice: Once,
     roster: Mutex<Option<Roster>>,
@@ -97,6 +96,14 @@ impl Store {
 
     pub fn now(&self) -> Duration {
         self.storage.now()
+    }
+
+    pub fn give_retraction_notice(&self) {
+        self.retraction_notice.call_once(|| {
+            let notice = "some answers that an earlier release stored may be wrong, and are worked out again";
+            let advice = "ngame's CHANGELOG.md says which; nothing in the store is deleted";
+            self.storage.warn(Error::mistake(notice).with_advice(advice));
+        });
     }
 
     /// The start of the name of a log that only this build can read.
@@ -120,24 +127,4 @@ impl Store {
         opened.insert((kind, name), results.clone());
         Ok(results)
     }
-}
-
-impl Solver {
-    /// A solver that keeps its work in `store`. One that is made from it for a second opinion does not.
-    pub fn with_store(&self, store: Option<Arc<Store>>) -> Self {
-        Self { store, ..self.clone() }
-    }
-
-    pub fn store(&self) -> Option<&Arc<Store>> {
-        self.store.as_ref()
-    }
-
-    /// The means that it may use. They are part of the name of a result, so that one way can still check another.
-    pub fn means(&self) -> [u8; 2] {
-        [self.strategy as u8, self.rules as u8]
-    }
-}
-
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

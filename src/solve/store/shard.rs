@@ -2,17 +2,11 @@
 //!
 //! Only the outermost work is shared: the cases of a sweep, or else the subproblems of a question.
 
-use super::{Log, LogKind, Store, add_record, each_record, lock};
+use super::{Log, LogKind, Store, add_record, each_record};
 use crate::base::digest::Digester;
-use crate::base::error::Reason;
-use crate::base::{Budget, Error, Result};
+use crate::base::{Budget, Error, Result, lock};
 use rustc_hash::FxHashSet;
-use std::cell::Cell;
 use std::sync::Arc;
-
-thread_local! {
-    static IS_WITHIN_CASE: Cell<bool> = const { Cell::new(false) };
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shard {
@@ -32,25 +26,23 @@ impl Shard {
     }
 }
 
-/// Runs work that no other shard has a part in.
-pub fn as_case<T>(work: impl FnOnce() -> T) -> T {
-    let outer = IS_WITHIN_CASE.replace(true);
-    let result = work();
-    IS_WITHIN_CASE.set(outer);
-    result
+/// Why a shard leaves a statement unfinished. This is the reason of an `Error`, and no fault.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LeftTo {
+    /// It has done its share.
+    OtherShards,
+    /// It has come to a file that only the last run writes.
+    LastRun,
 }
 
-pub fn is_within_case() -> bool {
-    IS_WITHIN_CASE.get() || rayon::current_thread_index().is_some()
-}
-
-/// How a shard leaves a statement that it has done its share of.
-pub fn left_to_shards() -> Error {
-    Error::because(Reason::LeftToShards)
-}
-
-pub fn is_left_to_shards(error: &Error) -> bool {
-    matches!(error.reason(), Some(Reason::LeftToShards | Reason::LeftToLastRun))
+impl LeftTo {
+    pub fn to_error(self) -> Error {
+        let message = match self {
+            Self::OtherShards => "the rest is left to the other shards",
+            Self::LastRun => "the rest is left to the last run",
+        };
+        Error::stopped(message, self)
+    }
 }
 
 /// The shards that have started on one script.
@@ -60,11 +52,6 @@ pub(super) struct Roster {
 }
 
 impl Store {
-    /// This process's share of what the calling thread is about to do, unless all of that is its own.
-    pub fn shard(&self) -> Option<Shard> {
-        self.shard.filter(|_| !is_within_case())
-    }
-
     /// Tells the other shards that this one has started on the script with this name.
     pub fn start_script(&self, mut script: Digester) {
         let Some(Shard { index, count }) = self.shard else { return };

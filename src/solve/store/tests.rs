@@ -1,12 +1,13 @@
 //! Searches that are cut off, resumed and shared, on a store in memory, against the same with no store.
 
-use super::{Log, LogKind, Shard, Storage, Store, is_left_to_shards, lock};
+use super::{LeftTo, Log, LogKind, Shard, Storage, Store};
 use crate::base::budget::Stop;
 use crate::base::digest::{Digest, Digester};
-use crate::base::{Budget, Result, Source};
-use crate::eval::{Event, Host, Session, identity};
-use crate::solve::Solver;
+use crate::base::{Budget, Result, Source, lock};
+use crate::builtins::identity;
+use crate::eval::{Event, Host};
 use crate::solve::kernel::marks::forcing;
+use crate::solve::solver::Solver;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::sync::{Arc, Mutex};
@@ -97,9 +98,9 @@ fn run(script: &str, disk: Option<&Disk>, shard: Option<Shard>, life: u64, threa
     let process = |disk: &Disk| Process { disk: disk.clone(), budget: budget.clone(), life, ticks: Arc::default() };
     let store = disk.map(|disk| Store::new(Arc::new(process(disk)), identity::of_position, shard));
     store.iter().for_each(|store| store.start_script(Digester::default().bytes(script).clone()));
-    let mut session = Session::new(Solver::new(budget.clone()).with_store(store), output.clone()).unwrap();
+    let mut session = crate::builtins::session(Solver::new(budget.clone()).with_store(store), output.clone());
     let printed = match session.run(&Source::new("test", script)) {
-        Err(error) if budget.check().is_ok() && !is_left_to_shards(&error) => panic!("{script}: {error}"),
+        Err(error) if budget.check().is_ok() && !error.reason::<LeftTo>().is_some() => panic!("{script}: {error}"),
         ran => ran.ok().map(|()| lock(&output.0).clone()),
     };
     (printed, budget.positions())

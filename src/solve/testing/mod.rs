@@ -12,6 +12,17 @@ use dashu_ratio::RBig;
 use proptest::prelude::{Strategy as Generator, prop, prop_oneof};
 use proptest::test_runner::{Config, RngSeed};
 
+impl Default for Solver {
+    fn default() -> Self {
+        solver_under(Budget::default())
+    }
+}
+
+/// A solver such as a session has.
+pub fn solver_under(budget: Budget) -> Solver {
+    Solver::new(budget).with_compiler(crate::compiler::answer)
+}
+
 /// Property tests run the same cases every time.
 pub fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(2718), failure_persistence: None, ..Config::default() }
@@ -81,5 +92,5 @@ pub fn agrees_with_naive(solver: &Solver, position: &Position) {
 
 /// Runs a test of rulesets that must list some run of options in more than one stage.
 pub fn in_small_stages(test: impl FnOnce()) {
-    super::kernel::marks::forcing(&[("first_ruleset_stage", 1)], &["later stage"], test);
+    super::kernel::marks::forcing(&[("first_plain_stage", 1)], &["later stage"], test);
 }

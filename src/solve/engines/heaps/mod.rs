@@ -1,4 +1,7 @@
-//! Heap games: each heap has a nimber, and those add by xor.
+//! Nim, subtraction games and octal games.
+//!
+//! Each heap has a nimber, and a position's is their xor (Sprague and Grundy). The nimbers of single heaps are computed in
+//! order of size, in `sequence.rs`, until their period is proved. From then on a heap of any size is answered at once.
 
 mod extended;
 mod period;
@@ -9,50 +12,63 @@ mod tests;
 
 pub use period::{Period, observed_period};
 
-use super::generic::Generic;
 use crate::base::text::grouped;
 use crate::base::{Count, Error, Result, TextTable, limits};
-use crate::cgt::Player;
 use crate::games::{Flow, HeapRules, Heaps, Move, Position};
-use crate::solve::engine::{Case, Engine, Method};
-use crate::solve::{Solver, Strategy};
+use crate::solve::solver::{Answer, Case, Method, Question, Solver, Strategy, Wanted};
 use dashu_base::BitTest;
 use itertools::Itertools;
 use sequence::Sequence;
 
-impl Solver {
-    fn with_sequence<T>(&self, rules: &HeapRules, job: impl FnOnce(&mut Sequence) -> Result<T>) -> Result<T> {
-        self.admit()?;
-        let kept = self.caches.searches.take(|sequence: &Sequence| sequence.rules == *rules);
-        let mut sequence = kept.unwrap_or_else(|| Box::new(Sequence::new(rules, &self.budget)));
-        let answer = job(&mut sequence);
-        self.caches.searches.put(sequence, &self.budget);
-        answer
+pub fn answer(case: Case<'_>, question: &Question) -> Result<Option<Answer>> {
+    let Some(heaps) = case.position.downcast::<Heaps>() else { return Ok(None) };
+    // The nimber of a Nim heap is a theorem too.
+    if heaps.rules == HeapRules::Nim && case.solver.strategy() == Strategy::Search {
+        return Ok(None);
     }
+    let nimber = || heap_nimbers(&heaps.rules, &heaps.sizes, case.solver).map(|nimbers| xor(&nimbers));
+    Ok(Some(match question {
+        Question::Method => Answer::Method(method(&heaps.rules)),
+        Question::Witness => Answer::Witness(witness(heaps, case.solver)?),
+        Question::Nimber => Answer::Nimber(nimber()?),
+        Question::HasNimber(asked) => Answer::Truth(nimber()? == *asked),
+        Question::FreeValue => Answer::free_nimber(nimber()?),
+        Question::MovesToNimber(asked, wanted) => Answer::Moves(heaps.moves_to(asked, *wanted, case.solver)?),
+        _ => return Ok(None),
+    }))
+}
 
-    /// The nimber of each heap. A heap of any size is answered once the period is proved.
-    pub fn heap_nimbers(&self, rules: &HeapRules, sizes: &[Count]) -> Result<Vec<Count>> {
-        if *rules == HeapRules::Nim {
-            return Ok(sizes.to_vec());
+fn with_sequence<T>(rules: &HeapRules, solver: &Solver, job: impl FnOnce(&mut Sequence) -> Result<T>) -> Result<T> {
+    solver.admit()?;
+    let kept = solver.searches().take(|sequence: &Sequence| sequence.rules == *rules);
+    let mut sequence = kept.unwrap_or_else(|| Box::new(Sequence::new(rules, solver.budget())));
+    let answer = job(&mut sequence);
+    solver.searches().put(sequence, solver.budget());
+    answer
+}
+
+/// The nimber of each heap.
+pub fn heap_nimbers(rules: &HeapRules, sizes: &[Count], solver: &Solver) -> Result<Vec<Count>> {
+    if *rules == HeapRules::Nim {
+        return Ok(sizes.to_vec());
+    }
+    with_sequence(rules, solver, |sequence| sizes.iter().map(|size| sequence.nimber(size).map(Count::from)).collect())
+}
+
+/// The proved period of the nimbers of single heaps, under the rules of `position`.
+pub fn proved_period(position: &Position, solver: &Solver) -> Result<Period> {
+    match position.downcast() {
+        Some(Heaps { rules: HeapRules::Nim, .. }) => {
+            Err(Error::mistake("Nim has no period, because a heap's nimber is its size"))
         }
-        self.with_sequence(rules, |sequence| sizes.iter().map(|size| sequence.nimber(size).map(Count::from)).collect())
-    }
-
-    /// The proved period of the nimbers of single heaps, under the rules of `position`.
-    pub fn period(&self, position: &Position) -> Result<Period> {
-        match position.downcast() {
-            Some(Heaps { rules: HeapRules::Nim, .. }) => {
-                Err(Error::mistake("Nim has no period, because a heap's nimber is its size"))
-            }
-            Some(Heaps { rules: HeapRules::Extended { repeated, .. }, .. }) if repeated & 2 != 0 => {
-                Err(Error::mistake("this game has no period, because a large heap can become almost any smaller one")
-                    .with_advice(extended::ADVICE))
-            }
-            Some(Heaps { rules, .. }) => self.with_sequence(rules, Sequence::period),
-            None => Err(Error::mistake(format!(
-                "expected a subtraction or octal game, found a position of `{}`",
-                position.ruleset()
-            ))),
+        Some(Heaps { rules: HeapRules::Extended { repeated, .. }, .. }) if repeated & 2 != 0 => {
+            Err(Error::mistake("this game has no period, because a large heap can become almost any smaller one")
+                .with_advice(extended::ADVICE))
+        }
+        Some(Heaps { rules, .. }) => with_sequence(rules, solver, Sequence::period),
+        None => {
+            let found = position.ruleset();
+            Err(Error::mistake(format!("expected a subtraction or octal game, found a position of `{found}`")))
         }
     }
 }
@@ -75,27 +91,27 @@ pub fn binary_columns(title: &str, sizes: &[Count], nimbers: &[Count]) -> TextTa
 }
 
 impl Heaps {
-    fn is_searched(&self, case: Case<'_>) -> bool {
-        self.rules == HeapRules::Nim && case.solver.strategy == Strategy::Search
-    }
-
-    /// The moves to `nimber`, in the order of the rules: the first, or `all`.
-    fn moves_to(&self, case: Case<'_>, nimber: &Count, all: bool) -> Result<Vec<Move>> {
-        let nimbers = case.solver.heap_nimbers(&self.rules, &self.sizes)?;
-        let (change, mut found) = (xor(&nimbers) ^ nimber, Vec::new());
-        for (heap, (size, own)) in self.sizes.iter().zip(nimbers).enumerate().filter(|_| !change.is_zero()) {
+    /// The moves to `nimber`, in the order of the rules.
+    fn moves_to(&self, nimber: &Count, wanted: Wanted, solver: &Solver) -> Result<Vec<Move>> {
+        let nimbers = heap_nimbers(&self.rules, &self.sizes, solver)?;
+        let change = xor(&nimbers) ^ nimber;
+        let mut found = Vec::new();
+        if change.is_zero() {
+            return Ok(found);
+        }
+        for (heap, (size, own)) in self.sizes.iter().zip(nimbers).enumerate() {
             let needed = own ^ &change;
             let mut keep = |take: &Count, splits: &[Count]| {
                 limits::MOVES.admit(found.len() + 1)?;
                 found.push(Move::on_heap(heap, take, splits));
-                Ok(if all { Flow::Continue(()) } else { Flow::Break(()) })
+                Ok(if wanted == Wanted::All { Flow::Continue(()) } else { Flow::Break(()) })
             };
             let flow = match self.rules {
                 HeapRules::Nim if needed < *size => keep(&(size - needed), &[])?,
                 HeapRules::Nim => continue,
-                _ => case
-                    .solver
-                    .with_sequence(&self.rules, |table| self.each_way(table, size, &needed, all, &mut keep))?,
+                _ => {
+                    with_sequence(&self.rules, solver, |table| self.each_way(table, size, &needed, wanted, &mut keep))?
+                }
             };
             if flow.is_break() {
                 break;
@@ -104,13 +120,13 @@ impl Heaps {
         Ok(found)
     }
 
-    /// Shows `visit` the first take and split that brings one heap to the nimber `needed`, or `all`.
+    /// Shows `visit` the takes and splits that bring one heap to the nimber `needed`.
     fn each_way(
         &self,
         sequence: &mut Sequence,
         size: &Count,
         needed: &Count,
-        all: bool,
+        wanted: Wanted,
         visit: &mut dyn FnMut(&Count, &[Count]) -> Result<Flow>,
     ) -> Result<Flow> {
         sequence.nimber(size)?;
@@ -129,7 +145,7 @@ impl Heaps {
                 if !near.process_results(|mut near| near.contains(&true))? {
                     continue;
                 }
-                for splits in ways(horizon.filter(|_| !all)) {
+                for splits in ways(horizon.filter(|_| wanted == Wanted::One)) {
                     if fits(&splits)? && visit(&take, &splits)?.is_break() {
                         return Ok(Flow::Break(()));
                     }
@@ -140,64 +156,34 @@ impl Heaps {
     }
 }
 
-impl Engine for Heaps {
-    fn method(&self, case: Case<'_>) -> Result<Method> {
-        let name = match self.rules {
-            _ if self.is_searched(case) => return Generic.method(case),
-            HeapRules::Nim => "the xor of the heaps (Bouton)",
-            HeapRules::Subtraction(_) => "the nimbers of single heaps, up to their period",
-            HeapRules::Octal(_) => "the nimbers of single heaps, up to their period (Guy and Smith)",
-            HeapRules::Extended { .. } => "the nimbers of single heaps",
-        };
-        Ok(Method { name, engine: "heaps" })
-    }
+fn method(rules: &HeapRules) -> Method {
+    let name = match rules {
+        HeapRules::Nim => "the xor of the heaps (Bouton)",
+        HeapRules::Subtraction(_) => "the nimbers of single heaps, up to their period",
+        HeapRules::Octal(_) => "the nimbers of single heaps, up to their period (Guy and Smith)",
+        HeapRules::Extended { .. } => "the nimbers of single heaps",
+    };
+    Method::new(name, "heaps")
+}
 
-    fn wins(&self, case: Case<'_>, _: Player) -> Result<bool> {
-        Ok(!self.nimber(case)?.is_zero())
-    }
-
-    fn nimber(&self, case: Case<'_>) -> Result<Count> {
-        if self.is_searched(case) {
-            return Generic.nimber(case);
+fn witness(Heaps { rules, sizes }: &Heaps, solver: &Solver) -> Result<Vec<TextTable>> {
+    const NIMBERS_SHOWN: usize = 24;
+    let nimbers = heap_nimbers(rules, sizes, solver)?;
+    let mut tables = vec![binary_columns("the position is P exactly when the xor is 0", sizes, &nimbers)];
+    // A small heap may be answered before the period is proved, and the witness must not depend on earlier questions.
+    if *rules != HeapRules::Nim
+        && let Some(largest) = sizes.iter().max()
+        && let Some(Period { period, preperiod }) = with_sequence(rules, solver, |all| all.used_for(largest))?
+    {
+        let first = (preperiod..preperiod + period.min(NIMBERS_SHOWN)).map(Count::from).collect_vec();
+        let mut shown = heap_nimbers(rules, &first, solver)?.iter().join(" ");
+        if period > NIMBERS_SHOWN {
+            shown += " …";
         }
-        Ok(xor(&case.solver.heap_nimbers(&self.rules, &self.sizes)?))
+        let mut table =
+            TextTable::new("the nimbers of single heaps repeat for ever", &["from heap", "period", "nimbers"]);
+        table.push(|| vec![grouped(preperiod), grouped(period), shown]);
+        tables.push(table);
     }
-
-    fn free_nimber(&self, case: Case<'_>) -> Result<Option<Count>> {
-        self.nimber(case).map(Some)
-    }
-
-    fn move_to_nimber(&self, case: Case<'_>, nimber: &Count) -> Result<Option<Move>> {
-        Ok(self.moves_to(case, nimber, false)?.pop())
-    }
-
-    fn moves_to_nimber(&self, case: Case<'_>, nimber: &Count) -> Result<Vec<Move>> {
-        self.moves_to(case, nimber, true)
-    }
-
-    fn winning_move(&self, case: Case<'_>, _: Player) -> Result<Option<Move>> {
-        self.move_to_nimber(case, &Count::ZERO)
-    }
-
-    fn winning_moves(&self, case: Case<'_>, _: Player) -> Result<Vec<Move>> {
-        self.moves_to_nimber(case, &Count::ZERO)
-    }
-
-    fn witness(&self, case: Case<'_>) -> Result<Vec<TextTable>> {
-        let nimbers = case.solver.heap_nimbers(&self.rules, &self.sizes)?;
-        let mut sheets = vec![binary_columns("the position is P exactly when the xor is 0", &self.sizes, &nimbers)];
-        // A small heap may be answered before the period is proved, and the witness must not depend on earlier questions.
-        if let (Some(largest), false) = (self.sizes.iter().max(), self.rules == HeapRules::Nim)
-            && let Some(Period { period, preperiod }) =
-                case.solver.with_sequence(&self.rules, |all| all.used_for(largest))?
-        {
-            let mut sheet =
-                TextTable::new("the nimbers of single heaps repeat for ever", &["from heap", "period", "nimbers"]);
-            let first = (preperiod..preperiod + period.min(24)).map(Count::from).collect_vec();
-            let shown = case.solver.heap_nimbers(&self.rules, &first)?.iter().join(" ");
-            sheet.push(|| vec![grouped(preperiod), grouped(period), shown + if period > 24 { " …" } else { "" }]);
-            sheets.push(sheet);
-        }
-        Ok(sheets)
-    }
+    Ok(tables)
 }

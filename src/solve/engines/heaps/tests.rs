@@ -3,7 +3,7 @@ use super::{Period, Sequence, observed_period};
 use crate::base::{Budget, Count, ErrorKind};
 use crate::cgt::{Canonical, Outcome, Player};
 use crate::games::{HeapRules, Heaps, Misere, Move, Named, Position, Sum};
-use crate::solve::engines::generic::mex;
+use crate::solve::kernel::mex_of;
 use crate::solve::testing::{agrees_with_naive, moves_read_back, seeded};
 use crate::solve::{Solver, Strategy as Means};
 use itertools::Itertools;
@@ -89,10 +89,14 @@ fn agrees_with_the_definition(rules: &HeapRules, heaps: usize) {
             let largest = size - small(take) - splits.iter().map(small).sum::<usize>();
             splits.iter().fold(plain[largest], |xor, split| xor ^ plain[small(split)])
         };
-        plain.push(mex(&rules.moves(0, &size.into()).map(nimber).collect_vec()));
+        plain.push(mex_of(&rules.moves(0, &size.into()).map(|listed| nimber(listed) as u32).collect_vec()) as usize);
     }
     let sizes = counts(&(0..heaps).collect_vec());
-    assert_eq!(Solver::default().heap_nimbers(rules, &sizes).unwrap(), counts(&plain), "{rules:?}");
+    assert_eq!(
+        crate::solve::engines::heaps::heap_nimbers(rules, &sizes, &Solver::default()).unwrap(),
+        counts(&plain),
+        "{rules:?}"
+    );
 }
 
 #[test]
@@ -147,7 +151,11 @@ fn published_periods_are_found() {
     let published =
         [("0.77", 12, 71), ("0.45", 20, 498), ("0.156", 349, 3479), ("0.16", 149_459, 105_351), ("0.56", 144, 326_640)];
     for (code, period, preperiod) in published {
-        assert_eq!(Solver::default().period(&octal(code, 0)).unwrap(), Period { period, preperiod }, "{code}");
+        assert_eq!(
+            super::proved_period(&octal(code, 0), &Solver::default()).unwrap(),
+            Period { period, preperiod },
+            "{code}"
+        );
     }
 }
 
@@ -183,7 +191,7 @@ fn an_illegal_move_says_why() {
 
 #[test]
 fn a_period_out_of_reach_is_a_limit_and_not_a_guess() {
-    let error = Solver::new(Budget::new(20_000, 1)).period(&octal("0.6", 0)).unwrap_err();
+    let error = super::proved_period(&octal("0.6", 0), &Solver::new(Budget::new(20_000, 1))).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Limit);
 }
 

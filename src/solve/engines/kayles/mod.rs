@@ -1,9 +1,13 @@
 //! Node Kayles and Arc Kayles, in normal and misère play.
+//!
+//! In normal play a board is the sum of its components, which are here called regions. `regions.rs` gives each to the method
+//! that suits it: a plain array if it is tiny, an octal game if it is a path, a mirror strategy if it has one, and otherwise
+//! a search on bit sets (`packed/`) or on lists of vertices (`wide.rs`). In misère play the whole board is one region.
 
 pub mod components;
 mod mirror;
 mod packed;
-mod questions;
+pub mod questions;
 mod regions;
 mod search;
 mod strip;
@@ -13,128 +17,82 @@ mod tiny;
 mod wide;
 
 use crate::base::{Count, Result, TextTable};
-use crate::cgt::Player;
-use crate::games::{Kayles, Misere, Move, Position};
-use crate::solve::Strategy;
-use crate::solve::engine::{Case, Engine, Method};
+use crate::games::{Kayles, Misere, Move};
+use crate::solve::solver::{Answer, Case, Method, Question, Strategy, Wanted};
 use regions::Regions;
 
-const MIRROR: Method = Method { name: "a mirror strategy", engine: "mirror" };
+pub fn answer(case: Case<'_>, question: &Question) -> Result<Option<Answer>> {
+    let Some(game) = Misere::inside(case.position).downcast::<Kayles>() else { return Ok(None) };
+    let is_misere = case.position.convention().stuck_player_wins();
+    let is_tiny = game.alive.len() <= case.budget().tuning().largest_tiny_kayles;
+    let regions = || Regions::new(game, is_misere, case.solver);
+    Ok(Some(match question {
+        Question::Method if is_misere => Answer::Method(Method::new("search", "kayles")),
+        Question::Method if is_tiny || case.solver.strategy() != Strategy::Best => Answer::Method(BY_COMPONENTS),
+        Question::Method => Answer::Method(method(regions(), case)?),
+        Question::Witness => Answer::Witness(witness(game, regions())?),
 
-pub fn row(position: &Position) -> Option<&dyn Engine> {
-    Misere::inside(position).downcast::<Kayles>().map(|_| &Deletions as _)
+        Question::Nimber if is_tiny => Answer::Nimber(tiny_nimber(game, is_misere)),
+        Question::HasNimber(nimber) if is_tiny => Answer::Truth(tiny_nimber(game, is_misere) == *nimber),
+        Question::FreeValue if is_tiny => Answer::free_nimber(tiny_nimber(game, is_misere)),
+        _ if is_tiny => return Ok(None),
+
+        Question::Nimber => {
+            let mut regions = regions();
+            let (open, _) = regions.unmirrored_after(None)?;
+            Answer::Nimber(regions.nimber(&open)?.into())
+        }
+        // A nimber is at most the number of moves, so none is too large for 32 bits.
+        Question::HasNimber(nimber) => Answer::Truth(match u32::try_from(nimber) {
+            Ok(nimber) => has_nimber(regions(), nimber)?,
+            Err(_) => false,
+        }),
+        Question::MovesToNimber(nimber, Wanted::One) => Answer::moves(match u32::try_from(nimber) {
+            Ok(nimber) => regions().choice_to(nimber)?.map(Move::Choice),
+            Err(_) => None,
+        }),
+        Question::MovesToNimber(nimber, Wanted::All) if nimber.is_zero() => {
+            let Some(choices) = regions().winning_choices()? else { return Ok(None) };
+            Answer::moves(choices.into_iter().map(Move::Choice))
+        }
+        _ => return Ok(None),
+    }))
 }
 
-struct Deletions;
+const BY_COMPONENTS: Method = Method::new("search, adding the nimbers of components", "kayles");
 
-fn game_of(case: Case<'_>) -> &Kayles {
-    Misere::inside(case.position).downcast().expect("`row` has seen the ruleset")
+fn tiny_nimber(game: &Kayles, is_misere: bool) -> Count {
+    let alive = game.alive.iter().rfold(0, |set, &alive| set << 1 | u16::from(alive));
+    tiny::nimber(game.rules, is_misere, game.graph.edges(), alive).into()
 }
 
-fn regions_of(case: Case<'_>) -> Regions<'_> {
-    Regions::new(game_of(case), case.position.convention().stuck_player_wins(), case.solver)
+fn has_nimber(mut regions: Regions<'_>, nimber: u32) -> Result<bool> {
+    let (open, _) = regions.unmirrored_after(None)?;
+    // A move to a mirrored board may show at once that an option has the nimber, and so the position has not.
+    Ok(regions.mirror_choice_to(&open, nimber)?.is_none() && regions.has_nimber(&open, nimber)?)
 }
 
-fn is_tiny(case: Case<'_>) -> bool {
-    game_of(case).alive.len() <= case.budget().tuning().largest_tiny_kayles
-}
-
-fn tiny_nimber(case: Case<'_>) -> Option<Count> {
-    let game = game_of(case);
-    is_tiny(case).then(|| {
-        let alive = game.alive.iter().rfold(0, |set, &alive| set << 1 | u16::from(alive));
-        tiny::nimber(game.rules, case.position.convention().stuck_player_wins(), game.graph.edges(), alive).into()
+fn method(mut regions: Regions<'_>, case: Case<'_>) -> Result<Method> {
+    let (open, pairs) = regions.unmirrored_after(None)?;
+    Ok(if open.iter().any(|region| regions.needs_search(region)) {
+        Method::new("search, with the nimbers of components and mirror strategies", "kayles")
+    } else if !pairs.is_empty() {
+        Method { rests_on_symmetry: true, ..Method::new("a mirror strategy", "mirror") }
+    } else if open.iter().any(|region| region.len() > case.budget().tuning().largest_tiny_kayles) {
+        Method::new("adding the nimbers of components, where a path is a heap of an octal game", "kayles")
+    } else {
+        BY_COMPONENTS
     })
 }
 
-impl Engine for Deletions {
-    fn method(&self, case: Case<'_>) -> Result<Method> {
-        let search = |name| Ok(Method { name, engine: "kayles" });
-        if case.position.convention().stuck_player_wins() {
-            return search("search");
-        }
-        if case.solver.strategy() != Strategy::Best || is_tiny(case) {
-            return search("search, adding the nimbers of components");
-        }
-        let mut regions = regions_of(case);
-        let (open, pairs) = regions.unmirrored_after(None)?;
-        if open.iter().any(|region| regions.needs_search(region)) {
-            search("search, with the nimbers of components and mirror strategies")
-        } else if !pairs.is_empty() {
-            Ok(MIRROR)
-        } else if open.iter().any(|region| region.len() > case.budget().tuning().largest_tiny_kayles) {
-            search("adding the nimbers of components, where a path is a heap of an octal game")
-        } else {
-            search("search, adding the nimbers of components")
-        }
+fn witness(game: &Kayles, mut regions: Regions<'_>) -> Result<Vec<TextTable>> {
+    let (_, pairs) = regions.unmirrored_after(None)?;
+    if pairs.is_empty() {
+        return Ok(Vec::new());
     }
-
-    fn wins(&self, case: Case<'_>, _: Player) -> Result<bool> {
-        Ok(!self.has_nimber(case, &Count::ZERO)?)
+    let mut table = TextTable::new("A mirror: answer a move at either vertex with its image", &["vertex", "image"]);
+    for &(one, other) in &pairs {
+        table.push(|| vec![game.graph.label(one).to_string(), game.graph.label(other).to_string()]);
     }
-
-    fn nimber(&self, case: Case<'_>) -> Result<Count> {
-        if let Some(nimber) = tiny_nimber(case) {
-            return Ok(nimber);
-        }
-        let mut regions = regions_of(case);
-        let (open, _) = regions.unmirrored_after(None)?;
-        regions.nimber(&open).map(Count::from)
-    }
-
-    fn free_nimber(&self, case: Case<'_>) -> Result<Option<Count>> {
-        Ok(tiny_nimber(case))
-    }
-
-    fn has_nimber(&self, case: Case<'_>, nimber: &Count) -> Result<bool> {
-        if let Some(known) = tiny_nimber(case) {
-            return Ok(known == *nimber);
-        }
-        let mut regions = regions_of(case);
-        let ((open, _), Ok(nimber)) = (regions.unmirrored_after(None)?, u32::try_from(nimber)) else {
-            return Ok(false);
-        };
-        Ok(regions.mirror_choice_to(&open, nimber)?.is_none() && regions.has_nimber(&open, nimber)?)
-    }
-
-    fn move_to_nimber(&self, case: Case<'_>, nimber: &Count) -> Result<Option<Move>> {
-        if is_tiny(case) {
-            return case
-                .position
-                .find_move(Player::Left, case.budget(), |option| case.solver.has_nimber(option, nimber));
-        }
-        let Ok(nimber) = u32::try_from(nimber) else { return Ok(None) };
-        Ok(regions_of(case).choice_to(nimber)?.map(Move::Choice))
-    }
-
-    fn winning_move(&self, case: Case<'_>, _: Player) -> Result<Option<Move>> {
-        self.move_to_nimber(case, &Count::ZERO)
-    }
-
-    fn winning_moves(&self, case: Case<'_>, player: Player) -> Result<Vec<Move>> {
-        if !is_tiny(case)
-            && let Some(choices) = regions_of(case).winning_choices()?
-        {
-            return Ok(choices.into_iter().map(Move::Choice).collect());
-        }
-        case.position.moves_where(player, case.budget(), |option| case.solver.has_nimber(option, &Count::ZERO))
-    }
-
-    fn rests_on_symmetry(&self, case: Case<'_>) -> Result<bool> {
-        if case.solver.strategy() != Strategy::Best || is_tiny(case) {
-            return Ok(false);
-        }
-        let mut regions = regions_of(case);
-        let (open, pairs) = regions.unmirrored_after(None)?;
-        Ok(!pairs.is_empty() && !open.iter().any(|region| regions.needs_search(region)))
-    }
-
-    fn witness(&self, case: Case<'_>) -> Result<Vec<TextTable>> {
-        let (graph, (_, pairs)) = (&game_of(case).graph, regions_of(case).unmirrored_after(None)?);
-        let mut sheet = TextTable::new("A mirror: answer a move at either vertex with its image", &["vertex", "image"]);
-        for &(one, other) in &pairs {
-            sheet.push(|| vec![graph.label(one).to_string(), graph.label(other).to_string()]);
-        }
-        Ok(Vec::from_iter((!pairs.is_empty()).then_some(sheet)))
-    }
+    Ok(vec![table])
 }

@@ -5,22 +5,20 @@ use super::mirror::{self, Pairs};
 use super::regions::Regions;
 use crate::base::{Count, Result};
 use crate::games::Kayles;
-use crate::solve::Solver;
+use crate::solve::solver::Solver;
 
-impl Solver {
-    pub fn nimber_of_component(&self, game: &Kayles, component: Region) -> Result<Count> {
-        Regions::new(game, false, self).nimber(&[component]).map(Count::from)
-    }
+pub fn nimber_of_component(game: &Kayles, component: Region, solver: &Solver) -> Result<Count> {
+    Ok(Regions::new(game, false, solver).nimber(&[component])?.into())
+}
 
-    pub fn component_has_nimber(&self, game: &Kayles, component: Region, nimber: &Count) -> Result<bool> {
-        u32::try_from(nimber)
-            .map_or(Ok(false), |nimber| Regions::new(game, false, self).has_nimber(&[component], nimber))
-    }
+pub fn component_has_nimber(game: &Kayles, component: Region, nimber: &Count, solver: &Solver) -> Result<bool> {
+    let Ok(nimber) = u32::try_from(nimber) else { return Ok(false) };
+    Regions::new(game, false, solver).has_nimber(&[component], nimber)
+}
 
-    /// The pairs of a mirror strategy, if one is found.
-    pub fn mirror_of_component(&self, game: &Kayles, component: &[usize]) -> Result<Option<Pairs>> {
-        let mut left = vec![component.to_vec()];
-        let pairs = mirror::cancel(game, &mut left, self.budget())?;
-        Ok(left.is_empty().then_some(pairs))
-    }
+/// The pairs of a mirror strategy, if one is found.
+pub fn mirror_of_component(game: &Kayles, component: &[usize], solver: &Solver) -> Result<Option<Pairs>> {
+    let mut uncancelled = vec![component.to_vec()];
+    let pairs = mirror::cancel(game, &mut uncancelled, solver.budget())?;
+    Ok(uncancelled.is_empty().then_some(pairs))
 }

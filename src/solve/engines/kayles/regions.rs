@@ -1,4 +1,4 @@
-//! Cuts a board of any size into regions, and gives each to the means that suits it. A dense or misère region too
+//! Cuts a board of any size into regions, and gives each to the method that suits it. A dense or misère region too
 //! wide for bit sets is searched here, outside the kernel, because its options go on to packed searches of their own.
 
 use super::components::{Components, LARGEST_MEAN_DEGREE_TO_SPLIT, MOST_KEYED, Region, choices_in, edges_within};
@@ -9,7 +9,7 @@ use super::{mirror, tiny};
 use crate::base::{Count, Memo, Result, deeper};
 use crate::games::{Heaps, Kayles, KaylesRules};
 use crate::solve::kernel::marks::mark;
-use crate::solve::{Solver, Strategy};
+use crate::solve::solver::{Solver, Strategy};
 use itertools::Itertools;
 
 /// What one level of the search holds for each vertex of its region.
@@ -18,7 +18,7 @@ const BYTES_PER_VERTEX: usize = 4 * size_of::<usize>();
 const SMALLEST_FOR_MIRROR_MOVES: usize = 32;
 
 /// How a region is searched.
-enum Means {
+enum Representation {
     Packed,
     Wide,
     Unpacked,
@@ -71,12 +71,14 @@ impl<'a> Regions<'a> {
         if let Some(known) = self.without_search(largest)? {
             return Ok(known == needed);
         }
-        match self.means_for(largest) {
-            Means::Packed => RegionSearch::ask(self.game, self.is_misere, largest, self.solver, |prover, part| {
-                prover.has_nimber(part, needed, self.solver.budget())
-            }),
-            Means::Wide => WideSearch::has_nimber(self.game, largest, needed, self.solver),
-            Means::Unpacked => self.search(largest, needed),
+        match self.representation_for(largest) {
+            Representation::Packed => {
+                RegionSearch::ask(self.game, self.is_misere, largest, self.solver, |prover, part| {
+                    prover.has_nimber(part, needed, self.solver.budget())
+                })
+            }
+            Representation::Wide => WideSearch::has_nimber(self.game, largest, needed, self.solver),
+            Representation::Unpacked => self.search(largest, needed),
         }
     }
 
@@ -172,17 +174,17 @@ impl<'a> Regions<'a> {
         region.len() > self.solver.budget().tuning().largest_tiny_kayles && self.as_heap(region).is_none()
     }
 
-    fn means_for(&self, region: &Region) -> Means {
+    fn representation_for(&self, region: &Region) -> Representation {
         let is_sparse = || 2 * edges_within(self.game, region).count() <= LARGEST_MEAN_DEGREE_TO_SPLIT * region.len();
         let is_strip = || Strip::of(self.game, region).is_some_and(|strip| strip.mostly_cuts());
         let can_be_wide = !self.is_misere && self.game.alive.len() <= MOST_KEYED;
         if region.len() > self.solver.budget().tuning().largest_packed_kayles {
-            return if can_be_wide && is_sparse() { Means::Wide } else { Means::Unpacked };
+            return if can_be_wide && is_sparse() { Representation::Wide } else { Representation::Unpacked };
         }
         if can_be_wide && region.len() >= self.solver.budget().tuning().shortest_strip && is_strip() {
-            Means::Wide
+            Representation::Wide
         } else {
-            Means::Packed
+            Representation::Packed
         }
     }
 
@@ -190,12 +192,14 @@ impl<'a> Regions<'a> {
         if let Some(known) = self.without_search(region)? {
             return Ok(known);
         }
-        match self.means_for(region) {
-            Means::Packed => RegionSearch::ask(self.game, self.is_misere, region, self.solver, |prover, part| {
-                prover.nimber(part, self.solver.budget())
-            }),
-            Means::Wide => WideSearch::nimber(self.game, region, self.solver),
-            Means::Unpacked => {
+        match self.representation_for(region) {
+            Representation::Packed => {
+                RegionSearch::ask(self.game, self.is_misere, region, self.solver, |prover, part| {
+                    prover.nimber(part, self.solver.budget())
+                })
+            }
+            Representation::Wide => WideSearch::nimber(self.game, region, self.solver),
+            Representation::Unpacked => {
                 let mut nimber = 0;
                 while !self.search(region, nimber)? {
                     nimber += 1;

@@ -5,7 +5,7 @@ use super::packed::{self, KaylesProver, Subgraph};
 use crate::base::Result;
 use crate::games::{Kayles, KaylesRules};
 use crate::graph::Graph;
-use crate::solve::{Solver, Strategy};
+use crate::solve::solver::{Solver, Strategy};
 use itertools::Itertools;
 use std::sync::Arc;
 
@@ -28,7 +28,7 @@ impl RegionSearch {
         solver: &Solver,
         question: impl FnOnce(&mut dyn KaylesProver, &[u32]) -> Result<T>,
     ) -> Result<T> {
-        let (cache, settings) = (&solver.caches.searches, (game.rules, is_misere, solver.strategy()));
+        let (cache, settings) = (solver.searches(), (game.rules, is_misere, solver.strategy()));
         let serves = |kept: &Self| kept.settings == settings && kept.part(region).is_some() && kept.graph == game.graph;
         let mut search = match cache.take(serves) {
             Some(kept) => kept,

@@ -4,12 +4,12 @@
 
 use super::components::{Components, Region, choices_in};
 use super::strip::{RowNumbers, Side, Strip};
-use crate::base::{Budget, Lease, Memo, Result};
+use crate::base::{Budget, Lease, Memo, Result, lock};
 use crate::games::{Kayles, KaylesRules};
-use crate::solve::Solver;
 use crate::solve::kernel::marks::mark;
 use crate::solve::kernel::{Interner, NimberOptions, NimberSearch, NimberSpace, Space};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use crate::solve::solver::Solver;
+use std::sync::{Arc, Mutex, MutexGuard};
 
 /// A guess at the length of a component's key.
 const BYTES_PER_KEY: usize = 256;
@@ -40,7 +40,7 @@ impl WideSearch {
         question: impl FnOnce(&NimberSearch<SideNimbers>, &WideSpace<'_>, &Part) -> Result<T>,
     ) -> Result<T> {
         mark("wide");
-        let (cache, budget) = (&solver.caches.searches, solver.budget());
+        let (cache, budget) = (solver.searches(), solver.budget());
         let kept = cache.take(|kept: &Self| kept.rules == game.rules).unwrap_or_else(|| {
             let (keys, rows) = (Interner::new(BYTES_PER_KEY, budget), Interner::new(0, budget));
             let search = NimberSearch::with_key_words(1, budget);
@@ -66,7 +66,7 @@ struct WideSpace<'a> {
 
 impl<'a> WideSpace<'a> {
     fn components(&self) -> MutexGuard<'_, Components<'a>> {
-        self.components.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.components)
     }
 
     fn part(&self, component: Region) -> Result<Part> {

@@ -6,9 +6,9 @@
 use crate::base::{Budget, Count, Lease, Result, deeper};
 use crate::cgt::Player;
 use crate::games::{HeapRules, Heaps, KaylesRules, Position};
-use crate::solve::engines::generic::mex;
 use crate::solve::engines::kayles::components::{Components, Region, choices_in};
 use crate::solve::kernel::marks::mark;
+use crate::solve::kernel::mex_of;
 use indexmap::IndexMap;
 use itertools::Itertools;
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -136,10 +136,10 @@ impl Catalog {
         options.shrink_to_fit();
         self.lease.grow(size_of_val(&options[..]))?;
         let of_parts = |option: &Parts| option.iter().map(|&part| self.facts(part)).collect_vec();
-        let nimbers = options.iter().map(|option| of_parts(option).iter().fold(0, |xor, of| xor ^ of.nimber as usize));
+        let nimbers = options.iter().map(|option| of_parts(option).iter().fold(0, |xor, of| xor ^ of.nimber));
         let longest = options.iter().map(|option| of_parts(option).iter().map(|of| of.length).sum()).fold(0, u32::max);
         let most_parts = options.iter().map(|option| self.most_parts(option)).fold(1, usize::max);
-        let facts = Facts { nimber: mex(&nimbers.collect_vec()) as u32, length: longest + 1, most_parts };
+        let facts = Facts { nimber: mex_of(&nimbers.collect_vec()), length: longest + 1, most_parts };
         Ok(smallvec![self.parts.insert_full(options, facts).0 as u32])
     }
 

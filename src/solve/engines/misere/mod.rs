@@ -1,26 +1,49 @@
-//! Misère play. Nim has a closed form; all else is searched, since values and xor say nothing here.
+//! Misère Nim. It is played like Nim until no heap has two sticks, and from then on an odd number of heaps loses (Bouton).
+//!
+//! No other misère game has such a rule. `sums.rs` searches sums of heaps and of Kayles boards, and the rest are left to the
+//! plain search.
 
 mod catalog;
 pub mod sums;
 #[cfg(test)]
 mod tests;
 
-use super::generic::Generic;
 use crate::base::{Count, Result, TextTable};
-use crate::cgt::{Canonical, Player};
+use crate::cgt::Canonical;
 use crate::games::{HeapRules, Heaps, Misere, Move, Named, Position, Sum};
-use crate::solve::Strategy;
-use crate::solve::engine::{Case, Engine, Method};
-use crate::solve::forms::{parts, tidied};
+use crate::solve::solver::forms::parts;
+use crate::solve::solver::{Answer, Case, Method, Question, Strategy, Wanted};
+
+pub fn answer(case: Case<'_>, question: &Question) -> Result<Option<Answer>> {
+    let Some(Misere(game)) = case.position.downcast() else { return Ok(None) };
+    let Some(nim) = Nim::of(game).filter(|_| case.solver.strategy() == Strategy::Best) else { return Ok(None) };
+    let own_nimber = misere_nimber(&nim.xor, nim.large);
+    Ok(Some(match question {
+        Question::Method => Answer::Method(Method::new("the rule for misère Nim (Bouton)", "heaps")),
+        Question::Witness => Answer::Witness(vec![nim.witness()]),
+        Question::Nimber => Answer::Nimber(own_nimber),
+        Question::HasNimber(nimber) => Answer::Truth(own_nimber == *nimber),
+        Question::MovesToNimber(nimber, Wanted::One) => Answer::moves(nim.moves_to(nimber).take(1)),
+        Question::MovesToNimber(nimber, Wanted::All) => Answer::moves(nim.moves_to(nimber)),
+        _ => return Ok(None),
+    }))
+}
 
 /// Nim heaps, however they were written: as `nim`, as nimbers, or as a sum of those.
-struct Nim<'a> {
-    game: &'a Position,
-    /// Each heap's part, its place in the part unless that is a nimber, and its size.
-    heaps: Vec<(usize, Option<usize>, Count)>,
+struct Nim {
+    heaps: Vec<Heap>,
+    is_sum: bool,
     xor: Count,
     /// How many heaps have more than one stick.
     large: usize,
+}
+
+struct Heap {
+    /// The part of the sum that it is in.
+    part: usize,
+    /// Its place in that part, unless the part is a nimber.
+    place: Option<usize>,
+    size: Count,
 }
 
 fn is_large(size: &Count) -> usize {
@@ -32,98 +55,48 @@ fn misere_nimber(xor: &Count, large: usize) -> Count {
     xor ^ Count::from(large == 0)
 }
 
-impl<'a> Nim<'a> {
-    fn of(Misere(game): &'a Misere, case: Case<'_>) -> Option<Self> {
-        if case.solver.strategy != Strategy::Best {
-            return None;
-        }
+impl Nim {
+    fn of(game: &Position) -> Option<Self> {
         let mut heaps = Vec::new();
-        for (index, part) in parts(game).iter().enumerate() {
-            match part.downcast() {
-                Some(Heaps { rules: HeapRules::Nim, sizes }) => {
-                    heaps.extend(sizes.iter().enumerate().map(|(heap, size)| (index, Some(heap), size.clone())));
+        for (part, position) in parts(game).iter().enumerate() {
+            if let Some(Heaps { rules: HeapRules::Nim, sizes }) = position.downcast() {
+                for (place, size) in sizes.iter().enumerate() {
+                    heaps.push(Heap { part, place: Some(place), size: size.clone() });
                 }
-                _ => heaps.push((index, None, part.downcast::<Named>()?.0.as_nimber()?)),
+            } else {
+                let Named(value) = position.downcast()?;
+                heaps.push(Heap { part, place: None, size: value.as_nimber()? });
             }
         }
-        let xor = heaps.iter().fold(Count::ZERO, |xor, heap| xor ^ &heap.2);
-        Some(Self { game, xor, large: heaps.iter().map(|heap| is_large(&heap.2)).sum(), heaps })
+        let xor = heaps.iter().fold(Count::ZERO, |xor, heap| xor ^ &heap.size);
+        let large = heaps.iter().map(|heap| is_large(&heap.size)).sum();
+        Some(Self { heaps, is_sum: game.downcast::<Sum>().is_some(), xor, large })
     }
 
-    /// At most one move in each heap, since no two sizes of a heap give the same nimber.
     fn moves_to(&self, nimber: &Count) -> impl Iterator<Item = Move> {
-        self.heaps.iter().filter_map(move |(part, heap, size)| {
-            let (others, large) = (&self.xor ^ size, self.large - is_large(size));
-            let fits =
-                |left: &Count| left < size && misere_nimber(&(&others ^ left), large + is_large(left)) == *nimber;
-            let left = [&others ^ nimber, &others ^ nimber ^ Count::ONE].into_iter().find(fits)?;
-            let inner = match *heap {
-                Some(heap) => Move::Heap { heap, take: size - left, split: Count::ZERO },
-                None => Move::To(Canonical::nimber(left)),
-            };
-            Some(if self.game.downcast::<Sum>().is_some() { Move::Within(*part, Box::new(inner)) } else { inner })
-        })
-    }
-}
-
-impl Misere {
-    fn search<T>(&self, case: Case<'_>, question: impl FnOnce(Case<'_>) -> Result<T>) -> Result<T> {
-        question(Case { position: &Self::of(tidied(&self.0)?), ..case })
-    }
-}
-
-impl Engine for Misere {
-    fn method(&self, case: Case<'_>) -> Result<Method> {
-        match Nim::of(self, case) {
-            Some(_) => Ok(Method { name: "the rule for misère Nim (Bouton)", engine: "heaps" }),
-            None => Generic.method(case),
-        }
+        self.heaps.iter().filter_map(move |heap| self.move_in(heap, nimber))
     }
 
-    fn wins(&self, case: Case<'_>, first: Player) -> Result<bool> {
-        match Nim::of(self, case) {
-            Some(nim) => Ok(!misere_nimber(&nim.xor, nim.large).is_zero()),
-            None => self.search(case, |case| Generic.wins(case, first)),
-        }
+    /// There is at most one, since no two sizes of a heap give the same nimber.
+    fn move_in(&self, heap: &Heap, nimber: &Count) -> Option<Move> {
+        let others = &self.xor ^ &heap.size;
+        let large = self.large - is_large(&heap.size);
+        let fits =
+            |left: &Count| *left < heap.size && misere_nimber(&(&others ^ left), large + is_large(left)) == *nimber;
+        let left = [&others ^ nimber, &others ^ nimber ^ Count::ONE].into_iter().find(fits)?;
+        let inner = match heap.place {
+            Some(place) => Move::Heap { heap: place, take: &heap.size - left, split: Count::ZERO },
+            None => Move::To(Canonical::nimber(left)),
+        };
+        Some(if self.is_sum { Move::Within(heap.part, Box::new(inner)) } else { inner })
     }
 
-    fn nimber(&self, case: Case<'_>) -> Result<Count> {
-        match Nim::of(self, case) {
-            Some(nim) => Ok(misere_nimber(&nim.xor, nim.large)),
-            None => self.search(case, |case| Generic.nimber(case)),
-        }
-    }
-
-    fn move_to_nimber(&self, case: Case<'_>, nimber: &Count) -> Result<Option<Move>> {
-        match Nim::of(self, case) {
-            Some(nim) => Ok(nim.moves_to(nimber).next()),
-            None => case.position.find_move(Player::Left, case.budget(), |to| case.solver.has_nimber(to, nimber)),
-        }
-    }
-
-    fn winning_move(&self, case: Case<'_>, player: Player) -> Result<Option<Move>> {
-        match Nim::of(self, case) {
-            Some(nim) => Ok(nim.moves_to(&Count::ZERO).next()),
-            None => {
-                case.position.find_move(player, case.budget(), |to| Ok(!case.solver.wins(to, player.opponent())?))
-            }
-        }
-    }
-
-    fn winning_moves(&self, case: Case<'_>, player: Player) -> Result<Vec<Move>> {
-        match Nim::of(self, case) {
-            Some(nim) => Ok(nim.moves_to(&Count::ZERO).collect()),
-            None => Generic.winning_moves(case, player),
-        }
-    }
-
-    fn witness(&self, case: Case<'_>) -> Result<Vec<TextTable>> {
-        let Some(nim) = Nim::of(self, case) else { return Ok(Vec::new()) };
-        let title = match nim.large {
+    fn witness(self) -> TextTable {
+        let title = match self.large {
             0 => "no heap has two sticks, so the position is P exactly when the xor is 1",
             _ => "some heap has two sticks or more, so the position is P exactly when the xor is 0",
         };
-        let sizes: Vec<Count> = nim.heaps.into_iter().map(|heap| heap.2).collect();
-        Ok(vec![super::heaps::binary_columns(title, &sizes, &sizes)])
+        let sizes: Vec<Count> = self.heaps.into_iter().map(|heap| heap.size).collect();
+        super::heaps::binary_columns(title, &sizes, &sizes)
     }
 }

@@ -2,19 +2,15 @@
 //! that its parts have in a catalog.
 
 use super::catalog::{Catalog, Parts, plus};
-use crate::base::{Budget, Count, Result, TextTable};
-use crate::cgt::Player;
-use crate::games::{HeapRules, Heaps, Kayles, Misere, Move, Named, Position};
+use crate::base::{Budget, Count, Result};
+use crate::games::{HeapRules, Heaps, Kayles, Misere, Named, Position};
 use crate::graph::Graph;
-use crate::solve::Strategy;
-use crate::solve::engine::{Case, Engine, Method};
-use crate::solve::engines::kayles::{self, components::Components};
-use crate::solve::forms::parts;
+use crate::solve::engines::kayles::components::Components;
 use crate::solve::kernel::marks::mark;
 use crate::solve::kernel::{Edge, Space, WinSearch, WinSpace};
+use crate::solve::solver::forms::parts;
+use crate::solve::solver::{Answer, Case, Method, Question, Strategy};
 use std::sync::Arc;
-
-const METHOD: Method = Method { name: "search of a sum, with its parts simplified (Conway)", engine: "misère sums" };
 
 /// The catalog holds every option of every smaller heap.
 const LARGEST_HEAP: usize = 1_000;
@@ -22,16 +18,38 @@ const MOST_VERTICES: usize = 1_000;
 /// Room for the Nim heap with which a nimber is tested, so that one table serves every such question.
 const SPARE_PARTS: usize = 2;
 
-pub fn row<'a>(position: &'a Position, budget: &Budget) -> Option<&'a dyn Engine> {
-    let Misere(game) = position.downcast()?;
-    let is_listed = |part: &Position| match part.downcast::<Kayles>() {
+pub fn answer(case: Case<'_>, question: &Question) -> Result<Option<Answer>> {
+    let Some(Misere(game)) = case.position.downcast() else { return Ok(None) };
+    if case.solver.strategy() != Strategy::Best || !is_suitable(game, case.budget()) {
+        return Ok(None);
+    }
+    let budget = case.budget();
+    match question {
+        Question::Method => SumSearch::ask(case, |_, _| {
+            Ok(Answer::Method(Method::new("search of a sum, with its parts simplified (Conway)", "misère sums")))
+        }),
+        Question::Nimber => SumSearch::ask(case, |search, sum| search.nimber(&sum, budget).map(Answer::Nimber)),
+        Question::HasNimber(nimber) => {
+            SumSearch::ask(case, |search, sum| search.has_nimber(&sum, nimber, budget).map(Answer::Truth))
+        }
+        // Otherwise the engine for Kayles would search the board afresh, without the catalog.
+        Question::MovesToNimber(..) if SumSearch::ask(case, |_, _| Ok(()))?.is_some() => {
+            case.solver.derive(case.position, question).map(Some)
+        }
+        _ => Ok(None),
+    }
+}
+
+/// Whether the parts are few enough to list, and the game is neither Nim nor a board that is soon searched as it is.
+fn is_suitable(game: &Position, budget: &Budget) -> bool {
+    let can_be_listed = |part: &Position| match part.downcast::<Kayles>() {
         Some(Kayles { graph, alive, .. }) => alive.len() <= MOST_VERTICES && graph.edge_count() <= 2 * alive.len(),
         None => as_heaps(part).is_some_and(|heaps| heaps.sizes.iter().all(|size| *size <= LARGEST_HEAP.into())),
     };
     let is_nim = |part: &Position| as_heaps(part).is_some_and(|heaps| heaps.rules == HeapRules::Nim);
     let is_small =
         game.downcast::<Kayles>().is_some_and(|board| board.alive.len() < budget.tuning().smallest_misere_sum);
-    (!is_small && parts(game).iter().all(is_listed) && !parts(game).iter().all(is_nim)).then_some(&Sums as _)
+    !is_small && parts(game).iter().all(can_be_listed) && !parts(game).iter().all(is_nim)
 }
 
 fn as_heaps(part: &Position) -> Option<Heaps> {
@@ -40,7 +58,6 @@ fn as_heaps(part: &Position) -> Option<Heaps> {
 }
 
 /// A board with too many different components.
-#[derive(Clone)]
 struct Refused(Arc<Graph>);
 
 struct SumSearch {
@@ -52,10 +69,10 @@ struct SumSearch {
 impl SumSearch {
     /// Gives `question` the position's parts, unless it has no catalog.
     fn ask<T>(case: Case<'_>, question: impl FnOnce(&mut Self, Parts) -> Result<T>) -> Result<Option<T>> {
-        let (cache, budget, game) = (&case.solver.caches.searches, case.budget(), Misere::inside(case.position));
+        let (cache, budget, game) = (case.solver.searches(), case.budget(), Misere::inside(case.position));
         let mut boards = parts(game).iter().filter_map(Position::downcast::<Kayles>);
-        let is_refused = |board: &Kayles| cache.share(|Refused(graph)| *graph == board.graph).is_some();
-        if case.solver.strategy() != Strategy::Best || boards.any(is_refused) {
+        let is_refused = |board: &Kayles| cache.share(|Refused(graph): &Refused| *graph == board.graph).is_some();
+        if boards.any(is_refused) {
             return Ok(None);
         }
         let new = || Box::new(Self { catalog: Catalog::new(budget), search: None });
@@ -65,12 +82,13 @@ impl SumSearch {
                 sum = plus(sum, &kept.catalog.heaps(&rules, &sizes)?);
                 continue;
             }
-            let mut board = Components::new(part.downcast().expect("`row` has seen the parts"), case.budget());
+            let mut board =
+                Components::new(part.downcast().expect("a suitable part is a heap or a board"), case.budget());
             let (components, mut allowed) =
                 (board.after(None), budget.tuning().components_per_vertex * board.game.alive.len());
             let Some(more) = kept.catalog.components(&mut board, &components, &mut allowed)? else {
                 mark("too many components");
-                cache.put(Box::new(Refused(board.game.graph.clone())), budget);
+                cache.put_shared(&Arc::new(Refused(board.game.graph.clone())), budget.tuning().searches_kept, budget);
                 return Ok(None);
             };
             sum = plus(sum, &more);
@@ -151,54 +169,5 @@ impl WinSpace for SumSpace<'_> {
             effort += facts.length as usize * (equal.len() + equal.len() % 2);
         }
         i32::from(xor != 0) << 30 | effort.min(1 << 29) as i32
-    }
-}
-
-struct Sums;
-
-/// The engine for a position that has no catalog.
-fn fallback(case: Case<'_>) -> &dyn Engine {
-    kayles::row(case.position).unwrap_or_else(|| case.position.downcast::<Misere>().expect("`row` has seen it"))
-}
-
-fn has_catalog(case: Case<'_>) -> Result<bool> {
-    Ok(SumSearch::ask(case, |_, _| Ok(()))?.is_some())
-}
-
-impl Engine for Sums {
-    fn method(&self, case: Case<'_>) -> Result<Method> {
-        if has_catalog(case)? { Ok(METHOD) } else { fallback(case).method(case) }
-    }
-
-    fn wins(&self, case: Case<'_>, _: Player) -> Result<bool> {
-        Ok(!self.has_nimber(case, &Count::ZERO)?)
-    }
-
-    fn nimber(&self, case: Case<'_>) -> Result<Count> {
-        let found = SumSearch::ask(case, |search, sum| search.nimber(&sum, case.budget()))?;
-        found.map_or_else(|| fallback(case).nimber(case), Ok)
-    }
-
-    fn has_nimber(&self, case: Case<'_>, nimber: &Count) -> Result<bool> {
-        let found = SumSearch::ask(case, |search, sum| search.has_nimber(&sum, nimber, case.budget()))?;
-        found.map_or_else(|| fallback(case).has_nimber(case, nimber), Ok)
-    }
-
-    fn move_to_nimber(&self, case: Case<'_>, nimber: &Count) -> Result<Option<Move>> {
-        if !has_catalog(case)? {
-            return fallback(case).move_to_nimber(case, nimber);
-        }
-        if self.has_nimber(case, nimber)? {
-            return Ok(None);
-        }
-        case.position.find_move(Player::Left, case.budget(), |option| case.solver.has_nimber(option, nimber))
-    }
-
-    fn winning_move(&self, case: Case<'_>, _: Player) -> Result<Option<Move>> {
-        self.move_to_nimber(case, &Count::ZERO)
-    }
-
-    fn witness(&self, case: Case<'_>) -> Result<Vec<TextTable>> {
-        fallback(case).witness(case)
     }
 }

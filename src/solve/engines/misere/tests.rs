@@ -2,8 +2,8 @@ use crate::base::{Budget, Count};
 use crate::games::{Heaps, Kayles, KaylesRules, Misere, Position, Sum};
 use crate::graph::Graph;
 use crate::solve::kernel::marks::forcing;
+use crate::solve::solver::{Solver, Strategy};
 use crate::solve::testing::agrees_with_naive;
-use crate::solve::{Solver, Strategy};
 use fastrand::Rng;
 use std::sync::Arc;
 

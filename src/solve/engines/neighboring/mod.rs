@@ -1,151 +1,99 @@
-//! Neighboring-R. The game on a vertex is known only by its form, never by its value.
+//! Neighboring-R: a token walks a graph, and each move is made in the game on the vertex that it comes to.
+//!
+//! The game on a vertex is known only by its form, never by its value, since games of equal value can behave differently
+//! here. If every form is that of a Nim heap, the board is Neighboring Nim, and goes to the engine for token games.
 
 mod search;
 #[cfg(test)]
 mod tests;
 
-use crate::base::{Count, Result, TextTable};
+use crate::base::Result;
 use crate::cgt::{Canonical, Player};
 use crate::games::token::{TokenGame, TokenRules};
 use crate::games::{Flow, Game, Move, Neighboring, Position};
-use crate::solve::engine::{Case, Engine, Method, Solution};
-use crate::solve::forms::{Form, Forms};
+use crate::solve::solver::forms::{Form, Forms};
+use crate::solve::solver::{Answer, Case, Method, Question, Solver, Wanted, no_nimber};
 use search::BoardSearch;
 
-/// How a board is solved.
-enum Plan<'a> {
-    /// Every vertex is identical to a Nim heap, so this is a position of Neighboring Nim.
-    Heaps(Position),
-    Search(Box<BoardSearch<'a>>),
-}
-
-impl Neighboring {
-    fn plan<'a>(&'a self, case: Case<'a>) -> Result<Plan<'a>> {
-        let mut forms = Forms::new(case.budget());
-        let held = self.games().iter().map(|game| forms.of(game)).collect::<Result<Vec<Form>>>()?;
-        let size = |form: &Form| if let Form::Heap(size) = form { Some(size.clone()) } else { None };
-        Ok(match held.iter().map(size).collect::<Option<Vec<Count>>>().filter(|_| self.is_impartial()) {
-            Some(heaps) => {
-                let (rules, graph) = (TokenRules::NeighboringNim, self.graph().clone());
-                Plan::Heaps(Position::new(TokenGame { rules, graph, heaps, token: self.token() }))
+pub fn answer(case: Case<'_>, question: &Question) -> Result<Option<Answer>> {
+    let Some(game) = case.position.downcast::<Neighboring>() else { return Ok(None) };
+    if matches!(question, Question::Length(_) | Question::Remoteness(_)) {
+        return Ok(None);
+    }
+    let mut forms = Forms::new(case.budget());
+    let held: Vec<Form> = game.games().iter().map(|held| forms.of(held)).collect::<Result<_>>()?;
+    if let Some(nim) = as_neighboring_nim(game, &held) {
+        let answer = case.solver.answer(&nim, question)?;
+        return match (answer, question) {
+            (Answer::Moves(moves), Question::MovesToNimber(_, wanted)) => {
+                Ok(Some(Answer::Moves(moves_for(game, &moves, *wanted, case.solver)?)))
             }
-            None => Plan::Search(Box::new(BoardSearch::new(self, forms, held, case)?)),
-        })
+            (answer, _) => Ok(Some(answer)),
+        };
     }
 
-    /// The moves that stand for a move of Neighboring Nim: the first, or `all`.
-    fn moves_for(&self, case: Case<'_>, chosen: &Move, all: bool) -> Result<Vec<Move>> {
+    let search = || BoardSearch::new(game, forms, held, case);
+    Ok(Some(match question {
+        Question::Method => Answer::Method(Method::new("search over the vertices' game trees", "neighboring")),
+        Question::Winner(first) => Answer::won_by(*first, search()?.wins_from_start(*first)?),
+        Question::Value => Answer::Value(search()?.value_from_start()?),
+        Question::WinningMoves(player, wanted) => Answer::Moves(winning_moves(game, &search()?, *player, *wanted)?),
+        Question::Nimber => Answer::Nimber(search()?.value_from_start()?.as_nimber().ok_or_else(no_nimber)?),
+        Question::HasNimber(nimber) if nimber.is_zero() => Answer::Truth(!search()?.wins_from_start(Player::Left)?),
+        Question::HasNimber(nimber) => {
+            Answer::Truth(search()?.value_from_start()? == Canonical::nimber(nimber.clone()))
+        }
+        Question::MovesToNimber(nimber, wanted) if nimber.is_zero() => {
+            Answer::Moves(winning_moves(game, &search()?, Player::Left, *wanted)?)
+        }
+        _ => return Ok(None),
+    }))
+}
+
+fn as_neighboring_nim(game: &Neighboring, held: &[Form]) -> Option<Position> {
+    if !game.is_impartial() {
+        return None;
+    }
+    let mut heaps = Vec::new();
+    for form in held {
+        let Form::Heap(size) = form else { return None };
+        heaps.push(size.clone());
+    }
+    let graph = game.graph().clone();
+    Some(Position::new(TokenGame { rules: TokenRules::NeighboringNim, graph, heaps, token: game.token() }))
+}
+
+/// The moves that stand for some moves of Neighboring Nim.
+fn moves_for(game: &Neighboring, on_heaps: &[Move], wanted: Wanted, solver: &Solver) -> Result<Vec<Move>> {
+    let mut moves = Vec::new();
+    for chosen in on_heaps {
         let Move::Token { link, take } = chosen else { return Err(Move::foreign()) };
         // All options of a form that is a heap are heaps, so here a nimber does name a form.
-        let game = &self.games()[link.site];
-        let left = case.solver.nimber(game)? - take;
-        let inner = match all {
-            true => case.solver.moves_to_nimber(game, &left)?,
-            false => case.solver.move_to_nimber(game, &left)?.into_iter().collect(),
-        };
-        Ok(inner.into_iter().map(|inner| Move::Within(link.site, Box::new(inner))).collect())
-    }
-
-    fn move_for(&self, case: Case<'_>, chosen: Option<Move>) -> Result<Option<Move>> {
-        chosen.map_or(Ok(None), |chosen| Ok(self.moves_for(case, &chosen, false)?.pop()))
-    }
-
-    /// The winning moves of `player`, in the order of the rules: the first, or `all`.
-    fn searched_moves(&self, search: &BoardSearch<'_>, player: Player, all: bool) -> Result<Vec<Move>> {
-        let mut winning = Vec::new();
-        if !search.wins_from_start(player)? {
-            return Ok(winning);
+        let held = &game.games()[link.site];
+        let left = solver.nimber(held)? - take;
+        for inner in solver.moves_to_nimber(held, &left, wanted)? {
+            moves.push(Move::Within(link.site, Box::new(inner)));
         }
-        for vertex in self.within_reach() {
-            let flow = self.games()[vertex].each_move(player, search.budget, &mut |inner, option| {
-                let wins = search.wins_by(player, vertex, &option)?;
-                winning.extend(wins.then(|| Move::Within(vertex, Box::new(inner))));
-                Ok(if wins && !all { Flow::Break(()) } else { Flow::Continue(()) })
-            })?;
-            if flow.is_break() {
-                break;
-            }
-        }
-        Ok(winning)
     }
+    Ok(moves)
 }
 
-const SEARCH: Method = Method { name: "search over the vertices' game trees", engine: "neighboring" };
-
-impl Engine for Neighboring {
-    fn method(&self, case: Case<'_>) -> Result<Method> {
-        match self.plan(case)? {
-            Plan::Heaps(nim) => case.solver.method(&nim),
-            Plan::Search(_) => Ok(SEARCH),
-        }
+/// The winning moves of `player`, in the order of the rules.
+fn winning_moves(game: &Neighboring, search: &BoardSearch<'_>, player: Player, wanted: Wanted) -> Result<Vec<Move>> {
+    let mut winning = Vec::new();
+    if !search.wins_from_start(player)? {
+        return Ok(winning);
     }
-
-    fn wins(&self, case: Case<'_>, first: Player) -> Result<bool> {
-        match self.plan(case)? {
-            Plan::Heaps(nim) => case.solver.wins(&nim, first),
-            Plan::Search(search) => search.wins_from_start(first),
-        }
-    }
-
-    fn nimber(&self, case: Case<'_>) -> Result<Count> {
-        self.value(case)?.as_nimber().ok_or_else(crate::solve::no_nimber)
-    }
-
-    fn has_nimber(&self, case: Case<'_>, nimber: &Count) -> Result<bool> {
-        match self.plan(case)? {
-            Plan::Heaps(nim) => case.solver.has_nimber(&nim, nimber),
-            Plan::Search(search) if nimber.is_zero() => Ok(!search.wins_from_start(Player::Left)?),
-            Plan::Search(search) => Ok(search.value_from_start()? == Canonical::nimber(nimber.clone())),
-        }
-    }
-
-    fn value(&self, case: Case<'_>) -> Result<Canonical> {
-        match self.plan(case)? {
-            Plan::Heaps(nim) => case.solver.value(&nim),
-            Plan::Search(search) => search.value_from_start(),
-        }
-    }
-
-    fn move_to_nimber(&self, case: Case<'_>, nimber: &Count) -> Result<Option<Move>> {
-        match self.plan(case)? {
-            Plan::Heaps(nim) => self.move_for(case, case.solver.move_to_nimber(&nim, nimber)?),
-            Plan::Search(search) if nimber.is_zero() => Ok(self.searched_moves(&search, Player::Left, false)?.pop()),
-            Plan::Search(_) => {
-                case.position.find_move(Player::Left, case.budget(), |to| case.solver.has_nimber(to, nimber))
+    for vertex in game.within_reach() {
+        let flow = game.games()[vertex].each_move(player, search.budget, &mut |inner, option| {
+            if search.wins_by(player, vertex, &option)? {
+                winning.push(Move::Within(vertex, Box::new(inner)));
             }
+            Ok(if wanted.is_met_by(winning.len()) { Flow::Break(()) } else { Flow::Continue(()) })
+        })?;
+        if flow.is_break() {
+            break;
         }
     }
-
-    fn winning_move(&self, case: Case<'_>, player: Player) -> Result<Option<Move>> {
-        match self.plan(case)? {
-            Plan::Heaps(nim) => self.move_for(case, case.solver.winning_move(&nim, player)?),
-            Plan::Search(search) => Ok(self.searched_moves(&search, player, false)?.pop()),
-        }
-    }
-
-    fn winning_moves(&self, case: Case<'_>, player: Player) -> Result<Vec<Move>> {
-        match self.plan(case)? {
-            Plan::Heaps(nim) => {
-                let winning = case.solver.winning_moves(&nim, player)?;
-                let each = winning.iter().map(|chosen| self.moves_for(case, chosen, true));
-                Ok(each.collect::<Result<Vec<_>>>()?.concat())
-            }
-            Plan::Search(search) => self.searched_moves(&search, player, true),
-        }
-    }
-
-    fn solve(&self, case: Case<'_>) -> Result<Solution> {
-        let Plan::Heaps(nim) = self.plan(case)? else { return self.solve_by_moves(case) };
-        let mut solution = case.solver.solve(&nim)?;
-        let found = self.move_for(case, solution.winning.pop().map(|(_, chosen)| chosen))?;
-        solution.winning.extend(found.map(|found| (Player::Left, found)));
-        Ok(solution)
-    }
-
-    fn witness(&self, case: Case<'_>) -> Result<Vec<TextTable>> {
-        match self.plan(case)? {
-            Plan::Heaps(nim) => case.solver.witness(&nim),
-            Plan::Search(_) => Ok(Vec::new()),
-        }
-    }
+    Ok(winning)
 }

@@ -1,17 +1,17 @@
 //! A board with any games on it as a space for the kernel. A state holds only the games that the token can still reach.
 
-use crate::base::{Budget, Lease, Result};
+use crate::base::{Budget, Lease, Result, lock};
 use crate::cgt::{Canonical, Player, Values};
 use crate::games::{Game, Neighboring, Position};
-use crate::solve::engine::Case;
-use crate::solve::forms::{Form, Forms};
 use crate::solve::kernel::{
     Edge, NimberOptions, NimberSearch, NimberSpace, Space, ValueOptions, ValueSearch, ValueSpace, WinSearch, WinSpace,
 };
+use crate::solve::solver::Case;
+use crate::solve::solver::forms::{Form, Forms};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 use smallvec::{SmallVec, smallvec};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 const BYTES_PER_FORM: usize = 256;
 
@@ -61,7 +61,7 @@ struct BoardSpace<'a> {
 
 impl<'a> BoardSpace<'a> {
     fn numbering(&self) -> MutexGuard<'_, FormNumbering<'a>> {
-        self.numbering.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.numbering)
     }
 
     fn form(&self, state: &[u64], vertex: u32) -> Id {

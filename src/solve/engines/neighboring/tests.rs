@@ -1,7 +1,7 @@
 use crate::cgt::{Canonical, Outcome};
 use crate::games::{Heaps, Literal, Misere, Named, Neighboring, Position};
 use crate::graph::{Board, Graph};
-use crate::solve::Solver;
+use crate::solve::solver::Solver;
 use crate::solve::testing::{agrees_with_naive, forms, moves_read_back, seeded};
 use proptest::prelude::*;
 

@@ -4,7 +4,7 @@ use super::parts::{Part, live_shares};
 use crate::base::{Count, Result, counts};
 use crate::games::HeapRules;
 use crate::games::occupation::Occupation;
-use crate::solve::Solver;
+use crate::solve::solver::Solver;
 use dashu_base::Gcd;
 use itertools::Itertools;
 
@@ -49,7 +49,9 @@ impl Heap {
     pub fn nimber(&self, size: &Count, solver: &Solver) -> Result<Count> {
         match self {
             Self::Range { least, most } => Ok(size % (least + most) / least),
-            Self::Subtraction { rules, unit } => Ok(solver.heap_nimbers(rules, &[size / unit])?.remove(0)),
+            Self::Subtraction { rules, unit } => {
+                Ok(crate::solve::engines::heaps::heap_nimbers(rules, &[size / unit], solver)?.remove(0))
+            }
         }
     }
 
@@ -71,7 +73,11 @@ impl Heap {
             Self::Subtraction { rules, unit } => {
                 let size = size / unit;
                 let takes = rules.takes(&size).collect_vec();
-                let nimbers = solver.heap_nimbers(rules, &takes.iter().map(|take| &size - take).collect_vec())?;
+                let nimbers = crate::solve::engines::heaps::heap_nimbers(
+                    rules,
+                    &takes.iter().map(|take| &size - take).collect_vec(),
+                    solver,
+                )?;
                 let fitting = takes.into_iter().zip(nimbers).filter(|(_, left)| left == nimber);
                 Ok(Box::new(fitting.map(|(take, _)| take * unit).collect_vec().into_iter()))
             }

@@ -11,15 +11,13 @@ mod spans;
 mod tests;
 mod twins;
 
-use super::generic::Generic;
 use super::heaps::binary_columns;
 use crate::base::text::abbreviated;
 use crate::base::{Count, Result, TextTable, limits};
-use crate::cgt::Player;
 use crate::games::occupation::{Occupation, Rules, Shape, Subset};
 use crate::games::{Flow, Move, Position};
-use crate::solve::Strategy;
-use crate::solve::engine::{Case, Engine, Method};
+use crate::solve::plain;
+use crate::solve::solver::{Answer, Case, Method, Question, Solver, Strategy, Wanted};
 use heap::Heap;
 use itertools::Itertools;
 use packed::PackedPart;
@@ -44,21 +42,24 @@ impl PartSolver<'_> {
         match self {
             Self::Heap(heap, block) => heap.nimber(&counts[*block], case.solver),
             Self::Search(search) => search.nimber(counts, case.budget()),
-            Self::ByRules(rules) => Generic.nimber(Case { position: &alone(rules, counts), ..case }),
+            Self::ByRules(rules) => Ok(ask_plainly(rules, counts, &Question::Nimber, case.solver)?.into_nimber()),
         }
     }
 
     fn has_nimber(&mut self, counts: &[Count], nimber: &Count, case: Case<'_>) -> Result<bool> {
         match self {
             Self::Search(search) if nimber.is_zero() => Ok(!search.wins(counts, case.budget())?),
-            Self::ByRules(rules) => Generic.has_nimber(Case { position: &alone(rules, counts), ..case }, nimber),
+            Self::ByRules(rules) => {
+                Ok(ask_plainly(rules, counts, &Question::HasNimber(nimber.clone()), case.solver)?.into_truth())
+            }
             _ => Ok(self.nimber(counts, case)? == *nimber),
         }
     }
 }
 
-fn alone(rules: &Arc<Rules>, counts: &[Count]) -> Position {
-    Position::new(Occupation { rules: rules.clone(), counts: counts.to_vec() })
+fn ask_plainly(rules: &Arc<Rules>, counts: &[Count], question: &Question, solver: &Solver) -> Result<Answer> {
+    let position = &Position::new(Occupation { rules: rules.clone(), counts: counts.to_vec() });
+    Ok(plain::answer(Case { solver, position }, question)?.expect("the plain search finds nimbers"))
 }
 
 struct Parts<'a> {
@@ -72,7 +73,7 @@ struct Parts<'a> {
 impl<'a> Parts<'a> {
     fn of(game: &'a Occupation, case: Case<'a>) -> Self {
         let split = Split::of(game);
-        let heap = |part| (case.solver.strategy == Strategy::Best).then(|| Heap::of(game, part)).flatten();
+        let heap = |part| (case.solver.strategy() == Strategy::Best).then(|| Heap::of(game, part)).flatten();
         Self { heaps: split.parts.iter().map(heap).collect(), case, game, split }
     }
 
@@ -83,7 +84,7 @@ impl<'a> Parts<'a> {
     fn search(&self, part: &Part) -> Result<PartSolver<'_>> {
         let (game, budget) = (self.game, self.case.budget());
         let covers = |search: &PartSearch| search.packed.covers(game, part, &self.split);
-        if let Some(kept) = self.case.solver.caches.searches.take(covers) {
+        if let Some(kept) = self.case.solver.searches().take(covers) {
             return Ok(PartSolver::Search(kept));
         }
         Ok(match PackedPart::of(game, part, budget)? {
@@ -104,7 +105,7 @@ impl<'a> Parts<'a> {
         if let PartSolver::Search(search) = way
             && search.positions() >= POSITIONS_WORTH_KEEPING
         {
-            self.case.solver.caches.searches.put(search, self.case.budget());
+            self.case.solver.searches().put(search, self.case.budget());
         }
         Ok(answer)
     }
@@ -127,13 +128,13 @@ impl<'a> Parts<'a> {
         self.with_part(last, |way| way.has_nimber(&self.game.counts, &needed, self.case))
     }
 
-    /// Adds to `found` the moves that bring one part to the nimber `needed`: the first, or `all`.
-    fn moves_within(&self, index: usize, needed: &Count, all: bool, found: &mut Vec<Subset>) -> Result<()> {
+    /// Adds to `found` the moves that bring one part to the nimber `needed`.
+    fn moves_within(&self, index: usize, needed: &Count, wanted: Wanted, found: &mut Vec<Subset>) -> Result<()> {
         let (game, case) = (self.game, self.case);
         let mut keep = |taken: Subset| -> Result<Flow> {
             limits::MOVES.admit(found.len() + 1)?;
             found.push(taken);
-            Ok(if all { Flow::Continue(()) } else { Flow::Break(()) })
+            Ok(if wanted == Wanted::All { Flow::Continue(()) } else { Flow::Break(()) })
         };
         self.with_part(index, |way| {
             if let PartSolver::Heap(heap, block) = way {
@@ -157,17 +158,17 @@ impl<'a> Parts<'a> {
         })
     }
 
-    /// The moves to `nimber`: one, or `all` in the order of the rules.
-    fn moves_to(&self, nimber: &Count, all: bool) -> Result<Vec<Move>> {
+    /// The moves to `nimber`, in the order of the rules.
+    fn moves_to(&self, nimber: &Count, wanted: Wanted) -> Result<Vec<Move>> {
         let Some(last) = self.heaps.len().checked_sub(1) else { return Ok(Vec::new()) };
         let ((nimbers, others), mut found) = (self.nimbers(last)?, Vec::new());
         // A move in the last part can be found without that part's nimber.
-        self.moves_within(last, &(&others ^ nimber), all, &mut found)?;
-        if last > 0 && (all || found.is_empty()) {
+        self.moves_within(last, &(&others ^ nimber), wanted, &mut found)?;
+        if last > 0 && !wanted.is_met_by(found.len()) {
             let change = others ^ self.nimber(last)? ^ nimber;
             for (index, own) in nimbers.iter().enumerate() {
-                if !change.is_zero() && (all || found.is_empty()) {
-                    self.moves_within(index, &(own ^ &change), all, &mut found)?;
+                if !change.is_zero() && !wanted.is_met_by(found.len()) {
+                    self.moves_within(index, &(own ^ &change), wanted, &mut found)?;
                 }
             }
         }
@@ -179,6 +180,15 @@ impl<'a> Parts<'a> {
             moves.find(taken).map(|listed| (listed, amounts(listed)))
         });
         Ok(found.into_iter().map(Move::Remove).collect())
+    }
+
+    fn method(&self) -> Method {
+        let name = match self.heaps.len() {
+            _ if self.is_all_heaps() => "the xor of the nimbers of its heaps (Sprague and Grundy)",
+            0 | 1 => "search",
+            _ => "search of its independent parts",
+        };
+        Method::new(name, if self.heaps.iter().any(Option::is_some) { "heaps" } else { "occupation" })
     }
 
     fn witness(&self) -> Result<Vec<TextTable>> {
@@ -203,51 +213,17 @@ impl<'a> Parts<'a> {
     }
 }
 
-impl Engine for Occupation {
-    fn method(&self, case: Case<'_>) -> Result<Method> {
-        let plan = Parts::of(self, case);
-        let name = match plan.heaps.len() {
-            _ if plan.is_all_heaps() => "the xor of the nimbers of its heaps (Sprague and Grundy)",
-            0 | 1 => "search",
-            _ => "search of its independent parts",
-        };
-        Ok(Method { name, engine: if plan.heaps.iter().any(Option::is_some) { "heaps" } else { "occupation" } })
-    }
-
-    fn wins(&self, case: Case<'_>, _: Player) -> Result<bool> {
-        Ok(!self.has_nimber(case, &Count::ZERO)?)
-    }
-
-    fn nimber(&self, case: Case<'_>) -> Result<Count> {
-        let plan = Parts::of(self, case);
-        Ok(plan.nimbers(plan.heaps.len())?.1)
-    }
-
-    fn free_nimber(&self, case: Case<'_>) -> Result<Option<Count>> {
-        Parts::of(self, case).is_all_heaps().then(|| self.nimber(case)).transpose()
-    }
-
-    fn has_nimber(&self, case: Case<'_>, nimber: &Count) -> Result<bool> {
-        Parts::of(self, case).has_nimber(nimber)
-    }
-
-    fn move_to_nimber(&self, case: Case<'_>, nimber: &Count) -> Result<Option<Move>> {
-        Ok(Parts::of(self, case).moves_to(nimber, false)?.pop())
-    }
-
-    fn moves_to_nimber(&self, case: Case<'_>, nimber: &Count) -> Result<Vec<Move>> {
-        Parts::of(self, case).moves_to(nimber, true)
-    }
-
-    fn winning_move(&self, case: Case<'_>, _: Player) -> Result<Option<Move>> {
-        self.move_to_nimber(case, &Count::ZERO)
-    }
-
-    fn winning_moves(&self, case: Case<'_>, _: Player) -> Result<Vec<Move>> {
-        self.moves_to_nimber(case, &Count::ZERO)
-    }
-
-    fn witness(&self, case: Case<'_>) -> Result<Vec<TextTable>> {
-        Parts::of(self, case).witness()
-    }
+pub fn answer(case: Case<'_>, question: &Question) -> Result<Option<Answer>> {
+    let Some(game) = case.position.downcast::<Occupation>() else { return Ok(None) };
+    let parts = Parts::of(game, case);
+    let own_nimber = || parts.nimbers(parts.heaps.len()).map(|(_, xor)| xor);
+    Ok(Some(match question {
+        Question::Method => Answer::Method(parts.method()),
+        Question::Witness => Answer::Witness(parts.witness()?),
+        Question::Nimber => Answer::Nimber(own_nimber()?),
+        Question::FreeValue if parts.is_all_heaps() => Answer::free_nimber(own_nimber()?),
+        Question::HasNimber(nimber) => Answer::Truth(parts.has_nimber(nimber)?),
+        Question::MovesToNimber(nimber, wanted) => Answer::Moves(parts.moves_to(nimber, *wanted)?),
+        _ => return Ok(None),
+    }))
 }

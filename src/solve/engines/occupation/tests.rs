@@ -1,10 +1,11 @@
 use super::*;
+use crate::cgt::Player;
 use crate::base::Budget;
 use crate::games::Misere;
 use crate::games::occupation::{BlockName, Formula, Operator, Share};
-use crate::solve::Solver;
-use crate::solve::engines::generic::mex;
 use crate::solve::kernel::marks::forcing;
+use crate::solve::kernel::mex_of;
+use crate::solve::solver::Solver;
 use crate::solve::testing::{agrees_with_naive, moves_read_back};
 use fastrand::Rng;
 
@@ -136,9 +137,9 @@ fn an_early_winning_move_spares_the_listing_of_the_rest() {
 }
 
 /// Liu's definition, on sets of single elements.
-fn nimber_by_definition(set: usize, moves: &[usize], is_state: &[bool]) -> usize {
+fn nimber_by_definition(set: usize, moves: &[usize], is_state: &[bool]) -> u32 {
     let admissible = moves.iter().filter(|&&taken| taken & set == taken && is_state[set ^ taken]);
-    mex(&admissible.map(|taken| nimber_by_definition(set ^ taken, moves, is_state)).collect_vec())
+    mex_of(&admissible.map(|taken| nimber_by_definition(set ^ taken, moves, is_state)).collect_vec())
 }
 
 #[test]
@@ -176,7 +177,10 @@ fn spans_and_kept_searches_agree_with_the_naive_solver() {
         let start = rules.start(None).unwrap();
         let game: &Occupation = start.downcast().unwrap();
         for pool in (0..=u8::try_from(&game.counts[0]).unwrap()).rev().step_by(3) {
-            let position = alone(&game.rules, &[&[pool.into()], &game.counts[1..]].concat());
+            let position = Position::new(Occupation {
+                rules: game.rules.clone(),
+                counts: [&[pool.into()], &game.counts[1..]].concat(),
+            });
             assert_eq!(solver.outcome(&position).unwrap(), naive.outcome(&position).unwrap());
         }
     }

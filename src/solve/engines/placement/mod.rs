@@ -12,8 +12,8 @@ mod value;
 
 use crate::base::{Budget, Result};
 use crate::cgt::{Canonical, Player};
-use crate::solve::Solver;
 use crate::solve::kernel::marks::mark_width;
+use crate::solve::solver::Solver;
 use board::PlacementBoard;
 use outcome::Outcomes;
 use std::sync::OnceLock;

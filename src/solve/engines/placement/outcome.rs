@@ -6,10 +6,10 @@ use super::value::Catalog;
 use crate::base::digest::Digester;
 use crate::base::{Bits, Budget, Memo, Result};
 use crate::cgt::{Canonical, Player};
-use crate::solve::Solver;
 use crate::solve::kernel::marks::mark;
 use crate::solve::kernel::{Edge, Interner, Space, Symmetries, WinSearch, WinSpace};
-use crate::solve::store::Question;
+use crate::solve::solver::Solver;
+use crate::solve::store::OpenQuestion;
 use std::sync::Arc;
 
 /// Enough to encode such a component.
@@ -28,7 +28,7 @@ pub struct Outcomes<const WORDS: usize> {
 impl<const WORDS: usize> Outcomes<WORDS> {
     pub fn new(board: &PlacementBoard<WORDS>, budget: &Budget) -> Result<Self> {
         let symmetries = || Symmetries::of(&board.conflicts.near, &board.colors(Player::Left), budget);
-        let is_stored = Question::current().is_some();
+        let is_stored = OpenQuestion::of(budget).is_some();
         Ok(Self {
             is_stored,
             search: WinSearch::with_key_words(WORDS + 1 + usize::from(is_stored), budget),

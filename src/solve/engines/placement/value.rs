@@ -4,9 +4,9 @@ use super::board::PlacementBoard;
 use crate::base::digest::Digester;
 use crate::base::{Bits, Budget, Lease, Result};
 use crate::cgt::{Canonical, Player};
-use crate::solve::Solver;
 use crate::solve::kernel::marks::mark;
 use crate::solve::kernel::{ComponentEncoder, Space, ValueOptions, ValueSearch, ValueSpace, plain_key};
+use crate::solve::solver::Solver;
 
 const MOST_PLACED_SLOTS: usize = 1 << 16;
 
@@ -37,7 +37,7 @@ impl<const WORDS: usize> Catalog<WORDS> {
         solver: &Solver,
         job: impl FnOnce(&Self) -> Result<T>,
     ) -> Result<T> {
-        let (cache, budget, words) = (&solver.caches.searches, solver.budget(), words.max(WORDS + 1));
+        let (cache, budget, words) = (solver.searches(), solver.budget(), words.max(WORDS + 1));
         let mut catalog =
             cache.take(|kept: &Self| (words..=4 * words).contains(&kept.key_words)).unwrap_or_else(|| {
                 let key_words = words.next_power_of_two();

@@ -1,8 +1,7 @@
 //! A family of sets in machine words, with its symmetries.
 
 use crate::base::{Bits, Budget, Lease, Result};
-use crate::graph::Network;
-use crate::solve::kernel::some_products;
+use crate::graph::{Network, generated_group};
 use rustc_hash::FxHashMap;
 
 const MOST_SETS_FOR_SYMMETRIES: usize = 100_000;
@@ -100,5 +99,5 @@ fn symmetries<const WORDS: usize>(sets: &[Bits<WORDS>], order: usize, budget: &B
     let links = incidence.iter().enumerate().flat_map(|(member, sets)| sets.iter().map(move |&set| (member, set, 0)));
     let mut generators = Network::new(false, colors, links).symmetry(budget)?.generators;
     generators.iter_mut().for_each(|moves| moves.retain(|&(vertex, _)| (vertex as usize) < order));
-    Ok(some_products(order as u32, &generators, MOST_IMAGES / order.max(1)))
+    generated_group(order, generators, budget).take(MOST_IMAGES / order.max(1)).collect()
 }

@@ -12,14 +12,13 @@ mod residual;
 mod tests;
 mod theorems;
 
-use crate::base::{Bits, Count, Result, TextTable, limits};
+use crate::base::{Bits, Result, limits};
 use crate::cgt::Player;
 use crate::games::positional::{Hypergraph, Positional, PositionalRules};
 use crate::games::winner_of;
-use crate::solve::Strategy;
-use crate::solve::engine::{Case, Engine, Method};
 use crate::solve::kernel::marks::mark;
 use crate::solve::kernel::{WinSearch, WinSpace};
+use crate::solve::solver::{Answer, Case, Method, Question, Strategy};
 use claims::Claims;
 use family::Family;
 use itertools::Itertools;
@@ -94,7 +93,7 @@ impl Positional {
         new_space: impl FnOnce(Family<WORDS>) -> S,
         root: impl FnOnce(&S) -> S::State,
     ) -> Result<bool> {
-        let (budget, searches, order) = (case.budget(), &case.solver.caches.searches, self.owners.len());
+        let (budget, searches, order) = (case.budget(), case.solver.searches(), self.owners.len());
         let fits = |kept: &Kept<S>| Arc::ptr_eq(&kept.hypergraph, &self.hypergraph) && kept.variant == variant;
         let kept = match searches.take(fits).inspect(|_| mark("a kept search")) {
             Some(kept) => kept,
@@ -121,49 +120,51 @@ impl Positional {
     }
 }
 
-impl Engine for Positional {
-    fn method(&self, case: Case<'_>) -> Result<Method> {
-        let name = match self.defences(case)? {
-            Some(defences) => Defence::name_of_all(self, &defences),
-            None if self.hypergraph.sets().is_empty() => "the rules: the family is empty, so no set can be completed",
-            None if self.hypergraph.sets().iter().any(|set| set.is_empty()) => {
-                "the rules: one of the sets is empty, so it is complete from the start"
-            }
-            None if self.result().is_some() => "the rules: the game is over",
-            None if (self.rules, self.bias) == UNBIASED_MAKER_BREAKER => "search with must-play regions",
-            None if self.can_steal_strategy() && case.solver.strategy() == Strategy::Best => {
-                "search, and Nash's strategy stealing"
-            }
-            None => "search",
-        };
-        Ok(Method { name, engine: "positional" })
-    }
-
-    fn wins(&self, case: Case<'_>, first: Player) -> Result<bool> {
-        Ok(self.winner(case, first)? == Some(first))
-    }
-
-    fn nimber(&self, _: Case<'_>) -> Result<Count> {
-        Err(crate::solve::no_nimber())
-    }
-
-    fn winner(&self, case: Case<'_>, first: Player) -> Result<Option<Player>> {
-        if let Some(payoff) = self.result() {
-            return Ok(winner_of(payoff));
+pub fn answer(case: Case<'_>, question: &Question) -> Result<Option<Answer>> {
+    let Some(game) = case.position.downcast::<Positional>() else { return Ok(None) };
+    Ok(Some(match *question {
+        Question::Method => Answer::Method(method(game, case)?),
+        Question::Winner(first) => Answer::Winner(winner(game, first, case)?),
+        Question::Witness if let Some(defences) = game.defences(case)? => {
+            let against_each = defences.iter().zip(game.rules.completers());
+            Answer::Witness(against_each.map(|(defence, &maker)| defence.table(game, maker)).collect())
         }
-        let completes = |maker: Player| self.completes(case, maker, first);
-        Ok(match self.rules {
-            PositionalRules::MakerBreaker => Some(if completes(Player::Left)? { Player::Left } else { Player::Right }),
-            PositionalRules::AvoiderEnforcer => {
-                Some(if completes(Player::Left)? { Player::Right } else { Player::Left })
-            }
-            PositionalRules::MakerMaker if completes(first)? => Some(first),
-            PositionalRules::MakerMaker => completes(first.opponent())?.then_some(first.opponent()),
-        })
-    }
+        _ => return Ok(None),
+    }))
+}
 
-    fn witness(&self, case: Case<'_>) -> Result<Vec<TextTable>> {
-        let defences = self.defences(case)?.unwrap_or_default();
-        Ok(defences.iter().zip(self.rules.completers()).map(|(defence, &maker)| defence.table(self, maker)).collect())
+fn method(game: &Positional, case: Case<'_>) -> Result<Method> {
+    let sets = game.hypergraph.sets();
+    let name = if let Some(defences) = game.defences(case)? {
+        Defence::name_of_all(game, &defences)
+    } else if sets.is_empty() {
+        "the rules: the family is empty, so no set can be completed"
+    } else if sets.iter().any(|set| set.is_empty()) {
+        "the rules: one of the sets is empty, so it is complete from the start"
+    } else if game.result().is_some() {
+        "the rules: the game is over"
+    } else if (game.rules, game.bias) == UNBIASED_MAKER_BREAKER {
+        "search with must-play regions"
+    } else if game.can_steal_strategy() && case.solver.strategy() == Strategy::Best {
+        "search, and Nash's strategy stealing"
+    } else {
+        "search"
+    };
+    Ok(Method::new(name, "positional"))
+}
+
+fn winner(game: &Positional, first: Player, case: Case<'_>) -> Result<Option<Player>> {
+    if let Some(payoff) = game.result() {
+        return Ok(winner_of(payoff));
     }
+    let completes = |maker: Player| game.completes(case, maker, first);
+    Ok(match game.rules {
+        PositionalRules::MakerBreaker if completes(Player::Left)? => Some(Player::Left),
+        PositionalRules::MakerBreaker => Some(Player::Right),
+        PositionalRules::AvoiderEnforcer if completes(Player::Left)? => Some(Player::Right),
+        PositionalRules::AvoiderEnforcer => Some(Player::Left),
+        PositionalRules::MakerMaker if completes(first)? => Some(first),
+        PositionalRules::MakerMaker if completes(first.opponent())? => Some(first.opponent()),
+        PositionalRules::MakerMaker => None,
+    })
 }

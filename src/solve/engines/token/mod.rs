@@ -1,4 +1,7 @@
-//! The engine for token games: a theorem where one applies, and otherwise the search.
+//! Token games: Geography, NimG and Neighboring Nim.
+//!
+//! Only the part of the board that the token can still reach matters (`reach.rs`). In normal play a theorem may decide it
+//! (`theorems/`). Whatever is left, misère play included, goes to the one search that serves all these rulesets (`search/`).
 
 mod letters;
 mod reach;
@@ -7,167 +10,121 @@ mod search;
 mod tests;
 mod theorems;
 
-use crate::base::{Count, Result, TextTable};
-use crate::cgt::Player;
+use crate::base::{Count, Result};
 use crate::games::token::{TokenGame, TokenRules};
-use crate::games::{Misere, Move, Position};
-use crate::solve::Strategy;
-use crate::solve::engine::{Case, Engine, Method};
+use crate::games::{Misere, Move};
+use crate::solve::solver::{Answer, Case, Method, Question, Solver, Strategy, Wanted};
 use reach::Reach;
 use search::{Aim, LoadedSearch, TokenSearch};
 use theorems::{Nim, Theorem};
 
-const SEARCH: Method = Method { name: "search", engine: "token search" };
-const CANCELLING: Method = Method { name: "search, after cancelling opposite edges", ..SEARCH };
+const SEARCH: Method = Method::new("search", "token search");
+const CANCELLING: Method = Method::new("search, after cancelling opposite edges", "token search");
 const ON_LETTERS: Method =
-    Method { name: "search of the same game on letters, after cancelling opposite words", ..SEARCH };
+    Method::new("search of the same game on letters, after cancelling opposite words", "token search");
 
-/// The engine that only searches. Its position is a token game, in normal or misère play.
-struct Searched;
-
-/// No theorem here holds in misère play.
-pub fn misere_row(position: &Position) -> Option<&dyn Engine> {
-    position.downcast::<Misere>()?.0.downcast::<TokenGame>().map(|_| &Searched as _)
-}
-
-impl Engine for TokenGame {
-    fn method(&self, case: Case<'_>) -> Result<Method> {
-        by_theorem(self, case, |theorem, _| Ok(theorem.method), || Searched.method(case))
-    }
-
-    fn wins(&self, case: Case<'_>, first: Player) -> Result<bool> {
-        by_theorem(self, case, Theorem::wins, || Searched.wins(case, first))
-    }
-
-    fn nimber(&self, case: Case<'_>) -> Result<Count> {
-        as_nim(self, case, |nim| nim.nimber)?.map_or_else(|| Searched.nimber(case), Ok)
-    }
-
-    fn free_nimber(&self, case: Case<'_>) -> Result<Option<Count>> {
-        as_nim(self, case, |nim| nim.nimber)
-    }
-
-    fn has_nimber(&self, case: Case<'_>, nimber: &Count) -> Result<bool> {
-        if nimber.is_zero() {
-            return Ok(!self.wins(case, Player::Left)?);
+pub fn answer(case: Case<'_>, question: &Question) -> Result<Option<Answer>> {
+    let Some(game) = Misere::inside(case.position).downcast::<TokenGame>() else { return Ok(None) };
+    let is_misere = case.position.convention().stuck_player_wins();
+    let mut on_letters = None;
+    if case.solver.strategy() == Strategy::Best {
+        let may_be_words = game.rules == TokenRules::Geography && game.heaps.len() >= letters::FEWEST_WORDS;
+        let reach = Reach::of(game, case.budget())?;
+        if !is_misere && let Some(answer) = by_theorem(&reach, question)? {
+            return Ok(Some(answer));
         }
-        as_nim(self, case, |nim| nim.nimber == *nimber)?.map_or_else(|| Searched.has_nimber(case, nimber), Ok)
-    }
-
-    fn move_to_nimber(&self, case: Case<'_>, nimber: &Count) -> Result<Option<Move>> {
-        if nimber.is_zero() {
-            return self.winning_move(case, Player::Left);
+        if may_be_words {
+            on_letters = letters::on_letters(&reach)?;
         }
-        as_nim(self, case, |nim| nim.move_to(nimber))?.map_or_else(|| Searched.move_to_nimber(case, nimber), Ok)
     }
-
-    fn winning_move(&self, case: Case<'_>, player: Player) -> Result<Option<Move>> {
-        by_theorem(self, case, Theorem::winning_move, || Searched.winning_move(case, player))
-    }
-
-    fn winning_moves(&self, case: Case<'_>, player: Player) -> Result<Vec<Move>> {
-        by_theorem(self, case, Theorem::winning_moves, || Searched.winning_moves(case, player))
-    }
-
-    fn witness(&self, case: Case<'_>) -> Result<Vec<TextTable>> {
-        by_theorem(self, case, Theorem::witness, || Ok(Vec::new()))
-    }
+    Searched { game, on_letters, is_misere, solver: case.solver }.answer(question)
 }
 
-/// The reachable part of the board, if theorems may be used.
-fn reach_for_theorems<'a>(game: &'a TokenGame, case: Case<'a>) -> Result<Option<Reach<'a>>> {
-    (case.solver.strategy() == Strategy::Best).then(|| Reach::of(game, case.budget())).transpose()
+fn by_theorem(reach: &Reach<'_>, question: &Question) -> Result<Option<Answer>> {
+    // Most theorems tell only who wins. The nimber is known only where the board is Nim.
+    let by_nim = |answer: &dyn Fn(Nim<'_>) -> Answer| Ok(Nim::of(reach).map(answer));
+    match question {
+        Question::Nimber => return by_nim(&|nim| Answer::Nimber(nim.nimber)),
+        Question::FreeValue => return by_nim(&|nim| Answer::free_nimber(nim.nimber)),
+        Question::HasNimber(nimber) if !nimber.is_zero() => return by_nim(&|nim| Answer::Truth(nim.nimber == *nimber)),
+        Question::MovesToNimber(nimber, Wanted::One) if !nimber.is_zero() => {
+            return by_nim(&|nim| Answer::moves(nim.move_to(nimber)));
+        }
+        _ => {}
+    }
+    let Some(theorem) = Theorem::deciding(reach) else { return Ok(None) };
+    Ok(Some(match question {
+        Question::Method => Answer::Method(theorem.method.clone()),
+        Question::Witness => Answer::Witness(theorem.witness(reach)?),
+        Question::HasNimber(_) => Answer::Truth(!theorem.wins(reach)?),
+        Question::MovesToNimber(_, Wanted::One) => Answer::moves(theorem.winning_move(reach)?),
+        Question::MovesToNimber(nimber, Wanted::All) if nimber.is_zero() => {
+            Answer::Moves(theorem.winning_moves(reach)?)
+        }
+        _ => return Ok(None),
+    }))
 }
 
-fn by_theorem<T>(
-    game: &TokenGame,
-    case: Case<'_>,
-    proved: impl FnOnce(&Theorem, &Reach<'_>) -> Result<T>,
-    otherwise: impl FnOnce() -> Result<T>,
-) -> Result<T> {
-    if let Some(reach) = reach_for_theorems(game, case)?
-        && let Some(theorem) = Theorem::deciding(&reach)
-    {
-        return proved(theorem, &reach);
-    }
-    otherwise()
+/// A position that no theorem decides.
+struct Searched<'a> {
+    game: &'a TokenGame,
+    /// A smaller game that is searched in its place, where the vertices are words that chain by their letters.
+    on_letters: Option<TokenGame>,
+    is_misere: bool,
+    solver: &'a Solver,
 }
 
-fn as_nim<T>(game: &TokenGame, case: Case<'_>, question: impl FnOnce(Nim<'_>) -> T) -> Result<Option<T>> {
-    Ok(reach_for_theorems(game, case)?.as_ref().and_then(Nim::of).map(question))
-}
-
-fn token_game(case: Case<'_>) -> &TokenGame {
-    let normal = case.position.downcast().map_or(case.position, |Misere(normal)| normal);
-    normal.downcast().expect("only token games are sent to this engine")
-}
-
-fn on_letters(case: Case<'_>) -> Result<Option<TokenGame>> {
-    let game = token_game(case);
-    let may_be_words = game.rules == TokenRules::Geography && game.heaps.len() >= letters::FEWEST_WORDS;
-    let reach = if may_be_words { reach_for_theorems(game, case)? } else { None };
-    reach.map_or(Ok(None), |reach| letters::on_letters(&reach))
-}
-
-impl Searched {
-    /// `question` is also handed the way to read a move of the searched game as a move of this one.
-    fn ask<T>(
-        &self,
-        case: Case<'_>,
-        is_nimber: bool,
-        question: impl FnOnce(&mut LoadedSearch<'_>, fn(Move) -> Move) -> Result<T>,
-    ) -> Result<T> {
-        let on_letters = on_letters(case)?;
-        let read_back = if on_letters.is_some() { letters::as_word } else { std::convert::identity };
-        let (game, aim) = (
-            on_letters.as_ref().unwrap_or(token_game(case)),
-            Aim { is_misere: case.position.convention().stuck_player_wins(), is_nimber },
-        );
-        TokenSearch::ask(case.solver, game, aim, |search| question(search, read_back))
-    }
-}
-
-impl Engine for Searched {
-    fn method(&self, case: Case<'_>) -> Result<Method> {
-        Ok(match token_game(case).rules {
-            _ if case.position.convention().stuck_player_wins() || case.solver.strategy() != Strategy::Best => SEARCH,
-            TokenRules::EdgeGeography => CANCELLING,
-            _ if on_letters(case)?.is_some() => ON_LETTERS,
-            _ => SEARCH,
-        })
-    }
-
-    fn wins(&self, case: Case<'_>, _: Player) -> Result<bool> {
-        self.ask(case, false, |search, _| Ok(!search.has_nimber(0)?))
-    }
-
-    fn nimber(&self, case: Case<'_>) -> Result<Count> {
-        self.ask(case, true, |search, _| search.nimber().map(Count::from))
-    }
-
-    fn has_nimber(&self, case: Case<'_>, nimber: &Count) -> Result<bool> {
-        // No position that can be searched has that many moves.
-        let Ok(nimber) = u32::try_from(nimber) else { return self.nimber(case).map(|_| false) };
-        self.ask(case, nimber > 0, |search, _| search.has_nimber(nimber))
-    }
-
-    fn move_to_nimber(&self, case: Case<'_>, nimber: &Count) -> Result<Option<Move>> {
-        let Ok(nimber) = u32::try_from(nimber) else { return self.nimber(case).map(|_| None) };
-        self.ask(case, nimber > 0, |search, read_back| Ok(search.move_to(nimber)?.map(read_back)))
-    }
-
-    fn winning_move(&self, case: Case<'_>, _: Player) -> Result<Option<Move>> {
-        self.move_to_nimber(case, &Count::ZERO)
-    }
-
-    fn winning_moves(&self, case: Case<'_>, _: Player) -> Result<Vec<Move>> {
-        self.ask(case, false, |search, read_back| {
-            let mut winning: Vec<Move> = search.winning_moves()?.into_iter().map(read_back).collect();
-            // With no start, the rules list words by their number, and arcs by their tail.
-            if token_game(case).rules == TokenRules::Geography {
-                winning.sort_by_key(|found| if let Move::Token { link, .. } = found { link.to } else { 0 });
+impl Searched<'_> {
+    fn answer(&self, question: &Question) -> Result<Option<Answer>> {
+        Ok(Some(match question {
+            Question::Method => Answer::Method(self.method()),
+            Question::Nimber => Answer::Nimber(self.nimber()?.into()),
+            Question::HasNimber(nimber) => Answer::Truth(match u32::try_from(nimber) {
+                Ok(nimber) => self.ask(nimber > 0, |search| search.has_nimber(nimber))?,
+                Err(_) => Count::from(self.nimber()?) == *nimber,
+            }),
+            Question::MovesToNimber(nimber, Wanted::One) if let Ok(nimber) = u32::try_from(nimber) => {
+                let found = self.ask(nimber > 0, |search| search.move_to(nimber))?;
+                Answer::moves(found.map(|found| self.read_back(found)))
             }
-            Ok(winning)
-        })
+            Question::MovesToNimber(nimber, Wanted::All) if nimber.is_zero() => Answer::Moves(self.winning_moves()?),
+            _ => return Ok(None),
+        }))
+    }
+
+    fn method(&self) -> Method {
+        if self.is_misere || self.solver.strategy() != Strategy::Best {
+            SEARCH
+        } else if self.game.rules == TokenRules::EdgeGeography {
+            CANCELLING
+        } else if self.on_letters.is_some() {
+            ON_LETTERS
+        } else {
+            SEARCH
+        }
+    }
+
+    fn ask<T>(&self, is_nimber: bool, question: impl FnOnce(&mut LoadedSearch<'_>) -> Result<T>) -> Result<T> {
+        let game = self.on_letters.as_ref().unwrap_or(self.game);
+        TokenSearch::ask(self.solver, game, Aim { is_misere: self.is_misere, is_nimber }, question)
+    }
+
+    /// A move of the searched game as a move of the game itself.
+    fn read_back(&self, found: Move) -> Move {
+        if self.on_letters.is_some() { letters::as_word(found) } else { found }
+    }
+
+    fn nimber(&self) -> Result<u32> {
+        self.ask(true, |search| search.nimber())
+    }
+
+    fn winning_moves(&self) -> Result<Vec<Move>> {
+        let found = self.ask(false, |search| search.winning_moves())?;
+        let mut winning: Vec<Move> = found.into_iter().map(|found| self.read_back(found)).collect();
+        // With no start, the rules list words by their number, and arcs by their tail.
+        if self.game.rules == TokenRules::Geography {
+            winning.sort_by_key(|found| if let Move::Token { link, .. } = found { link.to } else { 0 });
+        }
+        Ok(winning)
     }
 }

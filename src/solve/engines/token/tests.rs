@@ -5,8 +5,8 @@ use crate::cgt::{Outcome, Player};
 use crate::games::token::{TokenGame, TokenRules};
 use crate::games::{Misere, Position};
 use crate::graph::{Board, Graph, word_graph};
+use crate::solve::solver::{Solver, Strategy};
 use crate::solve::testing::agrees_with_naive;
-use crate::solve::{Solver, Strategy};
 use fastrand::Rng;
 use itertools::Itertools;
 

@@ -2,10 +2,8 @@
 //! has, if no option has that nimber and the part has no smaller one. Most options then never need their own nimber.
 
 mod facts;
-mod hints;
 mod options;
 
-pub(super) use hints::Hints;
 pub use options::{NimberOptions, Sum};
 
 use super::journal::PlainEntries;
@@ -347,6 +345,11 @@ fn nimber_of<S: NimberSpace>(
 fn mex_of_options<State>(stacks: &NimberStacks<State>, starts: Starts) -> u32 {
     let (reached, options) = (&stacks.reached[starts.reached..], &stacks.options[starts.options..]);
     mex(reached.len() + options.len(), reached.iter().copied().chain(options.iter().filter_map(Sum::nimber)))
+}
+
+/// The least number that is not among `nimbers`.
+pub fn mex_of(nimbers: &[u32]) -> u32 {
+    mex(nimbers.len(), nimbers.iter().copied())
 }
 
 /// The least number that is not among `nimbers`, of which there are at most `count`.

@@ -1,12 +1,12 @@
 //! Numbers for values, which are too large for the table. When memory is short, the values that took the least work
 //! are forgotten. A number is never used again, so an entry that holds a forgotten one is just a miss.
 
-use crate::base::{Budget, Lease};
+use crate::base::{Budget, Lease, lock};
 use crate::cgt::Canonical;
 use crate::solve::kernel::journal::Entries;
 use crate::solve::kernel::marks::mark;
 use rustc_hash::FxHashMap;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
 /// What a value takes in two maps that are about to grow, besides its options.
 const BYTES_PER_VALUE: usize = 256;
@@ -32,7 +32,7 @@ impl ValueNumbering {
     }
 
     fn lock(&self) -> MutexGuard<'_, Known> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.0)
     }
 }
 

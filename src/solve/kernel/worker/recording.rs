@@ -10,7 +10,7 @@ use crate::solve::kernel::journal::{Entries, Journal, Records};
 use crate::solve::kernel::marks::mark;
 use crate::solve::kernel::search::Search;
 use crate::solve::kernel::space::Space;
-use crate::solve::store::{Question, Shard, left_to_shards};
+use crate::solve::store::{LeftTo, OpenQuestion, Shard};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
@@ -23,7 +23,7 @@ const MOST_OPTIONS_WEIGHED: usize = 256;
 
 /// What the threads of one search need to use its journal.
 pub struct Recording<'a, Scratch> {
-    pub question: &'a Question,
+    pub question: &'a OpenQuestion,
     pub journal: &'a Journal,
     pub search: &'a Search<Scratch>,
     pub entries: &'a dyn Entries,
@@ -219,7 +219,7 @@ impl<'a, S: Space> Worker<'a, S> {
         open: &[Open],
         shard: Shard,
         begun: &FxHashMap<u64, u32>,
-        question: &Question,
+        question: &OpenQuestion,
     ) -> Result<usize, Halt> {
         let may_leave = shard.count > 1
             && self.path.len() <= LEVELS_LEFT_TO_OTHERS
@@ -235,7 +235,7 @@ impl<'a, S: Space> Worker<'a, S> {
         };
         let best = open.iter().map(claim).enumerate().min_set_by_key(|&(_, claim)| claim);
         match best[0].1 {
-            Claim::Reserved => Err(self.fail(left_to_shards())),
+            Claim::Reserved => Err(self.fail(LeftTo::OtherShards.to_error())),
             // Shards that come to help at the same time spread out, and start where the owners will come last.
             Claim::Waiting | Claim::Busy => Ok(best[best.len() - 1 - shard.index as usize % best.len()].0),
             Claim::Resumed | Claim::Own => Ok(best[0].0),

@@ -3,8 +3,7 @@
 //! This search stays outside the kernel because a set and its nimber fit in one word of its table.
 
 use super::board::KaylesBoard;
-use crate::base::Bits;
-use crate::base::{Budget, Lease, Result};
+use crate::base::{Bits, Budget, Lease, Result};
 use crate::games::KaylesRules;
 use crate::solve::kernel::marks::mark;
 use crate::solve::kernel::table::{prefetch, zeroed};

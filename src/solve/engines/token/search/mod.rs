@@ -13,8 +13,8 @@ use super::reach::{Reach, first_links, open_links};
 use crate::base::{Budget, Count, Result, limits};
 use crate::games::Move;
 use crate::games::token::{Link, TokenGame};
-use crate::solve::engines::generic::mex;
-use crate::solve::{Solver, Strategy};
+use crate::solve::kernel::mex_of;
+use crate::solve::solver::{Solver, Strategy};
 use arena::{ABSENT, Arena, Numbering, Sites};
 use smallvec::SmallVec;
 use tall::TallHeaps;
@@ -106,7 +106,7 @@ impl TokenSearch {
         aim: Aim,
         question: impl FnOnce(&mut LoadedSearch<'_>) -> Result<T>,
     ) -> Result<T> {
-        let (budget, cache) = (solver.budget(), &solver.caches.searches);
+        let (budget, cache) = (solver.budget(), solver.searches());
         let kept = cache.take(|kept: &Self| kept.aim == aim && kept.strategy == solver.strategy() && kept.covers(game));
         let mut search = match kept.and_then(|mut kept| kept.load(game).then_some(kept)) {
             Some(kept) => kept,
@@ -230,9 +230,9 @@ impl LoadedSearch<'_> {
         let mut nimbers = Vec::new();
         for (link, take) in probes {
             let option = self.search.option(link, take);
-            nimbers.push(self.search.prover.nimber(&self.search.arena, &option, self.budget)? as usize);
+            nimbers.push(self.search.prover.nimber(&self.search.arena, &option, self.budget)?);
         }
-        Ok(if nimbers.is_empty() { u32::from(self.search.aim.is_misere) } else { mex(&nimbers) as u32 })
+        Ok(if nimbers.is_empty() { u32::from(self.search.aim.is_misere) } else { mex_of(&nimbers) })
     }
 
     /// A move to a position with this nimber. Moves are tried in an order that depends on the position alone.

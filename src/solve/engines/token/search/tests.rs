@@ -11,8 +11,8 @@ use crate::graph::Graph;
 use crate::solve::engines::token::reach::Reach;
 use crate::solve::engines::token::tests::{RULES, game, random_edges, random_game};
 use crate::solve::kernel::marks::forcing;
+use crate::solve::solver::{Solver, Strategy};
 use crate::solve::testing::agrees_with_naive;
-use crate::solve::{Solver, Strategy};
 use fastrand::Rng;
 
 const AIMS: [Aim; 4] = [

@@ -9,8 +9,8 @@
 use super::arena::{Arena, Sites, Step};
 use super::{Aim, LimitedProver, Probe, TokenProver};
 use crate::base::{Budget, Lease, Result};
-use crate::solve::engines::generic::mex;
 use crate::solve::kernel::marks::mark;
+use crate::solve::kernel::mex_of;
 use crate::solve::kernel::table::{EntrySize, Key, Table};
 use petgraph::graph::{DiGraph, NodeIndex};
 
@@ -119,7 +119,7 @@ impl UnpackedSearch {
         loop {
             budget.check()?;
             let (depth, needed) =
-                (path.len(), path.capacity() * size_of::<Frame>() + values.capacity() * size_of::<usize>());
+                (path.len(), path.capacity() * size_of::<Frame>() + values.capacity() * size_of::<u32>());
             if needed > leased {
                 lease.grow(needed - std::mem::replace(&mut leased, needed))?;
             }
@@ -129,7 +129,7 @@ impl UnpackedSearch {
                 let is_keyed = self.is_worth_a_key(arena, to);
                 let table = is_keyed.then(|| self.make_key(arena, to));
                 match table.and_then(|table| self.tables[table].get(Key::new(&self.key))) {
-                    Some(known) => values.push(known as usize),
+                    Some(known) => values.push(known as u32),
                     None => path.push(frame(to, is_keyed, values.len(), self.positions)),
                 }
                 continue;
@@ -138,7 +138,7 @@ impl UnpackedSearch {
             let options = &values[top.first_value..];
             let value = match (options.is_empty(), self.aim.is_nimber) {
                 (true, _) => u32::from(self.aim.is_misere),
-                (false, true) => mex(options) as u32,
+                (false, true) => mex_of(options),
                 (false, false) => u32::from(is_won),
             };
             self.positions += 1;
@@ -150,7 +150,7 @@ impl UnpackedSearch {
                 self.tables[table].insert(Key::new(&self.key), value.into(), self.positions - top.started);
             }
             values.truncate(top.first_value);
-            values.push(value as usize);
+            values.push(value);
             path.pop();
             if path.is_empty() {
                 return Ok(Some(value));

@@ -7,15 +7,12 @@
 use super::{Proof, Theorem, at_least, edge_name, exactly};
 use crate::base::{Count, Result, TextTable};
 use crate::games::token::Link;
-use crate::solve::Method;
 use crate::solve::engines::token::reach::{Reach, first_links, open_links};
+use crate::solve::solver::Method;
 use std::ops::RangeInclusive;
 
-pub const THEOREM: Theorem = Theorem {
-    method: Method { name: "the runs of edges on a path or cycle (Fukuyama)", engine: "runs" },
-    applies,
-    prove,
-};
+pub static THEOREM: Theorem =
+    Theorem { method: Method::new("the runs of edges on a path or cycle (Fukuyama)", "runs"), applies, prove };
 
 fn applies(reach: &Reach<'_>) -> bool {
     let game = reach.game;

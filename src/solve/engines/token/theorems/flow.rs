@@ -7,12 +7,12 @@ use super::{Proof, Theorem, at_least, edge_name, exactly, vertex_name};
 use crate::base::{Count, Result, TextTable};
 use crate::games::token::Link;
 use crate::graph::Flow;
-use crate::solve::Method;
 use crate::solve::engines::token::reach::{Reach, first_links, moves_onto_sites, open_links};
+use crate::solve::solver::Method;
 use std::ops::RangeInclusive;
 
-pub const THEOREM: Theorem = Theorem {
-    method: Method { name: "a maximum flow, since the vertices with sticks form a bipartite graph", engine: "flow" },
+pub static THEOREM: Theorem = Theorem {
+    method: Method::new("a maximum flow, since the vertices with sticks form a bipartite graph", "flow"),
     applies: |reach| moves_onto_sites(reach.game) && !reach.game.graph.is_directed() && sides(reach).is_some(),
     prove,
 };

@@ -5,12 +5,12 @@ use super::{Proof, Theorem, edge_name, exactly, vertex_name};
 use crate::base::{Count, Result, TextTable};
 use crate::games::token::Link;
 use crate::graph::Matching;
-use crate::solve::Method;
 use crate::solve::engines::token::reach::{Reach, first_links, moves_onto_sites};
+use crate::solve::solver::Method;
 use std::ops::RangeInclusive;
 
-pub const THEOREM: Theorem = Theorem {
-    method: Method { name: "a maximum matching (Fraenkel, Scheinerman and Ullman)", engine: "matching" },
+pub static THEOREM: Theorem = Theorem {
+    method: Method::new("a maximum matching (Fraenkel, Scheinerman and Ullman)", "matching"),
     applies: |reach| {
         moves_onto_sites(reach.game) && !reach.game.graph.is_directed() && reach.live_heaps().all(Count::is_one)
     },

@@ -12,13 +12,13 @@ use super::reach::{Reach, first_links};
 use crate::base::{Count, Result, TextTable, limits};
 use crate::games::Move;
 use crate::games::token::Link;
-use crate::solve::Method;
+use crate::solve::solver::Method;
 use std::ops::RangeInclusive;
 
 pub use nim::Nim;
 
 /// Where several apply, the first is used.
-const THEOREMS: [&Theorem; 6] =
+static THEOREMS: [&Theorem; 6] =
     [&nim::THEOREM, &matching::THEOREM, &flow::THEOREM, &remove_first::THEOREM, &chains::THEOREM, &rank::THEOREM];
 
 pub struct Theorem {

@@ -4,13 +4,13 @@ use super::{Proof, Theorem, exactly, vertex_name};
 use crate::base::{Count, Result, TextTable};
 use crate::games::Move;
 use crate::games::token::Link;
-use crate::solve::Method;
 use crate::solve::engines::token::reach::{Reach, first_links, moves_onto_sites, open_links};
+use crate::solve::solver::Method;
 use dashu_base::BitTest;
 use std::ops::RangeInclusive;
 
-pub const THEOREM: Theorem = Theorem {
-    method: Method { name: "the nim-sum, since the board is complete (Bouton)", engine: "heaps" },
+pub static THEOREM: Theorem = Theorem {
+    method: Method::new("the nim-sum, since the board is complete (Bouton)", "heaps"),
     applies,
     prove: |reach| Ok(Box::new(Nim::new(reach))),
 };

@@ -8,17 +8,14 @@ use super::equations::{Equation, System};
 use super::{Proof, Theorem, exactly, vertex_name};
 use crate::base::{Count, Result, TextTable};
 use crate::games::token::Link;
-use crate::solve::Method;
 use crate::solve::engines::token::reach::{Reach, open_links};
+use crate::solve::solver::Method;
 use itertools::Itertools;
 use std::cell::RefCell;
 use std::ops::RangeInclusive;
 
-pub const THEOREM: Theorem = Theorem {
-    method: Method {
-        name: "rank over GF(2), since the board is bipartite (Fraenkel, Scheinerman and Ullman)",
-        engine: "rank",
-    },
+pub static THEOREM: Theorem = Theorem {
+    method: Method::new("rank over GF(2), since the board is bipartite (Fraenkel, Scheinerman and Ullman)", "rank"),
     applies,
     prove,
 };

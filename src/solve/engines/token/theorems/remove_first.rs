@@ -3,12 +3,12 @@
 use super::{Proof, Theorem, at_least, exactly, vertex_name};
 use crate::base::{Count, Result, TextTable};
 use crate::games::token::{Link, TokenRules};
-use crate::solve::Method;
 use crate::solve::engines::token::reach::Reach;
+use crate::solve::solver::Method;
 use std::ops::RangeInclusive;
 
-pub const THEOREM: Theorem = Theorem {
-    method: Method { name: "comparing neighbouring heaps (Duchêne and Renault)", engine: "heap order" },
+pub static THEOREM: Theorem = Theorem {
+    method: Method::new("comparing neighbouring heaps (Duchêne and Renault)", "heap order"),
     applies: |reach| reach.game.rules == TokenRules::RemoveFirst && !reach.game.graph.is_directed(),
     prove,
 };

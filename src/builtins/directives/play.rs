@@ -1,0 +1,124 @@
+//! `play`: a match, driven by the lines that the host asks the user for.
+
+use super::draw::show_board;
+use crate::base::{ErrorKind, Result};
+use crate::builtins::picture_of::picture_builder;
+use crate::cgt::{Outcome, Player};
+use crate::eval::code::Node;
+use crate::eval::value::expected;
+use crate::eval::{Event, Machine, Value};
+use crate::games::Position;
+use crate::play::{Match, Seats};
+
+const LISTED_MOVES: usize = 20;
+const INSTRUCTIONS: &str = "Type a move or its number, or hint, undo, swap or quit.";
+
+pub fn play(machine: &mut Machine<'_>, subject: &Value, seats: Option<&Node>) -> Result<()> {
+    let position: Position = subject.to()?;
+    let seats = match (seats, subject) {
+        (Some(node), _) => {
+            chosen_seats(&machine.eval(node)?, &position.names()).map_err(|error| error.at(&node.place))?
+        }
+        (None, Value::Proof(proof)) => Seats::against(proof),
+        (None, _) => Seats::default(),
+    };
+    let mut game = Match::new(position, seats, machine.solver());
+    match subject {
+        Value::Reduced(reduced) => game.reduced = Some(reduced.clone()),
+        Value::Proof(proof) => game.proof = Some(proof.clone()),
+        _ => {}
+    }
+    if machine.context.host.takes_over(&game)? {
+        return Ok(());
+    }
+    let mut builder = picture_builder(machine.solver());
+    say(machine, INSTRUCTIONS)?;
+    loop {
+        show_board(machine, &mut builder, game.position())?;
+        game.standing()?.into_iter().try_for_each(|standing| say(machine, standing))?;
+        if let Some(result) = game.result()? {
+            return say(machine, result);
+        }
+        if !game.is_users_turn() {
+            let words = game.play(game.best_move()?)?;
+            say(machine, format!("{} plays: {words}", game.opponent()))?;
+        } else if !users_turn(machine, &mut game)? {
+            return say(machine, "the game was left unfinished");
+        }
+    }
+}
+
+/// Reads what follows `play p as`: "first", "second", "both", `L` or `R`, one of the players' `names`, or a pair such as
+/// `(R, "first")`.
+fn chosen_seats(choice: &Value, names: &[String; 2]) -> Result<Seats> {
+    let parts = if let Value::Tuple(parts) = choice { &parts[..] } else { std::slice::from_ref(choice) };
+    let mut side = Player::Left;
+    let mut starts = None;
+    let mut plays_both = false;
+    for part in parts {
+        match part {
+            Value::Outcome(Outcome::L | Outcome::R) => side = part.to()?,
+            Value::Text(word) if matches!(&**word, "first" | "second") => starts = Some(&**word == "first"),
+            Value::Text(word) if &**word == "both" => {
+                plays_both = true;
+                starts = starts.or(Some(true));
+            }
+            Value::Text(word) if let Some(named) = names.iter().position(|name| *name == **word) => {
+                side = Player::BOTH[named];
+            }
+            _ => return Err(expected(r#""first", "second", "both", L or R"#, part)),
+        }
+    }
+    let first = match starts {
+        None => Player::Left,
+        Some(true) => side,
+        Some(false) => side.opponent(),
+    };
+    Ok(Seats { first, user: if plays_both { None } else { Some(side) } })
+}
+
+fn say(machine: &mut Machine<'_>, text: impl Into<String>) -> Result<()> {
+    machine.report(Event::Said(text.into()))
+}
+
+/// Asks until the game has changed. The result is whether the user wants to go on.
+fn users_turn(machine: &mut Machine<'_>, game: &mut Match) -> Result<bool> {
+    let (mover, moves) = (game.mover(), game.moves(LISTED_MOVES + 1)?);
+    let mut lines = vec![match (game.is_addressed(mover), game.position().player_name(mover)) {
+        (true, None) => "your move:".to_owned(),
+        (true, Some(side)) => format!("your move, as {side}:"),
+        (false, _) => format!("{} to move:", game.name(mover)),
+    }];
+    lines.extend(moves.iter().zip(1..=LISTED_MOVES).map(|((_, words), number)| format!("{number:4}. {words}")));
+    lines.extend((moves.len() > LISTED_MOVES).then(|| "      … and more".to_owned()));
+    say(machine, lines.join("\n"))?;
+    while let Some(line) = machine.context.host.ask("move> ")? {
+        let changed = match line.trim() {
+            "" => continue,
+            "quit" | ":quit" => break,
+            "hint" => say(machine, game.hint()?).map(|()| false),
+            "help" | ":help" => say(machine, INSTRUCTIONS).map(|()| false),
+            "undo" => game.undo().map(|()| true),
+            "swap" => {
+                game.swap();
+                Ok(true)
+            }
+            text => game
+                .read(text)
+                .and_then(|chosen| game.play(chosen))
+                .and_then(|words| say(machine, format!("{}: {words}", game.does(mover, "play"))).map(|()| true)),
+        };
+        match changed {
+            Ok(true) => return Ok(true),
+            Ok(false) => {}
+            Err(error) if error.kind() == ErrorKind::Mistake => {
+                say(
+                    machine,
+                    error.message().to_owned() + &error.hint().map_or(String::new(), |hint| format!(" ({hint})")),
+                )?;
+            }
+            Err(error) => return Err(error),
+        }
+    }
+    Ok(false)
+}

@@ -1,0 +1,45 @@
+//! Proof files.
+
+use super::{Builtin, Call, builtin, proof_files};
+use crate::base::text::quoted;
+use crate::base::{Count, Error, Result};
+use crate::cgt::Player;
+use crate::eval::Value;
+use crate::proof::audit::Answer;
+use std::sync::Arc;
+
+pub static BUILTINS: &[Builtin] = &[
+    builtin(
+        "write_proof(position, path, of: \"outcome\", first: L)",
+        "Writes a proof for `ngame audit` of the position's `\"outcome\"`, `\"nimber\"`, `\"score\"` or `\"winner\"`. The \
+         last two are for the game that `first:` starts. A path that ends in `.zst` is compressed.",
+        ("write_proof(nim(3, 5), \"-\", of: \"nimber\")", "ngame proof 1\nclaim nimber(nim(3, 5)) == 6\nend"),
+        write_proof,
+    )
+    .for_effect(),
+    builtin(
+        "read_proof(path)",
+        "Audits a proof, and gives its position. In `play`, the proof then chooses the moves in place of the solver.",
+        ("write_proof(nim(1, 2), \"nim.proof\"); print moves(read_proof(\"nim.proof\"))[0]", "take 1 from heap 1"),
+        |call| {
+            let script = format!("read_proof({})", quoted(&call.get::<Arc<str>>("path")?));
+            let audited = proof_files::audit_file(call.machine.context, &call.path("path")?)?;
+            Ok(Value::Proof(Arc::new(audited.into_proof(script, call.solver())?)))
+        },
+    ),
+];
+
+fn write_proof(call: &mut Call<'_, '_>) -> Result<Value> {
+    let given = call.optional("first")?;
+    let first = given.unwrap_or(Player::Left);
+    // Only the question of each answer counts here.
+    let [outcome, nimber] = [Answer::Outcome([None; 2]), Answer::Nimber(Count::ZERO)];
+    let [score, winner] = [Answer::Score(first, 0), Answer::Winner(first, None)];
+    let questions = [("outcome", &outcome), ("nimber", &nimber), ("score", &score), ("winner", &winner)];
+    let question = call.choice("of", &questions)?.unwrap_or(&outcome);
+    if given.is_some() && matches!(question, Answer::Outcome(_) | Answer::Nimber(_)) {
+        return Err(Error::mistake("`first:` goes with `of: \"winner\"` or `of: \"score\"`").about("first"));
+    }
+    proof_files::write(call.machine.context, &call.get("position")?, &call.path("path")?, question)?;
+    Ok(Value::None)
+}

@@ -1,0 +1,51 @@
+//! The engine for users' rulesets that compile. What does not compile goes to the engine for the plain reading.
+//!
+//! `attempts.rs` takes a question through the stages of a `Compilation`, and `space/` is what the kernel searches.
+
+mod attempts;
+mod built_in;
+mod compilation;
+mod dense;
+mod ordering;
+mod pursuit;
+mod searches;
+mod space;
+#[cfg(test)]
+mod tests;
+
+use crate::base::Result;
+use crate::eval::value::ScriptedRules;
+use crate::games::Misere;
+use crate::solve::solver::{Answer, Caller, Case, Question, RulesMode};
+use attempts::Attempts;
+use std::sync::atomic::Ordering::Relaxed;
+
+pub fn answer(case: Case<'_>, question: &Question) -> Result<Option<Answer>> {
+    let Some((rules, key)) = ScriptedRules::of(Misere::inside(case.position)) else { return Ok(None) };
+    // Moves are found by asking about options. An engine's witness would speak of a board that the user has never seen.
+    if matches!(
+        question,
+        Question::WinningMoves(..) | Question::MovesToNimber(..) | Question::Witness | Question::FreeValue
+    ) {
+        return Ok(None);
+    }
+    // Rules that are being lowered may ask about their own positions, which must not start that over.
+    if case.solver.caller() == Caller::Rules && rules.refusals.attempts.load(Relaxed) > 0 {
+        return Ok(None);
+    }
+    let mode = case.solver.rules_mode();
+    if mode == RulesMode::Plain || mode == RulesMode::Auto && (rules.is_quick_to_list(key) || rules.was_refused(key)) {
+        return Ok(None);
+    }
+
+    let obstacle = match (Attempts { case, question, rules: &rules, key }).answer()? {
+        Ok(answer) => return Ok(Some(answer)),
+        Err(obstacle) => obstacle,
+    };
+    let reason = obstacle.to_error(&rules.closure.function.name);
+    if mode == RulesMode::Compiled {
+        return Err(reason);
+    }
+    rules.note_refusal(key, reason, obstacle.is_lasting);
+    Ok(None)
+}

@@ -1,0 +1,152 @@
+//! The plain reading is the definition, so the naive solver judges every compiled answer.
+
+mod classes;
+mod faults;
+
+use super::RulesMode;
+use super::searches::MOST_WORDS;
+use crate::base::Budget;
+use crate::cgt::Player;
+use crate::eval::Session;
+use crate::games::{Convention, Misere, Position};
+use crate::solve::kernel::marks::forcing;
+use crate::solve::testing::random_ruleset;
+use crate::solve::{Pace, Solver, Strategy};
+use fastrand::Rng;
+
+fn compiling() -> Solver {
+    Solver::default().with_rules(RulesMode::Compiled)
+}
+
+fn position(session: &mut Session, script: &str, expression: &str) -> Position {
+    session.last(script, expression).to().unwrap()
+}
+
+/// Asks both solvers every question that the position has an answer to.
+fn compare(solver: &Solver, position: &Position, script: &str) {
+    let naive = Solver::default().using(Strategy::Naive);
+    let context = || format!("{} in\n{script}", position.script(naive.budget()).unwrap());
+    macro_rules! same {
+        ($question:ident $(, $argument:expr)*) => {
+            let answer = solver.$question(position $(, $argument)*).unwrap_or_else(|error| panic!("{error}: {}", context()));
+            assert_eq!(answer, naive.$question(position $(, $argument)*).unwrap(), "{} of {}", stringify!($question), context());
+        };
+    }
+    let convention = position.convention();
+    for first in Player::BOTH {
+        same!(winner, first);
+        if convention == Convention::Points {
+            same!(score, first);
+        } else {
+            same!(remoteness, first);
+        }
+    }
+    if convention.is_by_last_move() && position.is_impartial() {
+        same!(has_nimber, &2u8.into());
+        same!(nimber);
+    }
+    if convention == Convention::Normal && position.is_impartial() {
+        same!(game_length, Pace::Short);
+        same!(game_length, Pace::Long);
+    } else if convention == Convention::Normal {
+        same!(value);
+    }
+}
+
+/// Compares at `root` and along one random game from it. The later positions meet what the earlier ones left in the tables.
+fn compare_along_a_game(solver: &Solver, root: &Position, script: &str, rng: &mut Rng) {
+    let (mut position, mut mover) = (root.clone(), Player::Left);
+    for _ in 0..4 {
+        compare(solver, &position, script);
+        let Some((_, option)) = rng.choice(position.options(mover, solver.budget()).unwrap()) else { return };
+        (position, mover) = (option, mover.opponent());
+    }
+}
+
+/// Gives all that `solve` said of the methods.
+fn compare_random_rulesets(solver: &Solver, convention: Convention, count: usize, seed: u64) -> String {
+    let (mut rng, mut session, mut methods) = (Rng::with_seed(seed), Session::silent(), String::new());
+    for _ in 0..count {
+        let script =
+            random_ruleset(if convention == Convention::Misere { Convention::Normal } else { convention }, &mut rng);
+        let root = position(&mut session, &script, "game(g)");
+        let root = if convention == Convention::Misere { Misere::of(root) } else { root };
+        assert_eq!(root.convention(), convention, "{script}");
+        compare_along_a_game(solver, &root, &script, &mut rng);
+        methods += &solver.method(&root).unwrap().in_words();
+    }
+    methods
+}
+
+#[track_caller]
+fn assert_mentions(methods: &str, remarks: &[&str]) {
+    remarks.iter().for_each(|remark| assert!(methods.contains(remark), "no ruleset had {remark:?}"));
+}
+
+#[test]
+fn normal_play() {
+    forcing(
+        &[],
+        &[
+            "narrow states",
+            "dense cache",
+            "nimber kept by the space",
+            "met a fault",
+            "widened after a search",
+            "as Node Kayles",
+        ],
+        || {
+            let methods = compare_random_rulesets(&compiling(), Convention::Normal, 100, 1);
+            assert_mentions(&methods, &["symmetries", "forgets", "splits"]);
+        },
+    );
+}
+
+#[test]
+fn normal_play_without_the_built_in_engines() {
+    let methods = compare_random_rulesets(&compiling().using(Strategy::Search), Convention::Normal, 50, 2);
+    assert_mentions(&methods, &["symmetries", "forgets", "splits"]);
+    assert!(!methods.contains("it is"));
+}
+
+#[test]
+fn misere_play() {
+    let methods = compare_random_rulesets(&compiling(), Convention::Misere, 60, 3);
+    assert_mentions(&methods, &["symmetries", "forgets"]);
+    assert!(!methods.contains("splits"));
+}
+
+#[test]
+fn named_winners_and_extra_moves() {
+    assert_mentions(&compare_random_rulesets(&compiling(), Convention::NamedWinner, 80, 4), &["symmetries", "forgets"]);
+    assert_mentions(&compare_random_rulesets(&compiling(), Convention::ExtraMoves, 30, 5), &["symmetries", "forgets"]);
+}
+
+#[test]
+fn points() {
+    assert_mentions(&compare_random_rulesets(&compiling(), Convention::Points, 80, 6), &["symmetries", "forgets"]);
+}
+
+#[test]
+fn endless_play() {
+    assert_mentions(&compare_random_rulesets(&compiling(), Convention::Endless, 15, 7), &["compiled"]);
+}
+
+#[test]
+fn wide_states_on_two_threads() {
+    forcing(&[("fewest_words", MOST_WORDS), ("batches_alone", 0)], &["wide states", "team"], || {
+        let solver = crate::solve::testing::solver_under(Budget::new(1 << 26, 2)).with_rules(RulesMode::Compiled);
+        for (convention, seed) in [(Convention::Normal, 8), (Convention::NamedWinner, 9), (Convention::Points, 10)] {
+            compare_random_rulesets(&solver, convention, 15, seed);
+        }
+    });
+}
+
+#[test]
+fn a_search_starts_bare_and_is_analysed_once_it_is_long() {
+    forcing(&[("positions_before_analysis", 20)], &["outgrew the bare program"], || {
+        for (convention, seed) in [(Convention::Normal, 11), (Convention::NamedWinner, 12), (Convention::Points, 13)] {
+            compare_random_rulesets(&Solver::default(), convention, 25, seed);
+        }
+    });
+}

@@ -1,0 +1,90 @@
+//! A graph on the variables, such that each move that may yet be made stays within one component of those that still
+//! matter. The components are then the terms of a sum.
+
+use super::Transitions;
+use crate::compiler::ground::{Move, Node, Program, Term, Terms, Variable};
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+use std::collections::BTreeSet;
+
+/// With more ways to touch a variable than this, the graph is not worth finding.
+const MOST_CONTACTS: usize = 200_000;
+
+/// For each variable, its neighbours. There is no graph if some variable may go on changing for ever.
+pub fn interaction_graph(program: &Program, transitions: &Transitions) -> Option<Vec<BTreeSet<Variable>>> {
+    let terms = &program.terms;
+    let can_rest = |&variable: &Variable| {
+        terms.is_small(variable)
+            && transitions.leading_to(variable, transitions.absorbing(variable)) == terms.all_codes(variable)
+    };
+    if !program.has_only_moves() || !program.variables.iter().all(can_rest) {
+        return None;
+    }
+    let mut contacts = Contacts { terms, transitions, found: Vec::new() };
+    program.moves.iter().try_for_each(|listed| contacts.of_move(listed))?;
+
+    // The variables of a contact need only be connected, and the edges of smaller contacts often see to that.
+    let mut neighbors = vec![BTreeSet::new(); terms.variable_count()];
+    for contact in contacts.found.iter().sorted_by_key(|contact| contact.len()) {
+        let mut joined = FxHashSet::default();
+        for (at, &variable) in contact.iter().enumerate() {
+            if at > 0 && !joined.contains(&variable) {
+                neighbors[variable].insert(contact[at - 1]);
+                neighbors[contact[at - 1]].insert(variable);
+            }
+            let mut pending = vec![variable];
+            while let Some(next) = pending.pop() {
+                if joined.insert(next) {
+                    pending.extend(contact.iter().filter(|other| neighbors[next].contains(other)));
+                }
+            }
+        }
+    }
+    Some(neighbors)
+}
+
+/// Lists of variables that a move ties together, as long as all of them still matter.
+struct Contacts<'a> {
+    terms: &'a Terms,
+    transitions: &'a Transitions,
+    found: Vec<Vec<Variable>>,
+}
+
+impl Contacts<'_> {
+    fn of_move(&mut self, listed: &Move) -> Option<()> {
+        let needed = self.needed_by(listed.guard, &[]);
+        if needed.is_empty() {
+            // No variable is sure to outlast the others, so every pair is a contact.
+            let read = self.terms.support(listed.consequences().chain([listed.guard]));
+            let touched = read.into_iter().chain(listed.effects.iter().map(|effect| effect.variable)).unique();
+            return touched.collect_vec().into_iter().array_combinations().try_for_each(|[a, b]| self.add(&[a], b));
+        }
+        self.read(listed.guard, &needed)?;
+        listed.effects.iter().try_for_each(|effect| {
+            let needed = self.needed_by(effect.when, &needed);
+            self.add(&needed, effect.variable)?;
+            self.read(effect.when, &needed)?;
+            self.read(effect.value, &needed)
+        })
+    }
+
+    /// Adds to `needed` the variables that must still be able to change, if `truth` is ever to hold.
+    fn needed_by(&self, truth: Term, needed: &[Variable]) -> Vec<Variable> {
+        let atoms = self.terms.conjuncts(truth).into_iter().filter_map(|conjunct| self.terms.atom(conjunct));
+        let more = atoms.filter(|&(variable, codes)| !codes.meets(self.transitions.absorbing(variable)));
+        needed.iter().copied().chain(more.map(|atom| atom.0)).unique().collect()
+    }
+
+    fn read(&mut self, term: Term, needed: &[Variable]) -> Option<()> {
+        let Node::And(operands) = self.terms.node(term) else {
+            return self.terms.support([term]).into_iter().try_for_each(|variable| self.add(needed, variable));
+        };
+        let needed = self.needed_by(term.positive(), needed);
+        operands.iter().try_for_each(|&operand| crate::base::deeper(|| self.read(operand, &needed)))
+    }
+
+    fn add(&mut self, needed: &[Variable], touched: Variable) -> Option<()> {
+        self.found.push(needed.iter().copied().chain((!needed.contains(&touched)).then_some(touched)).collect());
+        (self.found.len() <= MOST_CONTACTS).then_some(())
+    }
+}

@@ -1,0 +1,206 @@
+//! All the code that a search of one program runs.
+
+use super::{Assembler, Endings, KeyPlan, Keys, Layout, Numbers, PartPlan, Parts, Side, split_guards};
+use crate::base::{Budget, Lease, Result};
+use crate::cgt::Player;
+use crate::compiler::ground::analysis::{self, Symmetries, Termination, Transitions};
+use crate::compiler::ground::{Ending, Program, Term};
+use rustc_hash::FxHashSet;
+use std::ops::ControlFlow;
+
+/// How many states are tried, to see whether forgetting makes any of them equal.
+const STATES_SAMPLED: usize = 1_000;
+/// Forgetting is worth its time if it saves one key in this many, since a long search saves far more than a short one.
+const LEAST_PART_SAVED: usize = 50;
+
+/// What the analysis found, and the code uses.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Findings {
+    pub is_analysed: bool,
+    /// The order of the group, as `Symmetries::count` gives it.
+    pub symmetries: usize,
+    pub forgets: bool,
+    pub splits: bool,
+    pub always_ends: bool,
+}
+
+pub struct Code<const WORDS: usize> {
+    pub layout: Layout,
+    pub registers: usize,
+    /// Left's moves, and Right's unless they are the same.
+    sides: Vec<Side<WORDS>>,
+    pub endings: Endings,
+    /// What the `score` line gives, and 1 if it fails.
+    pub score: Numbers<2>,
+    pub keys: Keys,
+    pub parts: Option<Parts>,
+    /// About how many moves Left has, and how many Right has.
+    pub mobility: Numbers<2>,
+    /// How much can still change.
+    pub potential: Numbers<1>,
+    pub length_bounds: Option<Numbers<2>>,
+    pub score_bounds: Option<Numbers<2>>,
+    /// Whether the game is the same with the players swapped.
+    pub is_impartial: bool,
+    pub may_draw: bool,
+    pub findings: Findings,
+    _tables: Lease,
+}
+
+/// The part of the work that only a long search repays.
+struct Analysis {
+    forgetful: Option<KeyPlan>,
+    parts: Option<PartPlan>,
+    potential: Term,
+    length_bounds: Option<[Term; 2]>,
+    score_bounds: Option<[Term; 2]>,
+    termination: Termination,
+}
+
+impl Analysis {
+    fn of(program: &mut Program, transitions: &Transitions, budget: &Budget) -> Result<Self> {
+        let termination = transitions.termination(program, budget)?;
+        let is_small = program.variables.iter().all(|&variable| program.terms.is_small(variable));
+        let relevant = is_small.then(|| analysis::relevant_parts(program, transitions));
+        let parts = relevant.as_ref().filter(|_| termination == Termination::EveryMoveAdvances).and_then(|relevant| {
+            let neighbors = analysis::interaction_graph(program, transitions)?;
+            let can_part = |&variable: &usize| neighbors[variable].len() + 1 < program.variables.len();
+            program.variables.iter().any(can_part).then(|| PartPlan::new(program, transitions, relevant, neighbors))
+        });
+        Ok(Self {
+            forgetful: relevant.map(|relevant| KeyPlan::of(program, relevant)),
+            parts,
+            potential: analysis::potential(program, transitions),
+            length_bounds: analysis::length_bounds(program, transitions, termination),
+            score_bounds: analysis::score_bounds(program, transitions),
+            termination,
+        })
+    }
+}
+
+impl<const WORDS: usize> Code<WORDS> {
+    /// Without `transitions` nothing is analysed, and a key is the state itself. `root` is a typical state.
+    /// Gives `None` if the tables would take too much of the memory.
+    pub fn new(
+        program: &mut Program,
+        transitions: Option<&Transitions>,
+        root: &[usize],
+        budget: &Budget,
+    ) -> Result<Option<Self>> {
+        // 1. Build every term that is needed.
+        let analysis = transitions.map(|transitions| Analysis::of(program, transitions, budget)).transpose()?;
+        let has_same_moves = program.moves.iter().all(|listed| listed.player.is_none());
+        let players = &Player::BOTH[..if has_same_moves { 1 } else { 2 }];
+        let guards = Vec::from_iter(players.iter().map(|&player| split_guards(program, player)));
+        let [left, right] =
+            [0, players.len() - 1].map(|side| program.terms.sum(0, guards[side].0.iter().map(|guard| (guard[0], 1))));
+        let (mobility, potential) =
+            analysis.as_ref().map_or(([Term::ZERO; 2], Term::ZERO), |analysis| ([left, right], analysis.potential));
+
+        if program.terms.has_overflowed() {
+            return Ok(None);
+        }
+
+        // 2. Assemble the rules.
+        let layout = Layout::of(program);
+        let mut code = Assembler::new(&program.terms, &layout.fields, WORDS, budget);
+        let sides = Vec::from_iter(
+            players.iter().zip(&guards).map(|(&player, guards)| Side::new(program, player, guards, &mut code)),
+        );
+        let endings = Endings::new(program, &mut code);
+        budget.check()?;
+
+        // 3. Choose the keys, and find their symmetries.
+        let whole = KeyPlan::whole(program);
+        let forgetful = analysis.as_ref().and_then(|analysis| analysis.forgetful.as_ref()).filter(|plan| {
+            let keys = Keys::new(plan, &Symmetries::default(), &layout, &mut code);
+            code.tables.bytes().is_none()
+                || plan.words() < whole.words()
+                || saves_keys(&sides, &endings, &keys, layout.pack(root), code.registers)
+        });
+        let plan = forgetful.unwrap_or(&whole);
+        let symmetries = analysis.as_ref().map(|_| Symmetries::of(program, &plan.parts, budget)).transpose()?;
+        let keys = Keys::new(plan, symmetries.as_ref().unwrap_or(&Symmetries::default()), &layout, &mut code);
+
+        // 4. Assemble the rest.
+        let parts =
+            analysis.as_ref().and_then(|analysis| Some(Parts::new(analysis.parts.as_ref()?, &layout, &mut code)));
+        let mut bounds =
+            |pick: fn(&Analysis) -> Option<[Term; 2]>| Some(Numbers::new(pick(analysis.as_ref()?)?, &mut code));
+        let (length_bounds, score_bounds) = (bounds(|all| all.length_bounds), bounds(|all| all.score_bounds));
+        let (mobility, potential) = (Numbers::new(mobility, &mut code), Numbers::new([potential], &mut code));
+        let score = Numbers::new([program.score, program.faults.score], &mut code);
+        let (Some(bytes), mut tables) = (code.tables.bytes(), budget.lease()) else { return Ok(None) };
+        tables.grow(bytes)?;
+        let findings = Findings {
+            is_analysed: analysis.is_some(),
+            symmetries: symmetries.map_or(1, |symmetries| symmetries.count()),
+            forgets: plan.forgets(),
+            splits: parts.is_some(),
+            always_ends: analysis.is_some_and(|analysis| analysis.termination != Termination::NotProved),
+        };
+        let names_player =
+            program.ends.iter().any(|end| matches!(end.1, Ending::WonBy(_))) || program.score != Term::ZERO;
+        Ok(Some(Self {
+            registers: code.registers,
+            layout,
+            sides,
+            endings,
+            score,
+            keys,
+            parts,
+            mobility,
+            potential,
+            length_bounds,
+            score_bounds,
+            is_impartial: has_same_moves && !names_player,
+            may_draw: program.ends.iter().any(|end| end.1 == Ending::Draw),
+            findings,
+            _tables: tables,
+        }))
+    }
+
+    #[inline(always)]
+    pub fn side(&self, player: Player) -> &Side<WORDS> {
+        &self.sides[(player as usize).min(self.sides.len() - 1)]
+    }
+
+    #[inline(always)]
+    pub fn mover(&self, state: &[u64; WORDS]) -> Player {
+        if self.layout.turn.read(state) == 0 { Player::Left } else { Player::Right }
+    }
+
+    pub fn state(&self, codes: &[usize], mover: Player) -> [u64; WORDS] {
+        let mut state = self.layout.pack(codes);
+        self.layout.turn.write(&mut state, mover as u64);
+        state
+    }
+}
+
+/// Whether enough of the states that follow `root` share their keys.
+fn saves_keys<const WORDS: usize>(
+    sides: &[Side<WORDS>],
+    endings: &Endings,
+    keys: &Keys,
+    root: [u64; WORDS],
+    registers: usize,
+) -> bool {
+    let (mut registers, mut pending) = (vec![0; registers], vec![(root, 0)]);
+    let (mut states, mut distinct) = (FxHashSet::default(), FxHashSet::default());
+    while let Some((state, side)) = pending.pop().filter(|_| states.len() < STATES_SAMPLED) {
+        if endings.of(&mut registers, &state).is_some() || !states.insert(state) {
+            continue;
+        }
+        let mut key = vec![0; keys.words];
+        keys.write(&mut registers, &state, &mut key, false);
+        distinct.insert(key);
+        sides[side].enter(&mut registers, &state);
+        if !sides[side].fault.holds(&registers) {
+            let _ = sides[side].each_successor::<()>(&mut registers, &state, |next| {
+                pending.push((next.state, (side + 1) % sides.len()));
+                ControlFlow::Continue(())
+            });
+        }
+    }
+    (states.len() - distinct.len()) * LEAST_PART_SAVED >= states.len()
+}

@@ -1,0 +1,104 @@
+//! Splits a packed state into independent parts. A part is a state too, in which all other variables have come to rest.
+
+use super::{Assembler, Layout, Lookups, Row};
+use crate::compiler::ground::analysis::{KeyPart, Transitions};
+use crate::compiler::ground::{Program, Term, Variable};
+use itertools::Itertools;
+use std::collections::BTreeSet;
+
+/// What is needed to split, before there is code for it.
+pub struct PartPlan {
+    /// For the first bit of each variable's field, whether the variable still matters.
+    matters: Vec<Term>,
+    neighbors: Vec<BTreeSet<Variable>>,
+    /// For each variable and code, an absorbing code that it may come to.
+    at_rest: Vec<Vec<usize>>,
+}
+
+impl PartPlan {
+    pub fn new(
+        program: &mut Program,
+        transitions: &Transitions,
+        relevant: &[KeyPart],
+        neighbors: Vec<BTreeSet<Variable>>,
+    ) -> Self {
+        let (layout, terms) = (Layout::of(program), &mut program.terms);
+        let mut matters = vec![Term::FALSE; 64 * layout.words];
+        for part in relevant {
+            let (variable, also) = match *part {
+                KeyPart::Whole(variable) => (variable, Term::TRUE),
+                KeyPart::Changing { variable, matters, .. } => (variable, matters),
+                KeyPart::Open { .. } => continue,
+            };
+            let (field, can_change) =
+                (layout.fields[variable], !terms.is_among(variable, transitions.absorbing(variable)));
+            matters[64 * field.word + field.shift as usize] = terms.and(can_change, also);
+        }
+        let mut at_rest = vec![Vec::new(); terms.variable_count()];
+        for &variable in &program.variables {
+            let absorbing = transitions.absorbing(variable);
+            let rest = |code| (transitions.future(variable, code) & absorbing).pop().map_or(code, |rest| rest as usize);
+            at_rest[variable] = (0..terms.size(variable)).map(rest).collect();
+        }
+        Self { matters, neighbors, at_rest }
+    }
+}
+
+/// A set of variables is a row like a state, with the first bit of each one's field set.
+pub struct Parts {
+    matters: Row,
+    neighbors: Vec<Lookups>,
+    /// All the bits of the fields of a set of variables, unless each has just one.
+    spread: Option<Vec<Lookups>>,
+    at_rest: Vec<Lookups>,
+}
+
+impl Parts {
+    pub fn new(plan: &PartPlan, layout: &Layout, code: &mut Assembler<'_>) -> Self {
+        let Layout { fields, words, .. } = layout;
+        let place = |variable: Variable| 64 * fields[variable].word + fields[variable].shift as usize;
+        let arcs =
+            plan.neighbors.iter().enumerate().flat_map(|(tail, heads)| heads.iter().map(move |&head| (tail, head)));
+        let arcs = arcs.map(|(tail, head)| (place(tail), place(head))).collect_vec();
+        let whole_field =
+            |variable: usize, code: usize| Some((fields[variable], (code & 1) * ((1 << fields[variable].bits) - 1)));
+        Self {
+            matters: Row::new(&plan.matters, code),
+            neighbors: code.tables.neighborhoods(64 * words, arcs.into_iter(), 0),
+            spread: fields.iter().any(|field| field.bits > 1).then(|| code.tables.mapping(fields, *words, whole_field)),
+            at_rest: code
+                .tables
+                .mapping(fields, *words, |variable, code| Some((fields[variable], *plan.at_rest[variable].get(code)?))),
+        }
+    }
+
+    /// Shows `visit` each part, and how many variables matter in it.
+    #[inline(always)]
+    pub fn each<const WORDS: usize>(
+        &self,
+        registers: &mut [u64],
+        state: &[u64; WORDS],
+        mut visit: impl FnMut([u64; WORDS], u32),
+    ) {
+        let apply = |lookups: &[Lookups], row: &[u64; WORDS]| -> [u64; WORDS] {
+            std::array::from_fn(|at| lookups.get(at).map_or(0, |word| word.apply(row)))
+        };
+        let matters = self.matters.of(registers, state);
+        let mut open = crate::base::Bits::<WORDS>(std::array::from_fn(|at| matters.get(at).copied().unwrap_or(0)));
+        let at_rest = apply(&self.at_rest, state);
+        while !open.is_empty() {
+            let mut part = open.least();
+            loop {
+                let wider = part | crate::base::Bits(apply(&self.neighbors, &part.0)) & open;
+                let is_complete = wider == part || wider == open;
+                part = wider;
+                if is_complete {
+                    break;
+                }
+            }
+            open &= !part;
+            let mask = self.spread.as_ref().map_or(part.0, |spread| apply(spread, &part.0));
+            visit(std::array::from_fn(|at| state[at] & mask[at] | at_rest[at] & !mask[at]), part.count());
+        }
+    }
+}

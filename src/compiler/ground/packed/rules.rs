@@ -1,0 +1,302 @@
+//! A program as code on packed states: whether the game is over, and what the options are.
+
+use super::{Assembler, Field, Flag, Packing, Register, Routine};
+use crate::cgt::Player;
+use crate::compiler::ground::{Ending, Move, Node, Program, Term, Terms};
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+use std::ops::ControlFlow;
+
+/// A costly term that more moves than this need is computed once for all of them.
+const MOST_SHARING_PRIVATELY: usize = 2;
+/// If effects have more conditions than this in all, each move computes only its own.
+const MOST_COMMON_CONDITIONS: usize = 256;
+
+/// Where each variable lies in a state, and the player to move.
+#[derive(Clone, Debug)]
+pub struct Layout {
+    /// By variable. One that is not part of the state has no bits.
+    pub fields: Vec<Field>,
+    /// Set if Right is to move.
+    pub turn: Field,
+    pub words: usize,
+}
+
+impl Layout {
+    pub fn of(program: &Program) -> Self {
+        let packing = Packing::of(program.variables.iter().map(|&variable| program.terms.size(variable)).chain([2]));
+        let mut fields = vec![Field::default(); program.terms.variable_count()];
+        program.variables.iter().zip(&packing.fields).for_each(|(&variable, &field)| fields[variable] = field);
+        Self { fields, turn: packing.fields[program.variables.len()], words: packing.words() }
+    }
+
+    /// How many bytes the variables reach into.
+    pub fn bytes(&self) -> usize {
+        8 * self.turn.word + (self.turn.shift as usize).div_ceil(8)
+    }
+
+    pub fn pack<const WORDS: usize>(&self, codes: &[usize]) -> [u64; WORDS] {
+        let mut state = [0; WORDS];
+        self.fields.iter().zip(codes).for_each(|(field, &code)| field.write(&mut state, code as u64));
+        state
+    }
+
+    pub fn unpack(&self, state: &[u64]) -> Vec<usize> {
+        self.fields.iter().map(|field| field.read(state) as usize).collect()
+    }
+}
+
+/// What a move does, as far as that does not depend on the state: it clears bits, sets some, and adds to counters.
+#[derive(Clone, Debug)]
+struct PackedMove<const WORDS: usize> {
+    kept: [u64; WORDS],
+    set: [u64; WORDS],
+    added: [u64; WORDS],
+    points: i64,
+    again: bool,
+    rest: Option<Box<Dependent>>,
+}
+
+/// The part of a move that is computed only once the cheap part of its guard holds.
+#[derive(Clone, Debug)]
+struct Dependent {
+    check: Routine,
+    is_legal: Flag,
+    compute: Routine,
+    writes: Vec<(Flag, Field, Source)>,
+    points: Option<Register>,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Source {
+    Constant(u64),
+    Register(Register),
+}
+
+/// A legal move, and where it leads. The player to move is as before.
+#[derive(Clone, Copy)]
+pub struct Successor<const WORDS: usize> {
+    pub state: [u64; WORDS],
+    /// Its index among the moves of its player.
+    pub id: u32,
+    pub points: i64,
+    pub again: bool,
+}
+
+/// The moves of one player.
+#[derive(Clone, Debug)]
+pub struct Side<const WORDS: usize> {
+    common: Routine,
+    pub fault: Flag,
+    /// A row with a bit for each move: the cheap part of its guard.
+    candidates: Register,
+    moves: Vec<PackedMove<WORDS>>,
+}
+
+/// For each move of `player`, the cheap part of its guard and the rest; and the costly terms that many of them share.
+pub fn split_guards(program: &mut Program, player: Player) -> (Vec<[Term; 2]>, Vec<Term>) {
+    let Program { terms, moves, .. } = program;
+    let guards = moves.iter().filter(|listed| listed.is_for(player)).map(|listed| listed.guard).collect_vec();
+    let is_costly = |terms: &Terms, term: Term| matches!(terms.node(term), Node::Walk(_) | Node::Apply(..));
+    if !terms.below(guards.iter().copied()).into_iter().any(|term| is_costly(terms, term)) {
+        return (guards.into_iter().map(|guard| [guard, Term::TRUE]).collect(), Vec::new());
+    }
+    let mut users = FxHashMap::<Term, usize>::default();
+    let costly = guards.iter().flat_map(|&guard| terms.below([guard])).filter(|&term| is_costly(terms, term));
+    costly.for_each(|term| *users.entry(term).or_default() += 1);
+    let split = |guard: Term| {
+        let is_private = |term: &Term| users.get(term).is_some_and(|&users| users <= MOST_SHARING_PRIVATELY);
+        let (rest, cheap): (Vec<Term>, Vec<Term>) =
+            terms.conjuncts(guard).into_iter().partition(|&conjunct| terms.below([conjunct]).iter().any(is_private));
+        [terms.all(cheap), terms.all(rest)]
+    };
+    let guards = guards.into_iter().map(split).collect();
+    (guards, users.into_iter().filter(|user| user.1 > MOST_SHARING_PRIVATELY).map(|user| user.0).sorted().collect())
+}
+
+impl<const WORDS: usize> Side<WORDS> {
+    pub fn new(
+        program: &Program,
+        player: Player,
+        (guards, shared): &(Vec<[Term; 2]>, Vec<Term>),
+        code: &mut Assembler<'_>,
+    ) -> Self {
+        let (start, terms) = (code.mark(), &program.terms);
+        let moves = || program.moves.iter().filter(|listed| listed.is_for(player));
+        let candidates = code.row(&guards.iter().map(|guard| guard[0]).collect_vec());
+        let of_points = moves().flat_map(|listed| terms.linear(listed.points).1).map(|multiple| multiple.0);
+        let conditions = moves().flat_map(|listed| &listed.effects).map(|effect| effect.when).chain(of_points);
+        let conditions = conditions.unique().filter(|&term| terms.is_logic(term)).collect_vec();
+        let is_common = conditions.len() <= MOST_COMMON_CONDITIONS;
+        code.compute(conditions.into_iter().filter(|_| is_common).chain(shared.iter().copied()));
+        let fault = code.flag(program.faults.moves[player as usize]);
+        let common = code.take_routine();
+        let moves = moves().zip(guards).map(|(listed, guard)| PackedMove::new(terms, listed, guard[1], code)).collect();
+        code.rewind(start);
+        Self { common, fault, candidates, moves }
+    }
+
+    pub fn move_count(&self) -> usize {
+        self.moves.len()
+    }
+
+    /// Prepares `registers` for `each_successor`, and for asking whether `fault` holds.
+    #[inline(always)]
+    pub fn enter(&self, registers: &mut [u64], state: &[u64; WORDS]) {
+        registers[..WORDS].copy_from_slice(state);
+        self.common.run(registers);
+    }
+
+    #[inline(always)]
+    pub fn each_successor<Found>(
+        &self,
+        registers: &mut [u64],
+        state: &[u64; WORDS],
+        mut visit: impl FnMut(Successor<WORDS>) -> ControlFlow<Found>,
+    ) -> ControlFlow<Found> {
+        for word in 0..self.moves.len().div_ceil(64) {
+            let mut candidates = registers[self.candidates + word];
+            while candidates != 0 {
+                let index = candidates.trailing_zeros() as usize;
+                candidates &= candidates - 1;
+                if let Some(next) = self.successor(64 * word + index, registers, state) {
+                    visit(next)?;
+                }
+            }
+        }
+        ControlFlow::Continue(())
+    }
+
+    /// Where a move that is among the candidates leads, if it is legal.
+    #[inline(always)]
+    pub fn successor(&self, id: usize, registers: &mut [u64], state: &[u64; WORDS]) -> Option<Successor<WORDS>> {
+        let PackedMove { kept, set, added, points, again, rest } = &self.moves[id];
+        let state = std::array::from_fn(|at| (state[at] & kept[at] | set[at]).wrapping_add(added[at]));
+        let mut next = Successor { state, id: id as u32, points: *points, again: *again };
+        rest.as_ref().is_none_or(|rest| rest.complete(registers, &mut next.state, &mut next.points)).then_some(next)
+    }
+}
+
+impl<const WORDS: usize> PackedMove<WORDS> {
+    fn new(terms: &Terms, listed: &Move, rest_of_guard: Term, code: &mut Assembler<'_>) -> Self {
+        let start = code.mark();
+        let is_legal = code.flag(rest_of_guard);
+        let check = code.take_routine();
+        let (mut kept, mut set, mut added, mut writes) = ([u64::MAX; WORDS], [0; WORDS], [0u64; WORDS], Vec::new());
+        code.compute(listed.effects.iter().map(|effect| effect.when));
+        for effect in &listed.effects {
+            let field = code.field(effect.variable);
+            let (constant, multiples) = terms.linear(effect.value);
+            match (effect.when, &multiples[..]) {
+                (Term::TRUE, []) => {
+                    kept[field.word] &= !field.mask();
+                    field.write(&mut set, constant as u64);
+                }
+                (Term::TRUE, &[(only, 1)]) if *terms.node(only) == Node::Code(effect.variable) => {
+                    added[field.word] = added[field.word].wrapping_add((constant as u64) << field.shift);
+                }
+                (when, []) => writes.push((code.flag(when), field, Source::Constant(constant as u64))),
+                (when, _) => writes.push((code.flag(when), field, Source::Register(code.number(effect.value)))),
+            }
+        }
+        let constant_points = terms.constant(listed.points);
+        let points = constant_points.is_none().then(|| code.number(listed.points));
+        let compute = code.take_routine();
+        code.rewind(start);
+        let depends = rest_of_guard != Term::TRUE || !writes.is_empty() || points.is_some();
+        let rest = depends.then(|| Box::new(Dependent { check, is_legal, compute, writes, points }));
+        Self { kept, set, added, points: constant_points.unwrap_or(0), again: listed.again, rest }
+    }
+}
+
+impl Dependent {
+    /// Finishes a move, unless it turns out to be illegal.
+    fn complete(&self, registers: &mut [u64], state: &mut [u64], points: &mut i64) -> bool {
+        self.check.run(registers);
+        if !self.is_legal.holds(registers) {
+            return false;
+        }
+        self.compute.run(registers);
+        for &(_, field, source) in self.writes.iter().filter(|write| write.0.holds(registers)) {
+            let code = match source {
+                Source::Constant(code) => code,
+                Source::Register(register) => registers[register],
+            };
+            field.write(state, code);
+        }
+        self.points.inspect(|&register| *points = registers[register] as i64);
+        true
+    }
+}
+
+/// The `ends` lines.
+#[derive(Clone, Debug)]
+pub struct Endings(Vec<(Routine, Flag, Ending)>);
+
+impl Endings {
+    pub fn new(program: &Program, code: &mut Assembler<'_>) -> Self {
+        let start = code.mark();
+        let line = |&(condition, ending): &(Term, Ending)| {
+            let flag = code.flag(condition);
+            (code.take_routine(), flag, ending)
+        };
+        let lines = program.ends.iter().map(line).collect();
+        code.rewind(start);
+        Self(lines)
+    }
+
+    #[inline(always)]
+    pub fn of<const WORDS: usize>(&self, registers: &mut [u64], state: &[u64; WORDS]) -> Option<Ending> {
+        if !self.0.is_empty() {
+            registers[..WORDS].copy_from_slice(state);
+        }
+        for (routine, flag, ending) in &self.0 {
+            routine.run(registers);
+            if flag.holds(registers) {
+                return Some(*ending);
+            }
+        }
+        None
+    }
+}
+
+/// Some integers that depend on the state.
+#[derive(Clone, Debug)]
+pub struct Numbers<const COUNT: usize>(Routine, [Register; COUNT]);
+
+impl<const COUNT: usize> Numbers<COUNT> {
+    pub fn new(numbers: [Term; COUNT], code: &mut Assembler<'_>) -> Self {
+        let start = code.mark();
+        code.compute(numbers);
+        let registers = numbers.map(|number| code.number(number));
+        code.rewind(start);
+        Self(code.take_routine(), registers)
+    }
+
+    #[inline(always)]
+    pub fn of<const WORDS: usize>(&self, registers: &mut [u64], state: &[u64; WORDS]) -> [i64; COUNT] {
+        registers[..WORDS].copy_from_slice(state);
+        self.0.run(registers);
+        std::array::from_fn(|at| registers[self.1[at]] as i64)
+    }
+}
+
+/// Some truths that depend on the state, as the bits of a row of words.
+#[derive(Clone, Debug)]
+pub struct Row(Routine, std::ops::Range<Register>);
+
+impl Row {
+    pub fn new(truths: &[Term], code: &mut Assembler<'_>) -> Self {
+        let start = code.mark();
+        let first = code.row(truths);
+        code.rewind(start);
+        Self(code.take_routine(), first..first + truths.len().div_ceil(64))
+    }
+
+    #[inline(always)]
+    pub fn of<'r, const WORDS: usize>(&self, registers: &'r mut [u64], state: &[u64; WORDS]) -> &'r [u64] {
+        registers[..WORDS].copy_from_slice(state);
+        self.0.run(registers);
+        &registers[self.1.clone()]
+    }
+}

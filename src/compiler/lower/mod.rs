@@ -1,0 +1,148 @@
+//! Lowers a ruleset to a ground program, by running its body once on symbols that stand for every position of a board.
+//!
+//! At first each argument is taken to be fixed. Where a move's result does not fit, the argument's `Shape` is widened and
+//! the body is run again. What no move changes stays a plain value, so anything at all can be done with it.
+
+mod builtins;
+mod cases;
+mod collections;
+mod effects;
+mod evaluator;
+mod graphs;
+mod lines;
+pub mod lowered;
+mod operators;
+mod reads;
+mod shape;
+mod symbol;
+mod widening;
+
+use crate::base::Result;
+use crate::compiler::ground::Term;
+use crate::eval::code::{Body, Op, Rule};
+use crate::eval::value::ScriptedRules;
+use crate::eval::{Machine, Value};
+use crate::games::scripted::Key;
+use crate::solve::solver::Caller;
+use evaluator::{Attempt, Evaluator, Unlowered};
+use itertools::Itertools;
+use lines::Round;
+use lowered::{Encoding, Lowered, Lowering, Obstacle};
+use shape::{Choices, Shape};
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use symbol::Symbol;
+use widening::{Widening, count_growths};
+
+/// Steps of evaluation and operands of terms, in all rounds. This many take some tenths of a second.
+const MOST_WORK: usize = 8_000_000;
+const MOST_VARIABLES: usize = 4_096;
+const MOST_MOVES: usize = 50_000;
+/// In one sequence.
+const MOST_ITEMS: usize = 50_000;
+/// Calls within calls. A recursion that follows the state passes this.
+const MOST_CALLS: usize = 100;
+
+/// The shapes of a ruleset's arguments on one board.
+struct Shapes {
+    rules: Arc<ScriptedRules>,
+    arguments: Vec<Shape>,
+}
+
+pub fn lower(rules: &Arc<ScriptedRules>, key: &Key) -> Result<Lowering> {
+    // A set that `next` replaces is sure to change, and knowing so saves a round.
+    let lines = if let Body::Rules(lines) = &rules.closure.function.body { &lines[..] } else { &[] };
+    let is_replaced = |index: usize| {
+        lines.iter().any(|line| {
+            matches!(line, Rule::Option { result, .. }
+                if matches!(&result.op, Op::Next(next) if next.changed.iter().any(|change| change.0 == index)))
+        })
+    };
+    let shape = |(index, argument)| match argument {
+        Value::Set(set) if is_replaced(index) => Shape::subsets_of(set.iter()),
+        _ => Shape::Fixed(argument),
+    };
+    Shapes { rules: rules.clone(), arguments: rules.arguments(key).into_iter().enumerate().map(shape).collect() }
+        .lower(&[])
+}
+
+impl Shapes {
+    fn lower(self, also: &[Key]) -> Result<Lowering> {
+        let context = self.rules.context()?;
+        let rules = self.rules.clone();
+        rules.refusals.attempts.fetch_add(1, Relaxed);
+        let lowered = self.lower_in_rounds(&mut Machine::new(&context, Caller::Rules, Vec::new()), also);
+        rules.refusals.attempts.fetch_sub(1, Relaxed);
+        match lowered {
+            Ok(lowered) => Ok(Ok(lowered)),
+            Err(Unlowered::Obstacle(obstacle)) => Ok(Err(obstacle)),
+            Err(Unlowered::Fault) => Ok(Err(Obstacle::lasting("its arguments are nested too deeply"))),
+            Err(Unlowered::Failed(error)) => Err(error),
+        }
+    }
+
+    fn lower_in_rounds(mut self, machine: &mut Machine<'_>, also: &[Key]) -> Attempt<Lowered> {
+        let rules = self.rules.clone();
+        let mut steps = 0;
+        if !also.is_empty() {
+            let known = |key| (Term::TRUE, rules.arguments(key).into_iter().map(Symbol::Known).collect(), None);
+            self.widen(&mut Evaluator::new(machine, &rules, 0), &also.iter().map(known).collect_vec(), true)?;
+        }
+        loop {
+            if self.arguments.iter().map(Shape::variable_count).sum::<usize>() > MOST_VARIABLES {
+                return Err(Unlowered::too_large("a position of this board has too many parts"));
+            }
+            let mut evaluator = Evaluator::new(machine, &rules, steps);
+            match evaluator.lower_lines(&self.arguments)? {
+                Round::Done(program) => return Ok(Lowered { program: *program, encoding: Box::new(self) }),
+                Round::Misfits(misfits) => self.widen(&mut evaluator, &misfits, false)?,
+            }
+            steps = evaluator.steps + evaluator.terms.work() + MOST_WORK / 500;
+        }
+    }
+
+    fn widen(
+        &mut self,
+        evaluator: &mut Evaluator<'_, '_>,
+        misfits: &[lines::Misfit<'_>],
+        is_generous: bool,
+    ) -> Attempt<()> {
+        let labels = self.arguments.iter().filter_map(|shape| match shape {
+            Shape::Fixed(Value::Board(board)) if board.graph.vertex_count() <= MOST_VARIABLES => {
+                Some(board.graph.labels().map(Value::from).collect::<Choices>())
+            }
+            _ => None,
+        });
+        let (labels, before) = (labels.collect_vec(), self.arguments.clone());
+        let how = Widening { labels: &labels, is_generous };
+        for (guard, arguments, place) in misfits {
+            let mut pairs = self.arguments.iter_mut().zip(arguments.iter());
+            let widened = pairs.try_for_each(|(shape, new)| evaluator.widen(shape, new, *guard, &how));
+            widened.map_err(|stop| place.iter().fold(stop, |stop, place| stop.at(place)))?;
+        }
+        self.arguments.iter_mut().zip(&before).for_each(|(shape, before)| count_growths(shape, before));
+        Ok(())
+    }
+}
+
+impl Encoding for Shapes {
+    fn has_board_of(&self, key: &Key) -> bool {
+        let is_same = |(shape, given): (&Shape, Value)| !matches!(shape, Shape::Fixed(fixed) if !fixed.is_same(&given));
+        self.arguments.iter().zip(self.rules.arguments(key)).all(is_same)
+    }
+
+    fn encode(&self, key: &Key) -> Option<Vec<usize>> {
+        let mut codes = Vec::new();
+        let mut pairs = self.arguments.iter().zip(self.rules.arguments(key));
+        pairs.try_for_each(|(shape, given)| shape.encode(&given, &mut codes)).map(|()| codes)
+    }
+
+    fn decode(&self, codes: &[usize]) -> Result<Key> {
+        let mut codes = codes.iter().copied();
+        self.rules.key(&self.arguments.iter().map(|shape| shape.decode(&mut codes)).collect::<Result<Vec<_>>>()?)
+    }
+
+    fn widened(&self, keys: &[Key]) -> Result<Lowering> {
+        Self { rules: self.rules.clone(), arguments: self.arguments.clone() }.lower(keys)
+    }
+}

@@ -1,0 +1,165 @@
+//! Retrograde analysis: the driver for games whose positions may repeat.
+//!
+//! A depth-first search would go round in circles there. So this numbers every state that play can reach, and then works
+//! backwards from the ends, as Bellman proposed for chess, and Ströhlein and Thompson did. The positions from which a
+//! player can force an end that suits them are their *attractor*. Whatever lies in nobody's attractor is endless play.
+//!
+//! Many such games are pursuits, in which one `Piece` moves on its own. A state then leaves that piece out, and stands for
+//! all its places at once, as a set of bits. Three cops on 60 vertices have 52 million positions but under a million
+//! states. Any other game has a piece with just one place.
+
+mod attractor;
+mod graph;
+
+pub use graph::{Listing, Piece, Step};
+
+use crate::base::{Budget, Lease, Result, limits};
+use crate::cgt::Player;
+use attractor::{Aim, Attractor};
+use graph::GameGraph;
+use indexmap::IndexSet;
+use itertools::Itertools;
+use rustc_hash::FxBuildHasher;
+use std::hash::Hash;
+
+/// Threads list the options of this many states between two rounds of numbering, a chunk at a time.
+const BATCH: usize = 4096;
+const CHUNK: usize = 256;
+/// A state's place in a hash table that may be about to double.
+const BYTES_PER_ENTRY: usize = 32;
+
+pub trait CyclicSpace<State>: Sync {
+    /// A guess at what a state keeps alive besides itself.
+    const BYTES_PER_STATE: usize = 0;
+
+    /// Adds each of `states` to the listing, in order, with its endings and its moves.
+    fn list(&self, states: &[State], listing: &mut Listing<State>, budget: &Budget) -> Result<()>;
+}
+
+/// How best play from a position comes out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Fate {
+    /// `None` is a draw.
+    pub winner: Option<Player>,
+    /// The moves until the winner has forced an end, or in a draw the player whom endless play would beat.
+    pub moves: Option<usize>,
+}
+
+impl Fate {
+    pub fn remoteness(self) -> Option<usize> {
+        self.winner.and(self.moves)
+    }
+
+    pub fn moves_to_draw(self) -> Option<usize> {
+        self.moves.filter(|_| self.winner.is_none())
+    }
+}
+
+/// The analysed states of one space. With each state, it has all that can be reached from it. After an error, it must not
+/// be used again.
+pub struct Retrograde<State> {
+    states: IndexSet<State, FxBuildHasher>,
+    graph: GameGraph,
+    /// Those that have been needed so far.
+    attractors: Vec<Attractor>,
+    /// Who wins a game that never ends. `None` is a draw.
+    endless: Option<Player>,
+    lease: Lease,
+}
+
+impl<State: Clone + Eq + Hash + Send + Sync> Retrograde<State> {
+    pub fn new(piece: Piece, endless: Option<Player>, budget: &Budget) -> Self {
+        let graph = GameGraph::new(piece);
+        Self { states: IndexSet::default(), graph, attractors: Vec::new(), endless, lease: budget.lease() }
+    }
+
+    pub fn knows(&self, state: &State) -> bool {
+        self.states.contains(state)
+    }
+
+    /// The fate of `root` with the piece at `place`. Its `moves` take longer to find, and are left out unless wanted.
+    pub fn fate(
+        &mut self,
+        space: &impl CyclicSpace<State>,
+        root: &State,
+        place: usize,
+        wants_moves: bool,
+        budget: &Budget,
+    ) -> Result<Fate> {
+        let root = self.explore(space, root, budget)?;
+        for aim in self.aims(wants_moves) {
+            if !self.attractor(aim, false, budget)?.has(root, place) {
+                continue;
+            }
+            let winner = if aim.accepts_draws { None } else { Some(aim.player) };
+            let moves = if wants_moves { Some(self.attractor(aim, true, budget)?.distance(root, place)) } else { None };
+            return Ok(Fate { winner, moves });
+        }
+        Ok(Fate { winner: self.endless, moves: None })
+    }
+
+    /// Whether `player` can force a won end from `root`, wherever the piece is.
+    pub fn is_won_at_every_place(
+        &mut self,
+        space: &impl CyclicSpace<State>,
+        root: &State,
+        player: Player,
+        budget: &Budget,
+    ) -> Result<bool> {
+        let root = self.explore(space, root, budget)?;
+        let places = self.graph.piece.places;
+        let attractor = self.attractor(Aim { player, accepts_draws: false }, false, budget)?;
+        Ok((0..places).all(|place| attractor.has(root, place)))
+    }
+
+    /// The attractors that can decide a position, in the order in which they do.
+    fn aims(&self, wants_moves: bool) -> Vec<Aim> {
+        let to_win = |player| Aim { player, accepts_draws: false };
+        let Some(patient) = self.endless else { return Player::BOTH.map(to_win).into() };
+        let mut aims = vec![to_win(patient.opponent())];
+        // The winner of endless play needs no attractor to win, but only to tell how soon.
+        if wants_moves {
+            aims.push(to_win(patient));
+        }
+        if self.graph.has_draws {
+            aims.push(Aim { player: patient.opponent(), accepts_draws: true });
+        }
+        aims
+    }
+
+    /// An attractor that covers all the states that have been numbered.
+    fn attractor(&mut self, aim: Aim, has_distances: bool, budget: &Budget) -> Result<&Attractor> {
+        let known = self.attractors.iter().position(|known| known.is_for(aim, has_distances));
+        let index = known.unwrap_or(self.attractors.len());
+        if known.is_none() {
+            self.attractors.push(Attractor::new(aim, has_distances, &self.graph.piece, budget));
+        }
+        self.attractors[index].extend(&self.graph, budget)?;
+        Ok(&self.attractors[index])
+    }
+
+    /// Numbers the new states that `root` reaches, breadth first, and gives the number of `root`.
+    fn explore<S: CyclicSpace<State>>(&mut self, space: &S, root: &State, budget: &Budget) -> Result<usize> {
+        let (root, _) = self.states.insert_full(root.clone());
+        let bytes_per_state = 2 * size_of::<State>() + S::BYTES_PER_STATE + BYTES_PER_ENTRY;
+        while self.graph.len() < self.states.len() {
+            let unlisted = self.states[self.graph.len()..].iter().take(BATCH).cloned().collect_vec();
+            let listings = budget.map(&unlisted.chunks(CHUNK).collect_vec(), |chunk| {
+                let mut listing = Listing::new(&self.graph.piece);
+                space.list(chunk, &mut listing, budget)?;
+                Ok(listing)
+            });
+            for listing in listings {
+                let listing: Listing<State> = listing?;
+                let known = self.states.len();
+                self.lease.grow(listing.bytes_in_graph())?;
+                self.graph.append(listing, |option| self.states.insert_full(option).0 as u32);
+                let added = limits::CYCLIC_STATES.admit(self.states.len())? - known;
+                self.lease.grow(added * bytes_per_state)?;
+            }
+            budget.check()?;
+            budget.count_positions((unlisted.len() * self.graph.piece.places) as u64);
+        }
+        Ok(root)
+    }
+}

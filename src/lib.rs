@@ -12,7 +12,10 @@
 //! # Ok::<(), ngame::Error>(())
 //! ```
 
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports, reason = "the terminal program uses them"))]
+#![cfg_attr(
+    not(feature = "cli"),
+    allow(dead_code, unused_imports, reason = "the terminal program uses them")
+)]
 
 mod api;
 mod base;

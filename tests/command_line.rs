@@ -46,17 +46,31 @@ fn a_limit_ends_the_run_and_keeps_what_was_printed() {
 
 #[test]
 fn json_is_one_object_a_line() {
-    let ran = run(&["--json", "--stats"], "print \"a\\u{9b}\", 1\nsolve nim(1)\nassert 1 == 2");
-    let objects = |text: &str| text.lines().map(|line| serde_json::from_str(line).unwrap()).collect::<Vec<Value>>();
-    let (out, err) = (objects(&ran.out), objects(&ran.err));
+    let ran = run(
+        &["--json", "--stats"],
+        "print \"a\\u{9b}\", 1\nsolve nim(1)\nassert 1 == 2",
+    );
+    let objects = |text: &str| {
+        text.lines()
+            .map(|line| serde_json::from_str(line).unwrap())
+            .collect::<Vec<Value>>()
+    };
+    let out = objects(&ran.out);
+    let err = objects(&ran.err);
     assert!(ran.out.is_ascii());
     assert_eq!(
         out[0],
         json!({ "type": "print", "text": "a\u{9b} 1", "values": ["a\u{9b}", "1"], "data": ["a\u{9b}", 1] })
     );
     assert_eq!((&out[1]["outcome"], &out[1]["value"]), (&json!("N"), &json!("*")));
-    assert_eq!(out[1]["moves"], json!([{ "player": null, "move": "take 1 from heap 1" }]));
-    assert_eq!((&err[0]["kind"], &err[0]["line"], &err[0]["column"]), (&json!("failed"), &json!(3), &json!(8)));
+    assert_eq!(
+        out[1]["moves"],
+        json!([{ "player": null, "move": "take 1 from heap 1" }])
+    );
+    assert_eq!(
+        (&err[0]["kind"], &err[0]["line"], &err[0]["column"]),
+        (&json!("failed"), &json!(3), &json!(8))
+    );
     assert_eq!(err[1]["type"], "stats");
 }
 
@@ -64,19 +78,38 @@ fn json_is_one_object_a_line() {
 fn json_has_typed_values_beside_the_text() {
     let data = |script: &str| serde_json::from_str::<Value>(&run(&["--json"], script).out).unwrap()["data"].clone();
     let half = json!({ "type": "fraction", "numerator": -1, "denominator": 2 });
-    assert_eq!(data("print \"1\", (n for n in [1, none, true]), -1/2"), json!(["1", [1, null, true], half]));
-    assert_eq!(data("2^64"), json!({ "type": "integer", "digits": "18446744073709551616" }));
-    assert_eq!(data("{a: P}"), json!({ "type": "map", "entries": [["a", { "type": "outcome", "text": "P" }]] }));
-    assert_eq!(data("*2"), json!({ "type": "game", "text": "*2", "outcome": "N", "nimber": 2, "stops": [0, 0] }));
+    assert_eq!(
+        data("print \"1\", (n for n in [1, none, true]), -1/2"),
+        json!(["1", [1, null, true], half])
+    );
+    assert_eq!(
+        data("2^64"),
+        json!({ "type": "integer", "digits": "18446744073709551616" })
+    );
+    assert_eq!(
+        data("{a: P}"),
+        json!({ "type": "map", "entries": [["a", { "type": "outcome", "text": "P" }]] })
+    );
+    assert_eq!(
+        data("*2"),
+        json!({ "type": "game", "text": "*2", "outcome": "N", "nimber": 2, "stops": [0, 0] })
+    );
     let board = data("digraph { a[2] -[3]-> 1; start a }");
-    assert_eq!(json!([board["edges"], board["heaps"], board["start"]]), json!([[["a", 1, 3]], [["a", 2]], "a"]));
+    assert_eq!(
+        json!([board["edges"], board["heaps"], board["start"]]),
+        json!([[["a", 1, 3]], [["a", 2]], "a"])
+    );
 }
 
 #[test]
 fn a_setting_replaces_the_first_let() {
     let script = "let n = 1; let n = n + 1; print n, file, xs";
     assert_eq!(
-        run(&["--set", "n=2^3", "--set", "file=data/x.g6", "--set", "xs=[1, 2]"], script).out,
+        run(
+            &["--set", "n=2^3", "--set", "file=data/x.g6", "--set", "xs=[1, 2]"],
+            script
+        )
+        .out,
         "9 data/x.g6 [1, 2]\n"
     );
     assert_eq!(run(&["--set", "n=5"], "let n = n + 1; print n").out, "6\n");
@@ -84,50 +117,83 @@ fn a_setting_replaces_the_first_let() {
 
 #[test]
 fn the_naive_solver_can_be_forced() {
-    assert!(run(&["--naive"], "solve nim(2, 3)").out.contains("solved by naive search"));
+    assert!(
+        run(&["--naive"], "solve nim(2, 3)")
+            .out
+            .contains("solved by naive search")
+    );
     assert!(!run(&[], "solve nim(2, 3)").out.contains("naive"));
 }
 
 #[test]
 fn paths_are_relative_to_their_script_and_imports_bring_only_definitions() {
     let folder = folder_with(&[
-        ("main.ngame", b"\xef\xbb\xbfimport \"lib/words.ngame\"\r\nprint words()\r\n"),
-        ("lib/words.ngame", b"print \"not shown\"\nfn words() = read_lines(\"list.txt\")"),
+        (
+            "main.ngame",
+            b"\xef\xbb\xbfimport \"lib/words.ngame\"\r\nprint words()\r\n",
+        ),
+        (
+            "lib/words.ngame",
+            b"print \"not shown\"\nfn words() = read_lines(\"list.txt\")",
+        ),
         ("lib/list.txt", b"# a comment\nOhio \r\n\nUtah"),
     ]);
-    assert_eq!(finish(program().arg("run").arg(folder.path().join("main.ngame")), "").out, "[\"Ohio\", \"Utah\"]\n");
+    assert_eq!(
+        finish(program().arg("run").arg(folder.path().join("main.ngame")), "").out,
+        "[\"Ohio\", \"Utah\"]\n"
+    );
 }
 
 #[test]
 fn check_runs_nothing_and_goes_through_every_file() {
-    let folder =
-        folder_with(&[("a.ngame", b"print nope"), ("b.ngame", b"print 1; assert false"), ("c.ngame", b"print (")]);
+    let folder = folder_with(&[
+        ("a.ngame", b"print nope"),
+        ("b.ngame", b"print 1; assert false"),
+        ("c.ngame", b"print ("),
+    ]);
     let check = |files: &[&str]| finish(program().current_dir(&folder).arg("check").args(files), "");
-    let (good, bad) = (check(&["b.ngame"]), check(&["a.ngame", "c.ngame", "b.ngame"]));
+    let good = check(&["b.ngame"]);
+    let bad = check(&["a.ngame", "c.ngame", "b.ngame"]);
     assert_eq!((good.status, &*good.out, bad.status), (0, "", 2));
-    assert!(bad.err.contains("a.ngame:1:7") && bad.err.contains("c.ngame:1:7"), "{}", bad.err);
+    assert!(
+        bad.err.contains("a.ngame:1:7") && bad.err.contains("c.ngame:1:7"),
+        "{}",
+        bad.err
+    );
 }
 
 #[test]
 fn check_reports_every_error_of_a_file_and_its_imports_in_order() {
-    let folder =
-        folder_with(&[("a.ngame", b"print x\nprint 1 2\nimport \"b.ngame\"\nprint y, b"), ("b.ngame", b"let b = z")]);
+    let folder = folder_with(&[
+        ("a.ngame", b"print x\nprint 1 2\nimport \"b.ngame\"\nprint y, b"),
+        ("b.ngame", b"let b = z"),
+    ]);
     let ran = finish(program().current_dir(&folder).args(["check", "--json", "a.ngame"]), "");
     let place = |line| {
         let error: serde_json::Value = serde_json::from_str(line).unwrap();
         format!("{}:{}", error["file"].as_str().unwrap(), error["line"])
     };
-    assert_eq!(Vec::from_iter(ran.err.lines().map(place)), ["a.ngame:1", "a.ngame:2", "b.ngame:1", "a.ngame:4"]);
+    assert_eq!(
+        Vec::from_iter(ran.err.lines().map(place)),
+        ["a.ngame:1", "a.ngame:2", "b.ngame:1", "a.ngame:4"]
+    );
     assert_eq!(ran.status, 2);
 }
 
 #[test]
 fn fmt_rewrites_only_what_parses_and_is_out_of_style() {
-    let files = [("broken", &b"print  ("[..]), ("windows", b"print  1\r\n"), ("marked", b"\xef\xbb\xbfprint 1\n")];
+    let files = [
+        ("broken", &b"print  ("[..]),
+        ("windows", b"print  1\r\n"),
+        ("marked", b"\xef\xbb\xbfprint 1\n"),
+    ];
     let folder = folder_with(&files);
     let fmt = |arguments: &[&str]| finish(program().current_dir(&folder).arg("fmt").args(arguments), "1+1");
     let read = || files.map(|(name, _)| std::fs::read(folder.path().join(name)).unwrap());
-    assert_eq!([fmt(&["--check", "windows"]).status, fmt(&["--check", "marked"]).status], [1, 0]);
+    assert_eq!(
+        [fmt(&["--check", "windows"]).status, fmt(&["--check", "marked"]).status],
+        [1, 0]
+    );
     assert_eq!(read(), files.map(|file| file.1));
     assert_eq!(fmt(&["broken", "windows", "marked"]).status, 2);
     assert_eq!(read(), [files[0].1, b"print 1\r\n", files[2].1]);
@@ -144,7 +210,11 @@ fn colour_and_control_characters_reach_the_terminal_only_on_request() {
 #[test]
 fn an_error_far_along_a_line_has_its_true_column() {
     let ran = run(&[], &format!("print [{}nope]", "1, ".repeat(30_000)));
-    assert!(ran.err.contains("<stdin>:1:90008") && ran.err.len() < 1000, "{}", ran.err);
+    assert!(
+        ran.err.contains("<stdin>:1:90008") && ran.err.len() < 1000,
+        "{}",
+        ran.err
+    );
 }
 
 #[test]
@@ -155,7 +225,10 @@ fn a_failed_write_leaves_the_old_file_and_no_other() {
         ("write_table(\"table.csv\", ({n: n} for n in 1..10^30))", 3),
     ];
     for (script, status) in scripts {
-        assert_eq!(finish(program().current_dir(&folder).args(["--timeout", "1s"]), script).status, status);
+        assert_eq!(
+            finish(program().current_dir(&folder).args(["--timeout", "1s"]), script).status,
+            status
+        );
         assert_eq!(std::fs::read(folder.path().join("table.csv")).unwrap(), b"old");
         assert_eq!(std::fs::read_dir(&folder).unwrap().count(), 1);
     }
@@ -171,8 +244,12 @@ fn a_full_disk_is_an_error() {
 /// Starts a script, and waits for its first line of output.
 fn begun(script: &str) -> (std::process::Child, impl BufRead + use<>) {
     let mut command = Command::new(env!("CARGO_BIN_EXE_ngame"));
-    let mut child =
-        command.args(["--timeout", "5m", "-e", script]).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut child = command
+        .args(["--timeout", "5m", "-e", script])
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
     let mut out = BufReader::new(child.stdout.take().unwrap());
     out.read_line(&mut String::new()).unwrap();
     (child, out)
@@ -190,7 +267,13 @@ fn a_closed_pipe_ends_quietly() {
 #[test]
 fn an_interrupt_has_status_130() {
     let (child, _out) = begun(ENDLESS);
-    assert!(Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success());
+    assert!(
+        Command::new("sh")
+            .args(["-c", &format!("kill -INT {}", child.id())])
+            .status()
+            .unwrap()
+            .success()
+    );
     assert_eq!(child.wait_with_output().unwrap().status.code(), Some(130));
 }
 
@@ -198,7 +281,13 @@ fn an_interrupt_has_status_130() {
 #[cfg(unix)]
 fn shell(folder: &std::path::Path, line: &str) -> common::Run {
     let mut command = assert_cmd::Command::new("sh");
-    finish(command.args(["-c", line, env!("CARGO_BIN_EXE_ngame")]).current_dir(folder).timeout(common::PATIENCE), "")
+    finish(
+        command
+            .args(["-c", line, env!("CARGO_BIN_EXE_ngame")])
+            .current_dir(folder)
+            .timeout(common::PATIENCE),
+        "",
+    )
 }
 
 #[cfg(unix)]
@@ -210,10 +299,19 @@ fn devices_and_links_are_written_through() {
     let run = |line: String| shell(folder.path(), &line).out;
     assert_eq!(run(write("/dev/stdout") + " >> log; cat log"), "old\n1\nA_\n2\n");
     assert_eq!(run(write("/dev/stdout") + " | cat"), "1\nA_\n2\n");
-    assert_eq!(run(write("/dev/stderr") + " 2>> log > /dev/null; tail -2 log"), "2\nA_\n");
-    assert_eq!(run(write("/dev/fd/3") + " 3>> third > /dev/null; cat third"), "old\nA_\n");
+    assert_eq!(
+        run(write("/dev/stderr") + " 2>> log > /dev/null; tail -2 log"),
+        "2\nA_\n"
+    );
+    assert_eq!(
+        run(write("/dev/fd/3") + " 3>> third > /dev/null; cat third"),
+        "old\nA_\n"
+    );
     let link = "mkdir in; ln -s ../new in/link; ".to_owned();
-    assert_eq!(run(link + &write("in/link") + " > /dev/null; test -L in/link && cat new"), "A_\n");
+    assert_eq!(
+        run(link + &write("in/link") + " > /dev/null; test -L in/link && cat new"),
+        "A_\n"
+    );
 }
 
 #[cfg(unix)]
@@ -227,7 +325,13 @@ fn a_signal_during_a_write_leaves_the_old_file_and_no_other() {
         let (mut child, _out) = begun(&format!("{rows}; write_table({path:?}, (row(n) for n in 1..10^30))"));
         shell(folder.path(), &format!("kill -{signal} {}", child.id()));
         assert_eq!(child.wait().unwrap().signal(), Some(signal));
-        assert_eq!((std::fs::read(&path).unwrap(), std::fs::read_dir(&folder).unwrap().count()), (b"old".into(), 1));
+        assert_eq!(
+            (
+                std::fs::read(&path).unwrap(),
+                std::fs::read_dir(&folder).unwrap().count()
+            ),
+            (b"old".into(), 1)
+        );
     }
 }
 
@@ -253,7 +357,12 @@ fn a_sweep_of_independent_cases_takes_constant_memory() {
 fn piped_moves_play_a_game() {
     let game = |seats: &str, moves: &str| run(&["-e", &format!("play nim(1, 2) {seats}")], moves).out;
     let won = game("", "take 5 from heap 2\nhint\n2\nundo\ntake 1 from heap 2\n1\n");
-    for expected in ["has only 2 sticks", "a winning move: take 1 from heap 2", "the solver plays", "you win"] {
+    for expected in [
+        "has only 2 sticks",
+        "a winning move: take 1 from heap 2",
+        "the solver plays",
+        "you win",
+    ] {
         assert!(won.contains(expected), "{expected} is not in:\n{won}");
     }
     assert!(game("as \"second\"", "1\n").ends_with("the solver wins\n"));
@@ -270,14 +379,29 @@ fn a_losing_solver_resists() {
 #[test]
 fn play_on_a_reduced_position_follows_the_original() {
     let script = "play reduce geography(digraph { s -> t -> u; start s }) to neighboring_nim as \"both\"";
-    let line =
-        |vertices: &str| vertices.chars().map(|vertex| format!("take 1 from {vertex}(s->t)\n")).collect::<String>();
+    let line = |vertices: &str| {
+        vertices
+            .chars()
+            .map(|vertex| format!("take 1 from {vertex}(s->t)\n"))
+            .collect::<String>()
+    };
     let standing = |moves: String| {
-        run(&["-e", script], &moves).out.lines().rfind(|line| line.starts_with("in the original")).unwrap().to_owned()
+        run(&["-e", script], &moves)
+            .out
+            .lines()
+            .rfind(|line| line.starts_with("in the original"))
+            .unwrap()
+            .to_owned()
     };
     assert_eq!(standing(line("abe")), "in the original geography: go to t (under way)");
-    assert_eq!(standing(line("abefdg") + "take 1 from X(t)"), "in the original geography: go to t");
-    assert_eq!(standing(line("abc")), "in the original geography: go to t (play has left the script)");
+    assert_eq!(
+        standing(line("abefdg") + "take 1 from X(t)"),
+        "in the original geography: go to t"
+    );
+    assert_eq!(
+        standing(line("abc")),
+        "in the original geography: go to t (play has left the script)"
+    );
 }
 
 #[test]
@@ -285,8 +409,15 @@ fn neovim_edits_a_script_through_the_language_server() {
     if !common::installed(&["nvim"]) {
         return;
     }
-    let (folder, mut neovim) = (folder_with(&[]), assert_cmd::Command::new("nvim"));
-    neovim.args(["--headless", "--clean", "-n", "-S", concat!(env!("CARGO_MANIFEST_DIR"), "/tests/neovim.lua")]);
+    let folder = folder_with(&[]);
+    let mut neovim = assert_cmd::Command::new("nvim");
+    neovim.args([
+        "--headless",
+        "--clean",
+        "-n",
+        "-S",
+        concat!(env!("CARGO_MANIFEST_DIR"), "/tests/neovim.lua"),
+    ]);
     neovim
         .env("NGAME", env!("CARGO_BIN_EXE_ngame"))
         .env("XDG_CACHE_HOME", folder.path())
@@ -297,16 +428,24 @@ fn neovim_edits_a_script_through_the_language_server() {
 
 #[test]
 fn a_search_for_gadgets_keeps_to_the_memory_limit() {
-    let ran = run(&["--memory", "50M", "--stats", "--json"], "print find_gadget(2, max_heap: 2000)");
+    let ran = run(
+        &["--memory", "50M", "--stats", "--json"],
+        "print find_gadget(2, max_heap: 2000)",
+    );
     let stats: serde_json::Value = serde_json::from_str(ran.err.lines().last().unwrap()).unwrap();
-    assert!(ran.status == 3 && stats["memory"].as_u64().unwrap() < 50 << 20, "{}", ran.err);
+    assert!(
+        ran.status == 3 && stats["memory"].as_u64().unwrap() < 50 << 20,
+        "{}",
+        ran.err
+    );
 }
 
 #[test]
 fn a_slurm_job_takes_only_its_share_of_the_memory() {
-    for variables in
-        [&[("SLURM_MEM_PER_NODE", "200")][..], &[("SLURM_MEM_PER_CPU", "50"), ("SLURM_CPUS_PER_TASK", "4")]]
-    {
+    for variables in [
+        &[("SLURM_MEM_PER_NODE", "200")][..],
+        &[("SLURM_MEM_PER_CPU", "50"), ("SLURM_CPUS_PER_TASK", "4")],
+    ] {
         let ran = finish(common::program().envs(variables.iter().copied()), "print path(9000000)");
         assert!(ran.err.contains("the memory limit of 100 MiB"), "{}", ran.err);
     }

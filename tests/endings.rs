@@ -39,7 +39,10 @@ fn ends_lines_come_first_and_guard_the_definitions_below() {
         &format!("{rules}print [winner(r(xs), first: R) for xs in [[], [7], [8], [0], [1]]], moves(r([8]))"),
         "[R, D, L, L, L] []",
     );
-    check("ruleset r(n) { move r(n - 1); ends if n == 0 }; print nimber(r(3)), outcome(misere(r(1) + r(1)))", "1 N");
+    check(
+        "ruleset r(n) { move r(n - 1); ends if n == 0 }; print nimber(r(3)), outcome(misere(r(1) + r(1)))",
+        "1 N",
+    );
 }
 
 #[test]
@@ -51,7 +54,7 @@ fn the_score_line_counts_at_every_end_and_the_negative_swaps_the_players() {
     );
     check(
         &format!("{CHASE}solve -chase(path(2), 0, 0)"),
-        "R: Cop wins, whoever starts\n  solved by retrograde analysis of the ruleset's moves",
+        "R: Cop wins, whoever starts\n  solved by retrograde analysis of the ruleset's moves; compiled",
     );
 }
 
@@ -59,7 +62,10 @@ fn the_score_line_counts_at_every_end_and_the_negative_swaps_the_players() {
 fn after_follows_again() {
     let rules =
         "ruleset r(xs) { left r(xs + [1]) as \"a\" again; left r(xs + [2]) as \"b\"; right r(xs + [3]) as \"a\" }\n";
-    check(&format!("{rules}print after(r([]), [\"a\", \"b\", \"a\", \"a\"], player: L)"), "r([1, 2, 3, 1])");
+    check(
+        &format!("{rules}print after(r([]), [\"a\", \"b\", \"a\", \"a\"], player: L)"),
+        "r([1, 2, 3, 1])",
+    );
 }
 
 #[test]
@@ -78,13 +84,19 @@ fn draws_and_scores_have_their_own_json_type() {
 #[test]
 fn play_keeps_the_score_and_ends_in_a_draw() {
     let game = played(&format!("{GRAB}play grab(5)"), "three\nundo\nthree\none\n");
-    assert!(game.ends_with("score: you 2, the solver 1\nthe game is over: you win\n"), "{game}");
+    assert!(
+        game.ends_with("score: you 2, the solver 1\nthe game is over: you win\n"),
+        "{game}"
+    );
     assert!(played(&format!("{LOPSIDED}play lopsided(1)"), "stop\n").ends_with("the game is over: a draw\n"));
 }
 
 #[test]
 fn the_solver_closes_in_and_does_not_hang_on_its_own_turns() {
-    let game = played(&format!("{CHASE}play chase(path(5), 1, 4) as \"Robber\""), &"run to 4\n".repeat(2));
+    let game = played(
+        &format!("{CHASE}play chase(path(5), 1, 4) as \"Robber\""),
+        &"run to 4\n".repeat(2),
+    );
     assert!(game.ends_with("the game is over: the solver wins\n"), "{game}");
     let stalling = "ruleset stall() { right stall() again; endless R }; play stall() as \"second\"";
     assert!(played(stalling, "").ends_with("the solver can move again for ever: the solver wins\n"));
@@ -93,33 +105,98 @@ fn the_solver_closes_in_and_does_not_hang_on_its_own_turns() {
 #[test]
 fn pictures_show_draws_and_names_and_leave_out_a_fixed_graph() {
     let drawn = prints(&format!("{CHASE}draw chase(path(3), 1, 2)"));
-    assert!(drawn.starts_with("chase(g, 1, 2)\n") && drawn.contains("\nL: Cop wins, whoever starts\n"), "{drawn}");
+    assert!(
+        drawn.starts_with("chase(g, 1, 2)\n") && drawn.contains("\nL: Cop wins, whoever starts\n"),
+        "{drawn}"
+    );
     let rules = "ruleset r(n) { ends D if n == 1; ends N if n == 2 }\n";
     let chart = prints(&format!("{rules}draw heat_map((a, b) => r(b), 0..0, 0..2)"));
-    assert!(chart.lines().any(|line| line.split_whitespace().collect::<String>().ends_with("PDN")), "{chart}");
+    assert!(
+        chart
+            .lines()
+            .any(|line| line.split_whitespace().collect::<String>().ends_with("PDN")),
+        "{chart}"
+    );
 }
 
 #[test]
 fn lengths_of_built_in_games() {
     // Short empties a heap with each move, and Long takes one stick.
-    check("print game_length(nim(9, 9, 9)), game_length(nim(9, 9, 9), first: \"long\"), game_length(*5 + *5)", "5 6 3");
-    check("print remoteness(nim(4, 4)), remoteness(misere(nim(3))), remoteness(col(path(1)), first: R)", "8 2 1");
+    check(
+        "print game_length(nim(9, 9, 9)), game_length(nim(9, 9, 9), first: \"long\"), game_length(*5 + *5)",
+        "5 6 3",
+    );
+    check(
+        "print remoteness(nim(4, 4)), remoteness(misere(nim(3))), remoteness(col(path(1)), first: R)",
+        "8 2 1",
+    );
 }
 
 #[test]
 fn a_script_keeps_its_own_names() {
-    check("fn f() = winner(1); fn winner(x) = x + 1; let D = 4; let score = 5; print f(), D + score", "2 9");
-    assert_eq!(prints("print sort([D, L, N]), {(D): 1}, D == D, D == P"), "[N, L, D] {(D): 1} true false");
+    check(
+        "fn f() = winner(1); fn winner(x) = x + 1; let D = 4; let score = 5; print f(), D + score",
+        "2 9",
+    );
+    assert_eq!(
+        prints("print sort([D, L, N]), {(D): 1}, D == D, D == P"),
+        "[N, L, D] {(D): 1} true false"
+    );
 }
 
 #[test]
 fn long_lists_of_moves_are_listed_and_played() {
-    check("print len(moves(geography(path(30000)))), len(moves(node_kayles(path(30000))))", "30000 30000");
-    check("print token(after(geography(path(30000), start: 0), [\"go to \" + str(v) for v in 1..20000]))", "20000");
+    check(
+        "print len(moves(geography(path(30000)))), len(moves(node_kayles(path(30000))))",
+        "30000 30000",
+    );
+    check(
+        "print token(after(geography(path(30000), start: 0), [\"go to \" + str(v) for v in 1..20000]))",
+        "20000",
+    );
 }
 
 #[test]
 fn verify_sees_the_engine_inside_a_sum() {
     let account = prints("verify reduce node_kayles(path(5)) to sum using (p => p + nim(1) + nim(1))");
-    assert!(account.lines().any(|line| line.contains("node_kayles") && line.ends_with("naive search")), "{account}");
+    assert!(
+        account
+            .lines()
+            .any(|line| line.contains("node_kayles") && line.ends_with("naive search")),
+        "{account}"
+    );
+}
+
+#[test]
+fn an_outcome_names_the_winner_of_each_start_where_one_is_drawn() {
+    let rules = "ruleset r(n) { left r(n - 1); ends D if n == 0 }\n";
+    check(
+        &format!("{rules}print outcome(r(1)), outcome(-r(1)), outcome(r(0))"),
+        "D/L R/D D",
+    );
+    check(
+        &format!("{rules}print outcome(r(1)) == D/L, outcome(r(1)) == L/D, L/R, R/L, D/D"),
+        "true false N P D",
+    );
+    let table = format!("{rules}write_table(\"-\", [{{who: outcome(r(1))}}])");
+    let read = common::run(
+        &["-e", "print read_table(\"-\", format: \"csv\")[0][\"who\"] == D/L"],
+        &common::prints(&table),
+    );
+    assert_eq!(read.out, "true\n", "{}", read.err);
+}
+
+#[test]
+fn a_cycle_through_two_rulesets_or_a_negative_is_refused() {
+    for script in [
+        "ruleset a(n) { move b((n + 1) % 5) }\nruleset b(n) { move a(n) }\noutcome(a(0))",
+        "ruleset a(n) { left -a(n); right -a(n) }\noutcome(a(0))",
+    ] {
+        let ran = common::run(&[], script);
+        assert!(
+            ran.status == 2 && ran.err.contains("repeats a position"),
+            "{script}\n{}",
+            ran.err
+        );
+    }
 }

@@ -56,7 +56,11 @@ fn sources(folder: &Path) -> Vec<(PathBuf, String)> {
 
 /// What a file refers to by `crate::` or `super::`, as paths below `src/`. A list in braces ends a path with `*`.
 fn imports(file: &Path, code: &str) -> Vec<PathBuf> {
-    let module = if stem(file) == "mod" { file.parent().unwrap().to_owned() } else { file.with_extension("") };
+    let module = if stem(file) == "mod" {
+        file.parent().unwrap().to_owned()
+    } else {
+        file.with_extension("")
+    };
     let mut found = Vec::new();
     for line in code.lines().filter(|line| !line.trim_start().starts_with("//")) {
         for word in line.split(|letter: char| !letter.is_alphanumeric() && !"_:".contains(letter)) {
@@ -141,7 +145,10 @@ fn cycles(files: &[(PathBuf, String)]) -> BTreeMap<PathBuf, BTreeSet<PathBuf>> {
 
 #[test]
 fn each_room_imports_only_those_below_it() {
-    let found: Vec<String> = sources("".as_ref()).iter().flat_map(|(file, code)| violations(file, code)).collect();
+    let found: Vec<String> = sources("".as_ref())
+        .iter()
+        .flat_map(|(file, code)| violations(file, code))
+        .collect();
     assert!(found.is_empty(), "{}", found.join("\n"));
 }
 
@@ -155,16 +162,36 @@ fn no_folders_import_each_other_at_any_depth() {
 #[test]
 fn every_way_to_reach_upwards_is_seen() {
     for (path, code, count) in [
-        ("games/sum.rs", "use crate::base::Error;\nuse super::Position; // a comment\n/// crate::eval", 0),
+        (
+            "games/sum.rs",
+            "use crate::base::Error;\nuse super::Position; // a comment\n/// crate::eval",
+            0,
+        ),
         ("games/sum.rs", "use crate::solve::Solver;", 1),
         ("games/sum.rs", "use super::super::solve;", 1),
         ("games/mod.rs", "use super::solve;", 1),
         ("games/sum.rs", "use crate::{base, solve};\nfn f() { crate::run() }", 2),
-        ("solve/kernel/win.rs", "use crate::solve::store::Log;\nuse crate::solve::solver::Solver;", 1),
-        ("solve/engines/sum.rs", "use crate::solve::Solver;\nuse crate::solve::{kernel, store};", 2),
-        ("solve/naive/mod.rs", "use super::solver::Case;\nuse super::kernel::Space;", 1),
+        (
+            "solve/kernel/win.rs",
+            "use crate::solve::store::Log;\nuse crate::solve::solver::Solver;",
+            1,
+        ),
+        (
+            "solve/engines/sum.rs",
+            "use crate::solve::Solver;\nuse crate::solve::{kernel, store};",
+            2,
+        ),
+        (
+            "solve/naive/mod.rs",
+            "use super::solver::Case;\nuse super::kernel::Space;",
+            1,
+        ),
         ("proof/audit/mod.rs", "use crate::solve::Solver;", 1),
-        ("proof/audit/facts.rs", "use super::format;\nuse crate::compiler::answer;\nuse crate::proof::write;", 2),
+        (
+            "proof/audit/facts.rs",
+            "use super::format;\nuse crate::compiler::answer;\nuse crate::proof::write;",
+            2,
+        ),
         ("builtins/lists.rs", "\nimpl Machine<'_> {}", 1),
         ("misc/mod.rs", "use crate::base::Error;", 1),
     ] {
@@ -175,7 +202,10 @@ fn every_way_to_reach_upwards_is_seen() {
 #[test]
 fn a_cycle_of_folders_is_seen() {
     let file = |path: &str, code: &str| (PathBuf::from(path), code.to_owned());
-    let mut files = vec![file("eval/a/mod.rs", "use super::b::B;"), file("eval/b/x.rs", "use crate::eval::c::C;")];
+    let mut files = vec![
+        file("eval/a/mod.rs", "use super::b::B;"),
+        file("eval/b/x.rs", "use crate::eval::c::C;"),
+    ];
     files.push(file("eval/c/mod.rs", "use super::Machine;"));
     assert!(cycles(&files).is_empty());
     files.push(file("eval/c/y.rs", "fn f() { super::super::a::g() }"));

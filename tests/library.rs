@@ -43,7 +43,10 @@ fn game_chromatic_numbers() {
 /// Tsai, MSc thesis (1999).
 #[test]
 fn the_smallest_tree_with_game_colouring_number_4_has_10_vertices() {
-    check("print [any(game_coloring_number(t) == 4 for t in trees(n)) for n in 8..10]", "[false, false, true]");
+    check(
+        "print [any(game_coloring_number(t) == 4 for t in trees(n)) for n in 8..10]",
+        "[false, false, true]",
+    );
 }
 
 /// The counts are from Baird and others, arXiv:1308.2841, and the two cages from Bonato and Nowakowski (2011).
@@ -75,7 +78,10 @@ fn the_winning_openings_of_hex() {
         "print [split(words)[1] for words in winning_moves(hex(3, 3), player: L)]",
         r#"["a2", "a3", "b2", "c1", "c2"]"#,
     );
-    check("print [split(words)[1] for words in winning_moves(hex(4, 4), player: L)]", r#"["a4", "b3", "c2", "d1"]"#);
+    check(
+        "print [split(words)[1] for words in winning_moves(hex(4, 4), player: L)]",
+        r#"["a4", "b3", "c2", "d1"]"#,
+    );
     check("print outcome(hex(2, 3)), outcome(hex(3, 2))", "L R");
 }
 
@@ -168,7 +174,10 @@ fn every_ruleset_compiles_and_agrees_with_its_plain_reading() {
 #[test]
 fn a_caterpillar_on_14_vertices_beats_three_colours() {
     let legs = "(v) -- (v, k) for v in 0..3, k in 1..(if v in {0, 3} then 3 else 2)";
-    check(&format!("print winner(coloring_game(graph {{ 0 -- 1 -- 2 -- 3; {legs} }}, 3), first: L)"), "R");
+    check(
+        &format!("print winner(coloring_game(graph {{ 0 -- 1 -- 2 -- 3; {legs} }}, 3), first: L)"),
+        "R",
+    );
 }
 
 #[test]
@@ -185,7 +194,10 @@ fn a_copy_of_a_source_is_the_same_game() {
 #[test]
 fn a_script_keeps_its_own_meaning_of_a_name() {
     check("fn f() = hex(2)\nlet sim = 3\nfn hex(n) = n + sim\nprint f()", "5");
-    check("let neighbors = 0; let grounded = 0; print nimber(grim(path(3))), value(hackenbush(path(2), 0))", "2 *");
+    check(
+        "let neighbors = 0; let grounded = 0; print nimber(grim(path(3))), value(hackenbush(path(2), 0))",
+        "2 *",
+    );
 }
 
 #[test]

@@ -50,7 +50,10 @@ fn definitions_survive_errors_and_interrupts() {
     repl.types("fn f(n) {\r  n / (n - 7)\r}\r");
     repl.types("f(7)\r").sees("cannot divide by zero").sees("<entry 1>:2:3");
     repl.types("half a line\x03");
-    repl.types("nimber(misere(octal(\"0.77\", 500)))\r").sees(" positions").presses("\x03").sees("interrupted");
+    repl.types("nimber(misere(octal(\"0.77\", 500)))\r")
+        .sees(" positions")
+        .presses("\x03")
+        .sees("interrupted");
     repl.types("f(8) * 111\r").sees("888");
     repl.types("nim(_, 1)\r").sees("take 887 from heap 1");
     repl.leaves();
@@ -63,7 +66,8 @@ fn a_paste_runs_as_one_script_and_saves_as_one() {
     std::fs::create_dir(folder.path().join("notes")).unwrap();
     std::fs::write(folder.path().join("lib.ngame"), "let base = 40").unwrap();
     let mut repl = Repl::start(folder.path(), &[]);
-    repl.types("\x1b[200~import \"lib.ngame\"\rlet x = base +\r 2\rprint x * 100\x1b[201~\r").sees("4200");
+    repl.types("\x1b[200~import \"lib.ngame\"\rlet x = base +\r 2\rprint x * 100\x1b[201~\r")
+        .sees("4200");
     repl.types("print nope\r").sees("unknown name");
     repl.types(":vars\r").sees("x = 42");
     repl.types(":save notes/saved.ngame\r").sees("saved 3 statements");

@@ -43,7 +43,10 @@ fn an_infinitesimal_that_is_not_all_small_may_have_a_weight() {
 #[test]
 fn genera_are_the_published_ones() {
     let row = |code| format!("print joined(genus(octal(\"{code}\", n))[\"symbol\"] for n in 0..16)");
-    check(&row("0.77"), "0^120 1^031 2^20 3^31 1^031 4^146 3^31 2^20 1^13 4^046 2^20 6^46 4^046 1^13 2^20 7^57 1^13");
+    check(
+        &row("0.77"),
+        "0^120 1^031 2^20 3^31 1^031 4^146 3^31 2^20 1^13 4^046 2^20 6^46 4^046 1^13 2^20 7^57 1^13",
+    );
     check(
         &row("0.07"),
         "0^120 0^120 1^031 1^031 2^20 0^120 3^31 1^031 1^031 0^120 3^1431 3^31 2^0520 2^20 4^146 0^120 5^057",
@@ -80,7 +83,10 @@ fn an_arithmetic_period_gives_a_formula_that_reads_back() {
         ("ceil(n / 2)", "(n + 1) // 2"),
         ("2 * n // 3", "2 * n // 3"),
         ("-n // 2", "-n // 2"),
-        ("ceil(n / 2) - (if n % 4 == 3 then 1 else 0)", "2 * (n // 4) + [0, 1, 1, 1][n % 4]"),
+        (
+            "ceil(n / 2) - (if n % 4 == 3 then 1 else 0)",
+            "2 * (n // 4) + [0, 1, 1, 1][n % 4]",
+        ),
         ("[5, 1/2][n % 2]", "[5, 1/2][n % 2]"),
     ] {
         check(
@@ -92,7 +98,10 @@ fn an_arithmetic_period_gives_a_formula_that_reads_back() {
             &format!("{formula} -2 false"),
         );
     }
-    check("print period([n^2 for n in 0..20], arithmetic: true), period([], arithmetic: true)", "none none");
+    check(
+        "print period([n^2 for n in 0..20], arithmetic: true), period([], arithmetic: true)",
+        "none none",
+    );
     check(
         "print period(octal(\"0.3F\", 1), arithmetic: true)[\"formula\"]",
         "3 * (n // 6) + [0, 1, 2, 0, 1, 2][n % 6]",

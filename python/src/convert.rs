@@ -41,15 +41,21 @@ fn big_integer(integer: &Object<'_>) -> PyResult<IBig> {
     }
     let length = integer.call_method0("bit_length")?.extract::<usize>()? / 8 + 1;
     let signed = [("signed", true)].into_py_dict(integer.py())?;
-    Ok(IBig::from_le_bytes(integer.call_method("to_bytes", (length, "little"), Some(&signed))?.extract()?))
+    Ok(IBig::from_le_bytes(
+        integer
+            .call_method("to_bytes", (length, "little"), Some(&signed))?
+            .extract()?,
+    ))
 }
 
 fn python_integer<'py>(py: Python<'py>, integer: &IBig) -> PyResult<Object<'py>> {
     if let Ok(small) = i64::try_from(integer) {
         return small.into_bound_py_any(py);
     }
-    let (bytes, signed) = (PyBytes::new(py, &integer.to_le_bytes()), [("signed", true)].into_py_dict(py)?);
-    py.get_type::<PyInt>().call_method("from_bytes", (bytes, "little"), Some(&signed))
+    let bytes = PyBytes::new(py, &integer.to_le_bytes());
+    let signed = [("signed", true)].into_py_dict(py)?;
+    py.get_type::<PyInt>()
+        .call_method("from_bytes", (bytes, "little"), Some(&signed))
 }
 
 fn made(py: Python<'_>, data: Data) -> PyResult<Value> {
@@ -63,10 +69,16 @@ fn made(py: Python<'_>, data: Data) -> PyResult<Value> {
 fn value_of(object: &Object<'_>, simplify: &Object<'_>, depth: usize) -> PyResult<Value> {
     let py = object.py();
     if depth > DEEPEST {
-        return Err(refusal(py, "this value holds itself, or nests more than 1,000 levels deep"));
+        return Err(refusal(
+            py,
+            "this value holds itself, or nests more than 1,000 levels deep",
+        ));
     }
     let part = |part: Object<'_>| value_of(&part, simplify, depth + 1);
-    let parts = || py.check_signals().and_then(|()| object.try_iter()?.map(|item| part(item?)).collect());
+    let parts = || {
+        py.check_signals()
+            .and_then(|()| object.try_iter()?.map(|item| part(item?)).collect())
+    };
     let data = if object.is_none() {
         Data::None
     } else if let Ok(handle) = object.cast::<Handle>() {
@@ -76,7 +88,9 @@ fn value_of(object: &Object<'_>, simplify: &Object<'_>, depth: usize) -> PyResul
     } else if object.is_instance_of::<PyInt>() {
         Data::Integer(big_integer(object)?)
     } else if let Ok(text) = object.cast::<PyString>() {
-        let text = text.to_str().map_err(|_| refusal(py, "this string has a lone surrogate"))?;
+        let text = text
+            .to_str()
+            .map_err(|_| refusal(py, "this string has a lone surrogate"))?;
         match Outcome::named(text) {
             Some(outcome) if object.get_type().is(outcome_class(py)?) => Data::Outcome(outcome),
             _ => Data::Text(text.to_owned()),
@@ -116,9 +130,24 @@ pub fn graph<'py>(
     simplify: &Object<'py>,
 ) -> PyResult<Handle> {
     let value = |object| value_of(object, simplify, 0);
-    let vertices = vertices.iter().map(|(label, heap)| Ok((value(label)?, value(heap)?))).collect::<PyResult<_>>()?;
-    let edges = edges.iter().map(|(tail, head, heap)| Ok((*tail, *head, value(heap)?))).collect::<PyResult<_>>()?;
-    made(simplify.py(), Data::Graph(Board { is_directed, vertices, edges, start })).map(Handle)
+    let vertices = vertices
+        .iter()
+        .map(|(label, heap)| Ok((value(label)?, value(heap)?)))
+        .collect::<PyResult<_>>()?;
+    let edges = edges
+        .iter()
+        .map(|(tail, head, heap)| Ok((*tail, *head, value(heap)?)))
+        .collect::<PyResult<_>>()?;
+    made(
+        simplify.py(),
+        Data::Graph(Board {
+            is_directed,
+            vertices,
+            edges,
+            start,
+        }),
+    )
+    .map(Handle)
 }
 
 /// `wrap` makes the object for a handle, given the name of its class. A key must be hashable.
@@ -136,7 +165,10 @@ fn object_of<'py>(value: &Value, wrap: &Object<'py>, is_key: bool) -> PyResult<O
         Data::Integer(integer) => python_integer(py, &integer),
         Data::Fraction(ratio) => {
             let (numerator, denominator) = ratio.into_parts();
-            let parts = (python_integer(py, &numerator)?, python_integer(py, &denominator.into())?);
+            let parts = (
+                python_integer(py, &numerator)?,
+                python_integer(py, &denominator.into())?,
+            );
             FRACTION.import(py, "fractions", "Fraction")?.call1(parts)
         }
         Data::Text(text) => text.into_bound_py_any(py),
@@ -145,9 +177,16 @@ fn object_of<'py>(value: &Value, wrap: &Object<'py>, is_key: bool) -> PyResult<O
         Data::List(items) | Data::Tuple(items) => PyTuple::new(py, all(&items, is_key)?).map(Bound::into_any),
         Data::Set(members) => {
             let members = keys(members.iter(), wrap)?;
-            if is_key { members_as::<PyFrozenSet>(&members) } else { members_as::<PySet>(&members) }
+            if is_key {
+                members_as::<PyFrozenSet>(&members)
+            } else {
+                members_as::<PySet>(&members)
+            }
         }
-        Data::Map(_) if is_key => Err(refusal(py, &format!("Python cannot hold the map {value:?} in a key or a set"))),
+        Data::Map(_) if is_key => Err(refusal(
+            py,
+            &format!("Python cannot hold the map {value:?} in a key or a set"),
+        )),
         Data::Map(entries) => {
             let map = keys(entries.iter().map(|entry| &entry.0), wrap)?;
             for (key, (_, value)) in map.keys().iter().zip(&entries) {
@@ -170,12 +209,15 @@ fn members_as<'py, T: pyo3::PyTypeInfo>(members: &Bound<'py, PyDict>) -> PyResul
 
 /// Distinct values as the keys of a dictionary, unless Python takes two of them for the same.
 fn keys<'v, 'py>(values: impl Iterator<Item = &'v Value>, wrap: &Object<'py>) -> PyResult<Bound<'py, PyDict>> {
-    let (values, keys) = (Vec::from_iter(values), PyDict::new(wrap.py()));
+    let values = Vec::from_iter(values);
+    let keys = PyDict::new(wrap.py());
     for (index, value) in values.iter().enumerate() {
         let key = object_of(value, wrap, true)?;
         if let Some(earlier) = keys.get_item(&key)? {
-            let message =
-                format!("Python would merge the keys {:?} and {value:?}", values[earlier.extract::<usize>()?]);
+            let message = format!(
+                "Python would merge the keys {:?} and {value:?}",
+                values[earlier.extract::<usize>()?]
+            );
             return Err(refusal(wrap.py(), &message));
         }
         keys.set_item(key, index)?;
@@ -192,11 +234,20 @@ pub fn to_python<'py>(handle: &Handle, wrap: &Object<'py>) -> PyResult<Object<'p
 #[pyfunction]
 pub fn graph_parts<'py>(handle: &Handle, wrap: &Object<'py>) -> PyResult<Object<'py>> {
     let py = wrap.py();
-    let Data::Graph(board) = handle.0.data().or_raise(py)? else { return Err(refusal(py, "expected a graph")) };
+    let Data::Graph(board) = handle.0.data().or_raise(py)? else {
+        return Err(refusal(py, "expected a graph"));
+    };
     let labels = keys(board.vertices.iter().map(|vertex| &vertex.0), wrap)?.keys();
     let heap = |heap| object_of(heap, wrap, false);
-    let vertices = labels.iter().zip(&board.vertices).map(|(label, (_, held))| Ok((label, heap(held)?)));
-    let edges = board.edges.iter().map(|(tail, head, held)| Ok((*tail, *head, heap(held)?)));
-    let (vertices, edges) = (vertices.collect::<PyResult<Vec<_>>>()?, edges.collect::<PyResult<Vec<_>>>()?);
+    let vertices = labels
+        .iter()
+        .zip(&board.vertices)
+        .map(|(label, (_, held))| Ok((label, heap(held)?)));
+    let edges = board
+        .edges
+        .iter()
+        .map(|(tail, head, held)| Ok((*tail, *head, heap(held)?)));
+    let vertices = vertices.collect::<PyResult<Vec<_>>>()?;
+    let edges = edges.collect::<PyResult<Vec<_>>>()?;
     (board.is_directed, vertices, edges, board.start).into_bound_py_any(py)
 }

@@ -5,7 +5,9 @@ use pyo3::exceptions::PyKeyboardInterrupt;
 use pyo3::prelude::*;
 
 fn instance<'py>(py: Python<'py>, class: &str, arguments: impl pyo3::call::PyCallArgs<'py>) -> PyErr {
-    let made = py.import("ngame._errors").and_then(|errors| errors.getattr(class)?.call1(arguments));
+    let made = py
+        .import("ngame._errors")
+        .and_then(|errors| errors.getattr(class)?.call1(arguments));
     made.map_or_else(|failure| failure, PyErr::from_value)
 }
 
@@ -17,7 +19,18 @@ pub fn exception(py: Python<'_>, error: &Error) -> PyErr {
         _ => "MistakeError",
     };
     let (line, column) = error.line_and_column().unzip();
-    instance(py, class, (error.message(), error.hint(), error.notes(), line, column, error.diagnostic()))
+    instance(
+        py,
+        class,
+        (
+            error.message(),
+            error.hint(),
+            error.notes(),
+            line,
+            column,
+            error.diagnostic(),
+        ),
+    )
 }
 
 /// The error for a value that cannot cross.

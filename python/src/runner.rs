@@ -41,7 +41,9 @@ impl Event {
     }
 
     fn svg(&self, py: Python<'_>) -> PyResult<Option<String>> {
-        let ngame::Event::Drawn(picture) = &self.0 else { return Ok(None) };
+        let ngame::Event::Drawn(picture) = &self.0 else {
+            return Ok(None);
+        };
         py.detach(|| picture.to_svg(&Budget::default())).map(Some).or_raise(py)
     }
 }
@@ -107,8 +109,15 @@ pub fn receive<T>(messages: &Receiver<T>, patience: Duration) -> Result<T, RecvT
 impl Runner {
     pub fn new(memory: usize, threads: usize) -> Self {
         let (outbox, inbox) = sync_channel(BACKLOG);
-        let (budget, state) = (Budget::new(memory, threads), State { inbox, worker: None }.into());
-        Self { budget, outbox: Outbox(outbox), memory, process: std::process::id(), state }
+        let budget = Budget::new(memory, threads);
+        let state = State { inbox, worker: None }.into();
+        Self {
+            budget,
+            outbox: Outbox(outbox),
+            memory,
+            process: std::process::id(),
+            state,
+        }
     }
 
     /// Starts a thread that may search.
@@ -118,7 +127,8 @@ impl Runner {
         }
         // On a thread of a pool, ngame uses no other, and so does not wait for the threads that the fork left behind.
         let pool = rayon::ThreadPoolBuilder::new().num_threads(1).stack_size(STACK).build();
-        pool.map(|pool| pool.spawn(work)).map_err(|cause| PyRuntimeError::new_err(cause.to_string()))
+        pool.map(|pool| pool.spawn(work))
+            .map_err(|cause| PyRuntimeError::new_err(cause.to_string()))
     }
 
     /// Does `work` on the runner's thread, and waits for it.
@@ -127,13 +137,18 @@ impl Runner {
         console: &Bound<'_, PyAny>,
         work: impl FnOnce() -> Result<T, ngame::Error> + Send + 'static,
     ) -> PyResult<T> {
-        let (outbox, (answer, answered)) = (self.outbox.clone(), channel());
+        let outbox = self.outbox.clone();
+        let (answer, answered) = channel();
         let job = Box::new(move || {
             _ = catch_unwind(AssertUnwindSafe(|| answer.send(work()).is_ok()));
             outbox.done();
         });
         let mut state = self.state()?;
-        let (process, worker) = match state.worker.take().filter(|(process, _)| *process == std::process::id()) {
+        let (process, worker) = match state
+            .worker
+            .take()
+            .filter(|(process, _)| *process == std::process::id())
+        {
             Some(worker) => worker,
             None => {
                 let (worker, jobs) = channel::<Job>();
@@ -150,18 +165,31 @@ impl Runner {
     /// Waits for work that `start` sets going on some other thread, unless it says that it has not.
     pub fn wait_for(&self, console: &Bound<'_, PyAny>, start: impl FnOnce() -> bool) -> PyResult<()> {
         let mut state = self.state()?;
-        if start() { self.watch(&mut state.inbox, console) } else { Ok(()) }
+        if start() {
+            self.watch(&mut state.inbox, console)
+        } else {
+            Ok(())
+        }
     }
 
     fn state(&self) -> PyResult<std::sync::MutexGuard<'_, State>> {
-        self.state.try_lock().map_err(|_| PyRuntimeError::new_err("the session is in the middle of another request"))
+        self.state
+            .try_lock()
+            .map_err(|_| PyRuntimeError::new_err("the session is in the middle of another request"))
     }
 
     /// After an exception, such as Ctrl-C, it stops the work and still waits for its end, so the session stays usable.
     fn watch(&self, inbox: &mut Receiver<Message>, console: &Bound<'_, PyAny>) -> PyResult<()> {
-        let (now, positions_before) = (Instant::now(), self.budget.positions());
-        let mut watch =
-            Watch { runner: self, console, started: now, looked: now, positions_before, memory_before: None };
+        let now = Instant::now();
+        let positions_before = self.budget.positions();
+        let mut watch = Watch {
+            runner: self,
+            console,
+            started: now,
+            looked: now,
+            positions_before,
+            memory_before: None,
+        };
         let mut result = Ok(());
         loop {
             let waiting = &mut *inbox;
@@ -196,7 +224,9 @@ struct Watch<'a, 'py> {
 
 impl Watch<'_, '_> {
     fn attend(&mut self, message: Option<Message>) -> PyResult<()> {
-        let (console, budget, py) = (self.console, &self.runner.budget, self.console.py());
+        let console = self.console;
+        let budget = &self.runner.budget;
+        let py = self.console.py();
         match message {
             Some(Message::Show(event)) => match *event {
                 ngame::Event::Warning(warning) => _ = console.call_method1("warn", (exception(py, &warning),))?,
@@ -214,13 +244,23 @@ impl Watch<'_, '_> {
         }
         self.looked = Instant::now();
         py.check_signals()?;
-        let (seconds, memory) = (self.started.elapsed().as_secs_f64(), resident_memory());
+        let seconds = self.started.elapsed().as_secs_f64();
+        let memory = resident_memory();
         let gained = memory.saturating_sub(*self.memory_before.get_or_insert(memory));
-        if console.getattr("timeout")?.extract::<Option<f64>>()?.is_some_and(|timeout| seconds >= timeout) {
+        if console
+            .getattr("timeout")?
+            .extract::<Option<f64>>()?
+            .is_some_and(|timeout| seconds >= timeout)
+        {
             budget.stop(Stop::Timeout);
         } else if gained > self.runner.memory.saturating_add(MEMORY_OVERHEAD) {
             budget.stop(Stop::Memory);
         }
-        console.call_method1("progress", (seconds, budget.positions() - self.positions_before, budget.task())).map(drop)
+        console
+            .call_method1(
+                "progress",
+                (seconds, budget.positions() - self.positions_before, budget.task()),
+            )
+            .map(drop)
     }
 }

@@ -32,7 +32,10 @@ fn locked<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 fn owned(named: Named<'_>) -> Vec<(String, Value)> {
-    named.into_iter().map(|(name, handle)| (name, handle.get().0.clone())).collect()
+    named
+        .into_iter()
+        .map(|(name, handle)| (name, handle.get().0.clone()))
+        .collect()
 }
 
 fn borrowed(named: &[(String, Value)]) -> Vec<(&str, Value)> {
@@ -54,10 +57,15 @@ impl Core {
 impl Core {
     #[new]
     fn new(py: Python<'_>, threads: Option<usize>, memory: Option<usize>) -> PyResult<Self> {
-        let runner =
-            Runner::new(memory.unwrap_or_else(bindings::default_memory), threads.unwrap_or_else(bindings::cores));
+        let runner = Runner::new(
+            memory.unwrap_or_else(bindings::default_memory),
+            threads.unwrap_or_else(bindings::cores),
+        );
         let session = Session::with_files(&runner.budget, runner.outbox.clone()).or_raise(py)?;
-        Ok(Self { session: Arc::new(session.into()), runner })
+        Ok(Self {
+            session: Arc::new(session.into()),
+            runner,
+        })
     }
 
     fn run(&self, console: &Object<'_>, script: String) -> PyResult<()> {
@@ -66,7 +74,10 @@ impl Core {
 
     fn eval(&self, console: &Object<'_>, expression: String, names: Named<'_>) -> PyResult<Handle> {
         let names = owned(names);
-        self.request(console, move |session| session.eval_with(&expression, &borrowed(&names))).map(Handle)
+        self.request(console, move |session| {
+            session.eval_with(&expression, &borrowed(&names))
+        })
+        .map(Handle)
     }
 
     fn define(&self, console: &Object<'_>, name: String, value: &Handle) -> PyResult<()> {
@@ -89,9 +100,13 @@ impl Core {
         arguments: Vec<Bound<'_, Handle>>,
         named: Named<'_>,
     ) -> PyResult<Handle> {
-        let (function, named) = (function.0.clone(), owned(named));
+        let function = function.0.clone();
+        let named = owned(named);
         let arguments = Vec::from_iter(arguments.iter().map(|handle| handle.get().0.clone()));
-        self.request(console, move |session| session.apply(&function, arguments, &borrowed(&named))).map(Handle)
+        self.request(console, move |session| {
+            session.apply(&function, arguments, &borrowed(&named))
+        })
+        .map(Handle)
     }
 
     fn export(&self, console: &Object<'_>, value: &Handle) -> PyResult<(String, String)> {
@@ -118,8 +133,10 @@ impl Core {
 
     fn items(&self, console: &Object<'_>, sequence: &Handle) -> PyResult<Items> {
         let mut session = self.request(console, |session| Ok(session.clone()))?;
-        let (sequence, outbox) = (sequence.0.clone(), self.runner.outbox.clone());
-        let ((requests, wanted), (answer, answers)) = (channel(), channel());
+        let sequence = sequence.0.clone();
+        let outbox = self.runner.outbox.clone();
+        let (requests, wanted) = channel();
+        let (answer, answers) = channel();
         self.runner.spawn(move || {
             let is_wanted = || receive(&wanted, Duration::MAX).is_ok();
             if !is_wanted() {
@@ -131,7 +148,11 @@ impl Core {
                     _ = answer.send(Ok(Some(item)));
                     outbox.done();
                     is_awaited = is_wanted();
-                    if is_awaited { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+                    if is_awaited {
+                        ControlFlow::Continue(())
+                    } else {
+                        ControlFlow::Break(())
+                    }
                 });
                 _ = answer.send(ended.map(|()| None));
             };
@@ -141,7 +162,10 @@ impl Core {
                 outbox.done();
             }
         })?;
-        Ok(Items { requests, answers: answers.into() })
+        Ok(Items {
+            requests,
+            answers: answers.into(),
+        })
     }
 
     /// The next item, or `None` after the last. Nothing may be asked after that, or after an error.

@@ -31,8 +31,15 @@ fn touches(bytes: &Range<usize>, at: usize) -> bool {
 impl<'s> Analysis<'s> {
     pub fn of(source: &Arc<Source>, session: &'s Session) -> Result<Self> {
         let recovered = recover(source, session.evaluator.budget())?;
-        let (parsed, is_broken) = (recovered.source.clone(), !recovered.errors.is_empty());
-        Ok(Self { session, source: source.clone(), parsed, is_broken, outline: session.evaluator.outline(recovered)? })
+        let parsed = recovered.source.clone();
+        let is_broken = !recovered.errors.is_empty();
+        Ok(Self {
+            session,
+            source: source.clone(),
+            parsed,
+            is_broken,
+            outline: session.evaluator.outline(recovered)?,
+        })
     }
 
     /// Whether a place is in the script itself, and not in one that it imports.
@@ -42,14 +49,25 @@ impl<'s> Analysis<'s> {
 
     /// Where an error belongs in the script itself: for one in an imported file, at the `import`.
     pub fn own_place<'e>(&self, error: &'e Error) -> Option<&'e Place> {
-        error.place().into_iter().chain(error.called_from()).find(|place| self.owns(place))
+        error
+            .place()
+            .into_iter()
+            .chain(error.called_from())
+            .find(|place| self.owns(place))
     }
 
     fn in_order(&self, problems: &[Error]) -> Vec<Error> {
-        let restore =
-            |place: &Place| if self.owns(place) { self.source.place(place.bytes.clone()) } else { place.clone() };
+        let restore = |place: &Place| {
+            if self.owns(place) {
+                self.source.place(place.bytes.clone())
+            } else {
+                place.clone()
+            }
+        };
         let restored = problems.iter().map(|error| error.clone().moved(restore));
-        restored.sorted_by_key(|error| self.own_place(error).map(|place| place.bytes.start)).collect()
+        restored
+            .sorted_by_key(|error| self.own_place(error).map(|place| place.bytes.start))
+            .collect()
     }
 
     pub fn errors(&self) -> Vec<Error> {
@@ -62,9 +80,18 @@ impl<'s> Analysis<'s> {
 
     /// Each name that the script spells out, with the index of its definition if a script has one.
     fn occurrences(&self) -> impl Iterator<Item = (&Name, Option<usize>)> {
-        let Outline { definitions, references, .. } = &self.outline;
-        let defined = definitions.iter().enumerate().map(|(index, definition)| (&definition.name, Some(index)));
-        let used = references.iter().map(|reference| (&reference.name, self.outline.definition_of(reference)));
+        let Outline {
+            definitions,
+            references,
+            ..
+        } = &self.outline;
+        let defined = definitions
+            .iter()
+            .enumerate()
+            .map(|(index, definition)| (&definition.name, Some(index)));
+        let used = references
+            .iter()
+            .map(|reference| (&reference.name, self.outline.definition_of(reference)));
         defined.chain(used).filter(|(name, _)| self.owns(&name.place))
     }
 
@@ -76,21 +103,29 @@ impl<'s> Analysis<'s> {
 
     /// Where the name at this byte is defined.
     pub fn definition(&self, at: usize) -> Option<&Place> {
-        self.definition_at(at).map(|(_, index)| &self.outline.definitions[index].name.place)
+        self.definition_at(at)
+            .map(|(_, index)| &self.outline.definitions[index].name.place)
     }
 
     /// The file that an `import` at this byte names.
     pub fn imported(&self, at: usize) -> Option<PathBuf> {
-        let import =
-            self.outline.imports.iter().find(|path| self.owns(&path.place) && touches(&path.place.bytes, at))?;
+        let import = self
+            .outline
+            .imports
+            .iter()
+            .find(|path| self.owns(&path.place) && touches(&path.place.bytes, at))?;
         Some(beside(&import.place, &import.text))
     }
 
     /// The definition and the uses, in the script itself, of the name at this byte.
     pub fn uses(&self, at: usize) -> Vec<Range<usize>> {
-        let Some((_, wanted)) = self.definition_at(at) else { return Vec::new() };
+        let Some((_, wanted)) = self.definition_at(at) else {
+            return Vec::new();
+        };
         let uses = self.occurrences().filter(|(_, index)| *index == Some(wanted));
-        uses.map(|(name, _)| name.place.bytes.clone()).sorted_by_key(|bytes| bytes.start).collect()
+        uses.map(|(name, _)| name.place.bytes.clone())
+            .sorted_by_key(|bytes| bytes.start)
+            .collect()
     }
 
     /// The word at this byte, and its help.
@@ -101,7 +136,11 @@ impl<'s> Analysis<'s> {
         let is_word = |kind| matches!(kind, Kind::Word | Kind::Keyword);
         let token = scan(&self.source.text).find(|token| is_word(token.kind) && touches(&token.bytes, at))?;
         let word = &self.source.text[token.bytes.clone()];
-        let mut predefined = self.outline.references.iter().filter(|used| matches!(used.target, Target::Predefined));
+        let mut predefined = self
+            .outline
+            .references
+            .iter()
+            .filter(|used| matches!(used.target, Target::Predefined));
         // A label or a key may be spelled like a built-in.
         let is_meant = token.kind == Kind::Keyword
             || self.source.text[token.bytes.end..].starts_with('(')
@@ -111,7 +150,11 @@ impl<'s> Analysis<'s> {
 
     /// The help for a name that would be typed at this byte.
     pub fn help_on(&self, name: &str, at: usize) -> Option<String> {
-        self.visible(at).filter(|known| *known.name.text == *name).last().map(described).or_else(|| help::about(name))
+        self.visible(at)
+            .filter(|known| *known.name.text == *name)
+            .last()
+            .map(described)
+            .or_else(|| help::about(name))
     }
 
     /// The globals, and then the locals of the statement around this byte.
@@ -120,7 +163,10 @@ impl<'s> Analysis<'s> {
             known.cell.is_none() && self.owns(&known.statement) && touches(&known.statement.bytes, at)
         };
         let definitions = &self.outline.definitions;
-        definitions.iter().filter(|known| known.cell.is_some()).chain(definitions.iter().filter(is_around))
+        definitions
+            .iter()
+            .filter(|known| known.cell.is_some())
+            .chain(definitions.iter().filter(is_around))
     }
 
     /// The names that could be typed at this byte.
@@ -130,7 +176,10 @@ impl<'s> Analysis<'s> {
             names.signatures.entry(lost.to_string()).or_default();
         }
         let signature = |known: &Definition| known.function.as_ref().map(|header| header.signature.clone());
-        names.signatures.extend(self.visible(at).map(|known| (known.name.text.to_string(), signature(known))));
+        names.signatures.extend(
+            self.visible(at)
+                .map(|known| (known.name.text.to_string(), signature(known))),
+        );
         names
     }
 
@@ -140,8 +189,14 @@ impl<'s> Analysis<'s> {
         if !self.outline.definitions[index].is_parameter {
             return None;
         }
-        let unresolved = self.outline.references.iter().filter(|used| self.outline.is_unresolved_argument(used));
-        unresolved.map(|used| &used.name).find(|name| name.text == old.text || &*name.text == new)
+        let unresolved = self
+            .outline
+            .references
+            .iter()
+            .filter(|used| self.outline.is_unresolved_argument(used));
+        unresolved
+            .map(|used| &used.name)
+            .find(|name| name.text == old.text || &*name.text == new)
     }
 
     /// The bytes to replace by `new`, to rename what is at this byte. Every name must keep its meaning.
@@ -161,8 +216,11 @@ impl<'s> Analysis<'s> {
                 argument.text
             ));
         }
-        let (uses, mut text) = (self.uses(at), self.parsed.text.clone());
-        uses.iter().rev().for_each(|bytes| text.replace_range(bytes.clone(), new));
+        let uses = self.uses(at);
+        let mut text = self.parsed.text.clone();
+        for bytes in uses.iter().rev() {
+            text.replace_range(bytes.clone(), new);
+        }
         let renamed = Analysis::of(&Source::new(&self.source.name, text), self.session)?;
         let meanings = |analysis: &Analysis| Vec::from_iter(analysis.occurrences().map(|(_, index)| index));
         if meanings(&renamed) != meanings(self) || renamed.outline.errors.len() != self.outline.errors.len() {
@@ -182,7 +240,10 @@ fn described(Definition { name, function, .. }: &Definition) -> String {
         None => abbreviated(line, 120),
     };
     let has_own_line = function.is_some() || line.starts_with("let");
-    let comments = above.lines().rev().map_while(|line| line.trim().strip_prefix('#').filter(|_| has_own_line));
+    let comments = above
+        .lines()
+        .rev()
+        .map_while(|line| line.trim().strip_prefix('#').filter(|_| has_own_line));
     let comments = comments.map(|comment| format!("\n  {}", comment.trim())).collect_vec();
     heading + &comments.iter().rev().join("")
 }

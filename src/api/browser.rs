@@ -67,13 +67,21 @@ impl Browser {
         let answer = deeper(|| match request["ask"].as_str() {
             Some("check") => {
                 let (_, session, source) = open(script, |_| ())?;
-                Analysis::of(&source, &session)?.errors().into_iter().next().map_or(Ok(Value::Null), Err)
+                Analysis::of(&source, &session)?
+                    .errors()
+                    .into_iter()
+                    .next()
+                    .map_or(Ok(Value::Null), Err)
             }
-            Some("run") => {
-                self.run(script, self.show, None).and_then(|ran| ran.error.clone().map_or(Ok(Value::Null), Err))
-            }
-            Some("view") => self.replay(&request).and_then(|(game, undo, builder)| view(&game, undo, builder)),
-            Some("reply") => self.replay(&request).and_then(|(mut game, ..)| Ok(game.play(game.best_move()?)?.into())),
+            Some("run") => self
+                .run(script, self.show, None)
+                .and_then(|ran| ran.error.clone().map_or(Ok(Value::Null), Err)),
+            Some("view") => self
+                .replay(&request)
+                .and_then(|(game, undo, builder)| view(&game, undo, builder)),
+            Some("reply") => self
+                .replay(&request)
+                .and_then(|(mut game, ..)| Ok(game.play(game.best_move()?)?.into())),
             Some("hint") => self.replay(&request).and_then(|(game, _, builder)| {
                 let site = site(builder, game.position(), game.mover(), &game.best_move()?)?;
                 Ok(json!({ "text": game.hint()?, "site": site }))
@@ -93,13 +101,24 @@ impl Browser {
         host.state().last_game = last_game;
         let error = session.evaluator.run(&source).err();
         let with_builder = |game: Match| (picture_builder(game.solver()), game);
-        let games = std::mem::take(&mut host.state().games).into_iter().map(with_builder).collect();
-        Ok(self.last.insert(ScriptRun { script: script.clone(), games, error, _session: session }))
+        let games = std::mem::take(&mut host.state().games)
+            .into_iter()
+            .map(with_builder)
+            .collect();
+        Ok(self.last.insert(ScriptRun {
+            script: script.clone(),
+            games,
+            error,
+            _session: session,
+        }))
     }
 
     /// A game after the request's line of moves, and how many of those came before the user's last.
     fn replay(&mut self, request: &Value) -> Result<(Match, Option<usize>, &mut PictureBuilder)> {
-        let index = request["game"].as_u64().and_then(|index| usize::try_from(index).ok()).unwrap_or(0);
+        let index = request["game"]
+            .as_u64()
+            .and_then(|index| usize::try_from(index).ok())
+            .unwrap_or(0);
         let ScriptRun { games, error, .. } = match self.last.take() {
             Some(ran) if ran.script == request["script"] && index < ran.games.len() => self.last.insert(ran),
             _ => self.run(&request["script"], |_| (), Some(index))?,
@@ -108,7 +127,8 @@ impl Browser {
             let missing = || Error::mistake("the script has no such game").with_advice("start one with `play`");
             return Err(error.clone().unwrap_or_else(missing));
         };
-        let (mut game, mut undo) = (start.clone(), None);
+        let mut game = start.clone();
+        let mut undo = None;
         for (index, words) in request["line"].as_array().into_iter().flatten().enumerate() {
             undo = game.is_users_turn().then_some(index).or(undo);
             game.play(game.worded(words.as_str().unwrap_or_default())?)?;
@@ -120,15 +140,27 @@ impl Browser {
 fn open(script: &Value, show: fn(&str)) -> Result<(BrowserHost, Session, Arc<Source>)> {
     let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
     let files = script["files"].as_object().into_iter().flatten();
-    let files = files.map(|(name, content)| (name.into(), text(content).into_bytes())).collect();
+    let files = files
+        .map(|(name, content)| (name.into(), text(content).into_bytes()))
+        .collect();
     let budget = Budget::new(MEMORY, 1);
     let host = BrowserHost {
         show,
         budget: budget.clone(),
-        state: Arc::new(HostState { files, ..HostState::default() }.into()),
+        state: Arc::new(
+            HostState {
+                files,
+                ..HostState::default()
+            }
+            .into(),
+        ),
     };
     let session = Session::hosted(&budget, Arc::new(host.clone()))?;
-    Ok((host, session, decode(&text(&script["name"]), text(&script["text"]).as_bytes())?))
+    Ok((
+        host,
+        session,
+        decode(&text(&script["name"]), text(&script["text"]).as_bytes())?,
+    ))
 }
 
 fn view(game: &Match, undo: Option<usize>, builder: &mut PictureBuilder) -> Result<Value> {
@@ -141,7 +173,9 @@ fn view(game: &Match, undo: Option<usize>, builder: &mut PictureBuilder) -> Resu
     let mut moves = Vec::new();
     for chosen in &listed {
         let words = game.position().describe(game.mover(), chosen, game.solver().budget())?;
-        let site = svg.as_ref().and_then(|_| site(builder, game.position(), game.mover(), chosen).ok().flatten());
+        let site = svg
+            .as_ref()
+            .and_then(|_| site(builder, game.position(), game.mover(), chosen).ok().flatten());
         moves.push(json!({ "words": words, "site": site }));
     }
     Ok(json!({
@@ -160,11 +194,16 @@ fn view(game: &Match, undo: Option<usize>, builder: &mut PictureBuilder) -> Resu
 
 /// An error, with the stretch of the script to underline.
 fn problem(error: &Error, script: &Value) -> Value {
-    let error = match error.is_hint_about_flag() {
-        true => error.clone().with_advice("the ngame program can be given more"),
-        false => error.clone(),
+    let error = if error.is_hint_about_flag() {
+        error.clone().with_advice("the ngame program can be given more")
+    } else {
+        error.clone()
     };
-    let place = error.place().into_iter().chain(error.called_from()).find(|place| script["name"] == place.source.name);
+    let place = error
+        .place()
+        .into_iter()
+        .chain(error.called_from())
+        .find(|place| script["name"] == place.source.name);
     let ends =
         place.map(|place| [place.bytes.start, place.bytes.end].map(|at| place.source.place(at..at).line_and_column()));
     let text = report::diagnostic(&error, Severity::Error, false);
@@ -177,7 +216,8 @@ impl BrowserHost {
     }
 
     fn send(&self, result: &Value) -> Result<()> {
-        let (text, mut state) = (json::line(result), self.state());
+        let text = json::line(result);
+        let mut state = self.state();
         state.results_shown = limits::RESULTS_IN_BROWSER.admit(state.results_shown + 1)?;
         state.bytes_shown = limits::BYTES_IN_BROWSER.admit(state.bytes_shown + text.len())?;
         (self.show)(&text);
@@ -194,13 +234,19 @@ impl Host for BrowserHost {
     }
 
     fn open(&self, path: &Path) -> io::Result<Box<dyn BufRead + Send>> {
-        let (state, path) = (self.state(), normalised(path));
-        let (_, bytes) = state.files.iter().rfind(|(name, _)| *name == path).ok_or(io::Error::other("no such file"))?;
+        let state = self.state();
+        let path = normalised(path);
+        let (_, bytes) = state
+            .files
+            .iter()
+            .rfind(|(name, _)| *name == path)
+            .ok_or(io::Error::other("no such file"))?;
         Ok(Box::new(Cursor::new(bytes.clone())))
     }
 
     fn create(&self, path: &Path) -> io::Result<Box<dyn PendingFile>> {
-        let (host, path) = (self.clone(), normalised(path));
+        let host = self.clone();
+        let path = normalised(path);
         Ok(in_memory(move |bytes| {
             let kind = if path == Path::new("-") { "text" } else { "file" };
             let file = json!({ "type": kind, "name": path.to_string_lossy(), "text": String::from_utf8_lossy(&bytes) });
@@ -220,7 +266,8 @@ impl Host for BrowserHost {
         if self.state().last_game == Some(index) {
             return Err(Error::new(ErrorKind::Interrupted, "the game has been reached"));
         }
-        self.send(&json!({ "type": "game", "game": index })).map(|()| true)
+        self.send(&json!({ "type": "game", "game": index }))?;
+        Ok(true)
     }
 }
 
@@ -237,26 +284,40 @@ mod tests {
 
     #[test]
     fn a_game_is_replayed_from_its_words() {
-        let (browser, script) = (&mut Browser::new(|_| ()), "import \"../lib.ngame\"; play nim(1, two)");
+        let browser = &mut Browser::new(|_| ());
+        let script = "import \"../lib.ngame\"; play nim(1, two)";
         let line = ["take 1 from heap 2", "take 1 from heap 1", "take 1 from heap 2"];
         assert_eq!(ask(browser, "hint", script, &[])["value"]["site"], "h1");
-        assert_eq!(ask(browser, "reply", script, &["take 1 from heap 1"])["value"], "take 2 from heap 2");
+        assert_eq!(
+            ask(browser, "reply", script, &["take 1 from heap 1"])["value"],
+            "take 2 from heap 2"
+        );
         assert_eq!(ask(browser, "view", script, &line[..2])["value"]["undo"], 0);
-        assert_eq!(ask(browser, "view", script, &line)["value"]["result"], "no move is left: you win");
+        assert_eq!(
+            ask(browser, "view", script, &line)["value"]["result"],
+            "no move is left: you win"
+        );
         assert!(ask(browser, "view", script, &["take 9 from heap 1"])["error"].is_object());
     }
 
     fn sites(script: &str) -> Vec<String> {
         let view = ask(&mut Browser::new(|_| ()), "view", script, &[]);
         let moves = view["value"]["moves"].as_array().unwrap_or_else(|| panic!("{view}"));
-        moves.iter().map(|listed| listed["site"].as_str().unwrap().to_owned()).dedup().collect()
+        moves
+            .iter()
+            .map(|listed| listed["site"].as_str().unwrap().to_owned())
+            .dedup()
+            .collect()
     }
 
     #[test]
     fn every_heap_has_moves_however_large_the_first() {
         assert_eq!(sites("play nim(10^30, 900, 2)"), ["h0", "h1", "h2"]);
         assert_eq!(sites("play sum([nim(10^30), octal(\"0.77\", 2)])"), ["p0.h0", "p1.h0"]);
-        assert_eq!(sites("play neighboring_nim(graph { a[0] -- b[10^30]; a -- c; start a })"), ["v1", "v2"]);
+        assert_eq!(
+            sites("play neighboring_nim(graph { a[0] -- b[10^30]; a -- c; start a })"),
+            ["v1", "v2"]
+        );
     }
 
     #[test]
@@ -271,13 +332,27 @@ mod tests {
         };
         let rest = "remove_vertices(g, neighbors(g, v) + [v])";
         assert_eq!(sites(&script(&format!("r({rest})"), "")), ["v0", "v1", "v2", "v3"]);
-        assert_eq!(sites(&script(&format!("r({rest}) + nim(1)"), "as \"pick\", v")), ["v0", "v1", "v2", "v3"]);
+        assert_eq!(
+            sites(&script(&format!("r({rest}) + nim(1)"), "as \"pick\", v")),
+            ["v0", "v1", "v2", "v3"]
+        );
 
         // What is left stays in place, unless its vertices have been renamed.
-        for (option, shown) in [("r(remove_vertices(g, [v]))", 4), ("r(canonical(remove_vertices(g, [v])))", 3)] {
-            let (browser, script) = (&mut Browser::new(|_| ()), script(option, "as \"pick\", v"));
+        for (option, shown) in [
+            ("r(remove_vertices(g, [v]))", 4),
+            ("r(canonical(remove_vertices(g, [v])))", 3),
+        ] {
+            let browser = &mut Browser::new(|_| ());
+            let script = script(option, "as \"pick\", v");
             let views = [&[][..], &["pick 0"]].map(|line| ask(browser, "view", &script, line));
-            assert_eq!(views[1]["value"]["svg"].as_str().unwrap().matches("data-site=\"v").count(), shown);
+            assert_eq!(
+                views[1]["value"]["svg"]
+                    .as_str()
+                    .unwrap()
+                    .matches("data-site=\"v")
+                    .count(),
+                shown
+            );
         }
     }
 
@@ -286,18 +361,27 @@ mod tests {
         let script = "ruleset r(n) { move r(n - 1) as n scoring n again if n > 0 }; play r(2) as \"second\"";
         let view = &ask(&mut Browser::new(|_| ()), "view", script, &["2"])["value"];
         assert_eq!([&view["mover"], &view["waiter"]], ["the solver"; 2]);
-        assert_eq!([&view["standing"], &view["result"]], [&json!("score: you 0, the solver 2"), &Value::Null]);
+        assert_eq!(
+            [&view["standing"], &view["result"]],
+            [&json!("score: you 0, the solver 2"), &Value::Null]
+        );
     }
 
     #[test]
     fn errors_say_what_to_underline_and_output_has_an_end() {
         let browser = &mut Browser::new(|_| ());
-        assert_eq!(ask(browser, "check", "let é = 1\nprint é + oops", &[])["error"]["ends"], json!([[2, 11], [2, 15]]));
+        assert_eq!(
+            ask(browser, "check", "let é = 1\nprint é + oops", &[])["error"]["ends"],
+            json!([[2, 11], [2, 15]])
+        );
         let hint = ask(browser, "check", "graph { a - b }", &[])["error"]["hint"].to_string();
         assert!(hint.contains("--"), "{hint}");
         let hint = problem(&Budget::default().out_of_memory(), &Value::Null)["hint"].to_string();
         assert!(!hint.contains("--"), "{hint}");
         let flood = ask(browser, "run", "for n in 1..10^12 { print n }", &[]);
-        assert_eq!(flood["error"]["message"], limits::RESULTS_IN_BROWSER.exceeded().message());
+        assert_eq!(
+            flood["error"]["message"],
+            limits::RESULTS_IN_BROWSER.exceeded().message()
+        );
     }
 }

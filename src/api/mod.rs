@@ -36,8 +36,13 @@ use std::sync::{Arc, mpsc};
 pub fn run(script: &str, budget: &Budget) -> Transcript {
     let (recorder, events) = mpsc::channel();
     let session = Session::new(budget, move |event| _ = recorder.send(event));
-    let error = session.and_then(|mut session| session.evaluator.run(&decode("<script>", script.as_bytes())?)).err();
-    Transcript { events: events.try_iter().collect(), error }
+    let error = session
+        .and_then(|mut session| session.evaluator.run(&decode("<script>", script.as_bytes())?))
+        .err();
+    Transcript {
+        events: events.try_iter().collect(),
+        error,
+    }
 }
 
 /// All that a script produced. It displays as the terminal would show it.
@@ -58,8 +63,13 @@ pub struct Transcript {
 
 impl fmt::Display for Transcript {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.events.iter().try_for_each(|event| event.fmt(out))?;
-        self.error.iter().try_for_each(|error| out.write_str(&error.diagnostic()))
+        for event in self.events.iter() {
+            event.fmt(out)?;
+        }
+        for error in self.error.iter() {
+            out.write_str(&error.diagnostic())?;
+        }
+        Ok(())
     }
 }
 
@@ -132,9 +142,12 @@ impl Position {
         let unwrapped = |at: usize| at.saturating_sub(OPENING.len()).min(source.text.len());
         let mut session = Session::new(budget, |_| ())?.evaluator;
         session.run(&script).map_err(|error| {
-            error.moved(|place| match Arc::ptr_eq(&place.source, &script) {
-                true => source.place(unwrapped(place.bytes.start)..unwrapped(place.bytes.end)),
-                false => place.clone(),
+            error.moved(|place| {
+                if Arc::ptr_eq(&place.source, &script) {
+                    source.place(unwrapped(place.bytes.start)..unwrapped(place.bytes.end))
+                } else {
+                    place.clone()
+                }
             })
         })?;
         let value = session.lookup("position").unwrap_or_default();

@@ -41,9 +41,15 @@ fn name_of(parameter: &str) -> &str {
 
 impl Names {
     pub fn of(Session { evaluator, .. }: &Session) -> Self {
-        let predefined = reference::entries()
-            .map(|entry| (entry.name().to_owned(), entry.signature.contains('(').then(|| entry.signature.to_owned())));
-        let own = evaluator.definitions().map(|(name, value)| (name.to_owned(), help::signature(name, value)));
+        let predefined = reference::entries().map(|entry| {
+            (
+                entry.name().to_owned(),
+                entry.signature.contains('(').then(|| entry.signature.to_owned()),
+            )
+        });
+        let own = evaluator
+            .definitions()
+            .map(|(name, value)| (name.to_owned(), help::signature(name, value)));
         Self {
             signatures: predefined.chain(own).collect(),
             values: evaluator.definitions().map(|(_, value)| value.clone()).collect(),
@@ -52,11 +58,15 @@ impl Names {
 
     /// The innermost call that is open at the end of `text`.
     pub fn open_call(&self, text: &str) -> Option<OpenCall<'_>> {
-        let (mut open, mut previous) = (Vec::<Bracket>::new(), "");
+        let mut open = Vec::<Bracket>::new();
+        let mut previous = "";
         for token in scan(text) {
             let word = &text[token.bytes];
             match (token.kind, word, open.last_mut()) {
-                (Kind::Open, "(", _) => open.push(Bracket { callee: previous, ..Bracket::default() }),
+                (Kind::Open, "(", _) => open.push(Bracket {
+                    callee: previous,
+                    ..Bracket::default()
+                }),
                 (Kind::Open, ..) => open.push(Bracket::default()),
                 (Kind::Close, ..) => _ = open.pop(),
                 (_, ",", Some(bracket)) => (bracket.commas, bracket.key) = (bracket.commas + 1, None),
@@ -67,10 +77,13 @@ impl Names {
         }
         open.iter().rev().find_map(|Bracket { callee, commas, key }| {
             let signature = self.signatures.get(*callee)?.as_deref()?;
-            let parameter = help::parameters(signature).iter().enumerate().position(|(index, written)| match key {
-                Some(key) => name_of(written) == *key,
-                None => index == *commas || written.ends_with("..."),
-            });
+            let parameter = help::parameters(signature)
+                .iter()
+                .enumerate()
+                .position(|(index, written)| match key {
+                    Some(key) => name_of(written) == *key,
+                    None => index == *commas || written.ends_with("..."),
+                });
             Some(OpenCall { signature, parameter })
         })
     }
@@ -88,20 +101,41 @@ impl Names {
     }
 
     fn words(&self, before: &str) -> Vec<String> {
-        let parameters = self.open_call(before).into_iter().flat_map(|call| help::parameters(call.signature));
-        let keys =
-            parameters.filter(|written| !written.ends_with("...")).map(|written| format!("{}: ", name_of(written)));
+        let parameters = self
+            .open_call(before)
+            .into_iter()
+            .flat_map(|call| help::parameters(call.signature));
+        let keys = parameters
+            .filter(|written| !written.ends_with("..."))
+            .map(|written| format!("{}: ", name_of(written)));
         let keys = keys.collect_vec();
         // Where an argument's name fits, the keyword `start` must not hide `start: `.
-        let keywords = RESERVED.iter().chain(CONTEXTUAL).filter(|_| keys.is_empty()).map(|&word| word.to_owned());
-        self.signatures.keys().cloned().chain(keywords).chain(keys.iter().cloned()).collect()
+        let keywords = RESERVED
+            .iter()
+            .chain(CONTEXTUAL)
+            .filter(|_| keys.is_empty())
+            .map(|&word| word.to_owned());
+        self.signatures
+            .keys()
+            .cloned()
+            .chain(keywords)
+            .chain(keys.iter().cloned())
+            .collect()
     }
 
     /// The vertex labels that are strings, in quotes, of every board and position that has a name.
     fn labels(&self) -> Vec<String> {
         let boards = self.values.iter().filter_map(|value| board_of(value).ok().flatten());
-        let texts = |label: &Label| if let Label::Text(text) = label { Some(quoted(text)) } else { None };
-        boards.flat_map(|board| Vec::from_iter(board.graph.labels().take(LABELS_PER_BOARD).filter_map(texts))).collect()
+        let texts = |label: &Label| {
+            if let Label::Text(text) = label {
+                Some(quoted(text))
+            } else {
+                None
+            }
+        };
+        boards
+            .flat_map(|board| Vec::from_iter(board.graph.labels().take(LABELS_PER_BOARD).filter_map(texts)))
+            .collect()
     }
 }
 

@@ -72,7 +72,11 @@ pub struct Session {
 }
 
 fn checked(name: &str) -> Result<&str> {
-    if is_name(name) { Ok(name) } else { Err(Error::mistake(format!("`{}` cannot be a name", printable(name)))) }
+    if is_name(name) {
+        Ok(name)
+    } else {
+        Err(Error::mistake(format!("`{}` cannot be a name", printable(name))))
+    }
 }
 
 impl Session {
@@ -86,16 +90,21 @@ impl Session {
     }
 
     pub(crate) fn over(evaluator: eval::Session) -> Self {
-        Self { evaluator, timer: None, scripts: 0 }
+        Self {
+            evaluator,
+            timer: None,
+            scripts: 0,
+        }
     }
 
     /// Does one request, with the whole time limit to itself.
     fn request<T>(&mut self, work: impl FnOnce(&mut eval::Session) -> Result<T>) -> Result<T> {
         let _clock = self.timer.as_ref().map(|start| start(self.evaluator.budget()));
         work(&mut self.evaluator).map_err(|error| {
-            match error.is_hint_about_flag() && error.kind() == ErrorKind::Limit {
-                true => error.with_advice("the session can be given more"),
-                false => error,
+            if error.is_hint_about_flag() && error.kind() == ErrorKind::Limit {
+                error.with_advice("the session can be given more")
+            } else {
+                error
             }
         })
     }
@@ -120,7 +129,9 @@ impl Session {
     /// The same, with some more names that only this expression sees.
     pub fn eval_with(&mut self, expression: &str, names: &[(&str, Value)]) -> Result<Value> {
         let source = decode("<expression>", expression.as_bytes())?;
-        let names = names.iter().map(|(name, value)| Ok((checked(name)?.into(), value.0.clone())));
+        let names = names
+            .iter()
+            .map(|(name, value)| Ok((checked(name)?.into(), value.0.clone())));
         let names: Vec<_> = names.collect::<Result<_>>()?;
         self.request(|evaluator| evaluator.evaluate(&source, names)).map(Value)
     }
@@ -132,7 +143,9 @@ impl Session {
 
     /// What a name means: the session's own definition, or else the built-in.
     pub fn get(&mut self, name: &str) -> Result<Value> {
-        self.evaluator.lookup(name).map_or_else(|| self.builtin(name), |own| Ok(Value(own)))
+        self.evaluator
+            .lookup(name)
+            .map_or_else(|| self.builtin(name), |own| Ok(Value(own)))
     }
 
     /// What a name means where nothing hides it.
@@ -142,7 +155,10 @@ impl Session {
 
     /// The names that the session has defined, oldest first.
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.evaluator.definitions().map(|(name, _)| name).filter(|name| *name != "_")
+        self.evaluator
+            .definitions()
+            .map(|(name, _)| name)
+            .filter(|name| *name != "_")
     }
 
     /// Calls the function or ruleset of this name.
@@ -162,8 +178,12 @@ impl Session {
         if let Some(twice) = itertools::Itertools::duplicates(names.iter()).next() {
             return Err(Error::mistake(format!("`{twice}:` is given twice")));
         }
-        let values = arguments.into_iter().chain(named.iter().map(|(_, value)| value.clone())).map(|value| value.0);
-        self.request(|evaluator| evaluator.call(&function.0, values.collect(), &names)).map(Value)
+        let values = arguments
+            .into_iter()
+            .chain(named.iter().map(|(_, value)| value.clone()))
+            .map(|value| value.0);
+        self.request(|evaluator| evaluator.call(&function.0, values.collect(), &names))
+            .map(Value)
     }
 
     /// Shows `visit` the items of any sequence as they are made, until it breaks.
@@ -190,6 +210,8 @@ impl Session {
 
     /// What a name means, with an example; or else the names whose descriptions have these words.
     pub fn help(&self, topic: &str) -> Result<String> {
-        self.evaluator.lookup(topic).map_or_else(|| help::on(topic), |value| Ok(help::definition(topic, &value)))
+        self.evaluator
+            .lookup(topic)
+            .map_or_else(|| help::on(topic), |value| Ok(help::definition(topic, &value)))
     }
 }

@@ -92,9 +92,12 @@ fn inner(items: Vec<Value>) -> Vec<Inner> {
 impl Value {
     /// The value that holds `data`, unless that is past a limit or has a key, a member or a label twice.
     pub fn new(data: Data) -> Result<Self> {
-        let distinct = |given: usize, made: Inner, what: &str| match made.known_length() == Some(given.into()) {
-            true => Ok(made),
-            false => Err(Error::mistake(format!("two {what} are the same in ngame"))),
+        let distinct = |given: usize, made: Inner, what: &str| {
+            if made.known_length() == Some(given.into()) {
+                Ok(made)
+            } else {
+                Err(Error::mistake(format!("two {what} are the same in ngame")))
+            }
         };
         Ok(Self(match data {
             Data::None => Inner::None,
@@ -107,7 +110,10 @@ impl Value {
             Data::Tuple(items) => Inner::tuple(inner(items))?,
             Data::Set(members) => distinct(members.len(), Inner::set(inner(members))?, "members of the set")?,
             Data::Map(entries) => {
-                let map: Entries = entries.iter().map(|(key, value)| (key.0.clone(), value.0.clone())).collect();
+                let map: Entries = entries
+                    .iter()
+                    .map(|(key, value)| (key.0.clone(), value.0.clone()))
+                    .collect();
                 distinct(entries.len(), Inner::map(map)?, "keys of the map")?
             }
             Data::Graph(board) => board.built()?.into(),
@@ -131,9 +137,11 @@ impl Value {
             }
             Inner::Tuple(items) => Data::Tuple(all(&mut items.iter().cloned())),
             Inner::Set(set) => Data::Set(all(&mut set.iter())),
-            Inner::Map(map) => {
-                Data::Map(map.iter().map(|(key, value)| (Self(key.clone()), Self(value.clone()))).collect())
-            }
+            Inner::Map(map) => Data::Map(
+                map.iter()
+                    .map(|(key, value)| (Self(key.clone()), Self(value.clone())))
+                    .collect(),
+            ),
             Inner::Board(board) => Data::Graph(Board::of(board)),
             Inner::Position(_) | Inner::Reduced(_) => Data::Position,
             Inner::Game(_) => Data::Game,
@@ -195,9 +203,16 @@ impl Board {
     fn of(board: &graph::Board<Held>) -> Self {
         let heap =
             |all: &BTreeMap<usize, Held>, at| all.get(&at).map(|held| Value(held.value.clone())).unwrap_or_default();
-        let vertices =
-            board.graph.labels().zip(0..).map(|(label, at)| (Value(label.into()), heap(&board.on_vertices, at)));
-        let edges = board.graph.edges().zip(0..).map(|((tail, head), at)| (tail, head, heap(&board.on_edges, at)));
+        let vertices = board
+            .graph
+            .labels()
+            .zip(0..)
+            .map(|(label, at)| (Value(label.into()), heap(&board.on_vertices, at)));
+        let edges = board
+            .graph
+            .edges()
+            .zip(0..)
+            .map(|((tail, head), at)| (tail, head, heap(&board.on_edges, at)));
         Self {
             is_directed: board.graph.is_directed(),
             vertices: vertices.collect(),
@@ -207,16 +222,24 @@ impl Board {
     }
 
     fn built(self) -> Result<graph::Board<Held>> {
-        let (mut graph, mut on_vertices, mut on_edges) = (GraphBuilder::default(), BTreeMap::new(), BTreeMap::new());
+        let mut graph = GraphBuilder::default();
+        let mut on_vertices = BTreeMap::new();
+        let mut on_edges = BTreeMap::new();
         let held = |heap: Value| (heap != Value::default()).then(|| Held::new(heap.0, None)).transpose();
         let order = self.vertices.len();
-        let vertex = |at: usize| match at < order {
-            true => Ok(at),
-            false => Err(Error::mistake(format!("there is no vertex with the index {at}"))),
+        let vertex = |at: usize| {
+            if at < order {
+                Ok(at)
+            } else {
+                Err(Error::mistake(format!("there is no vertex with the index {at}")))
+            }
         };
         for (at, (label, heap)) in self.vertices.into_iter().enumerate() {
             if graph.vertex(label.0.to()?)? != at {
-                return Err(Error::mistake(format!("two vertices have the label {}", label.0.brief(60))));
+                return Err(Error::mistake(format!(
+                    "two vertices have the label {}",
+                    label.0.brief(60)
+                )));
             }
             on_vertices.extend(held(heap)?.map(|held| (at, held)));
         }
@@ -225,7 +248,12 @@ impl Board {
             on_edges.extend(held(heap)?.map(|held| (at, held)));
         }
         let start = self.start.map(vertex).transpose()?;
-        Ok(graph::Board { graph: Arc::new(graph.finish(self.is_directed)), on_vertices, on_edges, start })
+        Ok(graph::Board {
+            graph: Arc::new(graph.finish(self.is_directed)),
+            on_vertices,
+            on_edges,
+            start,
+        })
     }
 }
 
@@ -240,7 +268,10 @@ where
     fn from(graph: &petgraph::Graph<N, E, Direction, Index>) -> Self {
         let label = |(at, weight): (usize, &N)| {
             let label: Value = weight.clone().into();
-            (if label == Value::default() { at.into() } else { label }, Value::default())
+            (
+                if label == Value::default() { at.into() } else { label },
+                Value::default(),
+            )
         };
         let edges = graph.raw_edges().iter();
         Self {

@@ -53,12 +53,20 @@ impl<const WORDS: usize> Bits<WORDS> {
     #[inline(always)]
     pub fn insert(&mut self, bit: u32) {
         // A few words stay in registers, which cannot be indexed.
-        if WORDS <= 4 { *self |= Self::only(bit) } else { self.0[bit as usize / 64] |= 1 << (bit % 64) }
+        if WORDS <= 4 {
+            *self |= Self::only(bit)
+        } else {
+            self.0[bit as usize / 64] |= 1 << (bit % 64)
+        }
     }
 
     #[inline(always)]
     pub fn remove(&mut self, bit: u32) {
-        if WORDS <= 4 { *self &= !Self::only(bit) } else { self.0[bit as usize / 64] &= !(1 << (bit % 64)) }
+        if WORDS <= 4 {
+            *self &= !Self::only(bit)
+        } else {
+            self.0[bit as usize / 64] &= !(1 << (bit % 64))
+        }
     }
 
     #[inline(always)]
@@ -73,7 +81,9 @@ impl<const WORDS: usize> Bits<WORDS> {
     /// Its high bits are the best mixed.
     #[inline(always)]
     pub fn hash(self) -> u64 {
-        self.0.iter().fold(0, |hash, word| (hash.rotate_left(23) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15))
+        self.0.iter().fold(0, |hash, word| {
+            (hash.rotate_left(23) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+        })
     }
 
     /// Where the set belongs in a table with this many slots.
@@ -158,7 +168,9 @@ impl<const WORDS: usize> Iterator for Members<WORDS> {
 impl<const WORDS: usize> FromIterator<u32> for Bits<WORDS> {
     fn from_iter<I: IntoIterator<Item = u32>>(members: I) -> Self {
         let mut set = Self::EMPTY;
-        members.into_iter().for_each(|member| set.insert(member));
+        for member in members {
+            set.insert(member);
+        }
         set
     }
 }

@@ -86,8 +86,16 @@ impl Budget {
     }
 
     pub(crate) fn tuned(memory: usize, threads: usize, tuning: Tuning) -> Self {
-        let shared = Shared { memory, threads: threads.max(1), tuning, ..Shared::default() };
-        Self { shared: Arc::new(shared), purpose: None }
+        let shared = Shared {
+            memory,
+            threads: threads.max(1),
+            tuning,
+            ..Shared::default()
+        };
+        Self {
+            shared: Arc::new(shared),
+            purpose: None,
+        }
     }
 
     #[inline]
@@ -97,7 +105,10 @@ impl Budget {
 
     /// A handle on the same budget that tells whoever is given it what the work is for.
     pub(crate) fn for_purpose(&self, purpose: Weak<dyn Any + Send + Sync>) -> Self {
-        Self { shared: self.shared.clone(), purpose: Some(purpose) }
+        Self {
+            shared: self.shared.clone(),
+            purpose: Some(purpose),
+        }
     }
 
     pub(crate) fn purpose(&self) -> Option<Arc<dyn Any + Send + Sync>> {
@@ -139,11 +150,9 @@ impl Budget {
     }
 
     fn change_reason(&self, change: impl Fn(u8) -> Option<u8>) {
-        _ = self
-            .shared
-            .stop
-            .0
-            .fetch_update(Relaxed, Relaxed, |old| Some(change(old & !CASE_OVERDUE)? | old & CASE_OVERDUE));
+        _ = self.shared.stop.0.fetch_update(Relaxed, Relaxed, |old| {
+            Some(change(old & !CASE_OVERDUE)? | old & CASE_OVERDUE)
+        });
     }
 
     /// Tells the time, from any start. A host that does so every few milliseconds makes `within` work.
@@ -157,7 +166,11 @@ impl Budget {
         let limit = self.change_clock(|clock| clock.start(time)).ok_or_else(no_clock)?;
         let result = TimeLimit::heeding(Some(limit.clone()), work);
         self.change_clock(|clock| clock.end(&limit));
-        if limit.is_over() { self.check().map(|()| None) } else { result.map(Some) }
+        if limit.is_over() {
+            self.check().map(|()| None)
+        } else {
+            result.map(Some)
+        }
     }
 
     fn change_clock<T>(&self, change: impl FnOnce(&mut Clock) -> T) -> T {
@@ -165,7 +178,11 @@ impl Budget {
         let result = change(&mut clock);
         let overdue = if clock.is_any_over() { CASE_OVERDUE } else { 0 };
         let is_new = |&old: &u8| old & CASE_OVERDUE != overdue;
-        _ = self.shared.stop.0.fetch_update(Relaxed, Relaxed, |old| is_new(&old).then_some(old ^ CASE_OVERDUE));
+        _ = self
+            .shared
+            .stop
+            .0
+            .fetch_update(Relaxed, Relaxed, |old| is_new(&old).then_some(old ^ CASE_OVERDUE));
         result
     }
 
@@ -212,8 +229,11 @@ impl Budget {
     }
 
     pub(crate) fn out_of_memory(&self) -> Error {
-        Error::limit(format!("the memory limit of {} was reached", bytes_in_words(self.shared.memory)))
-            .with_flag_advice("allow more with --memory")
+        Error::limit(format!(
+            "the memory limit of {} was reached",
+            bytes_in_words(self.shared.memory)
+        ))
+        .with_flag_advice("allow more with --memory")
     }
 
     /// Adds to the count of searched positions. Hot loops count in batches, since all threads share it.
@@ -268,7 +288,10 @@ impl Budget {
 
     /// An empty lease, for a table to grow.
     pub(crate) fn lease(&self) -> Lease {
-        Lease { budget: self.clone(), bytes: 0 }
+        Lease {
+            budget: self.clone(),
+            bytes: 0,
+        }
     }
 
     /// How many threads there are in all.
@@ -278,15 +301,26 @@ impl Budget {
 
     /// How many threads the caller may use: one, if it is already a worker of a parallel job.
     pub(crate) fn threads(&self) -> usize {
-        if rayon::current_thread_index().is_some() { 1 } else { self.shared.threads }
+        if rayon::current_thread_index().is_some() {
+            1
+        } else {
+            self.shared.threads
+        }
     }
 
     /// Applies `work` to each item on all threads, and keeps the order.
     pub(crate) fn map<T: Sync, R: Send>(&self, items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
-        let Some(pool) = self.pool_for(items.len()) else { return items.iter().map(work).collect() };
+        let Some(pool) = self.pool_for(items.len()) else {
+            return items.iter().map(work).collect();
+        };
         let results: Vec<Mutex<Option<R>>> = items.iter().map(|_| Mutex::new(None)).collect();
-        self.run_on(pool, items.len(), &|index| *lock(&results[index]) = Some(work(&items[index])));
-        results.iter().map(|result| lock(result).take().expect("the pool has done every item")).collect()
+        self.run_on(pool, items.len(), &|index| {
+            *lock(&results[index]) = Some(work(&items[index]))
+        });
+        results
+            .iter()
+            .map(|result| lock(result).take().expect("the pool has done every item"))
+            .collect()
     }
 
     /// The threads for so many jobs, unless one will do or no more can be had.
@@ -294,7 +328,12 @@ impl Budget {
         if jobs < 2 || self.threads() < 2 {
             return None;
         }
-        let build = || rayon::ThreadPoolBuilder::new().num_threads(self.shared.threads).build().ok();
+        let build = || {
+            rayon::ThreadPoolBuilder::new()
+                .num_threads(self.shared.threads)
+                .build()
+                .ok()
+        };
         self.shared.pool.get_or_init(build).as_ref()
     }
 
@@ -319,7 +358,10 @@ impl Lease {
         self.budget.spare_memory_for(more);
         let shared = &self.budget.shared;
         let within = |leased: usize| leased.checked_add(more).filter(|&total| total <= shared.memory);
-        shared.leased.fetch_update(Relaxed, Relaxed, within).map_err(|_| self.budget.out_of_memory())?;
+        shared
+            .leased
+            .fetch_update(Relaxed, Relaxed, within)
+            .map_err(|_| self.budget.out_of_memory())?;
         self.bytes += more;
         Ok(())
     }

@@ -85,7 +85,8 @@ impl Error {
     /// Suggests the fix.
     pub(crate) fn with_hint(mut self, hint: impl Into<Option<String>>) -> Self {
         if let Some(hint) = hint.into() {
-            (self.0.hint, self.0.is_hint_about_flag) = (Some(hint), false);
+            self.0.hint = Some(hint);
+            self.0.is_hint_about_flag = false;
         }
         self
     }
@@ -147,7 +148,9 @@ impl Error {
     /// Points at the same text in another source, such as the page that holds a script.
     pub(crate) fn moved(mut self, locate: impl Fn(&Place) -> Place) -> Self {
         let Details { place, called_from, .. } = &mut *self.0;
-        place.iter_mut().chain(called_from).for_each(|place| *place = locate(place));
+        for place in place.iter_mut().chain(called_from) {
+            *place = locate(place);
+        }
         self
     }
 

@@ -19,7 +19,13 @@ pub struct Memo<K, V> {
 impl<K: Eq + Hash, V> Memo<K, V> {
     /// A memo that takes at most one part in `share` of the memory.
     pub fn new(budget: &Budget, share: usize) -> Self {
-        Self { known: FxHashMap::default(), lease: budget.lease(), used: 0, leased: 0, most: budget.memory() / share }
+        Self {
+            known: FxHashMap::default(),
+            lease: budget.lease(),
+            used: 0,
+            leased: 0,
+            most: budget.memory() / share,
+        }
     }
 
     /// Adds an entry that keeps `bytes` alive besides itself.
@@ -32,7 +38,8 @@ impl<K: Eq + Hash, V> Memo<K, V> {
             if self.leased + step > self.most || self.lease.grow(step).is_err() {
                 self.known = FxHashMap::default();
                 self.lease.shrink(self.leased);
-                (self.used, self.leased) = (bytes, 0);
+                self.used = bytes;
+                self.leased = 0;
                 self.lease.grow(step)?;
             }
             self.leased += step;

@@ -61,7 +61,9 @@ pub mod wasm {
 
     #[inline]
     pub(super) fn deeper<T>(level: impl FnOnce() -> T) -> T {
-        let (mut level, mut result, depth) = (Some(level), None, DEPTH.get() + 1);
+        let mut level = Some(level);
+        let mut result = None;
+        let depth = DEPTH.get() + 1;
         let mut work = || result = level.take().map(|level| level());
         DEPTH.set(depth);
         if depth.is_multiple_of(LEVELS_PER_STACK) {

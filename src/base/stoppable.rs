@@ -46,13 +46,19 @@ pub fn sorted_by<T>(mut items: Vec<T>, order: &impl Fn(&T, &T) -> Ordering) -> V
         return items;
     }
     let second = items.split_off(items.len() / 2);
-    let (mut first, second) =
-        if is_stopped() { (items, second) } else { (sorted_by(items, order), sorted_by(second, order)) };
+    let (mut first, second) = if is_stopped() {
+        (items, second)
+    } else {
+        (sorted_by(items, order), sorted_by(second, order))
+    };
     if is_stopped() || order(&first[first.len() - 1], &second[0]).is_le() {
         first.extend(second);
         return first;
     }
-    first.into_iter().merge_by(second, |a, b| is_stopped() || order(a, b).is_le()).collect()
+    first
+        .into_iter()
+        .merge_by(second, |a, b| is_stopped() || order(a, b).is_le())
+        .collect()
 }
 
 #[cfg(test)]

@@ -6,7 +6,9 @@ use std::fmt::{Display, Write};
 /// Whether `text` can stand without quotes as a name, a label or a map key.
 pub fn is_word(text: &str) -> bool {
     let mut letters = text.chars();
-    letters.next().is_some_and(|first| first == '_' || unicode_ident::is_xid_start(first))
+    letters
+        .next()
+        .is_some_and(|first| first == '_' || unicode_ident::is_xid_start(first))
         && letters.all(unicode_ident::is_xid_continue)
 }
 
@@ -53,7 +55,13 @@ pub fn printable(text: &str) -> Cow<'_, str> {
         return Cow::Borrowed(text);
     }
     let mut out = String::new();
-    text.chars().for_each(|letter| if is_raw(letter) { push_escaped(&mut out, letter) } else { out.push(letter) });
+    for letter in text.chars() {
+        if is_raw(letter) {
+            push_escaped(&mut out, letter)
+        } else {
+            out.push(letter)
+        }
+    }
     Cow::Owned(out)
 }
 
@@ -72,7 +80,10 @@ pub fn in_ascii(text: &str) -> String {
 
 /// `text` on one line, with nothing in it that a terminal or an XML parser would act on.
 pub fn one_line(text: &str) -> String {
-    printable(text).replace('\n', "\\n").replace('\t', "\\t").replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
+    printable(text)
+        .replace('\n', "\\n")
+        .replace('\t', "\\t")
+        .replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
 }
 
 /// Text that TeX prints as it is, with no command, ligature or shorthand in it.
@@ -144,7 +155,12 @@ pub fn closest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -
     // Long texts are left out, since the distance takes quadratic time.
     let comparable = |candidate: &&str| typed.len() <= 64 && candidate.len() <= 64;
     let distance = |candidate: &'a str| (strsim::osa_distance(&typed, &candidate.to_lowercase()), candidate);
-    let nearest = candidates.into_iter().filter(comparable).take(10_000).map(distance).min_by_key(|pair| pair.0)?;
+    let nearest = candidates
+        .into_iter()
+        .filter(comparable)
+        .take(10_000)
+        .map(distance)
+        .min_by_key(|pair| pair.0)?;
     (nearest.0 <= allowed).then_some(nearest.1)
 }
 

@@ -18,7 +18,11 @@ pub struct TextTable {
 
 impl TextTable {
     pub fn new(title: impl Into<String>, header: &[&str]) -> Self {
-        Self { title: title.into(), header: header.iter().map(|&name| name.to_owned()).collect(), ..Self::default() }
+        Self {
+            title: title.into(),
+            header: header.iter().map(|&name| name.to_owned()).collect(),
+            ..Self::default()
+        }
     }
 
     pub fn is_full(&self) -> bool {
@@ -36,20 +40,38 @@ impl TextTable {
 
     /// The table with its columns aligned, set off by a blank line if it has a title.
     pub fn lines(&self) -> Vec<String> {
-        let Self { title, header, rows, omitted } = self;
+        let Self {
+            title,
+            header,
+            rows,
+            omitted,
+        } = self;
         let rows: Vec<Vec<String>> = ([header].into_iter().chain(rows).filter(|row| !row.is_empty()))
             .map(|row| row.iter().map(|cell| printable(cell).replace('\n', "\\n")).collect())
             .collect();
-        let width =
-            |column: usize| rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.width()).max().unwrap_or(0);
+        let width = |column: usize| {
+            rows.iter()
+                .filter_map(|row| row.get(column))
+                .map(|cell| cell.width())
+                .max()
+                .unwrap_or(0)
+        };
         let line = |row: &Vec<String>| {
-            let mut cells =
-                row.iter().enumerate().map(|(column, cell)| cell.clone() + &" ".repeat(width(column) - cell.width()));
+            let mut cells = row
+                .iter()
+                .enumerate()
+                .map(|(column, cell)| cell.clone() + &" ".repeat(width(column) - cell.width()));
             format!("  {}", cells.join("  ")).trim_end().to_owned()
         };
-        let mut lines = if title.is_empty() { Vec::new() } else { vec![String::new(), title.clone()] };
+        let mut lines = if title.is_empty() {
+            Vec::new()
+        } else {
+            vec![String::new(), title.clone()]
+        };
         lines.extend(rows.iter().map(line));
-        lines.extend((*omitted > 0).then(|| format!("  … and {} more", grouped(omitted))));
+        if *omitted > 0 {
+            lines.push(format!("  … and {} more", grouped(omitted)));
+        }
         lines
     }
 }

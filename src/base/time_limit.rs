@@ -54,7 +54,10 @@ impl Clock {
     pub fn start(&mut self, time: Duration) -> Option<Arc<TimeLimit>> {
         let outer = TimeLimit::current().map_or(Duration::MAX, |outer| outer.deadline);
         let deadline = self.now?.saturating_add(time).min(outer);
-        self.running.push(Arc::new(TimeLimit { deadline, is_over: false.into() }));
+        self.running.push(Arc::new(TimeLimit {
+            deadline,
+            is_over: false.into(),
+        }));
         self.running.last().cloned()
     }
 
@@ -74,7 +77,8 @@ mod tests {
 
     #[test]
     fn a_limit_stops_the_threads_of_its_case_and_no_others() {
-        let (budget, second) = (Budget::new(1 << 20, 2), Duration::from_secs(1));
+        let budget = Budget::new(1 << 20, 2);
+        let second = Duration::from_secs(1);
         assert!(budget.within(second, || Ok(())).is_err(), "there is no clock yet");
         budget.set_time(Duration::ZERO);
         let at = |time| {
@@ -87,7 +91,10 @@ mod tests {
             budget.check()?;
             assert!(budget.within(9 * second, || at(2 * second)).is_err());
             assert_eq!(budget.map(&[0, 1], |_| budget.check().is_ok()), [false, false]);
-            assert!(std::thread::scope(|scope| scope.spawn(|| budget.check().is_ok()).join().unwrap()));
+            assert!(std::thread::scope(|scope| scope
+                .spawn(|| budget.check().is_ok())
+                .join()
+                .unwrap()));
             budget.check_host()
         });
         assert!(case.unwrap().is_none());

@@ -52,6 +52,12 @@ thresholds! {
     /// The cache holds this many idle searches of each kind.
     searches_kept: 4, tried [1];
 
+    /// A key is compared with its images under at most this many automorphisms. More cost more than they save.
+    most_automorphisms: 32, tried [2];
+
+    /// On a board of more words, the tables that apply an automorphism cost more than they save.
+    most_words_permuted: 4, tried [0];
+
     // Stores and shards
 
     /// A question that takes fewer positions is not worth a look into the store.
@@ -89,6 +95,18 @@ thresholds! {
     /// For each stick, this much of the dense table's work buys the search before it one position.
     dense_work_per_stick: 1_000, tried [1, 20, usize::MAX];
 
+    /// A search of fewer positions is quicker to repeat than to keep.
+    token_positions_worth_keeping: 5_000, tried [0];
+
+    /// With larger heaps, nimbers are large, and asking for each in turn costs more than taking every mex.
+    largest_packed_heap_for_nimbers: 12, tried [2];
+
+    /// A board of over 16 words is packed only if its mean heap is at most this.
+    largest_mean_heap_when_wide: 4, tried [0];
+
+    /// A board with more sites is left to the plain search. Lowering this shows what the token search gains.
+    most_sites_searched: usize::MAX, tried [usize::MAX];
+
     // Kayles
 
     /// A component of at most this many vertices, and never more than 12, is solved in a plain array.
@@ -115,6 +133,21 @@ thresholds! {
     /// A misère board with more different components than this, for each vertex, gains too little from them.
     components_per_vertex: 12, tried [0, 1];
 
+    /// A search of fewer positions is not worth a place in the cache.
+    kayles_positions_worth_keeping: 32, tried [0];
+
+    /// A smaller board is searched sooner than all its options are tried for a mirror.
+    smallest_for_mirror_moves: 32, tried [0];
+
+    /// On an irregular board, a proof about this nimber or a larger one costs about as much as an exhaustive search.
+    least_nimber_unpruned: 3, tried [0, 1];
+
+    /// A board with more vertices left is left to the plain search. Lowering this shows what the wide searches gain.
+    most_vertices_searched: usize::MAX, tried [8];
+
+    /// A misère sum with a larger heap gets no catalog, which would hold every option of every smaller heap.
+    largest_misere_heap: 1_000, tried [3];
+
     // Other built-in games
 
     /// How many bits of each word hold the sizes of blocks.
@@ -135,6 +168,18 @@ thresholds! {
     /// A positional game on fewer elements is searched sooner than its symmetries are found.
     fewest_elements_for_symmetries: 16, tried [0];
 
+    /// A search of fewer positions is not worth a place in the cache.
+    occupation_positions_worth_keeping: 64, tried [0];
+
+    /// A smaller block of an occupation game has too few counts to share proofs between.
+    smallest_pool: 16, tried [2];
+
+    /// The symmetries of a positional game with more sets take too long to find.
+    most_sets_for_symmetries: 100_000, tried [4];
+
+    /// The images of the elements under the symmetries that are kept are at most this many.
+    most_images: 1 << 17, tried [1 << 8];
+
     // Users' rulesets
 
     /// The plain search lists this many options at first, and then twice as many each time.
@@ -142,6 +187,15 @@ thresholds! {
 
     /// The analysis of a compiled ruleset takes about as long as a search of this many positions.
     positions_before_analysis: 2_000, tried [0, 20];
+
+    /// The plain search tests a smaller nimber by the winner beside a Nim heap, and finds a larger one as a mex.
+    smallest_nimber_by_mex: 4, tried [1];
+
+    /// Two ways to find the nimber of a compiled ruleset are each tried for this many positions.
+    positions_in_trial: 4_000, tried [10];
+
+    /// A compiled state of at most this many bits gets a byte of its own for its answer.
+    most_dense_bits: 24, tried [0];
 }
 
 impl Tuning {

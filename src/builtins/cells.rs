@@ -30,7 +30,11 @@ impl Grid<'_> {
         are_numbers: impl Iterator<Item = bool>,
     ) -> Result<String> {
         let names = self.line(names)?;
-        let alignments = |left, right| are_numbers.map(|is_number| if is_number { right } else { left }).join("");
+        let alignments = |left, right| {
+            are_numbers
+                .map(|is_number| if is_number { right } else { left })
+                .join("")
+        };
         Ok(match self.format {
             Format::Markdown => format!("{names}|{}\n", alignments("---|", "---:|")),
             Format::Tex => format!(
@@ -43,7 +47,11 @@ impl Grid<'_> {
     }
 
     pub fn foot(&self) -> &'static str {
-        if self.format == Format::Tex { "\\bottomrule\n\\end{tabular}%\n" } else { "" }
+        if self.format == Format::Tex {
+            "\\bottomrule\n\\end{tabular}%\n"
+        } else {
+            ""
+        }
     }
 
     pub fn line<'v>(&self, cells: impl Iterator<Item = &'v Value>) -> Result<String> {
@@ -78,12 +86,18 @@ fn marked(value: &Value, text: &str) -> String {
     }
     // A spreadsheet would run anything else that starts like a formula, even a negative fraction.
     let is_integer = value.as_integer().is_some();
-    if looks_like_formula(text) && !is_integer { format!("'{text}") } else { text.to_owned() }
+    if looks_like_formula(text) && !is_integer {
+        format!("'{text}")
+    } else {
+        text.to_owned()
+    }
 }
 
 /// Whether a text would read back as another, or act on a terminal, unless it is written as a string of the language.
 pub fn needs_literal(text: &str) -> bool {
-    let looks_marked = text.strip_prefix('\'').is_some_and(|rest| looks_like_formula(rest) || rest.starts_with('"'));
+    let looks_marked = text
+        .strip_prefix('\'')
+        .is_some_and(|rest| looks_like_formula(rest) || rest.starts_with('"'));
     looks_marked || printable(text) != text || composed(text) != text || text.contains('\u{feff}')
 }
 
@@ -96,7 +110,9 @@ fn is_mathematics(value: &Value, budget: &Budget) -> Result<bool> {
     fn is_form(position: &Position) -> bool {
         position.downcast::<Named>().is_some()
             || position.downcast().is_some_and(Literal::is_written_out)
-            || position.downcast::<Sum>().is_some_and(|sum| sum.parts().iter().all(is_form))
+            || position
+                .downcast::<Sum>()
+                .is_some_and(|sum| sum.parts().iter().all(is_form))
     }
     let all = |items: &mut dyn Iterator<Item = Value>| {
         let each = items.map(|item| Ok(matches!(item, Value::Text(_)) || deeper(|| is_mathematics(&item, budget))?));
@@ -119,11 +135,17 @@ fn is_mathematics(value: &Value, budget: &Budget) -> Result<bool> {
 
 fn markdown_escaped(text: &str) -> String {
     let is_markup = |letter: char| "\\`*_[]<>|&~$".contains(letter);
-    text.chars().flat_map(|letter| is_markup(letter).then_some('\\').into_iter().chain([letter])).collect()
+    text.chars()
+        .flat_map(|letter| is_markup(letter).then_some('\\').into_iter().chain([letter]))
+        .collect()
 }
 
 fn as_text(value: &Value, budget: &Budget) -> Result<String> {
-    if let Value::Text(text) = value { Ok(text.to_string()) } else { value.script(budget) }
+    if let Value::Text(text) = value {
+        Ok(text.to_string())
+    } else {
+        value.script(budget)
+    }
 }
 
 /// A value as JSON on one line.
@@ -147,10 +169,16 @@ pub fn json_text(value: &Value, solver: &Solver) -> Result<String> {
             for (key, value) in entries.iter() {
                 let name = as_text(key, budget)?;
                 if fields.insert(json_string(&name), inner(value)?).is_some() {
-                    return Err(Error::mistake(format!("two keys would both be written as {}", quoted(&name))));
+                    return Err(Error::mistake(format!(
+                        "two keys would both be written as {}",
+                        quoted(&name)
+                    )));
                 }
             }
-            Ok(format!("{{{}}}", fields.iter().map(|(name, value)| format!("{name}:{value}")).join(",")))
+            Ok(format!(
+                "{{{}}}",
+                fields.iter().map(|(name, value)| format!("{name}:{value}")).join(",")
+            ))
         }
         // Other programs read an escape as the character itself. To `read_table` it says that this is just a string.
         Value::Text(text) if spelled_in_json(text, solver)?.is_some() => {

@@ -23,7 +23,9 @@ impl DecimalMark {
 
 /// Whether the `separator` stands only between groups of three digits, as in 1,200,000.
 fn has_sound_groups(whole: &str, separator: char) -> bool {
-    let Some((first, later)) = whole.trim_start_matches('-').split_once(separator) else { return true };
+    let Some((first, later)) = whole.trim_start_matches('-').split_once(separator) else {
+        return true;
+    };
     let is_three_digits = |group: &str| group.len() == 3 && group.bytes().all(|byte| byte.is_ascii_digit());
     (1..=3).contains(&first.len()) && !first.starts_with('0') && later.split(separator).all(is_three_digits)
 }

@@ -55,13 +55,17 @@ fn words(call: &Call<'_, '_>, value: &Value) -> Result<Words> {
         Value::Text(text) => text.to_string().into(),
         _ => {
             let tex = has_tex.then(|| latex(value, call.solver())).transpose()?;
-            Words { plain: value.brief(60), tex: tex.map(|tex| format!("${tex}$")) }
+            Words {
+                plain: value.brief(60),
+                tex: tex.map(|tex| format!("${tex}$")),
+            }
         }
     })
 }
 
 fn figure(call: &mut Call<'_, '_>) -> Result<Value> {
-    let (subject, verdict) = (call.get::<Value>("subject")?, choice(call, "verdict"));
+    let subject = call.get::<Value>("subject")?;
+    let verdict = choice(call, "verdict");
     let shows_wins = call.given("wins").is_none() || call.optional("wins")? == Some(true);
     let picture = picture_of(&subject, shows_wins || matches!(verdict, Choice::Usual), call.solver());
     let mut picture = Arc::unwrap_or_clone(picture.map_err(|error| error.about("subject"))?);
@@ -70,7 +74,11 @@ fn figure(call: &mut Call<'_, '_>) -> Result<Value> {
         Choice::Usual => {}
         Choice::Omitted => picture.caption.clear(),
         Choice::Own(line) => {
-            let lines = if line.is_sequence() { call.list("verdict")? } else { vec![line] };
+            let lines = if line.is_sequence() {
+                call.list("verdict")?
+            } else {
+                vec![line]
+            };
             picture.caption = lines.iter().map(|line| words(call, line)).try_collect()?;
         }
     }
@@ -91,9 +99,12 @@ fn figure(call: &mut Call<'_, '_>) -> Result<Value> {
             given => given.is_none(),
         };
         if !asks_nothing {
-            let diagram =
-                picture.diagram().ok_or_else(|| Error::mistake(format!("`{name}:` needs the picture of one board")));
-            diagram.and_then(|diagram| change(call, diagram)).map_err(|error| error.about(name))?;
+            let diagram = picture
+                .diagram()
+                .ok_or_else(|| Error::mistake(format!("`{name}:` needs the picture of one board")));
+            diagram
+                .and_then(|diagram| change(call, diagram))
+                .map_err(|error| error.about(name))?;
         }
     }
     set_legend(call, &mut picture).map_err(|error| error.about("legend"))?;
@@ -106,7 +117,9 @@ fn set_title(call: &Call<'_, '_>, picture: &mut Picture) -> Result<()> {
         Choice::Omitted => None,
         Choice::Own(title) => Some(words(call, &title)?),
     };
-    picture.panels.iter_mut().for_each(|panel| panel.title.clear());
+    for panel in picture.panels.iter_mut() {
+        panel.title.clear();
+    }
     Ok(())
 }
 
@@ -123,8 +136,10 @@ fn set_legend(call: &Call<'_, '_>, picture: &mut Picture) -> Result<()> {
                         .then(|| format!("it has {}", listed(known.iter().map(|words| quoted(words)), "and")));
                     return Err(Error::mistake(format!("this legend has no entry {}", quoted(&usual))).with_hint(hint));
                 }
-                let own =
-                    Some(own).filter(|own| !matches!(own, Value::None)).map(|own| words(call, own)).transpose()?;
+                let own = Some(own)
+                    .filter(|own| !matches!(own, Value::None))
+                    .map(|own| words(call, own))
+                    .transpose()?;
                 picture.legend.reworded.push((usual, own));
             }
         }
@@ -135,16 +150,26 @@ fn set_legend(call: &Call<'_, '_>, picture: &mut Picture) -> Result<()> {
 
 fn place(call: &mut Call<'_, '_>, diagram: &mut Diagram) -> Result<()> {
     let graph = diagram.placed.graph.clone();
-    if call.optional::<Value>("layers")?.is_some_and(|layers| layers != false.into()) {
+    if call
+        .optional::<Value>("layers")?
+        .is_some_and(|layers| layers != false.into())
+    {
         return Err(Error::mistake("expected either `at:` or `layers:`, found both"));
     }
     let mut coordinates = vec![None; graph.vertex_count()];
     for (vertex, pair) in by_site(call, "at", &graph, false)? {
         let (x, y): (RBig, RBig) = pair.to()?;
-        coordinates[vertex] = Some([x, y].map(|coordinate| coordinate.to_f64().value().clamp(-1e100, 1e100)).into());
+        coordinates[vertex] = Some(
+            [x, y]
+                .map(|coordinate| coordinate.to_f64().value().clamp(-1e100, 1e100))
+                .into(),
+        );
     }
     let missing = |vertex| Error::mistake(format!("{} has no coordinates", graph.label(vertex)));
-    let all = coordinates.into_iter().enumerate().map(|(vertex, found)| found.ok_or_else(|| missing(vertex)));
+    let all = coordinates
+        .into_iter()
+        .enumerate()
+        .map(|(vertex, found)| found.ok_or_else(|| missing(vertex)));
     diagram.place_at(&all.collect::<Result<Vec<_>>>()?)
 }
 
@@ -152,7 +177,8 @@ fn arrange(call: &mut Call<'_, '_>, diagram: &mut Diagram) -> Result<()> {
     let layers = match choice(call, "layers") {
         Choice::Usual | Choice::Omitted => None,
         Choice::Own(_) => {
-            let (graph, mut layers) = (&diagram.placed.graph, Vec::new());
+            let graph = &diagram.placed.graph;
+            let mut layers = Vec::new();
             for layer in call.list::<Value>("layers")? {
                 if !layer.is_sequence() {
                     return Err(expected("a layer as a list of vertices", &layer));
@@ -172,10 +198,18 @@ fn arrange(call: &mut Call<'_, '_>, diagram: &mut Diagram) -> Result<()> {
 }
 
 fn label(call: &mut Call<'_, '_>, diagram: &mut Diagram, name: &'static str, on_edges: bool) -> Result<()> {
-    let states = if on_edges { &mut diagram.edges } else { &mut diagram.vertices };
+    let states = if on_edges {
+        &mut diagram.edges
+    } else {
+        &mut diagram.vertices
+    };
     match choice(call, name) {
         Choice::Usual => {}
-        Choice::Omitted => states.iter_mut().for_each(|state| state.label = Some(Words::default())),
+        Choice::Omitted => {
+            for state in states.iter_mut() {
+                state.label = Some(Words::default());
+            }
+        }
         Choice::Own(_) => {
             for (site, label) in by_site(call, name, &diagram.placed.graph, on_edges)? {
                 states[site].label = Some(words(call, &label)?);
@@ -189,16 +223,22 @@ fn color(call: &mut Call<'_, '_>, diagram: &mut Diagram) -> Result<()> {
     for (vertex, name) in by_site(call, "colors", &diagram.placed.graph, false)? {
         let unknown = || expected(&listed(Color::BY_NAME.map(|row| quoted(row.0)), "or"), &name);
         if !matches!(name, Value::None) {
-            diagram.vertices[vertex].color =
-                Some(name.to::<Arc<str>>().ok().and_then(|name| Color::named(&name)).ok_or_else(unknown)?);
+            diagram.vertices[vertex].color = Some(
+                name.to::<Arc<str>>()
+                    .ok()
+                    .and_then(|name| Color::named(&name))
+                    .ok_or_else(unknown)?,
+            );
         }
     }
     Ok(())
 }
 
 fn add_line(call: &mut Call<'_, '_>, diagram: &mut Diagram) -> Result<()> {
-    let (position, first) = (call.get::<Position>("subject")?, call.optional("first")?.unwrap_or(Player::Left));
-    let (line, mut builder) = (line_of(call, "line", &position, first)?, picture_builder(call.solver()));
+    let position = call.get::<Position>("subject")?;
+    let first = call.optional("first")?.unwrap_or(Player::Left);
+    let line = line_of(call, "line", &position, first)?;
+    let mut builder = picture_builder(call.solver());
     builder.position(&position, false)?;
     builder.add_line(diagram, &position, first, &line)
 }

@@ -25,7 +25,11 @@ fn linear(factor: &RBig, term: &str, constant: &RBig, times: &str, spell: fn(&RB
         _ => format!("{}{times}{term}", spell(factor)),
     };
     let sign = if *constant < RBig::ZERO { "-" } else { "+" };
-    if constant.is_zero() { product } else { format!("{product} {sign} {}", spell(&constant.clone().abs())) }
+    if constant.is_zero() {
+        product
+    } else {
+        format!("{product} {sign} {}", spell(&constant.clone().abs()))
+    }
 }
 
 impl PeriodicFormula {
@@ -57,7 +61,8 @@ impl PeriodicFormula {
     pub fn script(&self) -> String {
         let Self { saltus, offsets, .. } = self;
         let line = |term, constant| linear(saltus, term, constant, " * ", RBig::to_string);
-        let (period, table) = (offsets.len(), format!("[{}][n % {}]", offsets.iter().join(", "), offsets.len()));
+        let period = offsets.len();
+        let table = format!("[{}][n % {}]", offsets.iter().join(", "), offsets.len());
         match self.as_quotient() {
             _ if period == 1 => line("n", &offsets[0]),
             Some(shift) if shift.is_zero() => format!("{} // {period}", line("n", &shift)),
@@ -69,8 +74,8 @@ impl PeriodicFormula {
 
     pub fn latex(&self) -> String {
         let Self { saltus, offsets, from } = self;
-        let (line, period) =
-            (|term: &str, constant: &RBig| linear(saltus, term, constant, "", tex_number), offsets.len());
+        let line = |term: &str, constant: &RBig| linear(saltus, term, constant, "", tex_number);
+        let period = offsets.len();
         let floor = |above: &str| format!(r"\left\lfloor \frac{{{above}}}{{{period}}} \right\rfloor");
         let case = |(residue, offset)| {
             let item = line(&format!(r"\lfloor n/{period} \rfloor"), offset);
@@ -91,7 +96,15 @@ impl PeriodicFormula {
 /// The map that `period` gives.
 impl FromValue for PeriodicFormula {
     fn from_value(map: &Value) -> Result<Self> {
-        let formula = Self { saltus: map.field("saltus")?, offsets: map.field("offsets")?, from: map.field("from")? };
-        if formula.offsets.is_empty() { Err(Error::mistake("a period has at least one offset")) } else { Ok(formula) }
+        let formula = Self {
+            saltus: map.field("saltus")?,
+            offsets: map.field("offsets")?,
+            from: map.field("from")?,
+        };
+        if formula.offsets.is_empty() {
+            Err(Error::mistake("a period has at least one offset"))
+        } else {
+            Ok(formula)
+        }
     }
 }

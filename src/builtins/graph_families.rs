@@ -9,27 +9,36 @@ use crate::graph::{Board, Graph, generators, random_graph, word_graph};
 use std::sync::Arc;
 
 pub static BUILTINS: &[Builtin] = &[
-    builtin("path(n)", "The path on `n` vertices.", ("print path(3)", "graph { 0 -- 1 -- 2 }"), |call| {
-        of_size(call, generators::path)
-    }),
+    builtin(
+        "path(n)",
+        "The path on `n` vertices.",
+        ("print path(3)", "graph { 0 -- 1 -- 2 }"),
+        |call| of_size(call, generators::path),
+    ),
     builtin(
         "cycle(n)",
         "The cycle on `n` vertices. `cycle(1)` is a loop, and `cycle(2)` has two parallel edges.",
         ("print cycle(3)", "graph { 0 -- 1 -- 2 -- 0 }"),
         |call| of_size(call, generators::cycle),
     ),
-    builtin("complete(n)", "The complete graph on `n` vertices.", ("print len(edges(complete(5)))", "10"), |call| {
-        of_size(call, generators::complete)
-    }),
+    builtin(
+        "complete(n)",
+        "The complete graph on `n` vertices.",
+        ("print len(edges(complete(5)))", "10"),
+        |call| of_size(call, generators::complete),
+    ),
     builtin(
         "complete_bipartite(m, n)",
         "Each of the first `m` vertices joined to each of `n` others.",
         ("print edges(complete_bipartite(2, 1))", "[(0, 2), (1, 2)]"),
         |call| of_sizes(call, ["m", "n"], generators::complete_bipartite),
     ),
-    builtin("star(n)", "The hub 0 and `n` leaves.", ("print star(2)", "graph { 0 -- 1; 0 -- 2 }"), |call| {
-        of_size(call, generators::star)
-    }),
+    builtin(
+        "star(n)",
+        "The hub 0 and `n` leaves.",
+        ("print star(2)", "graph { 0 -- 1; 0 -- 2 }"),
+        |call| of_size(call, generators::star),
+    ),
     builtin(
         "wheel(n)",
         "The hub 0, joined to each vertex of a cycle of `n`.",
@@ -59,7 +68,8 @@ pub static BUILTINS: &[Builtin] = &[
         "The generalised Petersen graph: an outer cycle of `n`, spokes, and inner vertices joined `k` apart.",
         ("print neighbors(petersen(), 5)", "[0, 7, 8]"),
         |call| {
-            let (n, k) = (call.optional("n")?.unwrap_or(5), call.optional("k")?.unwrap_or(2));
+            let n = call.optional("n")?.unwrap_or(5);
+            let k = call.optional("k")?.unwrap_or(2);
             Ok(generators::petersen(n, k, call.budget())?.into())
         },
     ),
@@ -83,7 +93,10 @@ pub static BUILTINS: &[Builtin] = &[
         "word_graph(words)",
         "An arc from each word to every other that starts with its last letter. Case, accents and non-letters are \
          ignored, and a repeated word counts once.",
-        ("print word_graph([\"Perú\", \"Uganda\", \"Chad\"])", "digraph { Perú -> Uganda; Chad }"),
+        (
+            "print word_graph([\"Perú\", \"Uganda\", \"Chad\"])",
+            "digraph { Perú -> Uganda; Chad }",
+        ),
         |call| {
             let words: Vec<Arc<str>> = call.list("words")?;
             let graph = word_graph(words.iter().map(|word| &**word), call.budget());
@@ -118,7 +131,10 @@ pub static BUILTINS: &[Builtin] = &[
         "heap_assignments(g, heaps, on: \"vertices\")",
         "Runs lazily through every way to put one of `heaps` on each vertex, or with `on: \"edges\"` on each edge. The \
          last changes fastest.",
-        ("print [heap(board, 1) for board in heap_assignments(path(2), 1..2)]", "[1, 2, 1, 2]"),
+        (
+            "print [heap(board, 1) for board in heap_assignments(path(2), 1..2)]",
+            "[1, 2, 1, 2]",
+        ),
         heap_assignments,
     ),
 ];
@@ -136,20 +152,32 @@ fn of_sizes(
 }
 
 fn all_graphs(call: &Call<'_, '_>, name: &str, directed: bool) -> Result<Value> {
-    let (order, budget) = (call.get("n")?, call.budget().clone());
+    let order = call.get("n")?;
+    let budget = call.budget().clone();
     // A size past the limit is refused now, and not when the sequence is first used.
     Graphs::new(directed, order, &budget)?;
     Ok(Value::lazy(format!("{name}({order})"), move || {
-        Ok(Box::new(Graphs::new(directed, order, &budget)?.map(|graph| graph.map(Value::from))))
+        Ok(Box::new(
+            Graphs::new(directed, order, &budget)?.map(|graph| graph.map(Value::from)),
+        ))
     }))
 }
 
 fn heap_assignments(call: &mut Call<'_, '_>) -> Result<Value> {
     let board: Arc<Board<Held>> = call.get("g")?;
-    let on_edges = call.choice("on", &[("vertices", false), ("edges", true)])?.unwrap_or(false);
-    let heaps: Arc<[Held]> =
-        call.list("heaps")?.into_iter().map(|heap| Held::new(heap, None)).collect::<Result<_>>()?;
-    let sites = if on_edges { board.graph.edge_count() } else { board.graph.vertex_count() };
+    let on_edges = call
+        .choice("on", &[("vertices", false), ("edges", true)])?
+        .unwrap_or(false);
+    let heaps: Arc<[Held]> = call
+        .list("heaps")?
+        .into_iter()
+        .map(|heap| Held::new(heap, None))
+        .collect::<Result<_>>()?;
+    let sites = if on_edges {
+        board.graph.edge_count()
+    } else {
+        board.graph.vertex_count()
+    };
     Ok(Value::lazy("heap_assignments(…)", move || {
         let (board, heaps, choices) = (board.clone(), heaps.clone(), heaps.len());
         let next = move |picks: &Vec<usize>| {
@@ -162,7 +190,11 @@ fn heap_assignments(call: &mut Call<'_, '_>) -> Result<Value> {
         let first = (choices > 0 || sites == 0).then(|| vec![0; sites]);
         Ok(Box::new(std::iter::successors(first, next).map(move |picks| {
             let mut dressed = Board::clone(&board);
-            let held = if on_edges { &mut dressed.on_edges } else { &mut dressed.on_vertices };
+            let held = if on_edges {
+                &mut dressed.on_edges
+            } else {
+                &mut dressed.on_vertices
+            };
             *held = picks.iter().map(|&pick| heaps[pick].clone()).enumerate().collect();
             Ok(dressed.into())
         })))

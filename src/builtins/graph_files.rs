@@ -15,9 +15,16 @@ pub static BUILTINS: &[Builtin] = &[
         "The graph in a file: graph6, DOT, DIMACS, PACE, Matrix Market, GraphML, GML, node-link JSON, an edge list, lists \
          of neighbours or a matrix. `weights:` and `labels:` name the attributes that hold the heaps and the names of \
          the vertices, or are `false`. `as_drawn: true` follows the arrows of a drawing.",
-        ("fn roads(path) = edge_nimg(read_graph(path, directed: false, weights: \"lanes\"))", ""),
+        (
+            "fn roads(path) = edge_nimg(read_graph(path, directed: false, weights: \"lanes\"))",
+            "",
+        ),
         |call| {
-            let source = call.machine.context.read_text(&call.path("path")?).map_err(|error| error.about("path"))?;
+            let source = call
+                .machine
+                .context
+                .read_text(&call.path("path")?)
+                .map_err(|error| error.about("path"))?;
             let (board, warnings) = formats::read_graph(&source, &read_options(call)?, call.budget())?;
             warn(call, warnings).map(|()| board.into())
         },
@@ -25,7 +32,10 @@ pub static BUILTINS: &[Builtin] = &[
     builtin(
         "read_graphs(path, format: none, directed: none, header: none, weights: true, labels: none, as_drawn: none)",
         "Runs lazily through the graphs in a file, or on standard input if the path is `\"-\"`.",
-        ("fn nimbers(path) = tally(nimber(geography(g)) for g in read_graphs(path))", ""),
+        (
+            "fn nimbers(path) = tally(nimber(geography(g)) for g in read_graphs(path))",
+            "",
+        ),
         read_graphs,
     ),
     builtin(
@@ -36,7 +46,10 @@ pub static BUILTINS: &[Builtin] = &[
         |call| {
             let path = call.path("path")?;
             let text = formats::write_graph(&call.get("g")?, &path.to_string_lossy(), format(call)?, call.budget())?;
-            call.machine.context.write(&path, |put| put(&text)).map_err(|error| error.about("path"))?;
+            call.machine
+                .context
+                .write(&path, |put| put(&text))
+                .map_err(|error| error.about("path"))?;
             Ok(Value::None)
         },
     )
@@ -44,13 +57,18 @@ pub static BUILTINS: &[Builtin] = &[
     builtin(
         "graph6(text)",
         "The graph that a graph6, sparse6 or digraph6 string stands for. Given a graph, its string.",
-        ("print graph6(\"Bw\"), graph6(path(4))", "graph { 0 -- 1; 0 -- 2; 1 -- 2 } Ch"),
+        (
+            "print graph6(\"Bw\"), graph6(path(4))",
+            "graph { 0 -- 1; 0 -- 2; 1 -- 2 } Ch",
+        ),
         |call| graph6(call).map_err(|error| error.about("text")),
     ),
 ];
 
 fn format(call: &Call<'_, '_>) -> Result<Option<Format>> {
-    call.optional::<Arc<str>>("format")?.map(|name| Format::named(&name)).transpose()
+    call.optional::<Arc<str>>("format")?
+        .map(|name| Format::named(&name))
+        .transpose()
 }
 
 fn attribute(call: &Call<'_, '_>, argument: &'static str) -> Result<Attribute> {
@@ -74,16 +92,30 @@ fn read_options(call: &Call<'_, '_>) -> Result<ReadOptions> {
 }
 
 fn warn(call: &mut Call<'_, '_>, warnings: Vec<Error>) -> Result<()> {
-    warnings.into_iter().try_for_each(|warning| call.machine.report(Event::Warning(warning.at(call.place))))
+    for warning in warnings {
+        call.machine.report(Event::Warning(warning.at(call.place)))?;
+    }
+    Ok(())
 }
 
 fn read_graphs(call: &mut Call<'_, '_>) -> Result<Value> {
-    let (path, options, context) = (call.path("path")?, read_options(call)?, call.machine.context.clone());
+    let path = call.path("path")?;
+    let options = read_options(call)?;
+    let context = call.machine.context.clone();
     let name = format!("read_graphs({})", quoted(&call.get::<Arc<str>>("path")?));
     let is_input = path == Path::new("-");
     let open = move || {
-        let name = if is_input { "standard input".into() } else { path.to_string_lossy() };
-        Boards::open(&name, context.open(&path).map_err(|error| error.about("path"))?, &options, context.budget())
+        let name = if is_input {
+            "standard input".into()
+        } else {
+            path.to_string_lossy()
+        };
+        Boards::open(
+            &name,
+            context.open(&path).map_err(|error| error.about("path"))?,
+            &options,
+            context.budget(),
+        )
     };
     let (boards, warnings) = open()?;
     warn(call, warnings)?;

@@ -16,13 +16,19 @@ pub static BUILTINS: &[Builtin] = &[
         ("print vertices(graph { b -- a; 7 })", "[\"b\", \"a\", 7]"),
         |call| Value::list_of(board(call)?.graph.labels()),
     ),
-    builtin("edges(g)", "The edges in order, each as a pair.", ("print edges(path(3))", "[(0, 1), (1, 2)]"), |call| {
-        list_edges(call, &board(call)?.graph, std::iter::repeat(None))
-    }),
+    builtin(
+        "edges(g)",
+        "The edges in order, each as a pair.",
+        ("print edges(path(3))", "[(0, 1), (1, 2)]"),
+        |call| list_edges(call, &board(call)?.graph, std::iter::repeat(None)),
+    ),
     builtin(
         "edge_names(g)",
         "The edges in order, each as its ends and its number among the edges parallel to it. Such a name goes wherever a pair names an edge.",
-        ("print edge_names(graph { 0 -- 1 -- 2; 0 -- 1 })", "[(0, 1, 1), (1, 2, 1), (0, 1, 2)]"),
+        (
+            "print edge_names(graph { 0 -- 1 -- 2; 0 -- 1 })",
+            "[(0, 1, 1), (1, 2, 1), (0, 1, 2)]",
+        ),
         |call| {
             let graph = &board(call)?.graph;
             list_edges(call, graph, graph.copy_numbers().map(Some))
@@ -40,7 +46,10 @@ pub static BUILTINS: &[Builtin] = &[
     builtin(
         "components(g)",
         "The connected components, as a list of graphs. The direction of arcs is ignored.",
-        ("print components(graph { a -- b; c[2] })", "[graph { a -- b }, graph { c[2] }]"),
+        (
+            "print components(graph { a -- b; c[2] })",
+            "[graph { a -- b }, graph { c[2] }]",
+        ),
         |call| Value::list_of(board(call)?.components()),
     ),
     builtin(
@@ -70,9 +79,15 @@ pub static BUILTINS: &[Builtin] = &[
         "The board without these vertices and their edges.",
         ("print remove_vertices(path(4), [1])", "graph { 0; 2 -- 3 }"),
         |call| {
-            let (board, labels) = (board(call)?, call.list::<Label>("vs")?);
-            let vertices = labels.iter().map(|label| board.graph.vertex(label)).collect::<Result<Vec<_>>>();
-            Ok(board.remove_vertices(&vertices.map_err(|error| error.about("vs"))?).into())
+            let board = board(call)?;
+            let labels = call.list::<Label>("vs")?;
+            let vertices = labels
+                .iter()
+                .map(|label| board.graph.vertex(label))
+                .collect::<Result<Vec<_>>>();
+            Ok(board
+                .remove_vertices(&vertices.map_err(|error| error.about("vs"))?)
+                .into())
         },
     ),
     builtin(
@@ -80,8 +95,12 @@ pub static BUILTINS: &[Builtin] = &[
         "The board without these edges. Of parallel edges, a pair removes one, and only if they hold the same.",
         ("print remove_edges(cycle(3), [(0, 2)])", "graph { 0 -- 1 -- 2 }"),
         |call| {
-            let (board, edges) = (board(call)?, call.list::<Value>("es")?);
-            let names = edges.iter().map(|edge| edge_name(&board.graph, edge)).collect::<Result<Vec<_>>>();
+            let board = board(call)?;
+            let edges = call.list::<Value>("es")?;
+            let names = edges
+                .iter()
+                .map(|edge| edge_name(&board.graph, edge))
+                .collect::<Result<Vec<_>>>();
             let rest = names.and_then(|names| board.remove_edges(&names, |a, b| held_or_one(a) == held_or_one(b)));
             Ok(rest.map_err(|error| error.about("es"))?.into())
         },
@@ -125,13 +144,19 @@ pub static BUILTINS: &[Builtin] = &[
     builtin(
         "cartesian_product(g, h)",
         "A vertex `(u, v)` for each pair. Along an edge, one half of the pair moves.",
-        ("print is_isomorphic(cartesian_product(path(2), path(3)), grid(2, 3))", "true"),
+        (
+            "print is_isomorphic(cartesian_product(path(2), path(3)), grid(2, 3))",
+            "true",
+        ),
         |call| combine(call, |g, h, budget| g.product(h, Product::Cartesian, budget)),
     ),
     builtin(
         "tensor_product(g, h)",
         "A vertex `(u, v)` for each pair. Along an edge, both halves move.",
-        ("print is_isomorphic(tensor_product(path(2), cycle(3)), cycle(6))", "true"),
+        (
+            "print is_isomorphic(tensor_product(path(2), cycle(3)), cycle(6))",
+            "true",
+        ),
         |call| combine(call, |g, h, budget| g.product(h, Product::Tensor, budget)),
     ),
     builtin(
@@ -168,14 +193,21 @@ pub static BUILTINS: &[Builtin] = &[
     builtin(
         "canonical(g)",
         "The board renumbered from 0, so that isomorphic boards become identical. Brackets and the start count.",
-        ("print canonical(graph { a -- b[2] }) == canonical(graph { x[2] -- y })", "true"),
+        (
+            "print canonical(graph { a -- b[2] }) == canonical(graph { x[2] -- y })",
+            "true",
+        ),
         |call| Ok(board(call)?.canonical(&Held::cmp, call.budget())?.into()),
     ),
     builtin(
         "is_isomorphic(g, h)",
         "Whether renaming vertices turns one board into the other. Brackets and the start count.",
         ("print is_isomorphic(complement(cycle(5)), cycle(5))", "true"),
-        |call| Ok(board(call)?.is_isomorphic(&*call.get::<Arc<Board<Held>>>("h")?, &Held::cmp, call.budget())?.into()),
+        |call| {
+            Ok(board(call)?
+                .is_isomorphic(&*call.get::<Arc<Board<Held>>>("h")?, &Held::cmp, call.budget())?
+                .into())
+        },
     ),
 ];
 
@@ -189,10 +221,17 @@ fn vertex(call: &Call<'_, '_>, graph: &Graph) -> Result<usize> {
 
 fn list_edges(call: &Call<'_, '_>, graph: &Graph, copies: impl Iterator<Item = Option<usize>>) -> Result<Value> {
     // An edge takes the room of about six values.
-    call.budget().afford(graph.edge_count().saturating_mul(6 * size_of::<Value>()))?;
+    call.budget()
+        .afford(graph.edge_count().saturating_mul(6 * size_of::<Value>()))?;
     let name = |((tail, head), copy): (_, Option<usize>)| {
         call.budget().check()?;
-        Value::tuple([tail, head].map(|end| graph.label(end).into()).into_iter().chain(copy.map(Value::from)).collect())
+        Value::tuple(
+            [tail, head]
+                .map(|end| graph.label(end).into())
+                .into_iter()
+                .chain(copy.map(Value::from))
+                .collect(),
+        )
     };
     Value::list(graph.edges().zip(copies).map(name).collect::<Result<_>>()?)
 }
@@ -213,16 +252,22 @@ fn spread_over(
     graph: &Graph,
     on_edges: bool,
 ) -> Result<Vec<(usize, Value)>> {
-    let (sites, one, many) =
-        if on_edges { (graph.edge_count(), "edge", "edges") } else { (graph.vertex_count(), "vertex", "vertices") };
+    let (sites, one, many) = if on_edges {
+        (graph.edge_count(), "edge", "edges")
+    } else {
+        (graph.vertex_count(), "vertex", "vertices")
+    };
     let label = |vertex: usize| Value::from(graph.label(vertex));
     let argument: Value = call.get(name)?;
     match &argument {
         Value::Map(entries) => {
             let mut given = Vec::new();
             for (key, item) in entries.iter() {
-                let sites =
-                    if on_edges { graph.edges_named(edge_name(graph, key)?)? } else { vec![graph.vertex(&key.to()?)?] };
+                let sites = if on_edges {
+                    graph.edges_named(edge_name(graph, key)?)?
+                } else {
+                    vec![graph.vertex(&key.to()?)?]
+                };
                 given.extend(sites.into_iter().map(|site| (site, item.clone())));
             }
             Ok(given)
@@ -261,15 +306,20 @@ fn relabel(call: &mut Call<'_, '_>) -> Result<Value> {
     }
     if let Some(shared) = labels.iter().duplicates().next() {
         return Err(
-            Error::mistake(format!("two vertices would both be {}", Value::from(shared).brief(60))).about("labels")
+            Error::mistake(format!("two vertices would both be {}", Value::from(shared).brief(60))).about("labels"),
         );
     }
     let graph = Arc::new(Graph::new(board.graph.is_directed(), labels, board.graph.edges()));
-    Ok(Board { graph, ..Board::clone(&board) }.into())
+    Ok(Board {
+        graph,
+        ..Board::clone(&board)
+    }
+    .into())
 }
 
 fn automorphisms(call: &mut Call<'_, '_>) -> Result<Value> {
-    let (board, budget) = (board(call)?, call.budget().clone());
+    let board = board(call)?;
+    let budget = call.budget().clone();
     let (symmetry, _) = board.symmetry(&Held::cmp, &budget)?;
     Ok(Value::lazy("automorphisms(…)", move || {
         let graph = board.graph.clone();
@@ -277,7 +327,12 @@ fn automorphisms(call: &mut Call<'_, '_>) -> Result<Value> {
             let images = images.into_iter().map(|image| graph.label(image as usize).into());
             Value::map(graph.labels().map(Value::from).zip(images).collect())
         };
-        Ok(Box::new(symmetry.clone().automorphisms(&budget).map(move |images| as_map(images?))))
+        Ok(Box::new(
+            symmetry
+                .clone()
+                .automorphisms(&budget)
+                .map(move |images| as_map(images?)),
+        ))
     }))
 }
 
@@ -294,7 +349,11 @@ pub fn held_on_edge(graph: &Graph, edge: &Value, held: impl Fn(usize) -> Value) 
     let name = edge_name(graph, edge)?;
     let mut all: Vec<Value> = graph.edges_named(name)?.into_iter().map(held).collect();
     all.dedup();
-    if all.len() == 1 { Ok(all.remove(0)) } else { Err(name.ambiguous(graph)) }
+    if all.len() == 1 {
+        Ok(all.remove(0))
+    } else {
+        Err(name.ambiguous(graph))
+    }
 }
 
 pub fn held_or_one(held: Option<&Held>) -> Value {

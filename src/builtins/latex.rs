@@ -12,7 +12,10 @@ use crate::solve::Solver;
 use itertools::Itertools;
 
 pub fn latex(value: &Value, solver: &Solver) -> Result<String> {
-    let mut writer = Writer { text: String::new(), solver };
+    let mut writer = Writer {
+        text: String::new(),
+        solver,
+    };
     writer.value(value)?;
     Ok(writer.text)
 }
@@ -46,8 +49,11 @@ impl Writer<'_> {
             Value::Map(entries) => self.series(r"\{", entries.iter(), Self::entry, r"\}"),
             Value::Problem(problem) if let Some(formula) = problem.downcast() => self.push(&quantified(formula)),
             _ if value.is_game() => self.position(&value.to()?),
-            _ => Err(expected("a number, a game, an outcome, a formula or a collection of those", value)
-                .with_advice("`draw … to \"file.tex\"` writes a board for a paper")),
+            _ => Err(expected(
+                "a number, a game, an outcome, a formula or a collection of those",
+                value,
+            )
+            .with_advice("`draw … to \"file.tex\"` writes a board for a paper")),
         }
     }
 
@@ -59,7 +65,8 @@ impl Writer<'_> {
 
     /// A form is kept as it was written, and any other position stands for its value.
     fn position(&mut self, position: &Position) -> Result<()> {
-        let (inside, budget) = (Misere::inside(position), self.solver.budget());
+        let inside = Misere::inside(position);
+        let budget = self.solver.budget();
         match (inside.downcast::<Literal>(), inside.downcast::<Named>()) {
             (Some(form), _) if form.has_one_side() => {
                 self.series(r"\{", form.side(Player::Left).iter(), Self::position, r"\}")
@@ -95,9 +102,12 @@ fn quantified(formula: &Formula) -> String {
         |(word, numbers): (&str, Vec<u32>)| format!(r"\{word} {}\; ", numbers.into_iter().map(variable).join(", "));
     let literal =
         |&literal: &i32| if literal < 0 { r"\lnot " } else { "" }.to_owned() + &variable(literal.unsigned_abs());
-    let clause = |literals: &Vec<i32>| match literals.is_empty() {
-        true => r"\bot".to_owned(),
-        false => format!("({})", literals.iter().map(literal).join(r" \lor ")),
+    let clause = |literals: &Vec<i32>| {
+        if literals.is_empty() {
+            r"\bot".to_owned()
+        } else {
+            format!("({})", literals.iter().map(literal).join(r" \lor "))
+        }
     };
     let clauses = formula.clauses().iter().map(clause).join(r" \land ");
     formula.blocks().map(block).join("") + if clauses.is_empty() { r"\top" } else { &clauses }

@@ -10,34 +10,57 @@ use itertools::Itertools;
 use std::sync::Arc;
 
 pub static BUILTINS: &[Builtin] = &[
-    builtin("len(items)", "How many items a sequence or map has, or letters a string.", ("print len(0..<5)", "5"), len),
-    builtin("list(items)", "The items of any sequence, as a list.", ("print list(\"ab\")", "[\"a\", \"b\"]"), |call| {
-        Value::list(call.list("items")?)
-    }),
+    builtin(
+        "len(items)",
+        "How many items a sequence or map has, or letters a string.",
+        ("print len(0..<5)", "5"),
+        len,
+    ),
+    builtin(
+        "list(items)",
+        "The items of any sequence, as a list.",
+        ("print list(\"ab\")", "[\"a\", \"b\"]"),
+        |call| Value::list(call.list("items")?),
+    ),
     builtin(
         "set(items: none)",
         "The items of any sequence, as a set.",
         ("print set([2, 1, 2]), set()", "{1, 2} set()"),
         |call| Value::set(call.list("items")?),
     ),
-    builtin("all(items)", "Whether every item is true.", ("print all(n < 3 for n in 1..2)", "true"), |call| {
-        Ok((!finds(call, false)?).into())
-    }),
-    builtin("any(items)", "Whether some item is true.", ("print any([false, true])", "true"), |call| {
-        Ok(finds(call, true)?.into())
-    }),
+    builtin(
+        "all(items)",
+        "Whether every item is true.",
+        ("print all(n < 3 for n in 1..2)", "true"),
+        |call| Ok((!finds(call, false)?).into()),
+    ),
+    builtin(
+        "any(items)",
+        "Whether some item is true.",
+        ("print any([false, true])", "true"),
+        |call| Ok(finds(call, true)?.into()),
+    ),
     builtin(
         "sort(items, by: none)",
         "The items in order, or in the order of `by(item)`. Equal ones keep their places.",
-        ("print sort([3, 1, 2]), sort([3, 1, 2], by: n => -n)", "[1, 2, 3] [3, 2, 1]"),
+        (
+            "print sort([3, 1, 2]), sort([3, 1, 2], by: n => -n)",
+            "[1, 2, 3] [3, 2, 1]",
+        ),
         sort,
     ),
-    builtin("reverse(items)", "The items, last first.", ("print reverse(1..3)", "[3, 2, 1]"), |call| {
-        Value::list_of(call.list::<Value>("items")?.into_iter().rev())
-    }),
-    builtin("unique(items)", "The items without repeats.", ("print unique([2, 1, 2])", "[2, 1]"), |call| {
-        Value::list(counts(call)?.into_keys().collect())
-    }),
+    builtin(
+        "reverse(items)",
+        "The items, last first.",
+        ("print reverse(1..3)", "[3, 2, 1]"),
+        |call| Value::list_of(call.list::<Value>("items")?.into_iter().rev()),
+    ),
+    builtin(
+        "unique(items)",
+        "The items without repeats.",
+        ("print unique([2, 1, 2])", "[2, 1]"),
+        |call| Value::list(counts(call)?.into_keys().collect()),
+    ),
     builtin(
         "tally(items)",
         "A map from each item to how often it occurs.",
@@ -78,8 +101,11 @@ pub static BUILTINS: &[Builtin] = &[
         "Pairs of an index and its item.",
         ("print enumerate([N, P])", "[(0, N), (1, P)]"),
         |call| {
-            let pairs =
-                call.list("items")?.into_iter().enumerate().map(|(index, item)| Value::tuple(vec![index.into(), item]));
+            let pairs = call
+                .list("items")?
+                .into_iter()
+                .enumerate()
+                .map(|(index, item)| Value::tuple(vec![index.into(), item]));
             Value::list(pairs.try_collect()?)
         },
     ),
@@ -120,17 +146,31 @@ pub static BUILTINS: &[Builtin] = &[
         ("print permutations(1..3, size: 2)[..2]", "[[1, 2], [1, 3], [2, 1]]"),
         permutations,
     ),
-    builtin("keys(map)", "The keys of a map.", ("print keys({a: 1})", "[\"a\"]"), |call| {
-        Value::list_of(entries(call)?.keys().cloned())
-    }),
-    builtin("values(map)", "The values of a map.", ("print values({a: 1})", "[1]"), |call| {
-        Value::list_of(entries(call)?.values().cloned())
-    }),
-    builtin("items(map)", "The pairs of a map's keys and values.", ("print items({a: 1})", "[(\"a\", 1)]"), |call| {
-        Value::list(
-            entries(call)?.iter().map(|(key, value)| Value::tuple(vec![key.clone(), value.clone()])).try_collect()?,
-        )
-    }),
+    builtin(
+        "keys(map)",
+        "The keys of a map.",
+        ("print keys({a: 1})", "[\"a\"]"),
+        |call| Value::list_of(entries(call)?.keys().cloned()),
+    ),
+    builtin(
+        "values(map)",
+        "The values of a map.",
+        ("print values({a: 1})", "[1]"),
+        |call| Value::list_of(entries(call)?.values().cloned()),
+    ),
+    builtin(
+        "items(map)",
+        "The pairs of a map's keys and values.",
+        ("print items({a: 1})", "[(\"a\", 1)]"),
+        |call| {
+            Value::list(
+                entries(call)?
+                    .iter()
+                    .map(|(key, value)| Value::tuple(vec![key.clone(), value.clone()]))
+                    .try_collect()?,
+            )
+        },
+    ),
 ];
 
 fn len(call: &mut Call<'_, '_>) -> Result<Value> {
@@ -149,9 +189,13 @@ fn len(call: &mut Call<'_, '_>) -> Result<Value> {
 
 /// Shows `visit` the argument `items`, until it says to stop. The result is whether it did.
 fn until(call: &mut Call<'_, '_>, mut visit: impl FnMut(Value) -> Result<bool>) -> Result<bool> {
-    let flow = call
-        .machine
-        .each(&call.get("items")?, &mut |_, item| Ok(if visit(item)? { Flow::Break(()) } else { Flow::Continue(()) }));
+    let flow = call.machine.each(&call.get("items")?, &mut |_, item| {
+        Ok(if visit(item)? {
+            Flow::Break(())
+        } else {
+            Flow::Continue(())
+        })
+    });
     Ok(flow.map_err(|error| error.about("items"))?.is_break())
 }
 
@@ -171,7 +215,8 @@ fn counts(call: &mut Call<'_, '_>) -> Result<Entries> {
 }
 
 fn take(call: &mut Call<'_, '_>) -> Result<Value> {
-    let (wanted, mut taken) = (call.get::<usize>("n")?, Vec::new());
+    let wanted = call.get::<usize>("n")?;
+    let mut taken = Vec::new();
     if wanted > 0 {
         until(call, |item| {
             taken.push(item);
@@ -192,10 +237,15 @@ fn slice(call: &mut Call<'_, '_>) -> Result<Value> {
     let length = items.known_length().unwrap_or_default();
     let bound = |name, past: u8| -> Result<Option<IBig>> {
         let from_start = |index: IBig| if index < IBig::ZERO { index + &length } else { index };
-        Ok(call.optional(name)?.map(|index| (from_start(index) + past).clamp(IBig::ZERO, length.clone())))
+        Ok(call
+            .optional(name)?
+            .map(|index| (from_start(index) + past).clamp(IBig::ZERO, length.clone())))
     };
     let start = bound("from", 0)?.unwrap_or_default();
-    let end = bound("until", 0)?.into_iter().chain(bound("through", 1)?).fold(length.clone(), IBig::min);
+    let end = bound("until", 0)?
+        .into_iter()
+        .chain(bound("through", 1)?)
+        .fold(length.clone(), IBig::min);
     match &items {
         Value::Range(range) => Value::range(&range.start + start..&range.start + end),
         _ => call.machine.index(&items, &Value::range(start..end)?, call.place),
@@ -207,8 +257,10 @@ fn sort(call: &mut Call<'_, '_>) -> Result<Value> {
     if call.optional::<Value>("by")?.is_none() {
         return Value::list(sorted(items, |item| item));
     }
-    let keyed: Vec<_> =
-        items.into_iter().map(|item| Ok((call.apply("by", [item.clone()])?, item))).collect::<Result<_>>()?;
+    let keyed: Vec<_> = items
+        .into_iter()
+        .map(|item| Ok((call.apply("by", [item.clone()])?, item)))
+        .collect::<Result<_>>()?;
     Value::list_of(sorted(keyed, |(key, _)| key).into_iter().map(|(_, item)| item))
 }
 
@@ -222,36 +274,59 @@ fn sorted<T>(mut items: Vec<T>, key: impl Fn(&T) -> &Value) -> Vec<T> {
 }
 
 fn fold(call: &mut Call<'_, '_>) -> Result<Value> {
-    let (items, mut result, step) = (call.take("items"), call.take("start"), call.take("step"));
+    let items = call.take("items");
+    let mut result = call.take("start");
+    let step = call.take("step");
     if !step.is_callable() {
         return Err(expected("a function", &step).about("step"));
     }
     let place = call.place;
     let folded = call.machine.for_each(&items, |machine, item| {
-        result = machine.call(&step, [std::mem::take(&mut result), item], place).map_err(|error| error.at(place))?;
+        result = machine
+            .call(&step, [std::mem::take(&mut result), item], place)
+            .map_err(|error| error.at(place))?;
         Ok(())
     });
     folded.map(|()| result).map_err(|error| error.about("items"))
 }
 
 fn zip(call: &mut Call<'_, '_>) -> Result<Value> {
-    let lists: Vec<Vec<Value>> = call.rest().to_vec().iter().map(|list| call.machine.collect(list)).try_collect()?;
+    let lists: Vec<Vec<Value>> = call
+        .rest()
+        .to_vec()
+        .iter()
+        .map(|list| call.machine.collect(list))
+        .try_collect()?;
     let row = |index: usize| {
-        call.budget().check().and_then(|()| Value::tuple(lists.iter().map(|list| list[index].clone()).collect()))
+        call.budget()
+            .check()
+            .and_then(|()| Value::tuple(lists.iter().map(|list| list[index].clone()).collect()))
     };
-    Value::list((0..lists.iter().map(Vec::len).min().unwrap_or(0)).map(row).try_collect()?)
+    Value::list(
+        (0..lists.iter().map(Vec::len).min().unwrap_or(0))
+            .map(row)
+            .try_collect()?,
+    )
 }
 
 fn replace(call: &mut Call<'_, '_>) -> Result<Value> {
     let mut whole = call.take("items");
     if let (Value::Text(text), Some(Value::Text(old))) = (&whole, call.given("key")) {
         let new: Arc<str> = call.get("value")?;
-        let most = text.matches(&**old).count().saturating_mul(new.len()).saturating_add(text.len());
+        let most = text
+            .matches(&**old)
+            .count()
+            .saturating_mul(new.len())
+            .saturating_add(text.len());
         call.budget().afford(limits::TEXT_BYTES.admit(most)?)?;
         return Ok(text.replace(&**old, &new).into());
     }
     if !matches!(whole, Value::Map(_) | Value::List(_) | Value::Tuple(_)) {
-        whole = call.machine.collect(&whole).and_then(Value::list).map_err(|error| error.about("items"))?;
+        whole = call
+            .machine
+            .collect(&whole)
+            .and_then(Value::list)
+            .map_err(|error| error.about("items"))?;
     }
     let value = call.take("value");
     match &mut whole {
@@ -266,23 +341,42 @@ fn replace(call: &mut Call<'_, '_>) -> Result<Value> {
 }
 
 fn subsets(call: &mut Call<'_, '_>) -> Result<Value> {
-    let (items, size) = (call.list::<Value>("items")?, call.optional::<usize>("size")?);
-    let part = if let Some(Value::Set(_)) = call.given("items") { Value::set } else { Value::list };
+    let items = call.list::<Value>("items")?;
+    let size = call.optional::<usize>("size")?;
+    let part = if let Some(Value::Set(_)) = call.given("items") {
+        Value::set
+    } else {
+        Value::list
+    };
     let shown = part(items.clone())?.script(call.budget())?;
-    let name = format!("subsets({shown}{})", size.map_or(String::new(), |size| format!(", size: {size}")));
+    let name = format!(
+        "subsets({shown}{})",
+        size.map_or(String::new(), |size| format!(", size: {size}"))
+    );
     let sizes = size.unwrap_or(0)..=size.unwrap_or(usize::MAX).min(items.len());
     Ok(Value::lazy(name, move || {
         let items = items.clone();
-        Ok(Box::new(sizes.clone().flat_map(move |size| items.clone().into_iter().combinations(size)).map(part)))
+        Ok(Box::new(
+            sizes
+                .clone()
+                .flat_map(move |size| items.clone().into_iter().combinations(size))
+                .map(part),
+        ))
     }))
 }
 
 fn permutations(call: &mut Call<'_, '_>) -> Result<Value> {
-    let (items, size) = (call.list::<Value>("items")?, call.optional::<usize>("size")?);
+    let items = call.list::<Value>("items")?;
+    let size = call.optional::<usize>("size")?;
     let shown = Value::list(items.clone())?.script(call.budget())?;
-    let name = format!("permutations({shown}{})", size.map_or(String::new(), |size| format!(", size: {size}")));
+    let name = format!(
+        "permutations({shown}{})",
+        size.map_or(String::new(), |size| format!(", size: {size}"))
+    );
     let size = size.unwrap_or(items.len()).min(items.len() + 1);
-    Ok(Value::lazy(name, move || Ok(Box::new(items.clone().into_iter().permutations(size).map(Value::list)))))
+    Ok(Value::lazy(name, move || {
+        Ok(Box::new(items.clone().into_iter().permutations(size).map(Value::list)))
+    }))
 }
 
 fn entries(call: &Call<'_, '_>) -> Result<Arc<Nested<Entries>>> {

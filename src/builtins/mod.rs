@@ -80,10 +80,20 @@ type Constant = (&'static str, &'static str, fn() -> Value);
 
 pub const CONSTANTS: &[Constant] = &[
     ("N", "The outcome in which the next player wins.", || Outcome::N.into()),
-    ("P", "The outcome in which the previous player wins.", || Outcome::P.into()),
-    ("L", "The outcome in which Left wins, or the player Left.", || Outcome::L.into()),
-    ("R", "The outcome in which Right wins, or the player Right.", || Outcome::R.into()),
-    ("D", "The outcome of a game that is drawn, or the `winner` of one.", || Outcome::D.into()),
+    ("P", "The outcome in which the previous player wins.", || {
+        Outcome::P.into()
+    }),
+    ("L", "The outcome in which Left wins, or the player Left.", || {
+        Outcome::L.into()
+    }),
+    ("R", "The outcome in which Right wins, or the player Right.", || {
+        Outcome::R.into()
+    }),
+    (
+        "D",
+        "The outcome of a game that is drawn, or the `winner` of one.",
+        || Outcome::D.into(),
+    ),
     ("up", "The game `{0 | *}`.", || Canonical::up().into()),
     ("down", "The game `{* | 0}`.", || Canonical::down().into()),
 ];
@@ -126,12 +136,22 @@ pub fn all() -> impl Iterator<Item = &'static Builtin> {
 }
 
 pub fn names() -> impl Iterator<Item = &'static str> {
-    all().map(Builtin::name).chain(CONSTANTS.iter().map(|constant| constant.0))
+    all()
+        .map(Builtin::name)
+        .chain(CONSTANTS.iter().map(|constant| constant.0))
 }
 
 pub fn find(name: &str) -> Option<Value> {
     static BY_NAME: LazyLock<FxHashMap<&str, &Builtin>> =
         LazyLock::new(|| all().map(|builtin| (builtin.name(), builtin)).collect());
-    let constant = || CONSTANTS.iter().find(|constant| constant.0 == name).map(|constant| constant.2());
-    BY_NAME.get(name).map(|builtin| Value::Builtin(builtin)).or_else(constant)
+    let constant = || {
+        CONSTANTS
+            .iter()
+            .find(|constant| constant.0 == name)
+            .map(|constant| constant.2())
+    };
+    BY_NAME
+        .get(name)
+        .map(|builtin| Value::Builtin(builtin))
+        .or_else(constant)
 }

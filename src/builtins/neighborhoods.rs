@@ -13,7 +13,10 @@ pub static BUILTINS: &[Builtin] = &[
     builtin(
         "neighbors(g, v)",
         "The list of the vertices that an edge leads to from `v`. For a set, the set of those next to some member.",
-        ("print neighbors(digraph { a -> b -> c }, \"b\"), neighbors(path(5), {0, 1})", "[\"c\"] {0, 1, 2}"),
+        (
+            "print neighbors(digraph { a -> b -> c }, \"b\"), neighbors(path(5), {0, 1})",
+            "[\"c\"] {0, 1, 2}",
+        ),
         |call| neighbors_in(call, &*graph(call)?),
     ),
     builtin(
@@ -45,11 +48,19 @@ pub static BUILTINS: &[Builtin] = &[
     builtin(
         "distance(g, u, v)",
         "The fewest steps from `u` to `v`, or `none` if there is no way.",
-        ("print distance(cycle(7), 0, 5), distance(digraph { 0 -> 1 }, 1, 0)", "2 none"),
+        (
+            "print distance(cycle(7), 0, 5), distance(digraph { 0 -> 1 }, 1, 0)",
+            "2 none",
+        ),
         |call| {
             let graph = graph(call)?;
-            let (from, to) = (vertex(call, &graph, "u")?, vertex(call, &graph, "v")?);
-            Ok(graph.breadth_first(&[from], |_| true).find(|step| step.0 == to).map(|step| step.1).into())
+            let from = vertex(call, &graph, "u")?;
+            let to = vertex(call, &graph, "v")?;
+            Ok(graph
+                .breadth_first(&[from], |_| true)
+                .find(|step| step.0 == to)
+                .map(|step| step.1)
+                .into())
         },
     ),
     builtin(
@@ -96,25 +107,34 @@ fn vertices(call: &mut Call<'_, '_>, graph: &Graph, name: &'static str) -> Resul
 fn members(call: &mut Call<'_, '_>, graph: &Graph, name: &'static str) -> Result<Vec<usize>> {
     let mut found = Vec::new();
     let find = |_: &mut _, member: Value| graph.vertex(&member.to()?).map(|vertex| found.push(vertex));
-    call.machine.for_each(&call.get(name)?, find).map_err(|error| error.about(name))?;
+    call.machine
+        .for_each(&call.get(name)?, find)
+        .map_err(|error| error.about(name))?;
     Ok(found)
 }
 
 /// For each vertex, whether it is among the items of an argument.
 pub(super) fn marked(call: &mut Call<'_, '_>, graph: &Graph, name: &'static str) -> Result<Vec<bool>> {
     let mut marks = vec![false; graph.vertex_count()];
-    members(call, graph, name)?.into_iter().for_each(|vertex| marks[vertex] = true);
+    for vertex in members(call, graph, name)? {
+        marks[vertex] = true;
+    }
     Ok(marks)
 }
 
 fn next_to(graph: &Graph, from: &[usize]) -> impl Iterator<Item = usize> {
-    from.iter().flat_map(|&vertex| graph.leaving(vertex)).map(|edge| edge.to())
+    from.iter()
+        .flat_map(|&vertex| graph.leaving(vertex))
+        .map(|edge| edge.to())
 }
 
 fn set_of(graph: &Graph, vertices: impl Iterator<Item = usize>) -> Result<Value> {
     let mut vertices: SmallVec<[usize; 32]> = vertices.collect();
     // Labels other than integers are dear to make and to compare, so repeats go first.
-    if vertices.first().is_some_and(|&first| !matches!(graph.label(first), Label::Int(_))) {
+    if vertices
+        .first()
+        .is_some_and(|&first| !matches!(graph.label(first), Label::Int(_)))
+    {
         vertices.sort_unstable();
         vertices.dedup();
     }
@@ -125,14 +145,25 @@ fn neighbors_in(call: &mut Call<'_, '_>, graph: &Graph) -> Result<Value> {
     if let Some(Value::Set(_)) = call.given("v") {
         return set_of(graph, next_to(graph, &members(call, graph, "v")?));
     }
-    Value::list_of(graph.neighbors(vertex(call, graph, "v")?).into_iter().map(|other| graph.label(other)))
+    Value::list_of(
+        graph
+            .neighbors(vertex(call, graph, "v")?)
+            .into_iter()
+            .map(|other| graph.label(other)),
+    )
 }
 
 fn reachable(call: &mut Call<'_, '_>) -> Result<Value> {
     let graph = graph(call)?;
     let from = vertices(call, &graph, "from")?;
-    let within = call.optional::<Value>("within")?.map(|_| marked(call, &graph, "within")).transpose()?;
-    let along = call.optional::<Value>("along")?.map(|_| marked_edges(call, &graph)).transpose()?;
+    let within = call
+        .optional::<Value>("within")?
+        .map(|_| marked(call, &graph, "within"))
+        .transpose()?;
+    let along = call
+        .optional::<Value>("along")?
+        .map(|_| marked_edges(call, &graph))
+        .transpose()?;
     let allows = |marks: &Option<Vec<bool>>, site: usize| marks.as_ref().is_none_or(|marks| marks[site]);
     let steps = graph.breadth_first(&from, |edge| allows(&within, edge.to()) && allows(&along, edge.edge()));
     set_of(&graph, steps.map(|(vertex, _)| vertex))
@@ -141,9 +172,13 @@ fn reachable(call: &mut Call<'_, '_>) -> Result<Value> {
 fn marked_edges(call: &mut Call<'_, '_>, graph: &Graph) -> Result<Vec<bool>> {
     let mut marks = vec![false; graph.edge_count()];
     let mark = |_: &mut _, edge: Value| {
-        graph.edges_named(edge_name(graph, &edge)?)?.into_iter().for_each(|edge| marks[edge] = true);
+        for edge in graph.edges_named(edge_name(graph, &edge)?)? {
+            marks[edge] = true;
+        }
         Ok(())
     };
-    call.machine.for_each(&call.get("along")?, mark).map_err(|error| error.about("along"))?;
+    call.machine
+        .for_each(&call.get("along")?, mark)
+        .map_err(|error| error.about("along"))?;
     Ok(marks)
 }

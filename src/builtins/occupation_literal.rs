@@ -18,9 +18,14 @@ fn is_next_integer((one, next): (&Value, &Value)) -> bool {
 }
 
 pub fn evaluate(machine: &mut Machine<'_>, lines: &[Line]) -> Result<Value> {
-    let (mut rules, mut start, mut lease) = (Rules::default(), None, machine.budget().lease());
+    let mut rules = Rules::default();
+    let mut start = None;
+    let mut lease = machine.budget().lease();
     // Blocks come first, so that the lines may stand in any order.
-    for line in lines.iter().sorted_by_key(|line| !matches!(line.kind, LineKind::Blocks(..))) {
+    for line in lines
+        .iter()
+        .sorted_by_key(|line| !matches!(line.kind, LineKind::Blocks(..)))
+    {
         if let LineKind::States(_) = line.kind {
             rules.listed.get_or_insert_default();
         }
@@ -30,8 +35,15 @@ pub fn evaluate(machine: &mut Machine<'_>, lines: &[Line]) -> Result<Value> {
         })?;
     }
     let start_line = lines.iter().find(|line| matches!(line.kind, LineKind::Start(_)));
-    let states_line = lines.iter().find(|line| matches!(line.kind, LineKind::States(_) | LineKind::Where(..)));
-    let blame = |error| start_line.or(states_line).into_iter().fold(error, |error: Error, line| error.at(&line.place));
+    let states_line = lines
+        .iter()
+        .find(|line| matches!(line.kind, LineKind::States(_) | LineKind::Where(..)));
+    let blame = |error| {
+        start_line
+            .or(states_line)
+            .into_iter()
+            .fold(error, |error: Error, line| error.at(&line.place))
+    };
     Ok(rules.start(start).map_err(blame)?.into())
 }
 
@@ -47,7 +59,9 @@ fn add_line(
             lease.grow(names.len() * BYTES_PER_ENTRY)?;
             for code in names {
                 let size = size.as_ref().map_or(Ok(Count::ONE), |size| machine.eval_to(size))?;
-                rules.declare(block_name(machine, code)?, size).map_err(|error| error.at(&code.place))?;
+                rules
+                    .declare(block_name(machine, code)?, size)
+                    .map_err(|error| error.at(&code.place))?;
             }
         }
         LineKind::States(sets) => {
@@ -68,7 +82,10 @@ fn add_line(
 
 fn block_name(machine: &mut Machine<'_>, code: &BlockCode) -> Result<BlockName> {
     let indices = code.indices.iter().map(|index| machine.eval_to(index)).try_collect()?;
-    Ok(BlockName { label: machine.label(&code.label)?, indices })
+    Ok(BlockName {
+        label: machine.label(&code.label)?,
+        indices,
+    })
 }
 
 fn shares(machine: &mut Machine<'_>, parts: &[Part], rules: &Rules) -> Result<Vec<Share>> {
@@ -89,7 +106,10 @@ fn shares(machine: &mut Machine<'_>, parts: &[Part], rules: &Rules) -> Result<Ve
 
 fn share(machine: &mut Machine<'_>, block: usize, amount: &Node) -> Result<Share> {
     let (least, most) = match machine.eval(amount)? {
-        Value::Range(range) => (Value::from(range.start.clone()).to()?, Value::from(&range.end - 1).to()?),
+        Value::Range(range) => (
+            Value::from(range.start.clone()).to()?,
+            Value::from(&range.end - 1).to()?,
+        ),
         // A backwards range is the empty list, and allows no amount.
         Value::List(items) if items.is_empty() => (Count::ONE, Count::ZERO),
         Value::List(items) if items.iter().tuple_windows().all(is_next_integer) => {
@@ -100,5 +120,9 @@ fn share(machine: &mut Machine<'_>, block: usize, amount: &Node) -> Result<Share
         }
         number => return Ok(Share::exactly(block, number.to()?)),
     };
-    Ok(Share { block, least, most: Some(most) })
+    Ok(Share {
+        block,
+        least,
+        most: Some(most),
+    })
 }

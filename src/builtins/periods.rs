@@ -25,7 +25,13 @@ pub static BUILTINS: &[Builtin] = &[builtin(
         "print period(octal(\"0.77\", 1))\nprint period([1, 1, 2, 3, 3, 4, 5, 5], arithmetic: true, from: 1)[\"formula\"]",
         "{period: 12, preperiod: 71, proved: true}\n(2 * n + 1) // 3",
     ),
-    |call| if call.optional("arithmetic")? == Some(true) { formula(call) } else { period(call) },
+    |call| {
+        if call.optional("arithmetic")? == Some(true) {
+            formula(call)
+        } else {
+            period(call)
+        }
+    },
 )];
 
 fn observed<T: Eq + Hash>(items: impl Iterator<Item = T>, budget: &Budget) -> Result<Option<Period>> {
@@ -36,15 +42,22 @@ fn observed<T: Eq + Hash>(items: impl Iterator<Item = T>, budget: &Budget) -> Re
 
 fn period(call: &mut Call<'_, '_>) -> Result<Value> {
     let is_proved = !call.get::<Value>("subject")?.is_sequence();
-    let found = match is_proved {
-        true => Some(
+    let found = if is_proved {
+        Some(
             crate::solve::proved_period(&call.get("subject")?, call.solver())
                 .map_err(|error| error.about("subject"))?,
-        ),
-        false => observed(call.list::<Value>("subject")?.into_iter(), call.budget())?,
+        )
+    } else {
+        observed(call.list::<Value>("subject")?.into_iter(), call.budget())?
     };
-    let Some(Period { period, preperiod }) = found else { return Ok(Value::None) };
-    Value::record([("period", period.into()), ("preperiod", preperiod.into()), ("proved", is_proved.into())])
+    let Some(Period { period, preperiod }) = found else {
+        return Ok(Value::None);
+    };
+    Value::record([
+        ("period", period.into()),
+        ("preperiod", preperiod.into()),
+        ("proved", is_proved.into()),
+    ])
 }
 
 fn formula(call: &mut Call<'_, '_>) -> Result<Value> {
@@ -62,7 +75,9 @@ fn formula(call: &mut Call<'_, '_>) -> Result<Value> {
         None => return Err(expected("a list of numbers or a heap game", &subject).about("subject")),
     };
     let steps = items.iter().tuple_windows().map(|(item, next)| next - item);
-    let Some(Period { period, preperiod }) = observed(steps, call.budget())? else { return Ok(Value::None) };
+    let Some(Period { period, preperiod }) = observed(steps, call.budget())? else {
+        return Ok(Value::None);
+    };
     let saltus = &items[preperiod + period] - &items[preperiod];
     let formula = PeriodicFormula::through(&items[preperiod..][..period], saltus, first + preperiod);
     Value::record([

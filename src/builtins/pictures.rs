@@ -21,14 +21,24 @@ pub static BUILTINS: &[Builtin] = &[
         "unsolved(position)",
         "The picture of a position without its winning moves, which takes no search.",
         ("draw unsolved(nim(3, 1))", "Nim\n  heap 1  3  |||\n  heap 2  1  |"),
-        |call| Ok(Value::Picture(picture_of(&call.get("position")?, false, call.solver())?)),
+        |call| {
+            Ok(Value::Picture(picture_of(
+                &call.get("position")?,
+                false,
+                call.solver(),
+            )?))
+        },
     ),
     builtin(
         "game_tree(position, depth: 2)",
         "A picture of every line of play to that many moves, with each position's outcome and the winning moves.",
         ("draw game_tree(*2, depth: 1)", "*2: N\n├─ ★ 0: P\n└─ *: N …"),
         |call| {
-            let tree = game_tree(&call.get("position")?, call.optional("depth")?.unwrap_or(2), call.solver());
+            let tree = game_tree(
+                &call.get("position")?,
+                call.optional("depth")?.unwrap_or(2),
+                call.solver(),
+            );
             Ok(Value::Picture(Arc::new(tree.map_err(|error| error.about("depth"))?)))
         },
     ),
@@ -43,24 +53,39 @@ pub static BUILTINS: &[Builtin] = &[
         ),
         |call| {
             let (xs, columns) = axis(call, "xs", 0)?;
-            chart(call, Figure::Plot, [Axis::default(), columns], xs.into_iter().map(|x| [x]))
+            chart(
+                call,
+                Figure::Plot,
+                [Axis::default(), columns],
+                xs.into_iter().map(|x| [x]),
+            )
         },
     ),
     builtin(
         "heat_map(f, rows, columns, title: none, timeout: none)",
         "A picture of the table of `f(row, column)`, where `f` and `timeout:` are as for `plot`.",
-        ("draw heat_map((a, b) => nim(a, b), 0..1, 0..2)", "a\\b │ 0 1 2\n────┼──────\n  0 │ 0 1 2\n  1 │ 1 0 3"),
+        (
+            "draw heat_map((a, b) => nim(a, b), 0..1, 0..2)",
+            "a\\b │ 0 1 2\n────┼──────\n  0 │ 0 1 2\n  1 │ 1 0 3",
+        ),
         |call| {
-            let ((ys, rows), (xs, columns)) = (axis(call, "rows", 0)?, axis(call, "columns", 1)?);
+            let (ys, rows) = axis(call, "rows", 0)?;
+            let (xs, columns) = axis(call, "columns", 1)?;
             limits::DRAWN_VALUES.admit(ys.len().saturating_mul(xs.len()))?;
-            chart(call, Figure::HeatMap, [rows, columns], ys.into_iter().cartesian_product(xs).map(<[Value; 2]>::from))
+            chart(
+                call,
+                Figure::HeatMap,
+                [rows, columns],
+                ys.into_iter().cartesian_product(xs).map(<[Value; 2]>::from),
+            )
         },
     ),
 ];
 
 /// The items of the argument `name`, and their axis, which is named after a parameter of `f`.
 fn axis(call: &mut Call<'_, '_>, name: &'static str, parameter: usize) -> Result<(Vec<Value>, Axis)> {
-    let (sequence, mut items) = (call.get::<Value>(name)?, Vec::new());
+    let sequence = call.get::<Value>(name)?;
+    let mut items = Vec::new();
     let listed = call.machine.for_each(&sequence, |_, item| {
         items.push(item);
         limits::DRAWN_VALUES.admit(items.len()).map(drop)
@@ -72,8 +97,17 @@ fn axis(call: &mut Call<'_, '_>, name: &'static str, parameter: usize) -> Result
         _ => None,
     };
     let name = function.and_then(|function| Some(function.parameters.get(parameter)?.to_string()));
-    let ticks = items.iter().map(|item| call.budget().check().map(|()| item.brief(TICK_LENGTH))).try_collect()?;
-    Ok((items, Axis { name: name.unwrap_or_default(), ticks }))
+    let ticks = items
+        .iter()
+        .map(|item| call.budget().check().map(|()| item.brief(TICK_LENGTH)))
+        .try_collect()?;
+    Ok((
+        items,
+        Axis {
+            name: name.unwrap_or_default(),
+            ticks,
+        },
+    ))
 }
 
 /// The number, outcome or `none` that a result of `f` stands for.
@@ -109,10 +143,16 @@ fn cells<const N: usize>(
     [rows, columns]: [Axis; 2],
     arguments: impl Iterator<Item = [Value; N]>,
 ) -> Result<Chart> {
-    let (function, place) = (call.get::<Value>("f")?, call.place);
+    let function = call.get::<Value>("f")?;
+    let place = call.place;
     let cases = Cases::new(call.machine, call.seconds("timeout")?);
     let cases = cases.keeping(call.machine, |code| code.add_value(&function), [])?;
-    let mut chart = Chart { rows, columns, cells: Vec::new(), unfinished: Vec::new() };
+    let mut chart = Chart {
+        rows,
+        columns,
+        cells: Vec::new(),
+        unfinished: Vec::new(),
+    };
     for (_, arguments) in (0..).zip(arguments).filter(|&(case, _)| cases.includes(case)) {
         let cell = cases.result(
             call.machine,
@@ -120,10 +160,16 @@ fn cells<const N: usize>(
             |machine| reading(machine.solver(), machine.call(&function, arguments.clone(), place)?).map(Some),
         );
         let cell = cell.map_err(|error| error.about("f"))?;
-        chart.unfinished.extend(cell.is_none().then_some(chart.cells.len()));
+        if cell.is_none() {
+            chart.unfinished.push(chart.cells.len());
+        }
         chart.cells.push(cell.flatten().and_then(chart_value));
     }
-    if cases.are_shared() { Err(LeftTo::OtherShards.to_error()) } else { Ok(chart) }
+    if cases.are_shared() {
+        Err(LeftTo::OtherShards.to_error())
+    } else {
+        Ok(chart)
+    }
 }
 
 fn chart<const N: usize>(
@@ -138,12 +184,19 @@ fn chart<const N: usize>(
         if chart.extremes().is_none() {
             return Err(warning);
         }
-        call.machine.report(Event::Warning(warning.with_advice("the picture shows `?` for those")))?;
+        call.machine
+            .report(Event::Warning(warning.with_advice("the picture shows `?` for those")))?;
     }
     if chart.extremes().is_none() {
         return Err(Error::mistake("there is nothing to draw, because `f` gave no value"));
     }
-    if !chart.cells.iter().flatten().map(|value| matches!(value, ChartValue::Number(..))).all_equal() {
+    if !chart
+        .cells
+        .iter()
+        .flatten()
+        .map(|value| matches!(value, ChartValue::Number(..)))
+        .all_equal()
+    {
         return Err(Error::mistake("expected only numbers or only outcomes, found both")
             .with_advice("let `f` give `outcome(…)` or `nimber(…)`")
             .about("f"));

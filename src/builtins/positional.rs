@@ -39,7 +39,9 @@ fn positional(call: &mut Call<'_, '_>, rules: PositionalRules) -> Result<Value> 
     let mut hypergraph = elements(call, &sets)?;
     for set in sets {
         let members = set.iter().map(|label| hypergraph.element(label)).try_collect();
-        members.and_then(|members| hypergraph.add_set(members, call.budget())).map_err(|error| error.about("sets"))?;
+        members
+            .and_then(|members| hypergraph.add_set(members, call.budget()))
+            .map_err(|error| error.about("sets"))?;
     }
     let mut owners = vec![None; hypergraph.order()];
     for (player, side) in [(Player::Left, "left"), (Player::Right, "right")] {
@@ -50,12 +52,22 @@ fn positional(call: &mut Call<'_, '_>, rules: PositionalRules) -> Result<Value> 
             }
         }
     }
-    Ok(Positional { rules, hypergraph: Arc::new(hypergraph), bias: bias(call)?, owners }.checked()?.into())
+    Ok(Positional {
+        rules,
+        hypergraph: Arc::new(hypergraph),
+        bias: bias(call)?,
+        owners,
+    }
+    .checked()?
+    .into())
 }
 
 /// A hypergraph with the elements that the call asks for, and no set yet.
 fn elements(call: &mut Call<'_, '_>, sets: &[Vec<Label>]) -> Result<Hypergraph> {
-    let listed = call.optional::<Value>("elements")?.map(|_| call.list::<Label>("elements")).transpose()?;
+    let listed = call
+        .optional::<Value>("elements")?
+        .map(|_| call.list::<Label>("elements"))
+        .transpose()?;
     let Some(board) = call.optional::<Arc<Board<Held>>>("board")? else {
         return match listed {
             Some(listed) => Hypergraph::on_elements(listed).map_err(|error| error.about("elements")),
@@ -70,17 +82,30 @@ fn elements(call: &mut Call<'_, '_>, sets: &[Vec<Label>]) -> Result<Hypergraph> 
     let hypergraph = Hypergraph::on_graph(Drawing { graph, is_on_edges }).map_err(|error| error.about("board"))?;
     if let Some(listed) = listed {
         let found: Result<Vec<usize>> = listed.iter().map(|label| hypergraph.element(label)).collect();
-        if !found.map_err(|error| error.about("elements"))?.into_iter().sorted_unstable().eq(0..hypergraph.order()) {
+        if !found
+            .map_err(|error| error.about("elements"))?
+            .into_iter()
+            .sorted_unstable()
+            .eq(0..hypergraph.order())
+        {
             let message = "the elements of a game on a board are all of its vertices, or all of its edges";
-            return Err(Error::mistake(message).with_advice("leave out `elements:` or `board:`").about("elements"));
+            return Err(Error::mistake(message)
+                .with_advice("leave out `elements:` or `board:`")
+                .about("elements"));
         }
     }
     Ok(hypergraph)
 }
 
 fn bias(call: &mut Call<'_, '_>) -> Result<[usize; 2]> {
-    let Some(given) = call.optional::<Value>("bias")? else { return Ok([1, 1]) };
-    let amounts = if given.is_sequence() { call.list::<usize>("bias")? } else { Vec::new() };
+    let Some(given) = call.optional::<Value>("bias")? else {
+        return Ok([1, 1]);
+    };
+    let amounts = if given.is_sequence() {
+        call.list::<usize>("bias")?
+    } else {
+        Vec::new()
+    };
     match amounts[..] {
         [left, right] if left > 0 && right > 0 => Ok([left, right]),
         _ => Err(expected("a pair of positive integers", &given)

@@ -31,9 +31,12 @@ pub static BUILTINS: &[Builtin] = &[
          (4) or three (8). A last digit in brackets repeats for ever.",
         ("print nimber(octal(\"0.77\", 12))", "4"),
         |call| {
-            let code: Arc<str> =
-                call.get("code").map_err(|error| error.with_advice("put the code in quotes: \"0.77\""))?;
-            Ok(Heaps::octal(&code, call.spread()?).map_err(|error| error.about("code"))?.into())
+            let code: Arc<str> = call
+                .get("code")
+                .map_err(|error| error.with_advice("put the code in quotes: \"0.77\""))?;
+            Ok(Heaps::octal(&code, call.spread()?)
+                .map_err(|error| error.about("code"))?
+                .into())
         },
     ),
     builtin(
@@ -66,7 +69,10 @@ pub static BUILTINS: &[Builtin] = &[
         ("print outcome(misere(nim(1, 1)))", "N"),
         |call| {
             let position: Position = call.get("position")?;
-            position.convention().require_last_move("has no misère form").map_err(|error| error.about("position"))?;
+            position
+                .convention()
+                .require_last_move("has no misère form")
+                .map_err(|error| error.about("position"))?;
             Ok(Misere::of(position).into())
         },
     ),
@@ -84,11 +90,18 @@ pub static BUILTINS: &[Builtin] = &[
 fn arguments(call: &mut Call<'_, '_>) -> Result<Value> {
     let position: Position = call.get("position")?;
     let Some((rules, key)) = ScriptedRules::of(Misere::inside(&position)) else {
-        return Err(Error::mistake("this position is not one of a ruleset that is written in ngame")
-            .with_advice("`graph_of`, `heap` and `token` look inside the built-in games")
-            .about("position"));
+        return Err(
+            Error::mistake("this position is not one of a ruleset that is written in ngame")
+                .with_advice("`graph_of`, `heap` and `token` look inside the built-in games")
+                .about("position"),
+        );
     };
-    let names = rules.closure.function.parameters.iter().map(|name| Value::Text(name.clone()));
+    let names = rules
+        .closure
+        .function
+        .parameters
+        .iter()
+        .map(|name| Value::Text(name.clone()));
     Value::map(names.zip(rules.arguments(key)).collect())
 }
 
@@ -103,8 +116,12 @@ type ColoringRules = fn(Arc<Graph>, &[usize], &[usize]) -> Result<Position>;
 fn coloring(call: &mut Call<'_, '_>, rules: ColoringRules) -> Result<Value> {
     let graph = call.get::<Arc<Board<Held>>>("board")?.graph.clone();
     let mut coloured = |side: &'static str| -> Result<Vec<usize>> {
-        call.list::<Label>(side)?.iter().map(|label| graph.vertex(label).map_err(|error| error.about(side))).collect()
+        call.list::<Label>(side)?
+            .iter()
+            .map(|label| graph.vertex(label).map_err(|error| error.about(side)))
+            .collect()
     };
-    let (left, right) = (coloured("left")?, coloured("right")?);
+    let left = coloured("left")?;
+    let right = coloured("right")?;
     Ok(rules(graph, &left, &right)?.into())
 }

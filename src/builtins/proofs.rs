@@ -35,11 +35,21 @@ fn write_proof(call: &mut Call<'_, '_>) -> Result<Value> {
     // Only the question of each answer counts here.
     let [outcome, nimber] = [Answer::Outcome([None; 2]), Answer::Nimber(Count::ZERO)];
     let [score, winner] = [Answer::Score(first, 0), Answer::Winner(first, None)];
-    let questions = [("outcome", &outcome), ("nimber", &nimber), ("score", &score), ("winner", &winner)];
+    let questions = [
+        ("outcome", &outcome),
+        ("nimber", &nimber),
+        ("score", &score),
+        ("winner", &winner),
+    ];
     let question = call.choice("of", &questions)?.unwrap_or(&outcome);
     if given.is_some() && matches!(question, Answer::Outcome(_) | Answer::Nimber(_)) {
         return Err(Error::mistake("`first:` goes with `of: \"winner\"` or `of: \"score\"`").about("first"));
     }
-    proof_files::write(call.machine.context, &call.get("position")?, &call.path("path")?, question)?;
+    proof_files::write(
+        call.machine.context,
+        &call.get("position")?,
+        &call.path("path")?,
+        question,
+    )?;
     Ok(Value::None)
 }

@@ -17,7 +17,13 @@ pub static BUILTINS: &[Builtin] = &[
         "outcome(position)",
         "Who wins: `N`, `P`, `L` or `R`, or `D` if the game is drawn whoever starts.",
         ("print outcome(nim(1, 2, 3))", "P"),
-        |call| Ok(call.solver().outcome(&call.get("position")?).map_err(|error| error.about("position"))?.into()),
+        |call| {
+            Ok(call
+                .solver()
+                .outcome(&call.get("position")?)
+                .map_err(|error| error.about("position"))?
+                .into())
+        },
     ),
     builtin(
         "winner(position, first: L)",
@@ -28,7 +34,10 @@ pub static BUILTINS: &[Builtin] = &[
     builtin(
         "score(position, first: L)",
         "In a game with points, Left's less Right's when each does their best.",
-        ("ruleset grab(n) { move grab(n - 1) scoring n if n > 0 }; print score(grab(3))", "2"),
+        (
+            "ruleset grab(n) { move grab(n - 1) scoring n if n > 0 }; print score(grab(3))",
+            "2",
+        ),
         |call| {
             Ok(call
                 .solver()
@@ -41,9 +50,14 @@ pub static BUILTINS: &[Builtin] = &[
         "game_length(position, first: \"short\")",
         "The moves in an impartial game when one player wants few and the other many. `first:` is the aim of the one \
          who starts, `\"short\"` or `\"long\"`.",
-        ("print game_length(nim(2, 3)), game_length(nim(2, 3), first: \"long\")", "3 4"),
+        (
+            "print game_length(nim(2, 3)), game_length(nim(2, 3), first: \"long\")",
+            "3 4",
+        ),
         |call| {
-            let first = call.choice("first", &[("short", Pace::Short), ("long", Pace::Long)])?.unwrap_or(Pace::Short);
+            let first = call
+                .choice("first", &[("short", Pace::Short), ("long", Pace::Long)])?
+                .unwrap_or(Pace::Short);
             Ok(call
                 .solver()
                 .game_length(&call.get("position")?, first)
@@ -73,7 +87,13 @@ pub static BUILTINS: &[Builtin] = &[
         "nimber(position)",
         "The least number that is no option's nimber, for an impartial position.",
         ("print nimber(geography(cycle(4), start: 0))", "1"),
-        |call| Ok(call.solver().nimber(&call.get("position")?).map_err(|error| error.about("position"))?.into()),
+        |call| {
+            Ok(call
+                .solver()
+                .nimber(&call.get("position")?)
+                .map_err(|error| error.about("position"))?
+                .into())
+        },
     ),
     builtin(
         "value(position)",
@@ -90,7 +110,10 @@ pub static BUILTINS: &[Builtin] = &[
     builtin(
         "moves(position, player: none)",
         "The legal moves, in words. A partisan position needs `player: L` or `player: R`.",
-        ("print moves(geography(path(3), start: 1))", "[\"go to 0\", \"go to 2\"]"),
+        (
+            "print moves(geography(path(3), start: 1))",
+            "[\"go to 0\", \"go to 2\"]",
+        ),
         |call| {
             let (position, player) = mover(call)?;
             Value::list_of(position.describe_all(player, call.budget())?)
@@ -99,10 +122,18 @@ pub static BUILTINS: &[Builtin] = &[
     builtin(
         "options(position, player: none)",
         "The positions after the legal moves, in the same order.",
-        ("print options(nim(2)), options({1 | *}, player: R)", "[nim(1), nim(0)] [*]"),
+        (
+            "print options(nim(2)), options({1 | *}, player: R)",
+            "[nim(1), nim(0)] [*]",
+        ),
         |call| {
             let (position, player) = mover(call)?;
-            Value::list_of(position.options(player, call.budget())?.into_iter().map(|(_, option)| option))
+            Value::list_of(
+                position
+                    .options(player, call.budget())?
+                    .into_iter()
+                    .map(|(_, option)| option),
+            )
         },
     ),
     builtin(
@@ -119,7 +150,10 @@ pub static BUILTINS: &[Builtin] = &[
         "after(position, move, player: none)",
         "The position after a move, or after a list of moves by both players in turn, `again` included. A move is given \
          as it prints, or in a token game as `verify` prints it: `a(1)`, or a whole line `a(1) b(2)`.",
-        ("print token(after(geography(path(3), start: 0), [\"go to 1\", \"go to 2\"]))", "2"),
+        (
+            "print token(after(geography(path(3), start: 0), [\"go to 1\", \"go to 2\"]))",
+            "2",
+        ),
         after,
     ),
     builtin(
@@ -137,7 +171,10 @@ pub static BUILTINS: &[Builtin] = &[
     builtin(
         "heap(subject, site)",
         "What a vertex holds, or an edge given as a pair, on a board or in a position. In a heap game, the heap with this index.",
-        ("print heap(graph { a[3] -[2]- b }, \"a\"), heap(graph { a[3] -[2]- b }, (\"a\", \"b\"))", "3 2"),
+        (
+            "print heap(graph { a[3] -[2]- b }, \"a\"), heap(graph { a[3] -[2]- b }, (\"a\", \"b\"))",
+            "3 2",
+        ),
         heap,
     ),
     builtin(
@@ -147,12 +184,18 @@ pub static BUILTINS: &[Builtin] = &[
             "print graph_of(after(neighboring_nim(path(2), start: 0), \"take 1 from 1\"))",
             "graph { 0 -- 1[0]; start 1 }",
         ),
-        |call| board_of(&call.get("subject")?)?.map(Value::from).ok_or_else(|| no_board(call)),
+        |call| {
+            board_of(&call.get("subject")?)?
+                .map(Value::from)
+                .ok_or_else(|| no_board(call))
+        },
     ),
 ];
 
 pub fn value(call: &Call<'_, '_>) -> Result<Canonical> {
-    call.solver().value(&call.get("position")?).map_err(|error| error.about("position"))
+    call.solver()
+        .value(&call.get("position")?)
+        .map_err(|error| error.about("position"))
 }
 
 fn first(call: &Call<'_, '_>) -> Result<Player> {
@@ -184,8 +227,13 @@ pub fn turn(call: &Call<'_, '_>) -> Result<(Position, Player)> {
 /// The same for a question about moves alone, where it does not matter who would win.
 fn mover(call: &Call<'_, '_>) -> Result<(Position, Player)> {
     let position: Position = call.get("position")?;
-    let player = call.optional("player")?.or(position.has_same_moves().then_some(Player::Left));
-    Ok((position, player.ok_or_else(|| needs_player("Left and Right have different moves here"))?))
+    let player = call
+        .optional("player")?
+        .or(position.has_same_moves().then_some(Player::Left));
+    Ok((
+        position,
+        player.ok_or_else(|| needs_player("Left and Right have different moves here"))?,
+    ))
 }
 
 fn needs_player(reason: &str) -> Error {
@@ -199,8 +247,11 @@ pub fn line_of(
     position: &Position,
     player: Player,
 ) -> Result<Vec<Arc<str>>> {
-    let line: Vec<Arc<str>> =
-        if call.get::<Value>(name)?.is_sequence() { call.list(name)? } else { vec![call.get(name)?] };
+    let line: Vec<Arc<str>> = if call.get::<Value>(name)?.is_sequence() {
+        call.list(name)?
+    } else {
+        vec![call.get(name)?]
+    };
     if let [text] = &line[..]
         && let Some(moves) = Move::split_short_line(text)
         && position.read_move(player, text, call.budget()).is_err()
@@ -213,25 +264,39 @@ pub fn line_of(
 fn after(call: &mut Call<'_, '_>) -> Result<Value> {
     let (position, player) = mover(call)?;
     let line = line_of(call, "move", &position, player)?;
-    let Some((opening, rest)) = line.split_first() else { return Ok(position.into()) };
-    Ok(position.after_line(player, opening, rest, call.budget()).map_err(|error| error.about("move"))?.into())
+    let Some((opening, rest)) = line.split_first() else {
+        return Ok(position.into());
+    };
+    Ok(position
+        .after_line(player, opening, rest, call.budget())
+        .map_err(|error| error.about("move"))?
+        .into())
 }
 
 fn positions(call: &mut Call<'_, '_>) -> Result<Value> {
-    let (root, budget) = (call.get::<Position>("position")?, call.budget().clone());
-    Ok(Value::lazy(format!("positions({})", root.script(&budget)?), move || {
-        let (mut found, budget) = (IndexSet::from([root.clone()]), budget.clone());
-        let mut reach = move |index: usize| {
-            // The options of a position are listed only once the one after it is asked for.
-            if let Some(previous) = index.checked_sub(1).and_then(|previous| found.get_index(previous)).cloned() {
-                for &player in previous.movers() {
-                    found.extend(previous.options(player, &budget)?.into_iter().map(|(_, option)| option));
+    let root = call.get::<Position>("position")?;
+    let budget = call.budget().clone();
+    Ok(Value::lazy(
+        format!("positions({})", root.script(&budget)?),
+        move || {
+            let mut found = IndexSet::from([root.clone()]);
+            let budget = budget.clone();
+            let mut reach = move |index: usize| {
+                // The options of a position are listed only once the one after it is asked for.
+                if let Some(previous) = index
+                    .checked_sub(1)
+                    .and_then(|previous| found.get_index(previous))
+                    .cloned()
+                {
+                    for &player in previous.movers() {
+                        found.extend(previous.options(player, &budget)?.into_iter().map(|(_, option)| option));
+                    }
                 }
-            }
-            Ok(found.get_index(index).cloned().map(Value::from))
-        };
-        Ok(Box::new((0..).map_while(move |index| reach(index).transpose())))
-    }))
+                Ok(found.get_index(index).cloned().map(Value::from))
+            };
+            Ok(Box::new((0..).map_while(move |index| reach(index).transpose())))
+        },
+    ))
 }
 
 /// The board of a graph, a gadget or a position, if it has one.
@@ -246,7 +311,10 @@ pub fn board_of(subject: &Value) -> Result<Option<Board<Held>>> {
     Ok(if let Some(board) = position.on_board() {
         Some(board.remaining().try_map(held)?)
     } else if let Some((rules, key)) = ScriptedRules::of(position) {
-        rules.board(key)?.map(|board| board.to().map(Arc::unwrap_or_clone)).transpose()?
+        rules
+            .board(key)?
+            .map(|board| board.to().map(Arc::unwrap_or_clone))
+            .transpose()?
     } else {
         None
     })
@@ -263,7 +331,12 @@ fn no_board(call: &Call<'_, '_>) -> Error {
 fn token(call: &mut Call<'_, '_>) -> Result<Value> {
     let subject: Value = call.get("position")?;
     let label = |graph: &Graph, token: Option<usize>| Value::from(token.map(|token| graph.label(token)));
-    if let Some(board) = subject.to::<Position>().ok().as_ref().and_then(|position| position.on_board()) {
+    if let Some(board) = subject
+        .to::<Position>()
+        .ok()
+        .as_ref()
+        .and_then(|position| position.on_board())
+    {
         return Ok(label(board.graph(), board.token()));
     }
     let board = board_of(&subject)?.ok_or_else(|| Error::mistake("this game has no token").about("position"))?;
@@ -271,12 +344,16 @@ fn token(call: &mut Call<'_, '_>) -> Result<Value> {
 }
 
 fn heap(call: &mut Call<'_, '_>) -> Result<Value> {
-    let (subject, site) = (call.get::<Value>("subject")?, call.get::<Value>("site")?);
+    let subject = call.get::<Value>("subject")?;
+    let site = call.get::<Value>("site")?;
     let position = subject.is_game().then(|| subject.to::<Position>()).transpose()?;
     let position = position.as_ref().map(Misere::inside);
-    let holder = position.and_then(|position| position.on_board()).filter(|board| board.has_fillings());
+    let holder = position
+        .and_then(|position| position.on_board())
+        .filter(|board| board.has_fillings());
     let found = if let Some(board) = holder {
-        let (graph, held) = (board.graph(), |site: usize| Value::from(board.filling(site)));
+        let graph = board.graph();
+        let held = |site: usize| Value::from(board.filling(site));
         if board.is_played_on_edges() {
             held_on_edge(graph, &site, held)
         } else {
@@ -288,7 +365,11 @@ fn heap(call: &mut Call<'_, '_>) -> Result<Value> {
     } else {
         let board = match &subject {
             Value::Board(board) => board.clone(),
-            _ => Arc::new(board_of(&subject).map_err(|error| error.about("subject"))?.ok_or_else(|| no_board(call))?),
+            _ => Arc::new(
+                board_of(&subject)
+                    .map_err(|error| error.about("subject"))?
+                    .ok_or_else(|| no_board(call))?,
+            ),
         };
         let label: Label = call.get("site")?;
         let is_vertex = |label: &Label| board.graph.find(label).is_some();
@@ -298,7 +379,10 @@ fn heap(call: &mut Call<'_, '_>) -> Result<Value> {
             {
                 held_on_edge(&board.graph, &site, |edge| held_or_one(board.on_edges.get(&edge)))
             }
-            _ => board.graph.vertex(&label).map(|vertex| held_or_one(board.on_vertices.get(&vertex))),
+            _ => board
+                .graph
+                .vertex(&label)
+                .map(|vertex| held_or_one(board.on_vertices.get(&vertex))),
         }
     };
     found.map_err(|error| error.about("site"))

@@ -20,13 +20,32 @@ const BYTES_PER_CELL: usize = 4 * size_of::<Value>();
 
 pub(super) fn read_table(call: &mut Call<'_, '_>) -> Result<Value> {
     let format = Format::of(call, |format| matches!(format, Format::Csv | Format::JsonLines))?;
-    let (source, text_columns) = (call.machine.context.read_text(&call.path("path")?), call.list("text")?);
-    let (source, solver) = (source.map_err(|error| error.about("path"))?, call.solver());
-    let source = if format == Format::Csv { &source } else { source.uncomposed() };
-    let mut reader = Reader { source, text_columns, solver, known: Memo::new(solver.budget(), 16) };
+    let source = call.machine.context.read_text(&call.path("path")?);
+    let text_columns = call.list("text")?;
+    let source = source.map_err(|error| error.about("path"))?;
+    let solver = call.solver();
+    let source = if format == Format::Csv {
+        &source
+    } else {
+        source.uncomposed()
+    };
+    let mut reader = Reader {
+        source,
+        text_columns,
+        solver,
+        known: Memo::new(solver.budget(), 16),
+    };
     let decimal_mark = call.choice("decimal", &[(".", DecimalMark::Point), (",", DecimalMark::Comma)])?;
-    let rows = if format == Format::Csv { reader.csv(decimal_mark)? } else { reader.json_lines()? };
-    match reader.text_columns.iter().find(|name| rows.iter().all(|row| row.field::<Value>(name).is_err())) {
+    let rows = if format == Format::Csv {
+        reader.csv(decimal_mark)?
+    } else {
+        reader.json_lines()?
+    };
+    match reader
+        .text_columns
+        .iter()
+        .find(|name| rows.iter().all(|row| row.field::<Value>(name).is_err()))
+    {
         Some(name) if !rows.is_empty() => {
             Err(Error::mistake(format!("the table has no column {}", quoted(name))).about("text"))
         }
@@ -57,7 +76,8 @@ impl Reader<'_> {
             return Ok(known.clone());
         }
         let value = read(text, self.solver)?.unwrap_or_else(|| text.into());
-        self.known.insert(text.to_owned(), value.clone(), 2 * text.len()).map(|()| value)
+        self.known.insert(text.to_owned(), value.clone(), 2 * text.len())?;
+        Ok(value)
     }
 
     /// The mark that the numbers of a file use for decimals. With commas between its cells, they can have none inside.
@@ -68,7 +88,10 @@ impl Reader<'_> {
         let cells = records.iter().flat_map(|record| header.iter().zip(record));
         let bare = cells.filter(|(name, cell)| !cell.is_quoted() && !self.is_text(&name.unmarked()));
         decimal_mark_of(bare.map(|(_, cell)| cell.at)).map_err(|doubtful| {
-            let fault = self.fault("a point or a comma in this file could mark decimals or thousands", doubtful);
+            let fault = self.fault(
+                "a point or a comma in this file could mark decimals or thousands",
+                doubtful,
+            );
             fault.with_advice("pass `decimal: \".\"` or `decimal: \",\"`, or keep the column as strings with `text:`")
         })
     }
@@ -77,7 +100,9 @@ impl Reader<'_> {
         let records = Records::of(self.source, self.solver.budget());
         let separator = records.separator;
         let records = records.all()?;
-        let Some((header, records)) = records.split_first() else { return Ok(Vec::new()) };
+        let Some((header, records)) = records.split_first() else {
+            return Ok(Vec::new());
+        };
         if let Some(again) = header.iter().duplicates_by(|name| &name.text).next() {
             return Err(self.fault(format!("there are two columns named {}", quoted(&again.text)), again.at));
         }
@@ -87,13 +112,16 @@ impl Reader<'_> {
             None => self.decimal_mark(separator, header, records)?,
         };
         // Some programs put quotes round every cell, and then they tell nothing.
-        let quotes_all = records.iter().flatten().all(|cell| cell.is_quoted() || cell.at.is_empty());
+        let quotes_all = records
+            .iter()
+            .flatten()
+            .all(|cell| cell.is_quoted() || cell.at.is_empty());
         let is_bare = |cell: &Cell| quotes_all || !cell.is_quoted();
         let mut rows = Vec::with_capacity(records.len());
         for record in records {
             if record.len() != header.len() {
-                let (wanted, columns) =
-                    (counted(header.len(), "cell", "cells"), header.iter().take(8).map(|name| quoted(&name.text)));
+                let wanted = counted(header.len(), "cell", "cells");
+                let columns = header.iter().take(8).map(|name| quoted(&name.text));
                 let message = format!("expected {wanted}, found {}", record.len());
                 return Err(self
                     .fault(message, record[0].at)
@@ -122,20 +150,27 @@ impl Reader<'_> {
     }
 
     fn json_lines(&mut self) -> Result<Vec<Value>> {
-        let (source, mut rows, mut cells) = (self.source, Vec::new(), 0);
+        let source = self.source;
+        let mut rows = Vec::new();
+        let mut cells = 0;
         for line in source.text.lines().filter(|line| !line.trim().is_empty()) {
             let object = serde_json::from_str::<serde_json::Map<_, _>>(line).and_then(|_| fields_of(line));
             let fields = object.map_err(|cause| {
                 let at = line.floor_char_boundary(cause.column().saturating_sub(1));
                 let cause = cause.to_string();
                 self.fault(
-                    format!("this line is no JSON object: {}", cause.split(" at line").next().unwrap_or_default()),
+                    format!(
+                        "this line is no JSON object: {}",
+                        cause.split(" at line").next().unwrap_or_default()
+                    ),
                     &line[at..at],
                 )
                 .with_advice("JSON Lines has one whole object on each line")
             })?;
             cells += fields.len();
-            self.solver.budget().afford(limits::ITEMS.admit(cells)?.saturating_mul(BYTES_PER_CELL))?;
+            self.solver
+                .budget()
+                .afford(limits::ITEMS.admit(cells)?.saturating_mul(BYTES_PER_CELL))?;
             let entry = |(name, json): &(String, &RawValue)| {
                 let name = &*composed(name);
                 Ok((name.into(), self.json(json, self.is_text(name))?))
@@ -172,7 +207,9 @@ impl Reader<'_> {
                 }
                 Value::map(entries)
             }
-            _ => decimal(written).map(Value::from).ok_or_else(|| self.fault("this number is too long", written)),
+            _ => decimal(written)
+                .map(Value::from)
+                .ok_or_else(|| self.fault("this number is too long", written)),
         }
     }
 }
@@ -191,7 +228,9 @@ fn spelled_in_csv(text: &str, solver: &Solver) -> Result<Option<Value>> {
 /// What is written without quotes. Spreadsheets put truth values in capitals.
 fn bare_value(text: &str) -> Option<Value> {
     let integer = text.parse::<i64>().ok().filter(|number| number.to_string() == text);
-    integer.map(Value::Int).or_else(|| text.to_ascii_lowercase().parse::<bool>().ok().map(Value::Bool))
+    integer
+        .map(Value::Int)
+        .or_else(|| text.to_ascii_lowercase().parse::<bool>().ok().map(Value::Bool))
 }
 
 struct Cell<'a> {
@@ -229,22 +268,38 @@ impl<'a> Records<'a> {
     fn of(source: &'a Arc<Source>, budget: &'a Budget) -> Self {
         let text = source.text.trim_start_matches('\n');
         let (first, below) = text.split_once('\n').unwrap_or((text, ""));
-        let named = first.trim_matches('"').strip_prefix("sep=").and_then(|separator| separator.parse().ok());
+        let named = first
+            .trim_matches('"')
+            .strip_prefix("sep=")
+            .and_then(|separator| separator.parse().ok());
         let outside_quotes = first.split('"').step_by(2).collect::<String>();
-        let separator =
-            named.or([',', ';', '\t'].into_iter().find(|&mark| outside_quotes.contains(mark))).unwrap_or(',');
-        Self { source, budget, rest: if named.is_some() { below } else { text }, separator, cells: 0 }
+        let separator = named
+            .or([',', ';', '\t'].into_iter().find(|&mark| outside_quotes.contains(mark)))
+            .unwrap_or(',');
+        Self {
+            source,
+            budget,
+            rest: if named.is_some() { below } else { text },
+            separator,
+            cells: 0,
+        }
     }
 
     fn cell(&mut self) -> Result<Cell<'a>> {
         self.cells += 1;
-        self.budget.afford(limits::ITEMS.admit(self.cells)?.saturating_mul(BYTES_PER_CELL + size_of::<Cell>()))?;
-        let (rest, ends) = (self.rest.trim_start_matches(' '), [self.separator, '\n']);
+        self.budget.afford(
+            limits::ITEMS
+                .admit(self.cells)?
+                .saturating_mul(BYTES_PER_CELL + size_of::<Cell>()),
+        )?;
+        let rest = self.rest.trim_start_matches(' ');
+        let ends = [self.separator, '\n'];
         let fault = |message: &str, at| Error::mistake(message).at(&self.source.place_of(at));
         let mut closed = 0;
         while rest[closed..].starts_with('"') {
-            closed +=
-                2 + rest[closed + 1..].find('"').ok_or_else(|| fault("this quote is never closed", &rest[..1]))?;
+            closed += 2 + rest[closed + 1..]
+                .find('"')
+                .ok_or_else(|| fault("this quote is never closed", &rest[..1]))?;
         }
         let end = rest[closed..].find(ends).map_or(rest.len(), |at| closed + at);
         let at = rest[..end].trim_end();
@@ -274,8 +329,14 @@ impl<'a> Records<'a> {
             records.extend(Some(self.record()?).filter(|cells| cells.iter().any(|cell| !cell.at.is_empty())));
         }
         // A spreadsheet saves the empty columns that were once in use.
-        while !records.is_empty() && records.iter().all(|cells| cells.last().is_some_and(|cell| cell.at.is_empty())) {
-            records.iter_mut().for_each(|cells| _ = cells.pop());
+        while !records.is_empty()
+            && records
+                .iter()
+                .all(|cells| cells.last().is_some_and(|cell| cell.at.is_empty()))
+        {
+            for cells in records.iter_mut() {
+                cells.pop();
+            }
         }
         Ok(records)
     }

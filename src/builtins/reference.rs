@@ -5,7 +5,18 @@ use crate::library;
 
 /// Our names, each with what books and other programs call the same thing.
 const OTHER_WORDS: &[(&str, &[&str])] = &[
-    ("nimber", &["grundy", "grundyvalue", "grundynumber", "spraguegrundy", "sg", "nimvalue", "nimnumber"]),
+    (
+        "nimber",
+        &[
+            "grundy",
+            "grundyvalue",
+            "grundynumber",
+            "spraguegrundy",
+            "sg",
+            "nimvalue",
+            "nimnumber",
+        ],
+    ),
     ("value", &["canonicalform", "gamevalue"]),
     ("outcome", &["outcomeclass"]),
     ("xor", &["nimsum"]),
@@ -26,7 +37,10 @@ const OTHER_WORDS: &[(&str, &[&str])] = &[
 /// The built-in that others call `name`, in any case and with or without underscores.
 pub fn our_word_for(name: &str) -> Option<&'static str> {
     let plain = name.replace(['_', '-', ' '], "").to_lowercase();
-    OTHER_WORDS.iter().find(|(_, others)| others.contains(&&*plain)).map(|row| row.0)
+    OTHER_WORDS
+        .iter()
+        .find(|(_, others)| others.contains(&&*plain))
+        .map(|row| row.0)
 }
 
 pub struct Entry {
@@ -52,8 +66,12 @@ pub fn entries() -> impl Iterator<Item = Entry> {
             example: Some(builtin.example),
         })
     });
-    let constants =
-        CONSTANTS.iter().map(|&(signature, about, _)| Entry { section: "Constants", signature, about, example: None });
+    let constants = CONSTANTS.iter().map(|&(signature, about, _)| Entry {
+        section: "Constants",
+        signature,
+        about,
+        example: None,
+    });
     let written = library::declarations().iter().map(|declared| Entry {
         section: declared.section,
         signature: declared.signature,

@@ -22,7 +22,11 @@ struct Definitions<'a> {
 
 /// The lines of the functions and rulesets that a value uses, as they were written, and a `let` for each other value.
 pub fn definitions(context: &Arc<Context>, value: &Value) -> Result<String> {
-    let mut definitions = Definitions { context, meanings: FxHashMap::default(), text: String::new() };
+    let mut definitions = Definitions {
+        context,
+        meanings: FxHashMap::default(),
+        text: String::new(),
+    };
     let mut needs = Vec::new();
     needs_of(value, context.budget(), &mut needs)?;
     definitions.provide(&needs)?;
@@ -31,8 +35,13 @@ pub fn definitions(context: &Arc<Context>, value: &Value) -> Result<String> {
 
 /// Some definitions, and an expression that gives `value` after them in a new session.
 pub fn script(context: &Arc<Context>, value: &Value) -> Result<(String, String)> {
-    let (definitions, script) = (definitions(context, value)?, value.exact_script(context.budget())?);
-    let expression = if let Value::Game(_) = value { format!("value({script})") } else { script.clone() };
+    let definitions = definitions(context, value)?;
+    let script = value.exact_script(context.budget())?;
+    let expression = if let Value::Game(_) = value {
+        format!("value({script})")
+    } else {
+        script.clone()
+    };
 
     // A name of the user's may hide one that a script needs, so the value is read back.
     let read_back = || {
@@ -63,7 +72,9 @@ fn needs_of(value: &Value, budget: &Budget, needs: &mut Vec<Need>) -> Result<()>
             needs.extend(uses(closure))
         }
         (_, Some(closure)) => needs.push((closure.function.name.clone(), value.clone())),
-        _ => contents(value).iter().try_for_each(|inner| deeper(|| needs_of(inner, budget, needs)))?,
+        _ => contents(value)
+            .iter()
+            .try_for_each(|inner| deeper(|| needs_of(inner, budget, needs)))?,
     }
     Ok(())
 }
@@ -71,8 +82,14 @@ fn needs_of(value: &Value, budget: &Budget, needs: &mut Vec<Need>) -> Result<()>
 /// The names from outside that the text of a function uses.
 fn uses(Closure { function, captured }: &Closure) -> impl Iterator<Item = Need> {
     let locals = function.captures.iter().zip(captured.iter());
-    let globals = function.origin.mentions.iter().filter_map(|one| Some((one.name.clone(), one.meaning.value()?)));
-    locals.filter_map(|(capture, value)| Some((capture.name.clone()?, value.clone()))).chain(globals)
+    let globals = function
+        .origin
+        .mentions
+        .iter()
+        .filter_map(|one| Some((one.name.clone(), one.meaning.value()?)));
+    locals
+        .filter_map(|(capture, value)| Some((capture.name.clone()?, value.clone())))
+        .chain(globals)
 }
 
 impl Definitions<'_> {
@@ -83,7 +100,10 @@ impl Definitions<'_> {
         for (name, value) in others.iter().chain(&functions).chain(&others) {
             deeper(|| self.define(name, value))?;
         }
-        match needs.iter().find(|(name, value)| !self.meanings.get(name).is_some_and(|known| known.is_same(value))) {
+        match needs
+            .iter()
+            .find(|(name, value)| !self.meanings.get(name).is_some_and(|known| known.is_same(value)))
+        {
             Some((name, _)) => Err(ambiguous(name)),
             None => Ok(()),
         }
@@ -101,7 +121,8 @@ impl Definitions<'_> {
         if old.is_some_and(|old| is_predefined || old.is_callable() || value.is_callable()) {
             return Err(ambiguous(name));
         }
-        let (mut needs, written) = (Vec::new(), value.closure().filter(|closure| closure.function.name == *name));
+        let mut needs = Vec::new();
+        let written = value.closure().filter(|closure| closure.function.name == *name);
         let text = match written {
             _ if is_predefined => return Ok(()),
             Some(closure) => {

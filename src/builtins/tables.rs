@@ -21,7 +21,10 @@ pub static BUILTINS: &[Builtin] = &[
          output. Rows given as `(row for …)` are computed on all cores, and in constant memory. With `tex: true`, \
          strings go into a TeX table as they are. A row that takes more than `timeout:` seconds is marked \
          `unfinished`.",
-        ("write_table(\"-\", ({n: n, who: outcome(nim(n))} for n in 0..1))", "\"n\",\"who\"\n0,\"P\"\n1,\"N\""),
+        (
+            "write_table(\"-\", ({n: n, who: outcome(nim(n))} for n in 0..1))",
+            "\"n\",\"who\"\n0,\"P\"\n1,\"N\"",
+        ),
         write_table,
     )
     .for_effect(),
@@ -30,17 +33,25 @@ pub static BUILTINS: &[Builtin] = &[
         "The rows of a \"csv\" or \"jsonl\" file, as maps. A cell that spells a number, an outcome, a game value or a \
          collection becomes that value, except in the columns named by `text:`. `decimal:` is \".\" or \",\", for a file \
          whose numbers leave that open. Nothing in the file is run.",
-        ("fn nimbers(path) = tally(row[\"nimber\"] for row in read_table(path))", ""),
+        (
+            "fn nimbers(path) = tally(row[\"nimber\"] for row in read_table(path))",
+            "",
+        ),
         read_table,
     ),
     builtin(
         "latex(x)",
         "TeX's mathematics, without the dollars, for a number, an outcome, a form, the value of a position, a genus, a \
          formula from `period` or `qbf`, or a collection of those.",
-        ("print latex({1/2 | up + *}), latex(P)", r"\{\frac{1}{2} \mid {\uparrow}{\ast}\} \mathcal{P}"),
+        (
+            "print latex({1/2 | up + *}), latex(P)",
+            r"\{\frac{1}{2} \mid {\uparrow}{\ast}\} \mathcal{P}",
+        ),
         |call| {
             let x = call.machine.listed(call.get("x")?)?;
-            latex(&x, call.solver()).map(Value::from).map_err(|error| error.about("x"))
+            latex(&x, call.solver())
+                .map(Value::from)
+                .map_err(|error| error.about("x"))
         },
     ),
 ];
@@ -55,12 +66,17 @@ pub(super) enum Format {
 
 impl Format {
     /// By their names, which are their extensions too.
-    const ALL: [(&str, Self); 4] =
-        [("csv", Self::Csv), ("jsonl", Self::JsonLines), ("md", Self::Markdown), ("tex", Self::Tex)];
+    const ALL: [(&str, Self); 4] = [
+        ("csv", Self::Csv),
+        ("jsonl", Self::JsonLines),
+        ("md", Self::Markdown),
+        ("tex", Self::Tex),
+    ];
 
     /// The format that a call asks for, among those that `is_known` allows.
     pub(super) fn of(call: &Call<'_, '_>, is_known: fn(Self) -> bool) -> Result<Self> {
-        let (path, known) = (call.path("path")?, Self::ALL.into_iter().filter(|row| is_known(row.1)).collect_vec());
+        let path = call.path("path")?;
+        let known = Self::ALL.into_iter().filter(|row| is_known(row.1)).collect_vec();
         let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         let name = if path == *"-" {
             "csv"
@@ -69,12 +85,14 @@ impl Format {
         } else {
             &extension
         };
-        call.choice("format", &known)?.or(known.iter().find(|row| row.0 == name).map(|row| row.1)).ok_or_else(|| {
-            let extensions = listed(known.iter().map(|row| format!(".{}", row.0)), "or");
-            Error::mistake(format!("expected a path that ends in {extensions}"))
-                .with_advice("or name one of these, as in `format: \"csv\"`")
-                .about("path")
-        })
+        call.choice("format", &known)?
+            .or(known.iter().find(|row| row.0 == name).map(|row| row.1))
+            .ok_or_else(|| {
+                let extensions = listed(known.iter().map(|row| format!(".{}", row.0)), "or");
+                Error::mistake(format!("expected a path that ends in {extensions}"))
+                    .with_advice("or name one of these, as in `format: \"csv\"`")
+                    .about("path")
+            })
     }
 }
 
@@ -84,9 +102,16 @@ const UNFINISHED: &str = "unfinished";
 const LONGEST_AFTER_STOP: usize = 1 << 20;
 
 fn write_table(call: &mut Call<'_, '_>) -> Result<Value> {
-    let (path, rows, format) = (call.path("path")?, call.get::<Value>("rows")?, Format::of(call, |_| true)?);
-    let grid = Grid { format, has_tex: call.optional("tex")? == Some(true), solver: call.solver() };
-    let (cases, budget) = (Cases::new(call.machine, call.seconds("timeout")?), call.budget());
+    let path = call.path("path")?;
+    let rows = call.get::<Value>("rows")?;
+    let format = Format::of(call, |_| true)?;
+    let grid = Grid {
+        format,
+        has_tex: call.optional("tex")? == Some(true),
+        solver: call.solver(),
+    };
+    let cases = Cases::new(call.machine, call.seconds("timeout")?);
+    let budget = call.budget();
     if cases.are_shared() {
         call.machine.context.unwritten.add(&path);
         each_row(call.machine, cases, &rows, &mut |_| Ok(())).map_err(|error| error.about("rows"))?;
@@ -94,11 +119,21 @@ fn write_table(call: &mut Call<'_, '_>) -> Result<Value> {
     }
     let failed = |cause| file_error("write", &path, &cause);
     let mut file = call.machine.context.host.create(&path).map_err(failed)?;
-    let mut table = Table { grid, has_marks: cases.limit.is_some(), columns: None, waiting: Vec::new() };
+    let mut table = Table {
+        grid,
+        has_marks: cases.limit.is_some(),
+        columns: None,
+        waiting: Vec::new(),
+    };
     let mut write = |text: String| file.write_all(text.as_bytes()).map_err(failed);
-    let (mut finished, mut overdue) = (0, 0);
+    let mut finished = 0;
+    let mut overdue = 0;
     let written = each_row(call.machine, cases, &rows, &mut |row| {
-        let count = if matches!(row, Row::Finished(_)) { &mut finished } else { &mut overdue };
+        let count = if matches!(row, Row::Finished(_)) {
+            &mut finished
+        } else {
+            &mut overdue
+        };
         write(table.add(row)?).map(|()| *count += 1)
     });
     match written.and_then(|()| write(table.end()?)).and_then(|()| budget.check()) {
@@ -116,7 +151,9 @@ fn write_table(call: &mut Call<'_, '_>) -> Result<Value> {
         }
     }
     if overdue > 0 {
-        let warning = unfinished(overdue).with_advice("the table marks those `unfinished`").at(call.place);
+        let warning = unfinished(overdue)
+            .with_advice("the table marks those `unfinished`")
+            .at(call.place);
         call.machine.report(Event::Warning(warning))?;
     }
     Ok(Value::None)
@@ -149,10 +186,14 @@ impl Table<'_> {
     }
 
     fn add_finished(&mut self, row: &Value) -> Result<String> {
-        let Value::Map(cells) = row else { return Err(expected("a row as a map, such as `{n: 3}`", row)) };
+        let Value::Map(cells) = row else {
+            return Err(expected("a row as a map, such as `{n: 3}`", row));
+        };
         if self.has_marks && cells.contains_key(&Value::from(UNFINISHED)) {
-            return Err(Error::mistake("a table with a time limit has its own column `unfinished`")
-                .with_advice("give this one another name"));
+            return Err(
+                Error::mistake("a table with a time limit has its own column `unfinished`")
+                    .with_advice("give this one another name"),
+            );
         }
         if self.grid.format == Format::JsonLines {
             return self.json_row(row);
@@ -175,16 +216,20 @@ impl Table<'_> {
         let mark = self.has_marks.then(|| Value::from(UNFINISHED));
         let are_numbers = || row.values().chain(&mark).map(Value::is_number);
         let header = self.text(|grid| grid.head(row.keys().chain(&mark), are_numbers()))?;
-        std::mem::take(&mut self.waiting).iter().try_fold(header, |text, row| Ok(text + &self.grid_row(row, true)?))
+        std::mem::take(&mut self.waiting)
+            .iter()
+            .try_fold(header, |text, row| Ok(text + &self.grid_row(row, true)?))
     }
 
     /// Rows that were finished before a stop are still written, if they are short.
     fn text(&self, write: impl Fn(Grid<'_>) -> Result<String>) -> Result<String> {
         write(self.grid).or_else(|error| match self.grid.solver.budget().check() {
             Ok(()) => Err(error),
-            Err(_) => {
-                write(Grid { solver: &Solver::new(Budget::new(LONGEST_AFTER_STOP, 1)), ..self.grid }).map_err(|_| error)
-            }
+            Err(_) => write(Grid {
+                solver: &Solver::new(Budget::new(LONGEST_AFTER_STOP, 1)),
+                ..self.grid
+            })
+            .map_err(|_| error),
         })
     }
 
@@ -200,13 +245,26 @@ impl Table<'_> {
     }
 
     fn end(&mut self) -> Result<String> {
-        let rows = self.waiting.first().cloned().map_or(Ok(String::new()), |row| self.start(&row))?;
-        Ok(if self.columns.is_some() { rows + self.grid.foot() } else { rows })
+        let rows = self
+            .waiting
+            .first()
+            .cloned()
+            .map_or(Ok(String::new()), |row| self.start(&row))?;
+        Ok(if self.columns.is_some() {
+            rows + self.grid.foot()
+        } else {
+            rows
+        })
     }
 
     fn grid_row(&self, cells: &Entries, is_unfinished: bool) -> Result<String> {
         let mark = self.has_marks.then(|| Value::from(is_unfinished));
-        let cells = || self.columns.iter().flatten().map(|column| cells.get(column).unwrap_or(&Value::None));
+        let cells = || {
+            self.columns
+                .iter()
+                .flatten()
+                .map(|column| cells.get(column).unwrap_or(&Value::None))
+        };
         self.text(|grid| grid.line(cells().chain(&mark)))
     }
 }

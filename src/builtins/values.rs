@@ -16,9 +16,12 @@ pub static BUILTINS: &[Builtin] = &[
         ("print switch(1/2), value(3 ± 1)", "{1/2 | -1/2} {4 | 2}"),
         switch,
     ),
-    builtin("birthday(position)", "The height of the canonical form's tree.", ("print birthday(3/4)", "3"), |call| {
-        Ok(call.solver().values().birthday(&value(call)?)?.into())
-    }),
+    builtin(
+        "birthday(position)",
+        "The height of the canonical form's tree.",
+        ("print birthday(3/4)", "3"),
+        |call| Ok(call.solver().values().birthday(&value(call)?)?.into()),
+    ),
     builtin(
         "is_number(g)",
         "Whether a game is equal to a number.",
@@ -67,17 +70,26 @@ pub static BUILTINS: &[Builtin] = &[
         ("print right_stop({2 | 1})", "1"),
         |call| Ok(value(call)?.stops().1.into()),
     ),
-    builtin("mean(position)", "What each of many copies is worth.", ("print mean({2 | 1})", "3/2"), |call| {
-        Ok(call.solver().values().thermograph(&value(call)?)?.mean.into())
-    }),
-    builtin("temperature(position)", "What the first move is worth.", ("print temperature({2 | 1})", "1/2"), |call| {
-        Ok(call.solver().values().thermograph(&value(call)?)?.temperature.into())
-    }),
+    builtin(
+        "mean(position)",
+        "What each of many copies is worth.",
+        ("print mean({2 | 1})", "3/2"),
+        |call| Ok(call.solver().values().thermograph(&value(call)?)?.mean.into()),
+    ),
+    builtin(
+        "temperature(position)",
+        "What the first move is worth.",
+        ("print temperature({2 | 1})", "1/2"),
+        |call| Ok(call.solver().values().thermograph(&value(call)?)?.temperature.into()),
+    ),
     builtin(
         "thermograph(g)",
         "The corners of the two walls, as pairs of a tax from 0 up and the stop under it, and where the mast stands. \
          `draw` shows it.",
-        ("print thermograph({2 | 0})", "{left: [(0, 2), (1, 1)], right: [(0, 0), (1, 1)], mean: 1, temperature: 1}"),
+        (
+            "print thermograph({2 | 0})",
+            "{left: [(0, 2), (1, 1)], right: [(0, 0), (1, 1)], mean: 1, temperature: 1}",
+        ),
         thermograph,
     ),
     builtin(
@@ -86,11 +98,16 @@ pub static BUILTINS: &[Builtin] = &[
         ("print cool({4 | 0}, 1), cool({4 | 0}, 3)", "{3 | 1} 2"),
         cool,
     ),
-    builtin("freeze(g)", "The game cooled by its own temperature.", ("print freeze({4 | 0})", "2 + *"), |call| {
-        let g = game(call, "g")?;
-        let tax = call.solver().values().thermograph(&g)?.temperature;
-        calculate(call, |arithmetic| arithmetic.cool(&g, &tax))
-    }),
+    builtin(
+        "freeze(g)",
+        "The game cooled by its own temperature.",
+        ("print freeze({4 | 0})", "2 + *"),
+        |call| {
+            let g = game(call, "g")?;
+            let tax = call.solver().values().thermograph(&g)?.temperature;
+            calculate(call, |arithmetic| arithmetic.cool(&g, &tax))
+        },
+    ),
     builtin(
         "heat(g, t)",
         "The game with a bonus of the game `t` for each move, until it is a number.",
@@ -106,17 +123,27 @@ pub static BUILTINS: &[Builtin] = &[
     builtin(
         "incentives(g, player: none)",
         "What a move in the canonical form gains, for one player or for either, without the gains that others exceed.",
-        ("print incentives({3 | 1}), incentives(up, player: L)", "[{2 | 0}] [down]"),
+        (
+            "print incentives({3 | 1}), incentives(up, player: L)",
+            "[{2 | 0}] [down]",
+        ),
         |call| {
-            let (g, players) =
-                (game(call, "g")?, call.optional("player")?.map_or(Player::BOTH.into(), |only| vec![only]));
-            Value::list_of(call.solver().values().with(|arithmetic| arithmetic.incentives(&g, &players))?)
+            let g = game(call, "g")?;
+            let players = call.optional("player")?.map_or(Player::BOTH.into(), |only| vec![only]);
+            Value::list_of(
+                call.solver()
+                    .values()
+                    .with(|arithmetic| arithmetic.incentives(&g, &players))?,
+            )
         },
     ),
     builtin(
         "atomic_weight(g)",
         "The uppitiness of an infinitesimal: how many ups it is worth beside a remote star.",
-        ("print atomic_weight(2 * up + *), atomic_weight({2 * up | 2 * down})", "2 *"),
+        (
+            "print atomic_weight(2 * up + *), atomic_weight({2 * up | 2 * down})",
+            "2 *",
+        ),
         |call| {
             let g = game(call, "g")?;
             calculate(call, |arithmetic| arithmetic.atomic_weight(&g)).map_err(|error| error.about("g"))
@@ -153,16 +180,30 @@ pub static BUILTINS: &[Builtin] = &[
         "misere_form(g)",
         "The misère canonical form of an impartial game. Games are equal in misère play if these forms are `identical`.",
         ("print misere_form(nim(2, 2))", "misere(impartial(*3, *2))"),
-        |call| Ok(call.solver().misere_form(&call.get("g")?).map_err(|error| error.about("g"))?.into()),
+        |call| {
+            Ok(call
+                .solver()
+                .misere_form(&call.get("g")?)
+                .map_err(|error| error.about("g"))?
+                .into())
+        },
     ),
     builtin(
         "genus(g)",
         "The nimber of an impartial game, and its misère nimbers beside 0, 1, 2, … heaps of two. The last two repeat.",
-        ("print genus(octal(\"0.77\", 5))", "{symbol: \"4^146\", nimber: 4, exponents: [1, 4, 6]}"),
+        (
+            "print genus(octal(\"0.77\", 5))",
+            "{symbol: \"4^146\", nimber: 4, exponents: [1, 4, 6]}",
+        ),
         |call| {
             let genus = call.solver().genus(&call.get("g")?).map_err(|error| error.about("g"))?;
-            let (symbol, exponents) = (genus.to_string().into(), Value::list_of(genus.exponents)?);
-            Value::record([("symbol", symbol), ("nimber", genus.nimber.into()), ("exponents", exponents)])
+            let symbol = genus.to_string().into();
+            let exponents = Value::list_of(genus.exponents)?;
+            Value::record([
+                ("symbol", symbol),
+                ("nimber", genus.nimber.into()),
+                ("exponents", exponents),
+            ])
         },
     ),
 ];
@@ -178,7 +219,8 @@ fn calculate(call: &Call<'_, '_>, job: impl FnOnce(&mut Arithmetic) -> Result<Ca
 type Operation = fn(&mut Arithmetic, &Canonical, &Canonical) -> Result<Canonical>;
 
 fn combine(call: &Call<'_, '_>, second: &'static str, operation: Operation) -> Result<Value> {
-    let (g, h) = (game(call, "g")?, game(call, second)?);
+    let g = game(call, "g")?;
+    let h = game(call, second)?;
     calculate(call, |arithmetic| operation(arithmetic, &g, &h))
 }
 
@@ -201,7 +243,8 @@ fn switch(call: &mut Call<'_, '_>) -> Result<Value> {
 }
 
 fn cool(call: &mut Call<'_, '_>) -> Result<Value> {
-    let (g, tax) = (game(call, "g")?, game(call, "t")?);
+    let g = game(call, "g")?;
+    let tax = game(call, "t")?;
     match tax.as_number().filter(|tax| *tax > RBig::NEG_ONE) {
         Some(tax) => calculate(call, |arithmetic| arithmetic.cool(&g, &tax)),
         None => Err(expected("a number above -1", &tax.into())
@@ -211,23 +254,38 @@ fn cool(call: &mut Call<'_, '_>) -> Result<Value> {
 }
 
 fn ordinal_sum(call: &mut Call<'_, '_>) -> Result<Value> {
-    let (base, branch) = (call.get::<Position>("g")?, game(call, "h")?);
+    let base = call.get::<Position>("g")?;
+    let branch = game(call, "h")?;
     // This refuses a base that has no value, such as a misère one, even if it has no options.
     game(call, "g")?;
     let side = |player| -> Result<Vec<Canonical>> {
-        base.options(player, call.budget())?.iter().map(|(_, option)| call.solver().value(option)).collect()
+        base.options(player, call.budget())?
+            .iter()
+            .map(|(_, option)| call.solver().value(option))
+            .collect()
     };
     let sides = [side(Player::Left)?, side(Player::Right)?];
     calculate(call, |arithmetic| arithmetic.ordinal_sum(&sides, &branch))
 }
 
 fn thermograph(call: &mut Call<'_, '_>) -> Result<Value> {
-    let Thermograph { walls, mean, temperature } = call.solver().values().thermograph(&game(call, "g")?)?;
+    let Thermograph {
+        walls,
+        mean,
+        temperature,
+    } = call.solver().values().thermograph(&game(call, "g")?)?;
     let [left, right] = walls.map(|wall| {
-        let corners = wall.into_iter().map(|(tax, stop)| Value::tuple(vec![tax.into(), stop.into()]));
+        let corners = wall
+            .into_iter()
+            .map(|(tax, stop)| Value::tuple(vec![tax.into(), stop.into()]));
         Value::list(corners.collect::<Result<_>>()?)
     });
-    Value::record([("left", left?), ("right", right?), ("mean", mean.into()), ("temperature", temperature.into())])
+    Value::record([
+        ("left", left?),
+        ("right", right?),
+        ("mean", mean.into()),
+        ("temperature", temperature.into()),
+    ])
 }
 
 /// The map that `thermograph` gives.
@@ -237,7 +295,11 @@ impl FromValue for Thermograph {
         if walls.iter().any(Vec::is_empty) {
             return Err(Error::mistake("a wall of a thermograph has at least one corner"));
         }
-        Ok(Self { walls, mean: map.field("mean")?, temperature: map.field("temperature")? })
+        Ok(Self {
+            walls,
+            mean: map.field("mean")?,
+            temperature: map.field("temperature")?,
+        })
     }
 }
 
@@ -245,6 +307,9 @@ impl FromValue for Thermograph {
 impl FromValue for Genus {
     fn from_value(map: &Value) -> Result<Self> {
         map.field::<Value>("symbol")?;
-        Ok(Self { nimber: map.field("nimber")?, exponents: map.field("exponents")? })
+        Ok(Self {
+            nimber: map.field("nimber")?,
+            exponents: map.field("exponents")?,
+        })
     }
 }

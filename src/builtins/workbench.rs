@@ -19,12 +19,21 @@ pub static BUILTINS: &[Builtin] = &[
         "Runs lazily through the lines in which the winner plays each winning move and the loser each move, to the end.",
         ("print optimal_lines(geography(path(4), start: 1))", "[[\"go to 0\"]]"),
         |call| {
-            let ((position, player), solver) = (turn(call)?, call.solver().clone());
-            let mover = if position.is_impartial() { "" } else { [", player: L", ", player: R"][player as usize] };
-            Ok(Value::lazy(format!("optimal_lines({}{mover})", position.script(solver.budget())?), move || {
-                let (lines, solver) = (Lines::new(position.clone(), player, true, &solver), solver.clone());
-                Ok(Box::new(lines.map(move |line| in_words(&line?, &solver))))
-            }))
+            let (position, player) = turn(call)?;
+            let solver = call.solver().clone();
+            let mover = if position.is_impartial() {
+                ""
+            } else {
+                [", player: L", ", player: R"][player as usize]
+            };
+            Ok(Value::lazy(
+                format!("optimal_lines({}{mover})", position.script(solver.budget())?),
+                move || {
+                    let lines = Lines::new(position.clone(), player, true, &solver);
+                    let solver = solver.clone();
+                    Ok(Box::new(lines.map(move |line| in_words(&line?, &solver))))
+                },
+            ))
         },
     ),
     builtin(
@@ -41,7 +50,10 @@ pub static BUILTINS: &[Builtin] = &[
         "qbf(path: none, prefix: [], clauses: none)",
         "A quantified Boolean formula, from a QDIMACS or DIMACS CNF file or from lists. Variables are numbered from 1, \
          -2 is \"not 2\", and a variable outside the prefix is existential and outermost.",
-        ("print truth(qbf(prefix: [(\"forall\", [1]), (\"exists\", [2])], clauses: [[1, -2], [-1, 2]]))", "1"),
+        (
+            "print truth(qbf(prefix: [(\"forall\", [1]), (\"exists\", [2])], clauses: [[1, -2], [-1, 2]]))",
+            "1",
+        ),
         |call| Ok(Value::Problem(Problem::new(formula(call)?))),
     ),
     builtin(
@@ -68,7 +80,9 @@ pub static BUILTINS: &[Builtin] = &[
         |call| {
             let clause =
                 |literals: &Vec<i32>| Value::list_of(literals.iter().map(|&literal| Value::Int(literal.into())));
-            with_formula(call, |formula| Value::list(formula.clauses().iter().map(clause).try_collect()?))
+            with_formula(call, |formula| {
+                Value::list(formula.clauses().iter().map(clause).try_collect()?)
+            })
         },
     ),
 ];
@@ -81,30 +95,46 @@ fn with_formula(call: &Call<'_, '_>, read: impl Fn(&Formula) -> Result<Value>) -
 }
 
 fn in_words(line: &[Ply], solver: &Solver) -> Result<Value> {
-    Value::list(line.iter().map(|ply| ply.words(solver).map(Value::from)).try_collect()?)
+    Value::list(
+        line.iter()
+            .map(|ply| ply.words(solver).map(Value::from))
+            .try_collect()?,
+    )
 }
 
 fn check_lines(call: &mut Call<'_, '_>) -> Result<Value> {
-    let ((root, first), solver) = (turn(call)?, call.solver());
+    let (root, first) = turn(call)?;
+    let solver = call.solver();
     let mut lines: Vec<Vec<Move>> = Vec::new();
     for line in call.list::<Value>("lines")? {
         if !line.is_sequence() {
             return Err(expected("a line, which is a list of moves", &line).about("lines"));
         }
-        let (mut position, mut player, mut moves) = (root.clone(), first, Vec::new());
+        let mut position = root.clone();
+        let mut player = first;
+        let mut moves = Vec::new();
         for words in call.machine.collect(&line)? {
-            let chosen = words.to::<Arc<str>>().and_then(|words| position.read_move(player, &words, solver.budget()));
+            let chosen = words
+                .to::<Arc<str>>()
+                .and_then(|words| position.read_move(player, &words, solver.budget()));
             let whereabouts = || format!("at move {} of line {}", moves.len() + 1, lines.len() + 1);
             let chosen = chosen.map_err(|error| error.with_note(whereabouts()).about("lines"))?;
-            (position, player) = (position.after(player, &chosen, solver.budget())?, player.opponent());
+            position = position.after(player, &chosen, solver.budget())?;
+            player = player.opponent();
             moves.push(chosen);
         }
         lines.push(moves);
     }
     let fault = solver.fault_in(&root, first, &lines.iter().map(Vec::as_slice).collect_vec())?;
-    let Some(Fault { line, is_listed }) = fault else { return Ok(Value::None) };
+    let Some(Fault { line, is_listed }) = fault else {
+        return Ok(Value::None);
+    };
     let (before, last) = line.split_at(line.len() - 1);
-    let fault = if is_listed { "gives away a win" } else { "deviates and does not lose" };
+    let fault = if is_listed {
+        "gives away a win"
+    } else {
+        "deviates and does not lose"
+    };
     Value::record([
         ("after", in_words(before, solver)?),
         ("move", last[0].words(solver)?.into()),
@@ -115,12 +145,20 @@ fn check_lines(call: &mut Call<'_, '_>) -> Result<Value> {
 fn formula(call: &mut Call<'_, '_>) -> Result<Formula> {
     let is_given = |name| call.given(name).is_some();
     if is_given("path") == is_given("clauses") || is_given("path") && is_given("prefix") {
-        return Err(Error::mistake("expected either a path, or `clauses:` and perhaps `prefix:`"));
+        return Err(Error::mistake(
+            "expected either a path, or `clauses:` and perhaps `prefix:`",
+        ));
     }
     if is_given("path") {
-        let source = call.machine.context.read_text(&call.path("path")?).map_err(|error| error.about("path"))?;
+        let source = call
+            .machine
+            .context
+            .read_text(&call.path("path")?)
+            .map_err(|error| error.about("path"))?;
         let (formula, warnings) = Formula::read(&source, call.budget())?;
-        warnings.into_iter().try_for_each(|warning| call.machine.report(Event::Warning(warning)))?;
+        for warning in warnings {
+            call.machine.report(Event::Warning(warning))?;
+        }
         return Ok(formula);
     }
     let mut prefix = Vec::new();
@@ -136,8 +174,11 @@ fn formula(call: &mut Call<'_, '_>) -> Result<Formula> {
                 .map(|&variable| (quantifier, variable as u32)),
         );
     }
-    let clauses =
-        call.list::<Value>("clauses")?.iter().map(|clause| literals(call, clause, -i32::MAX)).collect::<Result<_>>();
+    let clauses = call
+        .list::<Value>("clauses")?
+        .iter()
+        .map(|clause| literals(call, clause, -i32::MAX))
+        .collect::<Result<_>>();
     Formula::new(prefix, clauses.map_err(|error| error.about("clauses"))?)
 }
 

@@ -34,8 +34,16 @@ struct Unsimplified {
 
 impl Arithmetic {
     pub(super) fn new(budget: &Budget) -> Self {
-        let (order, sums, negatives) = (Memo::new(budget, 4), Memo::new(budget, 4), Memo::new(budget, 16));
-        Self { budget: budget.clone(), depth: 0, order, sums, negatives }
+        let order = Memo::new(budget, 4);
+        let sums = Memo::new(budget, 4);
+        let negatives = Memo::new(budget, 16);
+        Self {
+            budget: budget.clone(),
+            depth: 0,
+            order,
+            sums,
+            negatives,
+        }
     }
 
     /// Runs one level of a recursion, which a large multiple of up can make deeper than the memory allows.
@@ -62,7 +70,8 @@ impl Arithmetic {
             return Ok(result.clone());
         }
         let result = self.descend(|this| level(this, known))?;
-        known.insert(key, result.clone(), result.bytes()).map(|()| result)
+        known.insert(key, result.clone(), result.bytes())?;
+        Ok(result)
     }
 
     /// Left's options and Right's, each changed in some way.
@@ -89,7 +98,11 @@ impl Arithmetic {
     /// Whether `player` likes `a` at least as much as `b`.
     #[inline]
     pub fn prefers(&mut self, player: Player, a: &Canonical, b: &Canonical) -> Result<bool> {
-        if player == Player::Left { self.at_most(b, a) } else { self.at_most(a, b) }
+        if player == Player::Left {
+            self.at_most(b, a)
+        } else {
+            self.at_most(a, b)
+        }
     }
 
     /// Whether `a` is at most `b + lead`. The stops settle most cases, and all those with a number.
@@ -148,7 +161,11 @@ impl Arithmetic {
             if self.prefers(player, &best[index], &option)? {
                 return Ok(());
             }
-            if self.prefers(player, &option, &best[index])? { _ = best.swap_remove(index) } else { index += 1 }
+            if self.prefers(player, &option, &best[index])? {
+                _ = best.swap_remove(index)
+            } else {
+                index += 1
+            }
         }
         best.push(option);
         Ok(())
@@ -158,7 +175,9 @@ impl Arithmetic {
     pub fn with_options(&mut self, options: [Vec<Canonical>; 2]) -> Result<Canonical> {
         let mut sides = [Vec::new(), Vec::new()];
         for (player, options) in Player::BOTH.into_iter().zip(options) {
-            options.into_iter().try_for_each(|option| self.offer(player, &mut sides[player as usize], option))?;
+            for option in options {
+                self.offer(player, &mut sides[player as usize], option)?;
+            }
         }
         self.with_best(sides)
     }
@@ -169,7 +188,11 @@ impl Arithmetic {
             [Some(left), Some(right)] if left > right => [left, right],
             [low, high] => return Ok(Canonical::dyadic(Dyadic::simplest(low.as_ref(), high.as_ref()))),
         };
-        let mut form = Unsimplified { sides, stops, liked: FxHashMap::default() };
+        let mut form = Unsimplified {
+            sides,
+            stops,
+            liked: FxHashMap::default(),
+        };
         for player in Player::BOTH {
             self.bypass(&mut form, player)?;
         }
@@ -182,7 +205,9 @@ impl Arithmetic {
         while let Some(option) = unchecked.pop() {
             // A number that is not dominated is not reversible either.
             let Some(shape) = option.shape() else { continue };
-            let Some(index) = form.sides[player as usize].iter().position(|kept| *kept == option) else { continue };
+            let Some(index) = form.sides[player as usize].iter().position(|kept| *kept == option) else {
+                continue;
+            };
             for reply in shape.options(player.opponent())?.iter() {
                 let reply = reply.shifted(&option.shift);
                 if self.prefers_form(player, form, &reply)? {
@@ -202,11 +227,17 @@ impl Arithmetic {
     /// Whether `player` likes the form at least as much as `value`.
     fn prefers_form(&mut self, player: Player, form: &mut Unsimplified, value: &Canonical) -> Result<bool> {
         let stops = Player::BOTH.map(|first| value.stop(first));
-        let (high, low) = if player == Player::Left { (&form.stops, &stops) } else { (&stops, &form.stops) };
+        let (high, low) = if player == Player::Left {
+            (&form.stops, &stops)
+        } else {
+            (&stops, &form.stops)
+        };
         if low[0] > high[0] || low[1] > high[1] {
             return Ok(false);
         }
-        let Some(shape) = value.shape().filter(|_| low[0] > high[1]) else { return Ok(true) };
+        let Some(shape) = value.shape().filter(|_| low[0] > high[1]) else {
+            return Ok(true);
+        };
         let key = (player, value.clone());
         if let Some(&known) = form.liked.get(&key) {
             return Ok(known);
@@ -230,7 +261,11 @@ impl Arithmetic {
 
     pub fn add(&mut self, a: &Canonical, b: &Canonical) -> Result<Canonical> {
         let (Some(first), Some(second)) = (a.shape(), b.shape()) else {
-            return Ok(if a.shape.is_some() { a.shifted(&b.shift) } else { b.shifted(&a.shift) });
+            return Ok(if a.shape.is_some() {
+                a.shifted(&b.shift)
+            } else {
+                b.shifted(&a.shift)
+            });
         };
         let shift = &a.shift + &b.shift;
         let key = (first.id.min(second.id), first.id.max(second.id));
@@ -265,12 +300,18 @@ impl Arithmetic {
 
     /// `value`, made better by `gain` for `player`.
     pub(super) fn credit(&mut self, player: Player, value: &Canonical, gain: &Canonical) -> Result<Canonical> {
-        if player == Player::Left { self.add(value, gain) } else { self.subtract(value, gain) }
+        if player == Player::Left {
+            self.add(value, gain)
+        } else {
+            self.subtract(value, gain)
+        }
     }
 
     pub fn negate(&mut self, value: &Canonical) -> Result<Canonical> {
         let shift = -&value.shift;
-        let Some(shape) = value.shape() else { return Ok(Canonical::dyadic(shift)) };
+        let Some(shape) = value.shape() else {
+            return Ok(Canonical::dyadic(shift));
+        };
         if let Some(known) = self.negatives.get(&shape.id) {
             return Ok(known.shifted(&shift));
         }
@@ -292,9 +333,19 @@ impl Arithmetic {
 
 /// The stops of a form that is no number. If they do not cross, it is the simplest number between them.
 pub(super) fn stops_of([left, right]: &[Vec<Canonical>; 2]) -> [Option<Stop>; 2] {
-    let leaning = |stop: Stop, by: i8| Stop { lean: stop.lean + by, ..stop };
+    let leaning = |stop: Stop, by: i8| Stop {
+        lean: stop.lean + by,
+        ..stop
+    };
     [
-        left.iter().map(|option| option.stop(Player::Right)).max().map(|stop| leaning(stop, 1)),
-        right.iter().map(|option| option.stop(Player::Left)).min().map(|stop| leaning(stop, -1)),
+        left.iter()
+            .map(|option| option.stop(Player::Right))
+            .max()
+            .map(|stop| leaning(stop, 1)),
+        right
+            .iter()
+            .map(|option| option.stop(Player::Left))
+            .min()
+            .map(|stop| leaning(stop, -1)),
     ]
 }

@@ -64,5 +64,9 @@ impl Arithmetic {
 
 /// The greatest integer that is less than a stop.
 fn below(stop: &Stop) -> IBig {
-    if stop.lean > 0 { stop.at.exact().floor() } else { stop.at.exact().ceil() - IBig::ONE }
+    if stop.lean > 0 {
+        stop.at.exact().floor()
+    } else {
+        stop.at.exact().ceil() - IBig::ONE
+    }
 }

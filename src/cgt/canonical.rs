@@ -36,8 +36,10 @@ impl Canonical {
     pub fn number(number: &RBig) -> Result<Self> {
         Dyadic::new(number).map(Self::dyadic).ok_or_else(|| {
             let number = abbreviated(&number.to_string(), 60);
-            Error::mistake(format!("{number} is no short game, because its denominator is not a power of two"))
-                .with_advice("the numbers that are games with finitely many positions are those like 3, -1/2 and 5/8")
+            Error::mistake(format!(
+                "{number} is no short game, because its denominator is not a power of two"
+            ))
+            .with_advice("the numbers that are games with finitely many positions are those like 3, -1/2 and 5/8")
         })
     }
 
@@ -63,7 +65,10 @@ impl Canonical {
             return Self::ZERO;
         }
         if let shape @ Some(_) = Shape::named(&name) {
-            return Self { shift: Dyadic::ZERO, shape };
+            return Self {
+                shift: Dyadic::ZERO,
+                shape,
+            };
         }
         let most = IBig::from(LISTED_UP_TO);
         let is_small = name.star <= Count::from(LISTED_UP_TO) && -&most <= name.ups && name.ups <= most;
@@ -76,28 +81,43 @@ impl Canonical {
             false => Sides::default(),
         };
         let sign = name.sign();
-        let leans = [i8::from(sign != Some(Ordering::Less)), -i8::from(sign != Some(Ordering::Greater))];
+        let leans = [
+            i8::from(sign != Some(Ordering::Less)),
+            -i8::from(sign != Some(Ordering::Greater)),
+        ];
         let stops = leans.map(|lean| Stop { at: Dyadic::ZERO, lean });
-        Self { shift: Dyadic::ZERO, shape: Some(Shape::shared(Some(name), sides, stops)) }
+        Self {
+            shift: Dyadic::ZERO,
+            shape: Some(Shape::shared(Some(name), sides, stops)),
+        }
     }
 
     /// The value of a form that is no number, and has no dominated or reversible option.
     pub(super) fn of_simplified(mut sides: [Vec<Self>; 2], stops: [Stop; 2]) -> Self {
         let shift = stops[0].at.clone();
         for side in &mut sides {
-            side.iter_mut().for_each(|option| option.shift = &option.shift - &shift);
+            for option in side.iter_mut() {
+                option.shift = &option.shift - &shift;
+            }
             side.sort_unstable_by(|a, b| a.rank().cmp(&b.rank()));
         }
         let shape = match UpStar::with_options(&sides) {
             Some(name) => Self::up_star(name).shape,
-            None => Some(Shape::shared(None, sides.map(Into::into), stops.map(|stop| stop.shifted(&-&shift)))),
+            None => Some(Shape::shared(
+                None,
+                sides.map(Into::into),
+                stops.map(|stop| stop.shifted(&-&shift)),
+            )),
         };
         Self { shift, shape }
     }
 
     /// Puts simple options first, in an order that does not depend on what was computed before.
     pub(super) fn rank(&self) -> impl Ord {
-        (self.shape().map(|shape| (shape.height, shape.hash, shape.id)), &self.shift)
+        (
+            self.shape().map(|shape| (shape.height, shape.hash, shape.id)),
+            &self.shift,
+        )
     }
 
     pub(super) fn shape(&self) -> Option<&Shape> {
@@ -105,18 +125,26 @@ impl Canonical {
     }
 
     pub(super) fn shifted(&self, by: &Dyadic) -> Self {
-        Self { shift: &self.shift + by, shape: self.shape.clone() }
+        Self {
+            shift: &self.shift + by,
+            shape: self.shape.clone(),
+        }
     }
 
     /// The ups and star that the value has besides its number, if that is all it has.
     pub(super) fn name(&self) -> Option<&UpStar> {
-        static NOTHING: UpStar = UpStar { ups: IBig::ZERO, star: Count::ZERO };
+        static NOTHING: UpStar = UpStar {
+            ups: IBig::ZERO,
+            star: Count::ZERO,
+        };
         self.shape().map_or(Some(&NOTHING), |shape| shape.name.as_deref())
     }
 
     /// About what the value keeps alive, not counting its options' own shapes.
     pub fn bytes(&self) -> usize {
-        self.shape().filter(|shape| shape.name.is_none()).map_or(0, Shape::bytes)
+        self.shape()
+            .filter(|shape| shape.name.is_none())
+            .map_or(0, Shape::bytes)
     }
 
     pub fn as_number(&self) -> Option<RBig> {
@@ -124,7 +152,9 @@ impl Canonical {
     }
 
     pub fn as_integer(&self) -> Option<IBig> {
-        self.as_number().filter(RBig::is_int).map(|number| number.into_parts().0)
+        self.as_number()
+            .filter(RBig::is_int)
+            .map(|number| number.into_parts().0)
     }
 
     /// Whether it is a number plus an infinitesimal.
@@ -137,14 +167,19 @@ impl Canonical {
     }
 
     pub fn as_nimber(&self) -> Option<Count> {
-        self.name().filter(|name| name.ups.is_zero() && self.shift == Dyadic::ZERO).map(|name| name.star.clone())
+        self.name()
+            .filter(|name| name.ups.is_zero() && self.shift == Dyadic::ZERO)
+            .map(|name| name.star.clone())
     }
 
     #[inline]
     pub(super) fn stop(&self, first: Player) -> Stop {
         match (self.shape(), first) {
             (None, _) => Stop::on(self.shift.clone()),
-            (Some(shape), Player::Left) => Stop { at: self.shift.clone(), lean: shape.left_stop.lean },
+            (Some(shape), Player::Left) => Stop {
+                at: self.shift.clone(),
+                lean: shape.left_stop.lean,
+            },
             (Some(shape), Player::Right) => shape.right_stop.shifted(&self.shift),
         }
     }
@@ -155,7 +190,10 @@ impl Canonical {
     }
 
     pub fn outcome(&self) -> Outcome {
-        Outcome::of(self.stop(Player::Left) > Stop::ZERO, self.stop(Player::Right) < Stop::ZERO)
+        Outcome::of(
+            self.stop(Player::Left) > Stop::ZERO,
+            self.stop(Player::Right) < Stop::ZERO,
+        )
     }
 
     /// The options of `player` in the canonical form. A large nimber has too many to collect.
@@ -187,18 +225,25 @@ impl Shape {
 
 impl UpStar {
     pub(super) fn plus(&self, other: &Self) -> Self {
-        Self { ups: &self.ups + &other.ups, star: &self.star ^ &other.star }
+        Self {
+            ups: &self.ups + &other.ups,
+            star: &self.star ^ &other.star,
+        }
     }
 
     pub(super) fn negative(&self) -> Self {
-        Self { ups: -&self.ups, star: self.star.clone() }
+        Self {
+            ups: -&self.ups,
+            star: self.star.clone(),
+        }
     }
 
     /// How the game compares with 0.
     pub(super) fn sign(&self) -> Option<Ordering> {
-        let is_confused = match self.ups.is_zero() {
-            true => !self.star.is_zero(),
-            false => self.star.is_one() && (self.ups == IBig::ONE || self.ups == IBig::NEG_ONE),
+        let is_confused = if self.ups.is_zero() {
+            !self.star.is_zero()
+        } else {
+            self.star.is_one() && (self.ups == IBig::ONE || self.ups == IBig::NEG_ONE)
         };
         (!is_confused).then(|| self.ups.cmp(&IBig::ZERO))
     }
@@ -216,20 +261,39 @@ impl UpStar {
         let (nimbers, nearer) = match (self.ups.is_zero(), is_ahead) {
             (true, _) => (self.star.clone(), None),
             (false, true) => (Count::from(if self.sign().is_none() { 2u8 } else { 1 }), None),
-            (false, false) => (Count::ZERO, Some(self.plus(&Self { ups: -self.ups.signum(), star: Count::ONE }))),
+            (false, false) => (
+                Count::ZERO,
+                Some(self.plus(&Self {
+                    ups: -self.ups.signum(),
+                    star: Count::ONE,
+                })),
+            ),
         };
-        counts(Count::ZERO, nimbers).map(Canonical::nimber).chain(nearer.map(Canonical::up_star))
+        counts(Count::ZERO, nimbers)
+            .map(Canonical::nimber)
+            .chain(nearer.map(Canonical::up_star))
     }
 
     /// The name of the canonical form with these sorted options, if it has one.
     fn with_options(sides: &[Vec<Canonical>; 2]) -> Option<Self> {
-        if !sides.iter().flatten().all(|option| option.shift == Dyadic::ZERO && option.name().is_some()) {
+        if !sides
+            .iter()
+            .flatten()
+            .all(|option| option.shift == Dyadic::ZERO && option.name().is_some())
+        {
             return None;
         }
         // Only one name can fit each of the three patterns in `options`.
         let beyond = |option: &Canonical, ups| option.name().map(|name| name.plus(&Self { ups, star: Count::ONE }));
-        let nimber = Self { ups: IBig::ZERO, star: sides[0].len().into() };
-        let guesses = [Some(nimber), beyond(&sides[1][0], IBig::ONE), beyond(&sides[0][0], IBig::NEG_ONE)];
+        let nimber = Self {
+            ups: IBig::ZERO,
+            star: sides[0].len().into(),
+        };
+        let guesses = [
+            Some(nimber),
+            beyond(&sides[1][0], IBig::ONE),
+            beyond(&sides[0][0], IBig::NEG_ONE),
+        ];
         guesses.into_iter().flatten().find(|guess| {
             Player::BOTH.into_iter().zip(sides).all(|(player, side)| {
                 let mut options: Vec<Canonical> = guess.options(player).take(side.len() + 1).collect();

@@ -11,7 +11,11 @@ pub fn birthday(value: &Canonical, known: &mut FxHashMap<Canonical, Count>, budg
     if let Some(UpStar { ups, star }) = value.name() {
         // Each move by the player who is behind takes off one up and adds a star, until only a nimber is left.
         let ups = ups.unsigned_abs();
-        let last_star = if ups.is_zero() { star.clone() } else { (star ^ (&ups & Count::ONE)).max(Count::ONE) };
+        let last_star = if ups.is_zero() {
+            star.clone()
+        } else {
+            (star ^ (&ups & Count::ONE)).max(Count::ONE)
+        };
         return Ok(value.shift.birthday() + ups + last_star);
     }
     if let Some(day) = known.get(value) {
@@ -28,11 +32,17 @@ pub fn birthday(value: &Canonical, known: &mut FxHashMap<Canonical, Count>, budg
 
 /// The shapes that play can reach without passing a value that has a name.
 fn shapes_within<'v>(value: &'v Canonical, budget: &Budget) -> Result<Vec<&'v Shape>> {
-    let (mut shapes, mut seen, mut next) = (Vec::from_iter(value.shape()), FxHashSet::default(), 0);
+    let mut shapes = Vec::from_iter(value.shape());
+    let mut seen = FxHashSet::default();
+    let mut next = 0;
     while let Some(&shape) = shapes.get(next) {
         budget.check()?;
         let options = shape.sides.iter().flatten().filter(|_| shape.name.is_none());
-        shapes.extend(options.filter_map(Canonical::shape).filter(|below| seen.insert(below.id)));
+        shapes.extend(
+            options
+                .filter_map(Canonical::shape)
+                .filter(|below| seen.insert(below.id)),
+        );
         next += 1;
     }
     Ok(shapes)
@@ -40,12 +50,16 @@ fn shapes_within<'v>(value: &'v Canonical, budget: &Budget) -> Result<Vec<&'v Sh
 
 /// Whether play in the canonical form never leaves just one player with a move.
 pub fn is_all_small(value: &Canonical, budget: &Budget) -> Result<bool> {
-    let options = shapes_within(value, budget)?.into_iter().flat_map(|shape| shape.sides.iter().flatten());
+    let options = shapes_within(value, budget)?
+        .into_iter()
+        .flat_map(|shape| shape.sides.iter().flatten());
     Ok(options.chain([value]).all(|position| position.shift == Dyadic::ZERO))
 }
 
 /// The size of a nimber that is larger than any in the canonical form, and than `*`.
 pub fn remote_star(value: &Canonical, budget: &Budget) -> Result<Count> {
-    let names = shapes_within(value, budget)?.into_iter().filter_map(|shape| shape.name.as_ref());
+    let names = shapes_within(value, budget)?
+        .into_iter()
+        .filter_map(|shape| shape.name.as_ref());
     Ok((names.map(|name| name.star.clone()).max().unwrap_or_default() | Count::ONE) + 1u8)
 }

@@ -52,8 +52,17 @@ pub enum Outcome {
 }
 
 impl Outcome {
-    pub(crate) const ALL: [Self; 9] =
-        [Self::N, Self::P, Self::L, Self::R, Self::D, Self::LD, Self::RD, Self::DL, Self::DR];
+    pub(crate) const ALL: [Self; 9] = [
+        Self::N,
+        Self::P,
+        Self::L,
+        Self::R,
+        Self::D,
+        Self::LD,
+        Self::RD,
+        Self::DL,
+        Self::DR,
+    ];
 
     /// The outcome of a game without draws, given whether each player wins by moving first.
     pub(crate) fn of(left_wins: bool, right_wins: bool) -> Self {
@@ -67,7 +76,10 @@ impl Outcome {
 
     /// The outcome with these winners when Left starts, and when Right does. `None` is a draw.
     pub(crate) fn of_winners(winners: [Option<Player>; 2]) -> Self {
-        Self::ALL.into_iter().find(|outcome| outcome.winners() == winners).expect("every pair of winners has a name")
+        Self::ALL
+            .into_iter()
+            .find(|outcome| outcome.winners() == winners)
+            .expect("every pair of winners has a name")
     }
 
     /// `L`, `R` or `D`, which are also how the language names a winner.

@@ -27,7 +27,11 @@ impl Canonical {
 
     /// The start of `text`, cut with an ellipsis after `most` characters.
     pub fn abbreviated(&self, most: usize) -> String {
-        let mut printer = Printer { out: String::new(), names: Names::All, goes_on: &|length| length <= most };
+        let mut printer = Printer {
+            out: String::new(),
+            names: Names::All,
+            goes_on: &|length| length <= most,
+        };
         printer.value(self);
         abbreviated(&printer.out, most)
     }
@@ -36,11 +40,24 @@ impl Canonical {
     fn terms(&self) -> Option<Vec<String>> {
         let UpStar { ups, star } = self.name()?;
         let number = self.shift.exact();
-        let (arrow, times) = (if *ups > IBig::ZERO { "up" } else { "down" }, ups.unsigned_abs());
+        let arrow = if *ups > IBig::ZERO { "up" } else { "down" };
+        let times = ups.unsigned_abs();
         let terms = [
             (!number.is_zero() || self.shape.is_none()).then(|| number.to_string()),
-            (!times.is_zero()).then(|| if times.is_one() { arrow.to_owned() } else { format!("{times} * {arrow}") }),
-            (!star.is_zero()).then(|| if star.is_one() { "*".to_owned() } else { format!("*{star}") }),
+            (!times.is_zero()).then(|| {
+                if times.is_one() {
+                    arrow.to_owned()
+                } else {
+                    format!("{times} * {arrow}")
+                }
+            }),
+            (!star.is_zero()).then(|| {
+                if star.is_one() {
+                    "*".to_owned()
+                } else {
+                    format!("*{star}")
+                }
+            }),
         ];
         Some(terms.into_iter().flatten().collect())
     }
@@ -49,8 +66,16 @@ impl Canonical {
     fn tex_name(&self) -> Option<String> {
         let UpStar { ups, star } = self.name()?;
         let number = self.shift.exact();
-        let mut name = if !number.is_zero() || self.shape.is_none() { tex_number(&number) } else { String::new() };
-        let arrow = if *ups > IBig::ZERO { r"{\uparrow}" } else { r"{\downarrow}" };
+        let mut name = if !number.is_zero() || self.shape.is_none() {
+            tex_number(&number)
+        } else {
+            String::new()
+        };
+        let arrow = if *ups > IBig::ZERO {
+            r"{\uparrow}"
+        } else {
+            r"{\downarrow}"
+        };
         name += &match u8::try_from(ups.unsigned_abs()) {
             Ok(0) => String::new(),
             Ok(1) => arrow.to_owned(),
@@ -71,7 +96,11 @@ pub fn tex_number(number: &RBig) -> String {
         return number.to_string();
     }
     let sign = if *number < RBig::ZERO { "-" } else { "" };
-    format!(r"{sign}\frac{{{}}}{{{}}}", number.numerator().unsigned_abs(), number.denominator())
+    format!(
+        r"{sign}\frac{{{}}}{{{}}}",
+        number.numerator().unsigned_abs(),
+        number.denominator()
+    )
 }
 
 impl fmt::Debug for Canonical {
@@ -99,16 +128,24 @@ impl Printer<'_> {
     fn whole(value: &Canonical, names: Names, budget: &Budget) -> Result<String> {
         // The stack that deep forms take is charged to the text.
         let admit = |length: usize| budget.afford(limits::TEXT_BYTES.admit(length)?.saturating_mul(4));
-        let mut printer = Printer { out: String::new(), names, goes_on: &|length| admit(length).is_ok() };
+        let mut printer = Printer {
+            out: String::new(),
+            names,
+            goes_on: &|length| admit(length).is_ok(),
+        };
         printer.value(value);
-        admit(printer.out.len()).map(|()| printer.out)
+        admit(printer.out.len())?;
+        Ok(printer.out)
     }
 
     fn value(&mut self, value: &Canonical) {
         let reads_back = |terms: &Vec<String>| self.names == Names::All || terms.len() == 1 && !terms[0].contains(' ');
         let (name, [open, bar, close]) = match self.names {
             Names::Tex => (value.tex_name(), [r"\{", r" \mid ", r"\}"]),
-            _ => (value.terms().filter(reads_back).map(|terms| terms.join(" + ")), ["{", " | ", "}"]),
+            _ => (
+                value.terms().filter(reads_back).map(|terms| terms.join(" + ")),
+                ["{", " | ", "}"],
+            ),
         };
         if let Some(name) = name {
             self.out += &name;

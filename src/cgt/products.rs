@@ -16,7 +16,9 @@ impl Arithmetic {
     fn grafted(&mut self, base: &[Vec<Canonical>; 2], branch: &Canonical, known: &mut Known) -> Result<Canonical> {
         self.remembered(known, branch.clone(), |this, known| {
             let mut sides = this.map_options(branch, |this, _, option| this.grafted(base, option, known))?;
-            sides.iter_mut().zip(base).for_each(|(side, own)| side.extend_from_slice(own));
+            for (side, own) in sides.iter_mut().zip(base) {
+                side.extend_from_slice(own);
+            }
             this.with_options(sides)
         })
     }
@@ -26,7 +28,11 @@ impl Arithmetic {
         let mut best = Vec::new();
         for &player in players {
             for option in value.listed_options(player)? {
-                let (more, less) = if player == Player::Left { (&option, value) } else { (value, &option) };
+                let (more, less) = if player == Player::Left {
+                    (&option, value)
+                } else {
+                    (value, &option)
+                };
                 let gain = self.subtract(more, less)?;
                 self.offer(Player::Left, &mut best, gain)?;
             }
@@ -37,7 +43,8 @@ impl Arithmetic {
 
     /// The sum of so many copies, by doubling.
     fn multiple(&mut self, copies: &IBig, value: &Canonical) -> Result<Canonical> {
-        let (size, mut sum) = (copies.unsigned_abs(), Canonical::ZERO);
+        let size = copies.unsigned_abs();
+        let mut sum = Canonical::ZERO;
         for bit in (0..size.bit_len()).rev() {
             self.budget.check()?;
             sum = self.add(&sum, &sum)?;
@@ -45,7 +52,11 @@ impl Arithmetic {
                 sum = self.add(&sum, value)?;
             }
         }
-        if *copies < IBig::ZERO { self.negate(&sum) } else { Ok(sum) }
+        if *copies < IBig::ZERO {
+            self.negate(&sum)
+        } else {
+            Ok(sum)
+        }
     }
 
     /// The product of two canonical forms, by the rule that multiplies numbers.
@@ -69,8 +80,10 @@ impl Arithmetic {
                 let player = if in_a == in_b { Player::Left } else { Player::Right };
                 for x in a.listed_options(in_a)? {
                     for y in b.listed_options(in_b)? {
-                        let (xb, ay) = (this.product(&x, b, known)?, this.product(a, &y, known)?);
-                        let (sum, xy) = (this.add(&xb, &ay)?, this.product(&x, &y, known)?);
+                        let xb = this.product(&x, b, known)?;
+                        let ay = this.product(a, &y, known)?;
+                        let sum = this.add(&xb, &ay)?;
+                        let xy = this.product(&x, &y, known)?;
                         let option = this.subtract(&sum, &xy)?;
                         this.offer(player, &mut sides[player as usize], option)?;
                     }
@@ -83,7 +96,10 @@ impl Arithmetic {
     /// `value` copies of a positive `unit`, even if `value` is no integer.
     pub fn norton_product(&mut self, value: &Canonical, unit: &Canonical) -> Result<Canonical> {
         let incentives = self.incentives(unit, &Player::BOTH)?;
-        let steps = incentives.iter().map(|incentive| self.add(unit, incentive)).collect::<Result<Vec<_>>>()?;
+        let steps = incentives
+            .iter()
+            .map(|incentive| self.add(unit, incentive))
+            .collect::<Result<Vec<_>>>()?;
         self.scaled(value, unit, &steps, &mut self.nothing_known())
     }
 
@@ -118,7 +134,8 @@ fn nim_product(a: &Count, b: &Count, budget: &Budget) -> Result<Count> {
     budget.check()?;
     let half = a.bit_len().max(b.bit_len()).next_power_of_two() / 2;
     let [(a_low, a_high), (b_low, b_high)] = [a, b].map(|factor| factor.clone().split_bits(half));
-    let (low, high) = (nim_product(&a_low, &b_low, budget)?, nim_product(&a_high, &b_high, budget)?);
+    let low = nim_product(&a_low, &b_low, budget)?;
+    let high = nim_product(&a_high, &b_high, budget)?;
     let crossed = nim_product(&(a_low ^ a_high), &(b_low ^ b_high), budget)?;
     Ok(((crossed ^ &low) << half) ^ low ^ nim_product(&high, &(Count::ONE << (half - 1)), budget)?)
 }

@@ -46,13 +46,20 @@ impl Shape {
 
     /// The shape with this name, if it is stored already.
     pub fn named(name: &UpStar) -> Option<Arc<Self>> {
-        Store::lock().shapes.find(FxBuildHasher.hash_one(name), |known| known.name.as_deref() == Some(name)).cloned()
+        Store::lock()
+            .shapes
+            .find(FxBuildHasher.hash_one(name), |known| {
+                known.name.as_deref() == Some(name)
+            })
+            .cloned()
     }
 
     /// The one shape with this name or, if it has none, with these options in this order.
     pub fn shared(name: Option<UpStar>, sides: Sides, [left_stop, right_stop]: [Stop; 2]) -> Arc<Self> {
         let name = name.map(Box::new);
-        let hash = name.as_ref().map_or_else(|| FxBuildHasher.hash_one(&sides), |name| FxBuildHasher.hash_one(name));
+        let hash = name
+            .as_ref()
+            .map_or_else(|| FxBuildHasher.hash_one(&sides), |name| FxBuildHasher.hash_one(name));
         let mut store = Store::lock();
         let is_same = |known: &Arc<Self>| known.hash == hash && known.name == name && known.sides == sides;
         if let Some(known) = store.shapes.find(hash, is_same) {
@@ -62,9 +69,22 @@ impl Shape {
             store.sweep();
         }
         store.last_id += 1;
-        let below = sides.iter().flatten().filter_map(Canonical::shape).map(|shape| shape.height).max();
+        let below = sides
+            .iter()
+            .flatten()
+            .filter_map(Canonical::shape)
+            .map(|shape| shape.height)
+            .max();
         let height = if name.is_some() { 0 } else { below.unwrap_or(0) + 1 };
-        let shape = Arc::new(Self { id: store.last_id, hash, height, left_stop, right_stop, name, sides });
+        let shape = Arc::new(Self {
+            id: store.last_id,
+            hash,
+            height,
+            left_stop,
+            right_stop,
+            name,
+            sides,
+        });
         store.shapes.insert_unique(hash, shape.clone(), |shape| shape.hash);
         shape
     }
@@ -85,12 +105,19 @@ struct Store {
 
 impl Store {
     fn lock() -> MutexGuard<'static, Self> {
-        static STORE: Mutex<Store> = Mutex::new(Store { shapes: HashTable::new(), last_id: 0, kept: 0 });
+        static STORE: Mutex<Store> = Mutex::new(Store {
+            shapes: HashTable::new(),
+            last_id: 0,
+            kept: 0,
+        });
         lock(&STORE)
     }
 
     fn sweep(&mut self) {
-        let mut shapes: Vec<_> = std::mem::take(&mut self.shapes).into_iter().map(|shape| (shape.id, shape)).collect();
+        let mut shapes: Vec<_> = std::mem::take(&mut self.shapes)
+            .into_iter()
+            .map(|shape| (shape.id, shape))
+            .collect();
         // Newest first, so that a shape lets go of its options before their turn comes.
         shapes.sort_unstable_by_key(|&(id, _)| Reverse(id));
         for (_, shape) in shapes.into_iter().filter(|(_, shape)| Arc::strong_count(shape) > 1) {

@@ -20,7 +20,12 @@ impl Canonical {
 
     fn refer(&self, shapes: &mut Vec<Json>, indices: &mut FxHashMap<u64, usize>) -> Json {
         if let Some(shape) = self.shape().filter(|shape| !indices.contains_key(&shape.id)) {
-            let mut side = |options: &[Self]| options.iter().map(|one| deeper(|| one.refer(shapes, indices))).collect();
+            let mut side = |options: &[Self]| {
+                options
+                    .iter()
+                    .map(|one| deeper(|| one.refer(shapes, indices)))
+                    .collect()
+            };
             let written = match &shape.name {
                 Some(name) => json!([name.ups.to_string(), name.star.to_string()]),
                 None => Json::Array(shape.sides.iter().map(|options| side(options)).collect()),
@@ -28,17 +33,27 @@ impl Canonical {
             indices.insert(shape.id, shapes.len());
             shapes.push(written);
         }
-        json!([self.shift.exact().to_string(), self.shape().map(|shape| indices[&shape.id])])
+        json!([
+            self.shift.exact().to_string(),
+            self.shape().map(|shape| indices[&shape.id])
+        ])
     }
 
     pub fn from_stored(stored: &Json) -> Option<Self> {
         let mut shapes = Vec::new();
         for shape in stored[1].as_array()? {
             shapes.push(match (shape[0].as_str(), shape[1].as_str()) {
-                (Some(ups), Some(star)) => Self::up_star(UpStar { ups: ups.parse().ok()?, star: star.parse().ok()? }),
+                (Some(ups), Some(star)) => Self::up_star(UpStar {
+                    ups: ups.parse().ok()?,
+                    star: star.parse().ok()?,
+                }),
                 _ => {
                     let side = |options: &Json| -> Option<Vec<Self>> {
-                        options.as_array()?.iter().map(|option| Self::referred(option, &shapes)).collect()
+                        options
+                            .as_array()?
+                            .iter()
+                            .map(|option| Self::referred(option, &shapes))
+                            .collect()
                     };
                     let sides = [side(&shape[0])?, side(&shape[1])?];
                     let [left, right] = stops_of(&sides);

@@ -70,7 +70,10 @@ impl Arithmetic {
         }
         self.remembered(known, value.clone(), |this, known| {
             let [left, right] = this.map_options(value, |this, _, option| this.reduced(option, known))?;
-            let sides = [this.essential(value, Player::Left, left)?, this.essential(value, Player::Right, right)?];
+            let sides = [
+                this.essential(value, Player::Left, left)?,
+                this.essential(value, Player::Right, right)?,
+            ];
             this.with_options(sides)
         })
     }
@@ -81,10 +84,12 @@ impl Arithmetic {
         let mut kept: Vec<Canonical> = Vec::new();
         'options: while let Some(option) = options.pop() {
             // A number that is not dominated is not reversible either.
-            for reply in option.options(player.opponent()).filter(|_| option.shape.is_some()) {
-                if self.nearly_prefers(player, game, &reply)? {
-                    options.extend(reply.options(player));
-                    continue 'options;
+            if option.shape.is_some() {
+                for reply in option.options(player.opponent()) {
+                    if self.nearly_prefers(player, game, &reply)? {
+                        options.extend(reply.options(player));
+                        continue 'options;
+                    }
                 }
             }
             for other in std::mem::take(&mut kept) {
@@ -102,7 +107,11 @@ impl Arithmetic {
 
     /// Whether `player` likes `a` at least as much as `b`, up to an infinitesimal.
     fn nearly_prefers(&mut self, player: Player, a: &Canonical, b: &Canonical) -> Result<bool> {
-        let lead = if player == Player::Left { self.subtract(a, b)? } else { self.subtract(b, a)? };
+        let lead = if player == Player::Left {
+            self.subtract(a, b)?
+        } else {
+            self.subtract(b, a)?
+        };
         Ok(lead.stop(Player::Right).at >= Dyadic::ZERO)
     }
 }

@@ -23,13 +23,24 @@ pub(super) type KnownWalls = FxHashMap<u64, Rc<[Wall; 2]>>;
 
 impl Thermograph {
     pub(super) fn of(value: &Canonical, known: &mut KnownWalls, budget: &Budget) -> Result<Self> {
-        let (shift, found) = (value.shift.exact(), walls(value.shape(), known, budget)?);
+        let shift = value.shift.exact();
+        let found = walls(value.shape(), known, budget)?;
         let (temperature, mean) = found[0].top().clone();
-        let left = found[0].corners().map(|(tax, stop)| (tax.clone(), &shift + stop)).collect();
-        let right = found[1].corners().map(|(tax, stop)| (tax.clone(), &shift - stop)).collect();
+        let left = found[0]
+            .corners()
+            .map(|(tax, stop)| (tax.clone(), &shift + stop))
+            .collect();
+        let right = found[1]
+            .corners()
+            .map(|(tax, stop)| (tax.clone(), &shift - stop))
+            .collect();
         let cold = || RBig::from_parts(IBig::NEG_ONE, shift.denominator().clone());
         let temperature = if value.shape.is_none() { cold() } else { temperature };
-        Ok(Self { walls: [left, right], mean: mean + shift, temperature })
+        Ok(Self {
+            walls: [left, right],
+            mean: mean + shift,
+            temperature,
+        })
     }
 }
 
@@ -45,30 +56,47 @@ impl Wall {
 
     /// The ends, and the points between at which the wall really turns.
     fn corners(&self) -> impl Iterator<Item = &(RBig, RBig)> {
-        let slope =
-            |from: usize| self.0.get(from..from + 2).map(|ends| (&ends[1].1 - &ends[0].1) / (&ends[1].0 - &ends[0].0));
-        (0..self.0.len()).filter(move |&at| at == 0 || slope(at - 1) != slope(at)).map(|at| &self.0[at])
+        let slope = |from: usize| {
+            self.0
+                .get(from..from + 2)
+                .map(|ends| (&ends[1].1 - &ends[0].1) / (&ends[1].0 - &ends[0].0))
+        };
+        (0..self.0.len())
+            .filter(move |&at| at == 0 || slope(at - 1) != slope(at))
+            .map(|at| &self.0[at])
     }
 
     fn at(&self, tax: &RBig) -> RBig {
         let after = self.0.partition_point(|corner| corner.0 <= *tax);
         let (from, stop) = &self.0[after - 1];
-        self.0.get(after).map_or_else(|| stop.clone(), |(to, next)| stop + (next - stop) * (tax - from) / (to - from))
+        self.0.get(after).map_or_else(
+            || stop.clone(),
+            |(to, next)| stop + (next - stop) * (tax - from) / (to - from),
+        )
     }
 
     fn taxes(&self, other: &Self) -> Vec<RBig> {
-        self.0.iter().merge(&other.0).map(|corner| corner.0.clone()).dedup().collect()
+        self.0
+            .iter()
+            .merge(&other.0)
+            .map(|corner| corner.0.clone())
+            .dedup()
+            .collect()
     }
 
     fn max(self, other: Self) -> Self {
         let taxes = self.taxes(&other);
         let gap = |tax: &RBig| self.at(tax) - other.at(tax);
         let crossings = taxes.iter().tuple_windows().filter_map(|(from, to)| {
-            let (before, after) = (gap(from), gap(to));
+            let before = gap(from);
+            let after = gap(to);
             (&before * &after < RBig::ZERO).then(|| root(from, to, before, after))
         });
         let all = crossings.merge(taxes.iter().cloned());
-        Self(all.map(|tax| (tax.clone(), self.at(&tax).max(other.at(&tax)))).collect())
+        Self(
+            all.map(|tax| (tax.clone(), self.at(&tax).max(other.at(&tax))))
+                .collect(),
+        )
     }
 }
 
@@ -79,7 +107,9 @@ fn root(from: &RBig, to: &RBig, before: RBig, after: RBig) -> RBig {
 
 fn walls(shape: Option<&Shape>, known: &mut KnownWalls, budget: &Budget) -> Result<Rc<[Wall; 2]>> {
     let upright = || Wall(vec![(RBig::ZERO, RBig::ZERO)]);
-    let Some(shape) = shape.filter(|shape| shape.name.is_none()) else { return Ok(Rc::new([upright(), upright()])) };
+    let Some(shape) = shape.filter(|shape| shape.name.is_none()) else {
+        return Ok(Rc::new([upright(), upright()]));
+    };
     if let Some(walls) = known.get(&shape.id) {
         return Ok(walls.clone());
     }
@@ -88,14 +118,19 @@ fn walls(shape: Option<&Shape>, known: &mut KnownWalls, budget: &Budget) -> Resu
         for option in shape.side(player) {
             budget.check()?;
             let walls = deeper(|| self::walls(option.shape(), known, budget))?;
-            let gain = if player == Player::Left { option.shift.exact() } else { -option.shift.exact() };
+            let gain = if player == Player::Left {
+                option.shift.exact()
+            } else {
+                -option.shift.exact()
+            };
             let reply = &walls[player.opponent() as usize].0;
             let wall = Wall(reply.iter().map(|(tax, stop)| (tax.clone(), &gain - stop)).collect());
             best = Some(best.into_iter().fold(wall, Wall::max));
         }
         Ok(best.unwrap_or_else(upright))
     };
-    let (left, right) = (untaxed(Player::Left)?, untaxed(Player::Right)?);
+    let left = untaxed(Player::Left)?;
+    let right = untaxed(Player::Right)?;
     let width = |tax: &RBig| left.at(tax) + right.at(tax) - tax - tax;
     let taxes = left.taxes(&right);
     let temperature = match taxes.iter().position(|tax| width(tax) <= RBig::ZERO) {
@@ -104,8 +139,17 @@ fn walls(shape: Option<&Shape>, known: &mut KnownWalls, budget: &Budget) -> Resu
         None => (&left.top().1 + &right.top().1) / RBig::from(2),
     };
     let walls = Rc::new([left, right].map(|wall| {
-        let below = wall.0.iter().map(|corner| &corner.0).take_while(|&tax| *tax < temperature);
-        Wall(below.chain([&temperature]).map(|tax| (tax.clone(), wall.at(tax) - tax)).collect())
+        let below = wall
+            .0
+            .iter()
+            .map(|corner| &corner.0)
+            .take_while(|&tax| *tax < temperature);
+        Wall(
+            below
+                .chain([&temperature])
+                .map(|tax| (tax.clone(), wall.at(tax) - tax))
+                .collect(),
+        )
     }));
     known.insert(shape.id, walls.clone());
     Ok(walls)

@@ -74,7 +74,10 @@ impl Values<'_> {
     }
 
     /// The value of `{left | right}`.
-    #[expect(clippy::wrong_self_convention, reason = "it is the value that comes from the options")]
+    #[expect(
+        clippy::wrong_self_convention,
+        reason = "it is the value that comes from the options"
+    )]
     pub fn from_options(self, left: Vec<Canonical>, right: Vec<Canonical>) -> Result<Canonical> {
         self.with(|arithmetic| arithmetic.with_options([left, right]))
     }

@@ -136,7 +136,9 @@ impl Options {
     pub fn tuning(&self) -> Tuning {
         let mut tuning = Tuning::default();
         for (name, value) in &self.tune {
-            tuning.set(name, *value).expect("the name was checked with the arguments");
+            tuning
+                .set(name, *value)
+                .expect("the name was checked with the arguments");
         }
         tuning
     }
@@ -165,8 +167,9 @@ impl From<Rules> for crate::solve::RulesMode {
 fn size(text: &str) -> Result<usize, String> {
     let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
     let unit = unit.to_lowercase();
-    let power =
-        ["", "k", "m", "g", "t"].iter().position(|known| *known == unit.trim_end_matches('b').trim_end_matches('i'));
+    let power = ["", "k", "m", "g", "t"]
+        .iter()
+        .position(|known| *known == unit.trim_end_matches('b').trim_end_matches('i'));
     match (number.trim().parse::<f64>(), power) {
         (Ok(number), Some(power)) => Some((number * 1024f64.powi(power as i32)) as usize)
             .filter(|&bytes| bytes >= LEAST_MEMORY)
@@ -176,7 +179,10 @@ fn size(text: &str) -> Result<usize, String> {
 }
 
 fn duration(text: &str) -> Result<Duration, String> {
-    let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    let seconds = text
+        .parse()
+        .ok()
+        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     seconds
         .or_else(|| humantime::parse_duration(text).ok())
         .ok_or_else(|| "expected a time such as 500ms, 30s or 5m".to_owned())
@@ -184,8 +190,14 @@ fn duration(text: &str) -> Result<Duration, String> {
 
 /// Shards may be counted from 0, as nauty's are, or from 1.
 fn shard(text: &str) -> Result<Shard, String> {
-    match text.split_once('/').map(|(index, count)| (index.parse::<u32>(), count.parse())) {
-        Some((Ok(index), Ok(count @ 1..))) if index <= count => Ok(Shard { index: index % count, count }),
+    match text
+        .split_once('/')
+        .map(|(index, count)| (index.parse::<u32>(), count.parse()))
+    {
+        Some((Ok(index), Ok(count @ 1..))) if index <= count => Ok(Shard {
+            index: index % count,
+            count,
+        }),
         _ => Err("expected K/N with K at most N, such as 3/8".to_owned()),
     }
 }
@@ -193,7 +205,9 @@ fn shard(text: &str) -> Result<Shard, String> {
 fn threshold(text: &str) -> Result<(String, usize), String> {
     let (name, value) = setting(text)?;
     let value = value.parse().map_err(|_| "expected a whole number after `=`")?;
-    Tuning::default().set(&name, value).map_err(|unknown| unknown.to_string())?;
+    Tuning::default()
+        .set(&name, value)
+        .map_err(|unknown| unknown.to_string())?;
     Ok((name, value))
 }
 

@@ -36,9 +36,12 @@ impl App {
     }
 
     fn accept(&self, file: &Path, proof: &Audited) -> Result<()> {
-        let (file, claim, definitions) = (file.to_string_lossy(), proof.claim.to_string(), proof.definitions());
+        let file = file.to_string_lossy();
+        let claim = proof.claim.to_string();
+        let definitions = proof.definitions();
         if self.terminal.json {
-            let (claim, steps) = (claim.strip_prefix("claim "), proof.steps());
+            let claim = claim.strip_prefix("claim ");
+            let steps = proof.steps();
             let fields = serde_json::json!({ "type": "audit", "file": file, "claim": claim, "definitions": definitions, "redefined": proof.redefined(), "steps": steps });
             return self.terminal.print(&json::line(&fields));
         }
@@ -52,6 +55,7 @@ impl App {
         }
         // Outside ASCII, a character may be invisible or look like another, so that two names would pass for one.
         let statement = in_ascii(&[definitions, &[claim]].concat().join("\n"));
-        self.terminal.print(&format!("{statement}\n{}: {}\n", one_line(&file), in_ascii(&verdict)))
+        self.terminal
+            .print(&format!("{statement}\n{}: {}\n", one_line(&file), in_ascii(&verdict)))
     }
 }

@@ -47,7 +47,8 @@ struct Clock(Option<(Sender<()>, JoinHandle<()>)>);
 
 impl Clock {
     fn start(limit: Duration, budget: &Budget) -> Self {
-        let (budget, (running, request)) = (budget.clone(), channel());
+        let budget = budget.clone();
+        let (running, request) = channel();
         let thread = std::thread::spawn(move || {
             if request.recv_timeout(limit) == Err(RecvTimeoutError::Timeout) {
                 budget.stop(Stop::Timeout);
@@ -89,7 +90,9 @@ impl Host for FileHost {
         let console = self.0.clone();
         Ok(in_memory(move |bytes| {
             let text = String::from_utf8_lossy(&bytes);
-            console.report(Event::Said(text.strip_suffix('\n').unwrap_or(&text).to_owned())).map_err(io::Error::other)
+            console
+                .report(Event::Said(text.strip_suffix('\n').unwrap_or(&text).to_owned()))
+                .map_err(io::Error::other)
         }))
     }
 

@@ -29,8 +29,12 @@ fn slurm_memory() -> Option<u64> {
 
 /// What all the processes on this machine have left, less a reserve.
 pub fn spare_memory() -> usize {
-    let Some(system) = memory_of_machine().filter(|system| system.total_memory() > 0) else { return usize::MAX };
-    let spare = system.available_memory().saturating_sub(system.total_memory() / RESERVED_PART);
+    let Some(system) = memory_of_machine().filter(|system| system.total_memory() > 0) else {
+        return usize::MAX;
+    };
+    let spare = system
+        .available_memory()
+        .saturating_sub(system.total_memory() / RESERVED_PART);
     spare.try_into().unwrap_or(usize::MAX)
 }
 
@@ -40,7 +44,10 @@ fn memory_of_machine() -> Option<System> {
 
 /// Half of the memory that the process can have, and less under `ulimit -v`, which counts unused addresses too.
 pub fn default_memory() -> usize {
-    (total_memory().unwrap_or(2 << 30) / 2).min(address_space() / 3).try_into().unwrap_or(usize::MAX / 2)
+    (total_memory().unwrap_or(2 << 30) / 2)
+        .min(address_space() / 3)
+        .try_into()
+        .unwrap_or(usize::MAX / 2)
 }
 
 /// The least of what the machine, the container, the process's own control group and Slurm allow.
@@ -51,8 +58,15 @@ fn total_memory() -> Option<u64> {
         system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, only_itself);
         system.process(pid)?.cgroup_limits()
     });
-    let groups = own_group.or_else(|| system.cgroup_limits()).map(|limits| limits.total_memory);
-    groups.into_iter().chain(slurm_memory()).chain([system.total_memory()]).filter(|&total| total > 0).min()
+    let groups = own_group
+        .or_else(|| system.cgroup_limits())
+        .map(|limits| limits.total_memory);
+    groups
+        .into_iter()
+        .chain(slurm_memory())
+        .chain([system.total_memory()])
+        .filter(|&total| total > 0)
+        .min()
 }
 
 #[cfg(target_os = "linux")]
@@ -69,10 +83,14 @@ fn address_space() -> u64 {
 }
 
 pub fn is_running(process: u32) -> bool {
-    let Some(mut system) = memory_of_machine() else { return false };
+    let Some(mut system) = memory_of_machine() else {
+        return false;
+    };
     let process = [sysinfo::Pid::from_u32(process)];
     system.refresh_processes_specifics(ProcessesToUpdate::Some(&process), true, ProcessRefreshKind::nothing());
-    system.process(process[0]).is_some_and(|found| found.status() != sysinfo::ProcessStatus::Zombie)
+    system
+        .process(process[0])
+        .is_some_and(|found| found.status() != sysinfo::ProcessStatus::Zombie)
 }
 
 /// The bytes of memory that the process holds.

@@ -20,7 +20,9 @@ struct Replacement {
 pub fn create(path: &Path) -> io::Result<Box<dyn PendingFile>> {
     // A link keeps pointing at its file, even if that does not exist yet.
     let follow = |link: &PathBuf| Some(folder_of(link).join(fs::read_link(link).ok()?));
-    let chain: Vec<PathBuf> = std::iter::successors(Some(path.to_owned()), follow).take(MOST_LINKS).collect();
+    let chain: Vec<PathBuf> = std::iter::successors(Some(path.to_owned()), follow)
+        .take(MOST_LINKS)
+        .collect();
     let permissions = match fs::metadata(path) {
         Ok(old) => {
             let file = File::options().append(old.is_file()).write(true).open(path)?;
@@ -73,8 +75,12 @@ impl PendingFile for Replacement {
         contents.rewind()?;
         let _renaming = lock_renaming();
         let new_file = |path: &Path| File::create_new(path);
-        let mut named = tempfile::Builder::new().prefix(".ngame-").make_in(folder_of(&self.target), new_file)?;
-        self.permissions.into_iter().try_for_each(|old| named.as_file().set_permissions(old))?;
+        let mut named = tempfile::Builder::new()
+            .prefix(".ngame-")
+            .make_in(folder_of(&self.target), new_file)?;
+        if let Some(old) = self.permissions {
+            named.as_file().set_permissions(old)?;
+        }
         io::copy(&mut contents, named.as_file_mut())?;
         named.as_file().sync_all()?;
         named.persist(&self.target).map(drop).map_err(|failure| failure.error)

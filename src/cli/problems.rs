@@ -20,7 +20,9 @@ impl<'a> Problems<'a> {
             Some(gravest) if exit_status(gravest) > exit_status(&error) => Some(error),
             _ => self.gravest.replace(error),
         };
-        lesser.iter().for_each(|error| self.app.terminal.complain(error));
+        for error in lesser.iter() {
+            self.app.terminal.complain(error);
+        }
     }
 
     /// Whether the time is up or the user has interrupted, so that no further page could run.

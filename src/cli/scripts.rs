@@ -13,8 +13,12 @@ impl App {
         let session = Session::over(self.session()?);
         self.each_file(files, |file, problems| {
             let analysis = Analysis::of(&read_script(&session.evaluator, file)?, &session)?;
-            analysis.warnings().into_iter().try_for_each(|warning| self.terminal.report(Event::Warning(warning)))?;
-            analysis.errors().into_iter().for_each(|error| problems.add(error));
+            for warning in analysis.warnings() {
+                self.terminal.report(Event::Warning(warning))?;
+            }
+            for error in analysis.errors() {
+                problems.add(error);
+            }
             Ok(())
         })
     }
@@ -28,18 +32,34 @@ impl App {
 /// A file that is in style already is not written, however it is encoded.
 fn format_file(disk: &Context, file: &Path, only_checks: bool) -> Result<()> {
     let bytes = disk.read_rest(file, disk.open(file)?)?;
-    let source = decode(&if file == "-" { "<stdin>".into() } else { file.to_string_lossy() }, &bytes)?;
+    let source = decode(
+        &if file == "-" {
+            "<stdin>".into()
+        } else {
+            file.to_string_lossy()
+        },
+        &bytes,
+    )?;
     let formatted = format(&source, disk.budget())?;
     if formatted == source.text && (only_checks || file != "-") {
         return Ok(());
     }
     if only_checks {
-        let same = source.text.bytes().zip(formatted.bytes()).take_while(|(old, new)| old == new).count();
+        let same = source
+            .text
+            .bytes()
+            .zip(formatted.bytes())
+            .take_while(|(old, new)| old == new)
+            .count();
         let first = source.text.floor_char_boundary(same);
         return Err(Error::failed(format!("{} is not formatted", source.name))
             .with_advice("run `ngame fmt` on it")
             .at(&source.place(first..first)));
     }
-    let line_end = if bytes.contains(&b'\r') && bytes.contains(&b'\n') { "\r\n" } else { "\n" };
+    let line_end = if bytes.contains(&b'\r') && bytes.contains(&b'\n') {
+        "\r\n"
+    } else {
+        "\n"
+    };
     disk.write(file, |write| write(&formatted.replace('\n', line_end)))
 }

@@ -87,7 +87,10 @@ impl PendingFile for io::Stderr {
 #[cfg(unix)]
 fn is_open_as(path: &Path, stream: &impl std::os::fd::AsFd) -> bool {
     use std::os::unix::fs::MetadataExt;
-    let open = stream.as_fd().try_clone_to_owned().and_then(|stream| File::from(stream).metadata());
+    let open = stream
+        .as_fd()
+        .try_clone_to_owned()
+        .and_then(|stream| File::from(stream).metadata());
     matches!((open, path.metadata()), (Ok(open), Ok(named)) if (open.dev(), open.ino()) == (named.dev(), named.ino()))
 }
 
@@ -109,9 +112,14 @@ impl Terminal {
             ColorChoice::Auto => io::stderr().is_terminal() && !is_plain,
             choice => choice == ColorChoice::Always,
         };
-        let (out, is_terminal) = (BufWriter::with_capacity(1 << 16, io::stdout()), io::stdout().is_terminal());
-        let output =
-            Output(Arc::new(Mutex::new(Streams { out, is_terminal, shows_progress: false, is_closed: false })));
+        let out = BufWriter::with_capacity(1 << 16, io::stdout());
+        let is_terminal = io::stdout().is_terminal();
+        let output = Output(Arc::new(Mutex::new(Streams {
+            out,
+            is_terminal,
+            shows_progress: false,
+            is_closed: false,
+        })));
         Self {
             json: options.json,
             color,

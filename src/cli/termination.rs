@@ -17,7 +17,8 @@ pub fn handle(terminal: Arc<Terminal>) {
     }
     std::thread::spawn(move || {
         while let Ok(signal) = signals.wait() {
-            let (terminal, (flushed, wait)) = (terminal.clone(), mpsc::channel());
+            let terminal = terminal.clone();
+            let (flushed, wait) = mpsc::channel();
             std::thread::spawn(move || flushed.send(terminal.flush().is_ok()));
             _ = wait.recv_timeout(FLUSH_TIME);
             let _renaming = pending_file::lock_renaming();

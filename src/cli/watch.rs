@@ -78,7 +78,8 @@ impl Watch {
         });
         watch.begin(false);
         watch.budget.set_time(Duration::ZERO);
-        let (watcher, started) = (watch.clone(), Instant::now());
+        let watcher = watch.clone();
+        let started = Instant::now();
         std::thread::spawn(move || {
             for tick in (0..TICKS_PER_REDRAW).cycle() {
                 std::thread::park_timeout(TICK);
@@ -99,7 +100,11 @@ impl Watch {
         *self.work() = Some(RunStatus {
             started: Instant::now(),
             positions_before: self.budget.positions(),
-            memory_allowed: self.budget.memory().saturating_add(MEMORY_OVERHEAD).max(held + (1 << 20)),
+            memory_allowed: self
+                .budget
+                .memory()
+                .saturating_add(MEMORY_OVERHEAD)
+                .max(held + (1 << 20)),
             peak_memory: 0,
             was_over_memory: false,
             is_turn,
@@ -113,7 +118,11 @@ impl Watch {
         if self.timeout.is_none()
             && let Some(work) = &mut *self.work()
         {
-            work.progress = Some(Progress { limit, positions: self.budget.positions(), since: Instant::now() });
+            work.progress = Some(Progress {
+                limit,
+                positions: self.budget.positions(),
+                since: Instant::now(),
+            });
         }
     }
 
@@ -124,7 +133,11 @@ impl Watch {
         let result = entry();
         let work = self.work().take();
         self.budget.set_task("");
-        self.terminal.remark(&work.filter(|_| self.shows_stats).map_or(String::new(), |work| self.stats(&work)));
+        self.terminal.remark(
+            &work
+                .filter(|_| self.shows_stats)
+                .map_or(String::new(), |work| self.stats(&work)),
+        );
         self.budget.resume();
         result
     }
@@ -137,10 +150,14 @@ impl Watch {
     fn look(&self, redraws: bool) {
         let mut guard = self.work();
         let Some(work) = &mut *guard else { return };
-        let (elapsed, memory) = (work.started.elapsed(), machine::resident_memory());
+        let elapsed = work.started.elapsed();
+        let memory = machine::resident_memory();
         work.peak_memory = work.peak_memory.max(memory);
         let is_over_memory = memory > work.memory_allowed;
-        let has_stalled = work.progress.as_mut().is_some_and(|progress| progress.has_stalled(self.budget.positions()));
+        let has_stalled = work
+            .progress
+            .as_mut()
+            .is_some_and(|progress| progress.has_stalled(self.budget.positions()));
         if let Err(error) = self.budget.check_host() {
             let is_overdue = work.stopped.get_or_insert_with(Instant::now).elapsed() > GRACE;
             if !work.is_turn && (is_overdue || memory / 2 > work.memory_allowed) {
@@ -169,15 +186,19 @@ impl Watch {
 
     fn progress(&self, work: &RunStatus) -> String {
         let positions = counted(self.budget.positions() - work.positions_before, "position", "positions");
-        let task =
-            Some(self.budget.task()).filter(|task| !task.is_empty()).map_or(String::new(), |task| format!(", {task}"));
-        abbreviated(&printable(&format!("{} s, {positions}{task}", work.started.elapsed().as_secs())), 76)
+        let task = Some(self.budget.task())
+            .filter(|task| !task.is_empty())
+            .map_or(String::new(), |task| format!(", {task}"));
+        abbreviated(
+            &printable(&format!("{} s, {positions}{task}", work.started.elapsed().as_secs())),
+            76,
+        )
     }
 
     fn stats(&self, work: &RunStatus) -> String {
         let positions = self.budget.positions() - work.positions_before;
-        let (seconds, memory) =
-            (work.started.elapsed().as_secs_f64(), work.peak_memory.max(machine::resident_memory()));
+        let seconds = work.started.elapsed().as_secs_f64();
+        let memory = work.peak_memory.max(machine::resident_memory());
         if self.terminal.json {
             return json::line(
                 &serde_json::json!({ "type": "stats", "positions": positions, "seconds": seconds, "memory": memory }),
@@ -198,9 +219,15 @@ impl Watch {
         let kept = self.folder.as_ref().map_or(Ok(()), |folder| folder.close());
         let error = result.and(self.terminal.flush()).and(kept).err();
         let error = error.filter(|error| !self.terminal.is_closed() || error.kind() == crate::base::ErrorKind::Failed);
-        error.iter().for_each(|error| self.terminal.complain(error));
-        self.terminal
-            .remark(&work.as_ref().filter(|_| self.shows_stats).map_or(String::new(), |work| self.stats(work)));
+        for error in error.iter() {
+            self.terminal.complain(error);
+        }
+        self.terminal.remark(
+            &work
+                .as_ref()
+                .filter(|_| self.shows_stats)
+                .map_or(String::new(), |work| self.stats(work)),
+        );
         std::process::exit(error.as_ref().map_or(0, exit_status).into())
     }
 }

@@ -33,7 +33,9 @@ pub fn apply_to(operator: Arithmetic, mut left: Value, right: &Value, solver: &S
         (Add, Value::List(list), Value::List(more)) if Arc::strong_count(list) == 1 => {
             admit_items(list.len() + more.len(), solver.budget())?;
             let list = Arc::make_mut(list);
-            more.iter().try_for_each(|item| list.insert(list.len(), item.clone()))?;
+            for item in more.iter() {
+                list.insert(list.len(), item.clone())?;
+            }
             Ok(left)
         }
         (Add, Value::Set(set), Value::Set(more)) => std::mem::take(set).into_union(more).map(Value::Set),
@@ -75,7 +77,13 @@ pub fn apply(operator: Arithmetic, left: &Value, right: &Value, solver: &Solver)
         }
         (Add, ..) if is_list(left) && is_list(right) => {
             admit_items(list_length(left).saturating_add(list_length(right)), budget)?;
-            Value::list([left, right].into_iter().filter_map(Value::list_items).flatten().collect())
+            Value::list(
+                [left, right]
+                    .into_iter()
+                    .filter_map(Value::list_items)
+                    .flatten()
+                    .collect(),
+            )
         }
         (Multiply, times, item) | (Multiply, item, times) if times.is_number() && (item.is_game() || is_list(item)) => {
             repeat(item, times, solver)
@@ -90,7 +98,9 @@ pub fn admit_items(count: usize, budget: &Budget) -> Result<()> {
 }
 
 fn list_length(list: &Value) -> usize {
-    list.known_length().and_then(|length| length.try_into().ok()).unwrap_or(usize::MAX)
+    list.known_length()
+        .and_then(|length| length.try_into().ok())
+        .unwrap_or(usize::MAX)
 }
 
 fn repeat(item: &Value, times: &Value, solver: &Solver) -> Result<Value> {
@@ -101,7 +111,11 @@ fn repeat(item: &Value, times: &Value, solver: &Solver) -> Result<Value> {
         return Value::list(once.into_iter().cycle().take(total).collect());
     }
     let times: IBig = times.to()?;
-    let part: Position = if times < IBig::ZERO { negate(item, solver)?.to()? } else { item.to()? };
+    let part: Position = if times < IBig::ZERO {
+        negate(item, solver)?.to()?
+    } else {
+        item.to()?
+    };
     let copies = times.unsigned_abs().try_into().unwrap_or(usize::MAX);
     admit_items(copies, solver.budget())?;
     Ok(Sum::of(vec![part; copies])?.into())
@@ -125,7 +139,9 @@ fn on_numbers(operator: Arithmetic, a: RBig, b: RBig) -> Result<RBig> {
         Remainder => &a - floor_quotient(&a, &b) * b,
         _ => power(
             a,
-            Value::from(b).to().map_err(|error| error.with_advice("numbers are exact, so there are no roots"))?,
+            Value::from(b)
+                .to()
+                .map_err(|error| error.with_advice("numbers are exact, so there are no roots"))?,
         )?,
     })
 }
@@ -177,6 +193,11 @@ fn mismatch(operator: Arithmetic, left: &Value, right: &Value) -> Error {
         (Add, Value::Lazy(_) | Value::Generator(_), _) => Some("`list(xs)` turns a sequence into a list"),
         _ => None,
     };
-    Error::mistake(format!("cannot use `{}` on {} and {}", operator.symbol(), left.kind(), right.kind()))
-        .with_hint(hint.map(str::to_owned))
+    Error::mistake(format!(
+        "cannot use `{}` on {} and {}",
+        operator.symbol(),
+        left.kind(),
+        right.kind()
+    ))
+    .with_hint(hint.map(str::to_owned))
 }

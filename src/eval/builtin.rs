@@ -74,7 +74,11 @@ const fn split_once<'a>(text: &'a str, separator: &str) -> (&'a str, &'a str) {
     let mut matched = 0;
     let mut end = 0;
     while end < text.len() {
-        matched = if text.as_bytes()[end] == separator.as_bytes()[matched] { matched + 1 } else { 0 };
+        matched = if text.as_bytes()[end] == separator.as_bytes()[matched] {
+            matched + 1
+        } else {
+            0
+        };
         end += 1;
         if matched == separator.len() {
             return (text.split_at(end - matched).0, text.split_at(end).1);
@@ -85,7 +89,10 @@ const fn split_once<'a>(text: &'a str, separator: &str) -> (&'a str, &'a str) {
 
 impl Builtin {
     pub const fn for_effect(self) -> Self {
-        Self { is_for_effect: true, ..self }
+        Self {
+            is_for_effect: true,
+            ..self
+        }
     }
 
     pub fn name(&self) -> &'static str {
@@ -93,7 +100,11 @@ impl Builtin {
     }
 
     pub fn parameters(&self) -> Parameters<'_> {
-        Parameters { names: &self.names[..self.count], required: self.required, variadic: self.variadic }
+        Parameters {
+            names: &self.names[..self.count],
+            required: self.required,
+            variadic: self.variadic,
+        }
     }
 
     /// Whether its first argument is the path of a file.
@@ -120,7 +131,13 @@ impl<'c, 'm> Call<'c, 'm> {
         site: &'c Arguments,
         place: &'c Place,
     ) -> Result<Value> {
-        let mut call = Self { machine, place, parameters: builtin.parameters(), arguments, site };
+        let mut call = Self {
+            machine,
+            place,
+            parameters: builtin.parameters(),
+            arguments,
+            site,
+        };
         (builtin.run)(&mut call).map_err(|error| {
             let blamed = error.argument().and_then(|name| call.index_of(name));
             call.blame(error, blamed)
@@ -128,7 +145,9 @@ impl<'c, 'm> Call<'c, 'm> {
     }
 
     fn blame(&self, error: Error, index: Option<usize>) -> Error {
-        error.at(index.and_then(|index| self.site.values.get(index)).map_or(self.place, |node| &node.place))
+        error.at(index
+            .and_then(|index| self.site.values.get(index))
+            .map_or(self.place, |node| &node.place))
     }
 
     fn unnamed(&self) -> usize {
@@ -136,7 +155,11 @@ impl<'c, 'm> Call<'c, 'm> {
     }
 
     fn index_of(&self, name: &str) -> Option<usize> {
-        let Parameters { names, required, variadic } = &self.parameters;
+        let Parameters {
+            names,
+            required,
+            variadic,
+        } = &self.parameters;
         let index = names.iter().position(|known| *known == name)?;
         if index < self.unnamed() && (index < *required || !variadic) {
             return Some(index);
@@ -154,35 +177,52 @@ impl<'c, 'm> Call<'c, 'm> {
 
     /// The argument as it was passed, even if it is `none`.
     pub fn given(&self, name: &'static str) -> Option<&Value> {
-        debug_assert!(self.parameters.names.contains(&name), "`{name}` is not in the signature");
+        debug_assert!(
+            self.parameters.names.contains(&name),
+            "`{name}` is not in the signature"
+        );
         self.index_of(name).map(|index| &self.arguments[index])
     }
 
     pub fn get<T: FromValue>(&self, name: &'static str) -> Result<T> {
-        self.given(name).unwrap_or(&Value::None).to().map_err(|error| error.about(name))
+        self.given(name)
+            .unwrap_or(&Value::None)
+            .to()
+            .map_err(|error| error.about(name))
     }
 
     /// An argument that may be left out, or be `none`.
     pub fn optional<T: FromValue>(&self, name: &'static str) -> Result<Option<T>> {
-        self.given(name).filter(|value| !matches!(value, Value::None)).map(|_| self.get(name)).transpose()
+        self.given(name)
+            .filter(|value| !matches!(value, Value::None))
+            .map(|_| self.get(name))
+            .transpose()
     }
 
     /// The items of an argument that is a sequence. One that is left out has none.
     pub fn list<T: FromValue>(&mut self, name: &'static str) -> Result<Vec<T>> {
-        let Some(sequence) = self.given(name).cloned() else { return Ok(Vec::new()) };
+        let Some(sequence) = self.given(name).cloned() else {
+            return Ok(Vec::new());
+        };
         self.converted(&sequence).map_err(|error| error.about(name))
     }
 
     fn converted<T: FromValue>(&mut self, sequence: &Value) -> Result<Vec<T>> {
-        let (items, budget) = (self.machine.collect(sequence)?, self.budget());
+        let items = self.machine.collect(sequence)?;
+        let budget = self.budget();
         // Values share a large number, but each conversion copies it.
         budget.afford(items.iter().map(T::copied_bytes).fold(0, usize::saturating_add))?;
-        items.iter().map(|item| budget.check().and_then(|()| item.to())).collect()
+        items
+            .iter()
+            .map(|item| budget.check().and_then(|()| item.to()))
+            .collect()
     }
 
     /// An argument that is needed only once. If nothing else holds it, it can then be changed in place.
     pub fn take(&mut self, name: &'static str) -> Value {
-        self.index_of(name).map(|index| std::mem::take(&mut self.arguments[index])).unwrap_or_default()
+        self.index_of(name)
+            .map(|index| std::mem::take(&mut self.arguments[index]))
+            .unwrap_or_default()
     }
 
     /// The arguments that `items...` stands for, as they were passed.
@@ -196,7 +236,9 @@ impl<'c, 'm> Call<'c, 'm> {
         if let [sequence] = self.rest()
             && sequence.is_sequence()
         {
-            return self.converted(&sequence.clone()).map_err(|error| self.blame(error, Some(first)));
+            return self
+                .converted(&sequence.clone())
+                .map_err(|error| self.blame(error, Some(first)));
         }
         self.rest()
             .iter()
@@ -207,7 +249,9 @@ impl<'c, 'm> Call<'c, 'm> {
 
     /// Which of a few words an argument is.
     pub fn choice<T: Copy>(&self, name: &'static str, choices: &[(&str, T)]) -> Result<Option<T>> {
-        let Some(value) = self.optional::<Value>(name)? else { return Ok(None) };
+        let Some(value) = self.optional::<Value>(name)? else {
+            return Ok(None);
+        };
         let found = choices.iter().find(|choice| value == choice.0.into());
         let refusal = || expected(&listed(choices.iter().map(|choice| quoted(choice.0)), "or"), &value).about(name);
         found.map(|choice| Some(choice.1)).ok_or_else(refusal)
@@ -215,8 +259,13 @@ impl<'c, 'm> Call<'c, 'm> {
 
     /// A time in seconds, which may be left out.
     pub fn seconds(&self, name: &'static str) -> Result<Option<Duration>> {
-        let Some(value) = self.optional::<Value>(name)? else { return Ok(None) };
-        let seconds = value.as_number().map(|seconds| seconds.to_f64().value()).filter(|&seconds| seconds > 0.0);
+        let Some(value) = self.optional::<Value>(name)? else {
+            return Ok(None);
+        };
+        let seconds = value
+            .as_number()
+            .map(|seconds| seconds.to_f64().value())
+            .filter(|&seconds| seconds > 0.0);
         let seconds = seconds.ok_or_else(|| expected("a positive number of seconds", &value).about(name))?;
         Ok(Some(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX)))
     }
@@ -229,6 +278,8 @@ impl<'c, 'm> Call<'c, 'm> {
     /// Calls a function that was passed as the argument `name`.
     pub fn apply<const N: usize>(&mut self, name: &'static str, arguments: [Value; N]) -> Result<Value> {
         let function: Value = self.get(name)?;
-        self.machine.call(&function, arguments, self.place).map_err(|error| error.about(name))
+        self.machine
+            .call(&function, arguments, self.place)
+            .map_err(|error| error.about(name))
     }
 }

@@ -27,7 +27,11 @@ impl Parameters<'_> {
         let unnamed = count - site.names.len();
         if unnamed > self.names.len() && !self.variadic {
             let most = counted(self.names.len(), "argument", "arguments");
-            let bound = if self.required < self.names.len() { "at most " } else { "" };
+            let bound = if self.required < self.names.len() {
+                "at most "
+            } else {
+                ""
+            };
             let error = Error::mistake(format!("expected {bound}{most}, found {unnamed}")).with_hint(usage());
             return Err(site
                 .values
@@ -35,7 +39,11 @@ impl Parameters<'_> {
                 .into_iter()
                 .fold(error, |error, extra| error.at(&extra.place)));
         }
-        let filled = if self.variadic { unnamed.min(self.required) } else { unnamed };
+        let filled = if self.variadic {
+            unnamed.min(self.required)
+        } else {
+            unnamed
+        };
         for name in &site.names {
             let error = match self.names.iter().position(|known| **known == *name.text) {
                 Some(index) if index >= filled => continue,
@@ -63,21 +71,34 @@ fn missing_argument(name: &str, signature: &str) -> Error {
 impl Function {
     /// The parameters as they were written: `g, free: set()`.
     pub fn parameter_list(&self) -> String {
-        let written = self.parameters.iter().zip(&self.defaults).map(|(name, default)| match default {
-            Some(default) => format!("{name}: {}", default.place.text()),
-            None => name.to_string(),
-        });
+        let written = self
+            .parameters
+            .iter()
+            .zip(&self.defaults)
+            .map(|(name, default)| match default {
+                Some(default) => format!("{name}: {}", default.place.text()),
+                None => name.to_string(),
+            });
         written.format(", ").to_string()
     }
 
     /// What is wrong with a call that has an argument too many, or else none for the parameter `lacking`.
     #[cold]
     fn misfit(&self, count: usize, site: &Arguments, lacking: &str) -> Error {
-        let name = if crate::base::text::is_word(&self.name) { &self.name } else { "f" };
+        let name = if crate::base::text::is_word(&self.name) {
+            &self.name
+        } else {
+            "f"
+        };
         let signature = format!("{name}({})", self.parameter_list());
         let names = &self.parameters.iter().map(|name| &**name).collect_vec();
         let required = self.defaults.iter().take_while(|default| default.is_none()).count();
-        let checked = Parameters { names, required, variadic: false }.check(&signature, count, site);
+        let checked = Parameters {
+            names,
+            required,
+            variadic: false,
+        }
+        .check(&signature, count, site);
         checked.err().unwrap_or_else(|| missing_argument(lacking, &signature))
     }
 }
@@ -100,13 +121,17 @@ impl Machine<'_> {
             builtin.parameters().check(builtin.signature, site.values.len(), site)?;
         }
         let first = self.stack.len();
-        let pushed =
-            site.values.iter().try_for_each(|argument| self.eval(argument).map(|value| self.stack.push(value)));
+        let pushed = site
+            .values
+            .iter()
+            .try_for_each(|argument| self.eval(argument).map(|value| self.stack.push(value)));
         if let (Value::Function(_), Some(last)) = (function, site.values.last()) {
             self.release_after(last);
         }
-        let result =
-            pushed.and_then(|()| self.enter(function, first, site, place).map_err(|error| blame_caller(error, place)));
+        let result = pushed.and_then(|()| {
+            self.enter(function, first, site, place)
+                .map_err(|error| blame_caller(error, place))
+        });
         self.stack.truncate(first);
         result
     }
@@ -132,7 +157,9 @@ impl Machine<'_> {
         let first = self.stack.len();
         self.stack.extend(arguments);
         let checked = match function {
-            Value::Builtin(builtin) => builtin.parameters().check(builtin.signature, self.stack.len() - first, site),
+            Value::Builtin(builtin) => builtin
+                .parameters()
+                .check(builtin.signature, self.stack.len() - first, site),
             _ => Ok(()),
         };
         let result = checked.and_then(|()| self.enter(function, first, site, place));
@@ -150,7 +177,9 @@ impl Machine<'_> {
             }
             Value::Function(closure) => {
                 self.arrange(function, closure, first, site)?;
-                let Body::Block(steps, result) = &closure.function.body else { return Ok(Value::None) };
+                let Body::Block(steps, result) = &closure.function.body else {
+                    return Ok(Value::None);
+                };
                 let body = |machine: &mut Self| {
                     machine.run_all(steps)?;
                     result.as_ref().map_or(Ok(Value::None), |result| machine.eval(result))
@@ -193,23 +222,33 @@ impl Machine<'_> {
     }
 
     fn rearrange(&mut self, function: &Value, closure: &Closure, first: usize, site: &Arguments) -> Result<()> {
-        let Function { parameters, defaults, .. } = &*closure.function;
+        let Function {
+            parameters, defaults, ..
+        } = &*closure.function;
         let count = self.stack.len() - first;
         let unnamed = count - site.names.len();
         let mut named: SmallVec<[Value; 4]> = self.stack.drain(first + unnamed..).collect();
         let mut missing: SmallVec<[usize; 4]> = SmallVec::new();
         for (index, wanted) in parameters.iter().enumerate().skip(unnamed) {
             let given = site.names.iter().position(|name| name.text == *wanted);
-            missing.extend(given.is_none().then_some(index));
-            self.stack.push(given.map(|given| std::mem::take(&mut named[given])).unwrap_or_default());
+            if given.is_none() {
+                missing.push(index);
+            }
+            self.stack
+                .push(given.map(|given| std::mem::take(&mut named[given])).unwrap_or_default());
         }
         let lacking = missing.iter().find(|&&index| defaults[index].is_none());
         if lacking.is_some() || count + missing.len() != parameters.len() {
-            return Err(closure.function.misfit(count, site, lacking.map_or("", |&index| &parameters[index])));
+            return Err(closure
+                .function
+                .misfit(count, site, lacking.map_or("", |&index| &parameters[index])));
         }
         if !missing.is_empty() {
             let complete = |machine: &mut Self| {
-                for (index, default) in missing.iter().filter_map(|&index| Some((index, defaults[index].as_ref()?))) {
+                for (index, default) in missing
+                    .iter()
+                    .filter_map(|&index| Some((index, defaults[index].as_ref()?)))
+                {
                     let value = machine.eval(default)?;
                     machine.set_local(index, value);
                 }
@@ -231,7 +270,9 @@ impl Machine<'_> {
         body: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<T> {
         let Some(_call) = OpenCall::within(limits::RECURSION.most) else {
-            return Err(limits::RECURSION.exceeded().with_advice("check that the recursion has a case that ends it"));
+            return Err(limits::RECURSION
+                .exceeded()
+                .with_advice("check that the recursion has a case that ends it"));
         };
         let function = &closure.function;
         let outer = std::mem::replace(&mut self.base, first);

@@ -17,7 +17,13 @@ impl Checks {
     pub fn record(&self, place: &Place, had_a_case: bool) {
         let key = (place.bytes.start, place.source.text.as_ptr().addr());
         let mut checks = lock(&self.0);
-        checks.entry(key).or_insert_with(|| Check { place: place.clone(), had_a_case }).had_a_case |= had_a_case;
+        checks
+            .entry(key)
+            .or_insert_with(|| Check {
+                place: place.clone(),
+                had_a_case,
+            })
+            .had_a_case |= had_a_case;
     }
 
     /// A warning for each check that never had a case. All checks are then forgotten.
@@ -28,6 +34,10 @@ impl Checks {
                 .with_advice("a list is empty, a range runs backwards, or no item passes an `if`")
                 .at(&check.place)
         };
-        checks.into_values().filter(|check| !check.had_a_case).map(warning).collect()
+        checks
+            .into_values()
+            .filter(|check| !check.had_a_case)
+            .map(warning)
+            .collect()
     }
 }

@@ -34,7 +34,8 @@ impl Machine<'_> {
             Comparison::NotIn => !self.contains(right, left)?,
             _ => by_order(comparison, self.order(left, right)?) == Some(true),
         };
-        self.budget().check().map(|()| truth)
+        self.budget().check()?;
+        Ok(truth)
     }
 
     fn equal(&mut self, left: &Value, right: &Value) -> Result<bool> {
@@ -77,7 +78,11 @@ impl Machine<'_> {
             (Value::List(a), Value::List(b)) | (Value::Tuple(a), Value::Tuple(b)) => {
                 for (a, b) in a.iter().zip(b.iter()) {
                     self.budget().check()?;
-                    match if a == b { Some(Equal) } else { deeper(|| self.order(a, b))? } {
+                    match if a == b {
+                        Some(Equal)
+                    } else {
+                        deeper(|| self.order(a, b))?
+                    } {
                         Some(Equal) => {}
                         decided => return Ok(decided),
                     }
@@ -99,14 +104,19 @@ impl Machine<'_> {
                 Ok(smaller.is_subset(larger).then(|| a.len().cmp(&b.len())))
             }
             _ if are_games(left, right) => self.solver().compare(&left.to()?, &right.to()?),
-            _ => Err(Error::mistake(format!("cannot order {} and {}", left.kind(), right.kind()))),
+            _ => Err(Error::mistake(format!(
+                "cannot order {} and {}",
+                left.kind(),
+                right.kind()
+            ))),
         }
     }
 
     pub fn index_of(&self, items: &[Value], wanted: &Value) -> Result<Option<usize>> {
         let budget = self.budget();
         let index = items.iter().position(|item| item == wanted || budget.check().is_err());
-        budget.check().map(|()| index)
+        budget.check()?;
+        Ok(index)
     }
 
     fn contains(&mut self, whole: &Value, part: &Value) -> Result<bool> {
@@ -118,8 +128,13 @@ impl Machine<'_> {
             Value::Text(text) => text.contains(&*part.to::<std::sync::Arc<str>>()?),
             Value::Board(board) => part.to::<Label>().is_ok_and(|label| board.graph.find(&label).is_some()),
             _ => {
-                let search =
-                    &mut |_: &mut Self, item| Ok(if item == *part { Flow::Break(()) } else { Flow::Continue(()) });
+                let search = &mut |_: &mut Self, item| {
+                    Ok(if item == *part {
+                        Flow::Break(())
+                    } else {
+                        Flow::Continue(())
+                    })
+                };
                 self.each(whole, search)?.is_break()
             }
         })

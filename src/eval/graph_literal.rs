@@ -18,13 +18,15 @@ struct Sketch {
 
 impl Machine<'_> {
     pub(super) fn graph_literal(&mut self, directed: bool, lines: &[GraphLine]) -> Result<Value> {
-        let (mut sketch, mut start) = (Sketch::default(), None);
+        let mut sketch = Sketch::default();
+        let mut start = None;
         for line in lines {
             self.budget().check()?;
             match line {
                 GraphLine::Walk(steps, clauses) => {
-                    let _ = self
-                        .each_binding(clauses, &mut |machine| machine.walk(steps, &mut sketch).map(Flow::Continue))?;
+                    let _ = self.each_binding(clauses, &mut |machine| {
+                        machine.walk(steps, &mut sketch).map(Flow::Continue)
+                    })?;
                 }
                 GraphLine::Start(_, place) if start.is_some() => {
                     return Err(Error::mistake("this board already has a start").at(place));
@@ -33,8 +35,16 @@ impl Machine<'_> {
             }
         }
         let graph = Arc::new(sketch.graph.finish(directed));
-        let start = start.map(|(label, place)| graph.vertex(&label).map_err(|error| error.at(place))).transpose()?;
-        Ok(Board { graph, on_vertices: sketch.on_vertices, on_edges: sketch.on_edges, start }.into())
+        let start = start
+            .map(|(label, place)| graph.vertex(&label).map_err(|error| error.at(place)))
+            .transpose()?;
+        Ok(Board {
+            graph,
+            on_vertices: sketch.on_vertices,
+            on_edges: sketch.on_edges,
+            start,
+        }
+        .into())
     }
 
     pub fn label(&mut self, label: &LabelCode) -> Result<Label> {
@@ -54,8 +64,10 @@ impl Machine<'_> {
             let vertex = sketch.graph.vertex(self.label(&step.label)?)?;
             if let Some(node) = &step.heap {
                 let held = self.held(node)?;
-                if let Some(earlier) =
-                    sketch.on_vertices.insert(vertex, held.clone()).filter(|earlier| *earlier != held)
+                if let Some(earlier) = sketch
+                    .on_vertices
+                    .insert(vertex, held.clone())
+                    .filter(|earlier| *earlier != held)
                 {
                     let message = format!("this vertex already holds {}", earlier.value.brief(40));
                     return Err(Error::mistake(message)

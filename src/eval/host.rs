@@ -146,7 +146,12 @@ impl Context {
     /// The rest of a file, read in pieces so that the budget and the limit can stop it.
     pub fn read_rest(&self, path: &Path, mut file: impl Read) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
-        while (&mut file).take(1 << 22).read_to_end(&mut bytes).map_err(|cause| file_error("read", path, &cause))? > 0 {
+        while (&mut file)
+            .take(1 << 22)
+            .read_to_end(&mut bytes)
+            .map_err(|cause| file_error("read", path, &cause))?
+            > 0
+        {
             self.budget().afford(limits::TEXT_BYTES.admit(bytes.len())?)?;
         }
         Ok(bytes)

@@ -35,7 +35,14 @@ pub struct Report {
 
 impl<'a> Machine<'a> {
     pub fn new(context: &'a Arc<Context>, caller: Caller, frame: Vec<Value>) -> Self {
-        Self { context, caller, stack: frame, base: 0, call_base: None, held_back: None }
+        Self {
+            context,
+            caller,
+            stack: frame,
+            base: 0,
+            call_base: None,
+            held_back: None,
+        }
     }
 
     pub fn solver(&self) -> &'a Solver {
@@ -91,7 +98,11 @@ impl<'a> Machine<'a> {
 
     #[inline]
     fn dead_after(&self, node: &Node) -> Slots {
-        if node.dead_after != 0 && self.call_base == Some(self.base) { node.dead_after } else { 0 }
+        if node.dead_after != 0 && self.call_base == Some(self.base) {
+            node.dead_after
+        } else {
+            0
+        }
     }
 
     /// Drops the values that this frame does not need once `node` has been evaluated.
@@ -123,7 +134,11 @@ impl<'a> Machine<'a> {
             Op::Arithmetic(first, rest) => return self.small_chain(first, rest),
             _ => return None,
         };
-        if let Value::Int(number) = value { Some(*number) } else { None }
+        if let Value::Int(number) = value {
+            Some(*number)
+        } else {
+            None
+        }
     }
 
     fn small_chain(&self, first: &Node, rest: &[(crate::syntax::ast::Arithmetic, Node)]) -> Option<i64> {
@@ -149,7 +164,11 @@ impl<'a> Machine<'a> {
 
     fn eval_compound(&mut self, node: &Node) -> Result<Value> {
         let result = deeper(|| self.operate(node));
-        if result.is_ok() && self.budget().check().is_ok() { result } else { self.failure(result, node) }
+        if result.is_ok() && self.budget().check().is_ok() {
+            result
+        } else {
+            self.failure(result, node)
+        }
     }
 
     /// After a stop, comparisons give up, so neither a value nor a mistake can be trusted.
@@ -167,7 +186,10 @@ impl<'a> Machine<'a> {
             Op::Constant(value) => Ok(value.clone()),
             Op::Local(slot) => Ok(self.local(*slot).clone()),
             Op::Global(cell) => cell.get().cloned().ok_or_else(|| not_yet_defined(node)),
-            Op::Later(cell) => cell.upgrade().and_then(|cell| cell.get().cloned()).ok_or_else(|| not_yet_defined(node)),
+            Op::Later(cell) => cell
+                .upgrade()
+                .and_then(|cell| cell.get().cloned())
+                .ok_or_else(|| not_yet_defined(node)),
             Op::Nimber(size) => Ok(Canonical::nimber(self.eval_to(size)?).into()),
             Op::Negate(operand) => arithmetic::negate(&self.eval(operand)?, self.solver()),
             Op::Not(operand) => Ok((!self.holds(operand)?).into()),
@@ -192,12 +214,18 @@ impl<'a> Machine<'a> {
             Op::Call(callee, arguments) => self.call_at(callee, arguments, &node.place),
             Op::Next(next) => self.next(next),
             Op::Index(subject, index) => {
-                let (subject, key) = (self.eval(subject)?, self.eval(index)?);
+                let subject = self.eval(subject)?;
+                let key = self.eval(index)?;
                 self.index(&subject, &key, &index.place)
             }
             Op::Tuple(items) => Value::tuple(self.eval_all(items)?),
             Op::List(items) => Value::list(self.items(items)?),
-            Op::Map(entries) => Value::map(self.items(entries)?.iter().map(Value::to::<(Value, Value)>).try_collect()?),
+            Op::Map(entries) => Value::map(
+                self.items(entries)?
+                    .iter()
+                    .map(Value::to::<(Value, Value)>)
+                    .try_collect()?,
+            ),
             Op::Set(members) => Value::set(self.items(members)?),
             Op::Form(sides) => Ok(Literal::of(self.items(&sides[0])?, self.items(&sides[1])?)?.into()),
             Op::Reduce { subject, target, using } => {
@@ -244,8 +272,17 @@ impl<'a> Machine<'a> {
     }
 
     fn close(&mut self, function: &Arc<Function>) -> Result<Value> {
-        let captured = Nested::of(function.captures.iter().map(|capture| self.local(capture.outer).clone()).collect())?;
-        let closure = Closure { function: function.clone(), captured };
+        let captured = Nested::of(
+            function
+                .captures
+                .iter()
+                .map(|capture| self.local(capture.outer).clone())
+                .collect(),
+        )?;
+        let closure = Closure {
+            function: function.clone(),
+            captured,
+        };
         Ok(match function.body {
             Body::Block(..) => Value::Function(Arc::new(closure)),
             Body::Generator(..) => Value::Generator(Arc::new(closure)),

@@ -80,7 +80,8 @@ impl Session {
             let Some(written) = statement.written else { continue };
             for export in statement.exports {
                 if self.settings.shift_remove(&export.name).is_some() {
-                    self.settled.extend(export.cell.get().map(|value| (export.name.clone(), value.clone())));
+                    self.settled
+                        .extend(export.cell.get().map(|value| (export.name.clone(), value.clone())));
                 }
                 self.globals.insert(export.name, export.cell);
             }
@@ -94,8 +95,12 @@ impl Session {
         let warnings = self.context.checks.take_warnings();
         ran?;
         let cells = statement.exports.iter().map(|export| &export.cell);
-        self.functions.extend(cells.filter(|cell| cell.get().is_some_and(Value::is_callable)).cloned());
-        warnings.into_iter().try_for_each(|warning| self.context.host.report(Event::Warning(warning)))
+        self.functions
+            .extend(cells.filter(|cell| cell.get().is_some_and(Value::is_callable)).cloned());
+        for warning in warnings {
+            self.context.host.report(Event::Warning(warning))?;
+        }
+        Ok(())
     }
 
     /// The value of a script's last statement, if that is an expression. It sees `more` names, and defines none.
@@ -110,14 +115,22 @@ impl Session {
         let mut result = None;
         if let Some(TopLevel { step, exports, .. }) = statements.last_mut() {
             *step = match step.take() {
-                Some(Step { action: Action::Show(node, slot), place }) => {
+                Some(Step {
+                    action: Action::Show(node, slot),
+                    place,
+                }) => {
                     result = exports.last().map(|export| export.cell.clone());
-                    Some(Step { action: Action::Let(Pattern::Local(slot, "_".into()), node), place })
+                    Some(Step {
+                        action: Action::Let(Pattern::Local(slot, "_".into()), node),
+                        place,
+                    })
                 }
                 other => other,
             };
         }
-        statements.iter().try_for_each(|statement| self.execute(statement))?;
+        for statement in statements.iter() {
+            self.execute(statement)?;
+        }
         Ok(result.and_then(|cell| cell.get().cloned()).unwrap_or_default())
     }
 
@@ -139,24 +152,37 @@ impl Session {
     pub fn call(&self, function: &Value, arguments: Vec<Value>, names: &[&str]) -> Result<Value> {
         let call = Source::new("<call>", format!("{}(…)", function.brief(60)));
         let place = call.place(0..call.text.len());
-        let names = names.iter().map(|&name| Name { text: name.into(), place: place.clone() }).collect();
-        let site = Arguments { values: Vec::new(), names };
+        let names = names
+            .iter()
+            .map(|&name| Name {
+                text: name.into(),
+                place: place.clone(),
+            })
+            .collect();
+        let site = Arguments {
+            values: Vec::new(),
+            names,
+        };
         self.on_machine(|machine| machine.call_with(function, arguments, &site, &place))
             .map_err(|error| blame_caller(error, &place).at(&place))
     }
 
     /// Shows `visit` the items of a sequence, until it breaks.
     pub fn each(&self, sequence: &Value, mut visit: impl FnMut(Value) -> Flow) -> Result<()> {
-        self.on_machine(|machine| machine.each(sequence, &mut |_, item| Ok(visit(item)))).map(drop)
+        self.on_machine(|machine| machine.each(sequence, &mut |_, item| Ok(visit(item))))
+            .map(drop)
     }
 
     /// After a stop, comparisons give up, so no result can be trusted.
     fn on_machine<T>(&self, work: impl FnOnce(&mut Machine<'_>) -> Result<T>) -> Result<T> {
-        let result =
-            stoppable::under(self.budget(), || work(&mut Machine::new(&self.context, Caller::Script, Vec::new())));
+        let result = stoppable::under(self.budget(), || {
+            work(&mut Machine::new(&self.context, Caller::Script, Vec::new()))
+        });
         let warnings = self.context.checks.take_warnings();
         self.budget().check()?;
-        warnings.into_iter().try_for_each(|warning| self.context.host.report(Event::Warning(warning)))?;
+        for warning in warnings {
+            self.context.host.report(Event::Warning(warning))?;
+        }
         result
     }
 
@@ -175,7 +201,9 @@ impl Session {
 
     /// The user's definitions, oldest first.
     pub fn definitions(&self) -> impl Iterator<Item = (&str, &Value)> {
-        self.globals.iter().filter_map(|(name, cell)| Some((&**name, cell.get()?)))
+        self.globals
+            .iter()
+            .filter_map(|(name, cell)| Some((&**name, cell.get()?)))
     }
 
     /// The statements that have run without an error, in order.

@@ -15,7 +15,9 @@ impl Machine<'_> {
             stoppable::under(context.budget(), || machine.run(step)).map_err(|error| error.during(&step.place))?;
         }
         for export in &statement.exports {
-            export.cell.get_or_init(|| export.slot.map(|slot| machine.local(slot).clone()).into());
+            export
+                .cell
+                .get_or_init(|| export.slot.map(|slot| machine.local(slot).clone()).into());
         }
         Ok(())
     }

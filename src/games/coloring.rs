@@ -44,7 +44,9 @@ impl Coloring {
             return Err(Error::mistake("expected an undirected graph, found a digraph"));
         }
         let mut owners = vec![None; graph.vertex_count()];
-        left.iter().for_each(|&vertex| owners[vertex] = Some(Player::Left));
+        for &vertex in left.iter() {
+            owners[vertex] = Some(Player::Left);
+        }
         for &vertex in right {
             if owners[vertex].replace(Player::Right) == Some(Player::Left) {
                 let label = graph.label(vertex).expression();
@@ -58,7 +60,9 @@ impl Coloring {
     pub fn obstacle(&self, player: Player, vertex: usize) -> Option<usize> {
         let barring = Some(self.rules.barred_by(player));
         let mut neighbors = self.graph.leaving(vertex).iter().map(|out| out.to());
-        self.owners[vertex].map(|_| vertex).or_else(|| neighbors.find(|&near| self.owners[near] == barring))
+        self.owners[vertex]
+            .map(|_| vertex)
+            .or_else(|| neighbors.find(|&near| self.owners[near] == barring))
     }
 
     fn open_to(&self, player: Player) -> impl Iterator<Item = usize> {
@@ -74,11 +78,19 @@ impl Coloring {
 
 impl Game for Coloring {
     fn ruleset(&self) -> &str {
-        if self.rules == ColoringRules::Col { "col" } else { "snort" }
+        if self.rules == ColoringRules::Col {
+            "col"
+        } else {
+            "snort"
+        }
     }
 
     fn each_move(&self, player: Player, _: &Budget, visit: &mut Visit<'_>) -> Result<Flow> {
-        Move::visit_all(self.open_to(player).map(|vertex| (Move::Choice(vertex), self.coloring(player, vertex))), visit)
+        Move::visit_all(
+            self.open_to(player)
+                .map(|vertex| (Move::Choice(vertex), self.coloring(player, vertex))),
+            visit,
+        )
     }
 
     fn describe_all(&self, player: Player, budget: &Budget) -> Result<Vec<String>> {
@@ -86,7 +98,10 @@ impl Game for Coloring {
     }
 
     fn describe(&self, _: Player, chosen: &Move, _: &Budget) -> Result<String> {
-        Ok(format!("colour {}", self.graph.label(chosen.choice_below(self.owners.len())?)))
+        Ok(format!(
+            "colour {}",
+            self.graph.label(chosen.choice_below(self.owners.len())?)
+        ))
     }
 
     fn script(&self, _: &Budget) -> Result<String> {
@@ -94,7 +109,9 @@ impl Game for Coloring {
         for (player, name) in [(Player::Left, "left"), (Player::Right, "right")] {
             let owned = self.owners.iter().positions(|&owner| owner == Some(player));
             let labels = owned.map(|vertex| self.graph.label(vertex).expression()).join(", ");
-            arguments.extend((!labels.is_empty()).then(|| format!("{name}: [{labels}]")));
+            if !labels.is_empty() {
+                arguments.push(format!("{name}: [{labels}]"));
+            }
         }
         Ok(format!("{}({})", self.ruleset(), arguments.join(", ")))
     }
@@ -113,12 +130,16 @@ impl Game for Coloring {
 
     fn after(&self, player: Player, chosen: &Move, _: &Budget) -> Result<Position> {
         let vertex = chosen.choice_below(self.owners.len())?;
-        self.obstacle(player, vertex).map_or_else(|| Ok(self.coloring(player, vertex)), |_| Err(Move::foreign()))
+        self.obstacle(player, vertex)
+            .map_or_else(|| Ok(self.coloring(player, vertex)), |_| Err(Move::foreign()))
     }
 
     fn read_move(&self, player: Player, text: &str, _: &Budget) -> Result<Move> {
         let typed = text.trim();
-        let name = typed.strip_prefix("colour ").or_else(|| typed.strip_prefix("color ")).unwrap_or(typed);
+        let name = typed
+            .strip_prefix("colour ")
+            .or_else(|| typed.strip_prefix("color "))
+            .unwrap_or(typed);
         let vertex = self.graph.vertex_called(name).ok_or_else(|| {
             Move::illegal(text, "it names no vertex of the board").with_advice("a move reads \"colour VERTEX\"")
         })?;
@@ -126,8 +147,12 @@ impl Game for Coloring {
             None => Ok(Move::Choice(vertex)),
             Some(itself) if itself == vertex => Err(Move::illegal(text, "that vertex is coloured already")),
             Some(near) => {
-                let (near, owner) = (self.graph.label(near), self.rules.barred_by(player));
-                Err(Move::illegal(text, format!("its neighbour {near} has {owner}'s colour")))
+                let near = self.graph.label(near);
+                let owner = self.rules.barred_by(player);
+                Err(Move::illegal(
+                    text,
+                    format!("its neighbour {near} has {owner}'s colour"),
+                ))
             }
         }
     }
@@ -135,7 +160,11 @@ impl Game for Coloring {
 
 impl OnBoard for Coloring {
     fn title(&self) -> &str {
-        if self.rules == ColoringRules::Col { "Col" } else { "Snort" }
+        if self.rules == ColoringRules::Col {
+            "Col"
+        } else {
+            "Snort"
+        }
     }
 
     fn graph(&self) -> &Arc<Graph> {
@@ -143,6 +172,9 @@ impl OnBoard for Coloring {
     }
 
     fn vertex_contents(&self, vertex: usize) -> SiteContents {
-        SiteContents { owner: self.owners[vertex], ..SiteContents::default() }
+        SiteContents {
+            owner: self.owners[vertex],
+            ..SiteContents::default()
+        }
     }
 }

@@ -25,7 +25,10 @@ impl Held {
     /// `role` completes "a misère position cannot be …".
     pub fn new(positions: Vec<Position>, role: &str) -> Result<Self> {
         static CLASSES: AtomicU64 = AtomicU64::new(0);
-        if let Some(position) = positions.iter().find(|position| position.convention() != Convention::Normal) {
+        if let Some(position) = positions
+            .iter()
+            .find(|position| position.convention() != Convention::Normal)
+        {
             position.convention().require_last_move(&format!("cannot be {role}"))?;
             return Err(Error::mistake(format!(
                 "a misère position cannot be {role}, because only the last move of the whole game decides who wins"
@@ -66,13 +69,16 @@ impl Deref for Held {
 
 impl PartialEq for Held {
     fn eq(&self, other: &Self) -> bool {
-        let (mine, theirs) = (self.class.load(Relaxed), other.class.load(Relaxed));
+        let mine = self.class.load(Relaxed);
+        let theirs = other.class.load(Relaxed);
         if mine == theirs {
             return true;
         }
         let is_same = self.hash == other.hash && deeper(|| self.positions == other.positions);
         if is_same {
-            (if mine < theirs { other } else { self }).class.store(mine.min(theirs), Relaxed);
+            (if mine < theirs { other } else { self })
+                .class
+                .store(mine.min(theirs), Relaxed);
         }
         is_same
     }

@@ -24,18 +24,30 @@ impl Literal {
         let is_symmetric = FxHashSet::from_iter(&left) == FxHashSet::from_iter(&right);
         let left_count = left.len();
         let options = Held::new([left, right].concat(), "an option of a form")?;
-        let (is_impartial, is_written_out) = (is_symmetric && options.are_impartial, options.iter().all(is_form));
-        Ok(Position::new(Self { options, left_count, is_impartial, is_written_out }))
+        let is_impartial = is_symmetric && options.are_impartial;
+        let is_written_out = options.iter().all(is_form);
+        Ok(Position::new(Self {
+            options,
+            left_count,
+            is_impartial,
+            is_written_out,
+        }))
     }
 
     /// The form in which both players have these options, which it lists once.
     pub fn impartial(options: Vec<Position>) -> Result<Position> {
-        let (left_count, options) = (options.len(), Held::new(options, "an option of a form")?);
+        let left_count = options.len();
+        let options = Held::new(options, "an option of a form")?;
         if !options.are_impartial {
             return Err(Error::mistake("expected impartial options, found a partisan one"));
         }
         let is_written_out = options.iter().all(is_form);
-        Ok(Position::new(Self { options, left_count, is_impartial: true, is_written_out }))
+        Ok(Position::new(Self {
+            options,
+            left_count,
+            is_impartial: true,
+            is_written_out,
+        }))
     }
 
     /// Whether it was written with one list of options for both players.
@@ -50,7 +62,11 @@ impl Literal {
 
     pub fn side(&self, player: Player) -> &[Position] {
         let (left, right) = self.options.split_at(self.left_count);
-        if player == Player::Left || self.is_impartial { left } else { right }
+        if player == Player::Left || self.is_impartial {
+            left
+        } else {
+            right
+        }
     }
 }
 
@@ -60,7 +76,8 @@ fn is_form(option: &Position) -> bool {
 
 /// `{a, b | c}`, from the scripts of the options.
 pub(super) fn in_braces(left: &[String], right: &[String]) -> String {
-    let (left, right) = (left.join(", "), right.join(", "));
+    let left = left.join(", ");
+    let right = right.join(", ");
     format!("{{{}}}", format!("{left} | {right}").trim())
 }
 
@@ -70,14 +87,22 @@ impl Game for Literal {
     }
 
     fn each_move(&self, player: Player, _: &Budget, visit: &mut Visit<'_>) -> Result<Flow> {
-        Move::visit_all(self.side(player).iter().enumerate().map(|(at, to)| (Move::Choice(at), to.clone())), visit)
+        Move::visit_all(
+            self.side(player)
+                .iter()
+                .enumerate()
+                .map(|(at, to)| (Move::Choice(at), to.clone())),
+            visit,
+        )
     }
 
     fn describe(&self, player: Player, chosen: &Move, budget: &Budget) -> Result<String> {
         let side = self.side(player);
         let index = chosen.choice_below(side.len())?;
         let short = |option: &Position| -> Result<Option<String>> {
-            let script = (option.nesting() <= WORDED_NESTING).then(|| option.script(budget)).transpose()?;
+            let script = (option.nesting() <= WORDED_NESTING)
+                .then(|| option.script(budget))
+                .transpose()?;
             Ok(script.filter(|script| script.len() <= WORDED_LENGTH))
         };
         let mut words = short(&side[index])?;
@@ -86,7 +111,10 @@ impl Game for Literal {
                 words = None;
             }
         }
-        Ok(format!("move to {}", words.unwrap_or_else(|| format!("option {}", index + 1))))
+        Ok(format!(
+            "move to {}",
+            words.unwrap_or_else(|| format!("option {}", index + 1))
+        ))
     }
 
     fn script(&self, budget: &Budget) -> Result<String> {

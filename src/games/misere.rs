@@ -13,7 +13,11 @@ impl Misere {
     /// `position` must be decided by its last move.
     pub fn of(position: Position) -> Position {
         debug_assert!(position.convention().is_by_last_move());
-        if position.convention() == Convention::Misere { position } else { Position::new(Self(position)) }
+        if position.convention() == Convention::Misere {
+            position
+        } else {
+            Position::new(Self(position))
+        }
     }
 
     /// The same moves in normal play.
@@ -28,7 +32,8 @@ impl Game for Misere {
     }
 
     fn each_move(&self, player: Player, budget: &Budget, visit: &mut Visit<'_>) -> Result<Flow> {
-        self.0.each_move(player, budget, &mut |listed, option| visit(listed, Self::of(option)))
+        self.0
+            .each_move(player, budget, &mut |listed, option| visit(listed, Self::of(option)))
     }
 
     fn describe(&self, player: Player, chosen: &Move, budget: &Budget) -> Result<String> {

@@ -14,7 +14,9 @@ impl Named {
     }
 
     fn legal<'a>(&self, player: Player, chosen: &'a Move) -> Result<&'a Canonical> {
-        let Move::To(option) = chosen else { return Err(Move::foreign()) };
+        let Move::To(option) = chosen else {
+            return Err(Move::foreign());
+        };
         let is_option = match self.0.as_nimber() {
             Some(nimber) => option.as_nimber().is_some_and(|smaller| smaller < nimber),
             None => self.0.options(player).any(|listed| listed == *option),
@@ -29,16 +31,28 @@ impl Game for Named {
     }
 
     fn each_move(&self, player: Player, _: &Budget, visit: &mut Visit<'_>) -> Result<Flow> {
-        Move::visit_all(self.0.options(player).map(|option| (Move::To(option.clone()), Self::of(option))), visit)
+        Move::visit_all(
+            self.0
+                .options(player)
+                .map(|option| (Move::To(option.clone()), Self::of(option))),
+            visit,
+        )
     }
 
     fn describe(&self, player: Player, chosen: &Move, budget: &Budget) -> Result<String> {
         let option = self.legal(player, chosen)?;
-        let words = if option.as_nimber().is_some() { option.text(budget)? } else { option.abbreviated(WORDED_LENGTH) };
+        let words = if option.as_nimber().is_some() {
+            option.text(budget)?
+        } else {
+            option.abbreviated(WORDED_LENGTH)
+        };
         if !words.ends_with('…') {
             return Ok(format!("move to {words}"));
         }
-        Ok(format!("move to option {}", self.0.options(player).take_while(|listed| listed != option).count() + 1))
+        Ok(format!(
+            "move to option {}",
+            self.0.options(player).take_while(|listed| listed != option).count() + 1
+        ))
     }
 
     fn script(&self, budget: &Budget) -> Result<String> {
@@ -62,7 +76,9 @@ impl Game for Named {
     }
 
     fn read_move(&self, player: Player, text: &str, budget: &Budget) -> Result<Move> {
-        let Some(nimber) = self.0.as_nimber() else { return Move::worded(self, player, text, budget) };
+        let Some(nimber) = self.0.as_nimber() else {
+            return Move::worded(self, player, text, budget);
+        };
         let smaller = match text.trim().strip_prefix("move to ") {
             Some("0") => Some(Count::ZERO),
             Some("*") => Some(Count::ONE),

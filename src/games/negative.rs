@@ -29,7 +29,11 @@ impl Game for Negative {
     }
 
     fn each_move(&self, player: Player, budget: &Budget, visit: &mut Visit<'_>) -> Result<Flow> {
-        deeper(|| self.0.each_move(player.opponent(), budget, &mut |listed, option| visit(listed, Self::of(option)?)))
+        deeper(|| {
+            self.0.each_move(player.opponent(), budget, &mut |listed, option| {
+                visit(listed, Self::of(option)?)
+            })
+        })
     }
 
     fn describe(&self, player: Player, chosen: &Move, budget: &Budget) -> Result<String> {

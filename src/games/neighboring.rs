@@ -22,22 +22,40 @@ impl Neighboring {
     /// The game on `board`. A vertex without brackets holds `*`.
     pub fn on(board: Board<Position>) -> Result<Position> {
         if !board.on_edges.is_empty() {
-            return Err(Error::mistake("`neighboring` has its games on vertices, but this board has one on an edge"));
+            return Err(Error::mistake(
+                "`neighboring` has its games on vertices, but this board has one on an edge",
+            ));
         }
         let mut games = vec![star(); board.graph.vertex_count()];
-        board.on_vertices.into_iter().for_each(|(vertex, game)| games[vertex] = game);
+        for (vertex, game) in board.on_vertices {
+            games[vertex] = game;
+        }
         Self::of(board.graph, games, board.start)
     }
 
     fn of(graph: Arc<Graph>, games: Vec<Position>, token: Option<usize>) -> Result<Position> {
-        Ok(Position::new(Self { graph, games: Held::new(games, "on a vertex")?, token }))
+        Ok(Position::new(Self {
+            graph,
+            games: Held::new(games, "on a vertex")?,
+            token,
+        }))
     }
 
     /// The board on which `on` gives the same game.
     pub fn board(&self) -> Board<Position> {
         let star = star();
-        let on_vertices = self.games.iter().cloned().enumerate().filter(|(_, game)| *game != star).collect();
-        Board { on_vertices, start: self.token, ..Board::bare(self.graph.clone()) }
+        let on_vertices = self
+            .games
+            .iter()
+            .cloned()
+            .enumerate()
+            .filter(|(_, game)| *game != star)
+            .collect();
+        Board {
+            on_vertices,
+            start: self.token,
+            ..Board::bare(self.graph.clone())
+        }
     }
 
     pub fn graph(&self) -> &Arc<Graph> {
@@ -61,7 +79,9 @@ impl Neighboring {
 
     /// The same, with the token elsewhere.
     pub fn reach_from(&self, token: Option<usize>) -> Vec<usize> {
-        let Some(token) = token else { return (0..self.games.len()).collect() };
+        let Some(token) = token else {
+            return (0..self.games.len()).collect();
+        };
         let mut near = self.graph.neighbors(token);
         if let Err(place) = near.binary_search(&token) {
             near.insert(place, token);
@@ -82,8 +102,17 @@ impl Game for Neighboring {
     }
 
     fn each_move(&self, player: Player, budget: &Budget, visit: &mut Visit<'_>) -> Result<Flow> {
-        let near = self.within_reach().into_iter().map(|vertex| (vertex, &self.games[vertex]));
-        Move::visit_within(near, player, budget, &|vertex, option| self.replacing(vertex, option), visit)
+        let near = self
+            .within_reach()
+            .into_iter()
+            .map(|vertex| (vertex, &self.games[vertex]));
+        Move::visit_within(
+            near,
+            player,
+            budget,
+            &|vertex, option| self.replacing(vertex, option),
+            visit,
+        )
     }
 
     fn describe(&self, player: Player, chosen: &Move, budget: &Budget) -> Result<String> {
@@ -93,8 +122,15 @@ impl Game for Neighboring {
     }
 
     fn script(&self, budget: &Budget) -> Result<String> {
-        let on_vertices = scripts(&self.games, budget)?.into_iter().enumerate().filter(|(_, game)| game != "*");
-        let board = Board { on_vertices: on_vertices.collect(), start: self.token, ..Board::bare(self.graph.clone()) };
+        let on_vertices = scripts(&self.games, budget)?
+            .into_iter()
+            .enumerate()
+            .filter(|(_, game)| game != "*");
+        let board = Board {
+            on_vertices: on_vertices.collect(),
+            start: self.token,
+            ..Board::bare(self.graph.clone())
+        };
         Ok(format!("neighboring({})", board.script(String::clone)))
     }
 
@@ -119,7 +155,10 @@ impl Game for Neighboring {
     }
 
     fn site(&self, chosen: &Move) -> Option<MoveSite> {
-        chosen.within(self.games.len()).ok().map(|(vertex, _)| MoveSite::Vertex(vertex))
+        chosen
+            .within(self.games.len())
+            .ok()
+            .map(|(vertex, _)| MoveSite::Vertex(vertex))
     }
 
     fn after(&self, player: Player, chosen: &Move, budget: &Budget) -> Result<Position> {
@@ -138,14 +177,22 @@ impl Game for Neighboring {
             let after = |name: String| rest.strip_prefix(&name)?.strip_prefix(',');
             Some((vertex, after(label.to_string()).or_else(|| after(label.expression()))?))
         };
-        let longest_name = self.within_reach().into_iter().filter_map(named).min_by_key(|(_, inner)| inner.len());
+        let longest_name = self
+            .within_reach()
+            .into_iter()
+            .filter_map(named)
+            .min_by_key(|(_, inner)| inner.len());
         if let Some((vertex, inner)) = longest_name {
-            return Ok(Move::Within(vertex, Box::new(deeper(|| self.games[vertex].read_move(player, inner, budget))?)));
+            return Ok(Move::Within(
+                vertex,
+                Box::new(deeper(|| self.games[vertex].read_move(player, inner, budget))?),
+            ));
         }
         Err(match (self.token, (0..self.games.len()).find_map(named)) {
-            (Some(token), Some(_)) => {
-                Move::illegal(text, format!("it is out of reach of the token on {}", self.graph.label(token)))
-            }
+            (Some(token), Some(_)) => Move::illegal(
+                text,
+                format!("it is out of reach of the token on {}", self.graph.label(token)),
+            ),
             _ => Move::illegal(text, "it names no vertex of the board").with_advice("a move reads \"at VERTEX, MOVE\""),
         })
     }
@@ -165,7 +212,10 @@ impl OnBoard for Neighboring {
     }
 
     fn vertex_contents(&self, vertex: usize) -> SiteContents {
-        SiteContents { filling: self.filling(vertex), ..SiteContents::default() }
+        SiteContents {
+            filling: self.filling(vertex),
+            ..SiteContents::default()
+        }
     }
 
     fn has_fillings(&self) -> bool {

@@ -126,7 +126,11 @@ pub trait Game: Structural + Debug + Send + Sync {
         let mut found = None;
         let _ = self.each_move(player, budget, &mut |listed, option| {
             found = (listed == *chosen).then_some(option);
-            Ok(if found.is_some() { Flow::Break(()) } else { Flow::Continue(()) })
+            Ok(if found.is_some() {
+                Flow::Break(())
+            } else {
+                Flow::Continue(())
+            })
         })?;
         found.ok_or_else(Move::foreign)
     }
@@ -151,11 +155,13 @@ pub trait Game: Structural + Debug + Send + Sync {
     /// A ruleset overrides this if its positions are dear to copy.
     fn after_line(&self, first: Player, opening: &str, rest: &[Arc<str>], budget: &Budget) -> Result<Position> {
         let chosen = self.read_move(first, opening, budget)?;
-        let (mut position, mut player) = (self.after(first, &chosen, budget)?, chosen.next_player(first));
+        let mut position = self.after(first, &chosen, budget)?;
+        let mut player = chosen.next_player(first);
         for words in rest {
             budget.check()?;
             let chosen = position.read_move(player, words, budget)?;
-            (position, player) = (position.after(player, &chosen, budget)?, chosen.next_player(player));
+            position = position.after(player, &chosen, budget)?;
+            player = chosen.next_player(player);
         }
         Ok(position)
     }
@@ -164,11 +170,19 @@ pub trait Game: Structural + Debug + Send + Sync {
 impl Move {
     /// The listed option with this index.
     pub fn indexed(index: usize, bonus: Bonus) -> Self {
-        if bonus == Bonus::default() { Self::Choice(index) } else { Self::WithBonus(index, bonus) }
+        if bonus == Bonus::default() {
+            Self::Choice(index)
+        } else {
+            Self::WithBonus(index, bonus)
+        }
     }
 
     pub fn bonus(&self) -> Bonus {
-        if let Self::WithBonus(_, bonus) = self { *bonus } else { Bonus::default() }
+        if let Self::WithBonus(_, bonus) = self {
+            *bonus
+        } else {
+            Bonus::default()
+        }
     }
 
     /// Whose turn it is after `mover` has made this move.
@@ -264,7 +278,8 @@ impl Move {
 
     /// The move that `game` words as `text`, found by going through them all.
     pub fn worded(game: &(impl Game + ?Sized), player: Player, text: &str, budget: &Budget) -> Result<Self> {
-        let (mut found, mut examples) = (None, Vec::new());
+        let mut found = None;
+        let mut examples = Vec::new();
         let _ = game.each_move(player, budget, &mut |listed, _| {
             budget.check()?;
             let words = game.describe(player, &listed, budget)?;
@@ -272,7 +287,9 @@ impl Move {
                 found = Some(listed);
                 return Ok(Flow::Break(()));
             }
-            examples.extend((examples.len() < SUGGESTED_MOVES).then_some(words));
+            if examples.len() < SUGGESTED_MOVES {
+                examples.push(words);
+            }
             Ok(Flow::Continue(()))
         })?;
         found.ok_or_else(|| Self::not_among(text, &examples))
@@ -283,14 +300,20 @@ impl Move {
         if legal.is_empty() {
             return Self::illegal(text, "there is no move left");
         }
-        let examples = legal.iter().take(SUGGESTED_MOVES).map(|words| quoted(&abbreviated(words, 60)));
+        let examples = legal
+            .iter()
+            .take(SUGGESTED_MOVES)
+            .map(|words| quoted(&abbreviated(words, 60)));
         Self::illegal(text, "the rules offer no such move here")
             .with_hint(format!("the moves include {}", listed(examples, "and")))
     }
 
     /// The error for a move, typed as `text`, that the rules do not allow.
     pub fn illegal(text: &str, reason: impl std::fmt::Display) -> Error {
-        Error::mistake(format!("cannot play {}: {reason}", quoted(&abbreviated(text.trim(), 60))))
+        Error::mistake(format!(
+            "cannot play {}: {reason}",
+            quoted(&abbreviated(text.trim(), 60))
+        ))
     }
 }
 
@@ -337,7 +360,11 @@ impl Position {
         let _ = self.each_move(player, budget, &mut |listed, option| {
             budget.check()?;
             found = test(&option)?.then_some(listed);
-            Ok(if found.is_some() { Flow::Break(()) } else { Flow::Continue(()) })
+            Ok(if found.is_some() {
+                Flow::Break(())
+            } else {
+                Flow::Continue(())
+            })
         })?;
         Ok(found)
     }
@@ -352,7 +379,9 @@ impl Position {
         let mut found = Vec::new();
         let _ = self.each_move(player, budget, &mut |listed, option| {
             budget.check()?;
-            found.extend(test(&option)?.then_some(listed));
+            if test(&option)? {
+                found.push(listed);
+            }
             limits::MOVES.admit(found.len())?;
             Ok(Flow::Continue(()))
         })?;
@@ -366,7 +395,8 @@ impl Position {
 
     /// What a player is called in this game.
     pub fn name_of(&self, player: Player) -> String {
-        self.player_name(player).map_or_else(|| player.to_string(), str::to_owned)
+        self.player_name(player)
+            .map_or_else(|| player.to_string(), str::to_owned)
     }
 
     /// What Left and Right are called.

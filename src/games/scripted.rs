@@ -105,7 +105,9 @@ pub struct Run {
 impl Run {
     #[inline]
     pub fn keys(&self, index: usize) -> impl Iterator<Item = u64> {
-        self.terms.iter().map(move |(first, step)| first.wrapping_add(step.wrapping_mul(index as u64)))
+        self.terms
+            .iter()
+            .map(move |(first, step)| first.wrapping_add(step.wrapping_mul(index as u64)))
     }
 
     /// Whether some option has a term with this key.
@@ -139,15 +141,22 @@ impl Options {
     }
 
     pub fn count(&self) -> usize {
-        self.runs.iter().fold(self.ends.len(), |count, run| count.saturating_add(run.length))
+        self.runs
+            .iter()
+            .fold(self.ends.len(), |count, run| count.saturating_add(run.length))
     }
 
     pub fn outside_runs(&self) -> impl Iterator<Item = &[Term]> {
-        self.ends.iter().scan(0, |start, &end| Some(&self.terms[std::mem::replace(start, end)..end]))
+        self.ends
+            .iter()
+            .scan(0, |start, &end| Some(&self.terms[std::mem::replace(start, end)..end]))
     }
 
     pub fn iter(&self) -> impl Iterator<Item = Terms> {
-        let in_runs = self.runs.iter().flat_map(|run| (0..run.length).map(|index| run.option(index)));
+        let in_runs = self
+            .runs
+            .iter()
+            .flat_map(|run| (0..run.length).map(|index| run.option(index)));
         self.outside_runs().map(Terms::from).chain(in_runs)
     }
 }
@@ -161,7 +170,10 @@ pub struct Scripted {
 impl Scripted {
     /// Another position of the same ruleset.
     pub fn at(&self, key: &Key) -> Self {
-        Self { rules: self.rules.clone(), key: key.clone() }
+        Self {
+            rules: self.rules.clone(),
+            key: key.clone(),
+        }
     }
 
     pub fn options(&self, player: Player) -> Result<Options> {
@@ -222,9 +234,18 @@ impl Game for Scripted {
 
     fn describe(&self, player: Player, chosen: &Move, budget: &Budget) -> Result<String> {
         let index = chosen.choice_below(usize::MAX)?;
-        match self.rules.clone().wordings(&self.key, player, index..index + 1)?.pop().flatten() {
+        match self
+            .rules
+            .clone()
+            .wordings(&self.key, player, index..index + 1)?
+            .pop()
+            .flatten()
+        {
             Some(words) => Ok(words),
-            None => Ok(unworded(&self.after(player, chosen, budget)?.script(budget)?, chosen.bonus())),
+            None => Ok(unworded(
+                &self.after(player, chosen, budget)?.script(budget)?,
+                chosen.bonus(),
+            )),
         }
     }
 
@@ -233,14 +254,25 @@ impl Game for Scripted {
         let wordings = self.rules.clone().wordings(&self.key, player, 0..options.ends.len())?;
         let words = |(index, (wording, terms)): (usize, (Option<String>, &[Term]))| match wording {
             Some(words) => Ok(words),
-            None => Ok(unworded(&self.sum(terms)?.script(budget)?, options.move_at(index).bonus())),
+            None => Ok(unworded(
+                &self.sum(terms)?.script(budget)?,
+                options.move_at(index).bonus(),
+            )),
         };
-        wordings.into_iter().zip(options.outside_runs()).enumerate().map(words).collect()
+        wordings
+            .into_iter()
+            .zip(options.outside_runs())
+            .enumerate()
+            .map(words)
+            .collect()
     }
 
     fn read_move(&self, player: Player, text: &str, budget: &Budget) -> Result<Move> {
         let legal = self.describe_all(player, budget)?;
-        let index = legal.iter().position(|words| words == text.trim()).ok_or_else(|| Move::not_among(text, &legal))?;
+        let index = legal
+            .iter()
+            .position(|words| words == text.trim())
+            .ok_or_else(|| Move::not_among(text, &legal))?;
         Ok(self.options_in_order(player)?.move_at(index))
     }
 
@@ -296,6 +328,10 @@ impl Game for Scripted {
 
 /// The words for a move that its ruleset leaves without any, from the script of its option.
 pub fn unworded(option: &str, Bonus { points, again }: Bonus) -> String {
-    let scoring = if points == 0 { String::new() } else { format!(" scoring {points}") };
+    let scoring = if points == 0 {
+        String::new()
+    } else {
+        format!(" scoring {points}")
+    };
     format!("to {option}{scoring}{}", if again { " again" } else { "" })
 }

@@ -17,7 +17,9 @@ impl Sum {
         if let [only] = &terms[..] {
             return Ok(only.clone());
         }
-        terms.iter().try_for_each(|term| term.convention().require_last_move("joins no sum"))?;
+        for term in terms.iter() {
+            term.convention().require_last_move("joins no sum")?;
+        }
         let convention = terms.first().map_or(Convention::Normal, |term| term.convention());
         if terms.iter().any(|term| term.convention() != convention) {
             return Err(Error::mistake(
@@ -35,7 +37,11 @@ impl Sum {
             0 | 1 => parts.pop().unwrap_or_else(|| Named::of(Canonical::ZERO)),
             _ => Position::new(Self(Held::new(parts, "a part of a sum")?)),
         };
-        Ok(if convention == Convention::Misere { Misere::of(sum) } else { sum })
+        Ok(if convention == Convention::Misere {
+            Misere::of(sum)
+        } else {
+            sum
+        })
     }
 
     pub fn parts(&self) -> &[Position] {
@@ -65,18 +71,31 @@ impl Game for Sum {
     }
 
     fn each_move(&self, player: Player, budget: &Budget, visit: &mut Visit<'_>) -> Result<Flow> {
-        Move::visit_within(self.0.iter().enumerate(), player, budget, &|at, option| self.replacing(at, option), visit)
+        Move::visit_within(
+            self.0.iter().enumerate(),
+            player,
+            budget,
+            &|at, option| self.replacing(at, option),
+            visit,
+        )
     }
 
     fn describe(&self, player: Player, chosen: &Move, budget: &Budget) -> Result<String> {
         let (index, inner) = chosen.within(self.0.len())?;
-        Ok(in_part(index, &deeper(|| self.0[index].describe(player, inner, budget))?))
+        Ok(in_part(
+            index,
+            &deeper(|| self.0[index].describe(player, inner, budget))?,
+        ))
     }
 
     fn describe_all(&self, player: Player, budget: &Budget) -> Result<Vec<String>> {
         let mut all = Vec::new();
         for (index, part) in self.0.iter().enumerate() {
-            all.extend(deeper(|| part.describe_all(player, budget))?.iter().map(|words| in_part(index, words)));
+            all.extend(
+                deeper(|| part.describe_all(player, budget))?
+                    .iter()
+                    .map(|words| in_part(index, words)),
+            );
             limits::MOVES.admit(all.len())?;
         }
         Ok(all)
@@ -86,8 +105,17 @@ impl Game for Sum {
         let mut scripts = scripts(&self.0, budget)?;
         // Two numbers at the start would be added as numbers, which gives another tree.
         if let (Some(number), Some(_)) = (as_number(&self.0[0]), as_number(&self.0[1])) {
-            let side = |player| number.options(player).map(|option| option.script(budget)).collect::<Result<Vec<_>>>();
-            let sign = if self.0[0].downcast::<Negative>().is_some() { "-" } else { "" };
+            let side = |player| {
+                number
+                    .options(player)
+                    .map(|option| option.script(budget))
+                    .collect::<Result<Vec<_>>>()
+            };
+            let sign = if self.0[0].downcast::<Negative>().is_some() {
+                "-"
+            } else {
+                ""
+            };
             scripts[0] = format!("{sign}{}", in_braces(&side(Player::Left)?, &side(Player::Right)?));
         }
         Ok(scripts.join(" + "))
@@ -126,6 +154,9 @@ impl Game for Sum {
             let parts = counted(self.0.len(), "part", "parts");
             return Err(Move::illegal(text, format!("the sum has {parts}, numbered from 1")));
         }
-        Ok(Move::Within(number - 1, Box::new(deeper(|| self.0[number - 1].read_move(player, inner, budget))?)))
+        Ok(Move::Within(
+            number - 1,
+            Box::new(deeper(|| self.0[number - 1].read_move(player, inner, budget))?),
+        ))
     }
 }

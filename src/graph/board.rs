@@ -23,22 +23,41 @@ impl<H> From<Graph> for Board<H> {
 
 impl<H> Board<H> {
     pub fn bare(graph: Arc<Graph>) -> Self {
-        Self { graph, on_vertices: BTreeMap::new(), on_edges: BTreeMap::new(), start: None }
+        Self {
+            graph,
+            on_vertices: BTreeMap::new(),
+            on_edges: BTreeMap::new(),
+            start: None,
+        }
     }
 
     /// The same board with everything in brackets converted.
     pub fn map<T>(&self, convert: impl Fn(&H) -> T) -> Board<T> {
         let all = |held: &BTreeMap<usize, H>| held.iter().map(|(&site, holding)| (site, convert(holding))).collect();
-        let (on_vertices, on_edges) = (all(&self.on_vertices), all(&self.on_edges));
-        Board { graph: self.graph.clone(), on_vertices, on_edges, start: self.start }
+        let on_vertices = all(&self.on_vertices);
+        let on_edges = all(&self.on_edges);
+        Board {
+            graph: self.graph.clone(),
+            on_vertices,
+            on_edges,
+            start: self.start,
+        }
     }
 
     pub fn try_map<T>(&self, mut convert: impl FnMut(&H) -> Result<T>) -> Result<Board<T>> {
         let mut all = |held: &BTreeMap<usize, H>| -> Result<BTreeMap<usize, T>> {
-            held.iter().map(|(&site, holding)| Ok((site, convert(holding)?))).collect()
+            held.iter()
+                .map(|(&site, holding)| Ok((site, convert(holding)?)))
+                .collect()
         };
-        let (on_vertices, on_edges) = (all(&self.on_vertices)?, all(&self.on_edges)?);
-        Ok(Board { graph: self.graph.clone(), on_vertices, on_edges, start: self.start })
+        let on_vertices = all(&self.on_vertices)?;
+        let on_edges = all(&self.on_edges)?;
+        Ok(Board {
+            graph: self.graph.clone(),
+            on_vertices,
+            on_edges,
+            start: self.start,
+        })
     }
 
     /// The board as a literal that reads back with its vertices and edges in the same order.
@@ -58,10 +77,16 @@ impl<H> Board<H> {
                 lines.push(mention(mentioned, &mut mentioned));
                 chain_end = Some(mentioned - 1);
             }
-            let mut line = lines.pop_if(|_| chain_end == Some(tail)).unwrap_or_else(|| mention(tail, &mut mentioned));
+            let mut line = lines
+                .pop_if(|_| chain_end == Some(tail))
+                .unwrap_or_else(|| mention(tail, &mut mentioned));
             let connector = graph.connector();
             line += &match self.on_edges.get(&edge) {
-                Some(holding) => format!(" -[{}]{} ", show(holding), if graph.is_directed() { connector } else { "-" }),
+                Some(holding) => format!(
+                    " -[{}]{} ",
+                    show(holding),
+                    if graph.is_directed() { connector } else { "-" }
+                ),
                 None => format!(" {connector} "),
             };
             lines.push(line + &mention(head, &mut mentioned));
@@ -70,9 +95,16 @@ impl<H> Board<H> {
         while mentioned < graph.vertex_count() {
             lines.push(mention(mentioned, &mut mentioned));
         }
-        lines.extend(self.start.map(|start| format!("start {}", graph.label(start).in_braces())));
+        lines.extend(
+            self.start
+                .map(|start| format!("start {}", graph.label(start).in_braces())),
+        );
         let keyword = if graph.is_directed() { "digraph" } else { "graph" };
-        if lines.is_empty() { format!("{keyword} {{}}") } else { format!("{keyword} {{ {} }}", lines.join("; ")) }
+        if lines.is_empty() {
+            format!("{keyword} {{}}")
+        } else {
+            format!("{keyword} {{ {} }}", lines.join("; "))
+        }
     }
 }
 
@@ -80,9 +112,13 @@ impl<H: Clone> Board<H> {
     /// The part of the board on the kept vertices and edges, with their brackets and start.
     pub fn keeping(&self, keep_vertex: impl Fn(usize) -> bool, keep_edge: impl Fn(usize) -> bool) -> Self {
         let graph = &self.graph;
-        let vertices: Vec<usize> = (0..graph.vertex_count()).filter(|&vertex| keep_vertex(vertex)).collect();
+        let vertices: Vec<usize> = (0..graph.vertex_count())
+            .filter(|&vertex| keep_vertex(vertex))
+            .collect();
         let mut renumbered = vec![None; graph.vertex_count()];
-        vertices.iter().enumerate().for_each(|(new, &old)| renumbered[old] = Some(new));
+        for (new, &old) in vertices.iter().enumerate() {
+            renumbered[old] = Some(new);
+        }
         let (edges, ends): (Vec<usize>, Vec<(usize, usize)>) = (graph.edges().enumerate())
             .filter(|&(edge, _)| keep_edge(edge))
             .filter_map(|(edge, (tail, head))| Some((edge, (renumbered[tail]?, renumbered[head]?))))
@@ -99,5 +135,9 @@ impl<H: Clone> Board<H> {
 
 /// The brackets of the listed sites, renumbered by their places in the list.
 pub(super) fn brackets_at<H: Clone>(held: &BTreeMap<usize, H>, sites: &[usize]) -> BTreeMap<usize, H> {
-    sites.iter().enumerate().filter_map(|(new, old)| Some((new, held.get(old)?.clone()))).collect()
+    sites
+        .iter()
+        .enumerate()
+        .filter_map(|(new, old)| Some((new, held.get(old)?.clone())))
+        .collect()
 }

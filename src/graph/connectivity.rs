@@ -12,7 +12,11 @@ impl Graph {
     /// How many arcs leave `vertex`; in an undirected graph, how many edge ends meet it, so that a loop counts twice.
     pub fn degree(&self, vertex: usize) -> usize {
         let leaving = self.leaving(vertex);
-        leaving.len() + leaving.iter().filter(|edge| !self.is_directed() && edge.to() == vertex).count()
+        leaving.len()
+            + leaving
+                .iter()
+                .filter(|edge| !self.is_directed() && edge.to() == vertex)
+                .count()
     }
 
     /// What `sources` reach along the edges that `may_follow` allows, nearest first, each with its distance.
@@ -23,11 +27,17 @@ impl Graph {
     ) -> impl Iterator<Item = (usize, usize)> {
         let mut seen = vec![false; self.vertex_count()];
         let mut is_new = move |vertex: usize| !std::mem::replace(&mut seen[vertex], true);
-        let mut queue: VecDeque<_> =
-            sources.iter().filter(|&&source| is_new(source)).map(|&source| (source, 0)).collect();
+        let mut queue: VecDeque<_> = sources
+            .iter()
+            .filter(|&&source| is_new(source))
+            .map(|&source| (source, 0))
+            .collect();
         std::iter::from_fn(move || {
             let (vertex, distance) = queue.pop_front()?;
-            let onward = self.leaving(vertex).iter().filter(|&&edge| may_follow(edge) && is_new(edge.to()));
+            let onward = self
+                .leaving(vertex)
+                .iter()
+                .filter(|&&edge| may_follow(edge) && is_new(edge.to()));
             queue.extend(onward.map(|edge| (edge.to(), distance + 1)));
             Some((vertex, distance))
         })
@@ -53,9 +63,14 @@ impl Graph {
             budget.check()?;
             // A cycle is found from its last edge.
             let from = [head];
-            let lengths = self.breadth_first(&from, |other| other.edge() < edge).map(|(end, steps)| (end, steps + 1));
+            let lengths = self
+                .breadth_first(&from, |other| other.edge() < edge)
+                .map(|(end, steps)| (end, steps + 1));
             let mut shorter = lengths.take_while(|&(_, length)| shortest.is_none_or(|best| length < best));
-            shortest = shorter.find(|&(end, _)| end == tail).map(|(_, length)| length).or(shortest);
+            shortest = shorter
+                .find(|&(end, _)| end == tail)
+                .map(|(_, length)| length)
+                .or(shortest);
         }
         Ok(shortest)
     }
@@ -81,7 +96,8 @@ impl Graph {
 pub fn connected_sets(order: usize, edges: impl Iterator<Item = (usize, usize)>) -> Vec<Vec<usize>> {
     let mut joined = UnionFind::<usize>::new(order);
     edges.for_each(|(tail, head)| _ = joined.union(tail, head));
-    let (mut sets, mut set_of_root) = (Vec::new(), vec![usize::MAX; order]);
+    let mut sets = Vec::new();
+    let mut set_of_root = vec![usize::MAX; order];
     for vertex in 0..order {
         let set = &mut set_of_root[joined.find_mut(vertex)];
         if *set == usize::MAX {
@@ -103,13 +119,20 @@ impl<H: Clone> Board<H> {
         }
         let mut homes = vec![(0, 0); graph.vertex_count()];
         for (part, set) in sets.iter().enumerate() {
-            set.iter().enumerate().for_each(|(new, &old)| homes[old] = (part, new));
+            for (new, &old) in set.iter().enumerate() {
+                homes[old] = (part, new);
+            }
         }
         let mut edges = vec![Vec::new(); sets.len()];
-        graph.edges().enumerate().for_each(|(edge, (tail, _))| edges[homes[tail].0].push(edge));
+        for (edge, (tail, _)) in graph.edges().enumerate() {
+            edges[homes[tail].0].push(edge);
+        }
         let part = |(set, edges): (&Vec<usize>, &Vec<usize>)| {
             let labels = set.iter().map(|&vertex| graph.label(vertex).clone());
-            let ends = edges.iter().map(|&edge| graph.ends(edge)).map(|(tail, head)| (homes[tail].1, homes[head].1));
+            let ends = edges
+                .iter()
+                .map(|&edge| graph.ends(edge))
+                .map(|(tail, head)| (homes[tail].1, homes[head].1));
             Self {
                 graph: Arc::new(Graph::new(graph.is_directed(), labels, ends)),
                 on_vertices: brackets_at(&self.on_vertices, set),

@@ -24,8 +24,13 @@ impl<'a> Flow<'a> {
     pub fn maximum(graph: &'a Graph, sides: Vec<bool>, capacities: Vec<Count>, budget: &Budget) -> Result<Self> {
         budget.afford((graph.vertex_count() + graph.edge_count()).saturating_mul(BYTES_PER_ITEM))?;
         let is_present = capacities.iter().map(|capacity| !capacity.is_zero()).collect();
-        let mut flow =
-            Self { graph, sides, is_present, room: capacities, along: vec![Count::ZERO; graph.edge_count()] };
+        let mut flow = Self {
+            graph,
+            sides,
+            is_present,
+            room: capacities,
+            along: vec![Count::ZERO; graph.edge_count()],
+        };
         flow.fill_greedily(budget)?;
         while flow.augments(budget)? {}
         Ok(flow)
@@ -38,13 +43,16 @@ impl<'a> Flow<'a> {
     /// For each vertex, whether some maximum flow leaves it room.
     pub fn can_leave_room(&self, budget: &Budget) -> Result<Vec<bool>> {
         let levels = [self.levels(false, budget)?, self.levels(true, budget)?];
-        Ok((0..self.room.len()).map(|vertex| levels[usize::from(self.sides[vertex])][vertex] != UNREACHED).collect())
+        Ok((0..self.room.len())
+            .map(|vertex| levels[usize::from(self.sides[vertex])][vertex] != UNREACHED)
+            .collect())
     }
 
     /// By how much the maximum flow falls when `vertex` is deleted.
     pub fn loss_without(&self, vertex: usize, budget: &Budget) -> Result<Count> {
         let mut rest = self.clone();
-        (rest.is_present[vertex], rest.room[vertex]) = (false, Count::ZERO);
+        rest.is_present[vertex] = false;
+        rest.room[vertex] = Count::ZERO;
         for out in self.graph.leaving(vertex) {
             rest.room[out.to()] += std::mem::take(&mut rest.along[out.edge()]);
         }
@@ -54,7 +62,8 @@ impl<'a> Flow<'a> {
 
     /// Fills each vertex in turn, but first any that has one neighbour with room, which settles a forest.
     fn fill_greedily(&mut self, budget: &Budget) -> Result<()> {
-        let (graph, mut vertices) = (self.graph, 0..self.room.len());
+        let graph = self.graph;
+        let mut vertices = 0..self.room.len();
         let others = |vertex: usize| graph.leaving(vertex).iter().filter(move |out| out.to() != vertex);
         let degree = |vertex: usize| others(vertex).filter(|out| self.is_present[out.to()]).count();
         let mut degrees: Vec<usize> = vertices.clone().map(degree).collect();
@@ -63,11 +72,15 @@ impl<'a> Flow<'a> {
             budget.check()?;
             for out in others(vertex) {
                 let amount = (&self.room[vertex]).min(&self.room[out.to()]).clone();
-                for end in [vertex, out.to()].into_iter().filter(|_| !amount.is_zero()) {
-                    self.room[end] -= &amount;
-                    for next in others(end).take_while(|_| self.room[end].is_zero()) {
-                        degrees[next.to()] -= 1;
-                        leaves.extend((degrees[next.to()] == 1).then_some(next.to()));
+                if !amount.is_zero() {
+                    for end in [vertex, out.to()] {
+                        self.room[end] -= &amount;
+                        for next in others(end).take_while(|_| self.room[end].is_zero()) {
+                            degrees[next.to()] -= 1;
+                            if degrees[next.to()] == 1 {
+                                leaves.push(next.to());
+                            }
+                        }
                     }
                 }
                 self.along[out.edge()] += amount;
@@ -78,15 +91,22 @@ impl<'a> Flow<'a> {
 
     /// Whether more can go from `from` over an edge, when flow starts on the side `source`.
     fn can_send(&self, source: bool, from: usize, edge: usize, to: usize) -> bool {
-        if self.sides[from] == source { to != from && self.is_present[to] } else { !self.along[edge].is_zero() }
+        if self.sides[from] == source {
+            to != from && self.is_present[to]
+        } else {
+            !self.along[edge].is_zero()
+        }
     }
 
     /// How far each vertex is from one with room on the side `source`.
     fn levels(&self, source: bool, budget: &Budget) -> Result<Vec<u32>> {
         let has_room = |&vertex: &usize| self.sides[vertex] == source && !self.room[vertex].is_zero();
         let mut queue: Vec<usize> = (0..self.room.len()).filter(has_room).collect();
-        let (mut levels, mut next) = (vec![UNREACHED; self.room.len()], 0);
-        queue.iter().for_each(|&vertex| levels[vertex] = 0);
+        let mut levels = vec![UNREACHED; self.room.len()];
+        let mut next = 0;
+        for &vertex in queue.iter() {
+            levels[vertex] = 0;
+        }
         while let Some(&from) = queue.get(next) {
             budget.check()?;
             next += 1;
@@ -102,9 +122,11 @@ impl<'a> Flow<'a> {
 
     /// Runs one phase. Paths are traced back from their ends, so that only useful vertices are visited.
     fn augments(&mut self, budget: &Budget) -> Result<bool> {
-        let (levels, graph) = (self.levels(false, budget)?, self.graph);
+        let levels = self.levels(false, budget)?;
+        let graph = self.graph;
         let mut tried = vec![0_u32; self.room.len()];
-        let (mut path, mut has_augmented) = (Vec::new(), false);
+        let mut path = Vec::new();
+        let mut has_augmented = false;
         // The far side is at odd levels.
         for end in (0..levels.len()).filter(|&end| levels[end] != UNREACHED && levels[end] % 2 == 1) {
             path.clear();
@@ -119,13 +141,16 @@ impl<'a> Flow<'a> {
                     has_augmented = true;
                 } else if let Some(out) = graph.leaving(vertex).get(tried[vertex] as usize) {
                     let is_nearer = levels[vertex].checked_sub(1) == Some(levels[out.to()]);
-                    match is_nearer && self.can_send(false, out.to(), out.edge(), vertex) {
-                        true => path.push(out.to()),
-                        false => tried[vertex] += 1,
+                    if is_nearer && self.can_send(false, out.to(), out.edge(), vertex) {
+                        path.push(out.to())
+                    } else {
+                        tried[vertex] += 1
                     }
                 } else {
                     path.pop();
-                    path.last().into_iter().for_each(|&before| tried[before] += 1);
+                    if let Some(&before) = path.last() {
+                        tried[before] += 1;
+                    }
                 }
             }
         }
@@ -135,10 +160,18 @@ impl<'a> Flow<'a> {
     /// Sends as much as fits along a path, whose edges gain and lose flow by turns.
     fn send(&mut self, ends: [usize; 2], edges: &[usize]) {
         let losing = edges.iter().skip(1).step_by(2).map(|&edge| &self.along[edge]);
-        let amount = losing.fold((&self.room[ends[0]]).min(&self.room[ends[1]]), Ord::min).clone();
-        ends.iter().for_each(|&end| self.room[end] -= &amount);
+        let amount = losing
+            .fold((&self.room[ends[0]]).min(&self.room[ends[1]]), Ord::min)
+            .clone();
+        for &end in ends.iter() {
+            self.room[end] -= &amount;
+        }
         for (index, &edge) in edges.iter().enumerate() {
-            if index % 2 == 0 { self.along[edge] += &amount } else { self.along[edge] -= &amount }
+            if index % 2 == 0 {
+                self.along[edge] += &amount
+            } else {
+                self.along[edge] -= &amount
+            }
         }
     }
 }
@@ -151,7 +184,8 @@ mod tests {
     /// A flow is a matching of the graph that has a copy of each vertex for each unit of its capacity.
     #[test]
     fn agrees_with_a_matching_of_copies() {
-        let (mut rng, budget) = (fastrand::Rng::with_seed(3), Budget::default());
+        let mut rng = fastrand::Rng::with_seed(3);
+        let budget = Budget::default();
         for _ in 0..300 {
             let order = 2 * rng.usize(1..30);
             let edge = |_| (2 * rng.usize(..order / 2), 2 * rng.usize(..order / 2) + 1);
@@ -168,9 +202,15 @@ mod tests {
             };
             let size = |matching: &Matching| (0..3 * order).filter_map(|copy| matching.mate(copy)).count() / 2;
 
-            let flow =
-                Flow::maximum(&graph, sides, capacities.iter().map(|&heap| heap.into()).collect(), &budget).unwrap();
-            let (matching, vertex) = (matching_without(order), rng.usize(..order));
+            let flow = Flow::maximum(
+                &graph,
+                sides,
+                capacities.iter().map(|&heap| heap.into()).collect(),
+                &budget,
+            )
+            .unwrap();
+            let matching = matching_without(order);
+            let vertex = rng.usize(..order);
             assert_eq!(flow.along.iter().sum::<Count>(), size(&matching).into());
             assert!(
                 flow.can_leave_room(&budget)

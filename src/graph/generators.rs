@@ -30,7 +30,12 @@ pub fn cycle(n: usize, budget: &Budget) -> Result<Graph> {
 }
 
 pub fn complete(n: usize, budget: &Budget) -> Result<Graph> {
-    family(n, pairs(n), (0..n).flat_map(|u| (u + 1..n).map(move |v| (u, v))), budget)
+    family(
+        n,
+        pairs(n),
+        (0..n).flat_map(|u| (u + 1..n).map(move |v| (u, v))),
+        budget,
+    )
 }
 
 pub fn complete_bipartite(m: usize, n: usize, budget: &Budget) -> Result<Graph> {
@@ -54,7 +59,12 @@ pub fn grid(rows: usize, columns: usize, budget: &Budget) -> Result<Graph> {
     let size = order.saturating_sub(rows).saturating_add(order.saturating_sub(columns));
     let right = move |v: usize| (!(v + 1).is_multiple_of(columns)).then_some((v, v + 1));
     let down = move |v: usize| (v + columns < order).then_some((v, v + columns));
-    family(order, size, (0..order).flat_map(|v| [right(v), down(v)]).flatten(), budget)
+    family(
+        order,
+        size,
+        (0..order).flat_map(|v| [right(v), down(v)]).flatten(),
+        budget,
+    )
 }
 
 /// The Cartesian product of two cycles.
@@ -66,7 +76,9 @@ pub fn torus(rows: usize, columns: usize, budget: &Budget) -> Result<Graph> {
 
 pub fn hypercube(dimension: usize, budget: &Budget) -> Result<Graph> {
     let order = 2usize.saturating_pow(dimension.min(64) as u32);
-    let edges = (0..order).flat_map(|v| (0..dimension).map(move |bit| (v, v ^ 1 << bit))).filter(|(u, v)| u < v);
+    let edges = (0..order)
+        .flat_map(|v| (0..dimension).map(move |bit| (v, v ^ 1 << bit)))
+        .filter(|(u, v)| u < v);
     family(order, (order / 2).saturating_mul(dimension), edges, budget)
 }
 
@@ -83,19 +95,31 @@ pub fn petersen(n: usize, k: usize, budget: &Budget) -> Result<Graph> {
     let edges = ((0..n).map(|v| (v, (v + 1) % n)))
         .chain((0..n).map(|v| (v, n + v)))
         .chain((0..inner).map(|v| (n + v, n + (v + k) % n)));
-    family(n.saturating_mul(2), n.saturating_mul(2).saturating_add(inner), edges, budget)
+    family(
+        n.saturating_mul(2),
+        n.saturating_mul(2).saturating_add(inner),
+        edges,
+        budget,
+    )
 }
 
 /// The squares of an `n` by `n` board, joined where a queen can move.
 pub fn queens(n: usize, budget: &Budget) -> Result<Graph> {
     let size = pairs(n).saturating_mul(n.saturating_mul(10).saturating_sub(2)) / 3;
     let later = move |square: usize| {
-        let (row, column) = (square / n, square % n);
+        let row = square / n;
+        let column = square % n;
         let below = (1..n - row).flat_map(move |step| {
-            let columns = [column.checked_sub(step), Some(column), Some(column + step).filter(|&to| to < n)];
+            let columns = [
+                column.checked_sub(step),
+                Some(column),
+                Some(column + step).filter(|&to| to < n),
+            ];
             columns.into_iter().flatten().map(move |to| (row + step) * n + to)
         });
-        (square + 1..(row + 1) * n).chain(below).map(move |other| (square, other))
+        (square + 1..(row + 1) * n)
+            .chain(below)
+            .map(move |other| (square, other))
     };
     let order = n.saturating_mul(n);
     family(order, size, (0..order).flat_map(later), budget)
@@ -127,7 +151,9 @@ mod tests {
         let budget = Budget::default();
         for (make, order, size) in FAMILIES {
             // `family` compares each predicted size with the edges listed.
-            (0..8).for_each(|n| _ = make(n, &budget).unwrap());
+            for n in (0..8) {
+                make(n, &budget).unwrap();
+            }
             let graph = make(5, &budget).unwrap();
             assert_eq!((graph.vertex_count(), graph.edge_count()), (order, size));
             assert_eq!((0..order).map(|v| graph.neighbors(v).len()).sum::<usize>(), 2 * size);

@@ -52,17 +52,24 @@ impl Matching {
             evens: Vec::new(),
         };
         forest.match_greedily(budget)?;
-        let mut unmatched: Vec<u32> = (0..order as u32).filter(|&vertex| is_present[vertex as usize]).collect();
+        let mut unmatched: Vec<u32> = (0..order as u32)
+            .filter(|&vertex| is_present[vertex as usize])
+            .collect();
         loop {
             unmatched.retain(|&vertex| forest.mates[vertex as usize] == NONE);
             if !forest.augments(&unmatched, budget)? {
-                return Ok(Self { mates: forest.mates, marks: forest.marks });
+                return Ok(Self {
+                    mates: forest.mates,
+                    marks: forest.marks,
+                });
             }
         }
     }
 
     pub fn mate(&self, vertex: usize) -> Option<usize> {
-        Some(self.mates[vertex]).filter(|&mate| mate != NONE).map(|mate| mate as usize)
+        Some(self.mates[vertex])
+            .filter(|&mate| mate != NONE)
+            .map(|mate| mate as usize)
     }
 
     /// Whether the vertex is present, and some maximum matching leaves it out.
@@ -87,27 +94,39 @@ struct Forest<'a> {
 
 impl<'a> Forest<'a> {
     fn neighbors(&self, vertex: u32) -> impl Iterator<Item = u32> + use<'a> {
-        let (all, is_present) =
-            (self.graph.leaving(vertex as usize).iter().map(|out| out.to() as u32), self.is_present);
+        let all = self.graph.leaving(vertex as usize).iter().map(|out| out.to() as u32);
+        let is_present = self.is_present;
         all.filter(move |&other| other != vertex && is_present[other as usize])
     }
 
     fn match_greedily(&mut self, budget: &Budget) -> Result<()> {
         let mut present = (0..self.mates.len() as u32).filter(|&vertex| self.is_present[vertex as usize]);
         let mut degrees = vec![0; self.mates.len()];
-        present.clone().for_each(|vertex| degrees[vertex as usize] = self.neighbors(vertex).count() as u32);
-        let mut leaves: Vec<u32> = present.clone().filter(|&vertex| degrees[vertex as usize] == 1).collect();
+        for vertex in present.clone() {
+            degrees[vertex as usize] = self.neighbors(vertex).count() as u32;
+        }
+        let mut leaves: Vec<u32> = present
+            .clone()
+            .filter(|&vertex| degrees[vertex as usize] == 1)
+            .collect();
         while let Some(vertex) = leaves.pop().or_else(|| present.next()) {
             budget.check()?;
             if self.mates[vertex as usize] != NONE {
                 continue;
             }
-            let free = self.neighbors(vertex).filter(|&other| self.mates[other as usize] == NONE);
-            let Some(mate) = free.min_by_key(|&other| degrees[other as usize]) else { continue };
-            (self.mates[vertex as usize], self.mates[mate as usize]) = (mate, vertex);
+            let free = self
+                .neighbors(vertex)
+                .filter(|&other| self.mates[other as usize] == NONE);
+            let Some(mate) = free.min_by_key(|&other| degrees[other as usize]) else {
+                continue;
+            };
+            self.mates[vertex as usize] = mate;
+            self.mates[mate as usize] = vertex;
             for other in self.neighbors(vertex).chain(self.neighbors(mate)) {
                 degrees[other as usize] -= 1;
-                leaves.extend((degrees[other as usize] == 1).then_some(other));
+                if degrees[other as usize] == 1 {
+                    leaves.push(other);
+                }
             }
         }
         Ok(())
@@ -117,8 +136,11 @@ impl<'a> Forest<'a> {
     fn augments(&mut self, unmatched: &[u32], budget: &Budget) -> Result<bool> {
         let mut reached = unmatched.to_vec();
         self.evens.clear();
-        unmatched.iter().for_each(|&root| self.make_even(root, Mark::Root, root));
-        let (mut next, mut has_augmented) = (0, false);
+        for &root in unmatched.iter() {
+            self.make_even(root, Mark::Root, root);
+        }
+        let mut next = 0;
+        let mut has_augmented = false;
         while let Some(&vertex) = self.evens.get(next) {
             budget.check()?;
             next += 1;
@@ -128,7 +150,8 @@ impl<'a> Forest<'a> {
                 if self.mates[root as usize] != NONE {
                     break;
                 }
-                let (mark, other_root) = (self.marks[other as usize], self.roots[other as usize]);
+                let mark = self.marks[other as usize];
+                let other_root = self.roots[other as usize];
                 if mark == Mark::Unreached {
                     let mate = self.mates[other as usize];
                     self.marks[other as usize] = Mark::Odd;
@@ -143,14 +166,18 @@ impl<'a> Forest<'a> {
                 }
             }
         }
-        for vertex in reached.into_iter().filter(|_| has_augmented) {
-            (self.marks[vertex as usize], self.bases[vertex as usize]) = (Mark::Unreached, vertex);
+        if has_augmented {
+            for vertex in reached {
+                self.marks[vertex as usize] = Mark::Unreached;
+                self.bases[vertex as usize] = vertex;
+            }
         }
         Ok(has_augmented)
     }
 
     fn make_even(&mut self, vertex: u32, mark: Mark, root: u32) {
-        (self.marks[vertex as usize], self.roots[vertex as usize]) = (mark, root);
+        self.marks[vertex as usize] = mark;
+        self.roots[vertex as usize] = root;
         self.evens.push(vertex);
     }
 
@@ -165,7 +192,11 @@ impl<'a> Forest<'a> {
 
     /// The base of the next blossom towards the root.
     fn above(&mut self, base: u32) -> Option<u32> {
-        if let Mark::Grown(parent) = self.marks[base as usize] { Some(self.base(parent)) } else { None }
+        if let Mark::Grown(parent) = self.marks[base as usize] {
+            Some(self.base(parent))
+        } else {
+            None
+        }
     }
 
     fn shrink_blossom(&mut self, one: u32, other: u32, root: u32) {
@@ -184,9 +215,11 @@ impl<'a> Forest<'a> {
         for end in [one, other] {
             let mut base = self.base(end);
             while base != top {
-                let (odd, next) = (self.mates[base as usize], self.above(base));
+                let odd = self.mates[base as usize];
+                let next = self.above(base);
                 self.make_even(odd, Mark::Bridged(one, other), root);
-                (self.bases[base as usize], self.bases[odd as usize]) = (top, top);
+                self.bases[base as usize] = top;
+                self.bases[odd as usize] = top;
                 base = next.unwrap_or(top);
             }
         }
@@ -220,9 +253,14 @@ mod tests {
     fn sizes_by_brute_force(graph: &Graph) -> Vec<usize> {
         let mut sizes = vec![0];
         for set in 1_usize..1 << graph.vertex_count() {
-            let (first, rest) = (set.trailing_zeros() as usize, set & (set - 1));
+            let first = set.trailing_zeros() as usize;
+            let rest = set & (set - 1);
             let mates = graph.leaving(first).iter().filter(|out| rest >> out.to() & 1 == 1);
-            sizes.push(mates.map(|out| 1 + sizes[rest ^ 1 << out.to()]).fold(sizes[rest], usize::max));
+            sizes.push(
+                mates
+                    .map(|out| 1 + sizes[rest ^ 1 << out.to()])
+                    .fold(sizes[rest], usize::max),
+            );
         }
         sizes
     }
@@ -236,7 +274,11 @@ mod tests {
     }
 
     fn random_multigraph(order: usize, size: usize, rng: &mut fastrand::Rng) -> Graph {
-        Graph::numbered(false, order, (0..size).map(|_| (rng.usize(..order), rng.usize(..order))))
+        Graph::numbered(
+            false,
+            order,
+            (0..size).map(|_| (rng.usize(..order), rng.usize(..order))),
+        )
     }
 
     #[test]
@@ -247,11 +289,14 @@ mod tests {
             let graph = random_multigraph(order, rng.usize(..3 * order), &mut rng);
             let is_present: Vec<bool> = (0..order).map(|_| rng.usize(..8) > 0).collect();
             let set: usize = (0..order).map(|vertex| usize::from(is_present[vertex]) << vertex).sum();
-            let (matching, sizes) =
-                (Matching::maximum(&graph, &is_present, &Budget::default()).unwrap(), sizes_by_brute_force(&graph));
+            let matching = Matching::maximum(&graph, &is_present, &Budget::default()).unwrap();
+            let sizes = sizes_by_brute_force(&graph);
             assert_eq!(size(&graph, &matching), sizes[set]);
             for (vertex, &is_present) in is_present.iter().enumerate() {
-                assert_eq!(matching.can_miss(vertex), is_present && sizes[set & !(1 << vertex)] == sizes[set]);
+                assert_eq!(
+                    matching.can_miss(vertex),
+                    is_present && sizes[set & !(1 << vertex)] == sizes[set]
+                );
             }
         }
     }

@@ -13,18 +13,24 @@ pub fn random_graph(n: usize, probability: &RBig, seed: u64, budget: &Budget) ->
         return Err(Error::mistake(format!("expected a probability from 0 to 1, found {probability}")).about("p"));
     }
     let pairs = limits::VERTICES.admit(n)? as u64 * n.saturating_sub(1) as u64 / 2;
-    let (chances, out_of) = (probability.numerator().unsigned_abs(), probability.denominator());
+    let chances = probability.numerator().unsigned_abs();
+    let out_of = probability.denominator();
     Graph::admit(n, &chances * pairs / out_of, budget)?;
     let absent: Count = ((out_of - chances) << 128) / out_of;
-    let Ok(absent) = u128::try_from(absent) else { return Ok(Graph::numbered(false, n, [])) };
+    let Ok(absent) = u128::try_from(absent) else {
+        return Ok(Graph::numbered(false, n, []));
+    };
 
     let mut gaps = Gaps::new(absent, seed);
-    let (mut edges, mut low, mut high) = (Vec::new(), 0, 1);
+    let mut edges = Vec::new();
+    let mut low = 0;
+    let mut high = 1;
     loop {
         budget.check()?;
         low += gaps.draw();
         while low >= high && high < n as u64 {
-            (low, high) = (low - high, high + 1);
+            low = low - high;
+            high = high + 1;
         }
         if high >= n as u64 {
             limits::EDGES.admit(edges.len())?;
@@ -45,7 +51,10 @@ struct Gaps {
 impl Gaps {
     fn new(absent: u128, seed: u64) -> Self {
         let squares = std::iter::successors(Some(absent), |&chance| Some(both(chance, chance)));
-        Self { absent: squares.take_while(|&chance| chance > 0).take(62).collect(), state: seed }
+        Self {
+            absent: squares.take_while(|&chance| chance > 0).take(62).collect(),
+            state: seed,
+        }
     }
 
     /// Steele, Lea and Flood's SplitMix64.
@@ -59,11 +68,13 @@ impl Gaps {
     /// The longest gap whose probability exceeds a uniform number, found a bit at a time.
     fn draw(&mut self) -> u64 {
         let uniform = u128::from(self.word()) << 64 | u128::from(self.word());
-        let (mut gap, mut chance) = (0, u128::MAX);
+        let mut gap = 0;
+        let mut chance = u128::MAX;
         for (bit, &absent) in self.absent.iter().enumerate().rev() {
             let longer = both(chance, absent);
             if longer > uniform {
-                (gap, chance) = (gap | 1 << bit, longer);
+                gap = gap | 1 << bit;
+                chance = longer;
             }
         }
         gap
@@ -73,7 +84,8 @@ impl Gaps {
 /// The product of two probabilities, rounded down.
 fn both(a: u128, b: u128) -> u128 {
     let halves = |number: u128| (number >> 64, number & u128::from(u64::MAX));
-    let ((a_high, a_low), (b_high, b_low)) = (halves(a), halves(b));
+    let (a_high, a_low) = halves(a);
+    let (b_high, b_low) = halves(b);
     a_high * b_high + ((a_high * b_low) >> 64) + ((a_low * b_high) >> 64)
 }
 
@@ -82,7 +94,10 @@ mod tests {
     use super::*;
 
     fn edges(n: usize, probability: &str, seed: u64) -> Vec<(usize, usize)> {
-        random_graph(n, &probability.parse().unwrap(), seed, &Budget::default()).unwrap().edges().collect()
+        random_graph(n, &probability.parse().unwrap(), seed, &Budget::default())
+            .unwrap()
+            .edges()
+            .collect()
     }
 
     #[test]
@@ -92,7 +107,10 @@ mod tests {
 
     #[test]
     fn each_edge_has_its_probability() {
-        assert_eq!((edges(9, "0", 1).len(), edges(9, "1", 1).len(), edges(0, "1/2", 1).len()), (0, 36, 0));
+        assert_eq!(
+            (edges(9, "0", 1).len(), edges(9, "1", 1).len(), edges(0, "1/2", 1).len()),
+            (0, 36, 0)
+        );
         assert!(edges(100_000, "1/500000", 7).len().abs_diff(10_000) < 400);
         let all: Vec<_> = (0..3000).flat_map(|seed| edges(4, "1/3", seed)).collect();
         for pair in edges(4, "1", 0) {

@@ -53,9 +53,12 @@ impl Graph {
         labels: impl IntoIterator<Item = Label>,
         edges: impl IntoIterator<Item = (usize, usize)>,
     ) -> Self {
-        let (labels, edges) = (labels.into_iter(), edges.into_iter());
+        let labels = labels.into_iter();
+        let edges = edges.into_iter();
         let mut arcs = DiGraph::with_capacity(labels.size_hint().0, edges.size_hint().0);
-        labels.for_each(|label| _ = arcs.add_node(label));
+        for label in labels {
+            arcs.add_node(label);
+        }
         edges.for_each(|(tail, head)| _ = arcs.add_edge(NodeIndex::new(tail), NodeIndex::new(head), ()));
         Self::of(arcs, directed)
     }
@@ -124,14 +127,20 @@ impl Graph {
         {
             return Some(vertex);
         }
-        self.by_label.get_or_init(|| self.labels().cloned().zip(0..).collect()).get(label).copied()
+        self.by_label
+            .get_or_init(|| self.labels().cloned().zip(0..).collect())
+            .get(label)
+            .copied()
     }
 
     /// The first vertex whose label prints as `name`, or else is written so in a script.
     pub fn vertex_called(&self, name: &str) -> Option<usize> {
         let index = || {
-            let named =
-                |spell: fn(&Label) -> String| (0..self.vertex_count()).rev().map(move |at| (spell(self.label(at)), at));
+            let named = |spell: fn(&Label) -> String| {
+                (0..self.vertex_count())
+                    .rev()
+                    .map(move |at| (spell(self.label(at)), at))
+            };
             // Later entries replace earlier ones.
             named(Label::expression).chain(named(Label::to_string)).collect()
         };
@@ -152,11 +161,19 @@ impl Graph {
             return format!("there is a vertex {}: put it in quotes", quoted.expression());
         }
         if let Label::Text(text) = missing {
-            if text.parse().is_ok_and(|number| self.find(&Label::Int(number)).is_some()) {
+            if text
+                .parse()
+                .is_ok_and(|number| self.find(&Label::Int(number)).is_some())
+            {
                 return format!("there is a vertex {text}: leave out the quotes");
             }
-            let texts =
-                self.labels().filter_map(|label| if let Label::Text(text) = label { Some(&**text) } else { None });
+            let texts = self.labels().filter_map(|label| {
+                if let Label::Text(text) = label {
+                    Some(&**text)
+                } else {
+                    None
+                }
+            });
             if let Some(meant) = closest(text, texts) {
                 return format!("did you mean {}?", Label::from(meant).expression());
             }
@@ -186,7 +203,9 @@ impl Graph {
         };
         let mut first = vec![0; self.vertex_count() + 1];
         each(&mut |from, _| first[from + 1] += 1);
-        (1..first.len()).for_each(|vertex| first[vertex] += first[vertex - 1]);
+        for vertex in 1..first.len() {
+            first[vertex] += first[vertex - 1];
+        }
         let mut next = first.clone();
         let mut all = vec![Incidence::default(); first[self.vertex_count()] as usize];
         each(&mut |from, incidence| {
@@ -218,8 +237,12 @@ impl Hash for Graph {
     fn hash<H: Hasher>(&self, state: &mut H) {
         state.write_u64(*self.hash.get_or_init(|| {
             let mut hasher = FxBuildHasher.build_hasher();
-            self.labels().for_each(|label| label.hash(&mut hasher));
-            self.edges().for_each(|edge| edge.hash(&mut hasher));
+            for label in self.labels() {
+                label.hash(&mut hasher);
+            }
+            for edge in self.edges() {
+                edge.hash(&mut hasher);
+            }
             hasher.finish()
         }));
     }
@@ -250,10 +273,16 @@ impl GraphBuilder {
 
     pub fn edge(&mut self, tail: usize, head: usize) -> Result<usize> {
         limits::EDGES.admit(self.arcs.edge_count() + 1)?;
-        Ok(self.arcs.add_edge(NodeIndex::new(tail), NodeIndex::new(head), ()).index())
+        Ok(self
+            .arcs
+            .add_edge(NodeIndex::new(tail), NodeIndex::new(head), ())
+            .index())
     }
 
     pub fn finish(self, directed: bool) -> Graph {
-        Graph { by_label: self.by_label.into(), ..Graph::of(self.arcs, directed) }
+        Graph {
+            by_label: self.by_label.into(),
+            ..Graph::of(self.arcs, directed)
+        }
     }
 }

@@ -26,7 +26,14 @@ static SECTIONS: &[(&str, &[File])] = &[
     ("The library: named graphs", files!("named_graphs")),
     (
         "The library: invariants of graphs",
-        files!("invariants", "domination", "total_domination", "coloring", "marking", "cops_and_robbers"),
+        files!(
+            "invariants",
+            "domination",
+            "total_domination",
+            "coloring",
+            "marking",
+            "cops_and_robbers"
+        ),
     ),
     (
         "The library: games with a goal or a score",
@@ -43,7 +50,16 @@ static SECTIONS: &[(&str, &[File])] = &[
     ),
     (
         "The library: games that the last move wins",
-        files!("domineering", "clobber", "nogo", "hackenbush", "digraph_placement", "grim", "graph_chomp", "geodetic"),
+        files!(
+            "domineering",
+            "clobber",
+            "nogo",
+            "hackenbush",
+            "digraph_placement",
+            "grim",
+            "graph_chomp",
+            "geodetic"
+        ),
     ),
     ("The library: values", files!("tiny")),
     ("The library: reductions", files!("reductions")),
@@ -62,7 +78,9 @@ pub struct Declaration {
 
 pub fn declarations() -> &'static [Declaration] {
     static ALL: LazyLock<Vec<Declaration>> = LazyLock::new(|| {
-        let files = SECTIONS.iter().flat_map(|&(section, files)| files.iter().map(move |file| (section, file)));
+        let files = SECTIONS
+            .iter()
+            .flat_map(|&(section, files)| files.iter().map(move |file| (section, file)));
         files.flat_map(|(section, file)| declared_in(section, file)).collect()
     });
     &ALL
@@ -76,7 +94,9 @@ fn declared_in(section: &'static str, file: &'static File) -> Vec<Declaration> {
     let lines = file.text.lines().collect_vec();
     let declaration = |paragraph: &[&'static str]| {
         let (about, rest) = paragraph.split_at(paragraph.iter().position(|line| line.starts_with("# > "))?);
-        let [example, output, definition, ..] = *rest else { return None };
+        let [example, output, definition, ..] = *rest else {
+            return None;
+        };
         let signature = signature(definition.split_once(' ')?.1)?;
         Some(Declaration {
             section,

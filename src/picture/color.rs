@@ -29,11 +29,16 @@ impl Color {
     ];
 
     pub fn named(name: &str) -> Option<Self> {
-        Self::BY_NAME.iter().find(|row| row.0.eq_ignore_ascii_case(name)).map(|row| row.1)
+        Self::BY_NAME
+            .iter()
+            .find(|row| row.0.eq_ignore_ascii_case(name))
+            .map(|row| row.1)
     }
 
     pub fn of(player: Option<Player>) -> Self {
-        player.map_or(Self::Orange, |player| if player == Player::Left { Self::Blue } else { Self::Red })
+        player.map_or(Self::Orange, |player| {
+            if player == Player::Left { Self::Blue } else { Self::Red }
+        })
     }
 
     pub fn hex(self) -> &'static str {

@@ -19,7 +19,9 @@ impl Words {
         let mut pieces = source.split('\\');
         let mut plain = pieces.next().unwrap_or_default().replace(['$', '{', '}'], "");
         for piece in pieces {
-            let name_length = piece.find(|letter: char| !letter.is_ascii_alphabetic()).unwrap_or(piece.len());
+            let name_length = piece
+                .find(|letter: char| !letter.is_ascii_alphabetic())
+                .unwrap_or(piece.len());
             let (name, rest) = piece.split_at(name_length.max(piece.ceil_char_boundary(1)));
             plain += match name {
                 "ast" => "*",
@@ -32,8 +34,13 @@ impl Words {
                 _ if name_length > 0 && rest.starts_with('{') => "",
                 _ => name,
             };
-            plain += &rest.replace("}{", if name == "frac" { "/" } else { "" }).replace(['$', '{', '}'], "");
+            plain += &rest
+                .replace("}{", if name == "frac" { "/" } else { "" })
+                .replace(['$', '{', '}'], "");
         }
-        Self { plain, tex: Some(source.to_owned()) }
+        Self {
+            plain,
+            tex: Some(source.to_owned()),
+        }
     }
 }

@@ -20,7 +20,10 @@ pub struct Seats {
 
 impl Default for Seats {
     fn default() -> Self {
-        Self { first: Player::Left, user: Some(Player::Left) }
+        Self {
+            first: Player::Left,
+            user: Some(Player::Left),
+        }
     }
 }
 
@@ -28,7 +31,10 @@ impl Seats {
     /// The user takes the side that the proof beats.
     pub fn against(proof: &Proof) -> Self {
         let (first, proved) = proof.strategy.sides;
-        Self { first, user: Some(proved.opponent()) }
+        Self {
+            first,
+            user: Some(proved.opponent()),
+        }
     }
 }
 
@@ -93,7 +99,11 @@ impl Match {
 
     /// "you win" or "the solver wins", from "win".
     pub fn does(&self, player: Player, verb: &str) -> String {
-        format!("{} {verb}{}", self.name(player), if self.is_addressed(player) { "" } else { "s" })
+        format!(
+            "{} {verb}{}",
+            self.name(player),
+            if self.is_addressed(player) { "" } else { "s" }
+        )
     }
 
     pub fn is_users_turn(&self) -> bool {
@@ -105,7 +115,10 @@ impl Match {
         match self.seats.user {
             Some(user) => if user == player { "you" } else { self.opponent() }.to_owned(),
             None if self.is_impartial => {
-                format!("the {} player", if player == self.seats.first { "first" } else { "second" })
+                format!(
+                    "the {} player",
+                    if player == self.seats.first { "first" } else { "second" }
+                )
             }
             None => self.names[player as usize].clone(),
         }
@@ -113,13 +126,20 @@ impl Match {
 
     /// Who plays against the user.
     pub fn opponent(&self) -> &'static str {
-        if self.proof.is_some() { "the proof" } else { "the solver" }
+        if self.proof.is_some() {
+            "the proof"
+        } else {
+            "the solver"
+        }
     }
 
     /// The first `most` legal moves, with their words.
     pub fn moves(&self, most: usize) -> Result<Vec<(Move, String)>> {
         let options = self.solver.first_options(&self.position, self.mover(), most)?;
-        options.into_iter().map(|(listed, _)| self.words(&listed).map(|words| (listed, words))).collect()
+        options
+            .into_iter()
+            .map(|(listed, _)| self.words(&listed).map(|words| (listed, words)))
+            .collect()
     }
 
     fn words(&self, chosen: &Move) -> Result<String> {
@@ -144,7 +164,11 @@ impl Match {
 
     /// The points that the moves of `player` have made.
     fn points(&self, player: Player) -> Payoff {
-        self.line.iter().filter(|ply| ply.player == player).map(|ply| ply.chosen.bonus().points).sum()
+        self.line
+            .iter()
+            .filter(|ply| ply.player == player)
+            .map(|ply| ply.chosen.bonus().points)
+            .sum()
     }
 
     fn lead(&self) -> Payoff {
@@ -164,14 +188,21 @@ impl Match {
             Some(_) if self.position.convention().is_by_last_move() => "no move is left",
             Some(_) => "the game is over",
         };
-        Ok(Some(format!("{reason}: {}", self.winner()?.map_or("a draw".into(), |winner| self.does(winner, "win")))))
+        Ok(Some(format!(
+            "{reason}: {}",
+            self.winner()?
+                .map_or("a draw".into(), |winner| self.does(winner, "win"))
+        )))
     }
 
     /// The points of both players. What the end gives Left counts once it has come.
     fn score(&self) -> Result<String> {
         let left = self.points(Player::Left) + self.ending()?.unwrap_or(0);
         let [left_name, right_name] = Player::BOTH.map(|player| self.name(player));
-        Ok(format!("score: {left_name} {left}, {right_name} {}", self.points(Player::Right)))
+        Ok(format!(
+            "score: {left_name} {left}, {right_name} {}",
+            self.points(Player::Right)
+        ))
     }
 
     /// The move with these words.
@@ -188,14 +219,21 @@ impl Match {
         match usize::from(number).checked_sub(1).and_then(|index| options.get(index)) {
             Some((listed, _)) => Ok(listed.clone()),
             None if number == 0 => Err(Move::illegal(text, "the moves are numbered from 1")),
-            None => Err(Move::illegal(text, format!("the list has only {}", counted(options.len(), "move", "moves")))),
+            None => Err(Move::illegal(
+                text,
+                format!("the list has only {}", counted(options.len(), "move", "moves")),
+            )),
         }
     }
 
     /// Makes a legal move, and gives its words.
     pub fn play(&mut self, chosen: Move) -> Result<String> {
         let words = self.words(&chosen)?;
-        let ply = Ply { from: self.position.clone(), player: self.mover(), chosen };
+        let ply = Ply {
+            from: self.position.clone(),
+            player: self.mover(),
+            chosen,
+        };
         self.position = ply.result(&self.solver)?;
         self.solver_run = if self.is_users_turn() { 0 } else { self.solver_run + 1 };
         self.line.push(ply);
@@ -217,29 +255,43 @@ impl Match {
 
     pub fn hint(&self) -> Result<String> {
         if let Some(proof) = &self.proof {
-            return Ok(match proof.strategy.best_move(&self.position, self.mover(), &self.solver)? {
-                Some(best) => format!("the proof's move: {}", self.words(&best)?),
-                None => "the proof has no good move for this side".to_owned(),
-            });
+            return Ok(
+                match proof.strategy.best_move(&self.position, self.mover(), &self.solver)? {
+                    Some(best) => format!("the proof's move: {}", self.words(&best)?),
+                    None => "the proof has no good move for this side".to_owned(),
+                },
+            );
         }
         let words = self.words(&self.best_move()?)?;
-        let (mover, has_points) = (self.mover(), self.position.convention() == Convention::Points);
-        let score =
-            has_points.then(|| self.solver.score(&self.position, mover)).transpose()?.map(|rest| self.lead() + rest);
-        let winner = score.map_or_else(|| self.solver.winner(&self.position, mover), |score| Ok(winner_of(score)))?;
+        let mover = self.mover();
+        let has_points = self.position.convention() == Convention::Points;
+        let score = has_points
+            .then(|| self.solver.score(&self.position, mover))
+            .transpose()?
+            .map(|rest| self.lead() + rest);
+        let winner = score.map_or_else(
+            || self.solver.winner(&self.position, mover),
+            |score| Ok(winner_of(score)),
+        )?;
         let margin = score.map_or(String::new(), |score| format!(", by {}", score.abs()));
         Ok(match winner {
             None => format!("no move wins; a drawing move: {words}"),
             Some(winner) if winner == mover => format!("a winning move{margin}: {words}"),
             Some(_) => {
-                format!("every move loses{margin}{}; the best try: {words}", if has_points { " or more" } else { "" })
+                format!(
+                    "every move loses{margin}{}; the best try: {words}",
+                    if has_points { " or more" } else { "" }
+                )
             }
         })
     }
 
     /// Takes back the user's last move, and the solver's reply to it.
     pub fn undo(&mut self) -> Result<()> {
-        let last = self.line.iter().rposition(|ply| self.seats.user.is_none_or(|user| user == ply.player));
+        let last = self
+            .line
+            .iter()
+            .rposition(|ply| self.seats.user.is_none_or(|user| user == ply.player));
         let last = last.ok_or_else(|| Error::mistake("there is no move of yours to undo"))?;
         self.position = self.line[last].from.clone();
         self.line.truncate(last);
@@ -263,13 +315,20 @@ impl Match {
         let Some((origin, standing)) = reduced.standing(&line, self.seats.first, &self.solver)? else {
             return Ok(None);
         };
-        let (mut from, mut player, mut words) = (origin.clone(), self.seats.first, Vec::new());
+        let mut from = origin.clone();
+        let mut player = self.seats.first;
+        let mut words = Vec::new();
         for chosen in standing.moves {
             let ply = Ply { from, player, chosen };
             words.push(ply.words(&self.solver)?);
-            (from, player) = (ply.result(&self.solver)?, player.opponent());
+            from = ply.result(&self.solver)?;
+            player = player.opponent();
         }
-        let so_far = if words.is_empty() { "no move yet".to_owned() } else { words.join("; ") };
+        let so_far = if words.is_empty() {
+            "no move yet".to_owned()
+        } else {
+            words.join("; ")
+        };
         let now = match (standing.has_strayed, standing.is_midway) {
             (true, _) => " (play has left the script)",
             (false, true) => " (under way)",

@@ -18,12 +18,20 @@ pub struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub fn new(name: &'a str, input: Box<dyn BufRead + 'a>, budget: &'a Budget) -> Self {
-        Self { name, input, budget, line: String::new(), number: 0 }
+        Self {
+            name,
+            input,
+            budget,
+            line: String::new(),
+            number: 0,
+        }
     }
 
     /// The claim, and the text above it, in which the first line is left blank.
     pub fn heading(&mut self) -> Result<(String, Claim)> {
-        let first = self.advance(100).map(|line| line.trim_start_matches('\u{feff}').to_owned());
+        let first = self
+            .advance(100)
+            .map(|line| line.trim_start_matches('\u{feff}').to_owned());
         match self.budget.check().and(Ok(first))? {
             Ok(line) if line == FIRST_LINE => {}
             Ok(line) if line.starts_with("ngame proof ") => {
@@ -33,7 +41,10 @@ impl<'a> Reader<'a> {
         }
         let mut definitions = "\n".to_owned();
         loop {
-            if let Some(claim) = self.advance(limits::SCRIPT_BYTES.most - definitions.len())?.strip_prefix("claim ") {
+            if let Some(claim) = self
+                .advance(limits::SCRIPT_BYTES.most - definitions.len())?
+                .strip_prefix("claim ")
+            {
                 let advice = "expected `claim QUESTION(POSITION) == ANSWER`, about an outcome, winner, nimber or score";
                 return Ok((definitions, Claim::read(claim).ok_or_else(|| self.malformed(advice))?));
             }
@@ -55,18 +66,28 @@ impl<'a> Reader<'a> {
 
     fn step(&mut self) -> Result<Step> {
         let step = Step::read(self.advance(limits::SCRIPT_BYTES.most)?);
-        step.ok_or_else(|| match self.line.ends_with('\n') {
-            true => self.malformed(&format!("`{}` is no step", self.excerpt())),
-            false => self.cut_off(),
+        step.ok_or_else(|| {
+            if self.line.ends_with('\n') {
+                self.malformed(&format!("`{}` is no step", self.excerpt()))
+            } else {
+                self.cut_off()
+            }
         })
     }
 
     /// Only a few blank lines may follow `end`.
     fn finish(&mut self) -> Result<()> {
         let mut rest = Vec::new();
-        (&mut self.input).take(1000).read_to_end(&mut rest).map_err(|cause| self.malformed(&cause.to_string()))?;
+        (&mut self.input)
+            .take(1000)
+            .read_to_end(&mut rest)
+            .map_err(|cause| self.malformed(&cause.to_string()))?;
         let is_blank = rest.len() < 1000 && rest.trim_ascii().is_empty();
-        if is_blank { Ok(()) } else { Err(self.malformed("the file goes on after `end`")) }
+        if is_blank {
+            Ok(())
+        } else {
+            Err(self.malformed("the file goes on after `end`"))
+        }
     }
 
     /// Says which line a false step is on.
@@ -77,7 +98,12 @@ impl<'a> Reader<'a> {
         if !self.line.ends_with('\n') && self.line != "end" {
             return self.cut_off();
         }
-        let message = format!("{}, line {}: the step `{}` is false: {error}", self.name, self.number, self.excerpt());
+        let message = format!(
+            "{}, line {}: the step `{}` is false: {error}",
+            self.name,
+            self.number,
+            self.excerpt()
+        );
         error.notes().iter().fold(Error::failed(message), Error::with_note)
     }
 

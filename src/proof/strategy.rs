@@ -41,23 +41,36 @@ impl Strategy {
             }
         }
         let sides = match answer {
-            Answer::Nimber(nimber) => (Player::Left, if nimber.is_zero() { Player::Right } else { Player::Left }),
+            Answer::Nimber(nimber) => (
+                Player::Left,
+                if nimber.is_zero() { Player::Right } else { Player::Left },
+            ),
             // Where the proof can take either side, it leaves the first move to the user.
             _ => (answer.goals().into_iter().map(|(first, player, _)| (first, player)))
                 .min_by_key(|&(first, player)| (first == player, first == Player::Right))
                 .expect("every other answer has a goal"),
         };
-        Ok(Self { parts: Mutex::new(parts), facts, twins, sides })
+        Ok(Self {
+            parts: Mutex::new(parts),
+            facts,
+            twins,
+            sides,
+        })
     }
 
     /// The move of `mover` that the proof shows to be best, if it shows any to be good. `solver` is asked only for the
     /// witnesses of theorems.
     pub fn best_move(&self, position: &Position, mover: Player, solver: &Solver) -> Result<Option<Move>> {
-        let (parts, budget) = (&mut *lock(&self.parts), solver.budget());
+        let parts = &mut *lock(&self.parts);
+        let budget = solver.budget();
         let split = parts.split(position)?;
         // These may have too many moves to list.
         let has_theorem = |part| {
-            parts.position(part).downcast::<TokenGame>().and_then(|game| witnesses::theorem(game, budget)).is_some()
+            parts
+                .position(part)
+                .downcast::<TokenGame>()
+                .and_then(|game| witnesses::theorem(game, budget))
+                .is_some()
         };
         if split.parts.is_empty() && position.downcast::<crate::games::Heaps>().is_some()
             || position.downcast::<TokenGame>().is_some() && has_theorem(&split.parts[0])
@@ -67,7 +80,10 @@ impl Strategy {
         let mut best = None;
         let _ = position.each_move(mover, budget, &mut |listed, option| {
             budget.check()?;
-            let choice = Choice { bonus: listed.bonus(), to: parts.split(&option)? };
+            let choice = Choice {
+                bonus: listed.bonus(),
+                to: parts.split(&option)?,
+            };
             if !choice.to.lacks_nimber {
                 let wins = self.is_zero(parts, &choice.to, solver)?;
                 best = wins.then_some(((1, Reverse(0)), listed)).or(best.take());

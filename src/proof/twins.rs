@@ -22,14 +22,18 @@ impl Colored {
     /// Colours by a few rounds of refinement.
     pub fn new(board: &KaylesBoard, left: &Count) -> Self {
         let mut vertices = Vec::with_capacity(left.count_ones());
-        let (mut places, mut edges) = (vec![0; board.near.len()], Vec::with_capacity(3 * vertices.capacity()));
+        let mut places = vec![0; board.near.len()];
+        let mut edges = Vec::with_capacity(3 * vertices.capacity());
         for (place, vertex) in members(left).enumerate() {
             vertices.push(vertex);
             places[vertex] = place;
             let near = left & &board.near[vertex];
-            members(&near).take_while(|&other| other <= vertex).for_each(|other| edges.push((places[other], place)));
+            for other in members(&near).take_while(|&other| other <= vertex) {
+                edges.push((places[other], place));
+            }
         }
-        let (mut colors, mut sums) = (vec![1_u64; vertices.len()], vec![0_u64; vertices.len()]);
+        let mut colors = vec![1_u64; vertices.len()];
+        let mut sums = vec![0_u64; vertices.len()];
         for _ in 0..=ROUNDS {
             for &(one, other) in &edges {
                 sums[one] = sums[one].wrapping_add(colors[other]);
@@ -40,7 +44,11 @@ impl Colored {
                 *color = mixed ^ mixed >> 29;
             }
         }
-        Self { vertices, edges, colors }
+        Self {
+            vertices,
+            edges,
+            colors,
+        }
     }
 
     /// Isomorphic parts agree on this, and others seldom do.
@@ -55,17 +63,27 @@ impl Colored {
 
     /// The places of the vertices, so ordered that isomorphic parts become identical.
     fn canonical_order(&self, budget: &Budget) -> Result<Vec<usize>> {
-        let by_color = (0..self.colors.len()).sorted_unstable_by_key(|&place| self.colors[place]).collect_vec();
-        let (mut ranks, mut count) = (vec![0; by_color.len()], 0);
+        let by_color = (0..self.colors.len())
+            .sorted_unstable_by_key(|&place| self.colors[place])
+            .collect_vec();
+        let mut ranks = vec![0; by_color.len()];
+        let mut count = 0;
         for class in by_color.chunk_by(|&one, &other| self.colors[one] == self.colors[other]) {
-            class.iter().for_each(|&place| ranks[place] = count);
+            for &place in class.iter() {
+                ranks[place] = count;
+            }
             count += 1;
         }
         if count as usize == by_color.len() {
             return Ok(by_color);
         }
         let network = Network::new(false, ranks, self.edges.iter().map(|&(one, other)| (one, other, 0)));
-        Ok(network.symmetry(budget)?.order.into_iter().map(|place| place as usize).collect())
+        Ok(network
+            .symmetry(budget)?
+            .order
+            .into_iter()
+            .map(|place| place as usize)
+            .collect())
     }
 }
 
@@ -77,18 +95,27 @@ pub struct Twins {
 
 impl Twins {
     pub fn new(budget: &Budget) -> Self {
-        Self { classes: FxHashMap::default(), lease: budget.lease() }
+        Self {
+            classes: FxHashMap::default(),
+            lease: budget.lease(),
+        }
     }
 
     pub fn insert(&mut self, board: u32, left: &Count, colored: &Colored) -> Result<()> {
-        self.classes.entry((board, colored.invariant())).or_default().push(left.clone());
+        self.classes
+            .entry((board, colored.invariant()))
+            .or_default()
+            .push(left.clone());
         self.lease.grow(BYTES_PER_CLASS)
     }
 
     /// The parts that are very likely to be isomorphic to this one.
     pub fn likely(&self, board: u32, colored: &Colored) -> impl Iterator<Item = Part> + use<'_> {
         let alike = self.classes.get(&(board, colored.invariant())).into_iter().flatten();
-        alike.map(move |left| Part::Kayles { board, left: left.clone() })
+        alike.map(move |left| Part::Kayles {
+            board,
+            left: left.clone(),
+        })
     }
 }
 
@@ -100,15 +127,27 @@ pub fn isomorphism(
     twin: &Part,
     budget: &Budget,
 ) -> Result<Option<Vec<usize>>> {
-    let (Part::Kayles { board, left }, Part::Kayles { board: its_board, left: target }) = (part, twin) else {
+    let (
+        Part::Kayles { board, left },
+        Part::Kayles {
+            board: its_board,
+            left: target,
+        },
+    ) = (part, twin)
+    else {
         return Ok(None);
     };
     if board != its_board || left.count_ones() != target.count_ones() {
         return Ok(None);
     }
     let board = parts.kayles_board(*board);
-    let (other, mut images) = (Colored::new(board, target), vec![0; colored.vertices.len()]);
-    for (own, image) in colored.canonical_order(budget)?.into_iter().zip(other.canonical_order(budget)?) {
+    let other = Colored::new(board, target);
+    let mut images = vec![0; colored.vertices.len()];
+    for (own, image) in colored
+        .canonical_order(budget)?
+        .into_iter()
+        .zip(other.canonical_order(budget)?)
+    {
         images[own] = other.vertices[image];
     }
     Ok(board.image(left, &images).is_ok().then_some(images))

@@ -15,8 +15,12 @@ pub fn find(parts: &Parts, part: &Part, solver: &Solver) -> Result<Option<(Step,
         let step = pairing(parts, *board, &Colored::new(parts.kayles_board(*board), left), solver)?;
         return Ok(step.map(|step| (step, Count::ZERO)));
     }
-    let (position, budget) = (parts.position(part), solver.budget());
-    let Some(game) = position.downcast::<TokenGame>().filter(|game| token::moves_onto_heaps(game)) else {
+    let position = parts.position(part);
+    let budget = solver.budget();
+    let Some(game) = position
+        .downcast::<TokenGame>()
+        .filter(|game| token::moves_onto_heaps(game))
+    else {
         return Ok(None);
     };
     let step = match theorem(game, budget) {
@@ -33,10 +37,12 @@ pub fn pairing(parts: &Parts, board: u32, colored: &Colored, solver: &Solver) ->
     if board.is_misere || !colored.may_pair() {
         return Ok(None);
     }
-    Ok(mirror_of_component(&board.whole, &colored.vertices, solver)?.map(|pairs| {
-        let both_ways = pairs.into_iter().flat_map(|(one, other)| [(one, other), (other, one)]);
-        Step::Pairing(both_ways.sorted_unstable().map(|(_, image)| image).collect())
-    }))
+    Ok(
+        mirror_of_component(&board.whole, &colored.vertices, solver)?.map(|pairs| {
+            let both_ways = pairs.into_iter().flat_map(|(one, other)| [(one, other), (other, one)]);
+            Step::Pairing(both_ways.sorted_unstable().map(|(_, image)| image).collect())
+        }),
+    )
 }
 
 /// The parts of Kayles that are left once those that mirror themselves or each other are taken out.
@@ -88,7 +94,8 @@ fn matching(game: &TokenGame, budget: &Budget) -> Result<Option<Step>> {
     if token::targets(game, game.token).into_iter().any(can_miss) {
         return Ok(None);
     }
-    let (mut pairs, mut others) = (Vec::new(), Vec::new());
+    let mut pairs = Vec::new();
+    let mut others = Vec::new();
     for (one, other) in (0..has_stick.len()).filter_map(|vertex| Some((vertex, matching.mate(vertex)?))) {
         match (can_miss(one), can_miss(other)) {
             (false, true) => pairs.push((one, other)),
@@ -104,11 +111,20 @@ fn matching(game: &TokenGame, budget: &Budget) -> Result<Option<Step>> {
 fn flow(game: &TokenGame, budget: &Budget) -> Result<Option<Step>> {
     let flow = Flow::maximum(&game.graph, sides(&game.graph, &game.heaps), game.heaps.clone(), budget)?;
     let can_leave_room = flow.can_leave_room(budget)?;
-    if token::targets(game, game.token).into_iter().any(|vertex| can_leave_room[vertex]) {
+    if token::targets(game, game.token)
+        .into_iter()
+        .any(|vertex| can_leave_room[vertex])
+    {
         return Ok(None);
     }
-    let amounts = game.graph.edges().enumerate().map(|(edge, (one, other))| (one, other, flow.along(edge).clone()));
-    Ok(Some(Step::Flow(amounts.filter(|(.., amount)| !amount.is_zero()).collect())))
+    let amounts = game
+        .graph
+        .edges()
+        .enumerate()
+        .map(|(edge, (one, other))| (one, other, flow.along(edge).clone()));
+    Ok(Some(Step::Flow(
+        amounts.filter(|(.., amount)| !amount.is_zero()).collect(),
+    )))
 }
 
 /// The side of each vertex, where those with sticks form a bipartite graph.

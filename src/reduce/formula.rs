@@ -33,8 +33,14 @@ impl Formula {
             return Err(quantified_twice(variable));
         }
         let bound: FxHashSet<u32> = variables().collect();
-        let free = used().filter(|variable| !bound.contains(variable)).sorted_unstable().dedup();
-        let prefix = free.map(|variable| (Quantifier::Exists, variable)).chain(prefix.iter().copied()).collect();
+        let free = used()
+            .filter(|variable| !bound.contains(variable))
+            .sorted_unstable()
+            .dedup();
+        let prefix = free
+            .map(|variable| (Quantifier::Exists, variable))
+            .chain(prefix.iter().copied())
+            .collect();
         Ok(Self { prefix, clauses })
     }
 
@@ -46,7 +52,11 @@ impl Formula {
     /// The prefix in runs of one quantifier, "exists" or "forall".
     pub fn blocks(&self) -> impl Iterator<Item = (&'static str, Vec<u32>)> {
         self.prefix.chunk_by(|a, b| a.0 == b.0).map(|block| {
-            let word = if block[0].0 == Quantifier::Exists { "exists" } else { "forall" };
+            let word = if block[0].0 == Quantifier::Exists {
+                "exists"
+            } else {
+                "forall"
+            };
             (word, block.iter().map(|bound| bound.1).collect())
         })
     }
@@ -57,10 +67,19 @@ impl Formula {
 
     /// The formula in a QDIMACS or DIMACS CNF file, and a warning for each count in its header that is off.
     pub fn read(source: &Arc<Source>, budget: &Budget) -> Result<(Self, Vec<Error>)> {
-        let mut reader =
-            Reader { source, prefix: Vec::new(), bound: FxHashSet::default(), clauses: Vec::new(), open: Vec::new() };
+        let mut reader = Reader {
+            source,
+            prefix: Vec::new(),
+            bound: FxHashSet::default(),
+            clauses: Vec::new(),
+            open: Vec::new(),
+        };
         // The files of SATLIB end with a line `%` and a stray zero.
-        let lines = source.text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with(['c', '#']));
+        let lines = source
+            .text
+            .lines()
+            .map(str::trim)
+            .filter(|line| !line.is_empty() && !line.starts_with(['c', '#']));
         let mut lines = lines.skip_while(|line| line.starts_with('%'));
         let header = lines.next().unwrap_or(&source.text[..0]);
         let counts = match header.split_whitespace().collect_tuple() {
@@ -79,20 +98,30 @@ impl Formula {
         }
         let is_open = !reader.open.is_empty();
         if is_open && reader.clauses.len() as u64 + 1 != clauses {
-            return Err(reader.blame(Error::mistake("expected 0 to end this clause, found the end of the file"), last));
+            return Err(reader.blame(
+                Error::mistake("expected 0 to end this clause, found the end of the file"),
+                last,
+            ));
         }
-        reader.clauses.extend(is_open.then_some(reader.open));
+        if is_open {
+            reader.clauses.push(reader.open);
+        }
 
         let formula = Self::new(reader.prefix, reader.clauses)?;
-        let (highest, listed) = (formula.prefix.iter().map(|bound| bound.1).max().unwrap_or(0), formula.clauses.len());
+        let highest = formula.prefix.iter().map(|bound| bound.1).max().unwrap_or(0);
+        let listed = formula.clauses.len();
         let warn = |promised: String, found: String| {
             Error::mistake(format!("the header says {promised}, but the file has {found}")).at(&source.place_of(header))
         };
         let unended = || Error::mistake("this clause has no final 0, so check that the file is not cut off");
         let warnings = [
             is_open.then(|| unended().at(&source.place_of(last))),
-            (u64::from(highest) > variables)
-                .then(|| warn(counted(variables, "variable", "variables"), format!("variable {highest}"))),
+            (u64::from(highest) > variables).then(|| {
+                warn(
+                    counted(variables, "variable", "variables"),
+                    format!("variable {highest}"),
+                )
+            }),
             (listed as u64 != clauses).then(|| warn(counted(clauses, "clause", "clauses"), grouped(listed))),
         ];
         Ok((formula, warnings.into_iter().flatten().collect()))
@@ -105,12 +134,23 @@ impl Decidable for Formula {
     }
 
     fn script(&self) -> String {
-        let blocks = self.blocks().map(|(word, variables)| format!("(\"{word}\", {variables:?})"));
-        format!("qbf(prefix: [{}], clauses: {:?})", { blocks }.join(", "), self.clauses())
+        let blocks = self
+            .blocks()
+            .map(|(word, variables)| format!("(\"{word}\", {variables:?})"));
+        format!(
+            "qbf(prefix: [{}], clauses: {:?})",
+            { blocks }.join(", "),
+            self.clauses()
+        )
     }
 
     fn decide(&self, budget: &Budget) -> Result<bool> {
-        holds(self.prefix(), &self.clauses().iter().map(Vec::as_slice).collect_vec(), &mut FxHashSet::default(), budget)
+        holds(
+            self.prefix(),
+            &self.clauses().iter().map(Vec::as_slice).collect_vec(),
+            &mut FxHashSet::default(),
+            budget,
+        )
     }
 
     fn method(&self) -> &'static str {
@@ -121,15 +161,27 @@ impl Decidable for Formula {
 /// Whether the `open` clauses can be satisfied under `prefix`, given the literals that are already true.
 fn holds(prefix: &[(Quantifier, u32)], open: &[&[i32]], set: &mut FxHashSet<i32>, budget: &Budget) -> Result<bool> {
     budget.check()?;
-    if open.iter().any(|clause| clause.iter().all(|literal| set.contains(&-literal))) {
+    if open
+        .iter()
+        .any(|clause| clause.iter().all(|literal| set.contains(&-literal)))
+    {
         return Ok(false);
     }
-    let matters =
-        |variable: u32| open.iter().any(|clause| clause.iter().any(|literal| literal.unsigned_abs() == variable));
-    let Some(next) = prefix.iter().position(|bound| matters(bound.1)) else { return Ok(true) };
-    let (wanted, variable) = (prefix[next].0 == Quantifier::Exists, prefix[next].1 as i32);
+    let matters = |variable: u32| {
+        open.iter()
+            .any(|clause| clause.iter().any(|literal| literal.unsigned_abs() == variable))
+    };
+    let Some(next) = prefix.iter().position(|bound| matters(bound.1)) else {
+        return Ok(true);
+    };
+    let wanted = prefix[next].0 == Quantifier::Exists;
+    let variable = prefix[next].1 as i32;
     for literal in [variable, -variable] {
-        let still_open: Vec<&[i32]> = open.iter().copied().filter(|clause| !clause.contains(&literal)).collect();
+        let still_open: Vec<&[i32]> = open
+            .iter()
+            .copied()
+            .filter(|clause| !clause.contains(&literal))
+            .collect();
         set.insert(literal);
         let result = deeper(|| holds(&prefix[next + 1..], &still_open, set, budget))?;
         set.remove(&literal);
@@ -159,14 +211,18 @@ impl Reader<'_> {
     }
 
     fn expected(&self, wanted: &str, found: &str) -> Error {
-        self.blame(Error::mistake(format!("expected {wanted}, found {}", quoted(&abbreviated(found, 40)))), found)
+        self.blame(
+            Error::mistake(format!("expected {wanted}, found {}", quoted(&abbreviated(found, 40)))),
+            found,
+        )
     }
 
     fn line(&mut self, line: &str) -> Result<()> {
         match line.split_once(char::is_whitespace) {
-            Some(("e" | "a", _)) if !self.clauses.is_empty() || !self.open.is_empty() => {
-                Err(self.blame(Error::mistake("expected a clause, found a quantifier after the clauses"), line))
-            }
+            Some(("e" | "a", _)) if !self.clauses.is_empty() || !self.open.is_empty() => Err(self.blame(
+                Error::mistake("expected a clause, found a quantifier after the clauses"),
+                line,
+            )),
             Some(("e", variables)) => self.quantify(Quantifier::Exists, variables),
             Some(("a", variables)) => self.quantify(Quantifier::ForAll, variables),
             _ => line.split_whitespace().try_for_each(|word| self.literal(word)),
@@ -180,7 +236,9 @@ impl Reader<'_> {
         }
         for word in words {
             let variable = word.parse::<i32>().ok().filter(|&number| number > 0);
-            let variable = variable.ok_or_else(|| self.expected("a variable, numbered from 1", word))?.unsigned_abs();
+            let variable = variable
+                .ok_or_else(|| self.expected("a variable, numbered from 1", word))?
+                .unsigned_abs();
             if !self.bound.insert(variable) {
                 return Err(self.blame(quantified_twice(variable), word));
             }
@@ -236,9 +294,22 @@ mod tests {
 
     #[test]
     fn a_malformed_line_is_an_error_at_that_line() {
-        for rest in ["a 1 0\ne 1 0", "1 0\ne 2 0", "1 0\n2 x 0", "1 0\n2", "\na -1 0", "\ne 1 2", "%\n1 0"] {
+        for rest in [
+            "a 1 0\ne 1 0",
+            "1 0\ne 2 0",
+            "1 0\n2 x 0",
+            "1 0\n2",
+            "\na -1 0",
+            "\ne 1 2",
+            "%\n1 0",
+        ] {
             assert_eq!(
-                read(&format!("p cnf 2 1\n{rest}")).unwrap_err().place().unwrap().line_and_column().0,
+                read(&format!("p cnf 2 1\n{rest}"))
+                    .unwrap_err()
+                    .place()
+                    .unwrap()
+                    .line_and_column()
+                    .0,
                 3,
                 "{rest}"
             );

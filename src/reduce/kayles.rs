@@ -23,11 +23,20 @@ pub fn to_occupation(subject: &Subject, _: &Means, solver: &Solver) -> Result<Im
     let game = subject.downcast::<Kayles>().clone();
     let vertices = game.alive.iter().positions(|&alive| alive).collect_vec();
     let labels = vertices.iter().map(|&vertex| game.graph.label(vertex).clone());
-    let ends = |edge| game.deleted_by(edge).filter_map(|end| vertices.binary_search(&end).ok()).collect();
+    let ends = |edge| {
+        game.deleted_by(edge)
+            .filter_map(|end| vertices.binary_search(&end).ok())
+            .collect()
+    };
     let position = Occupation::of_sets(labels, game.choices().map(ends), solver.budget())?;
     let read = move |chosen: &Move| {
         let Move::Remove(taken) = chosen else { return None };
-        game.edge_between(vertices[taken.first()?.0], vertices[taken.last()?.0]).map(Move::Choice)
+        game.edge_between(vertices[taken.first()?.0], vertices[taken.last()?.0])
+            .map(Move::Choice)
     };
-    Ok(Image::copy(position, "an element for each vertex, and a move for each edge", read))
+    Ok(Image::copy(
+        position,
+        "an element for each vertex, and a move for each edge",
+        read,
+    ))
 }

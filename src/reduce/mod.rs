@@ -53,7 +53,8 @@ impl Subject {
             Self::Position(position) => &**position,
             Self::Problem(problem) => &**problem,
         };
-        any.downcast_ref().expect("a reduction is only given subjects of its own kind")
+        any.downcast_ref()
+            .expect("a reduction is only given subjects of its own kind")
     }
 }
 
@@ -91,9 +92,10 @@ pub struct Means {
 impl Means {
     /// The user's gadget, with the name of the construction.
     fn chosen_gadget(&self) -> Option<(Arc<Gadget>, &'static str)> {
-        let by = match self.gadget.rules.misere {
-            true => "a copy of the gadget for each arc, and a dead end at each vertex, for misère play",
-            false => "a copy of the gadget for each arc",
+        let by = if self.gadget.rules.misere {
+            "a copy of the gadget for each arc, and a dead end at each vertex, for misère play"
+        } else {
+            "a copy of the gadget for each arc"
         };
         self.is_chosen.then(|| (self.gadget.clone(), by))
     }
@@ -119,7 +121,11 @@ impl Image {
     /// The size of the new position, in words.
     pub fn size(&self) -> String {
         let of_graph = |graph: &Graph| {
-            let (edge, edges) = if graph.is_directed() { ("arc", "arcs") } else { ("edge", "edges") };
+            let (edge, edges) = if graph.is_directed() {
+                ("arc", "arcs")
+            } else {
+                ("edge", "edges")
+            };
             format!(
                 "{}, {}",
                 counted(graph.vertex_count(), "vertex", "vertices"),
@@ -151,7 +157,16 @@ impl Step {
         read: Option<Box<ReadBack>>,
     ) -> Self {
         let reading = read.map_or(Reading::Unknown, |read| Reading::by_user(&from, position.clone(), read));
-        Self { from, image: Arc::new(Image { position, by, preserves, reading }), again: None }
+        Self {
+            from,
+            image: Arc::new(Image {
+                position,
+                by,
+                preserves,
+                reading,
+            }),
+            again: None,
+        }
     }
 
     /// Whether this is a user's own reduction.

@@ -34,29 +34,45 @@ impl Reading {
             Subject::Position(origin) => origin,
             problem => {
                 return Self::Answer(Box::new(move |oracle, solver| {
-                    let Some(winning) = oracle(&image)? else { return Ok(None) };
+                    let Some(winning) = oracle(&image)? else {
+                        return Ok(None);
+                    };
                     let data = read(&problem, &image.describe(Player::Left, &winning, solver.budget())?)?;
                     let data = data.unwrap_or(Label::List([].into()));
-                    Ok(Some(Answer { words: format!("with {data}"), data }))
+                    Ok(Some(Answer {
+                        words: format!("with {data}"),
+                        data,
+                    }))
                 }));
             }
         };
         Self::Lines(Box::new(move |line, first, solver| {
-            let (budget, mut standing) = (solver.budget(), Standing::default());
-            let (mut image, mut mover, mut origin, mut origins_mover) = (image.clone(), first, origin.clone(), first);
+            let budget = solver.budget();
+            let mut standing = Standing::default();
+            let mut image = image.clone();
+            let mut mover = first;
+            let mut origin = origin.clone();
+            let mut origins_mover = first;
             for chosen in line {
                 let words = image.describe(mover, chosen, budget)?;
                 let meaning = read(&Subject::Position(origin.clone()), &words)?;
                 standing.is_midway = meaning.is_none();
                 if let Some(meaning) = meaning {
-                    let text = if let Label::Text(text) = &meaning { text.to_string() } else { meaning.to_string() };
+                    let text = if let Label::Text(text) = &meaning {
+                        text.to_string()
+                    } else {
+                        meaning.to_string()
+                    };
                     let note = || format!("`read_back` gave this for the move \"{words}\"");
-                    let meant =
-                        origin.read_move(origins_mover, &text, budget).map_err(|error| error.with_note(note()))?;
-                    (origin, origins_mover) = (origin.after(origins_mover, &meant, budget)?, origins_mover.opponent());
+                    let meant = origin
+                        .read_move(origins_mover, &text, budget)
+                        .map_err(|error| error.with_note(note()))?;
+                    origin = origin.after(origins_mover, &meant, budget)?;
+                    origins_mover = origins_mover.opponent();
                     standing.moves.push(meant);
                 }
-                (image, mover) = (image.after(mover, chosen, budget)?, mover.opponent());
+                image = image.after(mover, chosen, budget)?;
+                mover = mover.opponent();
             }
             Ok(standing)
         }))
@@ -81,19 +97,30 @@ pub struct Answer {
 
 /// Reads a line of the last of `steps` back to the start of the first, if every step can.
 fn read_back(steps: &[Step], line: &[Move], first: Player, solver: &Solver) -> Result<Option<Standing>> {
-    let mut standing = Standing { moves: line.to_vec(), ..Standing::default() };
+    let mut standing = Standing {
+        moves: line.to_vec(),
+        ..Standing::default()
+    };
     for step in steps.iter().rev() {
         let earlier = match &step.image.reading {
             Reading::Moves(read) => {
                 let moves: Vec<Move> = standing.moves.iter().map_while(read).collect();
-                Standing { has_strayed: moves.len() < standing.moves.len(), moves, is_midway: false }
+                Standing {
+                    has_strayed: moves.len() < standing.moves.len(),
+                    moves,
+                    is_midway: false,
+                }
             }
             Reading::Lines(read) => read(&standing.moves, first, solver)?,
             Reading::Answer(_) | Reading::Unknown => return Ok(None),
         };
-        let (is_midway, has_strayed) =
-            (earlier.is_midway || standing.is_midway, earlier.has_strayed || standing.has_strayed);
-        standing = Standing { moves: earlier.moves, is_midway, has_strayed };
+        let is_midway = earlier.is_midway || standing.is_midway;
+        let has_strayed = earlier.has_strayed || standing.has_strayed;
+        standing = Standing {
+            moves: earlier.moves,
+            is_midway,
+            has_strayed,
+        };
     }
     Ok(Some(standing))
 }
@@ -102,7 +129,13 @@ impl Reduced {
     /// The earliest position of the chain to which moves can be read back, and where `line` stands in it.
     pub fn standing(&self, line: &[Move], first: Player, solver: &Solver) -> Result<Option<(&Position, Standing)>> {
         let steps = &self.steps[usize::from(matches!(self.origin(), Subject::Problem(_)))..];
-        let Some(Step { from: Subject::Position(origin), .. }) = steps.first() else { return Ok(None) };
+        let Some(Step {
+            from: Subject::Position(origin),
+            ..
+        }) = steps.first()
+        else {
+            return Ok(None);
+        };
         Ok(read_back(steps, line, first, solver)?.map(|standing| (origin, standing)))
     }
 
@@ -113,17 +146,25 @@ impl Reduced {
 
     /// Fails if a user's reduction reads a winning move back as one that does not win.
     pub fn check_reading(&self, solver: &Solver) -> Result<()> {
-        let (image, budget) = (self.position(), solver.budget());
+        let image = self.position();
+        let budget = solver.budget();
         let is_read_by_user = |step: &Step| step.is_claimed() && matches!(step.image.reading, Reading::Lines(_));
-        for &player in image.movers().iter().filter(|_| self.steps.iter().any(is_read_by_user)) {
-            for winning in solver.winning_moves(image, player)? {
-                if let Some((origin, standing)) = self.standing(std::slice::from_ref(&winning), player, solver)?
-                    && let Some(meant) = standing.moves.first()
-                    && solver.wins(&origin.after(player, meant, budget)?, player.opponent())?
-                {
-                    return Err(Error::failed("the reduction reads a winning move back as one that loses")
-                        .with_note(format!("in the reduced position: {}", image.describe(player, &winning, budget)?))
-                        .with_note(format!("in the original: {}", origin.describe(player, meant, budget)?)));
+        if self.steps.iter().any(is_read_by_user) {
+            for &player in image.movers().iter() {
+                for winning in solver.winning_moves(image, player)? {
+                    if let Some((origin, standing)) = self.standing(std::slice::from_ref(&winning), player, solver)?
+                        && let Some(meant) = standing.moves.first()
+                        && solver.wins(&origin.after(player, meant, budget)?, player.opponent())?
+                    {
+                        return Err(
+                            Error::failed("the reduction reads a winning move back as one that loses")
+                                .with_note(format!(
+                                    "in the reduced position: {}",
+                                    image.describe(player, &winning, budget)?
+                                ))
+                                .with_note(format!("in the original: {}", origin.describe(player, meant, budget)?)),
+                        );
+                    }
                 }
             }
         }
@@ -132,19 +173,29 @@ impl Reduced {
 
     /// The solution of the original problem, found by searching the reduced game. `None` if the first player loses.
     pub fn answer(&self, solver: &Solver) -> Result<Option<Answer>> {
-        let (first, rest) = (&self.steps[0], &self.steps[1..]);
+        let first = &self.steps[0];
+        let rest = &self.steps[1..];
         let builds: Option<Vec<_>> = rest.iter().map(|step| step.again.clone()).collect();
-        let (Reading::Answer(read), Some(builds)) = (&first.image.reading, builds) else { return Ok(None) };
+        let (Reading::Answer(read), Some(builds)) = (&first.image.reading, builds) else {
+            return Ok(None);
+        };
         let oracle = |position: &Position| {
             let steps = route::follow(&Subject::Position(position.clone()), builds.iter().cloned(), solver)?;
             let searched = steps.last().map_or(position, |last| &last.image.position);
-            let Some(winning) = solver.winning_move(searched, Player::Left)? else { return Ok(None) };
+            let Some(winning) = solver.winning_move(searched, Player::Left)? else {
+                return Ok(None);
+            };
             let meaning = |winning: Move| {
-                read_back(&steps, &[winning], Player::Left, solver).map(|standing| standing?.moves.pop()).transpose()
+                read_back(&steps, &[winning], Player::Left, solver)
+                    .map(|standing| standing?.moves.pop())
+                    .transpose()
             };
             // In an edge game, a winning move may be a detour that leaves the position as it was.
             let meant = match meaning(winning) {
-                None => solver.winning_moves(searched, Player::Left)?.into_iter().find_map(meaning),
+                None => solver
+                    .winning_moves(searched, Player::Left)?
+                    .into_iter()
+                    .find_map(meaning),
                 meant => meant,
             };
             meant.transpose()

@@ -48,7 +48,8 @@ const OTHERS: &[Row] = &[
 pub fn map_of_reductions() -> Result<Graph> {
     let mut map = GraphBuilder::default();
     for &(from, to, _) in WITH_GADGETS.iter().chain(OTHERS) {
-        let (tail, head) = (map.vertex(from.into())?, map.vertex(to.into())?);
+        let tail = map.vertex(from.into())?;
+        let head = map.vertex(to.into())?;
         map.edge(tail, head)?;
     }
     Ok(map.finish(true))
@@ -94,13 +95,17 @@ fn chains_from(subject: &Subject, means: &Means) -> Vec<Vec<&'static Row>> {
     if matches!(subject, Subject::Position(position) if Misere::inside(position).downcast::<Scripted>().is_some()) {
         return Vec::new();
     }
-    let (mut chains, mut open) = (Vec::new(), VecDeque::from([Vec::<&Row>::new()]));
+    let mut chains = Vec::new();
+    let mut open = VecDeque::from([Vec::<&Row>::new()]);
     while let Some(chain) = open.pop_front() {
         let at = chain.last().map_or(subject.name(), |last| last.1);
         let is_new = |name: &str| name != subject.name() && chain.iter().all(|row| row.1 != name);
         let suits_means =
             |row: &Row| !has_gadgets(row) || row.1 == target_of(means) || row.0 == "edge_geography" && !means.is_chosen;
-        let next = WITH_GADGETS.iter().chain(OTHERS).filter(|row| row.0 == at && is_new(row.1) && suits_means(row));
+        let next = WITH_GADGETS
+            .iter()
+            .chain(OTHERS)
+            .filter(|row| row.0 == at && is_new(row.1) && suits_means(row));
         open.extend(next.map(|row| chain.iter().copied().chain([row]).collect()));
         chains.push(chain);
     }
@@ -108,18 +113,25 @@ fn chains_from(subject: &Subject, means: &Means) -> Vec<Vec<&'static Row>> {
 }
 
 pub fn follow(subject: &Subject, builds: impl Iterator<Item = (Build, Means)>, solver: &Solver) -> Result<Vec<Step>> {
-    let (mut steps, mut from) = (Vec::new(), subject.clone());
+    let mut steps = Vec::new();
+    let mut from = subject.clone();
     for (build, means) in builds {
         let image = Arc::new(build_in_either_play(build, &from, &means, solver)?);
         let next = Subject::Position(image.position.clone());
-        steps.push(Step { from: std::mem::replace(&mut from, next), image, again: Some((build, means)) });
+        steps.push(Step {
+            from: std::mem::replace(&mut from, next),
+            image,
+            again: Some((build, means)),
+        });
     }
     Ok(steps)
 }
 
 /// Only a reduction that copies the game tree says anything about misère play.
 fn build_in_either_play(build: Build, subject: &Subject, means: &Means, solver: &Solver) -> Result<Image> {
-    let Subject::Position(position) = subject else { return build(subject, means, solver) };
+    let Subject::Position(position) = subject else {
+        return build(subject, means, solver);
+    };
     let mut image = build(&Subject::Position(Misere::inside(position).clone()), means, solver)?;
     if position.convention() == Convention::Misere {
         if image.preserves < Preserved::Form {
@@ -132,16 +144,27 @@ fn build_in_either_play(build: Build, subject: &Subject, means: &Means, solver: 
 }
 
 fn no_route(from: &str, target: &str, means: &Means, chains: &[Vec<&Row>]) -> Error {
-    let targets: Vec<&str> = chains.iter().filter_map(|chain| Some(chain.last()?.1)).unique().collect();
+    let targets: Vec<&str> = chains
+        .iter()
+        .filter_map(|chain| Some(chain.last()?.1))
+        .unique()
+        .collect();
     if means.is_chosen && targets.contains(&target) {
         return Error::mistake(format!("the reduction from {from} to {target} has no use for `using`"))
             .with_advice("gadgets and lists of positions stand for the arcs of Geography");
     }
     let hint = match (closest(target, targets.iter().copied()), targets.is_empty()) {
-        (Some(meant), _) => format!("did you mean {meant}? The possible targets are {}", listed(&targets, "and")),
+        (Some(meant), _) => format!(
+            "did you mean {meant}? The possible targets are {}",
+            listed(&targets, "and")
+        ),
         (None, false) => format!("the possible targets are {}", listed(&targets, "and")),
         (None, true) => format!("{from} has no possible targets; a function after `using` is a reduction of your own"),
     };
-    let with = if means.is_chosen { " with what follows `using`" } else { "" };
+    let with = if means.is_chosen {
+        " with what follows `using`"
+    } else {
+        ""
+    };
     Error::mistake(format!("there is no reduction from {from} to {target}{with}")).with_hint(hint)
 }

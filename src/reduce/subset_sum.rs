@@ -51,10 +51,15 @@ impl Decidable for SubsetSum {
     }
 
     fn decide(&self, budget: &Budget) -> Result<bool> {
-        let ((front, back), mut lease) = (self.items.split_at(self.items.len() / 2), budget.lease());
-        let (front, back) = (self.sums(front, &mut lease, budget)?, self.sums(back, &mut lease, budget)?);
+        let (front, back) = self.items.split_at(self.items.len() / 2);
+        let mut lease = budget.lease();
+        let front = self.sums(front, &mut lease, budget)?;
+        let back = self.sums(back, &mut lease, budget)?;
         let missing = back.iter().rev().map(|sum| &self.target - sum);
-        Ok(front.into_iter().merge_join_by(missing, Count::cmp).any(|met| met.is_both()))
+        Ok(front
+            .into_iter()
+            .merge_join_by(missing, Count::cmp)
+            .any(|met| met.is_both()))
     }
 
     fn method(&self) -> &'static str {

@@ -18,24 +18,39 @@ fn naive() -> Solver {
 }
 
 fn using(gadget: &str) -> Means {
-    let Value::Gadget(own) = Session::evaluated(gadget) else { panic!("{gadget} is no gadget") };
-    Means { gadget: own, stand_ins: None, is_chosen: gadget != "burke_george" }
+    let Value::Gadget(own) = Session::evaluated(gadget) else {
+        panic!("{gadget} is no gadget")
+    };
+    Means {
+        gadget: own,
+        stand_ins: None,
+        is_chosen: gadget != "burke_george",
+    }
 }
 
 fn reduced(subject: Subject, target: &str, means: &Means) -> Reduced {
-    Reduced { steps: reduce(&subject, target, means, &Solver::default()).unwrap() }
+    Reduced {
+        steps: reduce(&subject, target, means, &Solver::default()).unwrap(),
+    }
 }
 
 /// Boards with loops and parallel edges, with a start or without.
 fn boards(directed: bool, most_heap: u8, most_edges: usize) -> impl Strategy<Value = Board<Count>> {
     (1..6usize).prop_flat_map(move |order| {
         let edges = prop::collection::vec((0..order, 0..order), 0..=most_edges);
-        (edges, prop::collection::vec(0..=most_heap, order), prop::option::of(0..order)).prop_map(
-            move |(edges, heaps, start)| {
-                let on_vertices = heaps.into_iter().map(Count::from).enumerate().collect();
-                Board { on_vertices, start, ..Graph::numbered(directed, order, edges).into() }
-            },
+        (
+            edges,
+            prop::collection::vec(0..=most_heap, order),
+            prop::option::of(0..order),
         )
+            .prop_map(move |(edges, heaps, start)| {
+                let on_vertices = heaps.into_iter().map(Count::from).enumerate().collect();
+                Board {
+                    on_vertices,
+                    start,
+                    ..Graph::numbered(directed, order, edges).into()
+                }
+            })
     })
 }
 
@@ -52,11 +67,15 @@ fn game(rules: TokenRules, board: &Board<Count>, advanced: bool) -> Position {
 
 #[track_caller]
 fn keeps(position: &Position, target: &str, means: &Means, preserved: Preserved) {
-    let (reduced, solver) = (reduced(Subject::Position(position.clone()), target, means), Solver::default());
+    let reduced = reduced(Subject::Position(position.clone()), target, means);
+    let solver = Solver::default();
     assert!(reduced.steps.iter().all(|step| step.image.preserves >= preserved));
     let verdict = reduced.verify(&solver).unwrap();
     assert!(verdict.agrees && verdict.sides[0].method != verdict.sides[1].method);
-    assert_eq!(solver.outcome(reduced.position()).unwrap(), naive().outcome(position).unwrap());
+    assert_eq!(
+        solver.outcome(reduced.position()).unwrap(),
+        naive().outcome(position).unwrap()
+    );
     assert!(preserved < Preserved::Form || solver.identical(reduced.position(), position).unwrap());
     let winning = naive().winning_moves(position, Player::Left).unwrap();
     for chosen in solver.winning_moves(reduced.position(), Player::Left).unwrap() {
@@ -71,7 +90,9 @@ fn formulas() -> impl Strategy<Value = Formula> {
     let literal = (1..5i32, any::<bool>()).prop_map(|(variable, sign)| if sign { variable } else { -variable });
     let clauses = prop::collection::vec(prop::collection::vec(literal, 0..4), 0..4);
     (prop::collection::vec(any::<bool>(), 0..4), clauses).prop_map(|(exists, clauses)| {
-        let quantifiers = exists.into_iter().map(|exists| if exists { Quantifier::Exists } else { Quantifier::ForAll });
+        let quantifiers = exists
+            .into_iter()
+            .map(|exists| if exists { Quantifier::Exists } else { Quantifier::ForAll });
         Formula::new(quantifiers.zip(1..).collect(), clauses).unwrap()
     })
 }
@@ -79,10 +100,17 @@ fn formulas() -> impl Strategy<Value = Formula> {
 /// The truth of a formula once the literals in `set` are true, from the definition.
 fn is_true(formula: &Formula, set: &[i32]) -> bool {
     let Some(&(quantifier, variable)) = formula.prefix().get(set.len()) else {
-        return formula.clauses().iter().all(|clause| clause.iter().any(|literal| set.contains(literal)));
+        return formula
+            .clauses()
+            .iter()
+            .all(|clause| clause.iter().any(|literal| set.contains(literal)));
     };
     let [yes, no] = [1, -1].map(|sign| is_true(formula, &[set, &[sign * variable as i32]].concat()));
-    if quantifier == Quantifier::Exists { yes || no } else { yes && no }
+    if quantifier == Quantifier::Exists {
+        yes || no
+    } else {
+        yes && no
+    }
 }
 
 proptest! {
@@ -155,7 +183,13 @@ proptest! {
 
 }
 
-const FORMULA_TARGETS: &[&str] = &["geography", "neighboring_nim", "edge_geography", "node_kayles", "edge_nimg"];
+const FORMULA_TARGETS: &[&str] = &[
+    "geography",
+    "neighboring_nim",
+    "edge_geography",
+    "node_kayles",
+    "edge_nimg",
+];
 
 proptest! {
     #![proptest_config(seeded(150))]
@@ -181,10 +215,14 @@ proptest! {
 
 #[test]
 fn edge_geography_without_a_start_gets_one() {
-    let (solver, means) = (Solver::default(), using("burke_george"));
+    let solver = Solver::default();
+    let means = using("burke_george");
     for graph in crate::graph::enumerate::Graphs::new(true, 3, solver.budget()).unwrap() {
         let position = game(TokenRules::EdgeGeography, &graph.unwrap().into(), false);
         let image = reduced(Subject::Position(position.clone()), "edge_geography", &means);
-        assert_eq!(solver.outcome(image.position()).unwrap(), naive().outcome(&position).unwrap());
+        assert_eq!(
+            solver.outcome(image.position()).unwrap(),
+            naive().outcome(&position).unwrap()
+        );
     }
 }

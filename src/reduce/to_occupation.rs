@@ -12,35 +12,51 @@ use itertools::Itertools;
 use std::sync::Arc;
 
 fn indexed(family: &str, index: usize) -> BlockName {
-    BlockName { label: family.into(), indices: vec![index.into()] }
+    BlockName {
+        label: family.into(),
+        indices: vec![index.into()],
+    }
 }
 
 pub fn from_heaps(subject: &Subject, _: &Means, solver: &Solver) -> Result<Image> {
-    let (heaps, mut rules) = (subject.downcast::<Heaps>(), Rules::default());
+    let heaps = subject.downcast::<Heaps>();
+    let mut rules = Rules::default();
     let is_nim = heaps.rules == HeapRules::Nim;
     for (index, size) in heaps.sizes.iter().enumerate() {
         solver.budget().check()?;
         let pile = rules.declare(indexed("pile", index + 1), size.clone())?;
-        match is_nim {
-            true => rules.allow_move(vec![Share::some(pile)])?,
-            false => heaps.rules.takes(size).try_for_each(|take| rules.allow_move(vec![Share::exactly(pile, take)]))?,
+        if is_nim {
+            rules.allow_move(vec![Share::some(pile)])?
+        } else {
+            heaps
+                .rules
+                .takes(size)
+                .try_for_each(|take| rules.allow_move(vec![Share::exactly(pile, take)]))?
         }
     }
     let read = |chosen: &Move| match chosen {
-        Move::Remove(taken) if let [(heap, take)] = &taken[..] => {
-            Some(Move::Heap { heap: *heap, take: take.clone(), split: Count::ZERO })
-        }
+        Move::Remove(taken) if let [(heap, take)] = &taken[..] => Some(Move::Heap {
+            heap: *heap,
+            take: take.clone(),
+            split: Count::ZERO,
+        }),
         _ => None,
     };
-    let by = format!("a block for each heap (Liu, Example {})", if is_nim { "1.4" } else { "1.3" });
+    let by = format!(
+        "a block for each heap (Liu, Example {})",
+        if is_nim { "1.4" } else { "1.3" }
+    );
     Ok(Image::copy(rules.start(None)?, &by, read))
 }
 
 pub fn from_subset_sum(subject: &Subject, _: &Means, solver: &Solver) -> Result<Image> {
     let SubsetSum { items, target } = subject.downcast();
-    let (n, mut rules) = (items.len(), Rules::default());
+    let n = items.len();
+    let mut rules = Rules::default();
     let mut block = |name: &str, size: Count| rules.declare(Label::from(name).into(), size);
-    let (v, w, l) = (block("V", n.into())?, block("W", n.into())?, block("L", 2 * n * target + (n - 1))?);
+    let v = block("V", n.into())?;
+    let w = block("W", n.into())?;
+    let l = block("L", 2 * n * target + (n - 1))?;
     let one = |block| Share::exactly(block, Count::ONE);
     for (index, item) in items.iter().enumerate() {
         solver.budget().check()?;
@@ -56,9 +72,16 @@ pub fn from_subset_sum(subject: &Subject, _: &Means, solver: &Solver) -> Result<
 
     let position = rules.start(None)?;
     let start = position.clone();
-    let reading = Reading::Answer(Box::new(move |oracle, solver| read_subset(&start, l, 2 * n, oracle, solver)));
+    let reading = Reading::Answer(Box::new(move |oracle, solver| {
+        read_subset(&start, l, 2 * n, oracle, solver)
+    }));
     let by = "the game of Liu's Definition 2.1".to_owned();
-    Ok(Image { position, by, preserves: Preserved::Outcome, reading })
+    Ok(Image {
+        position,
+        by,
+        preserves: Preserved::Outcome,
+        reading,
+    })
 }
 
 /// Plays the winning line, in which every reply is forced. What it takes from the block `l` is `scale` times an item.
@@ -69,21 +92,33 @@ fn read_subset(
     oracle: &Oracle<'_>,
     solver: &Solver,
 ) -> Result<Option<Answer>> {
-    let (mut position, mut subset, budget) = (start.clone(), Vec::new(), solver.budget());
+    let mut position = start.clone();
+    let mut subset = Vec::new();
+    let budget = solver.budget();
     loop {
-        let Some(winning) = oracle(&position)? else { return Ok(None) };
+        let Some(winning) = oracle(&position)? else {
+            return Ok(None);
+        };
         if let Move::Remove(taken) = &winning {
             subset.extend(Some(Shape::amount_in(taken, l) / scale).filter(|item| !item.is_zero()));
         }
-        match position.after(Player::Left, &winning, budget)?.options(Player::Left, budget)?.pop() {
+        match position
+            .after(Player::Left, &winning, budget)?
+            .options(Player::Left, budget)?
+            .pop()
+        {
             Some((_, reply)) => position = reply,
             None => break,
         }
     }
-    let words = match subset.is_empty() {
-        true => "the empty subset".to_owned(),
-        false => format!("{} = {}", subset.iter().join(" + "), subset.iter().sum::<Count>()),
+    let words = if subset.is_empty() {
+        "the empty subset".to_owned()
+    } else {
+        format!("{} = {}", subset.iter().join(" + "), subset.iter().sum::<Count>())
     };
     let label = |item: Count| i64::try_from(&item).map_or_else(|_| Label::Number(Arc::new(item.into())), Label::Int);
-    Ok(Some(Answer { words, data: Label::List(subset.into_iter().map(label).collect()) }))
+    Ok(Some(Answer {
+        words,
+        data: Label::List(subset.into_iter().map(label).collect()),
+    }))
 }

@@ -23,30 +23,54 @@ pub struct Verdict {
 impl Reduced {
     pub fn verify(&self, solver: &Solver) -> Result<Verdict> {
         let image = self.position();
-        let side = |name: &str, answer: String, method| Side { name: name.to_owned(), answer, method };
+        let side = |name: &str, answer: String, method| Side {
+            name: name.to_owned(),
+            answer,
+            method,
+        };
         let watched = solver.watched();
         let outcome = watched.outcome(image)?;
-        let mut reduced =
-            side(Subject::Position(image.clone()).name(), outcome.to_string(), solver.method(image)?.name);
+        let mut reduced = side(
+            Subject::Position(image.clone()).name(),
+            outcome.to_string(),
+            solver.method(image)?.name,
+        );
         let origin = match self.origin() {
             Subject::Problem(problem) => {
                 let truth = problem.decide(solver.budget())?;
                 let agrees = outcome == if truth { Outcome::N } else { Outcome::P };
                 let sides = [side(problem.name(), truth.to_string(), problem.method()), reduced];
-                return Ok(Verdict { sides, compared: "the outcome", agrees });
+                return Ok(Verdict {
+                    sides,
+                    compared: "the outcome",
+                    agrees,
+                });
             }
             Subject::Position(origin) => origin,
         };
         let other = watched.independent();
-        let mut original = side(self.origin().name(), other.outcome(origin)?.to_string(), other.method(origin)?.name);
+        let mut original = side(
+            self.origin().name(),
+            other.outcome(origin)?.to_string(),
+            other.method(origin)?.name,
+        );
         let mut verdict = (original.answer == reduced.answer, "the outcome");
         // A built-in step is a theorem; what a user's step claims beyond the outcome is put to the test as well.
         let has_claim = self.steps.iter().any(super::Step::is_claimed);
-        match self.steps.iter().map(|step| step.image.preserves).min().filter(|_| has_claim && verdict.0) {
+        match self
+            .steps
+            .iter()
+            .map(|step| step.image.preserves)
+            .min()
+            .filter(|_| has_claim && verdict.0)
+        {
             Some(Preserved::Value) => {
                 // Values come from search on both sides, so the origin's is left to the naive solver.
-                let other =
-                    solver.using(if solver.strategy() == Strategy::Naive { Strategy::Best } else { Strategy::Naive });
+                let other = solver.using(if solver.strategy() == Strategy::Naive {
+                    Strategy::Best
+                } else {
+                    Strategy::Naive
+                });
                 let values = [other.value(origin)?, solver.value(image)?];
                 original.method = other.method(origin)?.name;
                 [original.answer, reduced.answer] = values.each_ref().map(|value| value.abbreviated(200));
@@ -55,6 +79,10 @@ impl Reduced {
             Some(Preserved::Form) => verdict = (solver.identical(origin, image)?, "the game tree"),
             _ => {}
         }
-        Ok(Verdict { sides: [original, reduced], compared: verdict.1, agrees: verdict.0 })
+        Ok(Verdict {
+            sides: [original, reduced],
+            compared: verdict.1,
+            agrees: verdict.0,
+        })
     }
 }

@@ -28,8 +28,13 @@ struct Typed<'a> {
 }
 
 fn integer(number: &IBig) -> Json {
-    let safe = i64::try_from(number).ok().filter(|number| number.unsigned_abs() <= SAFE_JSON_INTEGER);
-    safe.map_or_else(|| json!({ "type": "integer", "digits": number.to_string() }), Json::from)
+    let safe = i64::try_from(number)
+        .ok()
+        .filter(|number| number.unsigned_abs() <= SAFE_JSON_INTEGER);
+    safe.map_or_else(
+        || json!({ "type": "integer", "digits": number.to_string() }),
+        Json::from,
+    )
 }
 
 impl Typed<'_> {
@@ -45,8 +50,8 @@ impl Typed<'_> {
             Value::Bool(truth) => (*truth).into(),
             Value::Text(text) => (**text).into(),
             Value::Number(number) if !number.is_int() => {
-                let (numerator, denominator) =
-                    (integer(number.numerator()), integer(&number.denominator().clone().into()));
+                let numerator = integer(number.numerator());
+                let denominator = integer(&number.denominator().clone().into());
                 json!({ "type": "fraction", "numerator": numerator, "denominator": denominator })
             }
             Value::Int(_) | Value::Number(_) => integer(&value.to()?),
@@ -58,7 +63,9 @@ impl Typed<'_> {
             Value::Tuple(items) => json!({ "type": "tuple", "items": self.all(items.iter().cloned())? }),
             Value::Set(set) => json!({ "type": "set", "items": self.all(set.iter())? }),
             Value::Map(entries) => {
-                let pairs = entries.iter().map(|(key, value)| self.all([key.clone(), value.clone()]));
+                let pairs = entries
+                    .iter()
+                    .map(|(key, value)| self.all([key.clone(), value.clone()]));
                 json!({ "type": "map", "entries": pairs.collect::<Result<Json>>()? })
             }
             Value::Game(game) => self.game(game)?,
@@ -79,7 +86,15 @@ impl Typed<'_> {
         }))
     }
 
-    fn board(&mut self, Board { graph, on_vertices, on_edges, start }: &Board<Held>) -> Result<Json> {
+    fn board(
+        &mut self,
+        Board {
+            graph,
+            on_vertices,
+            on_edges,
+            start,
+        }: &Board<Held>,
+    ) -> Result<Json> {
         let label = |vertex: usize| Value::from(graph.label(vertex));
         let held = |held: Option<&Held>| held.map(|held| held.value.clone());
         let edges = graph.edges().enumerate();
@@ -87,7 +102,9 @@ impl Typed<'_> {
             self.all([label(tail), label(head)].into_iter().chain(held(on_edges.get(&edge))))
         });
         let edges = edges.collect::<Result<Json>>()?;
-        let heaps = on_vertices.iter().map(|(&vertex, held)| self.all([label(vertex), held.value.clone()]));
+        let heaps = on_vertices
+            .iter()
+            .map(|(&vertex, held)| self.all([label(vertex), held.value.clone()]));
         let heaps = heaps.collect::<Result<Json>>()?;
         Ok(json!({
             "type": "graph",

@@ -40,17 +40,42 @@ const STATEMENTS: &[[&str; 4]] = &[
         "Defines a function, which may recurse.",
         "fn double(n) = 2 * n",
     ],
-    ["for", "for x in xs if c { … }", "Repeats statements.", "for n in 1..3 { print nimber(octal(\"0.77\", n)) }"],
-    ["import", "import \"file.ngame\"", "Brings in a file's definitions.", "# import \"gadgets.ngame\""],
-    ["print", "print e, …", "Prints values on one line.", "print \"nimber:\", nimber(nim(3, 5))"],
-    ["solve", "solve p", "Says who wins, with a winning move.", "solve nim(3, 4, 5)"],
+    [
+        "for",
+        "for x in xs if c { … }",
+        "Repeats statements.",
+        "for n in 1..3 { print nimber(octal(\"0.77\", n)) }",
+    ],
+    [
+        "import",
+        "import \"file.ngame\"",
+        "Brings in a file's definitions.",
+        "# import \"gadgets.ngame\"",
+    ],
+    [
+        "print",
+        "print e, …",
+        "Prints values on one line.",
+        "print \"nimber:\", nimber(nim(3, 5))",
+    ],
+    [
+        "solve",
+        "solve p",
+        "Says who wins, with a winning move.",
+        "solve nim(3, 4, 5)",
+    ],
     [
         "reduce",
         "reduce p to NAME using e",
         "Turns a position into one of another ruleset.",
         "reduce nim(1, 2) to vertex_nimg",
     ],
-    ["verify", "verify e for x in xs", "Checks a reduced position, or proves a gadget.", "verify burke_george"],
+    [
+        "verify",
+        "verify e for x in xs",
+        "Checks a reduced position, or proves a gadget.",
+        "verify burke_george",
+    ],
     [
         "assert",
         "assert e for x in xs if c",
@@ -93,12 +118,17 @@ const STATEMENTS: &[[&str; 4]] = &[
 pub fn on(topic: &str) -> Result<String> {
     let translated =
         || our_word_for(topic).and_then(|ours| Some(format!("ngame calls it `{ours}`.\n\n{}", about(ours)?)));
-    about(topic).or_else(translated).or_else(|| search(topic)).ok_or_else(|| {
-        let meant = closest(topic, entries().map(|entry| entry.name()));
-        Error::mistake(format!("there is no help on `{}`", printable(topic))).with_hint(
-            meant.map_or("`:help names` lists everything".into(), |meant| format!("did you mean `{meant}`?")),
-        )
-    })
+    about(topic)
+        .or_else(translated)
+        .or_else(|| search(topic))
+        .ok_or_else(|| {
+            let meant = closest(topic, entries().map(|entry| entry.name()));
+            Error::mistake(format!("there is no help on `{}`", printable(topic))).with_hint(
+                meant.map_or("`:help names` lists everything".into(), |meant| {
+                    format!("did you mean `{meant}`?")
+                }),
+            )
+        })
 }
 
 /// A line for each name whose description has, for each word of `topic`, a word that starts with it.
@@ -113,14 +143,23 @@ fn search(topic: &str) -> Option<String> {
     };
     let wanted = words(topic);
     let described = entries().map(|entry| (entry.name(), entry.about));
-    let found =
-        described.chain(STATEMENTS.iter().map(|statement| (statement[0], statement[2]))).filter(|(name, about)| {
+    let found = described
+        .chain(STATEMENTS.iter().map(|statement| (statement[0], statement[2])))
+        .filter(|(name, about)| {
             let known = words(&format!("{name} {about}"));
-            !wanted.is_empty() && wanted.iter().all(|word| known.iter().any(|known| known.starts_with(word)))
+            !wanted.is_empty()
+                && wanted
+                    .iter()
+                    .all(|word| known.iter().any(|known| known.starts_with(word)))
         });
     let found = found.collect_vec();
     let width = found.iter().map(|(name, _)| name.len()).max()?;
-    Some(found.iter().map(|(name, about)| format!("{name:width$}  {}", abbreviated(about, 90))).join("\n"))
+    Some(
+        found
+            .iter()
+            .map(|(name, about)| format!("{name:width$}  {}", abbreviated(about, 90)))
+            .join("\n"),
+    )
 }
 
 /// What `:help NAME` shows.
@@ -141,11 +180,24 @@ pub fn about(name: &str) -> Option<String> {
         about,
         example: Some((code, "")),
     });
-    let Entry { signature, about, example, .. } = entries().find(|entry| entry.name() == name).or(statement)?;
-    let example = example
-        .map(|(code, output)| format!("\n\n  > {code}{}", output.lines().map(|line| format!("\n  {line}")).join("")));
+    let Entry {
+        signature,
+        about,
+        example,
+        ..
+    } = entries().find(|entry| entry.name() == name).or(statement)?;
+    let example = example.map(|(code, output)| {
+        format!(
+            "\n\n  > {code}{}",
+            output.lines().map(|line| format!("\n  {line}")).join("")
+        )
+    });
     let source = library::find(name).map(|_| format!("\n\n  `print source(\"{name}\")` shows how it is written."));
-    Some(format!("{signature}\n  {about}{}{}", example.unwrap_or_default(), source.unwrap_or_default()))
+    Some(format!(
+        "{signature}\n  {about}{}{}",
+        example.unwrap_or_default(),
+        source.unwrap_or_default()
+    ))
 }
 
 /// How `value` is called under this name, if it is a function or a ruleset.
@@ -161,7 +213,9 @@ pub fn signature(name: &str, value: &Value) -> Option<String> {
 
 /// The parameters of a signature as they are written there: `x`, `y: 1` or `items...`.
 pub fn parameters(signature: &str) -> Vec<&str> {
-    let (mut found, mut depth, mut start) = (Vec::new(), 0, 0);
+    let mut found = Vec::new();
+    let mut depth = 0;
+    let mut start = 0;
     for token in scan(signature) {
         depth -= i32::from(token.kind == Kind::Close);
         // A comma in a default stands in brackets of its own.
@@ -179,7 +233,10 @@ pub fn parameters(signature: &str) -> Vec<&str> {
 /// One of the user's definitions, on a line.
 pub fn definition(name: &str, value: &Value) -> String {
     match signature(name, value) {
-        Some(signature) => format!("{} {signature}", if let Value::Ruleset(_) = value { "ruleset" } else { "fn" }),
+        Some(signature) => format!(
+            "{} {signature}",
+            if let Value::Ruleset(_) = value { "ruleset" } else { "fn" }
+        ),
         None => format!("{name} = {}", value.brief(70)),
     }
 }
@@ -194,9 +251,17 @@ mod tests {
             .to_owned();
         for (section, entries) in &entries().chunk_by(|entry| entry.section) {
             page += &format!("\n## {section}\n");
-            for Entry { signature, about, example, .. } in entries {
+            for Entry {
+                signature,
+                about,
+                example,
+                ..
+            } in entries
+            {
                 page += &format!("\n### `{signature}`\n\n{about}\n");
-                let blocks = example.into_iter().flat_map(|(code, output)| [("ngame", code), ("output", output)]);
+                let blocks = example
+                    .into_iter()
+                    .flat_map(|(code, output)| [("ngame", code), ("output", output)]);
                 page.extend(
                     blocks
                         .filter(|block| !block.1.is_empty())
@@ -215,24 +280,42 @@ mod tests {
         let parameter = |written: &str| {
             let name = written.split([':', '.']).next().unwrap_or_default();
             let star = if written.ends_with("...") { "*" } else { "" };
-            let mark = if PYTHON_KEYWORDS.split(' ').contains(&name) { "_" } else { "" };
-            format!("{star}{name}{mark}: _Any{}", if written.contains(':') { " = ..." } else { "" })
+            let mark = if PYTHON_KEYWORDS.split(' ').contains(&name) {
+                "_"
+            } else {
+                ""
+            };
+            format!(
+                "{star}{name}{mark}: _Any{}",
+                if written.contains(':') { " = ..." } else { "" }
+            )
         };
-        let stub = |entry: Entry| match entry.signature.contains('(') {
-            true => {
+        let stub = |entry: Entry| {
+            if entry.signature.contains('(') {
                 let parameters = parameters(entry.signature).into_iter().map(parameter).join(", ");
-                format!("def {}({parameters}) -> _Any:\n    {}\n", entry.name(), serde_json::json!(entry.about))
+                format!(
+                    "def {}({parameters}) -> _Any:\n    {}\n",
+                    entry.name(),
+                    serde_json::json!(entry.about)
+                )
+            } else {
+                format!("{}: _Any\n", entry.name())
             }
-            false => format!("{}: _Any\n", entry.name()),
         };
         let heading = "# Written from the built-ins' declarations by `INSTA_UPDATE=always cargo test`.\n";
-        format!("{heading}from typing import Any as _Any\n\n{}", entries().map(stub).join(""))
+        format!(
+            "{heading}from typing import Any as _Any\n\n{}",
+            entries().map(stub).join("")
+        )
     }
 
     /// The page's examples are run with the rest of the manual.
     #[test]
     fn the_reference_page_matches_the_declarations() {
-        let files = [("docs/built-ins.md", reference_page()), ("python/package/ngame/_builtins.pyi", python_stubs())];
+        let files = [
+            ("docs/built-ins.md", reference_page()),
+            ("python/package/ngame/_builtins.pyi", python_stubs()),
+        ];
         for (name, text) in files {
             let path = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join(name);
             if std::env::var_os("INSTA_UPDATE").is_some_and(|mode| mode == "always") {
@@ -245,7 +328,11 @@ mod tests {
 
     #[test]
     fn help_knows_other_words_and_searches_the_descriptions() {
-        assert!(on("CanonicalForm").unwrap().starts_with("ngame calls it `value`.\n\nvalue(position)"));
+        assert!(
+            on("CanonicalForm")
+                .unwrap()
+                .starts_with("ngame calls it `value`.\n\nvalue(position)")
+        );
         assert!(on("cram").unwrap().lines().any(|line| line.starts_with("arc_kayles ")));
         assert!(on("Colouring game").unwrap().contains("coloring_game"));
         assert_eq!(on("nimbr").unwrap_err().hint(), Some("did you mean `nimber`?"));

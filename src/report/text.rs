@@ -54,10 +54,21 @@ fn decided(answer: &Solved) -> Vec<String> {
             lines.push(format!("  best move: {words}"));
         }
     } else {
-        for Start { first, winner, score, best_move } in &answer.starts {
-            let result = winner.map_or("a draw".to_owned(), |winner| format!("{} wins", answer.names[winner as usize]));
+        for Start {
+            first,
+            winner,
+            score,
+            best_move,
+        } in &answer.starts
+        {
+            let result = winner.map_or("a draw".to_owned(), |winner| {
+                format!("{} wins", answer.names[winner as usize])
+            });
             let score = score.map_or(String::new(), |score| format!(", score {score}"));
-            lines.push(format!("  if {} starts: {result}{score}", answer.names[*first as usize]));
+            lines.push(format!(
+                "  if {} starts: {result}{score}",
+                answer.names[*first as usize]
+            ));
             if let Some(words) = best_move {
                 lines.push(format!("    best move: {words}"));
             }
@@ -67,10 +78,26 @@ fn decided(answer: &Solved) -> Vec<String> {
     lines
 }
 
-fn built(Built { from, to, by, preserves, size }: &Built) -> [String; 3] {
-    [format!("reduced {from} to {to}: {size}"), format!("  by {by}"), format!("  preserves {preserves}")]
+fn built(
+    Built {
+        from,
+        to,
+        by,
+        preserves,
+        size,
+    }: &Built,
+) -> [String; 3] {
+    [
+        format!("reduced {from} to {to}: {size}"),
+        format!("  by {by}"),
+        format!("  preserves {preserves}"),
+    ]
 }
 
 fn account(Account { summary, tables }: &Account) -> Vec<String> {
-    (!summary.is_empty()).then(|| summary.clone()).into_iter().chain(tables.iter().flat_map(TextTable::lines)).collect()
+    (!summary.is_empty())
+        .then(|| summary.clone())
+        .into_iter()
+        .chain(tables.iter().flat_map(TextTable::lines))
+        .collect()
 }

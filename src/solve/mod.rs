@@ -26,7 +26,11 @@ pub use solver::{Pace, RulesMode, Solution, Solver, Strategy, optimal};
 use crate::base::Budget;
 use solver::Engines;
 
-static ENGINES: Engines = Engines { specialists: engines::SPECIALISTS, plain: plain::answer, naive: naive::answer };
+static ENGINES: Engines = Engines {
+    specialists: engines::SPECIALISTS,
+    plain: plain::answer,
+    naive: naive::answer,
+};
 
 impl Solver {
     /// A solver with every engine of this room. It reads users' rulesets plainly, unless it is given a compiler.

@@ -16,9 +16,15 @@ pub fn check_tokens(source: &Arc<Source>) -> Result<(), Error> {
         match kind {
             Kind::UnclosedText => {
                 let hint = pasted_hint(&source.text[bytes.clone()]).unwrap_or("end it with `\"` on the same line");
-                return Err(Error::mistake("this string is not closed").with_advice(hint).at(&source.place(bytes)));
+                return Err(Error::mistake("this string is not closed")
+                    .with_advice(hint)
+                    .at(&source.place(bytes)));
             }
-            Kind::Open => depth = limits::NESTING.admit(depth + 1).map_err(|error| error.at(&source.place(bytes)))?,
+            Kind::Open => {
+                depth = limits::NESTING
+                    .admit(depth + 1)
+                    .map_err(|error| error.at(&source.place(bytes)))?
+            }
             Kind::Close => depth = depth.saturating_sub(1),
             _ => {}
         }
@@ -40,7 +46,8 @@ fn position(error: &pest::error::Error<Rule>) -> usize {
 }
 
 pub fn explain(source: &Arc<Source>, error: &pest::error::Error<Rule>) -> Error {
-    let (text, at) = (&source.text, position(error));
+    let text = &source.text;
+    let at = position(error);
     let ErrorVariant::ParsingError { positives, .. } = &error.variant else {
         return limits::NESTING.exceeded().at(&source.place(at..at));
     };
@@ -82,7 +89,9 @@ pub fn explain(source: &Arc<Source>, error: &pest::error::Error<Rule>) -> Error 
         .or_else(|| hint(before, &after[..length], positives))
         .or_else(|| unclosed_hint(source, open?, &after[..length]));
     let place = source.place(before.len()..before.len() + length);
-    Error::mistake(format!("expected {}, found {found}", expectation(positives))).with_hint(hint).at(&place)
+    Error::mistake(format!("expected {}, found {found}", expectation(positives)))
+        .with_hint(hint)
+        .at(&place)
 }
 
 fn is_invisible(letter: char) -> bool {
@@ -118,8 +127,15 @@ pub fn is_closed(text: &str) -> bool {
 
 /// The `--`, `->` or last `-` of an edge, if `text` ends with one.
 fn last_edge(text: &str) -> Option<Range<usize>> {
-    let end = tokens::scan(text).filter(|token| !matches!(token.kind, Kind::Comment | Kind::LineEnd)).last()?.bytes.end;
-    ["--", "->", "-"].iter().find(|edge| text[..end].ends_with(*edge)).map(|edge| end - edge.len()..end)
+    let end = tokens::scan(text)
+        .filter(|token| !matches!(token.kind, Kind::Comment | Kind::LineEnd))
+        .last()?
+        .bytes
+        .end;
+    ["--", "->", "-"]
+        .iter()
+        .find(|edge| text[..end].ends_with(*edge))
+        .map(|edge| end - edge.len()..end)
 }
 
 fn unclosed_hint(source: &Arc<Source>, open: usize, found: &str) -> Option<String> {
@@ -162,9 +178,17 @@ fn expectation(rules: &[Rule]) -> String {
         Rule::TO if !rules.contains(&Rule::EOI) => Some("`to`"),
         _ => None,
     };
-    let expected: Vec<&str> =
-        rules.iter().filter_map(words).unique().sorted_by_key(|word| word.starts_with('`')).collect();
-    if expected.is_empty() { "a statement".to_owned() } else { listed(expected, "or") }
+    let expected: Vec<&str> = rules
+        .iter()
+        .filter_map(words)
+        .unique()
+        .sorted_by_key(|word| word.starts_with('`'))
+        .collect();
+    if expected.is_empty() {
+        "a statement".to_owned()
+    } else {
+        listed(expected, "or")
+    }
 }
 
 /// What word processors and PDF files put in place of plain characters.
@@ -187,11 +211,22 @@ fn pasted_hint(text: &str) -> Option<&'static str> {
 
 /// How the books and CGSuite write values.
 fn notation_hint(before: &str, after: &str, expected: &[Rule]) -> Option<&'static str> {
-    let wants_value = [Rule::number, Rule::expression, Rule::statement, Rule::entry, Rule::argument];
+    let wants_value = [
+        Rule::number,
+        Rule::expression,
+        Rule::statement,
+        Rule::entry,
+        Rule::argument,
+    ];
     if !wants_value.iter().any(|rule| expected.contains(rule)) {
         return None;
     }
-    let touching = |sign| before.trim_end().strip_suffix(sign).filter(|rest| rest.ends_with(char::is_alphanumeric));
+    let touching = |sign| {
+        before
+            .trim_end()
+            .strip_suffix(sign)
+            .filter(|rest| rest.ends_with(char::is_alphanumeric))
+    };
     match touching('*') {
         _ if after.starts_with("+-") => Some("a switch is written `±1`, `switch(1)` or `{1 | -1}`"),
         _ if after.starts_with('^') || touching('^').is_some() => Some("ups are written `up`, `up + *` and `2 * up`"),

@@ -63,24 +63,33 @@ pub fn format(source: &Arc<Source>, budget: &Budget) -> Result<String> {
         let mut roles = Roles::of(before.clone(), budget)?;
         roles.note_fractions(&source.text);
         let formatted = joined(&lines(&source.text, &roles));
-        if tree(&formatted).map(rules) == Some(rules(before)) { Ok(formatted.clone()) } else { Err(refusal()) }
+        if tree(&formatted).map(rules) == Some(rules(before)) {
+            Ok(formatted.clone())
+        } else {
+            Err(refusal())
+        }
     })
 }
 
 impl Roles {
     fn of(script: Pairs<Rule>, budget: &Budget) -> Result<Self> {
         let mut roles = Self::default();
-        script.clone().for_each(|pair| roles.note(&pair, Rule::script));
+        for pair in script.clone() {
+            roles.note(&pair, Rule::script);
+        }
         for parent in script.flatten() {
             budget.check()?;
-            parent.clone().into_inner().for_each(|pair| roles.note(&pair, parent.as_rule()));
+            for pair in parent.clone().into_inner() {
+                roles.note(&pair, parent.as_rule());
+            }
         }
         Ok(roles)
     }
 
     fn note(&mut self, pair: &Pair<Rule>, parent: Rule) {
         use Gap::*;
-        let (span, text) = (pair.as_span(), pair.as_str());
+        let span = pair.as_span();
+        let text = pair.as_str();
         let is_leaf = pair.clone().into_inner().is_empty();
         let holds_lines = matches!(parent, Rule::body | Rule::ruleset | Rule::graph | Rule::occupation);
         let (before, after) = match pair.as_rule() {
@@ -89,7 +98,9 @@ impl Roles {
                 return;
             }
             Rule::open_brace if holds_lines => {
-                self.bodies.extend(matches!(parent, Rule::body | Rule::ruleset).then_some(span.start()));
+                if matches!(parent, Rule::body | Rule::ruleset) {
+                    self.bodies.insert(span.start());
+                }
                 (Space, Space)
             }
             Rule::close_brace if holds_lines => (Space, AsWritten),
@@ -107,7 +118,10 @@ impl Roles {
             }
             _ => return,
         };
-        for (gaps, at, gap) in [(&mut self.before, span.start(), before), (&mut self.after, span.end(), after)] {
+        for (gaps, at, gap) in [
+            (&mut self.before, span.start(), before),
+            (&mut self.after, span.end(), after),
+        ] {
             if gap != AsWritten && !text.is_empty() {
                 gaps.insert(at, gap);
             }
@@ -125,7 +139,8 @@ impl Roles {
     }
 
     fn has_space_between(&self, text: &str, left: &Token, right: &Token) -> bool {
-        let (left_text, right_text) = (&text[left.bytes.clone()], &text[right.bytes.clone()]);
+        let left_text = &text[left.bytes.clone()];
+        let right_text = &text[right.bytes.clone()];
         let after = match left_text {
             "," | ";" | ":" => Gap::Space,
             _ if left.kind == Kind::Open && !self.holds_lines(left) => Gap::Tight,
@@ -150,19 +165,26 @@ impl Roles {
 }
 
 fn lines<'t>(text: &'t str, roles: &Roles) -> Vec<Line<'t>> {
-    let top = Level { has_statements: true, ..Level::default() };
-    let (mut lines, mut open) = (Vec::<Line>::new(), Vec::<Level>::new());
+    let top = Level {
+        has_statements: true,
+        ..Level::default()
+    };
+    let mut lines = Vec::<Line>::new();
+    let mut open = Vec::<Level>::new();
     let tokens = scan(text).collect_vec();
     // Lines of comments are indented as the code below them, or as the inside of the bracket that closes there.
     let mut settled = 0;
     for mut tokens in tokens.split(|token| token.kind == Kind::LineEnd) {
         let mut line = Line::default();
         if let Some((comment, code)) = tokens.split_last().filter(|(last, _)| last.kind == Kind::Comment) {
-            (line.comment, tokens) = (text[comment.bytes.clone()].trim_end(), code);
+            line.comment = text[comment.bytes.clone()].trim_end();
+            tokens = code;
         }
         let Some(first) = tokens.first() else {
             let follows_opening = lines.last().is_none_or(|above| above.is_blank() || above.opens());
-            lines.extend((!line.is_blank() || !follows_opening).then_some(line));
+            if !line.is_blank() || !follows_opening {
+                lines.push(line);
+            }
             continue;
         };
         let around = open.last().copied().unwrap_or(top);
@@ -170,10 +192,15 @@ fn lines<'t>(text: &'t str, roles: &Roles) -> Vec<Line<'t>> {
         let comment_level;
         (line.level, comment_level) = match first.kind {
             Kind::Close => (around.outside, around.inside),
-            _ => (around.inside + usize::from(is_continued), around.inside + usize::from(is_continued)),
+            _ => (
+                around.inside + usize::from(is_continued),
+                around.inside + usize::from(is_continued),
+            ),
         };
         lines.pop_if(|above| first.kind == Kind::Close && above.is_blank());
-        lines[settled..].iter_mut().for_each(|comment| comment.level = comment_level);
+        for comment in lines[settled..].iter_mut() {
+            comment.level = comment_level;
+        }
         for (index, token) in tokens.iter().enumerate() {
             // A line that starts with `-` keeps its looks, and so the warning that it does not continue another.
             let has_space = match index {
@@ -181,13 +208,23 @@ fn lines<'t>(text: &'t str, roles: &Roles) -> Vec<Line<'t>> {
                 1 if &text[first.bytes.clone()] == "-" && !is_continued => first.bytes.end < token.bytes.start,
                 _ => roles.has_space_between(text, &tokens[index - 1], token),
             };
-            line.code.extend(has_space.then_some(' '));
+            if has_space {
+                line.code.push(' ');
+            }
             line.code += &text[token.bytes.clone()];
             match token.kind {
                 Kind::Open => {
                     let statement_level = open.last().unwrap_or(&top).inside.min(line.level);
-                    let outside = if roles.bodies.contains(&token.bytes.start) { statement_level } else { line.level };
-                    open.push(Level { outside, inside: outside + 1, has_statements: roles.holds_lines(token) });
+                    let outside = if roles.bodies.contains(&token.bytes.start) {
+                        statement_level
+                    } else {
+                        line.level
+                    };
+                    open.push(Level {
+                        outside,
+                        inside: outside + 1,
+                        has_statements: roles.holds_lines(token),
+                    });
                 }
                 Kind::Close => _ = open.pop(),
                 _ => {}
@@ -257,8 +294,14 @@ mod tests {
             "print(1),{ 0,*|*2 },{ | },{ a :* },2* *(n),( 1, )",
             "print (1), {0, * | *2}, {|}, {a: *}, 2 * *(n), (1,)",
         );
-        check("f(x=>x,(a,b)=>a not  in b,start:1)", "f(x => x, (a, b) => a not in b, start: 1)");
-        check("graph{a [2]--b - [3] - c;start a}", "graph { a[2] -- b -[3]- c; start a }");
+        check(
+            "f(x=>x,(a,b)=>a not  in b,start:1)",
+            "f(x => x, (a, b) => a not in b, start: 1)",
+        );
+        check(
+            "graph{a [2]--b - [3] - c;start a}",
+            "graph { a[2] -- b -[3]- c; start a }",
+        );
         check("{3||1 / 2|n/2}+ ± xs[ 1 .. ]", "{3 || 1/2 | n / 2} + ±xs[1..]");
         check("digraph  { };graph ( 1 )", "digraph {}; graph(1)");
         check("occupation{states{ a },{b}}", "occupation { states {a}, {b} }");
@@ -270,9 +313,18 @@ mod tests {
 
     #[test]
     fn lines_are_indented_by_their_brackets_and_statements() {
-        check("fn f(x) =\nif x then 1\n\t\telse 2", "fn f(x) =\n  if x then 1\n  else 2");
-        check("take((\nx\n      for x in xs\n  ),1)", "take((\n  x\n  for x in xs\n), 1)");
-        check("for a in xs,\nb in ys {\nprint a+\nb\n }", "for a in xs,\n  b in ys {\n  print a +\n    b\n}");
+        check(
+            "fn f(x) =\nif x then 1\n\t\telse 2",
+            "fn f(x) =\n  if x then 1\n  else 2",
+        );
+        check(
+            "take((\nx\n      for x in xs\n  ),1)",
+            "take((\n  x\n  for x in xs\n), 1)",
+        );
+        check(
+            "for a in xs,\nb in ys {\nprint a+\nb\n }",
+            "for a in xs,\n  b in ys {\n  print a +\n    b\n}",
+        );
         check("let g =\ngraph {\na\n}", "let g =\n  graph {\n    a\n  }");
         check("let x = 1\n  - 2", "let x = 1\n- 2");
     }
@@ -283,7 +335,10 @@ mod tests {
             "\n\n  # é \n\n\nfn f() { # a\n\n#b\n1\n# c\n\n}\n\n #d",
             "# é\n\nfn f() {    # a\n  #b\n  1\n  # c\n}\n\n#d",
         );
-        check("let 棋 = 1 # a\nprint 1# b\n\n1 # c", "let 棋 = 1    # a\nprint 1       # b\n\n1    # c");
+        check(
+            "let 棋 = 1 # a\nprint 1# b\n\n1 # c",
+            "let 棋 = 1    # a\nprint 1       # b\n\n1    # c",
+        );
         assert_eq!(formatted("\n \n"), "");
     }
 
@@ -296,10 +351,16 @@ mod tests {
     #[test]
     fn the_library_is_restored_from_any_spacing() {
         let mut random = fastrand::Rng::with_seed(1);
-        for file in crate::library::declarations().iter().map(|declared| declared.file.text).dedup() {
-            let (mut spread, mut copied) = (String::new(), 0);
+        for file in crate::library::declarations()
+            .iter()
+            .map(|declared| declared.file.text)
+            .dedup()
+        {
+            let mut spread = String::new();
+            let mut copied = 0;
             for token in scan(file) {
-                let (gap, word) = (&file[copied..token.bytes.start], &file[token.bytes.clone()]);
+                let gap = &file[copied..token.bytes.start];
+                let word = &file[token.bytes.clone()];
                 let may_widen = !gap.is_empty() || spread.ends_with(['\n', '(', '[', '{']) || matches!(word, "," | ")");
                 spread.extend([&" ".repeat(if may_widen { random.usize(1..4) } else { 0 }), word]);
                 copied = token.bytes.end;

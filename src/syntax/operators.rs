@@ -93,7 +93,10 @@ fn tighter_than(floor: Option<Level>, pieces: &mut Peekable<IntoIter<Piece>>, de
     let depth = limits::NESTING.admit(depth)? + 1;
     let prefixed = |level, place: Place, kind: fn(Box<Expr>) -> ExprKind, pieces: &mut _| -> Result<Expr> {
         let operand = tighter_than(floor.min(Some(Level::Negate)).max(Some(level)), pieces, depth)?;
-        Ok(Expr { place: place.to(&operand.place), kind: kind(Box::new(operand)) })
+        Ok(Expr {
+            place: place.to(&operand.place),
+            kind: kind(Box::new(operand)),
+        })
     };
     let mut left = match pieces.next() {
         Some(Piece::Operand(operand)) => operand,
@@ -109,14 +112,19 @@ fn tighter_than(floor: Option<Level>, pieces: &mut Peekable<IntoIter<Piece>>, de
         // A power groups to the right, so its right side may hold further powers.
         let right = tighter_than(Some(infix.level().min(Level::Negate)), pieces, depth)?;
         let place = left.place.to(&right.place);
-        let mut kind = if chain == Some(infix.level()) { left.kind } else { start_chain(infix, left) };
+        let mut kind = if chain == Some(infix.level()) {
+            left.kind
+        } else {
+            start_chain(infix, left)
+        };
         match (&mut kind, infix) {
             (ExprKind::Arithmetic(_, rest), Infix::Arithmetic(operator)) => rest.push((operator, right)),
             (ExprKind::Compare(_, rest), Infix::Compare(operator)) => rest.push((operator, right)),
             (ExprKind::All(operands) | ExprKind::Any(operands), _) => operands.push(right),
             _ => unreachable!("operators of one level build one kind of chain"),
         }
-        (left, chain) = (Expr { kind, place }, Some(infix.level()));
+        left = Expr { kind, place };
+        chain = Some(infix.level());
     }
     Ok(left)
 }

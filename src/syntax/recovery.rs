@@ -24,8 +24,13 @@ pub struct Recovered {
 
 /// Parses as much as it can. Only a limit or a stop is an error of the whole.
 pub fn recover(script: &Arc<Source>, budget: &Budget) -> Result<Recovered> {
-    let (statements, errors, lost_names) = Default::default();
-    let mut found = Recovered { source: script.clone(), statements, errors, lost_names, has_lost_import: false };
+    let mut found = Recovered {
+        source: script.clone(),
+        statements: Default::default(),
+        errors: Default::default(),
+        lost_names: Default::default(),
+        has_lost_import: false,
+    };
     // The `{` less the `}` that have been removed. A brace that has lost its partner that way is no new error.
     let mut lost_braces = 0;
     for _ in 0..limits::REPORTED_ERRORS.most {
@@ -34,30 +39,47 @@ pub fn recover(script: &Arc<Source>, budget: &Budget) -> Result<Recovered> {
             Err(error) if error.kind() != ErrorKind::Mistake => return Err(error),
             Err(error) => unclosed_block(&found.source, &error).unwrap_or(error),
         };
-        let (text, cause) = (&found.source.text, error.place().map_or(0..0, |place| place.bytes.clone()));
+        let text = &found.source.text;
+        let cause = error.place().map_or(0..0, |place| place.bytes.clone());
         let broken = statement_around(text, cause.start);
-        let is_known = found.errors.iter().filter_map(Error::place).any(|known| known.bytes == cause);
+        let is_known = found
+            .errors
+            .iter()
+            .filter_map(Error::place)
+            .any(|known| known.bytes == cause);
         if !is_known && !matches!((&text[cause], lost_braces), ("}", 1..) | ("{", ..0)) {
             found.errors.push(error);
         }
         let words = scan(&text[broken.clone()]).map(|token| (token.kind, &text[broken.clone()][token.bytes]));
         let words = words.collect_vec();
-        lost_braces += words.iter().map(|&(_, word)| i32::from(word == "{") - i32::from(word == "}")).sum::<i32>();
+        lost_braces += words
+            .iter()
+            .map(|&(_, word)| i32::from(word == "{") - i32::from(word == "}"))
+            .sum::<i32>();
         found.lost_names.extend(defined_in(&words));
         found.has_lost_import |= words.contains(&(Kind::Keyword, "import"));
         if words.iter().all(|word| word.0 == Kind::LineEnd) {
             break;
         }
-        let spaces = text[broken.clone()].split('\n').map(|line| " ".repeat(line.len())).join("\n");
-        found.source = Source::new(&script.name, [&text[..broken.start], &spaces, &text[broken.end..]].concat());
+        let spaces = text[broken.clone()]
+            .split('\n')
+            .map(|line| " ".repeat(line.len()))
+            .join("\n");
+        found.source = Source::new(
+            &script.name,
+            [&text[..broken.start], &spaces, &text[broken.end..]].concat(),
+        );
     }
     Ok(found)
 }
 
 /// The error for a `{` with no partner, if `error` is only about a line that was meant to come after its block.
 fn unclosed_block(source: &Arc<Source>, error: &Error) -> Option<Error> {
-    let (text, at) = (&source.text, error.place()?.bytes.start);
-    let open = open_brackets(&text[..at]).pop().filter(|&open| text[open..].starts_with('{'))?;
+    let text = &source.text;
+    let at = error.place()?.bytes.start;
+    let open = open_brackets(&text[..at])
+        .pop()
+        .filter(|&open| text[open..].starts_with('{'))?;
     let [opening, line] = [open, at].map(|at| text[..at].rfind('\n').map_or(0, |end| end + 1));
     let is_outside = line > opening && indent(&text[line..]) <= indent(&text[opening..]);
     (is_outside && !is_closed(&text[open..])).then(|| never_closed(source, open))
@@ -74,12 +96,20 @@ fn defined_in(words: &[(Kind, &str)]) -> Vec<Arc<str>> {
         let rest = words[index + 1..].iter();
         let length = match *word {
             "let" | "for" | "fn" | "ruleset" => {
-                let ends: &[&str] = if matches!(*word, "let" | "for") { &["=", "in", "\n"] } else { &["(", "=", "\n"] };
+                let ends: &[&str] = if matches!(*word, "let" | "for") {
+                    &["=", "in", "\n"]
+                } else {
+                    &["(", "=", "\n"]
+                };
                 rest.clone().take_while(|(_, word)| !ends.contains(word)).count()
             }
             _ => 0,
         };
-        names.extend(rest.take(length).filter(|word| word.0 == Kind::Word).map(|word| word.1.into()));
+        names.extend(
+            rest.take(length)
+                .filter(|word| word.0 == Kind::Word)
+                .map(|word| word.1.into()),
+        );
     }
     names
 }
@@ -97,7 +127,8 @@ fn statement_around(text: &str, at: usize) -> Range<usize> {
     }
     let mut lines = text[start..].split_inclusive('\n');
     let first = lines.next().unwrap_or_default();
-    let (mut end, mut open) = (start + first.len(), bracket_balance(first));
+    let mut end = start + first.len();
+    let mut open = bracket_balance(first);
     let mut has_body = false;
     for line in lines {
         let opening = scan(line).next().filter(is_code);
@@ -111,7 +142,8 @@ fn statement_around(text: &str, at: usize) -> Range<usize> {
         if !belongs {
             break;
         }
-        (end, open) = (end + line.len(), open + bracket_balance(line));
+        end = end + line.len();
+        open = open + bracket_balance(line);
     }
     start..end
 }
@@ -122,23 +154,34 @@ fn parses_when_closed(text: &str) -> bool {
         "[" => ']',
         _ => '}',
     };
-    let closed: String = text.chars().chain(open_brackets(text).into_iter().rev().map(partner)).collect();
+    let closed: String = text
+        .chars()
+        .chain(open_brackets(text).into_iter().rev().map(partner))
+        .collect();
     Grammar::parse(Rule::script, &closed).is_ok()
 }
 
 fn bracket_balance(line: &str) -> i32 {
-    scan(line).map(|token| i32::from(token.kind == Kind::Open) - i32::from(token.kind == Kind::Close)).sum()
+    scan(line)
+        .map(|token| i32::from(token.kind == Kind::Open) - i32::from(token.kind == Kind::Close))
+        .sum()
 }
 
 /// The start of the last line up to `at` on which a statement begins that is still going on there.
 fn statement_start(text: &str, at: usize) -> usize {
     // For each open bracket: whether it holds statements, and where the statement around it starts.
     let mut open: Vec<(bool, usize)> = Vec::new();
-    let (mut start, mut new_line, mut previous) = (0, None, (Kind::Word, ""));
+    let mut start = 0;
+    let mut new_line = None;
+    let mut previous = (Kind::Word, "");
     for Token { kind, bytes } in scan(text).take_while(|token| token.bytes.start <= at) {
         let word = &text[bytes.clone()];
         if matches!(kind, Kind::LineEnd | Kind::Comment) {
-            new_line = if kind == Kind::LineEnd { Some(bytes.end) } else { new_line };
+            new_line = if kind == Kind::LineEnd {
+                Some(bytes.end)
+            } else {
+                new_line
+            };
             continue;
         }
         let follows_value = match previous {
@@ -179,8 +222,18 @@ mod tests {
     #[track_caller]
     fn check(script: &str, lines: &[usize], statements: usize) {
         let found = recover(&Source::new("<test>", script), &Budget::default()).unwrap();
-        let found_lines = found.errors.iter().map(|error| error.line_and_column().unwrap().0).sorted().collect_vec();
-        assert_eq!((&found_lines[..], found.statements.len()), (lines, statements), "{:#?}", found.errors);
+        let found_lines = found
+            .errors
+            .iter()
+            .map(|error| error.line_and_column().unwrap().0)
+            .sorted()
+            .collect_vec();
+        assert_eq!(
+            (&found_lines[..], found.statements.len()),
+            (lines, statements),
+            "{:#?}",
+            found.errors
+        );
         assert_eq!(found.source.text.len(), script.len());
     }
 
@@ -197,7 +250,11 @@ mod tests {
 
     #[test]
     fn a_block_survives_its_broken_lines() {
-        check("ruleset r(n) {\n  move r(n -)\n  move r(0)\n  mvoe r(1)\n}\nprint 1", &[2, 4], 2);
+        check(
+            "ruleset r(n) {\n  move r(n -)\n  move r(0)\n  mvoe r(1)\n}\nprint 1",
+            &[2, 4],
+            2,
+        );
         check("let g = graph {\n  a - b\n  c -> d\n}", &[2, 3], 1);
         check("for x in xs { print ) }\nprint 1", &[1], 1);
         check("fn f() {\n  1\nprint 1", &[1], 1);
@@ -211,8 +268,14 @@ mod tests {
     #[test]
     fn any_damage_to_a_script_is_recovered_from() {
         let mut random = fastrand::Rng::with_seed(1);
-        for file in crate::library::declarations().iter().map(|declared| declared.file.text).dedup() {
-            let code = scan(file).filter(|token| !matches!(token.kind, Kind::Comment | Kind::LineEnd)).collect_vec();
+        for file in crate::library::declarations()
+            .iter()
+            .map(|declared| declared.file.text)
+            .dedup()
+        {
+            let code = scan(file)
+                .filter(|token| !matches!(token.kind, Kind::Comment | Kind::LineEnd))
+                .collect_vec();
             let at = code[random.usize(..code.len())].bytes.start;
             let damaged = [&file[..at], ["$", "(", ")", "}", "\""][random.usize(..5)], &file[at..]].concat();
             let found = recover(&Source::new("<test>", &damaged), &Budget::default()).unwrap();

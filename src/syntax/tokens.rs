@@ -86,7 +86,14 @@ fn first_token(text: &str, first: char) -> (Kind, usize) {
         '0'..='9' => (Kind::Number, run(unicode_ident::is_xid_continue)),
         _ if unicode_ident::is_xid_continue(first) => {
             let length = run(unicode_ident::is_xid_continue);
-            (if RESERVED.contains(&&text[..length]) { Kind::Keyword } else { Kind::Word }, length)
+            (
+                if RESERVED.contains(&&text[..length]) {
+                    Kind::Keyword
+                } else {
+                    Kind::Word
+                },
+                length,
+            )
         }
         _ => (Kind::Symbol, first.len_utf8()),
     }
@@ -114,7 +121,9 @@ mod tests {
         let grammar: serde_json::Value =
             serde_json::from_str(include_str!("../../grammar/ngame.tmLanguage.json")).unwrap();
         let patterns = ["keyword", "constant"].map(|rule| grammar["repository"][rule]["match"].as_str().unwrap());
-        let words = patterns.iter().flat_map(|pattern| pattern.split(|letter: char| !letter.is_alphabetic()));
+        let words = patterns
+            .iter()
+            .flat_map(|pattern| pattern.split(|letter: char| !letter.is_alphabetic()));
         let words = BTreeSet::from_iter(words.filter(|word| word.len() > 1));
         assert_eq!(words, RESERVED.iter().chain(CONTEXTUAL).copied().collect());
     }

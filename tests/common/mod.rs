@@ -24,7 +24,11 @@ pub fn program() -> assert_cmd::Command {
 pub fn finish(command: &mut assert_cmd::Command, input: impl Into<Vec<u8>>) -> Run {
     let output = command.write_stdin(input).output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
-    Run { status: output.status.code().unwrap_or(-1), out: text(output.stdout), err: text(output.stderr) }
+    Run {
+        status: output.status.code().unwrap_or(-1),
+        out: text(output.stdout),
+        err: text(output.stderr),
+    }
 }
 
 pub fn run(arguments: &[&str], input: &str) -> Run {
@@ -55,7 +59,10 @@ pub fn holds(script: &str) {
 pub fn installed(tools: &[&str]) -> bool {
     let missing = tools.iter().find(|tool| locate(tool).is_none());
     if let Some(tool) = missing {
-        assert!(std::env::var_os("CI").is_none(), "{tool} is missing: .ci/run says what to install");
+        assert!(
+            std::env::var_os("CI").is_none(),
+            "{tool} is missing: .ci/run says what to install"
+        );
         eprintln!("skipped, because {tool} is not installed");
     }
     missing.is_none()
@@ -65,12 +72,22 @@ pub fn installed(tools: &[&str]) -> bool {
 pub fn locate(tool: &str) -> Option<PathBuf> {
     let folders = std::env::split_paths(&std::env::var_os("PATH")?).collect_vec();
     let names = [format!("nauty-{tool}"), tool.to_owned()];
-    names.iter().cartesian_product(&folders).map(|(name, folder)| folder.join(name)).find(|path| path.is_file())
+    names
+        .iter()
+        .cartesian_product(&folders)
+        .map(|(name, folder)| folder.join(name))
+        .find(|path| path.is_file())
 }
 
 /// The scripts in a folder of the project and those below it, in order.
 pub fn scripts_in(folder: impl Into<PathBuf>) -> Vec<PathBuf> {
-    let paths = std::fs::read_dir(folder.into()).unwrap().map(|entry| entry.unwrap().path()).sorted();
+    let paths = std::fs::read_dir(folder.into())
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .sorted();
     let within = |path: PathBuf| if path.is_dir() { scripts_in(path) } else { vec![path] };
-    paths.flat_map(within).filter(|path| path.extension().is_some_and(|extension| extension == "ngame")).collect()
+    paths
+        .flat_map(within)
+        .filter(|path| path.extension().is_some_and(|extension| extension == "ngame"))
+        .collect()
 }

@@ -377,8 +377,8 @@ def figure(subject: _Any, title: _Any = ..., legend: _Any = ..., verdict: _Any =
     "What `draw` would show, with the author's choices. `true` keeps a part as it is, and `none` leaves it out. `at:` gives the vertices coordinates, and `layers:` puts them in columns. With `tex: true` the author's strings are TeX. `line:` shows moves as numbered arrows."
 def write_table(path: _Any, rows: _Any, format: _Any = ..., tex: _Any = ..., timeout: _Any = ...) -> _Any:
     "Writes maps as the rows of a \"csv\", \"jsonl\", \"md\" or \"tex\" file, by its extension; \"-\" is standard output. Rows given as `(row for …)` are computed on all cores, and in constant memory. With `tex: true`, strings go into a TeX table as they are. A row that takes more than `timeout:` seconds is marked `unfinished`."
-def read_table(path: _Any, format: _Any = ..., text: _Any = ...) -> _Any:
-    "The rows of a \"csv\" or \"jsonl\" file, as maps. A cell that spells a number, an outcome, a game value or a collection becomes that value, except in the columns named by `text:`. Nothing in the file is run."
+def read_table(path: _Any, format: _Any = ..., text: _Any = ..., decimal: _Any = ...) -> _Any:
+    "The rows of a \"csv\" or \"jsonl\" file, as maps. A cell that spells a number, an outcome, a game value or a collection becomes that value, except in the columns named by `text:`. `decimal:` is \".\" or \",\", for a file whose numbers leave that open. Nothing in the file is run."
 def latex(x: _Any) -> _Any:
     "TeX's mathematics, without the dollars, for a number, an outcome, a form, the value of a position, a genus, a formula from `period` or `qbf`, or a collection of those."
 def empty_graph(n: _Any) -> _Any:

@@ -14,8 +14,14 @@ pub fn draw(machine: &mut Machine<'_>, subject: &Value, target: Option<&Node>) -
     };
     let path = host::beside(&target.place, &machine.eval_to::<Arc<str>>(target)?);
     let format = Format::of(&path).map_err(|error| error.at(&target.place))?;
-    let text = machine.context.host.render(&*picture_of(subject, true, machine.solver())?, format, machine.budget())?;
-    machine.context.write(&path, |write| write(&text)).map_err(|error| error.at(&target.place))
+    let text = machine
+        .context
+        .host
+        .render(&*picture_of(subject, true, machine.solver())?, format, machine.budget())?;
+    machine
+        .context
+        .write(&path, |write| write(&text))
+        .map_err(|error| error.at(&target.place))
 }
 
 /// Shows a position during `play`, without giving away the winning moves.

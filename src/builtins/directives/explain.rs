@@ -18,14 +18,24 @@ pub fn explain(machine: &mut Machine<'_>, subject: &Value) -> Result<()> {
     let position: Position = subject.to()?;
     let mut tables = machine.solver().witness(&position)?;
     for &player in position.movers() {
-        tables.extend([moves_table(machine, &position, player)?, line_table(machine, &position, player)?]);
+        tables.extend([
+            moves_table(machine, &position, player)?,
+            line_table(machine, &position, player)?,
+        ]);
     }
     tables.retain(|table| !table.title.is_empty());
-    machine.report(Event::Explained(Account { summary: String::new(), tables }))
+    machine.report(Event::Explained(Account {
+        summary: String::new(),
+        tables,
+    }))
 }
 
 fn moves_table(machine: &Machine<'_>, position: &Position, player: Player) -> Result<TextTable> {
-    let whose = if position.is_impartial() { "Moves".into() } else { format!("{}'s moves", position.name_of(player)) };
+    let whose = if position.is_impartial() {
+        "Moves".into()
+    } else {
+        format!("{}'s moves", position.name_of(player))
+    };
     let header: &[&str] = match position.convention() {
         Convention::Normal | Convention::Misere => &["move", "it", "leaves"],
         Convention::NamedWinner | Convention::ExtraMoves => &["move", "it"],
@@ -43,7 +53,11 @@ fn moves_table(machine: &Machine<'_>, position: &Position, player: Player) -> Re
             row.extend(detail);
         }
         table.push(|| row);
-        Ok(if table.rows.len() + table.omitted < COUNTED_MOVES { Flow::Continue(()) } else { Flow::Break(()) })
+        Ok(if table.rows.len() + table.omitted < COUNTED_MOVES {
+            Flow::Continue(())
+        } else {
+            Flow::Break(())
+        })
     })?;
     if flow.is_break() {
         table.title += &format!(" (only the first {} are counted)", grouped(COUNTED_MOVES));
@@ -60,11 +74,14 @@ fn after_move(
     chosen: &Move,
     option: &Position,
 ) -> Result<(Option<Player>, Option<String>)> {
-    let (solver, next) = (machine.solver(), chosen.next_player(player));
+    let solver = machine.solver();
+    let next = chosen.next_player(player);
     Ok(match option.convention() {
         Convention::Normal | Convention::Misere => {
             let Solution { outcome, value, .. } = solver.solve(option)?;
-            let value = value.map_or(String::new(), |value| format!(", value {}", value.abbreviated(VALUE_LENGTH)));
+            let value = value.map_or(String::new(), |value| {
+                format!(", value {}", value.abbreviated(VALUE_LENGTH))
+            });
             (outcome.winner(next), Some(format!("{outcome}{value}")))
         }
         Convention::NamedWinner | Convention::ExtraMoves => (solver.winner(option, next)?, None),
@@ -73,7 +90,9 @@ fn after_move(
             (winner_of(score), Some(score.to_string()))
         }
         Convention::Endless => {
-            let moves = solver.remoteness(option, next)?.map_or("none".into(), |moves| (moves + 1).to_string());
+            let moves = solver
+                .remoteness(option, next)?
+                .map_or("none".into(), |moves| (moves + 1).to_string());
             (solver.winner(option, next)?, Some(moves))
         }
     })
@@ -81,17 +100,24 @@ fn after_move(
 
 fn line_table(machine: &Machine<'_>, position: &Position, first: Player) -> Result<TextTable> {
     let line = machine.solver().principal_line(position, first, LINE_LENGTH + 1)?;
-    let start =
-        if position.is_impartial() { String::new() } else { format!(", with {} first", position.name_of(first)) };
+    let start = if position.is_impartial() {
+        String::new()
+    } else {
+        format!(", with {} first", position.name_of(first))
+    };
     let mut table = match line.len() {
         0 => return Ok(TextTable::default()),
         1..=LINE_LENGTH => TextTable::new(format!("A line of best play{start}"), &[]),
-        _ => TextTable::new(format!("The first {LINE_LENGTH} moves of a line of best play{start}"), &[]),
+        _ => TextTable::new(
+            format!("The first {LINE_LENGTH} moves of a line of best play{start}"),
+            &[],
+        ),
     };
     for (index, ply) in line.iter().take(LINE_LENGTH).enumerate() {
-        let mover = match position.is_impartial() {
-            true => if ply.player == first { "next" } else { "previous" }.into(),
-            false => position.name_of(ply.player),
+        let mover = if position.is_impartial() {
+            if ply.player == first { "next" } else { "previous" }.into()
+        } else {
+            position.name_of(ply.player)
         };
         let words = ply.words(machine.solver())?;
         table.push(|| vec![format!("{}.", index + 1), mover, words]);

@@ -35,7 +35,9 @@ pub fn play(machine: &mut Machine<'_>, subject: &Value, seats: Option<&Node>) ->
     say(machine, INSTRUCTIONS)?;
     loop {
         show_board(machine, &mut builder, game.position())?;
-        game.standing()?.into_iter().try_for_each(|standing| say(machine, standing))?;
+        if let Some(standing) = game.standing()? {
+            say(machine, standing)?;
+        }
         if let Some(result) = game.result()? {
             return say(machine, result);
         }
@@ -51,7 +53,11 @@ pub fn play(machine: &mut Machine<'_>, subject: &Value, seats: Option<&Node>) ->
 /// Reads what follows `play p as`: "first", "second", "both", `L` or `R`, one of the players' `names`, or a pair such as
 /// `(R, "first")`.
 fn chosen_seats(choice: &Value, names: &[String; 2]) -> Result<Seats> {
-    let parts = if let Value::Tuple(parts) = choice { &parts[..] } else { std::slice::from_ref(choice) };
+    let parts = if let Value::Tuple(parts) = choice {
+        &parts[..]
+    } else {
+        std::slice::from_ref(choice)
+    };
     let mut side = Player::Left;
     let mut starts = None;
     let mut plays_both = false;
@@ -74,7 +80,10 @@ fn chosen_seats(choice: &Value, names: &[String; 2]) -> Result<Seats> {
         Some(true) => side,
         Some(false) => side.opponent(),
     };
-    Ok(Seats { first, user: if plays_both { None } else { Some(side) } })
+    Ok(Seats {
+        first,
+        user: if plays_both { None } else { Some(side) },
+    })
 }
 
 fn say(machine: &mut Machine<'_>, text: impl Into<String>) -> Result<()> {
@@ -83,14 +92,22 @@ fn say(machine: &mut Machine<'_>, text: impl Into<String>) -> Result<()> {
 
 /// Asks until the game has changed. The result is whether the user wants to go on.
 fn users_turn(machine: &mut Machine<'_>, game: &mut Match) -> Result<bool> {
-    let (mover, moves) = (game.mover(), game.moves(LISTED_MOVES + 1)?);
+    let mover = game.mover();
+    let moves = game.moves(LISTED_MOVES + 1)?;
     let mut lines = vec![match (game.is_addressed(mover), game.position().player_name(mover)) {
         (true, None) => "your move:".to_owned(),
         (true, Some(side)) => format!("your move, as {side}:"),
         (false, _) => format!("{} to move:", game.name(mover)),
     }];
-    lines.extend(moves.iter().zip(1..=LISTED_MOVES).map(|((_, words), number)| format!("{number:4}. {words}")));
-    lines.extend((moves.len() > LISTED_MOVES).then(|| "      … and more".to_owned()));
+    lines.extend(
+        moves
+            .iter()
+            .zip(1..=LISTED_MOVES)
+            .map(|((_, words), number)| format!("{number:4}. {words}")),
+    );
+    if moves.len() > LISTED_MOVES {
+        lines.push("      … and more".to_owned());
+    }
     say(machine, lines.join("\n"))?;
     while let Some(line) = machine.context.host.ask("move> ")? {
         let changed = match line.trim() {

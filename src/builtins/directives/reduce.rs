@@ -21,7 +21,11 @@ pub fn reduce(machine: &mut Machine<'_>, node: &Node, target: &Name, using: Opti
     let Some(Value::Gadget(gadget)) = machine.context.in_library("burke_george")? else {
         return Err(Error::mistake("the library has no gadget"));
     };
-    let standard = Means { gadget, stand_ins: None, is_chosen: false };
+    let standard = Means {
+        gadget,
+        stand_ins: None,
+        is_chosen: false,
+    };
     let steps = match using {
         None => reduce::reduce(&subject, &target.text, &standard, machine.solver()),
         Some(node) => {
@@ -29,7 +33,14 @@ pub fn reduce(machine: &mut Machine<'_>, node: &Node, target: &Name, using: Opti
             let steps = match own_reduction(&using).map_err(|error| error.at(&node.place))? {
                 Some((function, preserves)) => {
                     let read_back = field(&using, "read_back").map(|read| reader(machine, read.clone(), node));
-                    apply_own(machine, (&function, read_back), preserves, (&value, subject), target, node)
+                    apply_own(
+                        machine,
+                        (&function, read_back),
+                        preserves,
+                        (&value, subject),
+                        target,
+                        node,
+                    )
                 }
                 None => means(&using, standard)
                     .and_then(|means| reduce::reduce(&subject, &target.text, &means, machine.solver())),
@@ -37,7 +48,11 @@ pub fn reduce(machine: &mut Machine<'_>, node: &Node, target: &Name, using: Opti
             steps.map_err(|error| error.at(&target.place.to(&node.place)))
         }
     };
-    let earlier = if let Value::Reduced(reduced) = &value { &reduced.steps[..] } else { &[] };
+    let earlier = if let Value::Reduced(reduced) = &value {
+        &reduced.steps[..]
+    } else {
+        &[]
+    };
     let steps = [earlier, &steps.map_err(|error| error.at(&target.place))?].concat();
     Ok(Value::Reduced(Arc::new(Reduced { steps })))
 }
@@ -53,8 +68,11 @@ fn apply_own(
     let image: Position = machine.call(function, [value.clone()], &using.place)?.to()?;
     let built = Subject::Position(image.clone());
     if built.name() != &*target.text {
-        let message =
-            format!("expected the reduction to build a position of {}, found one of {}", target.text, built.name());
+        let message = format!(
+            "expected the reduction to build a position of {}, found one of {}",
+            target.text,
+            built.name()
+        );
         return Err(Error::mistake(message));
     }
     let by = format!("your reduction `{}`", function.brief(60));
@@ -63,9 +81,12 @@ fn apply_own(
 
 /// Lets a reduced position call `read`, which takes the origin and a move, or only the move.
 fn reader(machine: &Machine<'_>, read: Value, using: &Node) -> Box<ReadBack> {
-    let (context, place) = (Arc::downgrade(machine.context), using.place.clone());
+    let context = Arc::downgrade(machine.context);
+    let place = using.place.clone();
     Box::new(move |origin, words| {
-        let context = context.upgrade().ok_or_else(|| Error::mistake("the session of this reduction has ended"))?;
+        let context = context
+            .upgrade()
+            .ok_or_else(|| Error::mistake("the session of this reduction has ended"))?;
         let mut machine = Machine::new(&context, Caller::Rules, Vec::new());
         let meaning = match &read {
             Value::Function(closure) if closure.function.parameters.len() == 1 => {
@@ -73,7 +94,9 @@ fn reader(machine: &Machine<'_>, read: Value, using: &Node) -> Box<ReadBack> {
             }
             _ => machine.call(&read, [origin.clone().into(), words.into()], &place)?,
         };
-        (!matches!(meaning, Value::None)).then(|| meaning.to().map_err(|error| error.at(&place))).transpose()
+        (!matches!(meaning, Value::None))
+            .then(|| meaning.to().map_err(|error| error.at(&place)))
+            .transpose()
     })
 }
 
@@ -89,7 +112,11 @@ pub fn report_built(machine: &mut Machine<'_>, reduced: &Reduced) -> Result<()> 
 }
 
 fn field<'v>(map: &'v Value, name: &str) -> Option<&'v Value> {
-    if let Value::Map(entries) = map { entries.get(&Value::from(name)) } else { None }
+    if let Value::Map(entries) = map {
+        entries.get(&Value::from(name))
+    } else {
+        None
+    }
 }
 
 /// A function, or what `reduction` makes of one.
@@ -109,19 +136,31 @@ fn own_reduction(using: &Value) -> Result<Option<(Value, Preserved)>> {
 fn means(using: &Value, standard: Means) -> Result<Means> {
     let merely_equal = field(using, "merely_equal");
     match merely_equal.unwrap_or(using) {
-        Value::Gadget(gadget) if gadget.original.is_some() => {
-            Err(Error::mistake("expected a gadget for an arc, found a stand-in for another piece")
-                .with_advice("`glue` puts a piece into a board"))
-        }
-        Value::Gadget(gadget) => Ok(Means { gadget: gadget.clone(), stand_ins: None, is_chosen: true }),
+        Value::Gadget(gadget) if gadget.original.is_some() => Err(Error::mistake(
+            "expected a gadget for an arc, found a stand-in for another piece",
+        )
+        .with_advice("`glue` puts a piece into a board")),
+        Value::Gadget(gadget) => Ok(Means {
+            gadget: gadget.clone(),
+            stand_ins: None,
+            is_chosen: true,
+        }),
         Value::List(items) if let [zero, one, two] = &items[..] => {
-            let stand_ins =
-                StandIns { positions: [zero.to()?, one.to()?, two.to()?], merely_equal: merely_equal.is_some() };
-            Ok(Means { stand_ins: Some(stand_ins), is_chosen: true, ..standard })
+            let stand_ins = StandIns {
+                positions: [zero.to()?, one.to()?, two.to()?],
+                merely_equal: merely_equal.is_some(),
+            };
+            Ok(Means {
+                stand_ins: Some(stand_ins),
+                is_chosen: true,
+                ..standard
+            })
         }
-        other => Err(expected("a gadget, a list of three positions or a function", other).with_hint(
-            matches!(other, Value::Board(_)).then(|| "`gadget(board)` makes a gadget of a graph".to_owned()),
-        )),
+        other => Err(
+            expected("a gadget, a list of three positions or a function", other).with_hint(
+                matches!(other, Value::Board(_)).then(|| "`gadget(board)` makes a gadget of a graph".to_owned()),
+            ),
+        ),
     }
 }
 

@@ -15,7 +15,10 @@ pub fn print(machine: &mut Machine<'_>, nodes: &[Node]) -> Result<()> {
         words.push(machine.printed(&value)?);
         values.push(value);
     }
-    machine.pass_on(Report { event: Event::Printed(words), values: Some(values) })
+    machine.pass_on(Report {
+        event: Event::Printed(words),
+        values: Some(values),
+    })
 }
 
 pub fn show(machine: &mut Machine<'_>, value: Value, node: &Node) -> Result<()> {
@@ -33,7 +36,10 @@ pub fn show(machine: &mut Machine<'_>, value: Value, node: &Node) -> Result<()> 
         }
         _ => value.script(machine.budget())?,
     };
-    machine.pass_on(Report { event: Event::Shown(text), values: Some(vec![value]) })
+    machine.pass_on(Report {
+        event: Event::Shown(text),
+        values: Some(vec![value]),
+    })
 }
 
 /// Whether `node` calls a function that ends in a statement, so that its `none` is not worth showing.
@@ -43,6 +49,8 @@ fn is_procedure_call(machine: &mut Machine<'_>, node: &Node) -> bool {
     if !matches!(callee.op, Op::Constant(_) | Op::Global(_)) {
         return false;
     }
-    let Ok(Value::Function(closure)) = machine.eval(callee) else { return false };
+    let Ok(Value::Function(closure)) = machine.eval(callee) else {
+        return false;
+    };
     matches!(closure.function.body, Body::Block(_, None))
 }

@@ -18,7 +18,10 @@ pub fn verify(machine: &mut Machine<'_>, subject: &Node, clauses: &[Clause], ori
         let Some(cases) = crate::builtins::sweeps::check_each(machine, clauses, origin, &subject.place, &check)? else {
             return Ok(());
         };
-        Account { summary: format!("verified in {}", counted(cases, "case", "cases")), tables: Vec::new() }
+        Account {
+            summary: format!("verified in {}", counted(cases, "case", "cases")),
+            tables: Vec::new(),
+        }
     };
     machine.report(Event::Verified(account))
 }
@@ -43,28 +46,44 @@ fn account_for(machine: &mut Machine<'_>, subject: &Node) -> Result<Account> {
 }
 
 fn prove(machine: &Machine<'_>, gadget: &Gadget) -> Result<Account> {
-    let (solver, budget, is_for_arc) = (machine.solver(), machine.budget(), gadget.original.is_none());
+    let solver = machine.solver();
+    let budget = machine.budget();
+    let is_for_arc = gadget.original.is_none();
     let Some(flaw) = gadget.flaw(solver)? else {
-        return Ok(Account { summary: gadget.claim(), tables: gadget.proof(solver)? });
+        return Ok(Account {
+            summary: gadget.claim(),
+            tables: gadget.proof(solver)?,
+        });
     };
     Err(match gadget.counterexample(solver)? {
         Finding::Agree(covered) if is_for_arc => Error::failed(format!("this gadget is not proved: {flaw}"))
             .with_note(format!("{covered} shows it to be wrong")),
         Finding::Agree(covered) => Error::failed(format!("these pieces are not proved interchangeable: {flaw}"))
             .with_note(format!("{covered} tells them apart")),
-        Finding::Differ { positions: [origin, _], outcomes: [before, after] } if is_for_arc => {
+        Finding::Differ {
+            positions: [origin, _],
+            outcomes: [before, after],
+        } if is_for_arc => {
             let ruleset = gadget.rules.ruleset.name();
             Error::failed(format!("this gadget is unsound: {flaw}"))
-                .with_note(format!("# The smallest digraph on which it goes wrong: {before} becomes {after}."))
+                .with_note(format!(
+                    "# The smallest digraph on which it goes wrong: {before} becomes {after}."
+                ))
                 .with_note(format!("let wrong = {}", origin.script(budget)?))
-                .with_note(format!("verify reduce wrong to {ruleset} using {}", gadget.script(budget)?))
+                .with_note(format!(
+                    "verify reduce wrong to {ruleset} using {}",
+                    gadget.script(budget)?
+                ))
         }
-        Finding::Differ { positions: [second, first], outcomes: [with_second, with_first] } => {
-            Error::failed(format!("these pieces are not interchangeable: {flaw}"))
-                .with_note(format!("# A smallest board on which they differ: {with_first}, and {with_second}."))
-                .with_note(format!("solve {}", first.script(budget)?))
-                .with_note(format!("solve {}", second.script(budget)?))
-        }
+        Finding::Differ {
+            positions: [second, first],
+            outcomes: [with_second, with_first],
+        } => Error::failed(format!("these pieces are not interchangeable: {flaw}"))
+            .with_note(format!(
+                "# A smallest board on which they differ: {with_first}, and {with_second}."
+            ))
+            .with_note(format!("solve {}", first.script(budget)?))
+            .with_note(format!("solve {}", second.script(budget)?)),
     })
 }
 
@@ -82,5 +101,8 @@ fn check_reduced(machine: &Machine<'_>, reduced: &Reduced) -> Result<Account> {
     for side in verdict.sides {
         table.push(|| vec![side.name, side.answer, side.method.to_owned()]);
     }
-    Ok(Account { summary: format!("verified: both sides agree on {}", verdict.compared), tables: vec![table] })
+    Ok(Account {
+        summary: format!("verified: both sides agree on {}", verdict.compared),
+        tables: vec![table],
+    })
 }

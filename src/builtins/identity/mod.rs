@@ -35,7 +35,12 @@ impl Identity {
     /// The digest of what `add` adds to `start`.
     pub fn of(start: Digester, add: impl FnOnce(&mut Self) -> Result<()>) -> Option<Digest> {
         let budget = Budget::new(LONGEST_SCRIPT, 1);
-        let mut identity = Self { digester: start, budget, closures: IndexMap::default(), parts: 0 };
+        let mut identity = Self {
+            digester: start,
+            budget,
+            closures: IndexMap::default(),
+            parts: 0,
+        };
         add(&mut identity).ok()?;
         identity.add_closures().ok()?;
         Some(identity.digester.digest())
@@ -55,7 +60,9 @@ impl Identity {
         }
         self.digester.bytes(value.kind());
         if let Some(closure) = value.closure() {
-            let (index, _) = self.closures.insert_full(std::ptr::from_ref(closure).addr(), value.clone());
+            let (index, _) = self
+                .closures
+                .insert_full(std::ptr::from_ref(closure).addr(), value.clone());
             self.digester.bytes(index.to_string());
         }
         for inner in contents(value) {
@@ -66,13 +73,19 @@ impl Identity {
 
     /// Adds code, except for the parts at some places, which are in order.
     pub fn add_code(&mut self, origin: &Origin, except: &[&Place]) -> Result<()> {
-        let Origin { place, mentions, locals } = origin;
+        let Origin {
+            place,
+            mentions,
+            locals,
+        } = origin;
         let mut start = place.bytes.start;
         for part in except {
-            self.digester.bytes(place.source.text.get(start..part.bytes.start).ok_or_else(unnamed)?);
+            self.digester
+                .bytes(place.source.text.get(start..part.bytes.start).ok_or_else(unnamed)?);
             start = part.bytes.end;
         }
-        self.digester.bytes(place.source.text.get(start..place.bytes.end).ok_or_else(unnamed)?);
+        self.digester
+            .bytes(place.source.text.get(start..place.bytes.end).ok_or_else(unnamed)?);
 
         for (name, slot) in locals {
             self.digester.bytes(format!("{name} is in slot {slot}"));
@@ -130,5 +143,8 @@ fn unnamed() -> Error {
 pub fn of_position(position: &Position) -> Option<PositionNames> {
     let value = Value::Position(position.clone());
     let current = Identity::of(Digester::default(), |identity| identity.add_value(&value))?;
-    Some(PositionNames { current, in_version_1: version_1::name_of(position) })
+    Some(PositionNames {
+        current,
+        in_version_1: version_1::name_of(position),
+    })
 }

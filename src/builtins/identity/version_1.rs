@@ -37,8 +37,14 @@ pub fn name_of(position: &Position) -> Option<Digest> {
         return None;
     }
     // Each closure went by a number, of which the ruleset had the first.
-    let opening = if position.convention() == Convention::Misere { "misere(" } else { "" };
-    let rest = script.strip_prefix(opening)?.strip_prefix(&*rules.closure.function.name)?;
+    let opening = if position.convention() == Convention::Misere {
+        "misere("
+    } else {
+        ""
+    };
+    let rest = script
+        .strip_prefix(opening)?
+        .strip_prefix(&*rules.closure.function.name)?;
     digester.bytes(format!("{opening}#0{rest}"));
 
     let mut closures = vec![Value::Ruleset(rules)];
@@ -70,7 +76,9 @@ fn values_from_outside(Closure { function, captured }: &Closure) -> Option<Vec<V
         let is_built_in = crate::builtins::find(&mention.name).as_ref() == Some(&value);
         if !is_built_in {
             own_names.push(Some(&mention.name));
-            (is_plain_data(&value) || is_function(&value)).then_some(())?;
+            if !(is_plain_data(&value) || is_function(&value)) {
+                return None;
+            }
         } else if !PLAIN_BUILT_INS.split(' ').contains(&&*mention.name) {
             return None;
         }
@@ -78,7 +86,9 @@ fn values_from_outside(Closure { function, captured }: &Closure) -> Option<Vec<V
     }
     for (capture, value) in function.captures.iter().zip(captured.iter()) {
         own_names.push(capture.name.as_ref());
-        (is_plain_data(value) || is_function(value)).then_some(())?;
+        if !(is_plain_data(value) || is_function(value)) {
+            return None;
+        }
         values.push(value.clone());
     }
     (own_names.iter().all_equal() && !may_write_a_map_or_a_game(function)).then_some(values)

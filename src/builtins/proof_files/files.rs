@@ -9,12 +9,15 @@ use std::path::Path;
 const MAGIC: [u8; 4] = [0x28, 0xb5, 0x2f, 0xfd];
 
 pub fn open(context: &Context, path: &Path) -> Result<Box<dyn BufRead>> {
-    let (mut file, failed) = (context.open(path)?, |cause| file_error("read", path, &cause));
+    let mut file = context.open(path)?;
+    let failed = |cause| file_error("read", path, &cause);
     if !file.fill_buf().map_err(failed)?.starts_with(&MAGIC) {
         return Ok(file);
     }
     #[cfg(feature = "zstd")]
-    return Ok(Box::new(std::io::BufReader::new(zstd::Decoder::with_buffer(file).map_err(failed)?)));
+    return Ok(Box::new(std::io::BufReader::new(
+        zstd::Decoder::with_buffer(file).map_err(failed)?,
+    )));
     #[cfg(not(feature = "zstd"))]
     Err(no_compression())
 }

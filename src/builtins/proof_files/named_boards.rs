@@ -6,9 +6,12 @@ use crate::graph::{Board, generators};
 
 /// The script of a position of Kayles with its board by name, if it is a standard one, so that a reader knows it.
 pub fn with_named_board(position: &Position, script: &str, budget: &Budget) -> Result<String> {
-    let Some(game) = Misere::inside(position).downcast::<Kayles>() else { return Ok(script.to_owned()) };
+    let Some(game) = Misere::inside(position).downcast::<Kayles>() else {
+        return Ok(script.to_owned());
+    };
     let board: Board<String> = game.board();
-    let (order, size) = (board.graph.vertex_count(), board.graph.edge_count());
+    let order = board.graph.vertex_count();
+    let size = board.graph.edge_count();
     let mut candidates = Vec::new();
     if size + 1 == order {
         candidates.push((format!("path({order})"), generators::path(order, budget)?));
@@ -16,7 +19,10 @@ pub fn with_named_board(position: &Position, script: &str, budget: &Budget) -> R
         candidates.push((format!("cycle({order})"), generators::cycle(order, budget)?));
     }
     for rows in (2..order).filter(|rows| order % rows == 0 && size + rows + order / rows == 2 * order) {
-        candidates.push((format!("grid({rows}, {})", order / rows), generators::grid(rows, order / rows, budget)?));
+        candidates.push((
+            format!("grid({rows}, {})", order / rows),
+            generators::grid(rows, order / rows, budget)?,
+        ));
     }
     let side = order.isqrt();
     if side > 0 && side * side == order && 3 * size == side * (side - 1) * (5 * side - 1) {

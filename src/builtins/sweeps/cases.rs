@@ -31,9 +31,19 @@ pub struct Cases {
 impl Cases {
     /// Cases with their own time limit, or else the host's. A sweep inside a case is simply part of that case.
     pub fn new(machine: &Machine<'_>, limit: Option<Duration>) -> Self {
-        let default = || machine.context.host.case_timeout().filter(|_| machine.caller == Caller::Script);
+        let default = || {
+            machine
+                .context
+                .host
+                .case_timeout()
+                .filter(|_| machine.caller == Caller::Script)
+        };
         let shard = machine.solver().shard();
-        Self { limit: limit.or_else(default), shard, kept: None }
+        Self {
+            limit: limit.or_else(default),
+            shard,
+            kept: None,
+        }
     }
 
     /// Keeps the results in the store, if there is one. They follow from `code`, `values` and each case's own values.
@@ -48,8 +58,13 @@ impl Cases {
         };
         let mut start = store.for_this_build();
         start.bytes(machine.solver().settings());
-        let (Some(name), Some(common)) = (Identity::of(start, code), digest_of(0, values)) else { return Ok(self) };
-        Ok(Self { kept: Some((store.results(LogKind::Cases, name, machine.budget())?, common)), ..self })
+        let (Some(name), Some(common)) = (Identity::of(start, code), digest_of(0, values)) else {
+            return Ok(self);
+        };
+        Ok(Self {
+            kept: Some((store.results(LogKind::Cases, name, machine.budget())?, common)),
+            ..self
+        })
     }
 
     /// The same, for the code at `origin`, which runs in the machine's frame under `clauses`. Where the cases come from
@@ -59,7 +74,11 @@ impl Cases {
             Clause::For(_, source) => Some(&source.place),
             Clause::If(_) => None,
         });
-        self.keeping(machine, |code| code.add_code(origin, &Vec::from_iter(sources)), &machine.stack[machine.base..])
+        self.keeping(
+            machine,
+            |code| code.add_code(origin, &Vec::from_iter(sources)),
+            &machine.stack[machine.base..],
+        )
     }
 
     /// Whether other shards do some of the cases, so that the sweep has no result here.
@@ -99,10 +118,16 @@ impl Cases {
         own: impl FnOnce(&Machine<'_>) -> Vec<Value>,
         work: impl FnOnce(&mut Machine<'_>) -> Result<Option<Value>>,
     ) -> Result<Option<Option<Value>>> {
-        let kept = self.kept.as_ref().and_then(|(results, common)| Some((results, digest_of(*common, &own(machine))?)));
-        let Some((results, name)) = kept else { return self.attempt(machine, work) };
+        let kept = self
+            .kept
+            .as_ref()
+            .and_then(|(results, common)| Some((results, digest_of(*common, &own(machine))?)));
+        let Some((results, name)) = kept else {
+            return self.attempt(machine, work);
+        };
         if let Some(mut values) = results.get(name).and_then(|stored| read_all(&stored)) {
-            return machine.budget().check().map(|()| Some(values.pop()));
+            machine.budget().check()?;
+            return Ok(Some(values.pop()));
         }
         let outer = machine.held_back.replace(Vec::new());
         let result = self.attempt(machine, work);
@@ -137,14 +162,20 @@ pub fn case_worker<'a>(machine: &Machine<'a>, frame: Vec<Value>) -> Machine<'a> 
 fn digest_of<'v>(start: Digest, values: impl IntoIterator<Item = &'v Value>) -> Option<Digest> {
     let mut digester = Digester::default();
     digester.item(start);
-    Identity::of(digester, |identity| values.into_iter().try_for_each(|value| identity.add_value(value)))
+    Identity::of(digester, |identity| {
+        values.into_iter().try_for_each(|value| identity.add_value(value))
+    })
 }
 
 pub fn bindings(machine: &Machine<'_>, clauses: &[Clause]) -> Bindings {
     fn add(machine: &Machine<'_>, pattern: &Pattern, bindings: &mut Bindings) {
         match pattern {
             Pattern::Local(slot, name) => bindings.push((name.clone(), machine.local(*slot).clone())),
-            Pattern::Tuple(parts, _) => parts.iter().for_each(|part| add(machine, part, bindings)),
+            Pattern::Tuple(parts, _) => {
+                for part in parts.iter() {
+                    add(machine, part, bindings);
+                }
+            }
         }
     }
     let mut bindings = Vec::new();
@@ -158,9 +189,9 @@ pub fn bindings(machine: &Machine<'_>, clauses: &[Clause]) -> Bindings {
 
 /// Notes the case in which an error arose.
 pub fn name_case(error: Error, bindings: &Bindings) -> Error {
-    bindings
-        .iter()
-        .fold(error, |error, (name, value)| error.with_note(format!("let {name} = {}", value.brief(BINDING_LENGTH))))
+    bindings.iter().fold(error, |error, (name, value)| {
+        error.with_note(format!("let {name} = {}", value.brief(BINDING_LENGTH)))
+    })
 }
 
 /// The cases of a statement that ran out of time. The statement does all the others, and then fails.
@@ -170,16 +201,26 @@ pub struct Overdue(usize);
 impl Overdue {
     pub fn add(&mut self, machine: &mut Machine<'_>, bindings: &Bindings) -> Result<()> {
         self.0 += 1;
-        machine.report(Event::Warning(name_case(Error::limit("this case is unfinished"), bindings)))
+        machine.report(Event::Warning(name_case(
+            Error::limit("this case is unfinished"),
+            bindings,
+        )))
     }
 
     pub fn into_result(self) -> Result<()> {
-        if self.0 == 0 { Ok(()) } else { Err(unfinished(self.0).with_flag_advice("allow more with --case-timeout")) }
+        if self.0 == 0 {
+            Ok(())
+        } else {
+            Err(unfinished(self.0).with_flag_advice("allow more with --case-timeout"))
+        }
     }
 }
 
 pub fn unfinished(count: usize) -> Error {
-    Error::limit(format!("{} unfinished at the time limit", counted(count, "case was", "cases were")))
+    Error::limit(format!(
+        "{} unfinished at the time limit",
+        counted(count, "case was", "cases were")
+    ))
 }
 
 fn write_all<'v>(values: impl IntoIterator<Item = &'v Value>) -> Option<Json> {

@@ -48,10 +48,23 @@ pub fn sweep(
     work: &Work<'_>,
     consume: &mut Consume<'_>,
 ) -> Result<()> {
-    let bound = clauses.iter().rposition(|clause| matches!(clause, Clause::For(..))).map_or(0, |last| last + 1);
+    let bound = clauses
+        .iter()
+        .rposition(|clause| matches!(clause, Clause::For(..)))
+        .map_or(0, |last| last + 1);
     let (sources, filters) = clauses.split_at(bound);
-    let mut sweep = Sweep { cases, filters, clauses, work, consume, batch: Vec::new(), done: 0 };
-    let (threads, frame, mut count) = (machine.budget().threads(), machine.base..machine.stack.len(), 0);
+    let mut sweep = Sweep {
+        cases,
+        filters,
+        clauses,
+        work,
+        consume,
+        batch: Vec::new(),
+        done: 0,
+    };
+    let threads = machine.budget().threads();
+    let frame = machine.base..machine.stack.len();
+    let mut count = 0;
     let listed = machine.each_binding(sources, &mut |machine| {
         if cases.includes(count) {
             sweep.batch.push(machine.stack[frame.clone()].to_vec());
@@ -79,13 +92,22 @@ pub fn check_each(
     check: &(dyn Fn(&mut Machine<'_>) -> Result<()> + Sync),
 ) -> Result<Option<usize>> {
     let cases = Cases::new(machine, None).keeping_under(machine, origin, clauses)?;
-    let (mut count, mut overdue) = (0, Overdue::default());
-    sweep(machine, &cases, clauses, &|worker, _| check(worker).map(|()| Value::None), &mut |machine, case| {
-        count += 1;
-        case.map(drop).or_else(|unfinished| overdue.add(machine, &unfinished.bindings))
-    })?;
+    let mut count = 0;
+    let mut overdue = Overdue::default();
+    sweep(
+        machine,
+        &cases,
+        clauses,
+        &|worker, _| check(worker).map(|()| Value::None),
+        &mut |machine, case| {
+            count += 1;
+            case.map(drop)
+                .or_else(|unfinished| overdue.add(machine, &unfinished.bindings))
+        },
+    )?;
     machine.context.checks.record(place, count > 0 || cases.are_shared());
-    overdue.into_result().map(|()| Some(count).filter(|_| !cases.are_shared()))
+    overdue.into_result()?;
+    Ok(Some(count).filter(|_| !cases.are_shared()))
 }
 
 /// Runs a `for` statement. Its cases run one after another, since they may print and write files.
@@ -120,7 +142,13 @@ type Attempt<T> = (Vec<Report>, Result<Option<T>>);
 impl Sweep<'_> {
     fn flush(&mut self, machine: &mut Machine<'_>) -> Result<()> {
         let batch = std::mem::take(&mut self.batch);
-        let Self { cases, filters, clauses, work, .. } = *self;
+        let Self {
+            cases,
+            filters,
+            clauses,
+            work,
+            ..
+        } = *self;
         let parent = &*machine;
         let attempt = |frame: &Vec<Value>| {
             let mut worker = case_worker(parent, frame.clone());
@@ -168,7 +196,8 @@ fn until_first_error<I: Sync, T: Send>(
     if items.len() < 2 {
         return items.iter().map(attempt).collect();
     }
-    let (next, first_error) = (AtomicUsize::new(0), AtomicUsize::new(usize::MAX));
+    let next = AtomicUsize::new(0);
+    let first_error = AtomicUsize::new(usize::MAX);
     let in_hand: Vec<AtomicUsize> = (0..budget.threads()).map(|_| AtomicUsize::new(usize::MAX)).collect();
     let by_worker = budget.map(&in_hand, |own| {
         let mut attempts = Vec::new();
@@ -187,7 +216,10 @@ fn until_first_error<I: Sync, T: Send>(
             attempts.push((index, result));
         }
         own.store(usize::MAX, SeqCst);
-        if in_hand.iter().all(|index| index.load(SeqCst) > first_error.load(SeqCst)) {
+        if in_hand
+            .iter()
+            .all(|index| index.load(SeqCst) > first_error.load(SeqCst))
+        {
             budget.abandon();
         }
         attempts

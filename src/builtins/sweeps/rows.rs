@@ -33,7 +33,9 @@ pub fn each_row(
             let cells = cases.limit.and_then(|_| written_cells(row));
             let work = |worker: &mut Machine<'_>, found: &mut Vec<Value>| {
                 let Some(cells) = &cells else { return worker.eval(row) };
-                cells.iter().copied().flatten().try_for_each(|part| worker.eval(part).map(|part| found.push(part)))?;
+                for part in cells.iter().copied().flatten() {
+                    worker.eval(part).map(|part| found.push(part))?;
+                }
                 Value::map(found.iter().cloned().tuples().collect())
             };
             crate::builtins::sweeps::sweep(machine, &cases, clauses, &work, &mut |machine, case| match case {
@@ -50,9 +52,25 @@ pub fn each_row(
 
 /// The key and the value of each cell, if the row is written out as `{key: value, …}`.
 fn written_cells(row: &Node) -> Option<Vec<&[Node; 2]>> {
-    let Op::Map(Items { items, clauses }) = &row.op else { return None };
-    let cell = |item| if let &Node { op: Op::Tuple(ref parts), .. } = item { parts.as_array() } else { None };
-    if clauses.is_empty() { items.iter().map(cell).collect() } else { None }
+    let Op::Map(Items { items, clauses }) = &row.op else {
+        return None;
+    };
+    let cell = |item| {
+        if let &Node {
+            op: Op::Tuple(ref parts),
+            ..
+        } = item
+        {
+            parts.as_array()
+        } else {
+            None
+        }
+    };
+    if clauses.is_empty() {
+        items.iter().map(cell).collect()
+    } else {
+        None
+    }
 }
 
 /// The cells that were finished, and the later ones that are quick. Failing those, the names that the case binds.
@@ -63,13 +81,20 @@ fn known_cells(
     time: Duration,
 ) -> Result<Entries> {
     let (Some(cells), Some(mut parts)) = (cells, parts) else {
-        return Ok(bindings.into_iter().map(|(name, value)| (Value::Text(name), value)).collect());
+        return Ok(bindings
+            .into_iter()
+            .map(|(name, value)| (Value::Text(name), value))
+            .collect());
     };
     let overdue = parts.len() | 1;
     for (index, part) in cells.iter().copied().flatten().enumerate().skip(parts.len()) {
         let mut worker = case_worker(machine, frame.clone());
         let mut attempt = || machine.budget().within(time, || worker.eval(part));
-        parts.push(if index == overdue { Value::None } else { attempt()?.unwrap_or_default() });
+        parts.push(if index == overdue {
+            Value::None
+        } else {
+            attempt()?.unwrap_or_default()
+        });
     }
     Ok(parts.into_iter().tuples().collect())
 }

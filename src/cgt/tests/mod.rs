@@ -22,7 +22,10 @@ fn with_values(test: impl FnOnce(Values<'_>)) {
 fn next_day(values: Values<'_>, options: &[Canonical]) -> Vec<Canonical> {
     let subsets = || options.iter().cloned().powerset();
     let sides = subsets().cartesian_product(subsets().collect_vec());
-    sides.map(|(left, right)| values.from_options(left, right).unwrap()).unique().collect()
+    sides
+        .map(|(left, right)| values.from_options(left, right).unwrap())
+        .unique()
+        .collect()
 }
 
 /// The counts are OEIS A065401.
@@ -33,13 +36,19 @@ fn there_are_4_22_and_1474_games_born_by_days_1_2_and_3() {
         let second = next_day(values, &first);
         let is_confused = |[a, b]: [&Canonical; 2]| values.compare(a, b).unwrap().is_none();
         let antichains = (0..=4).flat_map(|size| second.iter().cloned().combinations(size));
-        let antichains = antichains.filter(|set| set.iter().array_combinations().all(is_confused)).collect_vec();
+        let antichains = antichains
+            .filter(|set| set.iter().array_combinations().all(is_confused))
+            .collect_vec();
         let sides = antichains.iter().cartesian_product(&antichains);
         let third = sides.map(|(left, right)| values.from_options(left.clone(), right.clone()).unwrap());
         let third = third.unique().collect_vec();
         assert_eq!([first.len(), second.len(), third.len()], [4, 22, 1474]);
         for game in &third {
-            assert_eq!(values.birthday(game).unwrap() == Count::from(3u8), !second.contains(game), "{game:?}");
+            assert_eq!(
+                values.birthday(game).unwrap() == Count::from(3u8),
+                !second.contains(game),
+                "{game:?}"
+            );
         }
     });
 }
@@ -51,8 +60,15 @@ fn names_agree_with_the_forms_that_they_stand_for() {
             let tiny = values.add(&Canonical::ups(ups.into()), &star(size)).unwrap();
             let game = values.add(&number(shift), &tiny).unwrap();
             let [left, right] = Player::BOTH.map(|player| game.options(player).collect_vec());
-            let days = left.iter().chain(&right).map(|option| values.birthday(option).unwrap() + 1u8);
-            assert_eq!(values.birthday(&game).unwrap(), days.max().unwrap_or_default(), "{game:?}");
+            let days = left
+                .iter()
+                .chain(&right)
+                .map(|option| values.birthday(option).unwrap() + 1u8);
+            assert_eq!(
+                values.birthday(&game).unwrap(),
+                days.max().unwrap_or_default(),
+                "{game:?}"
+            );
             assert_eq!(values.from_options(left, right).unwrap(), game);
         }
     });
@@ -69,7 +85,11 @@ fn values_print_by_name() {
             (number("-1/2"), "-1/2", "-1/2"),
             (sum(number("1"), star(1)), "1 + *", "{1 | 1}"),
             (sum(Canonical::up(), star(1)), "up + *", "{0, * | 0}"),
-            (sum(Canonical::down(), Canonical::down()), "2 * down", "{{0 | 0, *} | 0}"),
+            (
+                sum(Canonical::down(), Canonical::down()),
+                "2 * down",
+                "{{0 | 0, *} | 0}",
+            ),
             (hot, "{2 | 1}", "{2 | 1}"),
         ] {
             assert_eq!(value.text(&Budget::default()).unwrap(), text);
@@ -89,7 +109,12 @@ fn huge_and_tiny_numbers_stay_compact() {
         assert_eq!(values.add(&next, &values.negate(&huge).unwrap()).unwrap(), number("1"));
         let remote = Canonical::nimber(Count::ONE << 100);
         assert_eq!(values.compare(&remote, &Canonical::up()).unwrap(), Some(Ordering::Less));
-        assert!(Canonical::number(&"1/3".parse().unwrap()).unwrap_err().message().contains("power of two"));
+        assert!(
+            Canonical::number(&"1/3".parse().unwrap())
+                .unwrap_err()
+                .message()
+                .contains("power of two")
+        );
     });
 }
 
@@ -119,8 +144,12 @@ fn a_value_too_long_to_print_is_abbreviated_or_refused() {
     with_values(|values| {
         let mut game = number("1");
         for level in 1..60 {
-            let high = values.add(&game, &Canonical::number(&RBig::from(1u64 << level)).unwrap()).unwrap();
-            game = values.from_options(vec![high.clone()], vec![values.negate(&high).unwrap()]).unwrap();
+            let high = values
+                .add(&game, &Canonical::number(&RBig::from(1u64 << level)).unwrap())
+                .unwrap();
+            game = values
+                .from_options(vec![high.clone()], vec![values.negate(&high).unwrap()])
+                .unwrap();
         }
         assert_eq!(game.abbreviated(5), "{{{{{…");
         assert!(game.text(&Budget::new(1 << 16, 1)).is_err());

@@ -48,13 +48,18 @@ impl Boards<'_> {
                 let message = format!("this game gets no board, since {} is outside the book", path.display());
                 let warning =
                     Error::mistake(message).with_advice("a board's files are published: copy it into the book");
-                self.app.terminal.report(Event::Warning(warning.at(&ran.example.code.opening)))?;
+                self.app
+                    .terminal
+                    .report(Event::Warning(warning.at(&ran.example.code.opening)))?;
                 return Ok(None);
             }
             let source = session.context().read_text(&path)?;
             files.insert(path.to_string_lossy().replace('\\', "/"), source.text.clone().into());
         }
-        Ok(Some(Embedded { script, files: serde_json::Value::Object(files).to_string() }))
+        Ok(Some(Embedded {
+            script,
+            files: serde_json::Value::Object(files).to_string(),
+        }))
     }
 
     fn run_alone(&self, script: &str, host: &PageHost) -> Result<Session> {
@@ -77,9 +82,15 @@ impl Boards<'_> {
     /// The example, after those of the page's earlier definitions that it needs.
     fn script(&self, run: &PageRun<'_>, ran: &ExampleRun<'_>) -> Result<String> {
         let code = &ran.example.code.content.text;
-        let earlier = run.earlier_statements(ran).iter().map(|statement| statement.text()).collect_vec();
-        let defined: Vec<Vec<String>> =
-            earlier.iter().map(|statement| self.names_defined_by(statement, &run.host)).try_collect()?;
+        let earlier = run
+            .earlier_statements(ran)
+            .iter()
+            .map(|statement| statement.text())
+            .collect_vec();
+        let defined: Vec<Vec<String>> = earlier
+            .iter()
+            .map(|statement| self.names_defined_by(statement, &run.host))
+            .try_collect()?;
 
         let mut needed: FxHashSet<&str> = words(code).collect();
         let mut is_kept = vec![false; earlier.len()];
@@ -89,7 +100,9 @@ impl Boards<'_> {
             is_kept[index] = true;
             needed.extend(words(earlier[index]));
         }
-        let kept = (0..earlier.len()).filter(|&index| is_kept[index]).map(|index| earlier[index]);
+        let kept = (0..earlier.len())
+            .filter(|&index| is_kept[index])
+            .map(|index| earlier[index]);
         Ok(kept.chain([code.as_str()]).join("\n"))
     }
 
@@ -109,5 +122,7 @@ impl Boards<'_> {
 }
 
 fn words(code: &str) -> impl Iterator<Item = &str> {
-    scan(code).filter(|token| matches!(token.kind, Kind::Word | Kind::Keyword)).map(|token| &code[token.bytes])
+    scan(code)
+        .filter(|token| matches!(token.kind, Kind::Word | Kind::Keyword))
+        .map(|token| &code[token.bytes])
 }

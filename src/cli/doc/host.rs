@@ -35,13 +35,23 @@ pub struct PageIo {
 
 impl PageHost {
     pub fn beside(page: &Path) -> Self {
-        Self { folder: page.parent().unwrap_or(page).to_owned(), page_io: Arc::default() }
+        Self {
+            folder: page.parent().unwrap_or(page).to_owned(),
+            page_io: Arc::default(),
+        }
     }
 
     /// Another host for the same page. It has what the examples have written, and has read nothing yet.
     pub fn afresh(&self) -> Self {
-        let page_io = PageIo { written: self.page_io().written.clone(), has_boards: true, ..PageIo::default() };
-        Self { folder: self.folder.clone(), page_io: Arc::new(page_io.into()) }
+        let page_io = PageIo {
+            written: self.page_io().written.clone(),
+            has_boards: true,
+            ..PageIo::default()
+        };
+        Self {
+            folder: self.folder.clone(),
+            page_io: Arc::new(page_io.into()),
+        }
     }
 
     pub fn page_io(&self) -> MutexGuard<'_, PageIo> {
@@ -74,11 +84,14 @@ impl Host for PageHost {
     }
 
     fn create(&self, path: &Path) -> io::Result<Box<dyn PendingFile>> {
-        let (host, path) = (self.clone(), normalised(path));
+        let host = self.clone();
+        let path = normalised(path);
         Ok(in_memory(move |bytes| {
             if path == Path::new("-") {
                 let text = String::from_utf8_lossy(&bytes);
-                host.page_io().events.extend(text.lines().map(|line| Event::Said(line.to_owned())));
+                host.page_io()
+                    .events
+                    .extend(text.lines().map(|line| Event::Said(line.to_owned())));
             } else {
                 host.page_io().written.insert(path, bytes);
             }
@@ -99,7 +112,9 @@ impl Host for PageHost {
     fn ask(&self, prompt: &str) -> Result<Option<String>> {
         let mut page_io = self.page_io();
         let line = page_io.input.pop_front();
-        page_io.events.extend(line.iter().map(|line| Event::Said(format!("{prompt}{line}"))));
+        page_io
+            .events
+            .extend(line.iter().map(|line| Event::Said(format!("{prompt}{line}"))));
         Ok(line)
     }
 }

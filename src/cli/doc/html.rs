@@ -14,8 +14,12 @@ use itertools::Itertools;
 
 /// The page, still in Markdown.
 pub fn chapter(run: &PageRun<'_>, boards: Option<&Boards<'_>>) -> Result<String> {
-    let (mut edits, mut results) = (Vec::new(), run.results.iter());
-    for example @ Example { code, input, output, .. } in &run.page.examples {
+    let mut edits = Vec::new();
+    let mut results = run.results.iter();
+    for example @ Example {
+        code, input, output, ..
+    } in &run.page.examples
+    {
         let ran = if example.is_ignored { None } else { results.next() };
         let html = match ran {
             _ if example.is_hidden => "<!-- -->".to_owned(),
@@ -38,7 +42,9 @@ fn escaped(text: &str) -> String {
 
 /// The classes are those of highlight.js, so the colours follow the book's theme.
 fn highlighted(code: &str) -> String {
-    let (code, mut html, mut done) = (code.trim_end(), String::new(), 0);
+    let code = code.trim_end();
+    let mut html = String::new();
+    let mut done = 0;
     for token in scan(code) {
         let class = match token.kind {
             Kind::Comment => "comment",
@@ -48,11 +54,15 @@ fn highlighted(code: &str) -> String {
             Kind::Word if code[token.bytes.end..].starts_with('(') => "title",
             _ => continue,
         };
-        let (before, word) = (escaped(&code[done..token.bytes.start]), escaped(&code[token.bytes.clone()]));
+        let before = escaped(&code[done..token.bytes.start]);
+        let word = escaped(&code[token.bytes.clone()]);
         html += &format!("{before}<span class=\"hljs-{class}\">{word}</span>");
         done = token.bytes.end;
     }
-    format!("<pre class=\"ngame\"><code class=\"nohighlight hljs\">{html}{}</code></pre>", escaped(&code[done..]))
+    format!(
+        "<pre class=\"ngame\"><code class=\"nohighlight hljs\">{html}{}</code></pre>",
+        escaped(&code[done..])
+    )
 }
 
 fn printed(text: &str) -> String {
@@ -65,7 +75,8 @@ fn printed(text: &str) -> String {
 }
 
 fn outcome(run: &PageRun<'_>, ran: &ExampleRun<'_>, boards: Option<&Boards<'_>>) -> Result<String> {
-    let (mut html, mut text) = (String::new(), String::new());
+    let mut html = String::new();
+    let mut text = String::new();
     for event in &ran.events {
         match event {
             // The transcript of a game keeps its boards as text.
@@ -77,7 +88,11 @@ fn outcome(run: &PageRun<'_>, ran: &ExampleRun<'_>, boards: Option<&Boards<'_>>)
             _ => text += &report::text::event(event),
         }
     }
-    text.extend(ran.error.iter().map(|error| report::diagnostic(error, Severity::Error, false)));
+    text.extend(
+        ran.error
+            .iter()
+            .map(|error| report::diagnostic(error, Severity::Error, false)),
+    );
     html += &printed(&text);
     if let Some(boards) = boards.filter(|_| ran.has_boards && ran.games > 0)
         && let Some(Embedded { script, files }) = boards.embedded(run, ran)?

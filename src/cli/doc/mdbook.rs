@@ -22,16 +22,21 @@ struct BookConfig {
 
 impl App {
     pub(in crate::cli) fn mdbook(&self) -> Result<()> {
-        let (session, input) = (self.session()?, Path::new("-"));
+        let session = self.session()?;
+        let input = Path::new("-");
         let bytes = session.context().read_rest(input, session.context().open(input)?)?;
         let (context, mut book): (Value, Value) = serde_json::from_slice(&bytes).map_err(|_| {
             Error::mistake("expected a book from mdBook on standard input")
                 .with_advice("mdBook runs this command, if book.toml names it under [preprocessor.ngame]")
         })?;
-        let (root, config) = (Path::new(context["root"].as_str().unwrap_or_default()), &context["config"]);
+        let root = Path::new(context["root"].as_str().unwrap_or_default());
+        let config = &context["config"];
         let setting = BookConfig {
             root: root.to_owned(),
-            folder: root.join(config["book"]["src"].as_str().unwrap_or("src")).components().collect(),
+            folder: root
+                .join(config["book"]["src"].as_str().unwrap_or("src"))
+                .components()
+                .collect(),
             is_html: context["renderer"] == "html",
             boards: config["preprocessor"]["ngame"]["boards"].as_str().map(str::to_owned),
         };
@@ -50,7 +55,8 @@ impl App {
             if problems.is_hopeless() {
                 return;
             }
-            self.chapter(chapter, setting, problems).unwrap_or_else(|error| problems.add(error));
+            self.chapter(chapter, setting, problems)
+                .unwrap_or_else(|error| problems.add(error));
             self.chapters(chapter.get_mut("sub_items"), setting, problems);
         }
     }
@@ -62,12 +68,18 @@ impl App {
         let file = setting.folder.join(chapter["source_path"].as_str().unwrap_or(path));
         let page = Page::read(Source::new(file.to_string_lossy(), content))?;
         let run = PageRun::of(&page, self, setting.boards.is_some())?;
-        run.stale().iter().for_each(|stale| problems.add(stale.complaint()));
+        for stale in run.stale().iter() {
+            problems.add(stale.complaint());
+        }
         if setting.is_html {
             let up_to_top = "../".repeat(normalised(path.as_ref()).components().skip(1).count());
             let boards = setting.boards.as_ref().map(|address| Boards {
                 app: self,
-                address: if address.starts_with('/') { address.clone() } else { up_to_top + address },
+                address: if address.starts_with('/') {
+                    address.clone()
+                } else {
+                    up_to_top + address
+                },
                 project: &setting.root,
             });
             chapter["content"] = html::chapter(&run, boards.as_ref())?.into();

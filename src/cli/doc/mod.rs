@@ -20,7 +20,9 @@ use std::path::{Path, PathBuf};
 impl App {
     pub(super) fn doc(&self, files: &[PathBuf], updates: bool) -> Result<()> {
         let session = self.session()?;
-        self.each_file(files, |file, problems| self.doc_page(session.context(), file, updates, problems))
+        self.each_file(files, |file, problems| {
+            self.doc_page(session.context(), file, updates, problems)
+        })
     }
 
     fn doc_page(&self, disk: &Context, file: &Path, updates: bool, problems: &mut Problems<'_>) -> Result<()> {
@@ -29,32 +31,48 @@ impl App {
         let decoded = decode(&name, &bytes)?;
         let exact = String::from_utf8(bytes).ok().filter(|text| !text.contains('\0'));
         if updates && (exact.is_none() || file == "-") {
-            return Err(Error::mistake(format!("cannot update {name}: expected a file saved as UTF-8")));
+            return Err(Error::mistake(format!(
+                "cannot update {name}: expected a file saved as UTF-8"
+            )));
         }
         let page = Page::read(exact.map_or(decoded, |text| Source::new(&*name, text)))?;
         if updates && let Some(opening) = &page.unclosed {
             let error = Error::mistake(format!("cannot update {name}: this block is never closed"));
-            return Err(error.with_advice("add its closing fence, or the text after it would be lost").at(opening));
+            return Err(error
+                .with_advice("add its closing fence, or the text after it would be lost")
+                .at(opening));
         }
         let run = PageRun::of(&page, self, false)?;
         let stale = run.stale();
         if !updates && !stale.is_empty() {
-            stale.iter().for_each(|stale| problems.add(stale.complaint()));
+            for stale in stale.iter() {
+                problems.add(stale.complaint());
+            }
             return Ok(());
         }
         update(disk, &page, &stale)?;
-        let (examples, updated) = (run.results.len(), stale.len());
+        let examples = run.results.len();
+        let updated = stale.len();
         self.terminal.print(&if self.terminal.json {
             json::line(&serde_json::json!({ "type": "doc", "file": name, "examples": examples, "updated": updated }))
         } else {
-            let state = if updated == 0 { "up to date".to_owned() } else { counted(updated, "update", "updates") };
-            format!("{}: {}, {state}\n", printable(&name), counted(examples, "example", "examples"))
+            let state = if updated == 0 {
+                "up to date".to_owned()
+            } else {
+                counted(updated, "update", "updates")
+            };
+            format!(
+                "{}: {}, {state}\n",
+                printable(&name),
+                counted(examples, "example", "examples")
+            )
         })
     }
 }
 
 fn update(disk: &Context, page: &Page, stale: &[Stale<'_>]) -> Result<()> {
-    let (file, mut edits) = (Path::new(&page.source.name), Vec::new());
+    let file = Path::new(&page.source.name);
+    let mut edits = Vec::new();
     for stale in stale {
         match stale {
             Stale::Output { shown, printed } => edits.push(page.refill(shown, printed)),
@@ -69,7 +87,10 @@ fn update(disk: &Context, page: &Page, stale: &[Stale<'_>]) -> Result<()> {
         return Ok(());
     }
     if disk.read_rest(file, disk.open(file)?)? != page.source.text.as_bytes() {
-        return Err(Error::mistake(format!("cannot update {}: it changed while its examples ran", file.display())));
+        return Err(Error::mistake(format!(
+            "cannot update {}: it changed while its examples ran",
+            file.display()
+        )));
     }
     disk.write(file, |write| write(&page.edited(edits)))
 }

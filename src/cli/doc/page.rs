@@ -62,21 +62,39 @@ impl Page {
         // The parser does not know a lone carriage return as a line end. Its stand-in leaves every byte in its place.
         let text = &with_line_feeds(text);
         let start_of = |line: &str| line.as_ptr().addr() - text.as_ptr().addr();
-        let lines = text.lines().map(|line| start_of(line)..start_of(line) + line.len()).collect();
-        let mut page = Self { source: source.clone(), examples: Vec::new(), strays: Vec::new(), unclosed: None, lines };
+        let lines = text
+            .lines()
+            .map(|line| start_of(line)..start_of(line) + line.len())
+            .collect();
+        let mut page = Self {
+            source: source.clone(),
+            examples: Vec::new(),
+            strays: Vec::new(),
+            unclosed: None,
+            lines,
+        };
         let body = text.trim_start_matches('\u{feff}');
         let skipped = text.len() - body.len();
         let mut events = Parser::new_ext(body, MARKDOWN).into_offset_iter();
         // Whether the last fenced block belongs to an example, and whether nothing has come since.
-        let (mut is_after_example, mut is_adjacent) = (false, false);
+        let mut is_after_example = false;
+        let mut is_adjacent = false;
         while let Some((event, range)) = events.next() {
             let Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))) = event else {
                 is_adjacent = false;
                 continue;
             };
-            let inside = events.by_ref().take_while(|(event, _)| *event != Event::End(TagEnd::CodeBlock));
+            let inside = events
+                .by_ref()
+                .take_while(|(event, _)| *event != Event::End(TagEnd::CodeBlock));
             let content: String = inside
-                .filter_map(|(event, _)| if let Event::Text(part) = event { Some(part.into_string()) } else { None })
+                .filter_map(|(event, _)| {
+                    if let Event::Text(part) = event {
+                        Some(part.into_string())
+                    } else {
+                        None
+                    }
+                })
                 .collect();
             let fence = page.fence(range.start + skipped..range.end + skipped, &content)?;
             let mut words = info.split([' ', '\t', ',']).filter(|word| !word.is_empty());
@@ -84,7 +102,10 @@ impl Page {
             if !page.is_closed(&fence) || is_output && fence.holds_an_opening() {
                 page.unclosed.get_or_insert_with(|| fence.opening.clone());
             }
-            let open = page.examples.last_mut().filter(|last| is_after_example && last.output.is_none());
+            let open = page
+                .examples
+                .last_mut()
+                .filter(|last| is_after_example && last.output.is_none());
             is_after_example = match (words.next(), open) {
                 (Some("ngame"), _) => {
                     page.examples.push(Example::marked(fence, words)?);
@@ -110,7 +131,12 @@ impl Page {
         let opening = self.source.place(start..self.lines[line].end);
         let content = decode(EXAMPLE_NAME, content.as_bytes()).map_err(|error| error.during(&opening))?;
         let end = bytes.start + text[bytes].trim_end_matches(['\r', '\n']).len();
-        Ok(Fence { content, opening, end, line })
+        Ok(Fence {
+            content,
+            opening,
+            end,
+            line,
+        })
     }
 
     /// Whether a closing fence ends the block, and not the end of the page or of a list.
@@ -128,23 +154,36 @@ impl Page {
         // A line of code is the end of a line of the page, so columns are counted from the right.
         let on_page = |at: usize| {
             let (before, after) = fence.content.text.split_at(code.floor_char_boundary(at));
-            let line = self.lines.get(fence.line + 1 + before.matches('\n').count()).unwrap_or(&self.lines[fence.line]);
+            let line = self
+                .lines
+                .get(fence.line + 1 + before.matches('\n').count())
+                .unwrap_or(&self.lines[fence.line]);
             let from_end = after.find('\n').unwrap_or(after.len());
-            self.source.text.floor_char_boundary(line.end.saturating_sub(from_end).max(line.start))
+            self.source
+                .text
+                .floor_char_boundary(line.end.saturating_sub(from_end).max(line.start))
         };
         Some(self.source.place(on_page(place.bytes.start)..on_page(place.bytes.end)))
     }
 
     /// The edit that makes a block hold `content`, inside the same lists and quotes, and with the same line ends.
     pub fn refill(&self, fence: &Fence, content: &str) -> Edit {
-        let (text, opening) = (&self.source.text, fence.opening.text());
+        let text = &self.source.text;
+        let opening = fence.opening.text();
         let after_opening = &text[fence.opening.bytes.end..];
-        let line_end = ["\r\n", "\r"].into_iter().find(|end| after_opening.starts_with(end)).unwrap_or("\n");
+        let line_end = ["\r\n", "\r"]
+            .into_iter()
+            .find(|end| after_opening.starts_with(end))
+            .unwrap_or("\n");
         let margin = &text[self.lines[fence.line].start..fence.opening.bytes.start];
         // The block may open on the line of a list's or a definition's mark, which later lines leave blank.
         let margin = &margin.replace(|letter: char| letter != '>' && !letter.is_whitespace(), " ");
         // One space after a `>` belongs to the quote.
-        let indent = if margin.ends_with('>') { format!("{margin} ") } else { margin.to_owned() };
+        let indent = if margin.ends_with('>') {
+            format!("{margin} ")
+        } else {
+            margin.to_owned()
+        };
 
         let mark = if opening.starts_with('~') { '~' } else { '`' };
         let run = |line: &str| line.trim_start().chars().take_while(|&letter| letter == mark).count();
@@ -152,7 +191,9 @@ impl Page {
         let rule = mark.to_string().repeat(width);
 
         let mut block = format!("{rule}{}{line_end}", opening.trim_start_matches(mark));
-        content.lines().for_each(|line| block.extend([format!("{indent}{line}").trim_end(), line_end]));
+        for line in content.lines() {
+            block.extend([format!("{indent}{line}").trim_end(), line_end]);
+        }
         let closing = self.lines.get(fence.line + 1 + fence.content.text.lines().count());
         let end = match closing.filter(|closing| closing.start < fence.end && width == run(opening)) {
             Some(closing) => closing.start,
@@ -166,7 +207,8 @@ impl Page {
 
     /// The page after edits that are in order and do not overlap.
     pub fn edited(&self, edits: impl IntoIterator<Item = Edit>) -> String {
-        let (mut text, mut done) = (String::new(), 0);
+        let mut text = String::new();
+        let mut done = 0;
         for (bytes, replacement) in edits {
             text.extend([&self.source.text[done..bytes.start], &replacement]);
             done = bytes.end;
@@ -176,7 +218,10 @@ impl Page {
 }
 
 fn with_line_feeds(text: &str) -> String {
-    text.split("\r\n").map(|part| part.replace('\r', "\n")).collect::<Vec<_>>().join("\r\n")
+    text.split("\r\n")
+        .map(|part| part.replace('\r', "\n"))
+        .collect::<Vec<_>>()
+        .join("\r\n")
 }
 
 impl Fence {
@@ -189,7 +234,10 @@ impl Fence {
 
     /// Whether a line in it looks like the start of another block, whose closing fence this one has then taken.
     fn holds_an_opening(&self) -> bool {
-        self.content.text.lines().any(|line| line.trim_start().starts_with(self.rule()))
+        self.content
+            .text
+            .lines()
+            .any(|line| line.trim_start().starts_with(self.rule()))
     }
 }
 
@@ -197,11 +245,21 @@ impl Example {
     fn marked<'a>(code: Fence, marks: impl Iterator<Item = &'a str>) -> Result<Self> {
         let marks = Vec::from_iter(marks);
         if let Some(unknown) = marks.iter().find(|mark| !MARKS.contains(mark)) {
-            return Err(Error::mistake(format!("expected `ignore`, `fails` or `hidden`, found {}", quoted(unknown)))
-                .with_hint(closest(unknown, MARKS).map(|mark| format!("did you mean `{mark}`?")))
-                .at(&code.opening));
+            return Err(Error::mistake(format!(
+                "expected `ignore`, `fails` or `hidden`, found {}",
+                quoted(unknown)
+            ))
+            .with_hint(closest(unknown, MARKS).map(|mark| format!("did you mean `{mark}`?")))
+            .at(&code.opening));
         }
         let [is_ignored, must_fail, is_hidden] = MARKS.map(|mark| marks.contains(&mark));
-        Ok(Self { code, input: None, output: None, is_ignored, must_fail, is_hidden })
+        Ok(Self {
+            code,
+            input: None,
+            output: None,
+            is_ignored,
+            must_fail,
+            is_hidden,
+        })
     }
 }

@@ -43,8 +43,15 @@ pub struct ExampleRun<'a> {
 
 /// Something that a page shows, and that its examples no longer produce.
 pub enum Stale<'a> {
-    Output { shown: &'a Fence, printed: String },
-    Picture { example: &'a Example, path: PathBuf, drawn: String },
+    Output {
+        shown: &'a Fence,
+        printed: String,
+    },
+    Picture {
+        example: &'a Example,
+        path: PathBuf,
+        drawn: String,
+    },
 }
 
 impl<'a> PageRun<'a> {
@@ -55,9 +62,16 @@ impl<'a> PageRun<'a> {
             app.terminal.report(Event::Warning(warning.at(stray)))?;
         }
         let host = PageHost::beside(Path::new(&page.source.name));
-        let mut run = Self { page, results: Vec::new(), session: app.session_in(Arc::new(host.clone()))?, host };
+        let mut run = Self {
+            page,
+            results: Vec::new(),
+            session: app.session_in(Arc::new(host.clone()))?,
+            host,
+        };
         for example in page.examples.iter().filter(|example| !example.is_ignored) {
-            let ran = run.example(example, offers_boards).map_err(|error| error.moved(|place| run.locate(place)))?;
+            let ran = run
+                .example(example, offers_boards)
+                .map_err(|error| error.moved(|place| run.locate(place)))?;
             run.results.push(ran);
         }
         Ok(run)
@@ -69,7 +83,8 @@ impl<'a> PageRun<'a> {
         // A game whose moves or output the page shows is there to be read.
         let has_boards = offers_boards && example.input.is_none() && example.output.is_none() && !example.must_fail;
         self.host.page_io().has_boards = has_boards;
-        let (files_before, statements_before) = (self.host.page_io().written.len(), self.session.succeeded().len());
+        let files_before = self.host.page_io().written.len();
+        let statements_before = self.session.succeeded().len();
         let error = match self.session.run(&example.code.content) {
             Ok(()) if example.must_fail => {
                 return Err(
@@ -83,9 +98,18 @@ impl<'a> PageRun<'a> {
         };
         let mut page_io = self.host.page_io();
         let new_files = page_io.written.keys().skip(files_before).cloned().collect();
-        let (events, games) = (std::mem::take(&mut page_io.events), std::mem::take(&mut page_io.games));
+        let events = std::mem::take(&mut page_io.events);
+        let games = std::mem::take(&mut page_io.games);
 
-        Ok(ExampleRun { example, events, error, new_files, games, has_boards, statements_before })
+        Ok(ExampleRun {
+            example,
+            events,
+            error,
+            new_files,
+            games,
+            has_boards,
+            statements_before,
+        })
     }
 
     pub fn context(&self) -> &Context {
@@ -108,17 +132,25 @@ impl<'a> PageRun<'a> {
     }
 
     pub fn stale(&self) -> Vec<Stale<'a>> {
-        let (page_io, mut stale) = (self.host.page_io(), Vec::new());
+        let page_io = self.host.page_io();
+        let mut stale = Vec::new();
         for ran @ ExampleRun { example, .. } in &self.results {
             if let Some(shown) = &example.output {
                 let printed = ran.printed();
                 let differs = tidy(&shown.content.text) != tidy(&printed);
-                stale.extend(differs.then_some(Stale::Output { shown, printed }));
+                if differs {
+                    stale.push(Stale::Output { shown, printed });
+                }
             }
             for name in ran.new_files.iter().filter(|name| is_picture(name)) {
-                let (path, drawn) = (self.host.on_disk(name), String::from_utf8_lossy(&page_io.written[name]));
+                let path = self.host.on_disk(name);
+                let drawn = String::from_utf8_lossy(&page_io.written[name]);
                 if !std::fs::read_to_string(&path).is_ok_and(|saved| saved.lines().eq(drawn.lines())) {
-                    stale.push(Stale::Picture { example, path, drawn: drawn.into_owned() });
+                    stale.push(Stale::Picture {
+                        example,
+                        path,
+                        drawn: drawn.into_owned(),
+                    });
                 }
             }
         }
@@ -127,18 +159,24 @@ impl<'a> PageRun<'a> {
 }
 
 fn is_picture(path: &Path) -> bool {
-    path.extension().is_some_and(|ending| PICTURE_ENDINGS.iter().any(|known| ending.eq_ignore_ascii_case(known)))
+    path.extension()
+        .is_some_and(|ending| PICTURE_ENDINGS.iter().any(|known| ending.eq_ignore_ascii_case(known)))
 }
 
 /// Editors drop the spaces at the ends of lines, and may compose accents.
 fn tidy(text: &str) -> String {
-    text.lines().flat_map(|line| line.trim_end().nfc().chain(['\n'])).collect()
+    text.lines()
+        .flat_map(|line| line.trim_end().nfc().chain(['\n']))
+        .collect()
 }
 
 impl ExampleRun<'_> {
     /// What a terminal would show.
     pub fn printed(&self) -> String {
-        let diagnostic = self.error.iter().map(|error| report::diagnostic(error, Severity::Error, false));
+        let diagnostic = self
+            .error
+            .iter()
+            .map(|error| report::diagnostic(error, Severity::Error, false));
         self.events.iter().map(report::text::event).chain(diagnostic).collect()
     }
 }
@@ -147,14 +185,19 @@ impl Stale<'_> {
     pub fn complaint(&self) -> Error {
         let error = match self {
             Self::Output { shown, printed } => {
-                let (old, new) = (tidy(&shown.content.text), tidy(printed));
+                let old = tidy(&shown.content.text);
+                let new = tidy(printed);
                 let diff = similar::TextDiff::configure().timeout(DIFF_TIME).diff_lines(&old, &new);
                 Error::failed("the output shown (-) is not what the example prints (+)")
                     .with_note(diff.unified_diff().iter_hunks().join("").trim_end())
                     .at(&shown.opening)
             }
             Self::Picture { example, path, .. } => {
-                let state = if path.exists() { "is not what the example draws" } else { "is missing" };
+                let state = if path.exists() {
+                    "is not what the example draws"
+                } else {
+                    "is missing"
+                };
                 Error::failed(format!("the picture {} {state}", path.display())).at(&example.code.opening)
             }
         };

@@ -35,10 +35,25 @@ fn boundaries(line: &str) -> Vec<usize> {
 impl Document {
     pub fn new(name: &str, text: &str) -> Result<Self> {
         let source = decode(name, text.as_bytes())?;
-        let starts = [0].into_iter().chain(source.text.match_indices('\n').map(|(at, _)| at + 1)).collect();
-        let lines = text.replace("\r\n", "\n").split(['\n', '\r']).map(String::from).collect();
-        let line_end = ["\r\n", "\r"].into_iter().find(|end| text.contains(end)).unwrap_or("\n");
-        Ok(Self { lines, line_end, source, starts })
+        let starts = [0]
+            .into_iter()
+            .chain(source.text.match_indices('\n').map(|(at, _)| at + 1))
+            .collect();
+        let lines = text
+            .replace("\r\n", "\n")
+            .split(['\n', '\r'])
+            .map(String::from)
+            .collect();
+        let line_end = ["\r\n", "\r"]
+            .into_iter()
+            .find(|end| text.contains(end))
+            .unwrap_or("\n");
+        Ok(Self {
+            lines,
+            line_end,
+            source,
+            starts,
+        })
     }
 
     /// The byte of the source at a position. One past the end of its line, or of the text, means that end.
@@ -52,7 +67,9 @@ impl Document {
             passed += letter.len_utf16();
             passed > units
         });
-        self.source.text.floor_char_boundary(start + decoded_length(&text[..end.unwrap_or(text.len())]))
+        self.source
+            .text
+            .floor_char_boundary(start + decoded_length(&text[..end.unwrap_or(text.len())]))
     }
 
     fn position(&self, offset: usize) -> Value {
@@ -80,11 +97,14 @@ mod tests {
     fn positions_count_the_editors_own_units() {
         let document = Document::new("f", "\u{feff}a\r\n\"𝔸e\u{301}\" + b\rc").unwrap();
         for (word, line, character) in [("a", 0, 1), ("b", 1, 9), ("c", 2, 0)] {
-            let (at, position) =
-                (document.source.text.find(word).unwrap(), json!({ "line": line, "character": character }));
+            let at = document.source.text.find(word).unwrap();
+            let position = json!({ "line": line, "character": character });
             assert_eq!((document.offset(&position), document.position(at)), (at, position));
         }
         assert_eq!(document.offset(&json!({ "line": 0, "character": 99 })), 1);
-        assert_eq!(document.offset(&json!({ "line": 99, "character": 0 })), document.source.text.len());
+        assert_eq!(
+            document.offset(&json!({ "line": 99, "character": 0 })),
+            document.source.text.len()
+        );
     }
 }

@@ -30,7 +30,12 @@ pub fn read(input: &mut impl BufRead) -> Result<Option<Incoming>> {
     let mut length = None;
     loop {
         let mut line = String::new();
-        if input.take(LONGEST_HEADER_LINE).read_line(&mut line).map_err(|cause| unreadable(&cause))? == 0 {
+        if input
+            .take(LONGEST_HEADER_LINE)
+            .read_line(&mut line)
+            .map_err(|cause| unreadable(&cause))?
+            == 0
+        {
             return Ok(None);
         }
         match line.split_once(':') {
@@ -46,15 +51,23 @@ pub fn read(input: &mut impl BufRead) -> Result<Option<Incoming>> {
         Ok(message) => Incoming::Message(message),
         Err(cause) => {
             let body = String::from_utf8_lossy(&body);
-            let uri = field(&body, &["params", "textDocument", "uri"]).as_str().map(String::from);
-            Incoming::Malformed(Malformed { cause: cause.to_string(), id: field(&body, &["id"]), uri })
+            let uri = field(&body, &["params", "textDocument", "uri"])
+                .as_str()
+                .map(String::from);
+            Incoming::Malformed(Malformed {
+                cause: cause.to_string(),
+                id: field(&body, &["id"]),
+                uri,
+            })
         }
     }))
 }
 
 /// The value at `path` in nested objects, or else null. The other fields are skipped, so they may hold bad escapes.
 fn field(json: &str, path: &[&str]) -> Value {
-    let Some((name, rest)) = path.split_first() else { return serde_json::from_str(json).unwrap_or_default() };
+    let Some((name, rest)) = path.split_first() else {
+        return serde_json::from_str(json).unwrap_or_default();
+    };
     let fields: BTreeMap<String, &RawValue> = serde_json::from_str(json).unwrap_or_default();
     fields.get(*name).map_or(Value::Null, |inner| field(inner.get(), rest))
 }

@@ -48,7 +48,13 @@ impl App {
         let buffers = Arc::new(Buffers::default());
         let session = Session::over(self.session_in(buffers.clone())?);
         let client = ClientAbilities::default();
-        let mut server = Server { app: self, buffers, session, client, phase: Phase::Uninitialized };
+        let mut server = Server {
+            app: self,
+            buffers,
+            session,
+            client,
+            phase: Phase::Uninitialized,
+        };
         while let Some(incoming) = incoming::read(&mut io::stdin().lock())? {
             match incoming {
                 Incoming::Malformed(malformed) => server.refuse(malformed)?,
@@ -92,7 +98,9 @@ impl Server<'_> {
         message["jsonrpc"] = json!("2.0");
         let line = json_line(&message);
         let body = line.trim_end();
-        self.app.terminal.print(&format!("Content-Length: {}\r\n\r\n{body}", body.len()))?;
+        self.app
+            .terminal
+            .print(&format!("Content-Length: {}\r\n\r\n{body}", body.len()))?;
         self.app.terminal.flush()
     }
 
@@ -110,7 +118,10 @@ impl Server<'_> {
         {
             self.buffers.texts().remove(&uri);
         }
-        self.reply(&id, Err((ErrorCode::ParseError, format!("cannot read this message: {cause}"))))
+        self.reply(
+            &id,
+            Err((ErrorCode::ParseError, format!("cannot read this message: {cause}"))),
+        )
     }
 
     fn about<T>(&self, uri: &str, ask: impl FnOnce(Questions<'_>) -> T) -> Result<T> {
@@ -118,7 +129,13 @@ impl Server<'_> {
         let text = text.ok_or_else(|| Error::mistake(format!("{uri} is not open")))?;
         let document = Document::new(&self.buffers.path_of(uri).to_string_lossy(), &text)?;
         let analysis = Analysis::of(&document.source, &self.session)?;
-        Ok(ask(Questions { uri, client: &self.client, buffers: &self.buffers, document: &document, analysis }))
+        Ok(ask(Questions {
+            uri,
+            client: &self.client,
+            buffers: &self.buffers,
+            document: &document,
+            analysis,
+        }))
     }
 
     fn answer(&mut self, Request { method, params, .. }: &Request) -> Reply {
@@ -138,7 +155,9 @@ impl Server<'_> {
     fn initialize(&mut self, params: &Value) -> Value {
         self.phase = Phase::Serving;
         self.client = ClientAbilities::of(&params["capabilities"]);
-        let workspace = params["workspaceFolders"][0]["uri"].as_str().or(params["rootUri"].as_str());
+        let workspace = params["workspaceFolders"][0]["uri"]
+            .as_str()
+            .or(params["rootUri"].as_str());
         if let Some(folder) = workspace.and_then(local_path) {
             self.buffers.workspace.get_or_init(|| folder);
         }
@@ -153,14 +172,21 @@ impl Server<'_> {
         let no_method = || (ErrorCode::MethodNotFound, format!("there is no method {method}"));
         let failed = |error: Error| (ErrorCode::RequestFailed, requests::in_words(&error));
         let uri = params["textDocument"]["uri"].as_str().ok_or_else(no_method)?;
-        let answer = self.about(uri, |questions| questions.answer(method, params, self.app.solver.budget()));
+        let answer = self.about(uri, |questions| {
+            questions.answer(method, params, self.app.solver.budget())
+        });
         answer.map_err(failed)?.ok_or_else(no_method)?.map_err(failed)
     }
 
     fn take_note(&self, Notification { method, params }: &Notification) -> Result<()> {
-        let Some(uri) = params["textDocument"]["uri"].as_str() else { return Ok(()) };
+        let Some(uri) = params["textDocument"]["uri"].as_str() else {
+            return Ok(());
+        };
         let last_change = params["contentChanges"].as_array().and_then(|changes| changes.last());
-        match (&**method, last_change.unwrap_or(&params["textDocument"])["text"].as_str()) {
+        match (
+            &**method,
+            last_change.unwrap_or(&params["textDocument"])["text"].as_str(),
+        ) {
             ("textDocument/didOpen" | "textDocument/didChange", Some(text)) => {
                 self.buffers.texts().insert(uri.to_owned(), text.to_owned());
             }
@@ -173,10 +199,14 @@ impl Server<'_> {
         }
         let mut affected = self.buffers.texts().clone();
         affected.retain(|other, text| other == uri || text.contains("import"));
-        affected.keys().try_for_each(|uri| {
+        for uri in affected.keys() {
             let diagnostics = self.about(uri, |questions| questions.diagnostics());
-            self.publish(uri, &diagnostics.unwrap_or_else(|error| vec![requests::failure(&error)]))
-        })
+            self.publish(
+                uri,
+                &diagnostics.unwrap_or_else(|error| vec![requests::failure(&error)]),
+            )?;
+        }
+        Ok(())
     }
 
     fn publish(&self, uri: &str, diagnostics: &[Value]) -> Result<()> {

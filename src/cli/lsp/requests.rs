@@ -35,7 +35,11 @@ pub fn capabilities() -> Value {
 /// An error with its notes and hint, as an editor shows it.
 pub fn in_words(error: &Error) -> String {
     let hint = error.hint().map(|hint| format!("help: {hint}"));
-    [error.message().to_owned()].into_iter().chain(error.notes().iter().cloned()).chain(hint).join("\n")
+    [error.message().to_owned()]
+        .into_iter()
+        .chain(error.notes().iter().cloned())
+        .chain(hint)
+        .join("\n")
 }
 
 pub fn diagnostic(message: &str, severity: u8, range: &Value) -> Value {
@@ -70,12 +74,23 @@ impl ClientAbilities {
 }
 
 fn markup(text: &str, has_markdown: bool) -> Value {
-    if has_markdown { markdown(text) } else { json!({ "kind": "plaintext", "value": text }) }
+    if has_markdown {
+        markdown(text)
+    } else {
+        json!({ "kind": "plaintext", "value": text })
+    }
 }
 
 /// Help as a block of code, so that none of a user's text is read as Markdown.
 fn markdown(text: &str) -> Value {
-    let fence = "`".repeat(text.split(|letter| letter != '`').map(str::len).max().unwrap_or(0).max(2) + 1);
+    let fence = "`".repeat(
+        text.split(|letter| letter != '`')
+            .map(str::len)
+            .max()
+            .unwrap_or(0)
+            .max(2)
+            + 1,
+    );
     let lines = text.lines().flat_map(wrapped).join("\n");
     json!({ "kind": "markdown", "value": format!("{fence}text\n{lines}\n{fence}") })
 }
@@ -109,10 +124,19 @@ impl Questions<'_> {
             let own = self.analysis.own_place(&error);
             let message = match error.place().filter(|place| !self.analysis.owns(place)) {
                 Some(_) if severity == WARNING => return None,
-                Some(place) => format!("{}:{}: {}", place.source.name, place.line_and_column().0, in_words(&error)),
+                Some(place) => format!(
+                    "{}:{}: {}",
+                    place.source.name,
+                    place.line_and_column().0,
+                    in_words(&error)
+                ),
                 None => in_words(&error),
             };
-            Some(diagnostic(&message, severity, &self.document.range(own.map_or(&(0..0), |place| &place.bytes))))
+            Some(diagnostic(
+                &message,
+                severity,
+                &self.document.range(own.map_or(&(0..0), |place| &place.bytes)),
+            ))
         };
         errors.chain(warnings).filter_map(shown).collect()
     }
@@ -192,15 +216,27 @@ impl Questions<'_> {
     }
 
     fn references(&self, at: usize, with_definition: bool) -> Value {
-        let definition = self.analysis.definition(at).filter(|place| !with_definition && self.analysis.owns(place));
-        let uses =
-            self.analysis.uses(at).into_iter().filter(|bytes| definition.is_none_or(|place| place.bytes != *bytes));
-        uses.map(|bytes| json!({ "uri": self.uri, "range": self.document.range(&bytes) })).collect()
+        let definition = self
+            .analysis
+            .definition(at)
+            .filter(|place| !with_definition && self.analysis.owns(place));
+        let uses = self
+            .analysis
+            .uses(at)
+            .into_iter()
+            .filter(|bytes| definition.is_none_or(|place| place.bytes != *bytes));
+        uses.map(|bytes| json!({ "uri": self.uri, "range": self.document.range(&bytes) }))
+            .collect()
     }
 
     fn rename(&self, at: usize, new: &str) -> Result<Value> {
         let new = composed(new);
-        let edits = Vec::from_iter(self.analysis.rename(at, &new)?.iter().map(|bytes| self.document.edit(bytes, &new)));
+        let edits = Vec::from_iter(
+            self.analysis
+                .rename(at, &new)?
+                .iter()
+                .map(|bytes| self.document.edit(bytes, &new)),
+        );
         Ok(json!({ "changes": { self.uri: edits } }))
     }
 

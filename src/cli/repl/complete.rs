@@ -17,7 +17,13 @@ impl Completer for Editing {
             Some(Some(("load" | "save", path))) => (text.len() - path.len(), paths(path)),
             _ => {
                 let (start, mut candidates) = self.0.complete(text);
-                let closed = |path: String| if path.ends_with('/') { format!("\"{path}") } else { quoted(&path) };
+                let closed = |path: String| {
+                    if path.ends_with('/') {
+                        format!("\"{path}")
+                    } else {
+                        quoted(&path)
+                    }
+                };
                 candidates.extend(text[start..].strip_prefix('"').into_iter().flat_map(paths).map(closed));
                 (start, candidates)
             }
@@ -29,9 +35,16 @@ impl Completer for Editing {
 /// The entries of the folder that `typed` leads into.
 fn paths(typed: &str) -> Vec<String> {
     let folder = &typed[..typed.rfind('/').map_or(0, |slash| slash + 1)];
-    let entries = std::fs::read_dir(if folder.is_empty() { "." } else { folder }).into_iter().flatten().flatten();
+    let entries = std::fs::read_dir(if folder.is_empty() { "." } else { folder })
+        .into_iter()
+        .flatten()
+        .flatten();
     let path = |entry: std::fs::DirEntry| {
-        Some(format!("{folder}{}{}", entry.file_name().to_str()?, if entry.path().is_dir() { "/" } else { "" }))
+        Some(format!(
+            "{folder}{}{}",
+            entry.file_name().to_str()?,
+            if entry.path().is_dir() { "/" } else { "" }
+        ))
     };
     entries.filter_map(path).collect()
 }

@@ -15,7 +15,11 @@ impl rustyline::Helper for Editing {}
 
 impl Validator for Editing {
     fn validate(&self, context: &mut ValidationContext<'_>) -> rustyline::Result<ValidationResult> {
-        Ok(if is_unfinished(context.input()) { ValidationResult::Incomplete } else { ValidationResult::Valid(None) })
+        Ok(if is_unfinished(context.input()) {
+            ValidationResult::Incomplete
+        } else {
+            ValidationResult::Valid(None)
+        })
     }
 }
 
@@ -36,13 +40,16 @@ impl Hinter for Editing {
     type Hint = SignatureHint;
 
     fn hint(&self, line: &str, cursor: usize, _: &Context<'_>) -> Option<SignatureHint> {
-        self.0.open_call(&line[..cursor]).map(|call| SignatureHint(format!("    # {}", call.signature)))
+        self.0
+            .open_call(&line[..cursor])
+            .map(|call| SignatureHint(format!("    # {}", call.signature)))
     }
 }
 
 impl Highlighter for Editing {
     fn highlight<'l>(&self, line: &'l str, _: usize) -> Cow<'l, str> {
-        let (mut painted, mut copied) = (String::new(), 0);
+        let mut painted = String::new();
+        let mut copied = 0;
         for token in scan(line) {
             let word = &line[token.bytes.clone()];
             let style = match token.kind {

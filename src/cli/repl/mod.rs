@@ -59,15 +59,25 @@ pub fn read_line(prompt: &str) -> Result<Option<String>> {
 }
 
 pub fn run(app: &App, session: Session) -> Result<()> {
-    let color = if app.terminal.color { ColorMode::Enabled } else { ColorMode::Disabled };
-    let config =
-        Config::builder().completion_type(CompletionType::List).color_mode(color).max_history_size(HISTORY_LENGTH);
-    let mut editor: Editor<Editing, FileHistory> =
-        config.and_then(|config| Editor::with_config(config.build())).map_err(unreadable)?;
+    let color = if app.terminal.color {
+        ColorMode::Enabled
+    } else {
+        ColorMode::Disabled
+    };
+    let config = Config::builder()
+        .completion_type(CompletionType::List)
+        .color_mode(color)
+        .max_history_size(HISTORY_LENGTH);
+    let mut editor: Editor<Editing, FileHistory> = config
+        .and_then(|config| Editor::with_config(config.build()))
+        .map_err(unreadable)?;
     let history = history_path();
     // History is a convenience: a missing or read-only file must not keep anyone from working.
-    history.iter().for_each(|path| _ = editor.load_history(path));
-    history.iter().filter_map(|path| path.parent()).for_each(|folder| _ = std::fs::create_dir_all(folder));
+    // The REPL works without a history, so a failure to read or keep one is not reported.
+    if let Some(path) = &history {
+        _ = editor.load_history(path);
+        _ = path.parent().map(std::fs::create_dir_all);
+    }
     let is_terminal = std::io::stdin().is_terminal();
     if is_terminal {
         app.terminal.remark(concat!(
@@ -76,7 +86,11 @@ pub fn run(app: &App, session: Session) -> Result<()> {
             ". Type :help for a tour, and Ctrl-D to leave.\n"
         ));
     }
-    let mut repl = Repl { app, session, shows_time: false };
+    let mut repl = Repl {
+        app,
+        session,
+        shows_time: false,
+    };
     loop {
         editor.set_helper(Some(Editing(Names::of(&repl.session))));
         let entry = match line_or_end(editor.readline(if is_terminal { "> " } else { "" })) {
@@ -87,7 +101,9 @@ pub fn run(app: &App, session: Session) -> Result<()> {
             return Ok(());
         };
         _ = editor.add_history_entry(&entry);
-        history.iter().for_each(|path| _ = editor.append_history(path));
+        if let Some(path) = &history {
+            _ = editor.append_history(path);
+        }
         match app.watch.turn(|| repl.enter(&entry)) {
             Err(error) if app.terminal.is_closed() => return Err(error),
             result => result.unwrap_or_else(|error| app.terminal.complain(&error)),

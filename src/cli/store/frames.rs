@@ -41,7 +41,12 @@ impl<'a, R: Read + Seek> Frames<'a, R> {
     pub fn new(log: &'a str, mut file: R, at: u64) -> io::Result<Self> {
         let length = file.seek(SeekFrom::End(0))?;
         file.seek(SeekFrom::Start(at))?;
-        Ok(Self { log, file: BufReader::new(file), at, length })
+        Ok(Self {
+            log,
+            file: BufReader::new(file),
+            at,
+            length,
+        })
     }
 
     pub fn next(&mut self) -> io::Result<Option<Found>> {
@@ -72,7 +77,8 @@ mod tests {
 
     /// The contents of the frames, and whether there was damage.
     fn read(log: &str, file: &[u8]) -> (Vec<Vec<u8>>, bool) {
-        let (mut frames, mut read) = (Frames::new(log, io::Cursor::new(file), 0).unwrap(), (Vec::new(), false));
+        let mut frames = Frames::new(log, io::Cursor::new(file), 0).unwrap();
+        let mut read = (Vec::new(), false);
         while let Some(found) = frames.next().unwrap() {
             match found {
                 Found::Frame(contents, _) => read.0.push(contents),
@@ -89,7 +95,10 @@ mod tests {
         let file = frames.concat();
         assert_eq!(read("log", &file), (contents.to_vec(), false));
         assert_eq!(read("another log", &file), (Vec::new(), true));
-        let owners = frames.iter().enumerate().flat_map(|(index, frame)| (0..frame.len()).map(move |at| (index, at)));
+        let owners = frames
+            .iter()
+            .enumerate()
+            .flat_map(|(index, frame)| (0..frame.len()).map(move |at| (index, at)));
         for (byte, (index, within)) in owners.enumerate() {
             assert_eq!(read("log", &file[..byte]), (contents[..index].to_vec(), within > 0));
             let others = [&contents[..index], &contents[index + 1..]].concat();

@@ -73,12 +73,16 @@ impl Folder {
     }
 
     fn flush(&self) {
-        self.open_logs().iter().filter(|log| log.is_needed()).for_each(|log| log.flush());
+        for log in self.open_logs().iter().filter(|log| log.is_needed()) {
+            log.flush();
+        }
     }
 
     /// Leaves the folder as it should be when the process ends. Fails if anything could not be written.
     pub fn close(&self) -> Result<()> {
-        self.open_logs().iter().for_each(|log| log.close());
+        for log in self.open_logs().iter() {
+            log.close();
+        }
         self.failure.get().cloned().map_or(Ok(()), Err)
     }
 }
@@ -93,11 +97,22 @@ impl Storage for Folder {
         };
         // Files sort by their age.
         let time = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis();
-        let own = self.root.join(&name).join(format!("{time:014}-{:016x}.log", RandomState::new().hash_one(())));
+        let own = self
+            .root
+            .join(&name)
+            .join(format!("{time:014}-{:016x}.log", RandomState::new().hash_one(())));
         let folder = self.itself.upgrade().expect("the writing thread holds the folder");
-        let (pending, is_closed, has_file, read) = Default::default();
         let needs = usize::from(kind != LogKind::Search).into();
-        let log = Arc::new(FileLog { folder, name, own, pending, is_closed, has_file, read, needs });
+        let log = Arc::new(FileLog {
+            folder,
+            name,
+            own,
+            pending: Default::default(),
+            is_closed: Default::default(),
+            has_file: Default::default(),
+            read: Default::default(),
+            needs,
+        });
         lock(&self.logs).push(Arc::downgrade(&log));
         log
     }
@@ -151,7 +166,11 @@ impl FileLog {
             return;
         }
         if let Err(cause) = self.write(&pending)
-            && self.folder.failure.set(file_error("write to the store", &self.folder.root, &cause)).is_ok()
+            && self
+                .folder
+                .failure
+                .set(file_error("write to the store", &self.folder.root, &cause))
+                .is_ok()
         {
             self.folder
                 .warn(file_error("write", &self.own, &cause).with_advice("the run goes on, but may not be kept"));
@@ -241,7 +260,11 @@ impl Log for FileLog {
     }
 
     fn read_new(&self, budget: &Budget, visit: &mut dyn FnMut(&[u8]) -> Result<()>) -> Result<()> {
-        let paths = fs::read_dir(self.directory()).into_iter().flatten().flatten().map(|entry| entry.path());
+        let paths = fs::read_dir(self.directory())
+            .into_iter()
+            .flatten()
+            .flatten()
+            .map(|entry| entry.path());
         let is_log = |path: &PathBuf| *path != self.own && path.extension().is_some_and(|end| end == "log");
         let mut read = lock(&self.read);
         for path in paths.filter(is_log).sorted() {
@@ -249,7 +272,8 @@ impl Log for FileLog {
             let is_sound = self.read_file(&path, read.entry(path.clone()).or_default(), budget, visit)?;
             if !is_sound && is_new && !self.folder.is_shard {
                 let warning = Error::mistake(format!("{} is torn or damaged", path.display()));
-                self.folder.warn(warning.with_advice("only its sound parts are used, and it is safe to delete"));
+                self.folder
+                    .warn(warning.with_advice("only its sound parts are used, and it is safe to delete"));
             }
         }
         Ok(())

@@ -93,7 +93,10 @@ impl Attempts<'_> {
     fn encoded(&self, lowering: Lowering) -> Result<Encoded, Obstacle> {
         let compilation = Compilation::new(self.rules.clone(), self.convention(), lowering?, self.case.budget());
         match compilation.encoding.encode(self.key) {
-            Some(codes) => Ok(Encoded { compilation: Arc::new(compilation), codes }),
+            Some(codes) => Ok(Encoded {
+                compilation: Arc::new(compilation),
+                codes,
+            }),
             None => Err(Obstacle::of_size("its arguments change their shape")),
         }
     }
@@ -102,7 +105,9 @@ impl Attempts<'_> {
         let cache = self.case.solver.searches();
         let budget = self.case.budget();
         if compilation.is_worth_keeping()
-            && cache.share(|kept: &Compilation| std::ptr::eq(kept, &**compilation)).is_none()
+            && cache
+                .share(|kept: &Compilation| std::ptr::eq(kept, &**compilation))
+                .is_none()
         {
             cache.put_shared(compilation, budget.tuning().searches_kept, budget);
         }
@@ -135,9 +140,13 @@ impl Attempts<'_> {
         if let Some(answer) = self.ask_engine(analysed.built_in.as_ref(), &recoded)? {
             return Ok(Attempt::Answered(answer));
         }
-        let Some(searches) = analysed.searches(&recoded, budget)? else { return Ok(Attempt::Refused(too_large())) };
+        let Some(searches) = analysed.searches(&recoded, budget)? else {
+            return Ok(Attempt::Refused(too_large()));
+        };
         if *self.question == Question::Method {
-            return Ok(Attempt::Answered(Answer::Method(self.method(searches.findings(), &analysed))));
+            return Ok(Attempt::Answered(Answer::Method(
+                self.method(searches.findings(), &analysed),
+            )));
         }
         match self.search(searches, &recoded, None) {
             Err(error) if matches!(error.reason(), Some(StopReason::Cycle(_))) => {
@@ -147,7 +156,9 @@ impl Attempts<'_> {
         }
 
         // 4. Play came back to a key, which may be that of a symmetric position. Only exact keys show a true cycle.
-        let Some(bare) = compilation.bare(codes, budget)? else { return Ok(Attempt::Refused(too_large())) };
+        let Some(bare) = compilation.bare(codes, budget)? else {
+            return Ok(Attempt::Refused(too_large()));
+        };
         self.conclude(compilation, None, self.search(bare, codes, None))
     }
 
@@ -159,8 +170,11 @@ impl Attempts<'_> {
     }
 
     fn search(&self, searches: &dyn Searches, codes: &[usize], allowance: Option<&AtomicI64>) -> Result<Answer> {
-        let run =
-            Run { budget: self.case.budget(), stuck_player_wins: self.convention().stuck_player_wins(), allowance };
+        let run = Run {
+            budget: self.case.budget(),
+            stuck_player_wins: self.convention().stuck_player_wins(),
+            allowance,
+        };
         searches.answer(&run, codes, self.case, self.question)
     }
 
@@ -200,14 +214,21 @@ impl Attempts<'_> {
         };
         self.case.budget().check()?;
         let game_at = |codes: &Vec<usize>| -> Result<Scripted> {
-            Ok(Scripted { rules: self.rules.clone(), key: compilation.key(analysed, codes.clone())? })
+            Ok(Scripted {
+                rules: self.rules.clone(),
+                key: compilation.key(analysed, codes.clone())?,
+            })
         };
         let concluded = match stopped.reason() {
             Some(StopReason::Cycle(states)) => {
                 let mut cycle = Vec::new();
                 for codes in states {
                     let position = Position::new(game_at(codes)?);
-                    cycle.push(if self.convention() == Convention::Misere { Misere::of(position) } else { position });
+                    cycle.push(if self.convention() == Convention::Misere {
+                        Misere::of(position)
+                    } else {
+                        position
+                    });
                 }
                 Err(repetition(&cycle, self.case.budget()))
             }
@@ -255,10 +276,15 @@ fn as_obstacle(error: &Error) -> Obstacle {
     for note in error.notes() {
         reason += &format!("; {note}");
     }
-    Obstacle { place: error.place().cloned(), ..Obstacle::of_size(reason) }
+    Obstacle {
+        place: error.place().cloned(),
+        ..Obstacle::of_size(reason)
+    }
 }
 
 fn too_large() -> Obstacle {
     let bits = 64 * MOST_WORDS;
-    Obstacle::of_size(format!("a position takes more than {bits} bits, or the rules too much of the memory"))
+    Obstacle::of_size(format!(
+        "a position takes more than {bits} bits, or the rules too much of the memory"
+    ))
 }

@@ -34,7 +34,12 @@ impl BuiltIn {
             return Some(Self::ArcKayles(arcs, Arc::new(graph)));
         }
         mark("as Node Kayles");
-        let edges = placement.conflicts.iter().copied().filter(|(one, other)| one < other).collect_vec();
+        let edges = placement
+            .conflicts
+            .iter()
+            .copied()
+            .filter(|(one, other)| one < other)
+            .collect_vec();
         let graph = Graph::numbered(false, placement.players.len(), edges);
         Some(Self::NodeKayles(placement, Arc::new(graph)))
     }
@@ -63,14 +68,24 @@ impl BuiltIn {
             return Ok(None);
         }
         mark("as a placement game");
-        let mut moves =
-            game.players.iter().map(|&owner| placement::Placement { owner, rules_out: Vec::new() }).collect_vec();
-        game.conflicts.iter().for_each(|&(one, other)| moves[one].rules_out.push(other as u32));
+        let mut moves = game
+            .players
+            .iter()
+            .map(|&owner| placement::Placement {
+                owner,
+                rules_out: Vec::new(),
+            })
+            .collect_vec();
+        for &(one, other) in game.conflicts.iter() {
+            moves[one].rules_out.push(other as u32);
+        }
         Ok(Some(Self::Placement(game, placement::placement_game(&moves, budget)?)))
     }
 
     fn maker_breaker(program: &mut Program, budget: &Budget) -> Result<Option<Self>> {
-        let Some(mut game) = MakerBreaker::of(program) else { return Ok(None) };
+        let Some(mut game) = MakerBreaker::of(program) else {
+            return Ok(None);
+        };
         mark("as Maker-Breaker");
         let board = Hypergraph::numbered(game.element_count(), std::mem::take(&mut game.sets), budget)?;
         Ok(Some(Self::MakerBreaker(game, Arc::new(board))))
@@ -79,27 +94,43 @@ impl BuiltIn {
     /// The built-in games differ in where the heaps lie.
     fn token(walk: TokenWalk) -> Option<Self> {
         let heaps_at = |end: fn(&TokenLink) -> usize| {
-            let pairs = walk.links.iter().map(|link| (end(link), link.heap)).sorted().dedup().collect_vec();
+            let pairs = walk
+                .links
+                .iter()
+                .map(|link| (end(link), link.heap))
+                .sorted()
+                .dedup()
+                .collect_vec();
             let is_one_to_one =
                 pairs.iter().map(|pair| pair.0).all_unique() && pairs.iter().map(|pair| pair.1).all_unique();
             let mut heaps = vec![None; walk.places];
-            pairs.into_iter().for_each(|(place, heap)| heaps[place] = Some(heap));
+            for (place, heap) in pairs {
+                heaps[place] = Some(heap);
+            }
             is_one_to_one.then_some(heaps)
         };
         let mut arcs = walk.links.iter().map(|link| (link.from, link.to)).collect_vec();
         let (rules, heaps, is_directed) = if let Some(heaps) = heaps_at(|link| link.to) {
             // No move leads to a place without a heap, so an arc from one is as good as an edge.
             let has_arc = |tail: usize, head: usize| heaps[head].is_none() || arcs.binary_search(&(tail, head)).is_ok();
-            let (may_stay, is_directed) = (
-                (0..walk.places).all(|place| has_arc(place, place)),
-                !arcs.iter().all(|&(tail, head)| has_arc(head, tail)),
-            );
-            arcs.retain(
-                |&(tail, head)| {
-                    if tail == head { !may_stay } else { is_directed || tail < head || heaps[tail].is_none() }
+            let may_stay = (0..walk.places).all(|place| has_arc(place, place));
+            let is_directed = !arcs.iter().all(|&(tail, head)| has_arc(head, tail));
+            arcs.retain(|&(tail, head)| {
+                if tail == head {
+                    !may_stay
+                } else {
+                    is_directed || tail < head || heaps[tail].is_none()
+                }
+            });
+            (
+                if may_stay {
+                    TokenRules::NeighboringNim
+                } else {
+                    TokenRules::MoveFirst
                 },
-            );
-            (if may_stay { TokenRules::NeighboringNim } else { TokenRules::MoveFirst }, heaps, is_directed)
+                heaps,
+                is_directed,
+            )
         } else if let Some(heaps) = heaps_at(|link| link.from) {
             (TokenRules::RemoveFirst, heaps, true)
         } else {
@@ -110,9 +141,15 @@ impl BuiltIn {
                 _ => links.len() == 1 && links[0].from == links[0].to,
             };
             let is_directed = !edges.iter().all(is_edge);
-            (!is_directed || edges.len() == links.len()).then_some(())?;
+            if !(!is_directed || edges.len() == links.len()) {
+                return None;
+            }
             arcs = edges.iter().map(|links| (links[0].from, links[0].to)).collect();
-            (TokenRules::EdgeNimG, edges.iter().map(|links| Some(links[0].heap)).collect(), is_directed)
+            (
+                TokenRules::EdgeNimG,
+                edges.iter().map(|links| Some(links[0].heap)).collect(),
+                is_directed,
+            )
         };
         mark("as a token game");
         let graph = Arc::new(Graph::numbered(is_directed, walk.places, arcs));
@@ -137,12 +174,17 @@ impl BuiltIn {
         } else {
             let position = self.position(codes)?;
             let is_misere = case.position.convention() == Convention::Misere;
-            case.solver.ask_specialists(&if is_misere { Misere::of(position) } else { position }, question)?
+            case.solver
+                .ask_specialists(&if is_misere { Misere::of(position) } else { position }, question)?
         };
         Ok(match answer {
             Some(Answer::Method(method)) => {
                 let remarks = vec!["compiled".to_owned(), self.in_words()];
-                Some(Answer::Method(Method { remarks, proves_termination: true, ..method }))
+                Some(Answer::Method(Method {
+                    remarks,
+                    proves_termination: true,
+                    ..method
+                }))
             }
             answer => answer,
         })
@@ -163,15 +205,26 @@ impl BuiltIn {
                 alive: arcs.vertices_left(codes),
             }),
             Self::Token(walk, rules, graph, heaps) => {
-                let heaps =
-                    heaps.iter().map(|heap| Count::from(heap.map_or(0, |heap| walk.sticks(heap, codes)))).collect();
-                Position::new(TokenGame { rules: *rules, graph: graph.clone(), heaps, token: Some(codes[walk.token]) })
+                let heaps = heaps
+                    .iter()
+                    .map(|heap| Count::from(heap.map_or(0, |heap| walk.sticks(heap, codes))))
+                    .collect();
+                Position::new(TokenGame {
+                    rules: *rules,
+                    graph: graph.clone(),
+                    heaps,
+                    token: Some(codes[walk.token]),
+                })
             }
             Self::MakerBreaker(game, board) if game.maker == Player::Left => {
                 Positional::maker_breaker(board.clone(), game.owners(codes))
             }
             Self::MakerBreaker(game, board) => {
-                let swapped = game.owners(codes).into_iter().map(|owner| owner.map(Player::opponent)).collect();
+                let swapped = game
+                    .owners(codes)
+                    .into_iter()
+                    .map(|owner| owner.map(Player::opponent))
+                    .collect();
                 Negative::of(Positional::maker_breaker(board.clone(), swapped))?
             }
         })

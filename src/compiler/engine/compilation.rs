@@ -96,7 +96,11 @@ impl Compilation {
         {
             return Ok((kept.clone(), recoded));
         }
-        let roots = kept.iter().flat_map(|kept| kept.roots.iter().cloned()).chain([codes.to_vec()]).collect();
+        let roots = kept
+            .iter()
+            .flat_map(|kept| kept.roots.iter().cloned())
+            .chain([codes.to_vec()])
+            .collect();
         let analysed = Arc::new(Analysed::of(self.program.clone(), roots, self.convention, budget)?);
         *self.lock() = Some(analysed.clone());
         let recoded = analysed.encode(codes).expect("an analysis covers its roots");
@@ -104,7 +108,9 @@ impl Compilation {
     }
 
     pub fn key(&self, analysed: Option<&Analysed>, mut codes: Vec<usize>) -> Result<Key> {
-        analysed.inspect(|analysed| analysed.recoding.decode(&mut codes));
+        if let Some(analysed) = analysed {
+            analysed.recoding.decode(&mut codes);
+        }
         self.encoding.decode(&codes)
     }
 }
@@ -117,7 +123,16 @@ impl Analysed {
         let invariants = remove_idle_effects(&mut program, &recoded, budget)?;
         let transitions = Transitions::of(&program, budget)?;
         let built_in = BuiltIn::of(&mut program, &transitions, convention, budget)?;
-        Ok(Self { program, roots, recoding, invariants, transitions, convention, built_in, searches: OnceLock::new() })
+        Ok(Self {
+            program,
+            roots,
+            recoding,
+            invariants,
+            transitions,
+            convention,
+            built_in,
+            searches: OnceLock::new(),
+        })
     }
 
     pub fn may_fail(&self) -> bool {
@@ -125,8 +140,11 @@ impl Analysed {
     }
 
     fn encode(&self, codes: &[usize]) -> Option<Vec<usize>> {
-        let holds =
-            |codes: &Vec<usize>| self.invariants.iter().all(|&truth| self.program.terms.is_known_to_hold(truth, codes));
+        let holds = |codes: &Vec<usize>| {
+            self.invariants
+                .iter()
+                .all(|&truth| self.program.terms.is_known_to_hold(truth, codes))
+        };
         self.recoding.encode(codes.to_vec()).filter(holds)
     }
 

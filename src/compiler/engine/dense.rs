@@ -9,7 +9,6 @@ use crate::solve::kernel::table::zeroed;
 use std::sync::atomic::AtomicU8;
 use std::sync::atomic::Ordering::Relaxed;
 
-const MOST_BITS: u32 = 24;
 /// It may take one part in this many of the memory.
 const PART_OF_MEMORY: usize = 8;
 
@@ -20,21 +19,35 @@ pub struct DenseCache {
 }
 
 impl DenseCache {
-    pub const EMPTY: Self = Self { answers: Vec::new(), _lease: None };
+    pub const EMPTY: Self = Self {
+        answers: Vec::new(),
+        _lease: None,
+    };
 
     /// For states of this many bits. It stays empty if they are too many.
     pub fn new(bits: u32, budget: &Budget) -> Self {
-        let (states, mut lease) = (1usize << bits.min(MOST_BITS), budget.lease());
-        if bits > MOST_BITS || states > budget.memory() / PART_OF_MEMORY || lease.grow(states).is_err() {
+        let states = 1usize.checked_shl(bits).unwrap_or(usize::MAX);
+        let mut lease = budget.lease();
+        if bits > budget.tuning().most_dense_bits as u32
+            || states > budget.memory() / PART_OF_MEMORY
+            || lease.grow(states).is_err()
+        {
             return Self::EMPTY;
         }
         mark("dense cache");
-        Self { answers: zeroed(states).into(), _lease: Some(lease) }
+        Self {
+            answers: zeroed(states).into(),
+            _lease: Some(lease),
+        }
     }
 
     #[inline(always)]
     pub fn get(&self, state: &[u64]) -> Option<u32> {
-        self.answers.get(state[0] as usize)?.load(Relaxed).checked_sub(1).map(u32::from)
+        self.answers
+            .get(state[0] as usize)?
+            .load(Relaxed)
+            .checked_sub(1)
+            .map(u32::from)
     }
 
     /// Says whether the answer has found room.

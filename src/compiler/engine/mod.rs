@@ -21,7 +21,9 @@ use attempts::Attempts;
 use std::sync::atomic::Ordering::Relaxed;
 
 pub fn answer(case: Case<'_>, question: &Question) -> Result<Option<Answer>> {
-    let Some((rules, key)) = ScriptedRules::of(Misere::inside(case.position)) else { return Ok(None) };
+    let Some((rules, key)) = ScriptedRules::of(Misere::inside(case.position)) else {
+        return Ok(None);
+    };
     // Moves are found by asking about options. An engine's witness would speak of a board that the user has never seen.
     if matches!(
         question,
@@ -38,7 +40,14 @@ pub fn answer(case: Case<'_>, question: &Question) -> Result<Option<Answer>> {
         return Ok(None);
     }
 
-    let obstacle = match (Attempts { case, question, rules: &rules, key }).answer()? {
+    let obstacle = match (Attempts {
+        case,
+        question,
+        rules: &rules,
+        key,
+    })
+    .answer()?
+    {
         Ok(answer) => return Ok(Some(answer)),
         Err(obstacle) => obstacle,
     };

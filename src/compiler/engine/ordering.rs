@@ -1,4 +1,8 @@
 //! The order of moves. A ruleset gives no hints, so beyond a first guess it is learnt during the search.
+//!
+//! Three things are learnt: how well each move has done of late (Schaeffer's history heuristic), how well it has done in
+//! reply to the move before (Uiterwijk's countermove heuristic), and how likely a state is to be won, judged by its bytes (an
+//! n-tuple network, as Lucas used for Othello).
 
 use crate::cgt::Player;
 
@@ -57,7 +61,10 @@ impl MoveOrder {
     #[inline(always)]
     fn places(&self, choice: Choice) -> (usize, usize) {
         let own = choice.mover as usize * self.moves + choice.id as usize;
-        (own, (choice.mover as usize * self.moves + choice.last as usize) * self.moves + choice.id as usize)
+        (
+            own,
+            (choice.mover as usize * self.moves + choice.last as usize) * self.moves + choice.id as usize,
+        )
     }
 
     #[inline(always)]
@@ -84,14 +91,23 @@ impl MoveOrder {
         work: u64,
         option: impl FnOnce() -> Option<[u64; WORDS]>,
     ) {
-        let Some(typical) = self.typical_work.get_mut(usize::from(choice.depth)) else { return };
+        let Some(typical) = self.typical_work.get_mut(usize::from(choice.depth)) else {
+            return;
+        };
         let work = work as f32;
         let typical = *typical.insert(typical.map_or(work, |typical| typical + (work - typical) / SEARCHES_AVERAGED));
 
         // A win counts for more if it was cheap to prove.
-        let merit = if was_best { 2.0 * typical / (typical + work).max(1.0) } else { -1.0 };
+        let merit = if was_best {
+            2.0 * typical / (typical + work).max(1.0)
+        } else {
+            -1.0
+        };
         let (own, reply) = self.places(choice);
-        for known in [self.history.get_mut(own), self.replies.get_mut(reply)].into_iter().flatten() {
+        for known in [self.history.get_mut(own), self.replies.get_mut(reply)]
+            .into_iter()
+            .flatten()
+        {
             *known += HISTORY_RATE * (merit - *known);
         }
 

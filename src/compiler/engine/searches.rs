@@ -16,7 +16,6 @@ use crate::solve::solver::{Answer, Case, Pace, Question};
 use std::sync::atomic::AtomicI64;
 use std::sync::{Mutex, OnceLock};
 
-const POSITIONS_IN_TRIAL: i64 = 4_000;
 pub const MOST_WORDS: usize = 16;
 
 /// Why a search has ended with neither an answer nor an error for the user. It is the `reason` of an `Error`.
@@ -98,7 +97,11 @@ struct Packed<const WORDS: usize> {
 
 impl<const WORDS: usize> Packed<WORDS> {
     fn boxed(program: Program, code: Code<WORDS>, factored: Option<Factored>) -> Box<dyn Searches> {
-        mark(if WORDS == MOST_WORDS { "wide states" } else { "narrow states" });
+        mark(if WORDS == MOST_WORDS {
+            "wide states"
+        } else {
+            "narrow states"
+        });
         Box::new(Self {
             program,
             code,
@@ -121,7 +124,9 @@ impl<const WORDS: usize> Packed<WORDS> {
 
     /// Whether `first` wins, if a draw counts for `takes_draws`.
     fn wins(&self, run: &Run<'_>, codes: &[usize], first: Player, takes_draws: Player) -> Result<bool> {
-        let space = self.space(run, Goal::Win { takes_draws }).remembering(&self.known_wins[takes_draws as usize]);
+        let space = self
+            .space(run, Goal::Win { takes_draws })
+            .remembering(&self.known_wins[takes_draws as usize]);
         let search = self.wins[takes_draws as usize].get_or_init(|| WinSearch::new(&space, run.budget));
         search.wins(&space, &space.root(codes, first), run.budget)
     }
@@ -129,9 +134,11 @@ impl<const WORDS: usize> Packed<WORDS> {
     /// The parts of a state, the largest last.
     fn parts(&self, space: &CompiledSpace<'_, WORDS>, codes: &[usize]) -> Vec<State<WORDS>> {
         let mut parts = Vec::new();
-        space.each_part(&mut vec![0; self.code.registers], space.root(codes, Player::Left), |part, size| {
-            parts.push((size, part))
-        });
+        space.each_part(
+            &mut vec![0; self.code.registers],
+            space.root(codes, Player::Left),
+            |part, size| parts.push((size, part)),
+        );
         parts.sort_by_key(|part| part.0);
         parts.into_iter().map(|part| part.1).collect()
     }
@@ -143,29 +150,49 @@ impl<const WORDS: usize> Packed<WORDS> {
         codes: &[usize],
         last: impl FnOnce(&NimberSearch<Scratch>, &CompiledSpace<'_, WORDS>, Option<&State<WORDS>>, u32) -> Result<T>,
     ) -> Result<T> {
-        let mut space = self.space(run, Goal::Win { takes_draws: Player::Left }).remembering(&self.known_nimbers);
+        let mut space = self
+            .space(
+                run,
+                Goal::Win {
+                    takes_draws: Player::Left,
+                },
+            )
+            .remembering(&self.known_nimbers);
         space.prefers_mex = self.prefers_mex.get() == Some(&true);
-        let search = self.nimbers.get_or_init(|| NimberSearch::new(&space, run.budget).sparing_memory());
+        let search = self
+            .nimbers
+            .get_or_init(|| NimberSearch::new(&space, run.budget).sparing_memory());
         let mut parts = self.parts(&space, codes);
         let largest = parts.pop();
-        let others =
-            parts.iter().try_fold(0, |total, part| Ok::<_, Error>(total ^ search.nimber(&space, part, run.budget)?))?;
+        let others = parts.iter().try_fold(0, |total, part| {
+            Ok::<_, Error>(total ^ search.nimber(&space, part, run.budget)?)
+        })?;
         last(search, &space, largest.as_ref(), others)
     }
 
     /// Ruling out one nimber after another prunes much in some games, and in others only repeats work. This tries it
     /// against the plain mex, on a position from late in a game.
     fn is_mex_cheaper(&self, run: &Run<'_>, codes: &[usize]) -> Result<bool> {
-        let goal = Goal::Win { takes_draws: Player::Left };
+        let goal = Goal::Win {
+            takes_draws: Player::Left,
+        };
         let line = self.space(run, goal).some_line(codes);
         // For each way: the positions searched after each state of the line, from its end, until the allowance is gone.
         let [by_mex, by_goals] = [true, false].map(|prefers_mex| {
-            let allowance = AtomicI64::new(POSITIONS_IN_TRIAL);
-            let run = Run { allowance: Some(&allowance), ..*run };
+            let allowance = AtomicI64::new(run.budget.tuning().positions_in_trial as i64);
+            let run = Run {
+                allowance: Some(&allowance),
+                ..*run
+            };
             let mut space = self.space(&run, goal);
             space.prefers_mex = prefers_mex;
             let search = NimberSearch::new(&space, run.budget);
-            let cost = |state| search.nimber(&space, state, run.budget).ok().map(|_| search.positions());
+            let cost = |state| {
+                search
+                    .nimber(&space, state, run.budget)
+                    .ok()
+                    .map(|_| search.positions())
+            };
             Vec::from_iter(line.iter().skip(1).rev().map_while(cost))
         });
         run.budget.check()?;
@@ -181,7 +208,9 @@ impl<const WORDS: usize> Packed<WORDS> {
         first: Player,
     ) -> Result<Payoff> {
         let space = self.space(run, goal);
-        search.get_or_init(|| ScoreSearch::new(&space, run.budget)).score(&space, &space.root(codes, first), run.budget)
+        search
+            .get_or_init(|| ScoreSearch::new(&space, run.budget))
+            .score(&space, &space.root(codes, first), run.budget)
     }
 }
 
@@ -229,7 +258,9 @@ impl<const WORDS: usize> Packed<WORDS> {
 
     fn has_nimber(&self, run: &Run<'_>, codes: &[usize], nimber: u32) -> Result<bool> {
         self.by_parts(run, codes, |search, space, largest, others| {
-            largest.map_or(Ok(nimber == 0), |largest| search.has_nimber(space, largest, nimber ^ others, run.budget))
+            largest.map_or(Ok(nimber == 0), |largest| {
+                search.has_nimber(space, largest, nimber ^ others, run.budget)
+            })
         })
     }
 
@@ -244,7 +275,12 @@ impl<const WORDS: usize> Packed<WORDS> {
     }
 
     fn value(&self, run: &Run<'_>, codes: &[usize], values: Values<'_>) -> Result<Canonical> {
-        let space = self.space(run, Goal::Win { takes_draws: Player::Left });
+        let space = self.space(
+            run,
+            Goal::Win {
+                takes_draws: Player::Left,
+            },
+        );
         let search = self.values.get_or_init(|| ValueSearch::new(&space, run.budget));
         let add = |total: Canonical, part| values.add(&total, &search.value(&space, &part, values, run.budget)?);
         self.parts(&space, codes).into_iter().try_fold(Canonical::ZERO, add)
@@ -263,13 +299,23 @@ impl<const WORDS: usize> Packed<WORDS> {
     }
 
     fn game_length(&self, run: &Run<'_>, codes: &[usize], first: Pace) -> Result<usize> {
-        let first = if first == Pace::Short { Player::Left } else { Player::Right };
-        Ok(self.best_score(&self.scores, run, Goal::Length, codes, first)?.unsigned_abs() as usize)
+        let first = if first == Pace::Short {
+            Player::Left
+        } else {
+            Player::Right
+        };
+        Ok(self
+            .best_score(&self.scores, run, Goal::Length, codes, first)?
+            .unsigned_abs() as usize)
     }
 
     fn remoteness(&self, run: &Run<'_>, codes: &[usize], first: Player) -> Result<Option<usize>> {
-        let Some(winner) = self.winner(run, codes, first)? else { return Ok(None) };
-        let moves = self.best_score(&self.hurries[winner as usize], run, Goal::Hurry(winner), codes, first)?.abs();
+        let Some(winner) = self.winner(run, codes, first)? else {
+            return Ok(None);
+        };
+        let moves = self
+            .best_score(&self.hurries[winner as usize], run, Goal::Hurry(winner), codes, first)?
+            .abs();
         debug_assert!(moves < NO_WIN);
         Ok(Some(moves as usize))
     }

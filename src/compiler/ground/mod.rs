@@ -1,13 +1,13 @@
 //! Ground programs: a user's ruleset written out for one board, as guards and effects on small variables.
 //!
-//! `eval::lower` builds a `Program`. From there:
+//! `compiler/lower/` builds a `Program`. From there:
 //!
 //! | folder | job |
 //! |---|---|
 //! | `terms/` | The truths and integers that a program is made of. |
 //! | `classes/` | Recognises games that have engines of their own. |
 //! | `analysis/` | Finds what can still matter, the symmetries and the independent parts. |
-//! | `packed/` | Turns all that into code on machine words, for `solve::engines::compiled` to search. |
+//! | `packed/` | Turns all that into code on machine words, for `compiler/engine/` to search. |
 
 pub mod analysis;
 pub mod classes;

@@ -69,7 +69,10 @@ impl Move {
 
     /// The terms that are read once the guard holds.
     pub fn consequences(&self) -> impl Iterator<Item = Term> {
-        self.effects.iter().flat_map(|effect| [effect.when, effect.value]).chain([self.points])
+        self.effects
+            .iter()
+            .flat_map(|effect| [effect.when, effect.value])
+            .chain([self.points])
     }
 
     pub fn effects_on(&self, variable: Variable) -> &[Effect] {
@@ -103,7 +106,8 @@ impl Move {
     /// Drops the effects that change nothing, and the conditions that the guard implies.
     pub fn tidy(&mut self, terms: &mut Terms) {
         let guard = self.guard;
-        self.effects.sort_unstable_by_key(|effect| (effect.variable, effect.value));
+        self.effects
+            .sort_unstable_by_key(|effect| (effect.variable, effect.value));
         self.effects.dedup_by(|later, kept| {
             let is_same = (later.variable, later.value) == (kept.variable, kept.value);
             if is_same {
@@ -121,15 +125,21 @@ impl Move {
                 return guard == changes || terms.and(guard, changes) != Term::FALSE;
             }
             let when = terms.and(effect.when, changes);
-            let (when, changes) = (terms.assuming(guard, when), terms.assuming(guard, changes));
+            let when = terms.assuming(guard, when);
+            let changes = terms.assuming(guard, changes);
             effect.when = if when == changes { Term::TRUE } else { when };
             when != Term::FALSE
         });
         // Beside another effect on its variable, one that always changes it must keep that condition.
-        for effects in self.effects.chunk_by_mut(|a, b| a.variable == b.variable).filter(|effects| effects.len() > 1) {
+        for effects in self
+            .effects
+            .chunk_by_mut(|a, b| a.variable == b.variable)
+            .filter(|effects| effects.len() > 1)
+        {
             for effect in effects.iter_mut().filter(|effect| effect.when == Term::TRUE) {
-                effect.when =
-                    terms.constant(effect.value).map_or(Term::TRUE, |code| !terms.is(effect.variable, code as usize));
+                effect.when = terms
+                    .constant(effect.value)
+                    .map_or(Term::TRUE, |code| !terms.is(effect.variable, code as usize));
             }
         }
     }
@@ -138,11 +148,18 @@ impl Move {
 impl Program {
     /// Every term that is not part of a move.
     pub fn conditions(&self) -> impl Iterator<Item = Term> {
-        self.ends.iter().map(|end| end.0).chain(self.faults.moves).chain([self.faults.score, self.score])
+        self.ends
+            .iter()
+            .map(|end| end.0)
+            .chain(self.faults.moves)
+            .chain([self.faults.score, self.score])
     }
 
     pub fn roots(&self) -> impl Iterator<Item = Term> {
-        self.moves.iter().flat_map(|listed| listed.consequences().chain([listed.guard])).chain(self.conditions())
+        self.moves
+            .iter()
+            .flat_map(|listed| listed.consequences().chain([listed.guard]))
+            .chain(self.conditions())
     }
 
     pub fn may_fail(&self) -> bool {
@@ -160,7 +177,10 @@ impl Program {
     /// Rewrites every term.
     pub fn substitute(&mut self, substitution: &mut Substitution<impl FnMut(&mut Terms, &Node) -> Option<Term>>) {
         let of_moves = self.moves.iter_mut().flat_map(|listed| {
-            let of_effects = listed.effects.iter_mut().flat_map(|effect| [&mut effect.when, &mut effect.value]);
+            let of_effects = listed
+                .effects
+                .iter_mut()
+                .flat_map(|effect| [&mut effect.when, &mut effect.value]);
             of_effects.chain([&mut listed.guard, &mut listed.points])
         });
         let others = self.ends.iter_mut().map(|end| &mut end.0).chain(&mut self.faults.moves);
@@ -173,16 +193,30 @@ impl Program {
     pub fn tidy(&mut self) {
         self.ends.retain(|end| end.0 != Term::FALSE);
         // A walk or a sum is left as it is, so that moves go on sharing it.
-        self.moves.iter_mut().for_each(|listed| listed.guard = self.terms.propagated(listed.guard, Terms::is_logic));
+        for listed in self.moves.iter_mut() {
+            listed.guard = self.terms.propagated(listed.guard, Terms::is_logic);
+        }
         self.moves.retain(|listed| listed.guard != Term::FALSE);
-        self.moves.iter_mut().for_each(|listed| listed.tidy(&mut self.terms));
+        for listed in self.moves.iter_mut() {
+            listed.tidy(&mut self.terms);
+        }
         let mut guards = IndexMap::<Move, super::Operands, FxBuildHasher>::default();
         for listed in self.moves.drain(..) {
             let guard = listed.guard;
-            guards.entry(Move { guard: Term::TRUE, ..listed }).or_default().push(guard);
+            guards
+                .entry(Move {
+                    guard: Term::TRUE,
+                    ..listed
+                })
+                .or_default()
+                .push(guard);
         }
         for (listed, guards) in guards {
-            let guard = if let [only] = guards[..] { only } else { self.terms.any_factored(&guards) };
+            let guard = if let [only] = guards[..] {
+                only
+            } else {
+                self.terms.any_factored(&guards)
+            };
             self.moves.push(Move { guard, ..listed });
         }
     }

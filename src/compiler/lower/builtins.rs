@@ -30,9 +30,18 @@ impl Evaluator<'_, '_> {
                 _ => None,
             }
         } else {
-            let by_name = |name: &&str| site.names.iter().position(|given| *given.text == **name).map(|at| &named[at]);
+            let by_name = |name: &&str| {
+                site.names
+                    .iter()
+                    .position(|given| *given.text == **name)
+                    .map(|at| &named[at])
+            };
             let later = parameters.names[unnamed.len()..].iter().map(by_name);
-            self.on_arguments(builtin.name(), &unnamed.iter().map(Some).chain(later).collect_vec(), place)?
+            self.on_arguments(
+                builtin.name(),
+                &unnamed.iter().map(Some).chain(later).collect_vec(),
+                place,
+            )?
         };
         if let Some(result) = compiled {
             return Ok(result);
@@ -67,9 +76,9 @@ impl Evaluator<'_, '_> {
             | ("keys", [Some(items @ (Symbol::Map(_) | Symbol::PartialMap(_)))])
             | ("sort", [Some(items @ Symbol::Set(_)), None]) => self.items(items).and_then(|items| self.list(items))?,
             ("set", [Some(items)]) => self.items(items).and_then(|items| self.set_of(items))?,
-            ("reverse", [Some(items)]) => {
-                self.items(items).and_then(|items| self.list(items.into_iter().rev().collect()))?
-            }
+            ("reverse", [Some(items)]) => self
+                .items(items)
+                .and_then(|items| self.list(items.into_iter().rev().collect()))?,
             ("sort", [Some(items), None]) => return self.sorted(items),
             ("values", [Some(Symbol::Map(entries))]) => self.sequence(entries.values().cloned().collect(), false)?,
             ("values", [Some(Symbol::PartialMap(entries))]) => self.list(entries.values().cloned().collect())?,
@@ -97,16 +106,23 @@ impl Evaluator<'_, '_> {
             _ if name == "zip" => return self.zip(arguments),
             [Symbol::Cases(_) | Symbol::Map(_) | Symbol::PartialMap(_)] => return Ok(None),
             [only] if !matches!(only, Symbol::Number(_) | Symbol::Truth(_)) => self.items(only)?,
-            _ => arguments.iter().map(|argument| (Term::TRUE, argument.clone())).collect(),
+            _ => arguments
+                .iter()
+                .map(|argument| (Term::TRUE, argument.clone()))
+                .collect(),
         };
         if let "min" | "max" = name
             && items.iter().all(|item| item.1.known().is_some())
         {
             return self.extreme_of_known(items, name == "max");
         }
-        let numbers =
-            items.iter().map(|(guard, item)| Some((*guard, self.as_number(item)?))).collect::<Option<Vec<_>>>();
-        let Some(numbers) = numbers.filter(|numbers| !numbers.is_empty()) else { return Ok(None) };
+        let numbers = items
+            .iter()
+            .map(|(guard, item)| Some((*guard, self.as_number(item)?)))
+            .collect::<Option<Vec<_>>>();
+        let Some(numbers) = numbers.filter(|numbers| !numbers.is_empty()) else {
+            return Ok(None);
+        };
         let ranges = numbers.iter().map(|number| self.terms.range(number.1));
         let (least, most) = ranges.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default();
         // An item that is not there counts as a number that changes nothing.
@@ -139,7 +155,12 @@ impl Evaluator<'_, '_> {
         items.sort_by(|a, b| a.1.known().cmp(&b.1.known()));
         let is_in_order =
             |(a, b): (&Value, &Value)| !a.is_game() && matches!(self.machine.order(a, b), Ok(Some(Less | Equal)));
-        if !items.iter().filter_map(|item| item.1.known()).tuple_windows().all(is_in_order) {
+        if !items
+            .iter()
+            .filter_map(|item| item.1.known())
+            .tuple_windows()
+            .all(is_in_order)
+        {
             return Ok(None);
         }
         if is_greatest {
@@ -158,13 +179,18 @@ impl Evaluator<'_, '_> {
         let mut keyed = Vec::new();
         self.each(items, &mut |this, guard, item| {
             let key = this.call(by, vec![item.clone()], &Arguments::default(), place)?;
-            keyed.push(
-                this.as_number(&key)
-                    .map(|key| (guard, this.terms.sum(0, [(key, if is_greatest { -1 } else { 1 })]), item)),
-            );
+            keyed.push(this.as_number(&key).map(|key| {
+                (
+                    guard,
+                    this.terms.sum(0, [(key, if is_greatest { -1 } else { 1 })]),
+                    item,
+                )
+            }));
             Ok(())
         })?;
-        let Some(keyed) = keyed.into_iter().collect::<Option<Vec<_>>>() else { return Ok(None) };
+        let Some(keyed) = keyed.into_iter().collect::<Option<Vec<_>>>() else {
+            return Ok(None);
+        };
         let has_item = self.terms.any(keyed.iter().map(|item| item.0));
         self.fail_if(!has_item);
         let mut cases = Vec::new();
@@ -172,7 +198,11 @@ impl Evaluator<'_, '_> {
             self.spend(keyed.len())?;
             let mut is_best = vec![*guard];
             for (other, &(is_there, rival, _)) in keyed.iter().enumerate() {
-                let is_beaten = if other < at { !self.terms.less(*key, rival) } else { self.terms.less(rival, *key) };
+                let is_beaten = if other < at {
+                    !self.terms.less(*key, rival)
+                } else {
+                    self.terms.less(rival, *key)
+                };
                 is_best.push(!self.terms.and(is_there, is_beaten));
             }
             cases.extend(Some((self.terms.all(is_best), item.clone())).filter(|case| case.0 != Term::FALSE));
@@ -182,33 +212,44 @@ impl Evaluator<'_, '_> {
 
     /// Sorts integers by a network of comparisons.
     fn sorted(&mut self, items: &Symbol) -> Attempt<Option<Symbol>> {
-        let numbers = items.fixed_items().and_then(|items| items.iter().map(|item| self.as_number(item)).collect());
-        let Some(mut numbers): Option<Vec<Term>> = numbers else { return Ok(None) };
+        let numbers = items
+            .fixed_items()
+            .and_then(|items| items.iter().map(|item| self.as_number(item)).collect());
+        let Some(mut numbers): Option<Vec<Term>> = numbers else {
+            return Ok(None);
+        };
         self.spend(numbers.len() * numbers.len())?;
         for at in (1..numbers.len()).flat_map(|end| (0..end).rev()) {
             let pair = [numbers[at], numbers[at + 1]];
-            (numbers[at], numbers[at + 1]) =
-                (self.terms.apply(Operator::Min, pair), self.terms.apply(Operator::Max, pair));
+            numbers[at] = self.terms.apply(Operator::Min, pair);
+            numbers[at + 1] = self.terms.apply(Operator::Max, pair);
         }
-        self.sequence(numbers.into_iter().map(|number| self.number(number)).collect(), false).map(Some)
+        self.sequence(numbers.into_iter().map(|number| self.number(number)).collect(), false)
+            .map(Some)
     }
 
     fn pairs(&mut self, pairs: impl Iterator<Item = (Value, Symbol)>) -> Attempt<Symbol> {
-        let pairs = pairs.map(|(first, second)| self.tuple(vec![Symbol::Known(first), second])).try_collect()?;
+        let pairs = pairs
+            .map(|(first, second)| self.tuple(vec![Symbol::Known(first), second]))
+            .try_collect()?;
         self.sequence(pairs, false)
     }
 
     fn zip(&mut self, lists: &[Symbol]) -> Attempt<Option<Symbol>> {
-        let Some(lists) = lists.iter().map(Symbol::fixed_items).collect::<Option<Vec<_>>>() else { return Ok(None) };
+        let Some(lists) = lists.iter().map(Symbol::fixed_items).collect::<Option<Vec<_>>>() else {
+            return Ok(None);
+        };
         let length = lists.iter().map(|list| list.len()).min().unwrap_or(0);
-        let rows =
-            (0..length).map(|at| self.tuple(lists.iter().map(|list| list[at].clone()).collect())).try_collect()?;
+        let rows = (0..length)
+            .map(|at| self.tuple(lists.iter().map(|list| list[at].clone()).collect()))
+            .try_collect()?;
         self.sequence(rows, false).map(Some)
     }
 
     fn subsets(&mut self, items: &Symbol, size: usize) -> Attempt<Symbol> {
         let mut subsets = Vec::new();
-        let (is_set, items) = (items.as_set().is_some(), self.items(items)?);
+        let is_set = items.as_set().is_some();
+        let items = self.items(items)?;
         for chosen in items.iter().cloned().combinations(size.min(items.len() + 1)) {
             if subsets.len() == MOST_ITEMS {
                 return Err(Unlowered::too_large("there may be too many subsets to write out"));
@@ -216,7 +257,14 @@ impl Evaluator<'_, '_> {
             let (guards, chosen): (Vec<Term>, Vec<Symbol>) = chosen.into_iter().unzip();
             self.spend(size)?;
             let chosen = chosen.into_iter().map(|item| (Term::TRUE, item)).collect();
-            subsets.push((self.terms.all(guards), if is_set { self.set_of(chosen)? } else { self.list(chosen)? }));
+            subsets.push((
+                self.terms.all(guards),
+                if is_set {
+                    self.set_of(chosen)?
+                } else {
+                    self.list(chosen)?
+                },
+            ));
         }
         self.list(subsets)
     }
@@ -226,7 +274,8 @@ impl Evaluator<'_, '_> {
         self.each(items, &mut |this, guard, item| {
             let next = this.call(step, vec![total.clone(), item], &Arguments::default(), place)?;
             let cases = [(guard, next), (!guard, total.clone())];
-            this.merge(cases.into_iter().filter(|case| case.0 != Term::FALSE).collect()).map(|merged| total = merged)
+            this.merge(cases.into_iter().filter(|case| case.0 != Term::FALSE).collect())
+                .map(|merged| total = merged)
         })?;
         Ok(total)
     }

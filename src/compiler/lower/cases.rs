@@ -28,13 +28,20 @@ impl<'m> Evaluator<'_, 'm> {
     ) -> Attempt<Symbol> {
         let mut results = Vec::with_capacity(cases.len());
         // A case that the way here rules out might take very long.
-        let context = if cases.len() > 2 { self.reached_with(Term::TRUE) } else { Term::TRUE };
+        let context = if cases.len() > 2 {
+            self.reached_with(Term::TRUE)
+        } else {
+            Term::TRUE
+        };
         for (when, case) in cases {
             self.spend(1)?;
             if self.terms.and(context, *when) == Term::FALSE {
                 continue;
             }
-            results.extend(self.under(*when, |this| deeper(|| run(this, case)))?.map(|result| (*when, result)));
+            results.extend(
+                self.under(*when, |this| deeper(|| run(this, case)))?
+                    .map(|result| (*when, result)),
+            );
         }
         self.merge(results)
     }
@@ -46,19 +53,29 @@ impl<'m> Evaluator<'_, 'm> {
         mut run: impl FnMut(&mut Machine<'m>, &[Value]) -> crate::base::Result<Value>,
     ) -> Attempt<Symbol> {
         let combinations = self.combinations(operands)?;
-        self.by_cases(&combinations, |this, values| this.plainly(|machine| run(machine, values)).map(Symbol::Known))
+        self.by_cases(&combinations, |this, values| {
+            this.plainly(|machine| run(machine, values)).map(Symbol::Known)
+        })
     }
 
     fn combinations(&mut self, operands: &[Symbol]) -> Attempt<Vec<Guarded<Vec<Value>>>> {
-        operands.iter().try_fold(vec![(Term::TRUE, Vec::new())], |so_far, operand| {
-            let values = deeper(|| self.values_of(operand))?;
-            self.spend(so_far.len().saturating_mul(values.len()))?;
-            let pairs = so_far.iter().cartesian_product(&values).filter_map(|((earlier, before), (when, value))| {
-                let both = self.terms.and(*earlier, *when);
-                (both != Term::FALSE).then(|| (both, [&before[..], std::slice::from_ref(value)].concat()))
-            });
-            Some(pairs.take(MOST_CASES + 1).collect_vec()).filter(|all| all.len() <= MOST_CASES).ok_or_else(too_many)
-        })
+        operands
+            .iter()
+            .try_fold(vec![(Term::TRUE, Vec::new())], |so_far, operand| {
+                let values = deeper(|| self.values_of(operand))?;
+                self.spend(so_far.len().saturating_mul(values.len()))?;
+                let pairs =
+                    so_far
+                        .iter()
+                        .cartesian_product(&values)
+                        .filter_map(|((earlier, before), (when, value))| {
+                            let both = self.terms.and(*earlier, *when);
+                            (both != Term::FALSE).then(|| (both, [&before[..], std::slice::from_ref(value)].concat()))
+                        });
+                Some(pairs.take(MOST_CASES + 1).collect_vec())
+                    .filter(|all| all.len() <= MOST_CASES)
+                    .ok_or_else(too_many)
+            })
     }
 
     /// The values that a symbol may have, each with the condition for it.
@@ -71,7 +88,9 @@ impl<'m> Evaluator<'_, 'm> {
                 let mut values = Vec::new();
                 for (when, case) in cases.iter() {
                     values.extend(
-                        self.values_of(case)?.into_iter().map(|(also, value)| (self.terms.and(*when, also), value)),
+                        self.values_of(case)?
+                            .into_iter()
+                            .map(|(also, value)| (self.terms.and(*when, also), value)),
                     );
                 }
                 values.retain(|value| value.0 != Term::FALSE);
@@ -80,26 +99,37 @@ impl<'m> Evaluator<'_, 'm> {
             Symbol::Tuple(items) => self.assembled(items, Value::tuple),
             Symbol::Map(entries) => {
                 let values = entries.values().cloned().collect_vec();
-                self.assembled(&values, |values| Value::map(entries.keys().cloned().zip(values).collect()))
+                self.assembled(&values, |values| {
+                    Value::map(entries.keys().cloned().zip(values).collect())
+                })
             }
             Symbol::Set(members) => {
-                let items = members.iter().map(|(when, member)| (*when, Symbol::Known(member.clone()))).collect_vec();
+                let items = members
+                    .iter()
+                    .map(|(when, member)| (*when, Symbol::Known(member.clone())))
+                    .collect_vec();
                 self.selections(&items, Value::set)
             }
             Symbol::List(items) => self.selections(items, Value::list),
             Symbol::PartialMap(_) => Err(Unlowered::because("the keys of this map depend on the position")),
-            Symbol::Closure(..) => {
-                Err(Unlowered::because("a function that depends on the position is passed to a built-in"))
-            }
-            Symbol::Position(_) => Err(Unlowered::because("the next position must be the whole result of a move")),
+            Symbol::Closure(..) => Err(Unlowered::because(
+                "a function that depends on the position is passed to a built-in",
+            )),
+            Symbol::Position(_) => Err(Unlowered::because(
+                "the next position must be the whole result of a move",
+            )),
         }
     }
 
     fn values_of_number(&mut self, number: Term) -> Attempt<Vec<Guarded<Value>>> {
         if let Some((variable, table)) = self.terms.table(number) {
             let by_value = (0..).zip(table).sorted_by_key(|pair| pair.1).chunk_by(|pair| pair.1);
-            let codes = by_value.into_iter().map(|(value, codes)| (codes.map(|pair| pair.0).collect::<Codes>(), value));
-            return Ok(codes.map(|(codes, value)| (self.terms.is_among(variable, codes), value.into())).collect());
+            let codes = by_value
+                .into_iter()
+                .map(|(value, codes)| (codes.map(|pair| pair.0).collect::<Codes>(), value));
+            return Ok(codes
+                .map(|(codes, value)| (self.terms.is_among(variable, codes), value.into()))
+                .collect());
         }
         let (least, most) = self.terms.range(number);
         if most.abs_diff(least) >= MOST_CASES as u64 {
@@ -120,7 +150,10 @@ impl<'m> Evaluator<'_, 'm> {
         parts: &[Symbol],
         build: impl Fn(Vec<Value>) -> crate::base::Result<Value>,
     ) -> Attempt<Vec<Guarded<Value>>> {
-        self.combinations(parts)?.into_iter().map(|(when, parts)| Ok((when, self.plainly(|_| build(parts))?))).collect()
+        self.combinations(parts)?
+            .into_iter()
+            .map(|(when, parts)| Ok((when, self.plainly(|_| build(parts))?)))
+            .collect()
     }
 
     /// The values of a collection whose items may each be missing.
@@ -132,7 +165,10 @@ impl<'m> Evaluator<'_, 'm> {
         if items.iter().filter(|item| item.0 != Term::TRUE).count() > MOST_UNCERTAIN {
             return Err(too_many());
         }
-        let parts = items.iter().flat_map(|(is_there, item)| [Symbol::truth(*is_there), item.clone()]).collect_vec();
+        let parts = items
+            .iter()
+            .flat_map(|(is_there, item)| [Symbol::truth(*is_there), item.clone()])
+            .collect_vec();
         self.assembled(&parts, |parts| {
             build(
                 parts
@@ -147,13 +183,17 @@ impl<'m> Evaluator<'_, 'm> {
 
     /// One symbol for cases of which exactly one holds.
     pub fn merge(&mut self, cases: Vec<Guarded<Symbol>>) -> Attempt<Symbol> {
-        let Some((_, first)) = cases.first() else { return Err(Unlowered::Fault) };
+        let Some((_, first)) = cases.first() else {
+            return Err(Unlowered::Fault);
+        };
         if cases.iter().all(|case| case.1.is_same(first)) {
             return Ok(first.clone());
         }
         self.spend(cases.len())?;
-        if let Some(truths) =
-            cases.iter().map(|(when, case)| Some((*when, case.as_truth()?))).collect::<Option<Vec<_>>>()
+        if let Some(truths) = cases
+            .iter()
+            .map(|(when, case)| Some((*when, case.as_truth()?)))
+            .collect::<Option<Vec<_>>>()
         {
             return Ok(Symbol::truth(self.merge_truths(&truths)));
         }
@@ -163,9 +203,14 @@ impl<'m> Evaluator<'_, 'm> {
         if let Some(merged) = self.merge_by_parts(&cases)? {
             return Ok(merged);
         }
-        let (mut known, mut others) = (IndexMap::<Exact, Operands, FxBuildHasher>::default(), Vec::new());
+        let mut known = IndexMap::<Exact, Operands, FxBuildHasher>::default();
+        let mut others = Vec::new();
         for (when, case) in cases {
-            let inner = if let Symbol::Cases(inner) = case { inner.to_vec() } else { vec![(Term::TRUE, case)] };
+            let inner = if let Symbol::Cases(inner) = case {
+                inner.to_vec()
+            } else {
+                vec![(Term::TRUE, case)]
+            };
             for (also, case) in inner {
                 match (self.terms.and(when, also), case) {
                     (Term::FALSE, _) => {}
@@ -174,7 +219,9 @@ impl<'m> Evaluator<'_, 'm> {
                 }
             }
         }
-        let known = known.into_iter().map(|(Exact(value), ways)| (self.terms.any(ways), Symbol::Known(value)));
+        let known = known
+            .into_iter()
+            .map(|(Exact(value), ways)| (self.terms.any(ways), Symbol::Known(value)));
         let mut cases = known.chain(others).collect_vec();
         if cases.len() > 1 {
             Ok(Symbol::Cases(cases.into()))
@@ -200,14 +247,19 @@ impl<'m> Evaluator<'_, 'm> {
         let mut members = Entries::<Vec<Guarded<Term>>>::default();
         for ((when, _), set) in cases.iter().zip(sets) {
             self.spend(set.len())?;
-            set.iter().for_each(|(is_in, member)| members.entry(member.clone()).or_default().push((*when, *is_in)));
+            for (is_in, member) in set.iter() {
+                members.entry(member.clone()).or_default().push((*when, *is_in));
+            }
         }
         members.sort_unstable_keys();
         let merged = members.into_iter().map(|(member, ways)| {
             if ways.len() == cases.len() {
                 return (self.merge_truths(&ways), member);
             }
-            let ways: Operands = ways.into_iter().map(|(when, is_in)| self.terms.and(when, is_in)).collect();
+            let ways: Operands = ways
+                .into_iter()
+                .map(|(when, is_in)| self.terms.and(when, is_in))
+                .collect();
             (self.terms.any(ways), member)
         });
         let merged = merged.collect();
@@ -225,13 +277,19 @@ impl<'m> Evaluator<'_, 'm> {
         if let Some(maps) = symbols().map(Symbol::as_map).collect::<Option<Vec<_>>>()
             && maps.iter().all(|map| have_same_keys(map, &maps[0]))
         {
-            let entry =
-                |key: &Value| Ok((key.clone(), merge_column(maps.iter().map(|map| map[key].clone()).collect())?));
+            let entry = |key: &Value| {
+                Ok((
+                    key.clone(),
+                    merge_column(maps.iter().map(|map| map[key].clone()).collect())?,
+                ))
+            };
             let entries = maps[0].keys().map(entry).collect::<Attempt<_>>()?;
             return self.map(entries).map(Some);
         }
         let is_tuple = symbols().all(Symbol::is_tuple);
-        let Some(rows) = symbols().map(Symbol::fixed_items).collect::<Option<Vec<_>>>() else { return Ok(None) };
+        let Some(rows) = symbols().map(Symbol::fixed_items).collect::<Option<Vec<_>>>() else {
+            return Ok(None);
+        };
         if !rows.iter().map(|row| row.len()).all_equal() || !is_tuple && !symbols().all(Symbol::is_list) {
             return Ok(None);
         }
@@ -257,12 +315,19 @@ impl<'m> Evaluator<'_, 'm> {
             Symbol::Known(Value::Int(number)) if number.unsigned_abs() >> 60 == 0 => Some(self.terms.number(*number)),
             Symbol::Number(number) => Some(*number),
             Symbol::Cases(cases) => {
-                let numbers: Vec<_> =
-                    cases.iter().map(|(when, case)| Some((*when, self.as_number(case)?))).collect::<Option<_>>()?;
-                let constants = numbers.iter().map(|&(when, number)| Some((when, self.terms.constant(number)?)));
+                let numbers: Vec<_> = cases
+                    .iter()
+                    .map(|(when, case)| Some((*when, self.as_number(case)?)))
+                    .collect::<Option<_>>()?;
+                let constants = numbers
+                    .iter()
+                    .map(|&(when, number)| Some((when, self.terms.constant(number)?)));
                 if let Some(constants) = constants.collect::<Option<Vec<_>>>() {
                     let least = constants.iter().map(|case| case.1).min()?;
-                    return Some(self.terms.sum(least, constants.iter().map(|&(when, value)| (when, value - least))));
+                    return Some(
+                        self.terms
+                            .sum(least, constants.iter().map(|&(when, value)| (when, value - least))),
+                    );
                 }
                 let chosen =
                     |rest: Guarded<Term>, (when, then)| (when, self.terms.apply(Operator::If, [when, then, rest.1]));
@@ -273,6 +338,8 @@ impl<'m> Evaluator<'_, 'm> {
     }
 
     pub fn number(&self, number: Term) -> Symbol {
-        self.terms.constant(number).map_or(Symbol::Number(number), |known| Symbol::Known(known.into()))
+        self.terms
+            .constant(number)
+            .map_or(Symbol::Number(number), |known| Symbol::Known(known.into()))
     }
 }

@@ -12,9 +12,15 @@ use std::rc::Rc;
 
 impl<'e, 'm> Evaluator<'e, 'm> {
     pub fn list(&mut self, items: Vec<Guarded<Symbol>>) -> Attempt<Symbol> {
-        match items.iter().map(|(guard, item)| item.known().filter(|_| *guard == Term::TRUE).cloned()).collect() {
+        match items
+            .iter()
+            .map(|(guard, item)| item.known().filter(|_| *guard == Term::TRUE).cloned())
+            .collect()
+        {
             Some(values) => self.plainly(|_| Value::list(values)).map(Symbol::Known),
-            None => Ok(Symbol::List(items.into_iter().filter(|item| item.0 != Term::FALSE).collect())),
+            None => Ok(Symbol::List(
+                items.into_iter().filter(|item| item.0 != Term::FALSE).collect(),
+            )),
         }
     }
 
@@ -26,12 +32,18 @@ impl<'e, 'm> Evaluator<'e, 'm> {
     }
 
     pub fn sequence(&mut self, items: Vec<Symbol>, is_tuple: bool) -> Attempt<Symbol> {
-        if is_tuple { self.tuple(items) } else { self.list(items.into_iter().map(|item| (Term::TRUE, item)).collect()) }
+        if is_tuple {
+            self.tuple(items)
+        } else {
+            self.list(items.into_iter().map(|item| (Term::TRUE, item)).collect())
+        }
     }
 
     pub fn map(&mut self, entries: Entries<Symbol>) -> Attempt<Symbol> {
         match Symbol::all_known(entries.values()) {
-            Some(values) => self.plainly(|_| Value::map(entries.into_keys().zip(values).collect())).map(Symbol::Known),
+            Some(values) => self
+                .plainly(|_| Value::map(entries.into_keys().zip(values).collect()))
+                .map(Symbol::Known),
             None => Ok(Symbol::Map(Rc::new(entries))),
         }
     }
@@ -46,7 +58,11 @@ impl<'e, 'm> Evaluator<'e, 'm> {
         if pairs.iter().all(|pair| pair.0 == Term::TRUE) {
             return self.map(entries.into_iter().map(|(key, entry)| (key, entry.1)).collect());
         }
-        if entries.len() == pairs.len() { Ok(Symbol::PartialMap(Rc::new(entries))) } else { Err(unknown_keys()) }
+        if entries.len() == pairs.len() {
+            Ok(Symbol::PartialMap(Rc::new(entries)))
+        } else {
+            Err(unknown_keys())
+        }
     }
 
     /// The set of `members`, which are distinct and in order.
@@ -54,20 +70,28 @@ impl<'e, 'm> Evaluator<'e, 'm> {
         members.retain(|member| member.0 != Term::FALSE);
         // Which of two equal members a set holds depends on the order in which they came, and no symbol records that.
         if members.iter().any(|(_, member)| member.has_look_alikes()) {
-            return Err(Unlowered::because("a set of maps, graphs or positions depends on the position"));
+            return Err(Unlowered::because(
+                "a set of maps, graphs or positions depends on the position",
+            ));
         }
         if members.iter().any(|member| member.0 != Term::TRUE) {
             return Ok(Symbol::Set(members.into()));
         }
-        self.plainly(|_| Value::set(members.into_iter().map(|member| member.1).collect())).map(Symbol::Known)
+        self.plainly(|_| Value::set(members.into_iter().map(|member| member.1).collect()))
+            .map(Symbol::Known)
     }
 
     /// The set of any values, each of which may be listed under several conditions.
     pub fn set_of_values(&mut self, mut members: Vec<Guarded<Value>>) -> Attempt<Symbol> {
         self.spend(members.len())?;
         // Only data has an order that agrees with its equality.
-        if members.iter().any(|member| member.1.is_callable() || member.1.is_game()) {
-            return Err(Unlowered::because("a set of games or functions depends on the position"));
+        if members
+            .iter()
+            .any(|member| member.1.is_callable() || member.1.is_game())
+        {
+            return Err(Unlowered::because(
+                "a set of games or functions depends on the position",
+            ));
         }
         members.sort_by(|a, b| a.1.cmp(&b.1));
         let merged = members.chunk_by(|a, b| a.1 == b.1).map(|same| match same {
@@ -90,7 +114,9 @@ impl<'e, 'm> Evaluator<'e, 'm> {
             match item {
                 Symbol::Known(value) => values.push((*guard, value.clone())),
                 _ => values.extend(
-                    self.values_of(item)?.into_iter().map(|(when, value)| (self.terms.and(*guard, when), value)),
+                    self.values_of(item)?
+                        .into_iter()
+                        .map(|(when, value)| (self.terms.and(*guard, when), value)),
                 ),
             }
         }
@@ -107,14 +133,22 @@ impl<'e, 'm> Evaluator<'e, 'm> {
         match sequence {
             Symbol::Known(value) => {
                 let (values, has_failed) = self.known_items(value)?;
-                values.into_iter().try_for_each(|value| show(self, Term::TRUE, Symbol::Known(value)))?;
+                for value in values {
+                    show(self, Term::TRUE, Symbol::Known(value))?;
+                }
                 if has_failed { Err(Unlowered::Fault) } else { Ok(()) }
             }
-            Symbol::Set(members) => members.iter().try_for_each(|(guard, member)| show(self, *guard, known(member))),
-            Symbol::List(items) => items.iter().try_for_each(|(guard, item)| show(self, *guard, item.clone())),
+            Symbol::Set(members) => members
+                .iter()
+                .try_for_each(|(guard, member)| show(self, *guard, known(member))),
+            Symbol::List(items) => items
+                .iter()
+                .try_for_each(|(guard, item)| show(self, *guard, item.clone())),
             Symbol::Tuple(items) => items.iter().try_for_each(|item| show(self, Term::TRUE, item.clone())),
             Symbol::Map(entries) => entries.keys().try_for_each(|key| show(self, Term::TRUE, known(key))),
-            Symbol::PartialMap(entries) => entries.iter().try_for_each(|(key, entry)| show(self, entry.0, known(key))),
+            Symbol::PartialMap(entries) => entries
+                .iter()
+                .try_for_each(|(key, entry)| show(self, entry.0, known(key))),
             Symbol::Cases(cases) => cases.iter().try_for_each(|(when, case)| {
                 let mut within = |this: &mut Self, guard, item| match this.terms.and(*when, guard) {
                     Term::FALSE => Ok(()),
@@ -132,7 +166,11 @@ impl<'e, 'm> Evaluator<'e, 'm> {
         let listed = self.plainly(|machine| {
             machine.each(sequence, &mut |_, value| {
                 values.push(value);
-                Ok(if values.len() > MOST_ITEMS { Flow::Break(()) } else { Flow::Continue(()) })
+                Ok(if values.len() > MOST_ITEMS {
+                    Flow::Break(())
+                } else {
+                    Flow::Continue(())
+                })
             })
         });
         match listed {
@@ -156,14 +194,19 @@ impl<'e, 'm> Evaluator<'e, 'm> {
     }
 
     pub fn has_length(&mut self, items: &[Guarded<Symbol>], length: usize) -> Term {
-        let (count, length) = (self.count(items), self.terms.number(length as i64));
+        let count = self.count(items);
+        let length = self.terms.number(length as i64);
         self.terms.equal(count, length)
     }
 
     /// The `length` items of a sequence, for a pattern.
     pub fn unpack(&mut self, symbol: &Symbol, length: usize) -> Attempt<Vec<Symbol>> {
         if let Some(items) = symbol.fixed_items() {
-            return if items.len() == length { Ok(items.to_vec()) } else { Err(Unlowered::Fault) };
+            return if items.len() == length {
+                Ok(items.to_vec())
+            } else {
+                Err(Unlowered::Fault)
+            };
         }
         match symbol {
             Symbol::Cases(cases) => {
@@ -184,7 +227,8 @@ impl<'e, 'm> Evaluator<'e, 'm> {
 
     /// The item that has `index` others before it, among those that are there.
     pub fn nth(&mut self, items: &[Guarded<Symbol>], index: usize) -> Attempt<Symbol> {
-        let (count, limit) = (self.count(items), self.terms.number(index as i64));
+        let count = self.count(items);
+        let limit = self.terms.number(index as i64);
         let is_there = self.terms.less(limit, count);
         self.fail_if(!is_there);
         let mut cases = Vec::new();
@@ -198,7 +242,9 @@ impl<'e, 'm> Evaluator<'e, 'm> {
 
     pub fn index(&mut self, subject: &Symbol, key: &Symbol, place: &Place) -> Attempt<Symbol> {
         if let (Symbol::List(places), true) = (key, subject.is_list())
-            && places.iter().all(|place| matches!(place.1, Symbol::Number(_) | Symbol::Known(Value::Int(_))))
+            && places
+                .iter()
+                .all(|place| matches!(place.1, Symbol::Number(_) | Symbol::Known(Value::Int(_))))
         {
             let mut slice = Vec::new();
             self.each(key, &mut |this, guard, at| {
@@ -208,10 +254,14 @@ impl<'e, 'm> Evaluator<'e, 'm> {
         }
         let Symbol::Known(key) = key else {
             let keys = self.values_of(key)?;
-            return self.by_cases(&keys, |this, key| this.index(subject, &Symbol::Known(key.clone()), place));
+            return self.by_cases(&keys, |this, key| {
+                this.index(subject, &Symbol::Known(key.clone()), place)
+            });
         };
         match (subject, key) {
-            (Symbol::Known(value), _) => self.plainly(|machine| machine.index(value, key, place)).map(Symbol::Known),
+            (Symbol::Known(value), _) => self
+                .plainly(|machine| machine.index(value, key, place))
+                .map(Symbol::Known),
             (Symbol::Map(entries), _) => entries.get(key).cloned().ok_or(Unlowered::Fault),
             (Symbol::PartialMap(entries), _) => {
                 let (is_there, value) = entries.get(key).ok_or(Unlowered::Fault)?;
@@ -231,7 +281,12 @@ impl<'e, 'm> Evaluator<'e, 'm> {
                 // The machine picks the places, so that negative indices and slices mean the same here.
                 let places =
                     self.plainly(|machine| machine.index(&Value::range(0.into()..items.len().into())?, key, place))?;
-                let item = |place: Value| place.to::<usize>().map(|at| items[at].clone()).map_err(|_| Unlowered::Fault);
+                let item = |place: Value| {
+                    place
+                        .to::<usize>()
+                        .map(|at| items[at].clone())
+                        .map_err(|_| Unlowered::Fault)
+                };
                 match places.list_items() {
                     Some(slice) => self.sequence(slice.map(item).try_collect()?, subject.is_tuple()),
                     None => item(places.clone()),
@@ -241,7 +296,9 @@ impl<'e, 'm> Evaluator<'e, 'm> {
                 Ok(index) => self.nth(items, index),
                 Err(_) => self.nth(&items.iter().rev().cloned().collect_vec(), !index as usize),
             },
-            _ => self.by_values(std::slice::from_ref(subject), |machine, values| machine.index(&values[0], key, place)),
+            _ => self.by_values(std::slice::from_ref(subject), |machine, values| {
+                machine.index(&values[0], key, place)
+            }),
         }
     }
 
@@ -250,7 +307,8 @@ impl<'e, 'm> Evaluator<'e, 'm> {
         let keys = self.values_of(key)?;
         let change = |this: &mut Self, item: &mut Symbol, when: Term| {
             let cases = [(when, value.clone()), (!when, item.clone())];
-            this.merge(cases.into_iter().filter(|case| case.0 != Term::FALSE).collect()).map(|merged| *item = merged)
+            this.merge(cases.into_iter().filter(|case| case.0 != Term::FALSE).collect())
+                .map(|merged| *item = merged)
         };
         if let Some(entries) = subject.as_map() {
             let mut entries = Entries::clone(&entries);
@@ -264,7 +322,9 @@ impl<'e, 'm> Evaluator<'e, 'm> {
             }
             return self.map(entries).map(Some);
         }
-        let Some(mut items) = subject.fixed_items().map(|items| items.to_vec()) else { return Ok(None) };
+        let Some(mut items) = subject.fixed_items().map(|items| items.to_vec()) else {
+            return Ok(None);
+        };
         self.spend(items.len())?;
         for (when, key) in keys {
             match key.to::<usize>().ok().and_then(|index| items.get_mut(index)) {

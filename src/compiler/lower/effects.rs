@@ -28,11 +28,13 @@ impl Evaluator<'_, '_> {
         self.spend(1)?;
         let mut set = |this: &mut Self, variable: Variable, also: Term, code: usize| {
             let when = this.terms.and(when, also);
-            effects.extend((when != Term::FALSE).then(|| Effect {
-                variable,
-                when,
-                value: this.terms.number(code as i64),
-            }));
+            if when != Term::FALSE {
+                effects.push(Effect {
+                    variable,
+                    when,
+                    value: this.terms.number(code as i64),
+                });
+            }
         };
         match (shape, new) {
             (_, Symbol::Cases(cases)) => {
@@ -46,7 +48,9 @@ impl Evaluator<'_, '_> {
                 Ok(fits)
             }
             (Shape::Choice { values, .. }, _) => {
-                let Some(cases) = self.as_choices(new)? else { return Ok(false) };
+                let Some(cases) = self.as_choices(new)? else {
+                    return Ok(false);
+                };
                 for (also, value) in cases {
                     let happens = self.terms.and(when, also);
                     match code_of(values, &value) {
@@ -65,11 +69,18 @@ impl Evaluator<'_, '_> {
                 {
                     return Ok(false);
                 }
-                [is_below, is_above].into_iter().for_each(|is_outside| self.fail_if(is_outside));
-                let (code, size) = (self.terms.plus(number, -least), self.terms.size(first));
+                for is_outside in [is_below, is_above] {
+                    self.fail_if(is_outside);
+                }
+                let code = self.terms.plus(number, -least);
+                let size = self.terms.size(first);
                 let is_copy = matches!(self.terms.node(code), Node::Code(_)) && size <= LARGEST_COPIED_BY_CASES;
                 if is_known || size > LARGEST_SET_BY_CASES && !is_copy {
-                    effects.push(Effect { variable: first, when, value: code });
+                    effects.push(Effect {
+                        variable: first,
+                        when,
+                        value: code,
+                    });
                     return Ok(true);
                 }
                 for value in 0..size {
@@ -100,7 +111,9 @@ impl Evaluator<'_, '_> {
                 Ok(true)
             }
             (Shape::Sequence { items, is_tuple }, _) if new.is_tuple() == *is_tuple => {
-                let (Some(old), Some(new)) = (old.fixed_items(), new.fixed_items()) else { return Ok(false) };
+                let (Some(old), Some(new)) = (old.fixed_items(), new.fixed_items()) else {
+                    return Ok(false);
+                };
                 Ok(new.len() == items.len()
                     && self.fit_each(items.iter().zip(old.iter().zip(new.iter())), first, when, effects)?)
             }
@@ -134,7 +147,11 @@ impl Evaluator<'_, '_> {
         [(number, least), (most, number)].map(|(smaller, larger)| {
             let is_outside = self.terms.less(smaller, larger);
             let is_outside = self.terms.and(when, is_outside);
-            if self.is_possible(is_outside) { is_outside } else { Term::FALSE }
+            if self.is_possible(is_outside) {
+                is_outside
+            } else {
+                Term::FALSE
+            }
         })
     }
 }

@@ -36,7 +36,11 @@ impl Unlowered {
     }
 
     pub fn at(self, place: &Place) -> Self {
-        if let Self::Obstacle(obstacle) = self { Self::Obstacle(obstacle.at(place)) } else { self }
+        if let Self::Obstacle(obstacle) = self {
+            Self::Obstacle(obstacle.at(place))
+        } else {
+            self
+        }
     }
 }
 
@@ -57,18 +61,31 @@ pub struct Evaluator<'e, 'm> {
 
 impl<'e, 'm> Evaluator<'e, 'm> {
     pub fn new(machine: &'e mut Machine<'m>, rules: &'e Arc<ScriptedRules>, steps: usize) -> Self {
-        let (terms, frame, path, undecided, faults) = Default::default();
-        Self { machine, rules, terms, frame, path, undecided, faults, calls: 0, steps }
+        Self {
+            machine,
+            rules,
+            terms: Default::default(),
+            frame: Default::default(),
+            path: Default::default(),
+            undecided: Default::default(),
+            faults: Default::default(),
+            calls: 0,
+            steps,
+        }
     }
 
     pub fn spend(&mut self, steps: usize) -> Attempt<()> {
         self.steps = self.steps.saturating_add(steps);
         self.machine.budget().check().map_err(Unlowered::Failed)?;
         if self.steps.saturating_add(self.terms.work()) > MOST_WORK {
-            return Err(Unlowered::too_large("the rules are too long when written out for this board"));
+            return Err(Unlowered::too_large(
+                "the rules are too long when written out for this board",
+            ));
         }
         if self.terms.has_overflowed() {
-            return Err(Unlowered::too_large("a number that depends on the position may need more than 62 bits"));
+            return Err(Unlowered::too_large(
+                "a number that depends on the position may need more than 62 bits",
+            ));
         }
         Ok(())
     }
@@ -76,8 +93,12 @@ impl<'e, 'm> Evaluator<'e, 'm> {
     /// The result of the ordinary machine. Its mistakes count only where play really gets to them.
     pub fn plainly<T>(&mut self, run: impl FnOnce(&mut Machine<'m>) -> crate::base::Result<T>) -> Attempt<T> {
         self.steps += STEPS_PER_PLAIN_OPERATION;
-        run(self.machine)
-            .map_err(|_| self.machine.budget().check().map_or_else(Unlowered::Failed, |()| Unlowered::Fault))
+        run(self.machine).map_err(|_| {
+            self.machine
+                .budget()
+                .check()
+                .map_or_else(Unlowered::Failed, |()| Unlowered::Fault)
+        })
     }
 
     /// Runs code that is reached only where `condition` holds. Gives `None` if it never is, or always fails.
@@ -102,7 +123,8 @@ impl<'e, 'm> Evaluator<'e, 'm> {
         if condition == Term::FALSE {
             return condition;
         }
-        self.terms.all(self.path.iter().chain(&self.undecided).copied().chain([condition]))
+        self.terms
+            .all(self.path.iter().chain(&self.undecided).copied().chain([condition]))
     }
 
     /// Whether `condition` may hold where the code in hand is reached.
@@ -113,21 +135,29 @@ impl<'e, 'm> Evaluator<'e, 'm> {
 
     pub fn fail_if(&mut self, condition: Term) {
         let fault = self.reached_with(condition);
-        self.faults.extend((fault != Term::FALSE).then_some(fault));
+        if fault != Term::FALSE {
+            self.faults.push(fault);
+        }
     }
 
     /// Where the code since the last call fails.
     pub fn take_faults(&mut self) -> Term {
         let mut faults = std::mem::take(&mut self.faults);
         faults.retain(|&fault| !self.terms.is_impossible(fault));
-        if faults.is_empty() { Term::FALSE } else { self.terms.any(faults) }
+        if faults.is_empty() {
+            Term::FALSE
+        } else {
+            self.terms.any(faults)
+        }
     }
 
     pub fn eval(&mut self, node: &Node) -> Attempt<Symbol> {
         if let Op::Local(slot) = node.op {
             return Ok(self.frame[slot].clone());
         }
-        self.spend(1).and_then(|()| deeper(|| self.operate(node))).map_err(|stop| stop.at(&node.place))
+        self.spend(1)
+            .and_then(|()| deeper(|| self.operate(node)))
+            .map_err(|stop| stop.at(&node.place))
     }
 
     fn eval_all(&mut self, nodes: &[Node]) -> Attempt<Vec<Symbol>> {
@@ -160,16 +190,20 @@ impl<'e, 'm> Evaluator<'e, 'm> {
                 links.map(Symbol::truth)
             }
             Op::All(operands) => self.conjunction(operands, Self::condition).map(Symbol::truth),
-            Op::Any(operands) => Ok(Symbol::truth(!self.conjunction(operands, |this, one| Ok(!this.condition(one)?))?)),
+            Op::Any(operands) => Ok(Symbol::truth(
+                !self.conjunction(operands, |this, one| Ok(!this.condition(one)?))?,
+            )),
             Op::If(branches, otherwise) => self.choose(branches, otherwise),
             Op::Close(function) if !matches!(function.body, Body::Rules(_)) => self.close(function),
             Op::Call(callee, site) => {
-                let (callee, arguments) = (self.eval(callee)?, self.eval_all(&site.values)?);
+                let callee = self.eval(callee)?;
+                let arguments = self.eval_all(&site.values)?;
                 self.call(&callee, arguments, site, &node.place)
             }
             Op::Next(next) => self.next(next),
             Op::Index(subject, key) => {
-                let (subject, index) = (self.eval(subject)?, self.eval(key)?);
+                let subject = self.eval(subject)?;
+                let index = self.eval(key)?;
                 self.index(&subject, &index, &key.place)
             }
             Op::Tuple(items) => self.eval_all(items).and_then(|items| self.tuple(items)),
@@ -183,10 +217,17 @@ impl<'e, 'm> Evaluator<'e, 'm> {
     /// Leaves an expression of any other kind, such as a graph that is written out, to the machine.
     fn on_known_frame(&mut self, node: &Node) -> Attempt<Symbol> {
         if super::reads::reads(node, &|slot| self.frame[slot].known().is_none()) {
-            return Err(Unlowered::because("a graph, a game or a ruleset that is written out depends on the position"));
+            return Err(Unlowered::because(
+                "a graph, a game or a ruleset that is written out depends on the position",
+            ));
         }
-        let frame = self.frame.iter().map(|symbol| symbol.known().cloned().unwrap_or_default()).collect();
-        self.plainly(|machine| Machine::new(machine.context, machine.caller, frame).eval(node)).map(Symbol::Known)
+        let frame = self
+            .frame
+            .iter()
+            .map(|symbol| symbol.known().cloned().unwrap_or_default())
+            .collect();
+        self.plainly(|machine| Machine::new(machine.context, machine.caller, frame).eval(node))
+            .map(Symbol::Known)
     }
 
     /// Whether `test` holds of every item. As with `and`, each is tested only where those before it passed.
@@ -207,11 +248,19 @@ impl<'e, 'm> Evaluator<'e, 'm> {
             }
         }
         let truths = self.undecided.drain(start..);
-        result.map(|()| if truths.len() == 1 { truths.as_slice()[0] } else { self.terms.all(truths) })
+        result.map(|()| {
+            if truths.len() == 1 {
+                truths.as_slice()[0]
+            } else {
+                self.terms.all(truths)
+            }
+        })
     }
 
     fn choose(&mut self, branches: &[(Node, Node)], otherwise: &Node) -> Attempt<Symbol> {
-        let [(condition, result), later @ ..] = branches else { return self.eval(otherwise) };
+        let [(condition, result), later @ ..] = branches else {
+            return self.eval(otherwise);
+        };
         let condition = self.condition(condition)?;
         let then = self.under(condition, |this| this.eval(result))?;
         let rest = self.under(!condition, |this| deeper(|| this.choose(later, otherwise)))?;
@@ -228,9 +277,16 @@ impl<'e, 'm> Evaluator<'e, 'm> {
         let Some(values) = Symbol::all_known(captures()) else {
             return Ok(Symbol::Closure(function.clone(), captures().cloned().collect()));
         };
-        let closure = Arc::new(Closure { function: function.clone(), captured: self.plainly(|_| Nested::of(values))? });
+        let closure = Arc::new(Closure {
+            function: function.clone(),
+            captured: self.plainly(|_| Nested::of(values))?,
+        });
         let is_generator = matches!(function.body, Body::Generator(..));
-        Ok(Symbol::Known(if is_generator { Value::Generator(closure) } else { Value::Function(closure) }))
+        Ok(Symbol::Known(if is_generator {
+            Value::Generator(closure)
+        } else {
+            Value::Function(closure)
+        }))
     }
 
     fn is_own(&self, callee: &Symbol) -> bool {
@@ -245,7 +301,9 @@ impl<'e, 'm> Evaluator<'e, 'm> {
         for (index, node) in changed {
             arguments[*index] = self.eval(node)?;
         }
-        kept.iter().for_each(|&(index, slot)| arguments[index] = self.frame[slot].clone());
+        for &(index, slot) in kept.iter() {
+            arguments[index] = self.frame[slot].clone();
+        }
         Ok(Symbol::Position(arguments.into()))
     }
 
@@ -259,7 +317,9 @@ impl<'e, 'm> Evaluator<'e, 'm> {
         if let (Some(function), false) = (callee.known(), self.is_own(callee))
             && let Some(values) = Symbol::all_known(&arguments)
         {
-            return self.plainly(|machine| machine.call_with(function, values, site, place)).map(Symbol::Known);
+            return self
+                .plainly(|machine| machine.call_with(function, values, site, place))
+                .map(Symbol::Known);
         }
         let known = |closure: &Closure| closure.captured.iter().cloned().map(Symbol::Known).collect::<Vec<_>>();
         match callee {
@@ -287,14 +347,20 @@ impl<'e, 'm> Evaluator<'e, 'm> {
         mut arguments: Vec<Symbol>,
     ) -> Vec<Symbol> {
         arguments.resize(function.slots, Symbol::Known(Value::None));
-        function.captures.iter().zip(captures).for_each(|(capture, symbol)| arguments[capture.inner] = symbol.clone());
-        function.own_slot.into_iter().for_each(|slot| arguments[slot] = itself.clone());
+        for (capture, symbol) in function.captures.iter().zip(captures) {
+            arguments[capture.inner] = symbol.clone();
+        }
+        if let Some(slot) = function.own_slot {
+            arguments[slot] = itself.clone();
+        }
         arguments
     }
 
     fn in_frame<T>(&mut self, frame: Vec<Symbol>, run: impl FnOnce(&mut Self) -> Attempt<T>) -> Attempt<T> {
         if self.calls == MOST_CALLS {
-            return Err(Unlowered::because("this function calls itself, as often as the position says"));
+            return Err(Unlowered::because(
+                "this function calls itself, as often as the position says",
+            ));
         }
         self.spend(frame.len() / 4)?;
         let outer = std::mem::replace(&mut self.frame, frame);
@@ -328,8 +394,12 @@ impl<'e, 'm> Evaluator<'e, 'm> {
             }
             match &function.body {
                 Body::Block(steps, result) => {
-                    steps.iter().try_for_each(|step| this.run(step))?;
-                    result.as_ref().map_or(Ok(Symbol::Known(Value::None)), |result| this.eval(result))
+                    for step in steps.iter() {
+                        this.run(step)?;
+                    }
+                    result
+                        .as_ref()
+                        .map_or(Ok(Symbol::Known(Value::None)), |result| this.eval(result))
                 }
                 Body::Rules(_) => Ok(Symbol::Position(this.frame[..function.parameters.len()].into())),
                 Body::Generator(..) => Err(Unlowered::Fault),
@@ -352,7 +422,9 @@ impl<'e, 'm> Evaluator<'e, 'm> {
             Pattern::Local(slot, _) => self.frame[*slot] = symbol,
             Pattern::Tuple(parts, place) => {
                 let items = self.unpack(&symbol, parts.len()).map_err(|stop| stop.at(place))?;
-                parts.iter().zip(items).try_for_each(|(part, item)| self.bind(part, item))?;
+                for (part, item) in parts.iter().zip(items) {
+                    self.bind(part, item)?;
+                }
             }
         }
         Ok(())
@@ -361,7 +433,9 @@ impl<'e, 'm> Evaluator<'e, 'm> {
     fn comprehension(&mut self, Items { items, clauses }: &Items) -> Attempt<Vec<Guarded<Symbol>>> {
         let mut found = Vec::new();
         self.each_binding(clauses, Term::TRUE, &mut |this, guard| {
-            items.iter().try_for_each(|item| this.eval(item).map(|symbol| found.push((guard, symbol))))
+            items
+                .iter()
+                .try_for_each(|item| this.eval(item).map(|symbol| found.push((guard, symbol))))
         })?;
         Ok(found)
     }
@@ -396,8 +470,12 @@ impl<'e, 'm> Evaluator<'e, 'm> {
 
     /// Shows `visit` the items of a generator that depends on the state.
     pub fn generate(&mut self, generator: &Symbol, visit: &mut Visit<'_, 'e, 'm>) -> Attempt<()> {
-        let Symbol::Closure(function, captures) = generator else { return Err(Unlowered::Fault) };
-        let Body::Generator(item, clauses) = &function.body else { return Err(Unlowered::Fault) };
+        let Symbol::Closure(function, captures) = generator else {
+            return Err(Unlowered::Fault);
+        };
+        let Body::Generator(item, clauses) = &function.body else {
+            return Err(Unlowered::Fault);
+        };
         let mut consumer = self.frame.clone();
         self.in_frame(Self::frame_for(generator, function, captures, Vec::new()), |this| {
             this.each_binding(clauses, Term::TRUE, &mut |this, guard| {

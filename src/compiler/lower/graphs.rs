@@ -10,7 +10,9 @@ use itertools::Itertools;
 
 impl Evaluator<'_, '_> {
     pub fn on_graph(&mut self, name: &str, arguments: &[Option<&Symbol>]) -> Attempt<Option<Symbol>> {
-        let [Some(Symbol::Known(Value::Board(board))), Some(from), rest @ ..] = arguments else { return Ok(None) };
+        let [Some(Symbol::Known(Value::Board(board))), Some(from), rest @ ..] = arguments else {
+            return Ok(None);
+        };
         let graph = &*board.graph;
         let is_set = from.as_set().is_some();
         let reached = match (name, rest) {
@@ -26,14 +28,19 @@ impl Evaluator<'_, '_> {
             }
             _ => return Ok(None),
         };
-        self.set_of_values(reached.into_iter().zip(graph.labels().map(Value::from)).collect()).map(Some)
+        self.set_of_values(reached.into_iter().zip(graph.labels().map(Value::from)).collect())
+            .map(Some)
     }
 
     /// For each vertex, whether it is the one that `from` is or among those that it lists.
     fn starts(&mut self, graph: &Graph, from: &Symbol) -> Attempt<Option<Vec<Term>>> {
         let has_list_labels = || graph.labels().any(|label| matches!(label, Label::List(_)));
         let is_several = |one: &Symbol| {
-            one.is_list() || matches!(one, Symbol::Closure(..) | Symbol::Known(Value::Lazy(_) | Value::Generator(_)))
+            one.is_list()
+                || matches!(
+                    one,
+                    Symbol::Closure(..) | Symbol::Known(Value::Lazy(_) | Value::Generator(_))
+                )
         };
         let is_one = |one: &Symbol| !is_several(one) && one.as_set().is_none();
         match from {
@@ -41,13 +48,17 @@ impl Evaluator<'_, '_> {
                 self.marked_vertices(graph, from).map(Some)
             }
             Symbol::Cases(cases) if !cases.iter().all(|case| is_one(&case.1)) => Ok(None),
-            _ if is_one(from) => self.marked_vertices(graph, &Symbol::Tuple([from.clone()].into())).map(Some),
+            _ if is_one(from) => self
+                .marked_vertices(graph, &Symbol::Tuple([from.clone()].into()))
+                .map(Some),
             _ => Ok(None),
         }
     }
 
     fn marked_vertices(&mut self, graph: &Graph, items: &Symbol) -> Attempt<Vec<Term>> {
-        self.marked(graph.vertex_count(), items, |value| Some(vec![graph.find(&value.to().ok()?)?]))
+        self.marked(graph.vertex_count(), items, |value| {
+            Some(vec![graph.find(&value.to().ok()?)?])
+        })
     }
 
     /// For each of `count` sites, whether one of `items` names it. An item that names none is a mistake.
@@ -61,7 +72,11 @@ impl Evaluator<'_, '_> {
         let mut ways = vec![Operands::new(); count];
         for (when, value) in self.items(items).and_then(|items| self.possible_values(&items))? {
             match sites_of(&value) {
-                Some(sites) => sites.into_iter().for_each(|site| ways[site].push(when)),
+                Some(sites) => {
+                    for site in sites {
+                        ways[site].push(when);
+                    }
+                }
                 None => self.fail_if(when),
             }
         }
@@ -70,9 +85,14 @@ impl Evaluator<'_, '_> {
 
     fn next_to(&mut self, graph: &Graph, from: &[Term], is_closed: bool) -> Attempt<Vec<Term>> {
         self.spend(graph.edge_count())?;
-        let mut ways = from.iter().map(|&own| Operands::from_iter(is_closed.then_some(own))).collect_vec();
+        let mut ways = from
+            .iter()
+            .map(|&own| Operands::from_iter(is_closed.then_some(own)))
+            .collect_vec();
         for (tail, &is_in) in from.iter().enumerate().filter(|vertex| *vertex.1 != Term::FALSE) {
-            graph.leaving(tail).iter().for_each(|edge| ways[edge.to()].push(is_in));
+            for edge in graph.leaving(tail).iter() {
+                ways[edge.to()].push(is_in);
+            }
         }
         Ok(ways.into_iter().map(|ways| self.terms.any(ways)).collect())
     }
@@ -90,14 +110,21 @@ impl Evaluator<'_, '_> {
             None => vec![Term::TRUE; graph.vertex_count()],
         };
         let along = match along.filter(is_given) {
-            Some(along) => {
-                self.marked(graph.edge_count(), along, |name| graph.edges_named(edge_name(graph, name).ok()?).ok())?
-            }
+            Some(along) => self.marked(graph.edge_count(), along, |name| {
+                graph.edges_named(edge_name(graph, name).ok()?).ok()
+            })?,
             None => vec![Term::TRUE; graph.edge_count()],
         };
         self.spend(graph.edge_count())?;
-        let leaving = |tail| graph.leaving(tail).iter().map(move |edge| (tail, edge.to(), edge.edge()));
-        let arcs = (0..graph.vertex_count()).flat_map(leaving).map(|(tail, head, edge)| (tail, head, along[edge]));
+        let leaving = |tail| {
+            graph
+                .leaving(tail)
+                .iter()
+                .map(move |edge| (tail, edge.to(), edge.edge()))
+        };
+        let arcs = (0..graph.vertex_count())
+            .flat_map(leaving)
+            .map(|(tail, head, edge)| (tail, head, along[edge]));
         let arcs = arcs.filter(|arc| arc.2 != Term::FALSE).collect();
         Ok(self.terms.walk(Walk { starts, within, arcs }))
     }

@@ -36,31 +36,65 @@ struct Found<'e> {
 impl<'e> Evaluator<'e, '_> {
     pub fn lower_lines(&mut self, shapes: &[Shape]) -> Attempt<Round<'e>> {
         let closure = &self.rules.closure;
-        let Body::Rules(lines) = &closure.function.body else { return Err(Unlowered::Fault) };
+        let Body::Rules(lines) = &closure.function.body else {
+            return Err(Unlowered::Fault);
+        };
         let mut sites = Sites::new();
-        let arguments: Vec<Symbol> =
-            shapes.iter().map(|shape| self.symbol_of(shape, None, &mut sites)).try_collect()?;
-        let (itself, captures) =
-            (Value::Ruleset(self.rules.clone()), closure.captured.iter().cloned().map(Symbol::Known));
-        self.frame =
-            Self::frame_for(&Symbol::Known(itself), &closure.function, &captures.collect_vec(), arguments.clone());
+        let arguments: Vec<Symbol> = shapes
+            .iter()
+            .map(|shape| self.symbol_of(shape, None, &mut sites))
+            .try_collect()?;
+        let itself = Value::Ruleset(self.rules.clone());
+        let captures = closure.captured.iter().cloned().map(Symbol::Known);
+        self.frame = Self::frame_for(
+            &Symbol::Known(itself),
+            &closure.function,
+            &captures.collect_vec(),
+            arguments.clone(),
+        );
 
-        let faults = Faults { moves: [Term::FALSE; 2], score: Term::FALSE };
-        let (moves, misfits, ends) = Default::default();
-        let mut found = Found { moves, misfits, ends, goes_on: Term::TRUE, score: Term::ZERO, faults };
+        let faults = Faults {
+            moves: [Term::FALSE; 2],
+            score: Term::FALSE,
+        };
+        let mut found = Found {
+            moves: Default::default(),
+            misfits: Default::default(),
+            ends: Default::default(),
+            goes_on: Term::TRUE,
+            score: Term::ZERO,
+            faults,
+        };
         if self.lower_endings(lines, &mut found)? {
-            lines.iter().try_for_each(|line| self.lower_moves(line, shapes, &arguments, &mut found))?;
+            for line in lines.iter() {
+                self.lower_moves(line, shapes, &arguments, &mut found)?;
+            }
         }
         if !found.misfits.is_empty() {
             return Ok(Round::Misfits(found.misfits));
         }
         self.spend(0)?;
-        let Found { moves, ends, score, faults, .. } = found;
-        let (variables, terms) = ((0..self.terms.variable_count()).collect(), std::mem::take(&mut self.terms));
+        let Found {
+            moves,
+            ends,
+            score,
+            faults,
+            ..
+        } = found;
+        let variables = (0..self.terms.variable_count()).collect();
+        let terms = std::mem::take(&mut self.terms);
         sites.sort_by(|a, b| a.0.cmp(&b.0));
         let sites = sites.chunk_by(|a, b| a.0 == b.0).filter(|site| site.len() > 1);
         let sites = sites.map(|site| site.iter().map(|part| part.1).collect()).collect();
-        let mut program = Program { terms, variables, sites, moves, ends, score, faults };
+        let mut program = Program {
+            terms,
+            variables,
+            sites,
+            moves,
+            ends,
+            score,
+            faults,
+        };
         program.tidy();
         Ok(Round::Done(Box::new(program)))
     }
@@ -68,10 +102,15 @@ impl<'e> Evaluator<'e, '_> {
     /// Runs every line that gives no move, and says whether the moves are ever reached.
     fn lower_endings(&mut self, lines: &[Rule], found: &mut Found<'e>) -> Attempt<bool> {
         // The `score` line also counts after an `ends` line above it, and needs the definitions between them.
-        let (has_score, mut definitions_fail) = (lines.iter().any(|line| matches!(line, Rule::Score(_))), Term::FALSE);
+        let has_score = lines.iter().any(|line| matches!(line, Rule::Score(_)));
+        let mut definitions_fail = Term::FALSE;
         for line in lines {
             let mut endings = Vec::new();
-            let context = if has_score && !matches!(line, Rule::Ends { .. }) { Term::TRUE } else { found.goes_on };
+            let context = if has_score && !matches!(line, Rule::Ends { .. }) {
+                Term::TRUE
+            } else {
+                found.goes_on
+            };
             let ran = self.under(context, |this| match line {
                 Rule::Definition(step) => this.run(step),
                 Rule::Ends { winner, condition } => this.endings(winner.as_ref(), condition).map(|all| endings = all),
@@ -107,8 +146,12 @@ impl<'e> Evaluator<'e, '_> {
 
     fn endings(&mut self, winner: Option<&Node>, condition: &Node) -> Attempt<Vec<Guarded<Ending>>> {
         let holds = self.condition(condition)?;
-        let Some(winner) = winner else { return Ok(vec![(holds, Ending::NoMoves)]) };
-        let winners = self.under(holds, |this| this.eval(winner).and_then(|winner| this.values_of(&winner)))?;
+        let Some(winner) = winner else {
+            return Ok(vec![(holds, Ending::NoMoves)]);
+        };
+        let winners = self.under(holds, |this| {
+            this.eval(winner).and_then(|winner| this.values_of(&winner))
+        })?;
         let ending = |(when, winner): Guarded<Value>| {
             let ending = match winner {
                 Value::Outcome(Outcome::L) => Ending::WonBy(Player::Left),
@@ -128,7 +171,9 @@ impl<'e> Evaluator<'e, '_> {
         let symbol = self.eval(node)?;
         let is_small = |this: &Self, number: &Term| {
             let (least, most) = this.terms.range(*number);
-            limits::POINTS.admit(least.unsigned_abs().max(most.unsigned_abs())).is_ok()
+            limits::POINTS
+                .admit(least.unsigned_abs().max(most.unsigned_abs()))
+                .is_ok()
         };
         match self.as_number(&symbol) {
             Some(number) if is_small(self, &number) => Ok(number),
@@ -138,20 +183,47 @@ impl<'e> Evaluator<'e, '_> {
     }
 
     fn lower_moves(&mut self, line: &'e Rule, shapes: &[Shape], old: &[Symbol], found: &mut Found<'e>) -> Attempt<()> {
-        let Rule::Option { player, result, scoring, again, clauses, .. } = line else { return Ok(()) };
+        let Rule::Option {
+            player,
+            result,
+            scoring,
+            again,
+            clauses,
+            ..
+        } = line
+        else {
+            return Ok(());
+        };
         let goes_on = found.goes_on;
         let mut add = |this: &mut Self, guard: Term| {
             let option = this.eval(result)?;
             let points = scoring.as_ref().map_or(Ok(Term::ZERO), |points| this.integer(points))?;
-            let cases = if let Symbol::Cases(cases) = option { cases.to_vec() } else { vec![(Term::TRUE, option)] };
+            let cases = if let Symbol::Cases(cases) = option {
+                cases.to_vec()
+            } else {
+                vec![(Term::TRUE, option)]
+            };
             for (when, option) in cases {
                 this.under(when, |this| {
                     let (guard, new, mut effects) =
                         (this.terms.and(guard, when), this.arguments_of(&option)?, Vec::new());
-                    if this.fit_each(shapes.iter().zip(old.iter().zip(new.iter())), 0, Term::TRUE, &mut effects)? {
-                        found.moves.push(Move { player: *player, guard, effects, points, again: *again });
+                    if this.fit_each(
+                        shapes.iter().zip(old.iter().zip(new.iter())),
+                        0,
+                        Term::TRUE,
+                        &mut effects,
+                    )? {
+                        found.moves.push(Move {
+                            player: *player,
+                            guard,
+                            effects,
+                            points,
+                            again: *again,
+                        });
                     } else {
-                        found.misfits.push((this.terms.and(goes_on, guard), new, Some(&result.place)));
+                        found
+                            .misfits
+                            .push((this.terms.and(goes_on, guard), new, Some(&result.place)));
                     }
                     Ok(())
                 })?;
@@ -164,7 +236,10 @@ impl<'e> Evaluator<'e, '_> {
         let listed = self.under(goes_on, |this| this.each_binding(clauses, Term::TRUE, &mut add));
         listed.map_err(|stop| stop.at(&result.place))?;
         let fault = self.take_faults();
-        for mover in Player::BOTH.into_iter().filter(|&mover| player.is_none_or(|player| player == mover)) {
+        for mover in Player::BOTH
+            .into_iter()
+            .filter(|&mover| player.is_none_or(|player| player == mover))
+        {
             found.faults.moves[mover as usize] = self.terms.or(found.faults.moves[mover as usize], fault);
         }
         Ok(())
@@ -180,7 +255,9 @@ impl<'e> Evaluator<'e, '_> {
                 Ok(rules.arguments(key).into_iter().map(Symbol::Known).collect())
             }
             Symbol::Known(value) if !value.is_game() && !value.is_number() => Err(Unlowered::Fault),
-            _ => Err(Unlowered::because("a move leads to a sum, or to a position of another game")),
+            _ => Err(Unlowered::because(
+                "a move leads to a sum, or to a position of another game",
+            )),
         }
     }
 }

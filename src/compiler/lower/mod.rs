@@ -51,7 +51,11 @@ struct Shapes {
 
 pub fn lower(rules: &Arc<ScriptedRules>, key: &Key) -> Result<Lowering> {
     // A set that `next` replaces is sure to change, and knowing so saves a round.
-    let lines = if let Body::Rules(lines) = &rules.closure.function.body { &lines[..] } else { &[] };
+    let lines = if let Body::Rules(lines) = &rules.closure.function.body {
+        &lines[..]
+    } else {
+        &[]
+    };
     let is_replaced = |index: usize| {
         lines.iter().any(|line| {
             matches!(line, Rule::Option { result, .. }
@@ -62,8 +66,11 @@ pub fn lower(rules: &Arc<ScriptedRules>, key: &Key) -> Result<Lowering> {
         Value::Set(set) if is_replaced(index) => Shape::subsets_of(set.iter()),
         _ => Shape::Fixed(argument),
     };
-    Shapes { rules: rules.clone(), arguments: rules.arguments(key).into_iter().enumerate().map(shape).collect() }
-        .lower(&[])
+    Shapes {
+        rules: rules.clone(),
+        arguments: rules.arguments(key).into_iter().enumerate().map(shape).collect(),
+    }
+    .lower(&[])
 }
 
 impl Shapes {
@@ -85,8 +92,18 @@ impl Shapes {
         let rules = self.rules.clone();
         let mut steps = 0;
         if !also.is_empty() {
-            let known = |key| (Term::TRUE, rules.arguments(key).into_iter().map(Symbol::Known).collect(), None);
-            self.widen(&mut Evaluator::new(machine, &rules, 0), &also.iter().map(known).collect_vec(), true)?;
+            let known = |key| {
+                (
+                    Term::TRUE,
+                    rules.arguments(key).into_iter().map(Symbol::Known).collect(),
+                    None,
+                )
+            };
+            self.widen(
+                &mut Evaluator::new(machine, &rules, 0),
+                &also.iter().map(known).collect_vec(),
+                true,
+            )?;
         }
         loop {
             if self.arguments.iter().map(Shape::variable_count).sum::<usize>() > MOST_VARIABLES {
@@ -94,7 +111,12 @@ impl Shapes {
             }
             let mut evaluator = Evaluator::new(machine, &rules, steps);
             match evaluator.lower_lines(&self.arguments)? {
-                Round::Done(program) => return Ok(Lowered { program: *program, encoding: Box::new(self) }),
+                Round::Done(program) => {
+                    return Ok(Lowered {
+                        program: *program,
+                        encoding: Box::new(self),
+                    });
+                }
                 Round::Misfits(misfits) => self.widen(&mut evaluator, &misfits, false)?,
             }
             steps = evaluator.steps + evaluator.terms.work() + MOST_WORK / 500;
@@ -113,14 +135,20 @@ impl Shapes {
             }
             _ => None,
         });
-        let (labels, before) = (labels.collect_vec(), self.arguments.clone());
-        let how = Widening { labels: &labels, is_generous };
+        let labels = labels.collect_vec();
+        let before = self.arguments.clone();
+        let how = Widening {
+            labels: &labels,
+            is_generous,
+        };
         for (guard, arguments, place) in misfits {
             let mut pairs = self.arguments.iter_mut().zip(arguments.iter());
             let widened = pairs.try_for_each(|(shape, new)| evaluator.widen(shape, new, *guard, &how));
             widened.map_err(|stop| place.iter().fold(stop, |stop, place| stop.at(place)))?;
         }
-        self.arguments.iter_mut().zip(&before).for_each(|(shape, before)| count_growths(shape, before));
+        for (shape, before) in self.arguments.iter_mut().zip(&before) {
+            count_growths(shape, before);
+        }
         Ok(())
     }
 }
@@ -134,15 +162,27 @@ impl Encoding for Shapes {
     fn encode(&self, key: &Key) -> Option<Vec<usize>> {
         let mut codes = Vec::new();
         let mut pairs = self.arguments.iter().zip(self.rules.arguments(key));
-        pairs.try_for_each(|(shape, given)| shape.encode(&given, &mut codes)).map(|()| codes)
+        pairs
+            .try_for_each(|(shape, given)| shape.encode(&given, &mut codes))
+            .map(|()| codes)
     }
 
     fn decode(&self, codes: &[usize]) -> Result<Key> {
         let mut codes = codes.iter().copied();
-        self.rules.key(&self.arguments.iter().map(|shape| shape.decode(&mut codes)).collect::<Result<Vec<_>>>()?)
+        self.rules.key(
+            &self
+                .arguments
+                .iter()
+                .map(|shape| shape.decode(&mut codes))
+                .collect::<Result<Vec<_>>>()?,
+        )
     }
 
     fn widened(&self, keys: &[Key]) -> Result<Lowering> {
-        Self { rules: self.rules.clone(), arguments: self.arguments.clone() }.lower(keys)
+        Self {
+            rules: self.rules.clone(),
+            arguments: self.arguments.clone(),
+        }
+        .lower(keys)
     }
 }

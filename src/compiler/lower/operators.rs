@@ -37,14 +37,18 @@ impl Evaluator<'_, '_> {
                 let negative = self.terms.sum(0, [(number, -1)]);
                 Ok(self.number(negative))
             }
-            None => {
-                self.by_values(from_ref(operand), |machine, values| arithmetic::negate(&values[0], machine.solver()))
-            }
+            None => self.by_values(from_ref(operand), |machine, values| {
+                arithmetic::negate(&values[0], machine.solver())
+            }),
         }
     }
 
     fn as_numbers(&mut self, left: &Symbol, right: &Symbol) -> Option<(Term, Term)> {
-        if is_table(left, right) { None } else { Some((self.as_number(left)?, self.as_number(right)?)) }
+        if is_table(left, right) {
+            None
+        } else {
+            Some((self.as_number(left)?, self.as_number(right)?))
+        }
     }
 
     /// Splits whichever operand is a list of cases.
@@ -62,7 +66,9 @@ impl Evaluator<'_, '_> {
 
     pub fn arithmetic(&mut self, operator: Arithmetic, left: &Symbol, right: &Symbol) -> Attempt<Symbol> {
         if let (Symbol::Known(a), Symbol::Known(b)) = (left, right) {
-            return self.plainly(|machine| arithmetic::apply(operator, a, b, machine.solver())).map(Symbol::Known);
+            return self
+                .plainly(|machine| arithmetic::apply(operator, a, b, machine.solver()))
+                .map(Symbol::Known);
         }
         if let Arithmetic::Add | Arithmetic::Subtract | Arithmetic::Intersect = operator
             && let (Some(a), Some(b)) = (left.as_set(), right.as_set())
@@ -70,7 +76,10 @@ impl Evaluator<'_, '_> {
             self.spend(a.len() + b.len())?;
             let members = side_by_side(&a, &b).map(|(member, in_a, in_b)| match operator {
                 Arithmetic::Add => (self.terms.or(in_a, in_b), member.clone()),
-                _ => (self.terms.and(in_a, in_b.negated_if(operator == Arithmetic::Subtract)), member.clone()),
+                _ => (
+                    self.terms.and(in_a, in_b.negated_if(operator == Arithmetic::Subtract)),
+                    member.clone(),
+                ),
             });
             let members = members.collect();
             return self.set(members);
@@ -89,9 +98,13 @@ impl Evaluator<'_, '_> {
             };
         }
         if matches!((left, right), (Symbol::Position(_), _) | (_, Symbol::Position(_))) {
-            return Err(Unlowered::because("a move leads to a sum, which only the plain reading solves by parts"));
+            return Err(Unlowered::because(
+                "a move leads to a sum, which only the plain reading solves by parts",
+            ));
         }
-        match self.by_cases_of_either((left, right), |this, left, right| this.arithmetic(operator, left, right))? {
+        match self.by_cases_of_either((left, right), |this, left, right| {
+            this.arithmetic(operator, left, right)
+        })? {
             Some(result) => Ok(result),
             None => self.by_values(&[left.clone(), right.clone()], |machine, values| {
                 arithmetic::apply(operator, &values[0], &values[1], machine.solver())
@@ -108,13 +121,17 @@ impl Evaluator<'_, '_> {
                 let is_zero = self.terms.equal(b, Term::ZERO);
                 self.fail_if(is_zero);
                 self.terms.apply(
-                    if operator == Arithmetic::Remainder { Operator::Remainder } else { Operator::Quotient },
+                    if operator == Arithmetic::Remainder {
+                        Operator::Remainder
+                    } else {
+                        Operator::Quotient
+                    },
                     [a, b],
                 )
             }
-            (Arithmetic::Power, Some(exponent @ 1..=HIGHEST_POWER)) => {
-                self.terms.apply(Operator::Product, std::iter::repeat_n(a, exponent as usize))
-            }
+            (Arithmetic::Power, Some(exponent @ 1..=HIGHEST_POWER)) => self
+                .terms
+                .apply(Operator::Product, std::iter::repeat_n(a, exponent as usize)),
             (Arithmetic::Through, _) => return self.range(a, b).map(Some),
             (Arithmetic::Until, _) => {
                 let last = self.terms.plus(b, -1);
@@ -129,18 +146,26 @@ impl Evaluator<'_, '_> {
     fn range(&mut self, first: Term, last: Term) -> Attempt<Symbol> {
         // A short range that moves with the position is listed from its start, and any other by the numbers in it.
         let span = self.terms.sum(0, [(last, 1), (first, -1)]);
-        let (least, most) = (self.terms.range(first).0, self.terms.range(last).1);
+        let least = self.terms.range(first).0;
+        let most = self.terms.range(last).1;
         let is_from_start = self.terms.range(span).1 < most.saturating_sub(least);
-        let (origin, first, last) = if is_from_start { (first, Term::ZERO, span) } else { (Term::ZERO, first, last) };
-        let (least, most) = (self.terms.range(first).0, self.terms.range(last).1);
+        let (origin, first, last) = if is_from_start {
+            (first, Term::ZERO, span)
+        } else {
+            (Term::ZERO, first, last)
+        };
+        let least = self.terms.range(first).0;
+        let most = self.terms.range(last).1;
         if most.saturating_sub(least) > MOST_ITEMS as i64 {
             return Err(Unlowered::too_large("this range may be too long to write out"));
         }
         let mut items = Vec::new();
         for offset in least..=most {
             self.spend(1)?;
-            let (constant, item) = (self.terms.number(offset), self.terms.plus(origin, offset));
-            let (is_before, is_after) = (self.terms.less(constant, first), self.terms.less(last, constant));
+            let constant = self.terms.number(offset);
+            let item = self.terms.plus(origin, offset);
+            let is_before = self.terms.less(constant, first);
+            let is_after = self.terms.less(last, constant);
             items.push((self.terms.and(!is_before, !is_after), self.number(item)));
         }
         self.list(items)
@@ -148,7 +173,9 @@ impl Evaluator<'_, '_> {
 
     pub fn compare(&mut self, comparison: Comparison, left: &Symbol, right: &Symbol) -> Attempt<Term> {
         if let (Symbol::Known(a), Symbol::Known(b)) = (left, right) {
-            return self.plainly(|machine| machine.compare(comparison, a, b)).map(Term::from);
+            return self
+                .plainly(|machine| machine.compare(comparison, a, b))
+                .map(Term::from);
         }
         let compiled = match comparison {
             Comparison::Unequal => return self.compare(Comparison::Equal, left, right).map(|equal| !equal),
@@ -177,7 +204,9 @@ impl Evaluator<'_, '_> {
     }
 
     fn all_equal<'s>(&mut self, pairs: impl IntoIterator<Item = (&'s Symbol, &'s Symbol)>) -> Attempt<Term> {
-        self.conjunction(pairs, |this, (a, b)| crate::base::deeper(|| this.compare(Comparison::Equal, a, b)))
+        self.conjunction(pairs, |this, (a, b)| {
+            crate::base::deeper(|| this.compare(Comparison::Equal, a, b))
+        })
     }
 
     fn equals(&mut self, left: &Symbol, right: &Symbol) -> Attempt<Option<Term>> {
@@ -188,11 +217,16 @@ impl Evaluator<'_, '_> {
             return Ok(Some(self.terms.equal(a, b)));
         }
         if let (Some(a), Some(b)) = (left.as_set(), right.as_set()) {
-            let agreements: Operands = side_by_side(&a, &b).map(|(_, in_a, in_b)| self.same(in_a, in_b)).collect();
+            let agreements: Operands = side_by_side(&a, &b)
+                .map(|(_, in_a, in_b)| self.same(in_a, in_b))
+                .collect();
             return Ok(Some(self.terms.all(agreements)));
         }
         if let (Some(a), Some(b)) = (left.as_map(), right.as_map()) {
-            let pairs = a.iter().map(|(key, value)| Some((value, b.get(key)?))).collect::<Option<Vec<_>>>();
+            let pairs = a
+                .iter()
+                .map(|(key, value)| Some((value, b.get(key)?)))
+                .collect::<Option<Vec<_>>>();
             return pairs
                 .filter(|_| a.len() == b.len())
                 .map_or(Ok(Term::FALSE), |pairs| self.all_equal(pairs))
@@ -202,8 +236,12 @@ impl Evaluator<'_, '_> {
             return self.equal_sequences(left, right);
         }
         // Collections of different kinds, and a collection and a plain value, are never equal.
-        let is_collection =
-            |one: &Symbol| matches!(one, Symbol::Set(_) | Symbol::List(_) | Symbol::Tuple(_) | Symbol::Map(_));
+        let is_collection = |one: &Symbol| {
+            matches!(
+                one,
+                Symbol::Set(_) | Symbol::List(_) | Symbol::Tuple(_) | Symbol::Map(_)
+            )
+        };
         let is_data = |one: &Symbol| {
             !matches!(
                 one,
@@ -234,7 +272,11 @@ impl Evaluator<'_, '_> {
 
     fn precedes(&mut self, left: &Symbol, right: &Symbol, or_equals: bool) -> Attempt<Option<Term>> {
         if let Some((a, b)) = self.as_numbers(left, right) {
-            return Ok(Some(if or_equals { !self.terms.less(b, a) } else { self.terms.less(a, b) }));
+            return Ok(Some(if or_equals {
+                !self.terms.less(b, a)
+            } else {
+                self.terms.less(a, b)
+            }));
         }
         if (left.is_list() && right.is_list() || left.is_tuple() && right.is_tuple())
             && let (Some(a), Some(b)) = (left.fixed_items(), right.fixed_items())
@@ -246,15 +288,19 @@ impl Evaluator<'_, '_> {
         {
             let if_all_equal = a.len() < b.len() || or_equals && a.len() == b.len();
             return Ok(Some(pairs.into_iter().rfold(if_all_equal.into(), |later, (a, b)| {
-                let (is_less, is_greater) = (self.terms.less(a, b), self.terms.less(b, a));
+                let is_less = self.terms.less(a, b);
+                let is_greater = self.terms.less(b, a);
                 let or_later = self.terms.and(!is_greater, later);
                 self.terms.or(is_less, or_later)
             })));
         }
-        let (Some(a), Some(b)) = (left.as_set(), right.as_set()) else { return Ok(None) };
+        let (Some(a), Some(b)) = (left.as_set(), right.as_set()) else {
+            return Ok(None);
+        };
         self.spend(a.len() + b.len())?;
-        let (only_a, only_b): (Operands, Operands) =
-            side_by_side(&a, &b).map(|(_, a, b)| (self.terms.and(a, !b), self.terms.and(!a, b))).unzip();
+        let (only_a, only_b): (Operands, Operands) = side_by_side(&a, &b)
+            .map(|(_, a, b)| (self.terms.and(a, !b), self.terms.and(!a, b)))
+            .unzip();
         let is_subset = !self.terms.any(only_a);
         let is_proper = if or_equals { Term::TRUE } else { self.terms.any(only_b) };
         Ok(Some(self.terms.and(is_subset, is_proper)))
@@ -262,13 +308,17 @@ impl Evaluator<'_, '_> {
 
     fn contains(&mut self, whole: &Symbol, part: &Symbol) -> Attempt<Option<Term>> {
         match (whole, part) {
-            (Symbol::Set(members), Symbol::Known(value)) => {
-                Ok(Some(members.binary_search_by(|member| member.1.cmp(value)).map_or(Term::FALSE, |at| members[at].0)))
-            }
+            (Symbol::Set(members), Symbol::Known(value)) => Ok(Some(
+                members
+                    .binary_search_by(|member| member.1.cmp(value))
+                    .map_or(Term::FALSE, |at| members[at].0),
+            )),
             (Symbol::Known(Value::Range(range)), Symbol::Number(_)) => {
                 let [start, end] = [&range.start, &range.end].map(|bound| Symbol::Known(bound.clone().into()));
-                let within =
-                    [self.compare(Comparison::AtMost, &start, part)?, self.compare(Comparison::Less, part, &end)?];
+                let within = [
+                    self.compare(Comparison::AtMost, &start, part)?,
+                    self.compare(Comparison::Less, part, &end)?,
+                ];
                 Ok(Some(self.terms.all(within)))
             }
             (Symbol::Known(Value::Text(_) | Value::Board(_)) | Symbol::Cases(_), _) => Ok(None),

@@ -47,7 +47,10 @@ pub enum Shape {
 impl Shape {
     /// A set of which any member may go.
     pub fn subsets_of(members: impl Iterator<Item = Value>) -> Self {
-        Self::Set { members: members.collect(), growths: 0 }
+        Self::Set {
+            members: members.collect(),
+            growths: 0,
+        }
     }
 
     pub fn variable_count(&self) -> usize {
@@ -78,10 +81,15 @@ impl Shape {
                 let given = symbol
                     .fixed_items()
                     .filter(|given| given.len() == items.len() && symbol.is_tuple() == *is_tuple)?;
-                return items.iter().zip(given.iter()).try_for_each(|(shape, item)| shape.encode(item.known()?, codes));
+                return items
+                    .iter()
+                    .zip(given.iter())
+                    .try_for_each(|(shape, item)| shape.encode(item.known()?, codes));
             }
             (Self::Map(shapes), Value::Map(entries)) if have_same_keys(shapes, entries) => {
-                return shapes.iter().try_for_each(|(key, shape)| shape.encode(entries.get(key)?, codes));
+                return shapes
+                    .iter()
+                    .try_for_each(|(key, shape)| shape.encode(entries.get(key)?, codes));
             }
             _ => return None,
         }
@@ -97,10 +105,17 @@ impl Shape {
             Self::Set { members, .. } => Value::set(members.iter().filter(|_| next() == 1).cloned().collect()),
             Self::Sequence { items, is_tuple } => {
                 let items = items.iter().map(|item| item.decode(codes)).try_collect()?;
-                if *is_tuple { Value::tuple(items) } else { Value::list(items) }
+                if *is_tuple {
+                    Value::tuple(items)
+                } else {
+                    Value::list(items)
+                }
             }
             Self::Map(shapes) => Value::map(
-                shapes.iter().map(|(key, shape)| Ok((key.clone(), shape.decode(codes)?))).collect::<Result<_>>()?,
+                shapes
+                    .iter()
+                    .map(|(key, shape)| Ok((key.clone(), shape.decode(codes)?)))
+                    .collect::<Result<_>>()?,
             ),
         }
     }

@@ -40,7 +40,11 @@ pub enum Symbol {
 
 impl Symbol {
     pub fn known(&self) -> Option<&Value> {
-        if let Self::Known(value) = self { Some(value) } else { None }
+        if let Self::Known(value) = self {
+            Some(value)
+        } else {
+            None
+        }
     }
 
     pub fn all_known<'a>(symbols: impl IntoIterator<Item = &'a Self>) -> Option<Vec<Value>> {
@@ -48,7 +52,11 @@ impl Symbol {
     }
 
     pub fn truth(truth: Term) -> Self {
-        if truth.positive() == Term::TRUE { Self::Known((truth == Term::TRUE).into()) } else { Self::Truth(truth) }
+        if truth.positive() == Term::TRUE {
+            Self::Known((truth == Term::TRUE).into())
+        } else {
+            Self::Truth(truth)
+        }
     }
 
     pub fn as_truth(&self) -> Option<Term> {
@@ -69,9 +77,12 @@ impl Symbol {
 
     pub fn as_map(&self) -> Option<Rc<Entries<Self>>> {
         match self {
-            Self::Known(Value::Map(entries)) => {
-                Some(Rc::new(entries.iter().map(|(key, value)| (key.clone(), Self::Known(value.clone()))).collect()))
-            }
+            Self::Known(Value::Map(entries)) => Some(Rc::new(
+                entries
+                    .iter()
+                    .map(|(key, value)| (key.clone(), Self::Known(value.clone())))
+                    .collect(),
+            )),
             Self::Map(entries) => Some(entries.clone()),
             _ => None,
         }
@@ -94,9 +105,10 @@ impl Symbol {
     pub fn fixed_items(&self) -> Option<Rc<[Self]>> {
         match self {
             Self::Tuple(items) => Some(items.clone()),
-            Self::List(items) => {
-                items.iter().map(|(guard, item)| (*guard == Term::TRUE).then(|| item.clone())).collect()
-            }
+            Self::List(items) => items
+                .iter()
+                .map(|(guard, item)| (*guard == Term::TRUE).then(|| item.clone()))
+                .collect(),
             Self::Known(value) if value.known_length()? > super::MOST_ITEMS.into() => None,
             Self::Known(Value::Tuple(items)) => Some(items.iter().cloned().map(Self::Known).collect()),
             Self::Known(value) => Some(value.list_items()?.map(Self::Known).collect()),

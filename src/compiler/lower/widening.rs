@@ -43,10 +43,12 @@ impl Evaluator<'_, '_> {
     pub fn widen(&mut self, shape: &mut Shape, new: &Symbol, when: Term, how: &Widening<'_>) -> Attempt<()> {
         self.spend(1)?;
         match (&mut *shape, new) {
-            (_, Symbol::Cases(cases)) => cases.iter().try_for_each(|(also, case)| match self.terms.and(when, *also) {
-                Term::FALSE => Ok(()),
-                when => self.widen(shape, case, when, how),
-            }),
+            (_, Symbol::Cases(cases)) => cases
+                .iter()
+                .try_for_each(|(also, case)| match self.terms.and(when, *also) {
+                    Term::FALSE => Ok(()),
+                    when => self.widen(shape, case, when, how),
+                }),
             (Shape::Fixed(fixed), _) if new.known().is_some_and(|new| new.is_same(fixed)) => Ok(()),
             (Shape::Fixed(fixed), _) => {
                 *shape = loosened(fixed)?;
@@ -54,15 +56,23 @@ impl Evaluator<'_, '_> {
             }
             (Shape::Choice { values, growths }, _) => {
                 let are_many = values.len() > MOST_TUPLES || *growths > MOST_GROWTHS_OF_TUPLES;
-                let cases = self.as_choices(new)?.filter(|_| !are_many || taken_apart(values, new).is_none());
+                let cases = self
+                    .as_choices(new)?
+                    .filter(|_| !are_many || taken_apart(values, new).is_none());
                 let Some(cases) = cases else {
                     let tuples = values.iter().cloned().map(Symbol::Known).collect_vec();
                     *shape = taken_apart(values, new).ok_or_else(changes_shape)?;
-                    return tuples.iter().chain([new]).try_for_each(|tuple| self.widen(shape, tuple, when, how));
+                    return tuples
+                        .iter()
+                        .chain([new])
+                        .try_for_each(|tuple| self.widen(shape, tuple, when, how));
                 };
                 for (also, value) in cases {
-                    let happens =
-                        if code_of(values, &value).is_some() { Term::FALSE } else { self.terms.and(when, also) };
+                    let happens = if code_of(values, &value).is_some() {
+                        Term::FALSE
+                    } else {
+                        self.terms.and(when, also)
+                    };
                     if self.is_possible(happens) {
                         admit(&value)?;
                         if values.contains(&value) {
@@ -82,8 +92,11 @@ impl Evaluator<'_, '_> {
             (Shape::Set { members, growths }, _) if let Some(new) = new.as_set() => {
                 self.spend(new.len())?;
                 for (is_in, member) in new.iter() {
-                    let joins =
-                        if members.binary_search(member).is_ok() { Term::FALSE } else { self.terms.and(when, *is_in) };
+                    let joins = if members.binary_search(member).is_ok() {
+                        Term::FALSE
+                    } else {
+                        self.terms.and(when, *is_in)
+                    };
                     if self.is_possible(joins) {
                         admit(member)?;
                         members.extend(how.labels_beside(member, *growths).chain([member.clone()]));
@@ -95,35 +108,56 @@ impl Evaluator<'_, '_> {
                 Ok(())
             }
             (Shape::Sequence { items, is_tuple }, _) if new.is_tuple() == *is_tuple => {
-                let new = new.fixed_items().filter(|new| new.len() == items.len()).ok_or_else(changes_shape)?;
-                items.iter_mut().zip(new.iter()).try_for_each(|(item, new)| self.widen(item, new, when, how))
+                let new = new
+                    .fixed_items()
+                    .filter(|new| new.len() == items.len())
+                    .ok_or_else(changes_shape)?;
+                items
+                    .iter_mut()
+                    .zip(new.iter())
+                    .try_for_each(|(item, new)| self.widen(item, new, when, how))
             }
-            (Shape::Map(shapes), _) if let Some(new) = new.as_map_like(shapes) => {
-                shapes.values_mut().zip(new.values()).try_for_each(|(shape, new)| self.widen(shape, new, when, how))
-            }
+            (Shape::Map(shapes), _) if let Some(new) = new.as_map_like(shapes) => shapes
+                .values_mut()
+                .zip(new.values())
+                .try_for_each(|(shape, new)| self.widen(shape, new, when, how)),
             _ => Err(changes_shape()),
         }
     }
 
     fn widen_range(&mut self, shape: &mut Shape, new: &Symbol, when: Term, how: &Widening<'_>) -> Attempt<()> {
-        let Shape::Range { least, most, growths } = shape else { return Ok(()) };
+        let Shape::Range { least, most, growths } = shape else {
+            return Ok(());
+        };
         let is_far_label = |value: &Value| {
             let is_far = matches!(value, Value::Int(number) if number.abs_diff(*least) > MOST_TUPLES as u64);
-            is_far && how.labels.iter().any(|labels| labels.contains(value) && labels.contains(&Value::Int(*least)))
+            is_far
+                && how
+                    .labels
+                    .iter()
+                    .any(|labels| labels.contains(value) && labels.contains(&Value::Int(*least)))
         };
         let number = self.as_number(new).filter(|_| !new.known().is_some_and(is_far_label));
         let Some(number) = number else {
             if *most - *least >= MOST_CHOICES as i64 {
                 return Err(changes_shape());
             }
-            *shape = Shape::Choice { values: (*least..=*most).map(Value::Int).collect(), growths: *growths };
+            *shape = Shape::Choice {
+                values: (*least..=*most).map(Value::Int).collect(),
+                growths: *growths,
+            };
             return self.widen(shape, new, when, how);
         };
-        let [is_below, is_above] =
-            self.outside(number, (*least, *most), when).map(|is_outside| is_outside != Term::FALSE);
+        let [is_below, is_above] = self
+            .outside(number, (*least, *most), when)
+            .map(|is_outside| is_outside != Term::FALSE);
         let (low, high) = self.terms.range(number);
         let is_guess = how.is_generous || *growths >= EXACT_GROWTHS;
-        let spare = if is_guess { (*most - *least).max(SMALLEST_GUESS - *most).min(WIDEST_RANGE / 4) } else { 0 };
+        let spare = if is_guess {
+            (*most - *least).max(SMALLEST_GUESS - *most).min(WIDEST_RANGE / 4)
+        } else {
+            0
+        };
         if is_below {
             *least = match new.known() {
                 Some(_) if low < 0 => low - spare,
@@ -132,14 +166,19 @@ impl Evaluator<'_, '_> {
             };
         }
         if is_above {
-            *most = if new.known().is_some() { high } else { high.min(most.saturating_add(WIDEST_RANGE / 64)) } + spare;
+            *most = if new.known().is_some() {
+                high
+            } else {
+                high.min(most.saturating_add(WIDEST_RANGE / 64))
+            } + spare;
         }
         if let (Some(value), true) = (new.known(), is_below || is_above) {
             for label in how.labels_beside(value, *growths) {
                 if let Value::Int(label) = label
                     && label.abs_diff(*least) <= MOST_TUPLES as u64
                 {
-                    (*least, *most) = ((*least).min(label), (*most).max(label));
+                    *least = (*least).min(label);
+                    *most = (*most).max(label);
                 }
             }
         }
@@ -162,20 +201,36 @@ impl Widening<'_> {
 fn taken_apart(values: &Choices, new: &Symbol) -> Option<Shape> {
     let length = new.fixed_items().filter(|_| new.is_tuple())?.len();
     let is_alike = |value: &Value| matches!(value, Value::Tuple(items) if items.len() == length);
-    let Value::Tuple(items) = values.first().filter(|_| values.iter().all(is_alike))? else { return None };
-    Some(Shape::Sequence { items: items.iter().cloned().map(Shape::Fixed).collect(), is_tuple: true })
+    let Value::Tuple(items) = values.first().filter(|_| values.iter().all(is_alike))? else {
+        return None;
+    };
+    Some(Shape::Sequence {
+        items: items.iter().cloned().map(Shape::Fixed).collect(),
+        is_tuple: true,
+    })
 }
 
 /// Only data can be part of the state.
 fn admit(value: &Value) -> Attempt<()> {
     let is_data = value.is_number()
-        || matches!(value, Value::None | Value::Bool(_) | Value::Outcome(_) | Value::Text(_) | Value::Tuple(_))
+        || matches!(
+            value,
+            Value::None | Value::Bool(_) | Value::Outcome(_) | Value::Text(_) | Value::Tuple(_)
+        )
         || matches!(value, Value::List(_) | Value::Range(_) | Value::Set(_) | Value::Map(_));
-    let reason = || format!("an argument that changes is {}; a set of its vertices would compile", value.kind());
+    let reason = || {
+        format!(
+            "an argument that changes is {}; a set of its vertices would compile",
+            value.kind()
+        )
+    };
     match value {
         _ if is_data => Ok(()),
         Value::Board(_) => Err(Unlowered::because(reason())),
-        _ => Err(Unlowered::because(format!("an argument that changes is {}", value.kind()))),
+        _ => Err(Unlowered::because(format!(
+            "an argument that changes is {}",
+            value.kind()
+        ))),
     }
 }
 
@@ -184,23 +239,36 @@ fn loosened(fixed: &Value) -> Attempt<Shape> {
     admit(fixed)?;
     let whole = Symbol::Known(fixed.clone());
     Ok(match fixed {
-        &Value::Int(number) if number.unsigned_abs() >> 60 == 0 => {
-            Shape::Range { least: number, most: number, growths: 0 }
-        }
+        &Value::Int(number) if number.unsigned_abs() >> 60 == 0 => Shape::Range {
+            least: number,
+            most: number,
+            growths: 0,
+        },
         Value::Int(_) | Value::Number(_) if fixed.as_integer().is_some() => {
             return Err(Unlowered::too_large("an integer argument needs more than 60 bits"));
         }
         Value::Set(set) => Shape::subsets_of(set.iter()),
-        Value::Map(entries) => {
-            Shape::Map(entries.iter().map(|(key, value)| (key.clone(), Shape::Fixed(value.clone()))).collect())
-        }
+        Value::Map(entries) => Shape::Map(
+            entries
+                .iter()
+                .map(|(key, value)| (key.clone(), Shape::Fixed(value.clone())))
+                .collect(),
+        ),
         _ if whole.is_list() => {
             let items = whole.fixed_items().filter(|items| items.len() <= LONGEST_LISTED_RANGE);
             let items = items.ok_or_else(|| Unlowered::too_large("a list that changes is too long"))?;
-            let items = items.iter().filter_map(Symbol::known).cloned().map(Shape::Fixed).collect();
+            let items = items
+                .iter()
+                .filter_map(Symbol::known)
+                .cloned()
+                .map(Shape::Fixed)
+                .collect();
             Shape::Sequence { items, is_tuple: false }
         }
-        _ => Shape::Choice { values: [fixed.clone()].into_iter().collect(), growths: 0 },
+        _ => Shape::Choice {
+            values: [fixed.clone()].into_iter().collect(),
+            growths: 0,
+        },
     })
 }
 
@@ -209,20 +277,40 @@ pub fn count_growths(shape: &mut Shape, before: &Shape) {
     match (&mut *shape, before) {
         (Shape::Range { least, most, .. }, _) if least == most => *shape = Shape::Fixed(Value::Int(*least)),
         (Shape::Choice { values, .. }, _) if values.len() == 1 => *shape = Shape::Fixed(values[0].clone()),
-        (Shape::Range { least, most, .. }, Shape::Range { least: low, most: high, .. })
-            if (*least, *most) == (*low, *high) => {}
+        (
+            Shape::Range { least, most, .. },
+            Shape::Range {
+                least: low, most: high, ..
+            },
+        ) if (*least, *most) == (*low, *high) => {}
         (Shape::Choice { values, .. }, Shape::Choice { values: old, .. }) if values.len() == old.len() => {}
         (Shape::Set { members, .. }, Shape::Set { members: old, .. }) if members.len() == old.len() => {}
         (Shape::Range { growths, .. } | Shape::Choice { growths, .. } | Shape::Set { growths, .. }, _) => {
             *growths = growths.saturating_add(1);
         }
         (Shape::Sequence { items, .. }, _) => {
-            let old = |at: usize| if let Shape::Sequence { items, .. } = before { &items[at] } else { before };
-            items.iter_mut().enumerate().for_each(|(at, item)| count_growths(item, old(at)));
+            let old = |at: usize| {
+                if let Shape::Sequence { items, .. } = before {
+                    &items[at]
+                } else {
+                    before
+                }
+            };
+            for (at, item) in items.iter_mut().enumerate() {
+                count_growths(item, old(at));
+            }
         }
         (Shape::Map(shapes), _) => {
-            let old = |at: usize| if let Shape::Map(shapes) = before { &shapes[at] } else { before };
-            shapes.values_mut().enumerate().for_each(|(at, item)| count_growths(item, old(at)));
+            let old = |at: usize| {
+                if let Shape::Map(shapes) = before {
+                    &shapes[at]
+                } else {
+                    before
+                }
+            };
+            for (at, item) in shapes.values_mut().enumerate() {
+                count_growths(item, old(at));
+            }
         }
         (Shape::Fixed(_), _) => {}
     }

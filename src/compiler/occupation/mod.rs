@@ -36,13 +36,18 @@ impl Meaning {
     fn of(blocks: &[usize], level: usize, depth: usize, rules: &Rules) -> Self {
         let mut members = IndexMap::<&Label, Vec<usize>>::new();
         for &block in blocks {
-            let Some(index) = rules.blocks()[block].name.indices.get(level) else { return Self::Count(block) };
+            let Some(index) = rules.blocks()[block].name.indices.get(level) else {
+                return Self::Count(block);
+            };
             members.entry(index).or_default().push(block);
         }
-        let inner = members.values().map(|blocks| Self::of(blocks, level + 1, depth.saturating_sub(1), rules));
-        match depth == 0 || members.keys().enumerate().all(|(place, index)| **index == place.into()) {
-            true => Self::List(inner.collect()),
-            false => Self::Map(members.keys().map(|&index| index.into()).zip(inner).collect()),
+        let inner = members
+            .values()
+            .map(|blocks| Self::of(blocks, level + 1, depth.saturating_sub(1), rules));
+        if depth == 0 || members.keys().enumerate().all(|(place, index)| **index == place.into()) {
+            Self::List(inner.collect())
+        } else {
+            Self::Map(members.keys().map(|&index| index.into()).zip(inner).collect())
         }
     }
 
@@ -52,7 +57,10 @@ impl Meaning {
             Self::Count(block) => Ok(counts[*block].clone().into()),
             Self::List(items) => Value::list(items.iter().map(|item| item.value(counts)).try_collect()?),
             Self::Map(entries) => Value::map(
-                entries.iter().map(|(key, item)| Ok((key.clone(), item.value(counts)?))).collect::<Result<_>>()?,
+                entries
+                    .iter()
+                    .map(|(key, item)| Ok((key.clone(), item.value(counts)?)))
+                    .collect::<Result<_>>()?,
             ),
         }
     }
@@ -62,9 +70,9 @@ impl Meaning {
             Self::Fixed(value) => Symbol::Known(value.clone()),
             Self::Count(block) => Symbol::Number(Formula::Count(*block)),
             Self::List(items) => Symbol::list(items.iter().map(Self::symbol), false),
-            Self::Map(entries) => {
-                Symbol::Map(Arc::new(entries.iter().map(|(key, item)| (key.clone(), item.symbol())).collect()))
-            }
+            Self::Map(entries) => Symbol::Map(Arc::new(
+                entries.iter().map(|(key, item)| (key.clone(), item.symbol())).collect(),
+            )),
         }
     }
 }
@@ -84,21 +92,45 @@ impl std::fmt::Debug for Interpreted {
 
 impl Predicate for Interpreted {
     fn holds(&self, counts: &[Count]) -> Result<bool> {
-        let context = self.context.upgrade().ok_or_else(|| Error::mistake("the session of this game has ended"))?;
-        let Body::Generator(truth, clauses) = &self.function.body else { return Ok(true) };
-        let captured = Nested::of(self.captures.iter().map(|meaning| meaning.value(counts)).try_collect()?)?;
-        let closure = Closure { function: self.function.clone(), captured };
+        let context = self
+            .context
+            .upgrade()
+            .ok_or_else(|| Error::mistake("the session of this game has ended"))?;
+        let Body::Generator(truth, clauses) = &self.function.body else {
+            return Ok(true);
+        };
+        let captured = Nested::of(
+            self.captures
+                .iter()
+                .map(|meaning| meaning.value(counts))
+                .try_collect()?,
+        )?;
+        let closure = Closure {
+            function: self.function.clone(),
+            captured,
+        };
         let check = &mut |machine: &mut Machine<'_>| {
-            Ok(if machine.holds(truth)? { Flow::Continue(()) } else { Flow::Break(()) })
+            Ok(if machine.holds(truth)? {
+                Flow::Continue(())
+            } else {
+                Flow::Break(())
+            })
         };
         let flow =
-            Machine::new(&context, Caller::Rules, Vec::new())
-                .in_frame(&closure, 0, Value::default, |machine| machine.each_binding(clauses, check))?;
+            Machine::new(&context, Caller::Rules, Vec::new()).in_frame(&closure, 0, Value::default, |machine| {
+                machine.each_binding(clauses, check)
+            })?;
         Ok(flow.is_continue())
     }
 
     fn nesting(&self) -> usize {
-        let depth = |meaning: &Meaning| if let Meaning::Fixed(value) = meaning { value.depth() } else { 0 };
+        let depth = |meaning: &Meaning| {
+            if let Meaning::Fixed(value) = meaning {
+                value.depth()
+            } else {
+                0
+            }
+        };
         1 + self.captures.iter().map(depth).max().unwrap_or(0)
     }
 }
@@ -110,8 +142,14 @@ pub fn require(
     place: &Place,
     rules: &mut Rules,
 ) -> Result<()> {
-    let families = rules.blocks().iter().enumerate().map(|(index, block)| (&block.name.label, index)).into_group_map();
-    let (mut captures, mut read) = (Vec::new(), Vec::new());
+    let families = rules
+        .blocks()
+        .iter()
+        .enumerate()
+        .map(|(index, block)| (&block.name.label, index))
+        .into_group_map();
+    let mut captures = Vec::new();
+    let mut read = Vec::new();
     for (view, capture) in views.iter().zip(&function.captures) {
         captures.push(match view {
             None => Meaning::Fixed(machine.local(capture.outer).clone()),
@@ -126,8 +164,11 @@ pub fn require(
     match Partial::new(machine, place).condition(function, captures.iter().map(Meaning::symbol).collect()) {
         Some(formula) => rules.require(formula, Some(place)),
         None => {
-            let predicate =
-                Interpreted { function: function.clone(), captures, context: Arc::downgrade(machine.context) };
+            let predicate = Interpreted {
+                function: function.clone(),
+                captures,
+                context: Arc::downgrade(machine.context),
+            };
             rules.require_test(Test::Predicate(Arc::new(predicate)), read, Some(place));
         }
     }

@@ -27,7 +27,13 @@ pub struct Partial<'p, 'm> {
 
 impl<'p, 'm> Partial<'p, 'm> {
     pub fn new(machine: &'p mut Machine<'m>, place: &'p Place) -> Self {
-        Self { machine, place, frame: Vec::new(), fuel: FUEL, calls: 0 }
+        Self {
+            machine,
+            place,
+            frame: Vec::new(),
+            fuel: FUEL,
+            calls: 0,
+        }
     }
 
     /// Whether all the truths of a generator hold.
@@ -64,7 +70,9 @@ impl<'p, 'm> Partial<'p, 'm> {
             Op::Local(slot) => Some(self.frame[*slot].clone()),
             Op::Constant(_) | Op::Global(_) | Op::Later(_) => self.machine.eval(node).ok().map(Symbol::Known),
             Op::Negate(operand) => match self.eval(operand)? {
-                Symbol::Known(value) => arithmetic::negate(&value, self.machine.solver()).ok().map(Symbol::Known),
+                Symbol::Known(value) => arithmetic::negate(&value, self.machine.solver())
+                    .ok()
+                    .map(Symbol::Known),
                 other => Some(Symbol::Number(Operator::Negate.of([other.number()?]))),
             },
             Op::Not(operand) => Some(Symbol::of_truth(Operator::Not.of([self.eval(operand)?.truth()?]))),
@@ -79,12 +87,16 @@ impl<'p, 'm> Partial<'p, 'm> {
             Op::Tuple(items) => Symbol::of_items(Symbol::list(self.eval_all(items)?, true).items()?.0.to_vec(), true),
             Op::List(Items { items, clauses }) => self.list(items, clauses),
             Op::Set(Items { items, clauses }) => {
-                Value::set(self.list(items, clauses)?.known()?.list_items()?.collect()).ok().map(Symbol::Known)
+                Value::set(self.list(items, clauses)?.known()?.list_items()?.collect())
+                    .ok()
+                    .map(Symbol::Known)
             }
             Op::Map(Items { items, clauses }) => {
                 let pairs = self.list(items, clauses)?.known()?;
-                let entries =
-                    pairs.list_items()?.map(|pair| pair.to::<(Value, Value)>().ok()).collect::<Option<_>>()?;
+                let entries = pairs
+                    .list_items()?
+                    .map(|pair| pair.to::<(Value, Value)>().ok())
+                    .collect::<Option<_>>()?;
                 Value::map(entries).ok().map(Symbol::Known)
             }
             _ => None,
@@ -92,19 +104,22 @@ impl<'p, 'm> Partial<'p, 'm> {
     }
 
     fn arithmetic(&mut self, first: &Node, rest: &[(Arithmetic, Node)]) -> Option<Symbol> {
-        rest.iter().try_fold(self.eval(first)?, |total, (operator, operand)| match (total, self.eval(operand)?) {
-            (Symbol::Known(a), Symbol::Known(b)) => {
-                arithmetic::apply(*operator, &a, &b, self.machine.solver()).ok().map(Symbol::Known)
-            }
-            (a, b) => {
-                self.admit(&a.number()?)?;
-                a.arithmetic(*operator, &b)
+        rest.iter().try_fold(self.eval(first)?, |total, (operator, operand)| {
+            match (total, self.eval(operand)?) {
+                (Symbol::Known(a), Symbol::Known(b)) => arithmetic::apply(*operator, &a, &b, self.machine.solver())
+                    .ok()
+                    .map(Symbol::Known),
+                (a, b) => {
+                    self.admit(&a.number()?)?;
+                    a.arithmetic(*operator, &b)
+                }
             }
         })
     }
 
     fn compare(&mut self, first: &Node, rest: &[(Comparison, Node)]) -> Option<Symbol> {
-        let (mut left, mut links) = (self.eval(first)?, Vec::new());
+        let mut left = self.eval(first)?;
+        let mut links = Vec::new();
         for (comparison, operand) in rest {
             let right = self.eval(operand)?;
             links.push(match (&left, &right) {
@@ -132,7 +147,8 @@ impl<'p, 'm> Partial<'p, 'm> {
     }
 
     fn choose(&mut self, branches: &[(Node, Node)], otherwise: &Node) -> Option<Symbol> {
-        let (mut open, mut last) = (Vec::new(), otherwise);
+        let mut open = Vec::new();
+        let mut last = otherwise;
         for (condition, result) in branches {
             match self.eval(condition)?.truth()? {
                 Formula::Truth(false) => {}
@@ -145,13 +161,23 @@ impl<'p, 'm> Partial<'p, 'm> {
             }
         }
         open.into_iter()
-            .try_rfold(self.eval(last)?, |rest, (condition, result)| Symbol::either(condition, &result, &rest))
+            .try_rfold(self.eval(last)?, |rest, (condition, result)| {
+                Symbol::either(condition, &result, &rest)
+            })
     }
 
     fn close(&mut self, function: &Arc<Function>) -> Option<Symbol> {
-        let captures: Vec<Symbol> = function.captures.iter().map(|capture| self.frame[capture.outer].clone()).collect();
-        let closure =
-            |values| Some(Arc::new(Closure { function: function.clone(), captured: Nested::of(values).ok()? }));
+        let captures: Vec<Symbol> = function
+            .captures
+            .iter()
+            .map(|capture| self.frame[capture.outer].clone())
+            .collect();
+        let closure = |values| {
+            Some(Arc::new(Closure {
+                function: function.clone(),
+                captured: Nested::of(values).ok()?,
+            }))
+        };
         match (&function.body, captures.iter().map(Symbol::known).collect()) {
             (Body::Block(..), Some(values)) => Some(Symbol::Known(Value::Function(closure(values)?))),
             (Body::Generator(..), Some(values)) => Some(Symbol::Known(Value::Generator(closure(values)?))),
@@ -161,7 +187,8 @@ impl<'p, 'm> Partial<'p, 'm> {
     }
 
     fn call(&mut self, callee: &Node, site: &Arguments) -> Option<Symbol> {
-        let (callee, mut arguments) = (self.eval(callee)?, self.eval_all(&site.values)?);
+        let callee = self.eval(callee)?;
+        let mut arguments = self.eval_all(&site.values)?;
         if let (Some(function), Some(values)) = (callee.known(), arguments.iter().map(Symbol::known).collect()) {
             return self.call_known(function, values, site).map(Symbol::Known);
         }
@@ -169,9 +196,10 @@ impl<'p, 'm> Partial<'p, 'm> {
             Symbol::Known(Value::Builtin(builtin)) if site.names.is_empty() => {
                 return Symbol::builtin(builtin.name(), &arguments);
             }
-            Symbol::Known(Value::Function(closure)) => {
-                (closure.function.clone(), closure.captured.iter().cloned().map(Symbol::Known).collect())
-            }
+            Symbol::Known(Value::Function(closure)) => (
+                closure.function.clone(),
+                closure.captured.iter().cloned().map(Symbol::Known).collect(),
+            ),
             Symbol::Function(function, captures) => (function.clone(), captures.clone()),
             _ => return None,
         };
@@ -190,7 +218,10 @@ impl<'p, 'm> Partial<'p, 'm> {
             builtin.parameters().check(builtin.signature, values.len(), site).ok()?;
         }
         let constant = |value| Node::new(Op::Constant(value), self.place);
-        let site = Arguments { values: values.into_iter().map(constant).collect(), names: site.names.clone() };
+        let site = Arguments {
+            values: values.into_iter().map(constant).collect(),
+            names: site.names.clone(),
+        };
         self.machine.call_at(&constant(function), &site, self.place).ok()
     }
 
@@ -204,7 +235,9 @@ impl<'p, 'm> Partial<'p, 'm> {
     ) -> Option<Symbol> {
         self.spend(function.slots).filter(|()| self.calls < MOST_CALLS)?;
         frame.resize(function.slots, Symbol::Known(Value::None));
-        function.captures.iter().zip(captures).for_each(|(capture, symbol)| frame[capture.inner] = symbol.clone());
+        for (capture, symbol) in function.captures.iter().zip(captures) {
+            frame[capture.inner] = symbol.clone();
+        }
         if let Some(slot) = function.own_slot {
             frame[slot] = itself?;
         }
@@ -214,7 +247,9 @@ impl<'p, 'm> Partial<'p, 'm> {
             Body::Generator(item, clauses) => self.list(std::slice::from_ref(item), clauses)?,
             Body::Block(steps, Some(result)) => {
                 for step in steps {
-                    let Action::Let(pattern, value) = &step.action else { return None };
+                    let Action::Let(pattern, value) = &step.action else {
+                        return None;
+                    };
                     let value = self.eval(value)?;
                     self.bind(pattern, value)?;
                 }
@@ -232,14 +267,17 @@ impl<'p, 'm> Partial<'p, 'm> {
             Pattern::Local(slot, _) => self.frame[*slot] = symbol,
             Pattern::Tuple(parts, _) => {
                 let (items, _) = symbol.plain_items().filter(|(items, _)| items.len() == parts.len())?;
-                parts.iter().zip(&*items).try_for_each(|(part, item)| self.bind(part, item.symbol.clone()))?;
+                for (part, item) in parts.iter().zip(&*items) {
+                    self.bind(part, item.symbol.clone())?;
+                }
             }
         }
         Some(())
     }
 
     fn index(&mut self, subject: &Node, index: &Node) -> Option<Symbol> {
-        let (subject, key) = (self.eval(subject)?, self.eval(index)?);
+        let subject = self.eval(subject)?;
+        let key = self.eval(index)?;
         let Symbol::Known(key) = key else { return None };
         match &subject {
             Symbol::Known(value) => self.machine.index(value, &key, self.place).ok().map(Symbol::Known),
@@ -268,7 +306,10 @@ impl<'p, 'm> Partial<'p, 'm> {
         self.admit(guard)?;
         let and = |other: Formula| Operator::All.of([guard.clone(), other]);
         match clauses {
-            [] => items.extend(self.eval_all(nodes)?.into_iter().map(|symbol| Item { guard: guard.clone(), symbol })),
+            [] => items.extend(self.eval_all(nodes)?.into_iter().map(|symbol| Item {
+                guard: guard.clone(),
+                symbol,
+            })),
             [Clause::If(condition), rest @ ..] => match self.eval(condition)?.truth()? {
                 Formula::Truth(false) => {}
                 filter => deeper(|| self.unroll(nodes, rest, &and(filter), items))?,
@@ -285,11 +326,21 @@ impl<'p, 'm> Partial<'p, 'm> {
 
     fn sequence(&mut self, source: &Node) -> Option<Arc<[Item]>> {
         let symbol = self.eval(source)?;
-        let Symbol::Known(sequence) = &symbol else { return Some(symbol.items()?.0) };
-        let (mut items, most) = (Vec::new(), self.fuel / 16);
+        let Symbol::Known(sequence) = &symbol else {
+            return Some(symbol.items()?.0);
+        };
+        let mut items = Vec::new();
+        let most = self.fuel / 16;
         let flow = self.machine.each(sequence, &mut |_, value| {
-            items.push(Item { guard: ALWAYS, symbol: Symbol::Known(value) });
-            Ok(if items.len() > most { Flow::Break(()) } else { Flow::Continue(()) })
+            items.push(Item {
+                guard: ALWAYS,
+                symbol: Symbol::Known(value),
+            });
+            Ok(if items.len() > most {
+                Flow::Break(())
+            } else {
+                Flow::Continue(())
+            })
         });
         flow.ok()?.is_continue().then(|| items.into())
     }

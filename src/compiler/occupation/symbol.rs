@@ -39,23 +39,50 @@ pub struct Item {
 
 impl Symbol {
     pub fn list(symbols: impl IntoIterator<Item = Self>, is_tuple: bool) -> Self {
-        Self::List { items: symbols.into_iter().map(|symbol| Item { guard: ALWAYS, symbol }).collect(), is_tuple }
+        Self::List {
+            items: symbols
+                .into_iter()
+                .map(|symbol| Item { guard: ALWAYS, symbol })
+                .collect(),
+            is_tuple,
+        }
     }
 
     /// A list, as a plain value if nothing in it depends on a block.
     pub fn of_items(items: Vec<Item>, is_tuple: bool) -> Option<Self> {
-        match items.iter().map(|item| item.symbol.known().filter(|_| item.guard == ALWAYS)).collect() {
-            Some(values) => if is_tuple { Value::tuple(values) } else { Value::list(values) }.ok().map(Self::Known),
-            None => Some(Self::List { items: items.into(), is_tuple }),
+        match items
+            .iter()
+            .map(|item| item.symbol.known().filter(|_| item.guard == ALWAYS))
+            .collect()
+        {
+            Some(values) => if is_tuple {
+                Value::tuple(values)
+            } else {
+                Value::list(values)
+            }
+            .ok()
+            .map(Self::Known),
+            None => Some(Self::List {
+                items: items.into(),
+                is_tuple,
+            }),
         }
     }
 
     pub fn of_truth(formula: Formula) -> Self {
-        if let Formula::Truth(truth) = formula { Self::Known(truth.into()) } else { Self::Truth(formula) }
+        if let Formula::Truth(truth) = formula {
+            Self::Known(truth.into())
+        } else {
+            Self::Truth(formula)
+        }
     }
 
     pub fn known(&self) -> Option<Value> {
-        if let Self::Known(value) = self { Some(value.clone()) } else { None }
+        if let Self::Known(value) = self {
+            Some(value.clone())
+        } else {
+            None
+        }
     }
 
     pub fn number(&self) -> Option<Formula> {
@@ -87,7 +114,8 @@ impl Symbol {
 
     /// The same, if every item is always there.
     pub fn plain_items(&self) -> Option<(Arc<[Item]>, bool)> {
-        self.items().filter(|(items, _)| items.iter().all(|item| item.guard == ALWAYS))
+        self.items()
+            .filter(|(items, _)| items.iter().all(|item| item.guard == ALWAYS))
     }
 
     pub fn either(condition: Formula, then: &Self, otherwise: &Self) -> Option<Self> {
@@ -98,7 +126,8 @@ impl Symbol {
     }
 
     pub fn arithmetic(&self, operator: Arithmetic, other: &Self) -> Option<Self> {
-        let (a, b) = (self.number()?, other.number()?);
+        let a = self.number()?;
+        let b = other.number()?;
         Some(Self::Number(match (operator, &b) {
             (Arithmetic::Add, _) => Sum.of([a, b]),
             (Arithmetic::Subtract, _) => Sum.of([a, Negate.of([b])]),
@@ -116,9 +145,9 @@ impl Symbol {
         let numbers = || Some([self.number()?, other.number()?]);
         Some(match comparison {
             Comparison::Equal => self.equals(other)?,
-            Comparison::Unequal => {
-                numbers().map(|both| Unequal.of(both)).or_else(|| Some(Not.of([self.equals(other)?])))?
-            }
+            Comparison::Unequal => numbers()
+                .map(|both| Unequal.of(both))
+                .or_else(|| Some(Not.of([self.equals(other)?])))?,
             Comparison::Less => Less.of(numbers()?),
             Comparison::AtMost => AtMost.of(numbers()?),
             Comparison::Greater => other.compare(Comparison::Less, self)?,
@@ -129,14 +158,25 @@ impl Symbol {
     }
 
     fn equals(&self, other: &Self) -> Option<Formula> {
-        if let Some((a, b)) = self.number().zip(other.number()).or_else(|| self.truth().zip(other.truth())) {
+        if let Some((a, b)) = self
+            .number()
+            .zip(other.number())
+            .or_else(|| self.truth().zip(other.truth()))
+        {
             return Some(Equal.of([a, b]));
         }
-        let ((a, a_is_tuple), (b, b_is_tuple)) = (self.plain_items()?, other.plain_items()?);
+        let (a, a_is_tuple) = self.plain_items()?;
+        let (b, b_is_tuple) = other.plain_items()?;
         if a_is_tuple != b_is_tuple || a.len() != b.len() {
             return Some(Formula::Truth(false));
         }
-        Some(All.of(a.iter().zip(&*b).map(|(a, b)| a.symbol.equals(&b.symbol)).collect::<Option<Vec<_>>>()?))
+        Some(
+            All.of(a
+                .iter()
+                .zip(&*b)
+                .map(|(a, b)| a.symbol.equals(&b.symbol))
+                .collect::<Option<Vec<_>>>()?),
+        )
     }
 
     fn contains(&self, part: &Self) -> Option<Formula> {
@@ -148,13 +188,21 @@ impl Symbol {
                 between(Formula::Number(range.start.clone()), Formula::Number(&range.end - 1))
             }
             Self::Known(Value::Set(set)) => Self::Known(Value::list_of(set.iter()).ok()?).contains(part),
-            _ => fold(Any, &self.items()?.0, |item| Some(All.of([item.guard.clone(), part.equals(&item.symbol)?]))),
+            _ => fold(Any, &self.items()?.0, |item| {
+                Some(All.of([item.guard.clone(), part.equals(&item.symbol)?]))
+            }),
         }
     }
 
     /// A call of the built-in `name`.
     pub fn builtin(name: &str, arguments: &[Self]) -> Option<Self> {
-        let listed = || if let [only] = arguments { only.items().map(|list| list.0) } else { None };
+        let listed = || {
+            if let [only] = arguments {
+                only.items().map(|list| list.0)
+            } else {
+                None
+            }
+        };
         let spread = || listed().or_else(|| Some(Self::list(arguments.iter().cloned(), false).items()?.0));
         let or_zero = |item: &Item, number| If.of([item.guard.clone(), number, Formula::Number(IBig::ZERO)]);
         let term = |item: &Item| Some(or_zero(item, item.symbol.number()?));

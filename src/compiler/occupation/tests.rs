@@ -15,7 +15,8 @@ impl Host for Silent {
 
 fn run(script: &str) -> Result<Session> {
     let mut session = crate::builtins::session(Solver::default(), Arc::new(Silent));
-    session.run(&Source::new("test", script)).map(|()| session)
+    session.run(&Source::new("test", script))?;
+    Ok(session)
 }
 
 fn check(script: &str) -> Session {
@@ -25,7 +26,13 @@ fn check(script: &str) -> Session {
 /// The script of `p`, once it is seen to rebuild an identical position.
 fn reprinted(definitions: &str) -> String {
     let session = check(definitions);
-    let script = session.lookup("p").unwrap().to::<Position>().unwrap().script(session.budget()).unwrap();
+    let script = session
+        .lookup("p")
+        .unwrap()
+        .to::<Position>()
+        .unwrap()
+        .script(session.budget())
+        .unwrap();
     check(&format!("{definitions}\nassert identical(p, {script})"));
     script
 }
@@ -73,7 +80,13 @@ fn common_conditions_become_formulas() {
 
 #[test]
 fn other_conditions_are_run_and_print_as_a_list_of_states() {
-    for condition in ["A / 2 > B", "halvings(A) == B", "Y[B % 2] == 1", "sort(Y) == Y", "outcome(nim(A, B)) == P"] {
+    for condition in [
+        "A / 2 > B",
+        "halvings(A) == B",
+        "Y[B % 2] == 1",
+        "sort(Y) == Y",
+        "outcome(nim(A, B)) == P",
+    ] {
         assert!(!becomes_a_formula(condition), "{condition}");
     }
 }
@@ -96,10 +109,14 @@ fn a_family_is_indexed_by_its_names_and_summed_by_its_counts() {
 #[test]
 fn any_label_reads_back() {
     let grammar = include_str!("../../../grammar/ngame.pest");
-    let words =
-        grammar.split('"').filter(|word| crate::base::text::is_word(word)).unique().map(|word| format!("{word:?}"));
-    let labels =
-        words.chain([r#"-1, 1/2, true, (1, "a, b"), [2], "1 of x", "Y[0]", "\")", 10^30"#.to_owned()]).join(", ");
+    let words = grammar
+        .split('"')
+        .filter(|word| crate::base::text::is_word(word))
+        .unique()
+        .map(|word| format!("{word:?}"));
+    let labels = words
+        .chain([r#"-1, 1/2, true, (1, "a, b"), [2], "1 of x", "Y[0]", "\")", 10^30"#.to_owned()])
+        .join(", ");
     let definitions = format!("let p = occupation(moves: [[x] for x in [{labels}]])");
     let session = check(&format!(
         "{definitions}\nlet script = str(p)\nlet words = moves(p)\nassert after(p, m) in options(p) for m in words"
@@ -141,7 +158,12 @@ fn subset_sum_agrees_with_brute_force() {
     for round in 0..60 {
         let items = (0..rng.u8(1..6)).map(|_| rng.u64(..7)).collect_vec();
         let target = if round % 10 == 0 { 0 } else { rng.u64(..20) };
-        let truth = u8::from(items.iter().powerset().any(|subset| subset.into_iter().sum::<u64>() == target));
+        let truth = u8::from(
+            items
+                .iter()
+                .powerset()
+                .any(|subset| subset.into_iter().sum::<u64>() == target),
+        );
         let scale = if round % 3 == 0 { "10^25" } else { "1" };
         check(&format!(
             "let ts = [t * {scale} for t in {items:?}]

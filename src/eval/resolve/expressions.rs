@@ -13,7 +13,10 @@ impl Resolver<'_> {
     pub(super) fn expression(&mut self, expr: &Expr) -> Result<Node> {
         self.context.budget().check()?;
         let op = deeper(|| self.operation(&expr.kind, &expr.place));
-        Ok(Node::new(self.tolerate(op)?.unwrap_or(Op::Constant(Value::None)), &expr.place))
+        Ok(Node::new(
+            self.tolerate(op)?.unwrap_or(Op::Constant(Value::None)),
+            &expr.place,
+        ))
     }
 
     pub(super) fn expressions(&mut self, exprs: &[Expr]) -> Result<Vec<Node>> {
@@ -33,7 +36,9 @@ impl Resolver<'_> {
     }
 
     fn chain<O: Copy>(&mut self, rest: &[(O, Expr)]) -> Result<Vec<(O, Node)>> {
-        rest.iter().map(|(operator, operand)| Ok((*operator, self.expression(operand)?))).collect()
+        rest.iter()
+            .map(|(operator, operand)| Ok((*operator, self.expression(operand)?)))
+            .collect()
     }
 
     fn operation(&mut self, kind: &ExprKind, place: &Place) -> Result<Op> {
@@ -70,7 +75,10 @@ impl Resolver<'_> {
             ExprKind::If(branches, otherwise) => {
                 let branch =
                     |(condition, result): &(Expr, Expr)| Ok((self.expression(condition)?, self.expression(result)?));
-                Op::If(branches.iter().map(branch).collect::<Result<_>>()?, self.boxed(otherwise)?)
+                Op::If(
+                    branches.iter().map(branch).collect::<Result<_>>()?,
+                    self.boxed(otherwise)?,
+                )
             }
             ExprKind::Lambda(parameters, result) => self.function(None, parameters, place, |resolver| {
                 Ok(Body::Block(Vec::new(), Some(resolver.expression(result)?)))
@@ -87,13 +95,21 @@ impl Resolver<'_> {
             ExprKind::Set(members) => Op::Set(self.items(members)?),
             ExprKind::Form(left, right) => Op::Form(Box::new([self.items(left)?, self.items(right)?])),
             ExprKind::Reduce { subject, target, using } => {
-                using.iter().for_each(|_| self.note_ruleset(target));
-                let (subject, using) = (self.boxed(subject)?, self.optional(using.as_deref())?);
-                Op::Reduce { subject, target: target.clone(), using }
+                for _ in using.iter() {
+                    self.note_ruleset(target);
+                }
+                let subject = self.boxed(subject)?;
+                let using = self.optional(using.as_deref())?;
+                Op::Reduce {
+                    subject,
+                    target: target.clone(),
+                    using,
+                }
             }
-            ExprKind::Graph { directed, lines } => {
-                Op::Graph { directed: *directed, lines: lines.iter().map(|line| self.graph_line(line)).try_collect()? }
-            }
+            ExprKind::Graph { directed, lines } => Op::Graph {
+                directed: *directed,
+                lines: lines.iter().map(|line| self.graph_line(line)).try_collect()?,
+            },
             ExprKind::Occupation(declarations) => self.occupation(declarations)?,
         })
     }
@@ -101,7 +117,13 @@ impl Resolver<'_> {
     /// The call that a piece of notation stands for, whatever the script calls `name`. The last value may have a name.
     fn built_in(&self, name: &str, values: Vec<Node>, last: Option<&str>, place: &Place) -> Op {
         let callee = Node::new(Op::Constant(self.context.prelude.find(name).unwrap_or_default()), place);
-        let names = last.map(|last| Name { text: last.into(), place: place.clone() }).into_iter().collect();
+        let names = last
+            .map(|last| Name {
+                text: last.into(),
+                place: place.clone(),
+            })
+            .into_iter()
+            .collect();
         Op::Call(Box::new(callee), Arguments { values, names })
     }
 
@@ -115,7 +137,8 @@ impl Resolver<'_> {
             return Ok(next);
         }
         let callee = self.boxed(callee)?;
-        let (mut arguments, reference) = (Arguments::default(), self.reference_at(&callee.place));
+        let mut arguments = Arguments::default();
+        let reference = self.reference_at(&callee.place);
         for Argument { name, value } in given {
             if let Some(name) = name {
                 let target = reference.map_or(Target::UnknownParameter, Target::Parameter);
@@ -129,14 +152,17 @@ impl Resolver<'_> {
                 None if arguments.names.is_empty() => {}
                 None => {
                     return Err(
-                        Error::mistake("an argument without a name must come before those with names").at(&value.place)
+                        Error::mistake("an argument without a name must come before those with names").at(&value.place),
                     );
                 }
             }
             arguments.values.push(self.expression(value)?);
         }
         if let Op::Constant(Value::Builtin(builtin)) = callee.op {
-            builtin.parameters().check(builtin.signature, given.len(), &arguments).map_err(|error| error.at(place))?;
+            builtin
+                .parameters()
+                .check(builtin.signature, given.len(), &arguments)
+                .map_err(|error| error.at(place))?;
         }
         Ok(Op::Call(callee, arguments))
     }
@@ -153,13 +179,19 @@ impl Resolver<'_> {
             ast::GraphLine::Start(label, place) => Ok(GraphLine::Start(self.label(label)?, place.clone())),
             ast::GraphLine::Walk(steps, clauses) => {
                 let steps = |resolver: &mut Self| steps.iter().map(|step| resolver.graph_step(step)).collect();
-                self.under(clauses, steps).map(|(clauses, steps)| GraphLine::Walk(steps, clauses))
+                self.under(clauses, steps)
+                    .map(|(clauses, steps)| GraphLine::Walk(steps, clauses))
             }
         }
     }
 
     fn graph_step(&mut self, step: &ast::Step) -> Result<GraphStep> {
-        let (heap, edge_heap) = (self.optional(step.heap.as_deref())?, self.optional(step.edge_heap.as_deref())?);
-        Ok(GraphStep { label: self.label(&step.label)?, heap, edge_heap })
+        let heap = self.optional(step.heap.as_deref())?;
+        let edge_heap = self.optional(step.edge_heap.as_deref())?;
+        Ok(GraphStep {
+            label: self.label(&step.label)?,
+            heap,
+            edge_heap,
+        })
     }
 }

@@ -9,7 +9,10 @@ use crate::eval::code::{Action, Body, Clause, Items, Node, Op, Slots};
 /// Marks the body of a function with this many slots. The lines of a ruleset run in no fixed order, and get no marks.
 pub fn mark(body: &mut Body, slots: usize) {
     let Body::Block(steps, result) = body else { return };
-    let mut walk = Backwards { live: !(0..slots).fold(0, |all, slot| all | bit(slot)), is_repeated: false };
+    let mut walk = Backwards {
+        live: !(0..slots).fold(0, |all, slot| all | bit(slot)),
+        is_repeated: false,
+    };
     walk.nodes(result);
     for step in steps.iter_mut().rev() {
         match &mut step.action {
@@ -33,11 +36,15 @@ struct Backwards {
 
 impl Backwards {
     fn nodes<'n>(&mut self, nodes: impl IntoIterator<Item = &'n mut Node, IntoIter: DoubleEndedIterator>) {
-        nodes.into_iter().rev().for_each(|node| self.node(node));
+        for node in nodes.into_iter().rev() {
+            self.node(node);
+        }
     }
 
     fn reads(&mut self, slots: impl IntoIterator<Item = usize>) {
-        slots.into_iter().for_each(|slot| self.live |= bit(slot));
+        for slot in slots {
+            self.live |= bit(slot);
+        }
     }
 
     fn node(&mut self, node: &mut Node) {

@@ -73,8 +73,13 @@ impl<'a> Program<'a> {
         let mut program = Self::new(&script.source, context);
         let outline = program.outline.insert(Outline::default());
         let is_whole = script.errors.is_empty();
-        (outline.errors, outline.has_lost_import) = (script.errors, script.has_lost_import);
-        outline.lost_names = script.lost_names.into_iter().chain((!is_whole).then(|| "_".into())).collect();
+        outline.errors = script.errors;
+        outline.has_lost_import = script.has_lost_import;
+        outline.lost_names = script
+            .lost_names
+            .into_iter()
+            .chain((!is_whole).then(|| "_".into()))
+            .collect();
         program.file(&script.statements, globals, settings)?;
         let mut outline = program.outline.unwrap_or_default();
         // A broken line may be the one that reads a name.
@@ -84,7 +89,13 @@ impl<'a> Program<'a> {
 
     fn new(source: &Source, context: &'a Arc<Context>) -> Self {
         let importing = vec![host::normalised(source.name.as_ref())];
-        Self { context, importing, imported: FxHashMap::default(), statements: Vec::new(), outline: None }
+        Self {
+            context,
+            importing,
+            imported: FxHashMap::default(),
+            statements: Vec::new(),
+            outline: None,
+        }
     }
 
     fn file(&mut self, statements: &[Statement], globals: Globals, settings: Settings) -> Result<Globals> {
@@ -114,11 +125,18 @@ impl<'a> Program<'a> {
                     resolved?
                 }
             };
-            resolver.globals.extend(resolved.exports.iter().map(|export| (export.name.clone(), export.cell.clone())));
+            resolver.globals.extend(
+                resolved
+                    .exports
+                    .iter()
+                    .map(|export| (export.name.clone(), export.cell.clone())),
+            );
             resolved.written = (!is_imported).then(|| statement.place.clone());
             self.statements.push(resolved);
         }
-        resolver.warnings.sort_by_key(|warning| warning.place().map(|place| place.bytes.start));
+        resolver
+            .warnings
+            .sort_by_key(|warning| warning.place().map(|place| place.bytes.start));
         for warning in resolver.warnings {
             match &mut self.outline {
                 Some(outline) => outline.warnings.push(warning),
@@ -132,9 +150,13 @@ impl<'a> Program<'a> {
     fn import_statement(&mut self, path: &Name, place: &Place) -> Result<TopLevel> {
         let errors_before = self.outline.as_ref().map_or(0, |outline| outline.errors.len());
         let imported = self.import(path).map_err(|error| error.during(place));
-        let Some(outline) = &mut self.outline else { return imported };
+        let Some(outline) = &mut self.outline else {
+            return imported;
+        };
         outline.imports.push(path.clone());
-        outline.errors[errors_before..].iter_mut().for_each(|error| *error = error.clone().during(place));
+        for error in outline.errors[errors_before..].iter_mut() {
+            *error = error.clone().during(place);
+        }
         outline.has_lost_import |= imported.is_err();
         imported.or_else(|error| outline.keep(error).map(|()| TopLevel::default()))
     }
@@ -142,11 +164,19 @@ impl<'a> Program<'a> {
     fn import(&mut self, name: &Name) -> Result<TopLevel> {
         let path = host::normalised(&host::beside(&name.place, &name.text));
         if let Some(first) = self.importing.iter().position(|open| *open == path) {
-            let cycle = self.importing[first..].iter().chain([&path]).map(|path| path.display()).join(" -> ");
-            return Err(Error::mistake("this import leads back to itself").with_note(cycle).at(&name.place));
+            let cycle = self.importing[first..]
+                .iter()
+                .chain([&path])
+                .map(|path| path.display())
+                .join(" -> ");
+            return Err(Error::mistake("this import leads back to itself")
+                .with_note(cycle)
+                .at(&name.place));
         }
         if !self.imported.contains_key(&path) {
-            limits::IMPORT_DEPTH.admit(self.importing.len()).map_err(|error| error.at(&name.place))?;
+            limits::IMPORT_DEPTH
+                .admit(self.importing.len())
+                .map_err(|error| error.at(&name.place))?;
             let source = self.context.read_text(&path).map_err(|error| error.at(&name.place))?;
             let statements = parse(&source, self.context.budget())?;
             self.importing.push(path.clone());
@@ -154,11 +184,21 @@ impl<'a> Program<'a> {
             self.importing.pop();
             self.imported.insert(path.clone(), globals?);
         }
-        let export = |(name, cell): (&Arc<str>, &Cell)| Export { name: name.clone(), cell: cell.clone(), slot: None };
-        Ok(TopLevel { exports: self.imported[&path].iter().map(export).collect(), ..TopLevel::default() })
+        let export = |(name, cell): (&Arc<str>, &Cell)| Export {
+            name: name.clone(),
+            cell: cell.clone(),
+            slot: None,
+        };
+        Ok(TopLevel {
+            exports: self.imported[&path].iter().map(export).collect(),
+            ..TopLevel::default()
+        })
     }
 }
 
 fn is_definition(statement: &Statement) -> bool {
-    matches!(statement.kind, StatementKind::Let(..) | StatementKind::Function { .. } | StatementKind::Ruleset { .. })
+    matches!(
+        statement.kind,
+        StatementKind::Let(..) | StatementKind::Function { .. } | StatementKind::Ruleset { .. }
+    )
 }

@@ -20,7 +20,11 @@ impl Resolver<'_> {
         let mut changed: Vec<(usize, Node)> = Vec::new();
         for argument in given {
             let index = parameter_index(&parameters, argument)?;
-            if let Some(name) = argument.name.as_ref().filter(|_| changed.iter().any(|(other, _)| *other == index)) {
+            if let Some(name) = argument
+                .name
+                .as_ref()
+                .filter(|_| changed.iter().any(|(other, _)| *other == index))
+            {
                 return Err(Error::mistake(format!("`{}:` is given twice", name.text)).at(&name.place));
             }
             if let (Some(name), Some(parameter)) = (&argument.name, self.slot_target(level, index)) {
@@ -29,21 +33,36 @@ impl Resolver<'_> {
             changed.push((index, self.expression(&argument.value)?));
         }
         let own_slot = self.frames[level].own_slot();
-        let mut reach =
-            |slot| self.frames[level + 1..].iter_mut().fold(slot, |outer, frame| frame.capture(outer, None));
+        let mut reach = |slot| {
+            self.frames[level + 1..]
+                .iter_mut()
+                .fold(slot, |outer, frame| frame.capture(outer, None))
+        };
         let is_kept = |index: &usize| changed.iter().all(|(other, _)| other != index);
-        let kept = (0..parameters.len()).filter(is_kept).map(|index| (index, reach(index))).collect();
-        Ok(Some(Op::Next(Box::new(Next { ruleset: reach(own_slot), kept, changed }))))
+        let kept = (0..parameters.len())
+            .filter(is_kept)
+            .map(|index| (index, reach(index)))
+            .collect();
+        Ok(Some(Op::Next(Box::new(Next {
+            ruleset: reach(own_slot),
+            kept,
+            changed,
+        }))))
     }
 }
 
 fn parameter_index(parameters: &[Arc<str>], Argument { name, value }: &Argument) -> Result<usize> {
     let choices = || match parameters {
         [] => "this ruleset has no parameters".to_owned(),
-        _ => format!("name the one to replace: {}", listed(parameters.iter().map(|name| format!("`{name}:`")), "or")),
+        _ => format!(
+            "name the one to replace: {}",
+            listed(parameters.iter().map(|name| format!("`{name}:`")), "or")
+        ),
     };
     let Some(name) = name else {
-        return Err(Error::mistake("each argument of `next` needs a name").with_hint(choices()).at(&value.place));
+        return Err(Error::mistake("each argument of `next` needs a name")
+            .with_hint(choices())
+            .at(&value.place));
     };
     parameters.iter().position(|known| *known == name.text).ok_or_else(|| {
         let meant = closest(&name.text, parameters.iter().map(|known| &**known));

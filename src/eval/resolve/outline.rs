@@ -77,8 +77,16 @@ impl Outline {
             Target::Local(place) => defined_at(place),
             Target::Global(cell) => self.globals.get(&address(cell)).copied(),
             Target::Parameter(callee) => {
-                let header = self.definitions[self.definition_of(&self.references[*callee])?].function.as_ref()?;
-                defined_at(&header.parameters.iter().find(|known| known.text == reference.name.text)?.place)
+                let header = self.definitions[self.definition_of(&self.references[*callee])?]
+                    .function
+                    .as_ref()?;
+                defined_at(
+                    &header
+                        .parameters
+                        .iter()
+                        .find(|known| known.text == reference.name.text)?
+                        .place,
+                )
             }
             Target::UnknownParameter | Target::Predefined => None,
         }
@@ -91,7 +99,8 @@ impl Outline {
             Target::UnknownParameter => return true,
             _ => return false,
         };
-        self.definition_of(callee).is_some_and(|index| self.definitions[index].function.is_none())
+        self.definition_of(callee)
+            .is_some_and(|index| self.definitions[index].function.is_none())
     }
 
     pub(super) fn begin(&mut self, statement: &Statement) {
@@ -104,7 +113,10 @@ impl Outline {
             return Err(error);
         }
         if self.errors.len() < crate::base::limits::REPORTED_ERRORS.most
-            && self.errors.iter().all(|known| known.place().map(start) != error.place().map(start))
+            && self
+                .errors
+                .iter()
+                .all(|known| known.place().map(start) != error.place().map(start))
         {
             self.errors.push(error);
         }
@@ -129,7 +141,8 @@ impl Resolver<'_> {
     /// Notes that `name` defines this slot of the frame in hand.
     pub(super) fn note_definition(&mut self, name: &Name, slot: usize) {
         let Some(outline) = &mut self.outline else { return };
-        let (index, statement) = (outline.definitions.len(), outline.statement.clone().unwrap_or(name.place.clone()));
+        let index = outline.definitions.len();
+        let statement = outline.statement.clone().unwrap_or(name.place.clone());
         outline.definitions.push(Definition {
             name: name.clone(),
             statement,
@@ -150,7 +163,9 @@ impl Resolver<'_> {
 
     /// Adds the header of a `fn` or `ruleset` to its definition, which is the last one noted.
     pub(super) fn note_header(&mut self, statement: &Statement) {
-        let Some(definition) = self.outline.as_mut().and_then(|outline| outline.definitions.last_mut()) else { return };
+        let Some(definition) = self.outline.as_mut().and_then(|outline| outline.definitions.last_mut()) else {
+            return;
+        };
         let (keyword, parameters) = match &statement.kind {
             StatementKind::Function { parameters, .. } => ("fn", parameters),
             StatementKind::Ruleset { parameters, .. } => ("ruleset", parameters),
@@ -162,7 +177,11 @@ impl Resolver<'_> {
         });
         let signature = format!("{}({})", definition.name.text, Vec::from_iter(written).join(", "));
         let parameters = parameters.iter().map(|parameter| parameter.name.clone()).collect();
-        definition.function = Some(Header { keyword, signature, parameters });
+        definition.function = Some(Header {
+            keyword,
+            signature,
+            parameters,
+        });
     }
 
     pub(super) fn note_global(&mut self, definition: Option<usize>, cell: &Cell) {
@@ -174,19 +193,28 @@ impl Resolver<'_> {
 
     /// Notes a use of `name` within `place`, which may take in parentheses around it. Gives the reference's index.
     pub(super) fn note_reference(&mut self, name: &str, place: &Place, target: Target) -> Option<usize> {
-        let (outline, text) = (self.outline.as_mut()?, place.text());
+        let outline = self.outline.as_mut()?;
+        let text = place.text();
         let word = scan(text).map(|token| &text[token.bytes]).find(|word| *word == name)?;
-        outline
-            .references
-            .push(Reference { name: Name { text: name.into(), place: place.source.place_of(word) }, target });
+        outline.references.push(Reference {
+            name: Name {
+                text: name.into(),
+                place: place.source.place_of(word),
+            },
+            target,
+        });
         Some(outline.references.len() - 1)
     }
 
     /// Notes the word after `reduce … to`, if it is the name of one of the script's rulesets.
     pub(super) fn note_ruleset(&mut self, name: &Name) {
-        let (Some(outline), Some(cell)) = (&self.outline, self.globals.get(&name.text)) else { return };
-        let header =
-            outline.globals.get(&address(cell)).and_then(|&index| outline.definitions[index].function.as_ref());
+        let (Some(outline), Some(cell)) = (&self.outline, self.globals.get(&name.text)) else {
+            return;
+        };
+        let header = outline
+            .globals
+            .get(&address(cell))
+            .and_then(|&index| outline.definitions[index].function.as_ref());
         if header.is_some_and(|header| header.keyword == "ruleset") {
             self.note_reference(&name.text, &name.place, Target::Global(cell.clone()));
         }
@@ -195,7 +223,10 @@ impl Resolver<'_> {
     /// The index of the reference that was noted last, if it is all of `place`.
     pub(super) fn reference_at(&self, place: &Place) -> Option<usize> {
         let references = &self.outline.as_ref()?.references;
-        references.last().filter(|last| last.name.place.is(place)).map(|_| references.len() - 1)
+        references
+            .last()
+            .filter(|last| last.name.place.is(place))
+            .map(|_| references.len() - 1)
     }
 
     /// What a slot of the frame at `level` is, as the target of a reference.
@@ -217,7 +248,10 @@ impl Resolver<'_> {
                     .map(|own| Some(Target::Local(own.place.clone()))),
             }
         };
-        if let Some(Some(target)) = self.outline.as_ref().and_then(|_| (0..self.frames.len()).rev().find_map(in_frame))
+        if let Some(Some(target)) = self
+            .outline
+            .as_ref()
+            .and_then(|_| (0..self.frames.len()).rev().find_map(in_frame))
         {
             self.note_reference(name, place, target);
         }

@@ -69,7 +69,11 @@ impl Frame {
             return capture.inner;
         }
         let inner = self.new_slot();
-        self.captures.push(Capture { outer, inner, name: name.map(Arc::from) });
+        self.captures.push(Capture {
+            outer,
+            inner,
+            name: name.map(Arc::from),
+        });
         inner
     }
 }
@@ -84,10 +88,17 @@ pub struct Upcoming {
 
 impl Upcoming {
     pub fn of(statements: &[Statement]) -> Self {
-        let mut upcoming = Self { definitions: FxHashMap::default(), current: 0 };
+        let mut upcoming = Self {
+            definitions: FxHashMap::default(),
+            current: 0,
+        };
         for (index, statement) in statements.iter().enumerate().rev() {
             if let StatementKind::Function { name, .. } | StatementKind::Ruleset { name, .. } = &statement.kind {
-                upcoming.definitions.entry(name.text.clone()).or_default().push((index, Cell::default()));
+                upcoming
+                    .definitions
+                    .entry(name.text.clone())
+                    .or_default()
+                    .push((index, Cell::default()));
             }
         }
         upcoming
@@ -105,7 +116,9 @@ impl Upcoming {
 
     /// The cell for a name that the statement in hand defines.
     pub fn cell(&self, name: &str) -> Cell {
-        self.next(name).filter(|(index, _)| *index == self.current).map_or_else(Cell::default, |(_, cell)| cell.clone())
+        self.next(name)
+            .filter(|(index, _)| *index == self.current)
+            .map_or_else(Cell::default, |(_, cell)| cell.clone())
     }
 }
 
@@ -146,7 +159,11 @@ impl Resolver<'_> {
         body: impl FnOnce(&mut Self) -> Result<Body>,
     ) -> Result<Op> {
         let earlier = self.mentions.len();
-        self.frames.push(Frame { own_name: name.cloned(), slots: parameters.len(), ..Frame::default() });
+        self.frames.push(Frame {
+            own_name: name.cloned(),
+            slots: parameters.len(),
+            ..Frame::default()
+        });
         let mut defaults = Vec::with_capacity(parameters.len());
         for (slot, Parameter { name, default }) in parameters.iter().enumerate() {
             defaults.push(self.if_given(default)?);
@@ -157,17 +174,38 @@ impl Resolver<'_> {
         let mut body = body(self)?;
         let frame = self.frames.pop().unwrap_or_default();
         self.doubt_unread(&frame);
-        let origin = Origin { locals: frame.names(), ..self.origin(place, earlier) };
-        let Frame { slots, own_slot, captures, .. } = frame;
+        let origin = Origin {
+            locals: frame.names(),
+            ..self.origin(place, earlier)
+        };
+        let Frame {
+            slots,
+            own_slot,
+            captures,
+            ..
+        } = frame;
         liveness::mark(&mut body, slots);
         let name = name.map_or_else(|| place.text().into(), |name| name.text.clone());
-        Ok(Op::Close(Arc::new(Function { name, parameters, defaults, slots, captures, own_slot, body, origin })))
+        Ok(Op::Close(Arc::new(Function {
+            name,
+            parameters,
+            defaults,
+            slots,
+            captures,
+            own_slot,
+            body,
+            origin,
+        })))
     }
 
     /// The origin of the code that has just been resolved, before which there were `earlier` mentions.
     pub(super) fn origin(&self, place: &Place, earlier: usize) -> Origin {
         let frame = self.frames.last().expect("code is resolved inside a frame");
-        Origin { place: place.clone(), mentions: self.mentions[earlier..].to_vec(), locals: frame.names() }
+        Origin {
+            place: place.clone(),
+            mentions: self.mentions[earlier..].to_vec(),
+            locals: frame.names(),
+        }
     }
 
     /// The slot of `name` in the frame at `level`, capturing it from the frames around if need be.
@@ -201,7 +239,11 @@ impl Resolver<'_> {
             Op::Later(cell) => Meaning::Later(cell.clone()),
             _ => return Ok(op),
         };
-        self.mentions.push(Mention { name: name.into(), at: place.bytes.start, meaning });
+        self.mentions.push(Mention {
+            name: name.into(),
+            at: place.bytes.start,
+            meaning,
+        });
         Ok(op)
     }
 
@@ -219,7 +261,9 @@ impl Resolver<'_> {
             if self.may_be_lost(name) {
                 return Ok(Op::Constant(Value::None));
             }
-            return Err(Error::mistake(format!("unknown name `{name}`")).with_hint(self.hint_for(name)).at(place));
+            return Err(Error::mistake(format!("unknown name `{name}`"))
+                .with_hint(self.hint_for(name))
+                .at(place));
         };
         self.note_reference(name, place, cell.map_or(Target::Predefined, Target::Global));
         Ok(op)
@@ -229,7 +273,8 @@ impl Resolver<'_> {
     fn outside_frames(&self, name: &str, place: &Place) -> Result<Option<(Op, Option<Cell>)>> {
         let global = |cell: &Cell| {
             (
-                cell.get().map_or_else(|| Op::Global(cell.clone()), |value| Op::Constant(value.clone())),
+                cell.get()
+                    .map_or_else(|| Op::Global(cell.clone()), |value| Op::Constant(value.clone())),
                 Some(cell.clone()),
             )
         };
@@ -242,7 +287,10 @@ impl Resolver<'_> {
             return Ok(Some((Op::Later(Arc::downgrade(cell)), Some(cell.clone()))));
         }
         let predefined = match self.context.prelude.find(name) {
-            None => self.context.in_library(name).map_err(|error| blame_caller(error, place))?,
+            None => self
+                .context
+                .in_library(name)
+                .map_err(|error| blame_caller(error, place))?,
             builtin => builtin,
         };
         Ok(predefined.map(|value| (Op::Constant(value), None)))
@@ -264,13 +312,22 @@ impl Resolver<'_> {
             }
             _ => {}
         }
-        let locals = self.frames.iter().rev().flat_map(|frame| frame.visible.iter().rev().map(|(name, _)| &**name));
-        let globals =
-            self.globals.keys().map(|name| &**name).chain(library::declarations().iter().map(|known| known.name));
+        let locals = self
+            .frames
+            .iter()
+            .rev()
+            .flat_map(|frame| frame.visible.iter().rev().map(|(name, _)| &**name));
+        let globals = self
+            .globals
+            .keys()
+            .map(|name| &**name)
+            .chain(library::declarations().iter().map(|known| known.name));
         Some(
             match closest(
                 name,
-                locals.chain(globals).chain(self.context.prelude.names().into_iter().map(|name| name as &str)),
+                locals
+                    .chain(globals)
+                    .chain(self.context.prelude.names().into_iter().map(|name| name as &str)),
             ) {
                 Some(meant) if name.len() > 1 => format!("did you mean `{meant}`?"),
                 _ => format!("define it with `let`, or if it is a label or a word, put it in quotes: \"{name}\""),

@@ -11,7 +11,9 @@ use std::sync::Arc;
 impl Resolver<'_> {
     pub(super) fn top_level(&mut self, statement: &Statement) -> Result<TopLevel> {
         self.frames = vec![Frame::default()];
-        self.outline.iter_mut().for_each(|outline| outline.begin(statement));
+        for outline in self.outline.iter_mut() {
+            outline.begin(statement);
+        }
         self.mentions.clear();
         let step = match &statement.kind {
             StatementKind::Expr(shown) => self.show(shown)?,
@@ -26,14 +28,26 @@ impl Resolver<'_> {
         let export = |(name, slot): (Arc<str>, usize)| {
             let cell = self.upcoming.cell(&name);
             self.note_global(frame.definitions.get(&slot).copied(), &cell);
-            Export { cell, name, slot: Some(slot) }
+            Export {
+                cell,
+                name,
+                slot: Some(slot),
+            }
         };
         let exports = frame.visible.into_iter().map(export).collect();
-        Ok(TopLevel { step: Some(step), slots: frame.slots, exports, written: None })
+        Ok(TopLevel {
+            step: Some(step),
+            slots: frame.slots,
+            exports,
+            written: None,
+        })
     }
 
     fn show(&mut self, shown: &ast::Expr) -> Result<Step> {
-        Ok(Step { action: Action::Show(self.expression(shown)?, self.unnamed_slot()?), place: shown.place.clone() })
+        Ok(Step {
+            action: Action::Show(self.expression(shown)?, self.unnamed_slot()?),
+            place: shown.place.clone(),
+        })
     }
 
     fn unnamed_slot(&mut self) -> Result<usize> {
@@ -41,7 +55,8 @@ impl Resolver<'_> {
     }
 
     fn statement(&mut self, statement: &Statement) -> Result<Step> {
-        let (place, earlier) = (statement.place.clone(), self.mentions.len());
+        let place = statement.place.clone();
+        let earlier = self.mentions.len();
         let action = match &statement.kind {
             StatementKind::Let(pattern, value) => {
                 let value = self.default_or_setting(pattern, value)?;
@@ -51,11 +66,17 @@ impl Resolver<'_> {
                 let op = self.function(Some(name), parameters, &place, |resolver| resolver.block(body))?;
                 self.define(name, op, statement)
             }
-            StatementKind::Ruleset { name, parameters, rules } => {
+            StatementKind::Ruleset {
+                name,
+                parameters,
+                rules,
+            } => {
                 let rules = |resolver: &mut Self| {
                     resolver.frame().position = Some(parameters.iter().map(|one| one.name.text.clone()).collect());
                     let lines: Vec<Rule> = rules.iter().map(|rule| resolver.rule(rule)).try_collect()?;
-                    resolver.tolerate(crate::eval::ruleset::check_lines(&lines)).map(|_| Body::Rules(lines))
+                    resolver
+                        .tolerate(crate::eval::ruleset::check_lines(&lines))
+                        .map(|_| Body::Rules(lines))
                 };
                 let op = self.function(Some(name), parameters, &place, rules)?;
                 self.define(name, op, statement)
@@ -75,19 +96,29 @@ impl Resolver<'_> {
             }
             StatementKind::Directive(directive, subject, detail) => {
                 if matches!(directive, ast::Directive::Draw) && detail.is_some() {
-                    self.mentions.push(Mention { name: "to".into(), at: place.bytes.start, meaning: Meaning::File });
+                    self.mentions.push(Mention {
+                        name: "to".into(),
+                        at: place.bytes.start,
+                        meaning: Meaning::File,
+                    });
                 }
-                let (subject, detail) =
-                    (self.expression(subject)?, detail.as_ref().map(|detail| self.expression(detail)));
+                let subject = self.expression(subject)?;
+                let detail = detail.as_ref().map(|detail| self.expression(detail));
                 Action::Directive(*directive, subject, detail.transpose()?, self.unnamed_slot()?)
             }
-            StatementKind::Expr(shown @ ast::Expr { kind: ExprKind::Reduce { .. }, .. }) => return self.show(shown),
+            StatementKind::Expr(
+                shown @ ast::Expr {
+                    kind: ExprKind::Reduce { .. },
+                    ..
+                },
+            ) => return self.show(shown),
             StatementKind::Expr(effect) => match self.show(effect)? {
                 step if matches!(&step.action, Action::Show(node, _) if node.is_for_effect()) => return Ok(step),
                 _ => {
-                    let advice = match place.text().starts_with('-') {
-                        true => "to continue the line above, end that line with the `-`",
-                        false => "`print` or `solve` it, or name it with `let`, if only as `let _ = …`",
+                    let advice = if place.text().starts_with('-') {
+                        "to continue the line above, end that line with the `-`"
+                    } else {
+                        "`print` or `solve` it, or name it with `let`, if only as `let _ = …`"
                     };
                     return Err(Error::mistake("the value of this expression is never used")
                         .with_advice(advice)
@@ -129,9 +160,13 @@ impl Resolver<'_> {
     fn block(&mut self, body: &[Statement]) -> Result<Body> {
         self.doubt_continuations(body, false);
         Ok(match body.split_last() {
-            Some((Statement { kind: StatementKind::Expr(result), .. }, before)) => {
-                Body::Block(self.statements(before)?, Some(self.expression(result)?))
-            }
+            Some((
+                Statement {
+                    kind: StatementKind::Expr(result),
+                    ..
+                },
+                before,
+            )) => Body::Block(self.statements(before)?, Some(self.expression(result)?)),
             _ => Body::Block(self.statements(body)?, None),
         })
     }
@@ -140,15 +175,34 @@ impl Resolver<'_> {
         Ok(match rule {
             ast::Rule::Definition(statement) => Rule::Definition(self.statement(statement)?),
             ast::Rule::Board(board) => Rule::Board(self.expression(board)?),
-            ast::Rule::Option { player, result, wording, scoring, again, clauses } => {
+            ast::Rule::Option {
+                player,
+                result,
+                wording,
+                scoring,
+                again,
+                clauses,
+            } => {
                 let (clauses, (result, wording, scoring)) = self.under(clauses, |resolver| {
-                    Ok((resolver.expression(result)?, resolver.expressions(wording)?, resolver.if_given(scoring)?))
+                    Ok((
+                        resolver.expression(result)?,
+                        resolver.expressions(wording)?,
+                        resolver.if_given(scoring)?,
+                    ))
                 })?;
-                Rule::Option { player: *player, result, wording, scoring, again: *again, clauses }
+                Rule::Option {
+                    player: *player,
+                    result,
+                    wording,
+                    scoring,
+                    again: *again,
+                    clauses,
+                }
             }
-            ast::Rule::Ends { winner, condition } => {
-                Rule::Ends { winner: self.if_given(winner)?, condition: self.expression(condition)? }
-            }
+            ast::Rule::Ends { winner, condition } => Rule::Ends {
+                winner: self.if_given(winner)?,
+                condition: self.expression(condition)?,
+            },
             ast::Rule::Score(points) => Rule::Score(self.expression(points)?),
             ast::Rule::Endless(winner) => Rule::Endless(self.expression(winner)?),
             ast::Rule::Players(names, place) => Rule::Players(names.clone(), place.clone()),
@@ -173,9 +227,9 @@ impl Resolver<'_> {
         self.scoped(|resolver| {
             let clause = |clause: &ast::Clause| match clause {
                 ast::Clause::If(condition) => resolver.expression(condition).map(Clause::If),
-                ast::Clause::For(pattern, items) => {
-                    resolver.expression(items).map(|items| Clause::For(resolver.pattern(pattern), items))
-                }
+                ast::Clause::For(pattern, items) => resolver
+                    .expression(items)
+                    .map(|items| Clause::For(resolver.pattern(pattern), items)),
             };
             Ok((clauses.iter().map(clause).try_collect()?, body(resolver)?))
         })

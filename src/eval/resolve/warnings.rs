@@ -36,18 +36,21 @@ impl Resolver<'_> {
         let first = self.frame().slots;
         let declared = declare(self);
         let frame = self.frame();
-        frame.bindings.extend(name.map(|(name, shadows)| Binding { slots: first..frame.slots, name, shadows }));
+        frame.bindings.extend(name.map(|(name, shadows)| Binding {
+            slots: first..frame.slots,
+            name,
+            shadows,
+        }));
         declared
     }
 
     pub(super) fn doubt_unread(&mut self, frame: &Frame) {
         for Binding { slots, name, shadows } in &frame.bindings {
             if !slots.clone().any(|slot| frame.read.contains(&slot)) {
-                let advice = match shadows {
-                    true => {
-                        "`let` makes a new name and leaves the old one as it is; to accumulate, use `sum` or `fold`"
-                    }
-                    false => "remove it, or start its name with `_`",
+                let advice = if *shadows {
+                    "`let` makes a new name and leaves the old one as it is; to accumulate, use `sum` or `fold`"
+                } else {
+                    "remove it, or start its name with `_`"
                 };
                 let warning = Error::mistake(format!("this `{}` is never read", name.text));
                 self.warnings.push(warning.with_advice(advice).at(&name.place));
@@ -64,7 +67,11 @@ impl Resolver<'_> {
             && !first.place.text().starts_with('-')
         {
             let warning = Error::mistake("this range runs backwards, so the slice is empty");
-            self.warnings.push(warning.with_advice("to slice up to the end, write `xs[1..]`").at(&index.place));
+            self.warnings.push(
+                warning
+                    .with_advice("to slice up to the end, write `xs[1..]`")
+                    .at(&index.place),
+            );
         }
     }
 
@@ -74,7 +81,11 @@ impl Resolver<'_> {
         for (_, Expr { place, .. }) in rest {
             if place.text().starts_with('-') && place.source.text[..place.bytes.start].ends_with('+') {
                 let warning = Error::mistake("this adds a negative, and is no switch");
-                self.warnings.push(warning.with_advice("write `3 ± 1` for a switch, or else `3 - 1`").at(place));
+                self.warnings.push(
+                    warning
+                        .with_advice("write `3 ± 1` for a switch, or else `3 - 1`")
+                        .at(place),
+                );
             }
         }
     }

@@ -49,7 +49,10 @@ fn winner(machine: &mut Machine<'_>, node: &Node, mover: Option<Player>) -> Resu
 impl MoveLine<'_> {
     /// What the move earns whose clauses have just been bound.
     pub(super) fn bonus(&self, machine: &mut Machine<'_>) -> Result<Bonus> {
-        Ok(Bonus { points: self.scoring.map_or(Ok(0), |node| points(machine, node))?, again: self.again })
+        Ok(Bonus {
+            points: self.scoring.map_or(Ok(0), |node| points(machine, node))?,
+            again: self.again,
+        })
     }
 }
 
@@ -58,11 +61,15 @@ impl ScriptedRules {
     pub(super) fn run_endings(&self, machine: &mut Machine<'_>) -> Result<Progress<'_>> {
         let mut lines_run = 0;
         for (index, rule) in self.lines().iter().enumerate() {
-            let Rule::Ends { winner, condition } = rule else { continue };
+            let Rule::Ends { winner, condition } = rule else {
+                continue;
+            };
             define(machine, &self.lines()[lines_run..index])?;
             lines_run = index;
             if machine.holds(condition)? {
-                return Ok(Progress::Over { winner: winner.as_ref() });
+                return Ok(Progress::Over {
+                    winner: winner.as_ref(),
+                });
             }
         }
         Ok(Progress::GoesOn { lines_run })
@@ -72,8 +79,9 @@ impl ScriptedRules {
         let stuck = self.kind.convention.when_stuck(mover);
         if let Some((index, node)) = self.last_line(|rule| if let Rule::Score(node) = rule { Some(node) } else { None })
         {
-            return self
-                .at(key, |machine| define(machine, &self.lines()[..index]).and_then(|()| points(machine, node)));
+            return self.at(key, |machine| {
+                define(machine, &self.lines()[..index]).and_then(|()| points(machine, node))
+            });
         }
         if !matches!(self.kind.convention, Convention::NamedWinner | Convention::Endless) {
             return Ok(stuck);
@@ -85,13 +93,27 @@ impl ScriptedRules {
     }
 
     fn endless_line(&self) -> Option<(usize, &Node)> {
-        self.last_line(|rule| if let Rule::Endless(node) = rule { Some(node) } else { None })
+        self.last_line(|rule| {
+            if let Rule::Endless(node) = rule {
+                Some(node)
+            } else {
+                None
+            }
+        })
     }
 
     pub(super) fn winner_of_endless_play(self: &Arc<Self>, key: &Key) -> Result<Option<Player>> {
-        let Some((index, node)) = self.endless_line() else { return Ok(None) };
-        let needed = if matches!(node.op, Op::Constant(_)) { &[] } else { &self.lines()[..index] };
-        self.at(key, |machine| define(machine, needed).and_then(|()| winner(machine, node, None)))
+        let Some((index, node)) = self.endless_line() else {
+            return Ok(None);
+        };
+        let needed = if matches!(node.op, Op::Constant(_)) {
+            &[]
+        } else {
+            &self.lines()[..index]
+        };
+        self.at(key, |machine| {
+            define(machine, needed).and_then(|()| winner(machine, node, None))
+        })
     }
 
     /// Refuses an option whose endless play has another winner.
@@ -99,7 +121,9 @@ impl ScriptedRules {
         if self.kind.convention != Convention::Endless {
             return Ok(());
         }
-        let Some((_, node)) = self.endless_line() else { return Ok(()) };
+        let Some((_, node)) = self.endless_line() else {
+            return Ok(());
+        };
         for term in &options.terms {
             let theirs = match term {
                 Term::Own(_) if matches!(node.op, Op::Constant(_)) => continue,
@@ -109,9 +133,11 @@ impl ScriptedRules {
             let own = self.winner_of_endless_play(key)?;
             if own != theirs {
                 let [own, theirs] = [own, theirs].map(Outcome::won_by);
-                return Err(Error::mistake(format!("a move leads from `endless {own}` to `endless {theirs}`"))
-                    .with_advice("endless play must have the same winner throughout a game")
-                    .at(&node.place));
+                return Err(
+                    Error::mistake(format!("a move leads from `endless {own}` to `endless {theirs}`"))
+                        .with_advice("endless play must have the same winner throughout a game")
+                        .at(&node.place),
+                );
             }
         }
         Ok(())

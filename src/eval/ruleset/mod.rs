@@ -35,8 +35,24 @@ struct MoveLine<'r> {
 
 impl<'r> MoveLine<'r> {
     fn of(rule: &'r Rule, mover: Player) -> Option<Self> {
-        let Rule::Option { player, result, wording, scoring, again, clauses } = rule else { return None };
-        let line = Self { result, wording, scoring: scoring.as_ref(), again: *again, clauses };
+        let Rule::Option {
+            player,
+            result,
+            wording,
+            scoring,
+            again,
+            clauses,
+        } = rule
+        else {
+            return None;
+        };
+        let line = Self {
+            result,
+            wording,
+            scoring: scoring.as_ref(),
+            again: *again,
+            clauses,
+        };
         player.is_none_or(|player| player == mover).then_some(line)
     }
 }
@@ -48,7 +64,8 @@ impl ScriptedRules {
 
     /// Runs `body` in the frame of one position, before any of its lines.
     fn at<T>(self: &Arc<Self>, key: &Key, body: impl FnOnce(&mut Machine<'_>) -> Result<T>) -> Result<T> {
-        let (context, itself) = (self.context()?, || Value::Ruleset(self.clone()));
+        let context = self.context()?;
+        let itself = || Value::Ruleset(self.clone());
         let result =
             Machine::new(&context, Caller::Rules, self.arguments(key)).in_frame(&self.closure, 0, itself, body);
         result.map_err(|error| match self.script(key, context.budget()) {
@@ -67,7 +84,9 @@ impl ScriptedRules {
         visit: &mut dyn FnMut(&mut Machine<'_>, MoveLine<'_>) -> Result<Flow>,
     ) -> Result<()> {
         self.at(key, |machine| {
-            let Progress::GoesOn { lines_run } = self.run_endings(machine)? else { return Ok(()) };
+            let Progress::GoesOn { lines_run } = self.run_endings(machine)? else {
+                return Ok(());
+            };
             for (index, rule) in self.lines().iter().enumerate() {
                 match (rule, MoveLine::of(rule, mover)) {
                     (Rule::Definition(step), _) if index >= lines_run => machine.run(step)?,
@@ -93,13 +112,23 @@ impl ScriptedRules {
 
     /// The last line from which `expression` picks one, and its index.
     fn last_line(&self, expression: fn(&Rule) -> Option<&Node>) -> Option<(usize, &Node)> {
-        self.lines().iter().enumerate().rev().find_map(|(index, rule)| Some((index, expression(rule)?)))
+        self.lines()
+            .iter()
+            .enumerate()
+            .rev()
+            .find_map(|(index, rule)| Some((index, expression(rule)?)))
     }
 }
 
 /// Runs the definitions among `lines`.
 fn define(machine: &mut Machine<'_>, lines: &[Rule]) -> Result<()> {
-    lines.iter().try_for_each(|rule| if let Rule::Definition(step) = rule { machine.run(step) } else { Ok(()) })
+    lines.iter().try_for_each(|rule| {
+        if let Rule::Definition(step) = rule {
+            machine.run(step)
+        } else {
+            Ok(())
+        }
+    })
 }
 
 impl Rules for ScriptedRules {
@@ -112,9 +141,12 @@ impl Rules for ScriptedRules {
     }
 
     fn options(self: Arc<Self>, key: &Key, player: Player, in_order: bool) -> Result<Options> {
-        let (mut options, in_order) = (Options::default(), in_order || self.kind.convention != Convention::Normal);
+        let mut options = Options::default();
+        let in_order = in_order || self.kind.convention != Convention::Normal;
         self.count_listing()?;
-        self.each_line(key, player, &mut |machine, line| self.list(machine, line, in_order, &mut options))?;
+        self.each_line(key, player, &mut |machine, line| {
+            self.list(machine, line, in_order, &mut options)
+        })?;
         limits::MOVES.admit(options.count())?;
         self.check_endless(key, &options)?;
         Ok(options)
@@ -133,8 +165,11 @@ impl Rules for ScriptedRules {
     }
 
     fn script(&self, key: &Key, budget: &Budget) -> Result<String> {
-        let arguments: Vec<String> =
-            self.arguments(key).iter().map(|value| value.exact_script(budget)).try_collect()?;
+        let arguments: Vec<String> = self
+            .arguments(key)
+            .iter()
+            .map(|value| value.exact_script(budget))
+            .try_collect()?;
         Ok(format!("{}({})", self.name(), arguments.join(", ")))
     }
 

@@ -11,26 +11,48 @@ use itertools::Itertools;
 
 /// A ruleset `game(at)` on the positions from 0 to `order - 1`. Unless it is endless, every move goes down.
 fn random_ruleset(convention: Convention, order: usize, rng: &mut Rng) -> String {
-    let (has_points, is_endless) = (convention == Convention::Points, convention == Convention::Endless);
-    let (mut tables, mut lines) = (Vec::new(), Vec::new());
+    let has_points = convention == Convention::Points;
+    let is_endless = convention == Convention::Endless;
+    let mut tables = Vec::new();
+    let mut lines = Vec::new();
     let sides = if rng.bool() { &["move"][..] } else { &["left", "right"] };
-    let repeats = if convention == Convention::Normal { &[""][..] } else { &["", "again"] };
+    let repeats = if convention == Convention::Normal {
+        &[""][..]
+    } else {
+        &["", "again"]
+    };
     for (index, (side, again)) in sides.iter().cartesian_product(repeats).enumerate() {
         let mut options = |at: usize| {
-            let (reach, most) = (if is_endless { order } else { at }, if again.is_empty() { 3 } else { 1 });
+            let reach = if is_endless { order } else { at };
+            let most = if again.is_empty() { 3 } else { 1 };
             let count = if reach == 0 { 0 } else { rng.usize(..=most) };
             (0..count).map(|_| (rng.usize(..reach), rng.i32(-2..=4))).collect_vec()
         };
-        tables.push(format!("let moves{index} = {:?}", (0..order).map(&mut options).collect_vec()));
+        tables.push(format!(
+            "let moves{index} = {:?}",
+            (0..order).map(&mut options).collect_vec()
+        ));
         let scoring = if has_points { "scoring points" } else { "" };
-        lines
-            .push(format!("{side} next(at: to) as {index}, to {scoring} {again} for (to, points) in moves{index}[at]"));
+        lines.push(format!(
+            "{side} next(at: to) as {index}, to {scoring} {again} for (to, points) in moves{index}[at]"
+        ));
     }
-    let winners = if rng.bool() { &["N", "P", "D"][..] } else { &["L", "R", "N", "P", "D"] };
+    let winners = if rng.bool() {
+        &["N", "P", "D"][..]
+    } else {
+        &["L", "R", "N", "P", "D"]
+    };
     let names_winners = convention == Convention::NamedWinner || is_endless;
     for _ in 0..rng.usize(usize::from(convention == Convention::NamedWinner)..=3) {
-        let winner = if names_winners { winners[rng.usize(..winners.len())] } else { "" };
-        lines.insert(rng.usize(..=lines.len()), format!("ends {winner} if at % 17 == {}", rng.usize(..order.min(17))));
+        let winner = if names_winners {
+            winners[rng.usize(..winners.len())]
+        } else {
+            ""
+        };
+        lines.insert(
+            rng.usize(..=lines.len()),
+            format!("ends {winner} if at % 17 == {}", rng.usize(..order.min(17))),
+        );
     }
     if has_points && rng.bool() {
         lines.push(format!("score at % 5 - {}", rng.usize(..5)));
@@ -44,7 +66,10 @@ fn random_ruleset(convention: Convention, order: usize, rng: &mut Rng) -> String
 /// Holds every answer about `position` against the naive solver, and gives the winners.
 fn check(solver: &Solver, position: &Position, script: &str) -> [Option<Player>; 2] {
     let naive = &Solver::default().using(Strategy::Naive);
-    assert_ne!(solver.method(position).unwrap().engine, naive.method(position).unwrap().engine);
+    assert_ne!(
+        solver.method(position).unwrap().engine,
+        naive.method(position).unwrap().engine
+    );
     macro_rules! same {
         ($question:ident $(, $argument:expr)*) => {{
             let answer = solver.$question(position $(, $argument)*).unwrap();
@@ -59,7 +84,10 @@ fn check(solver: &Solver, position: &Position, script: &str) -> [Option<Player>;
         same!(winning_moves, first);
         if convention == Convention::Points {
             let score = same!(score, first);
-            assert_eq!([-1, 0, 1].map(|more| same!(scores_at_least, first, score + more)), [true, true, false]);
+            assert_eq!(
+                [-1, 0, 1].map(|more| same!(scores_at_least, first, score + more)),
+                [true, true, false]
+            );
         } else {
             same!(remoteness, first);
         }
@@ -80,18 +108,22 @@ fn check(solver: &Solver, position: &Position, script: &str) -> [Option<Player>;
 
 fn best_play_attains_the_answer(solver: &Solver, position: &Position, first: Player, script: &str) {
     const LONGER_THAN_ANY_END: usize = 60;
-    let (line, winner) =
-        (solver.principal_line(position, first, LONGER_THAN_ANY_END).unwrap(), solver.winner(position, first).unwrap());
+    let line = solver.principal_line(position, first, LONGER_THAN_ANY_END).unwrap();
+    let winner = solver.winner(position, first).unwrap();
     if line.len() == LONGER_THAN_ANY_END {
         assert_eq!(
-            (position.endless_winner().unwrap(), solver.remoteness(position, first).unwrap()),
+            (
+                position.endless_winner().unwrap(),
+                solver.remoteness(position, first).unwrap()
+            ),
             (winner, None),
             "{script}"
         );
         return;
     }
-    let (end, mover) =
-        line.last().map_or((position.clone(), first), |ply| (ply.result(solver).unwrap(), ply.next_player()));
+    let (end, mover) = line.last().map_or((position.clone(), first), |ply| {
+        (ply.result(solver).unwrap(), ply.next_player())
+    });
     let total = line.iter().map(|ply| ply.chosen.payoff(ply.player)).sum::<i64>() + end.ending(mover).unwrap();
     assert_eq!(winner_of(total), winner, "{script}");
     match position.convention() {
@@ -105,9 +137,11 @@ fn best_play_attains_the_answer(solver: &Solver, position: &Position, first: Pla
 
 /// Checks all the positions of many rulesets on one solver, so that each question meets what earlier ones left.
 fn check_random_rulesets(convention: Convention, has_draws: bool) {
-    let (mut rng, mut session) = (Rng::with_seed(convention as u64), Session::silent());
+    let mut rng = Rng::with_seed(convention as u64);
+    let mut session = Session::silent();
     let solver = Solver::default().with_rules(RulesMode::Plain);
-    let (mut winners, mut impartial) = (Vec::new(), 0);
+    let mut winners = Vec::new();
+    let mut impartial = 0;
     for _ in 0..60 {
         let order = rng.usize(2..=9);
         let script = random_ruleset(convention, order, &mut rng);
@@ -118,7 +152,11 @@ fn check_random_rulesets(convention: Convention, has_draws: bool) {
             moves_read_back(&position);
             let [after_left, after_right] = check(&solver, &position, &script);
             let negative = check(&solver, &Negative::of(position.clone()).unwrap(), &script);
-            assert_eq!(negative, [after_right, after_left].map(|winner| winner.map(Player::opponent)), "{script}");
+            assert_eq!(
+                negative,
+                [after_right, after_left].map(|winner| winner.map(Player::opponent)),
+                "{script}"
+            );
             if convention == Convention::Normal {
                 agrees_with_naive(&solver, &position);
                 check(&solver, &Misere::of(position.clone()), &script);
@@ -158,7 +196,8 @@ fn endless_play() {
 
 #[test]
 fn threads_and_a_small_memory_change_no_answer() {
-    let (mut session, naive) = (Session::silent(), Solver::default().using(Strategy::Naive));
+    let mut session = Session::silent();
+    let naive = Solver::default().using(Strategy::Naive);
     let coins = "ruleset coins(pile) { move coins(pile - {c}) scoring c * len(pile) % 7 for c in pile }";
     let coins: Position = session.last(coins, "coins(set(1..11))").to().unwrap();
     let budget = Budget::new(512 << 10, 3);

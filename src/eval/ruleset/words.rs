@@ -19,7 +19,9 @@ impl ScriptedRules {
         player: Player,
         indices: Range<usize>,
     ) -> Result<Vec<Option<String>>> {
-        let (mut all, mut count, mut uses) = (Vec::new(), 0, FxHashMap::<Vec<Value>, usize>::default());
+        let mut all = Vec::new();
+        let mut count = 0;
+        let mut uses = FxHashMap::<Vec<Value>, usize>::default();
         let arguments = self.arguments(key);
         self.each_line(key, player, &mut |machine, line| {
             machine.each_binding(line.clauses, &mut |machine| {
@@ -30,11 +32,17 @@ impl ScriptedRules {
                 } else if indices.contains(&count) {
                     let mut words: Vec<String> = parts.iter().map(|part| machine.printed(part)).try_collect()?;
                     // Moves with the same words are numbered, so that each can be named.
-                    words.extend((used > 1).then(|| format!("({used})")));
+                    if used > 1 {
+                        words.push(format!("({used})"));
+                    }
                     all.push(Some(words.join(" ").trim().to_owned()));
                 }
                 count += 1;
-                Ok(if count < indices.end { Flow::Continue(()) } else { Flow::Break(()) })
+                Ok(if count < indices.end {
+                    Flow::Continue(())
+                } else {
+                    Flow::Break(())
+                })
             })
         })?;
         Ok(all)
@@ -61,8 +69,14 @@ impl ScriptedRules {
 
     /// A move by `next` that keeps a graph is worded by what it replaces, since its option would print the whole graph.
     fn changes(&self, machine: &mut Machine<'_>, line: MoveLine<'_>, arguments: &[Value]) -> Result<Option<String>> {
-        let Op::Next(next) = &line.result.op else { return Ok(None) };
-        if !next.kept.iter().any(|(index, _)| matches!(arguments[*index], Value::Board(_))) {
+        let Op::Next(next) = &line.result.op else {
+            return Ok(None);
+        };
+        if !next
+            .kept
+            .iter()
+            .any(|(index, _)| matches!(arguments[*index], Value::Board(_)))
+        {
             return Ok(None);
         }
         let mut changes = Vec::new();
@@ -70,6 +84,9 @@ impl ScriptedRules {
             let value = machine.eval(node)?.exact_script(machine.budget())?;
             changes.push(format!("{}: {value}", self.closure.function.parameters[*index]));
         }
-        Ok(Some(unworded(&format!("next({})", changes.join(", ")), line.bonus(machine)?)))
+        Ok(Some(unworded(
+            &format!("next({})", changes.join(", ")),
+            line.bonus(machine)?,
+        )))
     }
 }

@@ -33,7 +33,8 @@ impl Session {
     #[track_caller]
     pub fn last(&mut self, definitions: &str, expression: &str) -> Value {
         let script = format!("{definitions}\nlet last = {expression}");
-        self.run(&Source::new("<test>", &script)).unwrap_or_else(|error| panic!("{error} in {script}"));
+        self.run(&Source::new("<test>", &script))
+            .unwrap_or_else(|error| panic!("{error} in {script}"));
         self.lookup("last").unwrap()
     }
 
@@ -43,7 +44,20 @@ impl Session {
 }
 
 fn labels() -> impl Strategy<Value = String> {
-    let words = select(&["a", "start", "for", "true", "7", "New York", "a -- b", "é, \"x\"\\", "\u{1b}\n", ""][..]);
+    let words = select(
+        &[
+            "a",
+            "start",
+            "for",
+            "true",
+            "7",
+            "New York",
+            "a -- b",
+            "é, \"x\"\\",
+            "\u{1b}\n",
+            "",
+        ][..],
+    );
     prop_oneof![
         words.prop_map(quoted),
         select(&["0", "7", "-1", "1/2", "10^20", "true", "(1, \"a\")", "[2]"][..]).prop_map(String::from)
@@ -64,49 +78,59 @@ fn games() -> impl Strategy<Value = String> {
         "col(path(2))",
         "octal(\"0.77\", 2)",
     ];
-    select(simple.to_vec()).prop_map(String::from).prop_recursive(2, 4, 2, |inner| {
-        prop_oneof![
-            (vec(inner.clone(), 0..3), vec(inner.clone(), 0..2)).prop_map(|(left, right)| format!(
-                "{{{} | {}}}",
-                left.join(", "),
-                right.join(", ")
-            )),
-            (inner.clone(), select(&["+", "-"][..]), inner.clone())
-                .prop_map(|(a, sign, b)| format!("({a}) {sign} ({b})")),
-            inner.clone().prop_map(|game| format!("-({game})")),
-            (inner.clone(), inner).prop_map(|(a, b)| format!("neighboring(graph {{ a[{a}] -- b[{b}]; start a }})")),
-        ]
-    })
+    select(simple.to_vec())
+        .prop_map(String::from)
+        .prop_recursive(2, 4, 2, |inner| {
+            prop_oneof![
+                (vec(inner.clone(), 0..3), vec(inner.clone(), 0..2)).prop_map(|(left, right)| format!(
+                    "{{{} | {}}}",
+                    left.join(", "),
+                    right.join(", ")
+                )),
+                (inner.clone(), select(&["+", "-"][..]), inner.clone())
+                    .prop_map(|(a, sign, b)| format!("({a}) {sign} ({b})")),
+                inner.clone().prop_map(|game| format!("-({game})")),
+                (inner.clone(), inner).prop_map(|(a, b)| format!("neighboring(graph {{ a[{a}] -- b[{b}]; start a }})")),
+            ]
+        })
 }
 
 fn boards() -> impl Strategy<Value = String> {
-    (vec(labels(), 1..5), vec((0..4usize, 0..4usize, 0..3), 0..5), any::<(bool, bool)>()).prop_map(
-        |(labels, edges, (directed, started))| {
+    (
+        vec(labels(), 1..5),
+        vec((0..4usize, 0..4usize, 0..3), 0..5),
+        any::<(bool, bool)>(),
+    )
+        .prop_map(|(labels, edges, (directed, started))| {
             let label = |index: usize| &labels[index % labels.len()];
             let edges = edges
                 .iter()
                 .map(|&(tail, head, heap)| format!("({}, {}, {heap})", label(tail), label(head)))
                 .join(", ");
-            let (maker, start) = (if directed { "digraph" } else { "graph" }, if started { label(0) } else { "none" });
+            let maker = if directed { "digraph" } else { "graph" };
+            let start = if started { label(0) } else { "none" };
             format!(
                 "{maker}(vertices: [{}], edges: [{edges}], heaps: {{({}): 2}}, start: {start})",
                 labels.join(", "),
                 label(1)
             )
-        },
-    )
+        })
 }
 
 fn data() -> impl Strategy<Value = String> {
-    prop_oneof![labels(), boards(), select(&["none", "N", "1..3", "1..10^9", "{}"][..]).prop_map(String::from)]
-        .prop_recursive(2, 8, 3, |inner| {
-            prop_oneof![
-                vec(inner.clone(), 0..3).prop_map(|items| format!("[{}]", items.join(", "))),
-                inner.clone().prop_map(|item| format!("({item},)")),
-                vec(inner.clone(), 0..3).prop_map(|items| format!("set([{}])", items.join(", "))),
-                (inner.clone(), inner).prop_map(|(key, value)| format!("{{({key}): {value}}}")),
-            ]
-        })
+    prop_oneof![
+        labels(),
+        boards(),
+        select(&["none", "N", "1..3", "1..10^9", "{}"][..]).prop_map(String::from)
+    ]
+    .prop_recursive(2, 8, 3, |inner| {
+        prop_oneof![
+            vec(inner.clone(), 0..3).prop_map(|items| format!("[{}]", items.join(", "))),
+            inner.clone().prop_map(|item| format!("({item},)")),
+            vec(inner.clone(), 0..3).prop_map(|items| format!("set([{}])", items.join(", "))),
+            (inner.clone(), inner).prop_map(|(key, value)| format!("{{({key}): {value}}}")),
+        ]
+    })
 }
 
 fn reprinted(value: &Value) -> Value {

@@ -13,8 +13,18 @@ use std::hash::BuildHasher;
 fn members() -> impl Strategy<Value = Vec<Value>> {
     let number = |range: std::ops::Range<i64>| range.prop_map(Value::Int);
     let pair = (0..3i64, 0..2i64).prop_map(|(a, b)| Value::tuple(vec![a.into(), b.into()]).unwrap());
-    let any = prop_oneof![number(-2..3), number(62..66), number(4094..4098), "[ab]".prop_map(Value::from), pair];
-    prop_oneof![vec(number(0..6), 0..5), vec(prop_oneof![number(0..3), number(62..66)], 0..5), vec(any, 0..30)]
+    let any = prop_oneof![
+        number(-2..3),
+        number(62..66),
+        number(4094..4098),
+        "[ab]".prop_map(Value::from),
+        pair
+    ];
+    prop_oneof![
+        vec(number(0..6), 0..5),
+        vec(prop_oneof![number(0..3), number(62..66)], 0..5),
+        vec(any, 0..30)
+    ]
 }
 
 proptest! {
@@ -41,8 +51,17 @@ proptest! {
 
 #[test]
 fn a_range_hashes_as_the_list_that_it_equals() {
-    for range in ["1..1", "-2..2", "0..200", "2^63 - 2..2^63 + 2", "-(2^64) - 2..-(2^64) + 2"] {
+    for range in [
+        "1..1",
+        "-2..2",
+        "0..200",
+        "2^63 - 2..2^63 + 2",
+        "-(2^64) - 2..-(2^64) + 2",
+    ] {
         let [range, list] = [range.to_owned(), format!("list({range})")].map(|text| Session::evaluated(&text));
-        assert_eq!((&range, FxBuildHasher.hash_one(&range)), (&list, FxBuildHasher.hash_one(&list)));
+        assert_eq!(
+            (&range, FxBuildHasher.hash_one(&range)),
+            (&list, FxBuildHasher.hash_one(&list))
+        );
     }
 }

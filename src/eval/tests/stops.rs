@@ -45,24 +45,37 @@ const PATIENCE: Duration = Duration::from_secs(60);
 
 fn calls() -> impl Iterator<Item = String> {
     builtins::all().flat_map(|builtin| {
-        let (name, count) = (builtin.name(), builtin.parameters().required.max(1));
-        let same =
-            ["deep", "towers", "trees", "lists", "large", "endless", "boards", "board"].map(|one| vec![one; count]);
-        let mixed = [["towers", "twin"], ["board", "towers"], ["board", "twin"], ["\"-\"", "[{a: deep}]"]]
-            .into_iter()
-            .filter(move |_| count > 1)
-            .map(move |[first, rest]| [vec![first], vec![rest; count - 1]].concat());
-        same.into_iter().chain(mixed).map(move |arguments| format!("{name}({})", arguments.join(", ")))
+        let name = builtin.name();
+        let count = builtin.parameters().required.max(1);
+        let same = [
+            "deep", "towers", "trees", "lists", "large", "endless", "boards", "board",
+        ]
+        .map(|one| vec![one; count]);
+        let mixed = [
+            ["towers", "twin"],
+            ["board", "towers"],
+            ["board", "twin"],
+            ["\"-\"", "[{a: deep}]"],
+        ]
+        .into_iter()
+        .filter(move |_| count > 1)
+        .map(move |[first, rest]| [vec![first], vec![rest; count - 1]].concat());
+        same.into_iter()
+            .chain(mixed)
+            .map(move |arguments| format!("{name}({})", arguments.join(", ")))
     })
 }
 
 #[test]
 fn every_builtin_and_operator_heeds_a_stop() {
     let budget = Budget::new(256 << 20, 1);
-    let mut session =
-        crate::builtins::session(crate::solve::testing::solver_under(budget.clone()), Arc::new(super::Silent));
+    let mut session = crate::builtins::session(
+        crate::solve::testing::solver_under(budget.clone()),
+        Arc::new(super::Silent),
+    );
     session.last(DEFINITIONS, "0");
-    let ((ask, questions), (answer, answers)) = (channel::<String>(), channel());
+    let (ask, questions) = channel::<String>();
+    let (answer, answers) = channel();
     let worker = std::thread::spawn(move || {
         for call in questions {
             let ran = session.run(&Source::new("<test>", format!("let _ = {call}")));
@@ -73,19 +86,31 @@ fn every_builtin_and_operator_heeds_a_stop() {
     let mut stopped = Vec::new();
     for call in SLOW.map(String::from).into_iter().chain(calls()) {
         ask.send(call.clone()).unwrap();
-        let error = answers.recv_timeout(Duration::from_millis(10)).or_else(|_: RecvTimeoutError| {
-            budget.stop(Stop::Interrupt);
-            answers.recv_timeout(PATIENCE)
-        });
-        stopped.extend(
-            (error.unwrap_or_else(|_| panic!("{call} did not stop")) == Some(ErrorKind::Interrupted)).then_some(call),
-        );
+        let error = answers
+            .recv_timeout(Duration::from_millis(10))
+            .or_else(|_: RecvTimeoutError| {
+                budget.stop(Stop::Interrupt);
+                answers.recv_timeout(PATIENCE)
+            });
+        if error.unwrap_or_else(|_| panic!("{call} did not stop")) == Some(ErrorKind::Interrupted) {
+            stopped.push(call);
+        }
         budget.resume();
     }
     drop(ask);
     let slow = SLOW.iter().chain(&["sort(towers)", "unique(towers)", "set(trees)"]);
-    assert_eq!(slow.filter(|call| !stopped.contains(&call.to_string())).collect_vec(), [&""; 0]);
-    assert_eq!(worker.join().unwrap().last("", "[len(lists), {(long): 7}[1..100000]]").brief(30), "[300000, 7]");
+    assert_eq!(
+        slow.filter(|call| !stopped.contains(&call.to_string())).collect_vec(),
+        [&""; 0]
+    );
+    assert_eq!(
+        worker
+            .join()
+            .unwrap()
+            .last("", "[len(lists), {(long): 7}[1..100000]]")
+            .brief(30),
+        "[300000, 7]"
+    );
 }
 
 #[test]

@@ -193,8 +193,14 @@ impl<T: FromValue> FromValue for Vec<T> {
 impl Value {
     /// An entry of a map whose keys are words.
     pub fn field<T: FromValue>(&self, name: &str) -> Result<T> {
-        let found = if let Self::Map(entries) = self { entries.get(&Self::from(name)) } else { None };
-        found.ok_or_else(|| expected(&format!("a map with the key \"{name}\""), self))?.to()
+        let found = if let Self::Map(entries) = self {
+            entries.get(&Self::from(name))
+        } else {
+            None
+        };
+        found
+            .ok_or_else(|| expected(&format!("a map with the key \"{name}\""), self))?
+            .to()
     }
 }
 
@@ -209,9 +215,10 @@ impl Held {
 
     pub fn heap(&self) -> Result<Count> {
         self.value.to().map_err(|_| {
-            let hint = match self.value.is_game() {
-                true => "for games on the vertices, use `neighboring(board)`",
-                false => "a heap is a number of sticks, and an empty one is `[0]`",
+            let hint = if self.value.is_game() {
+                "for games on the vertices, use `neighboring(board)`"
+            } else {
+                "a heap is a number of sticks, and an empty one is `[0]`"
             };
             self.blame(expected("a heap of 0 or more", &self.value).with_advice(hint))
         })

@@ -30,7 +30,12 @@ impl Hash for Value {
             }
             // Maps with the same entries are equal in any order.
             Self::Map(entries) => entries
-                .hash_by(|entries| entries.iter().map(|entry| FxBuildHasher.hash_one(entry)).fold(0, u64::wrapping_add))
+                .hash_by(|entries| {
+                    entries
+                        .iter()
+                        .map(|entry| FxBuildHasher.hash_one(entry))
+                        .fold(0, u64::wrapping_add)
+                })
                 .hash(state),
             Self::Set(set) => set.hash(state),
             Self::Board(board) => hash_board(board, state),
@@ -70,8 +75,14 @@ fn hash_of_list(length: usize, items: &[Value]) -> u64 {
 fn low_word(integer: &IBig) -> u64 {
     let (sign, words) = integer.as_sign_words();
     let bytes = words.iter().flat_map(|word| word.to_le_bytes()).take(8);
-    let size = bytes.enumerate().fold(0, |size, (at, byte)| size | u64::from(byte) << (8 * at));
-    if sign == dashu_base::Sign::Negative { size.wrapping_neg() } else { size }
+    let size = bytes
+        .enumerate()
+        .fold(0, |size, (at, byte)| size | u64::from(byte) << (8 * at));
+    if sign == dashu_base::Sign::Negative {
+        size.wrapping_neg()
+    } else {
+        size
+    }
 }
 
 fn hash_ends<T: Hash, H: Hasher>(parts: &[T], state: &mut H) {
@@ -83,8 +94,9 @@ fn hash_ends<T: Hash, H: Hasher>(parts: &[T], state: &mut H) {
 
 fn hash_board<H: Hasher>(board: &Board<Held>, state: &mut H) {
     (&board.graph, board.start).hash(state);
-    for (site, held) in
-        [&board.on_vertices, &board.on_edges].into_iter().flat_map(|all| all.iter().take(HASHED_BRACKETS))
+    for (site, held) in [&board.on_vertices, &board.on_edges]
+        .into_iter()
+        .flat_map(|all| all.iter().take(HASHED_BRACKETS))
     {
         match &held.value {
             Value::Board(inner) => (site, &inner.graph).hash(state),

@@ -98,8 +98,15 @@ pub struct Held {
 
 impl Held {
     pub fn new(value: Value, place: Option<&Place>) -> Result<Self> {
-        let place = place.filter(|_| !matches!(value, Value::Int(0..))).cloned().map(Box::new);
-        Ok(Self { depth: depth_around([&value])? as u32, value, place })
+        let place = place
+            .filter(|_| !matches!(value, Value::Int(0..)))
+            .cloned()
+            .map(Box::new);
+        Ok(Self {
+            depth: depth_around([&value])? as u32,
+            value,
+            place,
+        })
     }
 }
 
@@ -132,12 +139,19 @@ impl Value {
     }
 
     pub fn range(bounds: Range<IBig>) -> Result<Self> {
-        if bounds.is_empty() { Self::list(Vec::new()) } else { Ok(Self::Range(Arc::new(bounds))) }
+        if bounds.is_empty() {
+            Self::list(Vec::new())
+        } else {
+            Ok(Self::Range(Arc::new(bounds)))
+        }
     }
 
     /// A sequence that `start` can run through any number of times.
     pub fn lazy(name: impl Into<String>, start: impl Fn() -> Result<Stream> + Send + Sync + 'static) -> Self {
-        Self::Lazy(Arc::new(Lazy { name: name.into(), start: Box::new(start) }))
+        Self::Lazy(Arc::new(Lazy {
+            name: name.into(),
+            start: Box::new(start),
+        }))
     }
 
     /// The result of arithmetic, unless it has outgrown the limit.
@@ -155,7 +169,9 @@ impl Value {
     }
 
     pub fn as_integer(&self) -> Option<IBig> {
-        self.as_number().filter(RBig::is_int).map(|number| number.into_parts().0)
+        self.as_number()
+            .filter(RBig::is_int)
+            .map(|number| number.into_parts().0)
     }
 
     /// Whether this is a game that is not just a number.
@@ -192,10 +208,13 @@ impl Value {
             Self::Set(set) => set.depth(),
             Self::Function(closure) | Self::Generator(closure) => closure.captured.depth(),
             Self::Ruleset(rules) => rules.closure.captured.depth(),
-            Self::Board(board) => {
-                board.on_vertices.values().chain(board.on_edges.values()).map(|held| held.depth).max().unwrap_or(0)
-                    as usize
-            }
+            Self::Board(board) => board
+                .on_vertices
+                .values()
+                .chain(board.on_edges.values())
+                .map(|held| held.depth)
+                .max()
+                .unwrap_or(0) as usize,
             Self::Position(position) => position.nesting(),
             Self::Reduced(reduced) => reduced.position().nesting(),
             _ => 0,
@@ -291,6 +310,10 @@ impl<T: Into<Value>> From<Option<T>> for Value {
 
 impl From<Count> for Held {
     fn from(heap: Count) -> Self {
-        Self { value: heap.into(), place: None, depth: 1 }
+        Self {
+            value: heap.into(),
+            place: None,
+            depth: 1,
+        }
     }
 }

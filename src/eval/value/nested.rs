@@ -36,7 +36,11 @@ pub fn depth_around<'a>(values: impl IntoIterator<Item = &'a Value>) -> Result<u
 
 impl<T> Nested<T> {
     pub(super) fn at_depth(contents: T, depth: usize) -> Self {
-        Self { contents, depth, hash: AtomicU64::new(0) }
+        Self {
+            contents,
+            depth,
+            hash: AtomicU64::new(0),
+        }
     }
 
     pub(super) fn depth(&self) -> usize {
@@ -87,7 +91,11 @@ impl Nested<Entries> {
     pub fn put(&mut self, key: Value, value: Value) -> Result<()> {
         let depth = value.depth();
         self.making_room_for(&key)?;
-        if self.making_room_for(&value)?.insert(key, value).is_some_and(|old| depth < old.depth()) {
+        if self
+            .making_room_for(&value)?
+            .insert(key, value)
+            .is_some_and(|old| depth < old.depth())
+        {
             self.depth = depth_around(self.keys().chain(self.values()))?;
         }
         Ok(())

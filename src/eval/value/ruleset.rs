@@ -26,7 +26,12 @@ impl Arguments for Exact {
 
 impl ScriptedRules {
     pub fn new(closure: Closure, kind: Kind, context: &Arc<Context>) -> Arc<Self> {
-        Arc::new(Self { closure, context: Arc::downgrade(context), kind, refusals: Default::default() })
+        Arc::new(Self {
+            closure,
+            context: Arc::downgrade(context),
+            kind,
+            refusals: Default::default(),
+        })
     }
 
     /// The rules and the key of a position, if a script defined its ruleset.
@@ -36,22 +41,35 @@ impl ScriptedRules {
     }
 
     pub fn context(&self) -> Result<Arc<Context>> {
-        self.context.upgrade().ok_or_else(|| Error::mistake("the session of this ruleset has ended"))
+        self.context
+            .upgrade()
+            .ok_or_else(|| Error::mistake("the session of this ruleset has ended"))
     }
 
     pub fn position(self: &Arc<Self>, arguments: &[Value]) -> Result<Position> {
-        Ok(Position::new(Scripted { rules: self.clone(), key: self.key(arguments)? }))
+        Ok(Position::new(Scripted {
+            rules: self.clone(),
+            key: self.key(arguments)?,
+        }))
     }
 
     #[inline]
     pub fn key(&self, arguments: &[Value]) -> Result<Key> {
-        let small =
-            arguments.iter().map(|argument| if let Value::Int(number) = argument { Some(*number) } else { None });
-        self.pack(small).map_or_else(|| Self::boxed_key(arguments), |word| Ok(Key::Packed(word)))
+        let small = arguments.iter().map(|argument| {
+            if let Value::Int(number) = argument {
+                Some(*number)
+            } else {
+                None
+            }
+        });
+        self.pack(small)
+            .map_or_else(|| Self::boxed_key(arguments), |word| Ok(Key::Packed(word)))
     }
 
     fn boxed_key(arguments: &[Value]) -> Result<Key> {
-        Ok(Key::Boxed(Arc::new(Exact(Value::Tuple(Arc::new(Nested::of(arguments.to_vec())?))))))
+        Ok(Key::Boxed(Arc::new(Exact(Value::Tuple(Arc::new(Nested::of(
+            arguments.to_vec(),
+        )?))))))
     }
 
     /// The bits that each argument has in a packed key.
@@ -64,16 +82,20 @@ impl ScriptedRules {
     pub fn pack(&self, mut arguments: impl Iterator<Item = Option<i64>>) -> Option<u64> {
         let width = self.width();
         arguments.try_fold(0, |word, number| {
-            number.filter(|number| number >> width == 0).map(|number| word << width | number as u64)
+            number
+                .filter(|number| number >> width == 0)
+                .map(|number| word << width | number as u64)
         })
     }
 
     pub fn arguments(&self, key: &Key) -> Vec<Value> {
-        let (count, width) = (self.closure.function.parameters.len() as u32, self.width());
+        let count = self.closure.function.parameters.len() as u32;
+        let width = self.width();
         match key {
-            Key::Packed(word) => {
-                (0..count).rev().map(|at| Value::Int((word >> (at * width) & ((1 << width) - 1)) as i64)).collect()
-            }
+            Key::Packed(word) => (0..count)
+                .rev()
+                .map(|at| Value::Int((word >> (at * width) & ((1 << width) - 1)) as i64))
+                .collect(),
             Key::Boxed(boxed) => match (&**boxed as &dyn Any).downcast_ref() {
                 Some(Exact(Value::Tuple(arguments))) => arguments.to_vec(),
                 _ => Vec::new(),

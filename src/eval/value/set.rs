@@ -33,7 +33,8 @@ type Words = SmallVec<[u64; 4]>;
 /// The order of `sort`, but strict: that one ties different functions with the same text.
 fn order(a: &Value, b: &Value) -> Ordering {
     let hash = |value| FxBuildHasher.hash_one(value);
-    a.cmp(b).then_with(|| if a == b { Ordering::Equal } else { hash(a).cmp(&hash(b)) })
+    a.cmp(b)
+        .then_with(|| if a == b { Ordering::Equal } else { hash(a).cmp(&hash(b)) })
 }
 
 fn search(members: &[Value], wanted: &Value) -> Result<usize, usize> {
@@ -42,13 +43,19 @@ fn search(members: &[Value], wanted: &Value) -> Result<usize, usize> {
 
 /// The word and the bit that stand for a member.
 fn bit(value: &Value) -> Option<(usize, u64)> {
-    if let Value::Int(number @ 0..BITS) = *value { Some((number as usize / 64, 1 << (number % 64))) } else { None }
+    if let Value::Int(number @ 0..BITS) = *value {
+        Some((number as usize / 64, 1 << (number % 64)))
+    } else {
+        None
+    }
 }
 
 fn ones(words: &[u64]) -> impl Iterator<Item = Value> {
     words.iter().zip(0..).flat_map(|(&word, index)| {
         let rests = std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
-        rests.take_while(|&rest| rest != 0).map(move |rest| Value::Int(64 * index + i64::from(rest.trailing_zeros())))
+        rests
+            .take_while(|&rest| rest != 0)
+            .map(move |rest| Value::Int(64 * index + i64::from(rest.trailing_zeros())))
     })
 }
 
@@ -105,7 +112,10 @@ impl Set {
     }
 
     pub fn len(&self) -> usize {
-        self.stored().either(|words| words.iter().map(|word| word.count_ones() as usize).sum(), |members| members.len())
+        self.stored().either(
+            |words| words.iter().map(|word| word.count_ones() as usize).sum(),
+            |members| members.len(),
+        )
     }
 
     pub fn is_empty(&self) -> bool {
@@ -141,7 +151,11 @@ impl Set {
             return Ok(union);
         }
         let (Members::Sorted(members), ..=FEW) = (&mut self.0, other.len()) else {
-            return Self::of_sorted(self.iter().merge_join_by(other.iter(), order).map(EitherOrBoth::into_left));
+            return Self::of_sorted(
+                self.iter()
+                    .merge_join_by(other.iter(), order)
+                    .map(EitherOrBoth::into_left),
+            );
         };
         for member in other.iter() {
             if let Err(place) = search(members, &member) {
@@ -155,9 +169,15 @@ impl Set {
         match (self.by_words(other, |a, b| a & !b), &self.0) {
             (Some(difference), _) => Ok(difference),
             (None, Members::Sorted(members)) if other.len() <= FEW => {
-                let gone: SmallVec<[usize; FEW]> =
-                    other.iter().filter_map(|member| search(members, &member).ok()).collect();
-                Self::of_sorted((0..members.len()).filter(|at| !gone.contains(at)).map(|at| members[at].clone()))
+                let gone: SmallVec<[usize; FEW]> = other
+                    .iter()
+                    .filter_map(|member| search(members, &member).ok())
+                    .collect();
+                Self::of_sorted(
+                    (0..members.len())
+                        .filter(|at| !gone.contains(at))
+                        .map(|at| members[at].clone()),
+                )
             }
             _ => Self::of_sorted(self.iter().filter(|member| !is_stopped() && !other.contains(member))),
         }
@@ -165,7 +185,11 @@ impl Set {
 
     pub fn intersection(&self, other: &Self) -> Result<Self> {
         self.by_words(other, |a, b| a & b).map(Ok).unwrap_or_else(|| {
-            let (smaller, larger) = if self.len() <= other.len() { (self, other) } else { (other, self) };
+            let (smaller, larger) = if self.len() <= other.len() {
+                (self, other)
+            } else {
+                (other, self)
+            };
             Self::of_sorted(smaller.iter().filter(|member| !is_stopped() && larger.contains(member)))
         })
     }
@@ -175,7 +199,12 @@ impl Set {
         if let (Members::Word(a), Members::Word(b)) = (&self.0, &other.0) {
             return Some(Self(Members::Word(combine(*a, *b))));
         }
-        let pairs = self.stored().left()?.iter().zip_longest(other.stored().left()?).map(|pair| pair.or(&0, &0));
+        let pairs = self
+            .stored()
+            .left()?
+            .iter()
+            .zip_longest(other.stored().left()?)
+            .map(|pair| pair.or(&0, &0));
         Some(Self::of_words(pairs.map(|(a, b)| combine(*a, *b)).collect()))
     }
 

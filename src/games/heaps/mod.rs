@@ -19,19 +19,31 @@ pub struct Heaps {
 
 impl Heaps {
     pub fn nim(sizes: Vec<Count>) -> Result<Position> {
-        Ok(Position::new(Self { rules: HeapRules::Nim, sizes }))
+        Ok(Position::new(Self {
+            rules: HeapRules::Nim,
+            sizes,
+        }))
     }
 
     pub fn subtraction(amounts: Vec<Count>, sizes: Vec<Count>) -> Result<Position> {
-        Ok(Position::new(Self { rules: HeapRules::subtraction(amounts)?, sizes }))
+        Ok(Position::new(Self {
+            rules: HeapRules::subtraction(amounts)?,
+            sizes,
+        }))
     }
 
     pub fn octal(code: &str, sizes: Vec<Count>) -> Result<Position> {
-        Ok(Position::new(Self { rules: HeapRules::octal(code)?, sizes }))
+        Ok(Position::new(Self {
+            rules: HeapRules::octal(code)?,
+            sizes,
+        }))
     }
 
     fn moves(&self) -> impl Iterator<Item = Move> {
-        self.sizes.iter().enumerate().flat_map(|(heap, size)| self.rules.moves(heap, size))
+        self.sizes
+            .iter()
+            .enumerate()
+            .flat_map(|(heap, size)| self.rules.moves(heap, size))
     }
 
     /// The position after a move, which is taken to be legal.
@@ -47,7 +59,10 @@ impl Heaps {
     /// Why a move is illegal, if it is.
     fn objection(&self, heap: usize, take: &Count, splits: &[Count]) -> Option<String> {
         let Some(size) = self.sizes.get(heap) else {
-            return Some(format!("the position has {}, numbered from 1", counted(self.sizes.len(), "heap", "heaps")));
+            return Some(format!(
+                "the position has {}, numbered from 1",
+                counted(self.sizes.len(), "heap", "heaps")
+            ));
         };
         let sticks = counted(take, "stick", "sticks");
         if take + splits.iter().chain(splits.last()).sum::<Count>() > *size {
@@ -62,7 +77,9 @@ impl Heaps {
     }
 
     fn legal<'a>(&self, chosen: &'a Move) -> Result<(usize, &'a Count, &'a [Count])> {
-        let parts = chosen.heap_parts().filter(|&(heap, take, splits)| self.objection(heap, take, splits).is_none());
+        let parts = chosen
+            .heap_parts()
+            .filter(|&(heap, take, splits)| self.objection(heap, take, splits).is_none());
         parts.ok_or_else(Move::foreign)
     }
 }
@@ -87,8 +104,15 @@ impl Typed {
             ["leaving", first, second, "and", third] => vec![first, second, third],
             _ => return None,
         };
-        let leaving = leaving.into_iter().map(|size| size.parse().ok()).collect::<Option<_>>()?;
-        Some(Self { take: take.parse().ok()?, heap: heap.parse::<usize>().ok()?.wrapping_sub(1), leaving })
+        let leaving = leaving
+            .into_iter()
+            .map(|size| size.parse().ok())
+            .collect::<Option<_>>()?;
+        Some(Self {
+            take: take.parse().ok()?,
+            heap: heap.parse::<usize>().ok()?.wrapping_sub(1),
+            leaving,
+        })
     }
 }
 
@@ -148,9 +172,17 @@ impl Game for Heaps {
         if let Some(size) = self.sizes.get(heap).filter(|_| !leaving.is_empty())
             && &take + leaving.iter().sum::<Count>() != *size
         {
-            return Err(Move::illegal(text, format!("that heap has {}", counted(size, "stick", "sticks"))));
+            return Err(Move::illegal(
+                text,
+                format!("that heap has {}", counted(size, "stick", "sticks")),
+            ));
         }
-        let splits = leaving.into_iter().filter(|size| !size.is_zero()).sorted().dropping_back(1).collect_vec();
+        let splits = leaving
+            .into_iter()
+            .filter(|size| !size.is_zero())
+            .sorted()
+            .dropping_back(1)
+            .collect_vec();
         match self.objection(heap, &take, &splits) {
             Some(reason) => Err(Move::illegal(text, reason)),
             None => Ok(Move::on_heap(heap, &take, &splits)),

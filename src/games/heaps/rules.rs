@@ -26,21 +26,33 @@ impl HeapRules {
         amounts.sort();
         amounts.dedup();
         if amounts.first().is_some_and(Count::is_zero) {
-            return Err(Error::mistake("a move cannot take 0 sticks, because the game would never end"));
+            return Err(Error::mistake(
+                "a move cannot take 0 sticks, because the game would never end",
+            ));
         }
         Ok(Self::Subtraction(amounts.into()))
     }
 
     pub fn octal(code: &str) -> Result<Self> {
         let (mut digits, repeated) = read_code(code).ok_or_else(|| {
-            Error::mistake(format!("expected the code of a heap game, found {}", quoted(&abbreviated(code, 60))))
-                .with_advice("a code is written as \"0.77\" for Kayles, \"4.07\", \"0.3F\" or \"0.1[3]\"")
+            Error::mistake(format!(
+                "expected the code of a heap game, found {}",
+                quoted(&abbreviated(code, 60))
+            ))
+            .with_advice("a code is written as \"0.77\" for Kayles, \"4.07\", \"0.3F\" or \"0.1[3]\"")
         })?;
         while digits.len() > 1 && digits.last() == Some(&repeated) {
             digits.pop();
         }
         let is_octal = repeated == 0 && digits.iter().all(|&digit| digit < 8);
-        Ok(if is_octal { Self::Octal(digits.into()) } else { Self::Extended { digits: digits.into(), repeated } })
+        Ok(if is_octal {
+            Self::Octal(digits.into())
+        } else {
+            Self::Extended {
+                digits: digits.into(),
+                repeated,
+            }
+        })
     }
 
     /// Bit h is set if a move may take `take` sticks and leave h heaps.
@@ -74,7 +86,9 @@ impl HeapRules {
             Self::Extended { digits, repeated: 2.. } => digits.len().into(),
             _ => end.clone(),
         };
-        self.amounts().take_while(move |take| take <= heap).chain(counts(any_from, end))
+        self.amounts()
+            .take_while(move |take| take <= heap)
+            .chain(counts(any_from, end))
     }
 
     /// Whether a move may take `take` sticks and leave so many heaps, from none to three.
@@ -112,7 +126,8 @@ impl HeapRules {
             let most = (self.digit(&take) | 2).ilog2() as u8;
             (0..most).flat_map(move |count| {
                 let take = take.clone();
-                self.splits(size, &take, count, None).map(move |splits| Move::on_heap(heap, &take, &splits))
+                self.splits(size, &take, count, None)
+                    .map(move |splits| Move::on_heap(heap, &take, &splits))
             })
         })
     }
@@ -123,10 +138,19 @@ pub type Splits = SmallVec<[Count; 2]>;
 
 /// The digits of a code, from the one before its point, and the digit in brackets or else 0.
 fn read_code(code: &str) -> Option<(Vec<u8>, u8)> {
-    let digits = |text: &str| text.chars().map(|digit| Some(digit.to_digit(16)? as u8)).collect::<Option<Vec<u8>>>();
+    let digits = |text: &str| {
+        text.chars()
+            .map(|digit| Some(digit.to_digit(16)? as u8))
+            .collect::<Option<Vec<u8>>>()
+    };
     let (whole, places) = code.split_once('.').filter(|(_, places)| !places.is_empty())?;
-    let (places, repeated) = places.strip_suffix(']').map_or(Some((places, "0")), |rest| rest.split_once('['))?;
-    match (&digits(if whole.is_empty() { "0" } else { whole })?[..], &digits(repeated)?[..]) {
+    let (places, repeated) = places
+        .strip_suffix(']')
+        .map_or(Some((places, "0")), |rest| rest.split_once('['))?;
+    match (
+        &digits(if whole.is_empty() { "0" } else { whole })?[..],
+        &digits(repeated)?[..],
+    ) {
         // A move that takes nothing must split the heap, or the game would never end.
         (&[whole], &[repeated]) if whole & 3 == 0 => Some(([vec![whole], digits(places)?].concat(), repeated)),
         _ => None,
@@ -137,7 +161,11 @@ impl Move {
     pub fn on_heap(heap: usize, take: &Count, splits: &[Count]) -> Self {
         match splits {
             [first, second] => Self::HeapInThree(heap, Box::new([take, first, second].map(Count::clone))),
-            _ => Self::Heap { heap, take: take.clone(), split: splits.first().cloned().unwrap_or_default() },
+            _ => Self::Heap {
+                heap,
+                take: take.clone(),
+                split: splits.first().cloned().unwrap_or_default(),
+            },
         }
     }
 

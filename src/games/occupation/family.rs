@@ -18,19 +18,30 @@ pub struct Share {
 
 impl Share {
     pub fn exactly(block: usize, amount: Count) -> Self {
-        Self { block, most: Some(amount.clone()), least: amount }
+        Self {
+            block,
+            most: Some(amount.clone()),
+            least: amount,
+        }
     }
 
     /// Any positive number.
     pub fn some(block: usize) -> Self {
-        Self { block, least: Count::ONE, most: None }
+        Self {
+            block,
+            least: Count::ONE,
+            most: None,
+        }
     }
 
     /// One element of each block, however often it is listed.
     pub fn ones(mut blocks: Vec<usize>) -> Vec<Self> {
         blocks.sort_unstable();
         blocks.dedup();
-        blocks.into_iter().map(|block| Self::exactly(block, Count::ONE)).collect()
+        blocks
+            .into_iter()
+            .map(|block| Self::exactly(block, Count::ONE))
+            .collect()
     }
 
     pub fn is_exact(&self) -> bool {
@@ -49,7 +60,12 @@ pub struct Shape(pub Vec<Share>);
 
 impl Shape {
     pub fn exactly(subset: &Subset) -> Self {
-        Self(subset.iter().map(|(block, amount)| Share::exactly(*block, amount.clone())).collect())
+        Self(
+            subset
+                .iter()
+                .map(|(block, amount)| Share::exactly(*block, amount.clone()))
+                .collect(),
+        )
     }
 
     /// The set with these counts of all the blocks.
@@ -63,7 +79,9 @@ impl Shape {
 
     pub fn amount_in(subset: &Subset, block: usize) -> &Count {
         static NOTHING: Count = Count::ZERO;
-        subset.binary_search_by_key(&block, |member| member.0).map_or(&NOTHING, |at| &subset[at].1)
+        subset
+            .binary_search_by_key(&block, |member| member.0)
+            .map_or(&NOTHING, |at| &subset[at].1)
     }
 
     fn contains(&self, subset: &Subset) -> bool {
@@ -72,7 +90,9 @@ impl Shape {
             share.least <= *amount && share.most_of(amount) == amount
         };
         self.0.iter().all(is_met)
-            && subset.iter().all(|(block, _)| self.0.binary_search_by_key(block, |share| share.block).is_ok())
+            && subset
+                .iter()
+                .all(|(block, _)| self.0.binary_search_by_key(block, |share| share.block).is_ok())
     }
 
     /// Its sets that lie inside `counts`, lazily, in lexicographic order.
@@ -85,13 +105,23 @@ impl Shape {
             Some(grown.chain(self.0[at + 1..].iter().map(least)).collect())
         };
         std::iter::successors(self.fits(counts).then(|| self.0.iter().map(least).collect()), next).map(|amounts| {
-            self.0.iter().map(|share| share.block).zip(amounts).filter(|member| !member.1.is_zero()).collect()
+            self.0
+                .iter()
+                .map(|share| share.block)
+                .zip(amounts)
+                .filter(|member| !member.1.is_zero())
+                .collect()
         })
     }
 }
 
 pub(super) fn subset_of(counts: &[Count]) -> Subset {
-    counts.iter().cloned().enumerate().filter(|member| !member.1.is_zero()).collect()
+    counts
+        .iter()
+        .cloned()
+        .enumerate()
+        .filter(|member| !member.1.is_zero())
+        .collect()
 }
 
 /// A union of shapes, which may overlap.
@@ -110,7 +140,9 @@ impl Family {
     pub(super) fn add(&mut self, shape: Shape) {
         let is_ranged = !shape.0.iter().all(Share::is_exact);
         let (index, is_new) = self.shapes.insert_full(shape);
-        self.ranged.extend((is_new && is_ranged).then_some(index));
+        if is_new && is_ranged {
+            self.ranged.push(index);
+        }
     }
 
     pub(super) fn has_ranges(&self) -> bool {
@@ -120,7 +152,11 @@ impl Family {
     /// The first shape that holds a set.
     pub fn find(&self, subset: &Subset) -> Option<usize> {
         let exact = self.shapes.get_index_of(&Shape::exactly(subset));
-        let mut earlier = self.ranged.iter().copied().take_while(|&index| exact.is_none_or(|exact| index < exact));
+        let mut earlier = self
+            .ranged
+            .iter()
+            .copied()
+            .take_while(|&index| exact.is_none_or(|exact| index < exact));
         earlier.find(|&index| self.shapes[index].contains(subset)).or(exact)
     }
 }

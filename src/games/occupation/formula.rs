@@ -112,19 +112,29 @@ impl Formula {
             Operator::Negate => Ok(-first),
             Operator::Abs => Ok(first.abs()),
             Operator::Not => Ok(first.is_zero().into()),
-            Operator::Power(exponent) => {
-                limits::INTEGER_BITS.admit(first.bit_len() * usize::from(exponent)).map(|_| first.pow(exponent.into()))
-            }
+            Operator::Power(exponent) => limits::INTEGER_BITS
+                .admit(first.bit_len() * usize::from(exponent))
+                .map(|_| first.pow(exponent.into())),
             Operator::If => operands[if first.is_zero() { 2 } else { 1 }].value(counts),
             Operator::All | Operator::Any => operands[1..].iter().try_fold(first, |so_far, operand| {
-                if so_far.is_zero() == (operator == Operator::All) { Ok(so_far) } else { operand.value(counts) }
+                if so_far.is_zero() == (operator == Operator::All) {
+                    Ok(so_far)
+                } else {
+                    operand.value(counts)
+                }
             }),
-            _ => operands[1..].iter().try_fold(first, |total, operand| operator.combine(total, operand.value(counts)?)),
+            _ => operands[1..]
+                .iter()
+                .try_fold(first, |total, operand| operator.combine(total, operand.value(counts)?)),
         }
     }
 
     fn operands(&self) -> &[Self] {
-        if let Self::Apply(_, operands) = self { operands } else { &[] }
+        if let Self::Apply(_, operands) = self {
+            operands
+        } else {
+            &[]
+        }
     }
 
     /// How many terms it has, and how deeply they nest.
@@ -136,7 +146,11 @@ impl Formula {
     pub(super) fn list_blocks(&self, blocks: &mut Vec<usize>) {
         match self {
             Self::Count(block) => blocks.push(*block),
-            _ => self.operands().iter().for_each(|operand| operand.list_blocks(blocks)),
+            _ => {
+                for operand in self.operands().iter() {
+                    operand.list_blocks(blocks);
+                }
+            }
         }
     }
 

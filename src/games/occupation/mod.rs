@@ -76,12 +76,17 @@ impl Occupation {
 
     fn without(&self, taken: &Subset) -> Vec<Count> {
         let mut left = self.counts.clone();
-        taken.iter().for_each(|(block, amount)| left[*block] -= amount);
+        for (block, amount) in taken.iter() {
+            left[*block] -= amount;
+        }
         left
     }
 
     fn at(&self, counts: Vec<Count>) -> Position {
-        Position::new(Self { rules: self.rules.clone(), counts })
+        Position::new(Self {
+            rules: self.rules.clone(),
+            counts,
+        })
     }
 
     /// Why a set cannot be removed, if it cannot.
@@ -119,7 +124,9 @@ impl Game for Occupation {
     fn each_move(&self, _: Player, budget: &Budget, visit: &mut Visit<'_>) -> Result<Flow> {
         for listed in 0..self.rules.moves.shapes().len() {
             if self
-                .each_removal(listed, budget, &mut |taken, left| visit(Move::Remove(taken), self.at(left)))?
+                .each_removal(listed, budget, &mut |taken, left| {
+                    visit(Move::Remove(taken), self.at(left))
+                })?
                 .is_break()
             {
                 return Ok(Flow::Break(()));
@@ -129,7 +136,10 @@ impl Game for Occupation {
     }
 
     fn describe(&self, _: Player, chosen: &Move, _: &Budget) -> Result<String> {
-        Ok(format!("take {}", self.rules.parts_in_words(&Shape::exactly(self.legal(chosen)?))))
+        Ok(format!(
+            "take {}",
+            self.rules.parts_in_words(&Shape::exactly(self.legal(chosen)?))
+        ))
     }
 
     fn script(&self, budget: &Budget) -> Result<String> {

@@ -19,7 +19,10 @@ pub struct BlockName {
 
 impl From<Label> for BlockName {
     fn from(label: Label) -> Self {
-        Self { label, indices: Vec::new() }
+        Self {
+            label,
+            indices: Vec::new(),
+        }
     }
 }
 
@@ -97,7 +100,9 @@ impl Rules {
         let index = limits::BLOCKS.admit(self.blocks.len() + 1)? - 1;
         if *self.arities.entry(name.label.clone()).or_insert(name.indices.len()) != name.indices.len() {
             let label = BlockName::from(name.label);
-            return Err(Error::mistake(format!("`{label}` is already declared with another number of indices")));
+            return Err(Error::mistake(format!(
+                "`{label}` is already declared with another number of indices"
+            )));
         }
         if self.by_spelling.insert(name.to_string(), index).is_some() {
             return Err(Error::mistake(format!("`{name}` is declared twice")));
@@ -129,7 +134,10 @@ impl Rules {
     pub(super) fn shape(&self, mut shares: Vec<Share>) -> Result<Shape> {
         shares.sort_by_key(|share| share.block);
         if let Some(pair) = shares.windows(2).find(|pair| pair[0].block == pair[1].block) {
-            return Err(Error::mistake(format!("`{}` is named twice in one set", self.blocks[pair[0].block].name)));
+            return Err(Error::mistake(format!(
+                "`{}` is named twice in one set",
+                self.blocks[pair[0].block].name
+            )));
         }
         shares.retain(|share| !(share.is_exact() && share.least.is_zero()));
         Ok(Shape(shares))
@@ -143,8 +151,10 @@ impl Rules {
     pub fn allow_move(&mut self, shares: Vec<Share>) -> Result<()> {
         let shape = self.shape(shares)?;
         if shape.0.iter().all(|share| share.least.is_zero()) {
-            return Err(Error::mistake("a move cannot be empty, because the game would never end")
-                .with_advice("every move must take at least one element"));
+            return Err(
+                Error::mistake("a move cannot be empty, because the game would never end")
+                    .with_advice("every move must take at least one element"),
+            );
         }
         if shape.0.iter().all(|share| self.lies_inside(share)) {
             limits::LISTED_SETS.admit(self.moves.shapes().len() + 1)?;
@@ -169,7 +179,11 @@ impl Rules {
     pub fn require(&mut self, formula: Formula, place: Option<&Place>) {
         match formula {
             Formula::Truth(true) => {}
-            Formula::Apply(Operator::All, conjuncts) => conjuncts.into_iter().for_each(|one| self.require(one, place)),
+            Formula::Apply(Operator::All, conjuncts) => {
+                for one in conjuncts {
+                    self.require(one, place);
+                }
+            }
             _ => {
                 let mut blocks = Vec::new();
                 formula.list_blocks(&mut blocks);
@@ -181,7 +195,11 @@ impl Rules {
     pub fn require_test(&mut self, test: Test, mut blocks: Vec<usize>, place: Option<&Place>) {
         blocks.sort_unstable();
         blocks.dedup();
-        self.conditions.push(Condition { test, blocks, place: place.cloned() });
+        self.conditions.push(Condition {
+            test,
+            blocks,
+            place: place.cloned(),
+        });
     }
 
     pub(super) fn predicates(&self) -> impl Iterator<Item = &(dyn Predicate + 'static)> {
@@ -192,17 +210,26 @@ impl Rules {
     }
 
     pub fn is_listed(&self, counts: &[Count]) -> bool {
-        self.listed.as_ref().is_none_or(|listed| listed.find(&subset_of(counts)).is_some())
+        self.listed
+            .as_ref()
+            .is_none_or(|listed| listed.find(&subset_of(counts)).is_some())
     }
 
     pub fn is_state(&self, counts: &[Count]) -> Result<bool> {
-        self.conditions.iter().try_fold(self.is_listed(counts), |so_far, next| Ok(so_far && next.holds(counts)?))
+        self.conditions
+            .iter()
+            .try_fold(self.is_listed(counts), |so_far, next| Ok(so_far && next.holds(counts)?))
     }
 
     /// The same states, with only the moves that have these indices.
     pub fn with_only(&self, moves: &[usize]) -> Self {
-        let mut rules = Self { moves: Family::default(), ..self.clone() };
-        moves.iter().for_each(|&listed| rules.moves.add(self.moves.shapes()[listed].clone()));
+        let mut rules = Self {
+            moves: Family::default(),
+            ..self.clone()
+        };
+        for &listed in moves.iter() {
+            rules.moves.add(self.moves.shapes()[listed].clone());
+        }
         rules
     }
 
@@ -229,18 +256,28 @@ impl Rules {
             }
         }
         match self.is_state(&counts)? {
-            true => Ok(Position::new(Occupation { rules: Arc::new(self), counts })),
+            true => Ok(Position::new(Occupation {
+                rules: Arc::new(self),
+                counts,
+            })),
             false if is_given => Err(Error::mistake("the start is not a state")),
-            false => Err(Error::mistake("the game starts from the whole set, which is not a state")
-                .with_advice("make it one, or give another `start`")),
+            false => Err(
+                Error::mistake("the game starts from the whole set, which is not a state")
+                    .with_advice("make it one, or give another `start`"),
+            ),
         }
     }
 
     /// The size of the description, in words.
     pub fn size(&self) -> String {
         let elements: Count = self.blocks.iter().map(|block| &block.size).sum();
-        let (blocks, moves) = (self.blocks.len(), self.moves.shapes().len());
-        let (elements, blocks) = (counted(elements, "element", "elements"), counted(blocks, "block", "blocks"));
-        format!("{elements} in {blocks}, {}", counted(moves, "kind of move", "kinds of move"))
+        let blocks = self.blocks.len();
+        let moves = self.moves.shapes().len();
+        let elements = counted(elements, "element", "elements");
+        let blocks = counted(blocks, "block", "blocks");
+        format!(
+            "{elements} in {blocks}, {}",
+            counted(moves, "kind of move", "kinds of move")
+        )
     }
 }

@@ -20,7 +20,10 @@ impl fmt::Display for BlockName {
             Label::Text(word) if KEYWORDS.split(' ').contains(&&**word) => out.write_str(&quoted(word))?,
             label => out.write_str(&label.in_braces())?,
         }
-        self.indices.iter().try_for_each(|index| write!(out, "[{}]", index.expression()))
+        for index in self.indices.iter() {
+            write!(out, "[{}]", index.expression())?;
+        }
+        Ok(())
     }
 }
 
@@ -42,7 +45,8 @@ enum Binding {
 impl Rules {
     pub fn parts_in_words(&self, shape: &Shape) -> String {
         let part = |share: &Share| {
-            let (block, least) = (&self.blocks()[share.block], &share.least);
+            let block = &self.blocks()[share.block];
+            let least = &share.least;
             match &share.most {
                 None => format!("some of {}", block.name),
                 Some(most) if most != least => format!("{least}..{most} of {}", block.name),
@@ -78,15 +82,19 @@ impl Rules {
                     Formula::Number(number) if *number < IBig::ZERO => format!(" - {}", -number),
                     _ => format!(" + {}", self.inside(term, Binding::Sum)),
                 };
-                (self.inside(&operands[0], Binding::Sum) + &operands[1..].iter().map(term).join(""), Binding::Sum)
+                (
+                    self.inside(&operands[0], Binding::Sum) + &operands[1..].iter().map(term).join(""),
+                    Binding::Sum,
+                )
             }
             Operator::Product => infix(" * ", Binding::Product),
             Operator::Quotient => infix(" // ", Binding::Product),
             Operator::Remainder => infix(" % ", Binding::Product),
             Operator::Negate => prefix("-", Binding::Sign),
-            Operator::Power(exponent) => {
-                (format!("{}^{exponent}", self.inside(&operands[0], Binding::Power)), Binding::Power)
-            }
+            Operator::Power(exponent) => (
+                format!("{}^{exponent}", self.inside(&operands[0], Binding::Power)),
+                Binding::Power,
+            ),
             Operator::Abs => call("abs"),
             Operator::Min => call("min"),
             Operator::Max => call("max"),
@@ -100,22 +108,32 @@ impl Rules {
             Operator::Any => infix(" or ", Binding::Or),
             Operator::If => {
                 let words = ["if", "then", "else"].iter().zip(all(Binding::If));
-                (words.map(|(word, operand)| format!("{word} {operand}")).join(" "), Binding::If)
+                (
+                    words.map(|(word, operand)| format!("{word} {operand}")).join(" "),
+                    Binding::If,
+                )
             }
         }
     }
 }
 
 pub fn script(game: &Occupation, budget: &Budget) -> Result<String> {
-    let (rules, mut lines) = (&*game.rules, Vec::new());
+    let rules = &*game.rules;
+    let mut lines = Vec::new();
     for run in rules.blocks().chunk_by(|a, b| a.size.is_one() && b.size.is_one()) {
-        lines.push(match run[0].size.is_one() {
-            true => format!("elements {}", run.iter().map(|block| &block.name).join(", ")),
-            false => format!("block {} = {}", run[0].name, run[0].size),
+        lines.push(if run[0].size.is_one() {
+            format!("elements {}", run.iter().map(|block| &block.name).join(", "))
+        } else {
+            format!("block {} = {}", run[0].name, run[0].size)
         });
     }
     let list = |shapes: &mut dyn Iterator<Item = &Shape>| {
-        format!("states {}", shapes.map(|shape| format!("{{{}}}", rules.parts_in_words(shape))).join(", "))
+        format!(
+            "states {}",
+            shapes
+                .map(|shape| format!("{{{}}}", rules.parts_in_words(shape)))
+                .join(", ")
+        )
     };
     if rules.predicates().next().is_some() {
         lines.push(list(&mut reachable(game, budget)?.iter()));
@@ -125,20 +143,46 @@ pub fn script(game: &Occupation, budget: &Budget) -> Result<String> {
             Test::Formula(formula) => Some(rules.inside(formula, Binding::And)),
             Test::Predicate(_) => None,
         });
-        lines.extend((!rules.conditions.is_empty()).then(|| format!("states where {}", { conjuncts }.join(" and "))));
+        if !rules.conditions.is_empty() {
+            lines.push(format!("states where {}", { conjuncts }.join(" and ")));
+        }
     }
-    lines.extend(rules.moves.shapes().iter().map(|shape| format!("move {}", rules.parts_in_words(shape))));
-    if rules.blocks().iter().zip(&game.counts).any(|(block, count)| block.size != *count) {
-        lines.push(format!("start {}", rules.parts_in_words(&Shape::of_counts(&game.counts))).trim_end().to_owned());
+    lines.extend(
+        rules
+            .moves
+            .shapes()
+            .iter()
+            .map(|shape| format!("move {}", rules.parts_in_words(shape))),
+    );
+    if rules
+        .blocks()
+        .iter()
+        .zip(&game.counts)
+        .any(|(block, count)| block.size != *count)
+    {
+        lines.push(
+            format!("start {}", rules.parts_in_words(&Shape::of_counts(&game.counts)))
+                .trim_end()
+                .to_owned(),
+        );
     }
-    Ok(if lines.is_empty() { "occupation {}".to_owned() } else { format!("occupation {{ {} }}", lines.join("; ")) })
+    Ok(if lines.is_empty() {
+        "occupation {}".to_owned()
+    } else {
+        format!("occupation {{ {} }}", lines.join("; "))
+    })
 }
 
 /// The states that play can reach. They stand in for a condition that has no text of its own.
 fn reachable(game: &Occupation, budget: &Budget) -> Result<Vec<Shape>> {
-    let (mut found, mut next, mut lease) = (IndexSet::from([game.counts.clone()]), 0, budget.lease());
+    let mut found = IndexSet::from([game.counts.clone()]);
+    let mut next = 0;
+    let mut lease = budget.lease();
     while let Some(counts) = found.get_index(next).cloned() {
-        let state = Occupation { rules: game.rules.clone(), counts };
+        let state = Occupation {
+            rules: game.rules.clone(),
+            counts,
+        };
         for listed in 0..game.rules.moves.shapes().len() {
             let _ = state.each_removal(listed, budget, &mut |_, left| {
                 if found.insert(left) {
@@ -155,7 +199,9 @@ fn reachable(game: &Occupation, budget: &Budget) -> Result<Vec<Shape>> {
 
 /// Splits at the commas that stand outside quotes and brackets.
 fn parts(text: &str) -> impl Iterator<Item = &str> {
-    let (mut depth, mut is_quoted, mut is_escaped) = (0i64, false, false);
+    let mut depth = 0i64;
+    let mut is_quoted = false;
+    let mut is_escaped = false;
     text.split(move |letter| {
         match letter {
             _ if is_escaped => is_escaped = false,
@@ -172,17 +218,31 @@ fn parts(text: &str) -> impl Iterator<Item = &str> {
 /// The set that a move such as `take a, 2 of B` names.
 pub fn read_move(rules: &Rules, text: &str) -> Result<Subset> {
     let Some(list) = text.trim().strip_prefix("take ") else {
-        return Err(Move::illegal(text, "that is not how a move of an occupation game reads")
-            .with_advice("write \"take a, 2 of B\", with an element, a whole block or an amount in each part"));
+        return Err(
+            Move::illegal(text, "that is not how a move of an occupation game reads")
+                .with_advice("write \"take a, 2 of B\", with an element, a whole block or an amount in each part"),
+        );
     };
     let share = |part: &str| {
-        let counted = part.split_once(" of ").and_then(|(amount, name)| Some((amount.parse::<Count>().ok()?, name)));
+        let counted = part
+            .split_once(" of ")
+            .and_then(|(amount, name)| Some((amount.parse::<Count>().ok()?, name)));
         let (amount, name) = counted.map_or((None, part), |(amount, name)| (Some(amount), name.trim()));
-        let unknown = || Move::illegal(text, format!("there is no element or block `{}`", abbreviated(name, 60)));
+        let unknown = || {
+            Move::illegal(
+                text,
+                format!("there is no element or block `{}`", abbreviated(name, 60)),
+            )
+        };
         let block = rules.spelled(name).ok_or_else(unknown)?;
-        Ok(Share::exactly(block, amount.unwrap_or_else(|| rules.blocks()[block].size.clone())))
+        Ok(Share::exactly(
+            block,
+            amount.unwrap_or_else(|| rules.blocks()[block].size.clone()),
+        ))
     };
     let shares = parts(list).map(str::trim).map(share).collect::<Result<_>>()?;
-    let shape = rules.shape(shares).map_err(|error| Move::illegal(text, error.message()))?;
+    let shape = rules
+        .shape(shares)
+        .map_err(|error| Move::illegal(text, error.message()))?;
     Ok(shape.0.into_iter().map(|share| (share.block, share.least)).collect())
 }

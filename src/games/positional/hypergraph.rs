@@ -40,10 +40,16 @@ impl Hypergraph {
         for label in labels {
             limits::CLAIMED_ELEMENTS.admit(elements.len() + 1)?;
             if let Some(repeated) = elements.replace(label) {
-                return Err(Error::mistake(format!("the element {} comes twice", repeated.expression())));
+                return Err(Error::mistake(format!(
+                    "the element {} comes twice",
+                    repeated.expression()
+                )));
             }
         }
-        Ok(Self { elements, ..Self::default() })
+        Ok(Self {
+            elements,
+            ..Self::default()
+        })
     }
 
     /// The vertices of a graph, or its edges as pairs, and no set yet.
@@ -58,13 +64,18 @@ impl Hypergraph {
             return Err(Error::mistake("a pair cannot name one of several parallel edges")
                 .with_advice("leave out `board:`, and give the edges names of their own"));
         };
-        Ok(Self { drawing: Some(drawing), ..elements })
+        Ok(Self {
+            drawing: Some(drawing),
+            ..elements
+        })
     }
 
     /// The elements from 0 to below `order`, with these sets of them.
     pub fn numbered(order: usize, sets: impl IntoIterator<Item = Vec<usize>>, budget: &Budget) -> Result<Self> {
         let mut hypergraph = Self::on_elements((0..order).map(Label::from))?;
-        sets.into_iter().try_for_each(|set| hypergraph.add_set(set, budget))?;
+        for set in sets {
+            hypergraph.add_set(set, budget)?;
+        }
         Ok(hypergraph)
     }
 
@@ -73,7 +84,14 @@ impl Hypergraph {
         budget.check()?;
         limits::WINNING_SETS.admit(self.sets.len() + 1)?;
         debug_assert!(members.iter().all(|&member| member < self.order()));
-        self.sets.push(members.into_iter().map(|member| member as u32).sorted_unstable().dedup().collect());
+        self.sets.push(
+            members
+                .into_iter()
+                .map(|member| member as u32)
+                .sorted_unstable()
+                .dedup()
+                .collect(),
+        );
         Ok(())
     }
 
@@ -96,7 +114,9 @@ impl Hypergraph {
 
     /// The other name of an undirected edge, which has its ends the other way round.
     pub(super) fn reversed(&self, label: &Label) -> Option<Label> {
-        let is_on_edges = self.drawing().is_some_and(|drawing| drawing.is_on_edges && !drawing.graph.is_directed());
+        let is_on_edges = self
+            .drawing()
+            .is_some_and(|drawing| drawing.is_on_edges && !drawing.graph.is_directed());
         match label {
             Label::Tuple(ends) if is_on_edges => Some(Label::Tuple(ends.iter().rev().cloned().collect())),
             _ => None,
@@ -105,7 +125,10 @@ impl Hypergraph {
 
     /// The index of the element with this label.
     pub fn element(&self, label: &Label) -> Result<usize> {
-        let found = self.elements.get_index_of(label).or_else(|| self.elements.get_index_of(&self.reversed(label)?));
+        let found = self
+            .elements
+            .get_index_of(label)
+            .or_else(|| self.elements.get_index_of(&self.reversed(label)?));
         found.ok_or_else(|| {
             let among = match self.drawing() {
                 None => "one of the elements",
@@ -118,21 +141,33 @@ impl Hypergraph {
 
     /// A list of these elements, as a script writes it.
     pub(super) fn list(&self, elements: impl Iterator<Item = usize>) -> String {
-        format!("[{}]", elements.map(|element| self.label(element).expression()).join(", "))
+        format!(
+            "[{}]",
+            elements.map(|element| self.label(element).expression()).join(", ")
+        )
     }
 
     /// The arguments of a call that builds it again.
     pub(super) fn arguments(&self, budget: &Budget) -> Result<Vec<String>> {
-        let list = |set: &[u32]| budget.check().map(|()| self.list(set.iter().map(|&member| member as usize)));
+        let list = |set: &[u32]| {
+            budget
+                .check()
+                .map(|()| self.list(set.iter().map(|&member| member as usize)))
+        };
         let sets: Vec<String> = self.sets.iter().map(|set| list(set)).try_collect()?;
         let mut arguments = vec![format!("[{}]", sets.join(", "))];
         let is_implied = match self.drawing() {
             Some(drawing) => !drawing.is_on_edges || self.sets.iter().any(|set| !set.is_empty()),
             None => self.sets.iter().flatten().copied().unique().eq(0..self.order() as u32),
         };
-        arguments.extend((!is_implied).then(|| format!("elements: {}", self.list(0..self.order()))));
+        if !is_implied {
+            arguments.push(format!("elements: {}", self.list(0..self.order())));
+        }
         if let Some(Drawing { graph, .. }) = self.drawing() {
-            arguments.push(format!("board: {}", Board::<String>::bare(graph.clone()).script(String::clone)));
+            arguments.push(format!(
+                "board: {}",
+                Board::<String>::bare(graph.clone()).script(String::clone)
+            ));
         }
         Ok(arguments)
     }

@@ -50,15 +50,21 @@ impl Positional {
     /// Maker-Breaker without bias. Questions about positions that share one `Arc` share one search.
     pub fn maker_breaker(hypergraph: Arc<Hypergraph>, owners: Vec<Option<Player>>) -> Position {
         debug_assert_eq!(owners.len(), hypergraph.order());
-        Position::new(Self { rules: PositionalRules::MakerBreaker, hypergraph, bias: [1, 1], owners })
+        Position::new(Self {
+            rules: PositionalRules::MakerBreaker,
+            hypergraph,
+            bias: [1, 1],
+            owners,
+        })
     }
 
     /// The position, unless it would have two winners.
     pub fn checked(self) -> Result<Position> {
         if self.rules == PositionalRules::MakerMaker && Player::BOTH.into_iter().all(|player| self.owns_a_set(player)) {
-            let error = match self.hypergraph.sets().iter().any(|set| set.is_empty()) {
-                true => Error::mistake("one of the sets is empty, so both players would have won").about("sets"),
-                false => Error::mistake("both players own a whole set already, so both would have won").about("right"),
+            let error = if self.hypergraph.sets().iter().any(|set| set.is_empty()) {
+                Error::mistake("one of the sets is empty, so both players would have won").about("sets")
+            } else {
+                Error::mistake("both players own a whole set already, so both would have won").about("right")
             };
             return Err(error);
         }
@@ -67,19 +73,29 @@ impl Positional {
 
     /// The sets of which the opponent of `player` owns nothing.
     pub fn sets_open_to(&self, player: Player) -> impl Iterator<Item = &[u32]> {
-        let is_open = move |set: &&[u32]| set.iter().all(|&at| self.owners[at as usize] != Some(player.opponent()));
+        let is_open = move |set: &&[u32]| {
+            set.iter()
+                .all(|&at| self.owners[at as usize] != Some(player.opponent()))
+        };
         self.hypergraph.sets().iter().map(|set| &**set).filter(is_open)
     }
 
     fn owns_a_set(&self, player: Player) -> bool {
-        self.hypergraph.sets().iter().any(|set| set.iter().all(|&at| self.owners[at as usize] == Some(player)))
+        self.hypergraph
+            .sets()
+            .iter()
+            .any(|set| set.iter().all(|&at| self.owners[at as usize] == Some(player)))
     }
 
     /// How the game has come out, if a set has been completed or none can be.
     pub fn result(&self) -> Option<Payoff> {
         let completers = self.rules.completers();
         let completer = completers.iter().copied().find(|&player| self.owns_a_set(player));
-        if completer.is_none() && completers.iter().any(|&player| self.sets_open_to(player).next().is_some()) {
+        if completer.is_none()
+            && completers
+                .iter()
+                .any(|&player| self.sets_open_to(player).next().is_some())
+        {
             return None;
         }
         Some(payoff_of(match self.rules {
@@ -100,7 +116,9 @@ impl Positional {
 
     fn claiming(&self, player: Player, elements: &[usize]) -> Position {
         let mut next = self.clone();
-        elements.iter().for_each(|&element| next.owners[element] = Some(player));
+        for &element in elements.iter() {
+            next.owners[element] = Some(player);
+        }
         Position::new(next)
     }
 
@@ -114,7 +132,10 @@ impl Positional {
         } else if let Some(&repeated) = elements.iter().duplicates().next() {
             Some(format!("it names {} twice", label(repeated)))
         } else if elements.len() != self.quota(player) {
-            Some(format!("this move must claim {}", counted(self.quota(player), "element", "elements")))
+            Some(format!(
+                "this move must claim {}",
+                counted(self.quota(player), "element", "elements")
+            ))
         } else {
             None
         }
@@ -136,7 +157,10 @@ impl Positional {
         (0..self.owners.len()).find_map(|element| {
             let label = self.hypergraph.label(element);
             let reversed = self.hypergraph.reversed(label).map(|label| label.to_string());
-            let rest = [label.to_string(), label.expression()].into_iter().chain(reversed).find_map(rest_after)?;
+            let rest = [label.to_string(), label.expression()]
+                .into_iter()
+                .chain(reversed)
+                .find_map(rest_after)?;
             Some((element, rest))
         })
     }
@@ -163,13 +187,18 @@ impl Game for Positional {
     }
 
     fn describe(&self, _: Player, chosen: &Move, _: &Budget) -> Result<String> {
-        let mut labels = self.elements_of(chosen)?.iter().map(|&element| self.hypergraph.label(element));
+        let mut labels = self
+            .elements_of(chosen)?
+            .iter()
+            .map(|&element| self.hypergraph.label(element));
         Ok(format!("claim {}", labels.join(", ")))
     }
 
     fn script(&self, budget: &Budget) -> Result<String> {
         let mut arguments = self.hypergraph.arguments(budget)?;
-        arguments.extend((self.bias != [1, 1]).then(|| format!("bias: ({}, {})", self.bias[0], self.bias[1])));
+        if self.bias != [1, 1] {
+            arguments.push(format!("bias: ({}, {})", self.bias[0], self.bias[1]));
+        }
         for (player, name) in [(Player::Left, "left"), (Player::Right, "right")] {
             if self.owners.contains(&Some(player)) {
                 let owned = self.owners.iter().positions(|&owner| owner == Some(player));
@@ -188,7 +217,9 @@ impl Game for Positional {
     }
 
     fn ending(&self, _: Player) -> Result<Payoff> {
-        Ok(self.result().expect("until a set is complete or none can be, there is an element to claim"))
+        Ok(self
+            .result()
+            .expect("until a set is complete or none can be, there is an element to claim"))
     }
 
     fn player_name(&self, player: Player) -> Option<&str> {
@@ -204,18 +235,26 @@ impl Game for Positional {
     }
 
     fn site(&self, chosen: &Move) -> Option<MoveSite> {
-        let &[element] = self.elements_of(chosen).ok()? else { return None };
-        Some(if self.hypergraph.drawing()?.is_on_edges { MoveSite::Edge(element) } else { MoveSite::Vertex(element) })
+        let &[element] = self.elements_of(chosen).ok()? else {
+            return None;
+        };
+        Some(if self.hypergraph.drawing()?.is_on_edges {
+            MoveSite::Edge(element)
+        } else {
+            MoveSite::Vertex(element)
+        })
     }
 
     fn after(&self, player: Player, chosen: &Move, _: &Budget) -> Result<Position> {
         let elements = self.elements_of(chosen)?;
-        self.objection(player, elements).map_or_else(|| Ok(self.claiming(player, elements)), |_| Err(Move::foreign()))
+        self.objection(player, elements)
+            .map_or_else(|| Ok(self.claiming(player, elements)), |_| Err(Move::foreign()))
     }
 
     fn read_move(&self, player: Player, text: &str, budget: &Budget) -> Result<Move> {
         let typed = text.trim();
-        let (mut elements, mut rest) = (Vec::new(), Some(typed.strip_prefix("claim ").unwrap_or(typed).trim_start()));
+        let mut elements = Vec::new();
+        let mut rest = Some(typed.strip_prefix("claim ").unwrap_or(typed).trim_start());
         while let Some(names) = rest {
             budget.check()?;
             let (element, after) = self.read_element(names).ok_or_else(|| {
@@ -243,15 +282,33 @@ impl OnBoard for Positional {
     }
 
     fn graph(&self) -> &Arc<Graph> {
-        &self.hypergraph.drawing().expect("only a game with a drawing is on a board").graph
+        &self
+            .hypergraph
+            .drawing()
+            .expect("only a game with a drawing is on a board")
+            .graph
     }
 
     fn vertex_contents(&self, vertex: usize) -> SiteContents {
-        SiteContents { owner: if self.is_played_on_edges() { None } else { self.owners[vertex] }, ..Default::default() }
+        SiteContents {
+            owner: if self.is_played_on_edges() {
+                None
+            } else {
+                self.owners[vertex]
+            },
+            ..Default::default()
+        }
     }
 
     fn edge_contents(&self, edge: usize) -> SiteContents {
-        SiteContents { owner: if self.is_played_on_edges() { self.owners[edge] } else { None }, ..Default::default() }
+        SiteContents {
+            owner: if self.is_played_on_edges() {
+                self.owners[edge]
+            } else {
+                None
+            },
+            ..Default::default()
+        }
     }
 
     fn is_played_on_edges(&self) -> bool {

@@ -67,24 +67,40 @@ impl TokenGame {
     /// The game on `board`. A site without brackets has one stick, and the Geography games ignore brackets.
     pub fn on(rules: TokenRules, board: &Board<Count>) -> Self {
         let graph = board.graph.clone();
-        let (sites, held) = match rules.sites_are_edges() {
-            true => (graph.edge_count(), &board.on_edges),
-            false => (graph.vertex_count(), &board.on_vertices),
+        let (sites, held) = if rules.sites_are_edges() {
+            (graph.edge_count(), &board.on_edges)
+        } else {
+            (graph.vertex_count(), &board.on_vertices)
         };
         let mut heaps = vec![Count::ONE; sites];
         if rules.has_heaps() {
-            held.iter().for_each(|(&site, heap)| heaps[site] = heap.clone());
+            for (&site, heap) in held.iter() {
+                heaps[site] = heap.clone();
+            }
         } else if let (TokenRules::Geography, Some(start)) = (rules, board.start) {
             heaps[start] = Count::ZERO;
         }
-        Self { rules, graph, heaps, token: board.start }
+        Self {
+            rules,
+            graph,
+            heaps,
+            token: board.start,
+        }
     }
 
     /// The board on which `on` gives an identical game. What Geography has used up is left off it.
     pub fn board(&self) -> Board<Count> {
-        let mut board = Board { start: self.token, ..Board::bare(self.graph.clone()) };
+        let mut board = Board {
+            start: self.token,
+            ..Board::bare(self.graph.clone())
+        };
         let is_left = |site: usize| !self.heaps[site].is_zero();
-        let bracketed = self.heaps.iter().cloned().enumerate().filter(|(_, heap)| !heap.is_one());
+        let bracketed = self
+            .heaps
+            .iter()
+            .cloned()
+            .enumerate()
+            .filter(|(_, heap)| !heap.is_one());
         match self.rules {
             TokenRules::Geography => return board.keeping(|v| is_left(v) || Some(v) == self.token, |_| true),
             TokenRules::EdgeGeography => return board.keeping(|_| true, is_left),
@@ -113,12 +129,21 @@ impl TokenGame {
             (TokenRules::MoveFirst | TokenRules::Geography, Some(from)) => {
                 self.graph.neighbors(from).into_iter().map(onto).collect()
             }
-            (TokenRules::RemoveFirst, Some(from)) => {
-                self.graph.neighbors(from).into_iter().map(|to| Link { site: from, to }).collect()
-            }
-            (TokenRules::EdgeNimG | TokenRules::EdgeGeography, Some(from)) => {
-                self.graph.leaving(from).iter().map(|out| Link { site: out.edge(), to: out.to() }).collect()
-            }
+            (TokenRules::RemoveFirst, Some(from)) => self
+                .graph
+                .neighbors(from)
+                .into_iter()
+                .map(|to| Link { site: from, to })
+                .collect(),
+            (TokenRules::EdgeNimG | TokenRules::EdgeGeography, Some(from)) => self
+                .graph
+                .leaving(from)
+                .iter()
+                .map(|out| Link {
+                    site: out.edge(),
+                    to: out.to(),
+                })
+                .collect(),
         }
     }
 
@@ -141,7 +166,11 @@ impl TokenGame {
 
     fn contents(&self, site: usize) -> SiteContents {
         let filling = self.filling(site).filter(|_| self.rules.has_heaps());
-        SiteContents { filling, owner: None, is_spent: self.heaps[site].is_zero() }
+        SiteContents {
+            filling,
+            owner: None,
+            is_spent: self.heaps[site].is_zero(),
+        }
     }
 
     /// A move as `a(2)`, which takes two sticks and ends on a, or in brackets and in words if that says too little.
@@ -179,7 +208,12 @@ impl Game for TokenGame {
     }
 
     fn describe_all(&self, player: Player, budget: &Budget) -> Result<Vec<String>> {
-        Move::describe_each(self, player, self.moves().map(|(link, take)| Move::Token { link, take }), budget)
+        Move::describe_each(
+            self,
+            player,
+            self.moves().map(|(link, take)| Move::Token { link, take }),
+            budget,
+        )
     }
 
     fn describe(&self, _: Player, chosen: &Move, _: &Budget) -> Result<String> {
@@ -193,7 +227,11 @@ impl Game for TokenGame {
             TokenRules::RemoveFirst => ", first: \"remove\"",
             _ => "",
         };
-        Ok(format!("{}({}{order})", self.ruleset(), self.board().script(Count::to_string)))
+        Ok(format!(
+            "{}({}{order})",
+            self.ruleset(),
+            self.board().script(Count::to_string)
+        ))
     }
 
     fn after(&self, _: Player, chosen: &Move, _: &Budget) -> Result<Position> {
@@ -222,7 +260,11 @@ impl Game for TokenGame {
 
     fn site(&self, chosen: &Move) -> Option<MoveSite> {
         let Move::Token { link, .. } = chosen else { return None };
-        Some(if self.rules.sites_are_edges() { MoveSite::Edge(link.site) } else { MoveSite::Vertex(link.to) })
+        Some(if self.rules.sites_are_edges() {
+            MoveSite::Edge(link.site)
+        } else {
+            MoveSite::Vertex(link.to)
+        })
     }
 }
 
@@ -240,11 +282,19 @@ impl OnBoard for TokenGame {
     }
 
     fn vertex_contents(&self, vertex: usize) -> SiteContents {
-        if self.is_played_on_edges() { SiteContents::default() } else { self.contents(vertex) }
+        if self.is_played_on_edges() {
+            SiteContents::default()
+        } else {
+            self.contents(vertex)
+        }
     }
 
     fn edge_contents(&self, edge: usize) -> SiteContents {
-        if self.is_played_on_edges() { self.contents(edge) } else { SiteContents::default() }
+        if self.is_played_on_edges() {
+            self.contents(edge)
+        } else {
+            SiteContents::default()
+        }
     }
 
     fn is_played_on_edges(&self) -> bool {

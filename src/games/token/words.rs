@@ -31,7 +31,11 @@ fn place(game: &TokenGame, link: Link, spell: &dyn Fn(&Label) -> String) -> Stri
     let earlier = (graph.leaving(from).iter())
         .filter(|out| out.to() == link.to && out.edge() < link.site && !game.heaps[out.edge()].is_zero())
         .count();
-    let which = if earlier == 0 { String::new() } else { format!(" (edge {})", earlier + 1) };
+    let which = if earlier == 0 {
+        String::new()
+    } else {
+        format!(" (edge {})", earlier + 1)
+    };
     format!("{} {} {}{which}", name(from), graph.connector(), name(link.to))
 }
 
@@ -56,18 +60,27 @@ pub fn read(game: &TokenGame, text: &str) -> Result<Move> {
 fn read_short(game: &TokenGame, text: &str) -> Option<Result<Move>> {
     let open = text.trim().strip_suffix(')')?;
     let named = |(name, take): (&str, &str)| {
-        let vertex = game.graph.labels().position(|label| label.to_string() == name || label.expression() == name)?;
+        let vertex = game
+            .graph
+            .labels()
+            .position(|label| label.to_string() == name || label.expression() == name)?;
         Some((vertex, take.parse::<Count>().ok()?))
     };
     let Some((vertex, take)) = open.rsplit_once('(').and_then(named) else {
-        return open.strip_prefix('(').and_then(|words| read_words(game, words).ok()).map(Ok);
+        return open
+            .strip_prefix('(')
+            .and_then(|words| read_words(game, words).ok())
+            .map(Ok);
     };
     let label = game.graph.label(vertex);
     let reason = match links_onto(game, vertex)[..] {
         [] => format!("no move ends on {label}"),
         [_] if take.is_zero() => "a move takes at least one stick".to_owned(),
         [link] if take <= game.heaps[link.site] => return Some(Ok(Move::Token { link, take })),
-        [link] => format!("that heap has only {}", counted(&game.heaps[link.site], "stick", "sticks")),
+        [link] => format!(
+            "that heap has only {}",
+            counted(&game.heaps[link.site], "stick", "sticks")
+        ),
         _ => format!("there is more than one way to {label}"),
     };
     Some(Err(Move::illegal(text, reason).with_hint(example(game))))
@@ -77,15 +90,17 @@ fn read_words(game: &TokenGame, text: &str) -> Result<Move> {
     let (take, wanted) = split(game.rules, text.trim()).ok_or_else(|| misworded(game, text))?;
     let spellings: [&dyn Fn(&Label) -> String; 2] = [&Label::to_string, &Label::expression];
     let named = |links: Vec<Link>| {
-        let matching =
-            links.into_iter().filter(|&link| spellings.iter().any(|spell| place(game, link, spell) == wanted));
+        let matching = links
+            .into_iter()
+            .filter(|&link| spellings.iter().any(|spell| place(game, link, spell) == wanted));
         matching.min_by_key(|link| game.heaps[link.site].is_zero())
     };
     let Some(link) = named(game.links_from(game.token)) else {
         return Err(match (game.token, named(game.links_from(None))) {
-            (Some(token), Some(_)) => {
-                Move::illegal(text, format!("it is out of reach of the token on {}", game.graph.label(token)))
-            }
+            (Some(token), Some(_)) => Move::illegal(
+                text,
+                format!("it is out of reach of the token on {}", game.graph.label(token)),
+            ),
             _ => Move::illegal(text, format!("the board has no {}", quoted(wanted))).with_hint(example(game)),
         });
     };
@@ -118,7 +133,11 @@ fn misworded(game: &TokenGame, text: &str) -> Error {
 }
 
 fn example(game: &TokenGame) -> String {
-    match game.links_from(game.token).into_iter().find(|link| !game.heaps[link.site].is_zero()) {
+    match game
+        .links_from(game.token)
+        .into_iter()
+        .find(|link| !game.heaps[link.site].is_zero())
+    {
         Some(link) => format!("one move is {}", quoted(&describe(game, link, &Count::ONE))),
         None => "there is no move left".to_owned(),
     }

@@ -47,7 +47,9 @@ fn bits(mut set: u64) -> impl Iterator<Item = usize> {
 fn degrees(rows: &[u64], directed: bool) -> SmallVec<[u32; 16]> {
     let mut degrees: SmallVec<_> = rows.iter().map(|row| row.count_ones()).collect();
     if directed {
-        rows.iter().flat_map(|&row| bits(row)).for_each(|head| degrees[head] += 1);
+        for head in rows.iter().flat_map(|&row| bits(row)) {
+            degrees[head] += 1;
+        }
     }
     degrees
 }
@@ -57,14 +59,26 @@ impl Parent {
         let colours = (0..rows.len()).map(|vertex| vertex.min(ports) as u32).collect();
         let generators = Network::from_rows(&rows, colours).symmetry(budget)?.generators;
         let ways = 1 << (rows.len() * (1 + usize::from(directed)));
-        let is_image = if generators.is_empty() { Vec::new() } else { vec![false; ways] };
+        let is_image = if generators.is_empty() {
+            Vec::new()
+        } else {
+            vec![false; ways]
+        };
         let degree = degrees(&rows, directed).into_iter().skip(ports).max().unwrap_or(0);
-        Ok(Self { rows, generators, degree, ways: 0..ways, is_image })
+        Ok(Self {
+            rows,
+            generators,
+            degree,
+            ways: 0..ways,
+            is_image,
+        })
     }
 
     /// The next graph with one more vertex, leaving out those that a symmetry of this one shows to be repeats.
     fn next_child(&mut self, directed: bool) -> Option<Rows> {
-        let way = self.ways.find(|&way| way.count_ones() >= self.degree && self.is_image.get(way) != Some(&true))?;
+        let way = self
+            .ways
+            .find(|&way| way.count_ones() >= self.degree && self.is_image.get(way) != Some(&true))?;
         let order = self.rows.len();
         let mut unvisited: SmallVec<[usize; 16]> = smallvec::smallvec![way];
         while let Some(way) = unvisited.pop() {
@@ -79,9 +93,15 @@ impl Parent {
                 }
             }
         }
-        let (heads, tails) = if directed { (way % (1 << order), way >> order) } else { (way, way) };
+        let (heads, tails) = if directed {
+            (way % (1 << order), way >> order)
+        } else {
+            (way, way)
+        };
         let mut rows = self.rows.clone();
-        bits(tails as u64).for_each(|tail| rows[tail] |= 1 << order);
+        for tail in bits(tails as u64) {
+            rows[tail] |= 1 << order;
+        }
         rows.push(heads as u64);
         Some(rows)
     }
@@ -94,7 +114,11 @@ impl Graphs {
 
     /// The graphs on some ports and then `inner` more vertices, up to the isomorphisms that fix each port.
     pub fn with_ports(directed: bool, ports: usize, inner: usize, budget: &Budget) -> Result<Self> {
-        let limit = if directed { limits::LISTED_DIGRAPHS } else { limits::LISTED_GRAPHS };
+        let limit = if directed {
+            limits::LISTED_DIGRAPHS
+        } else {
+            limits::LISTED_GRAPHS
+        };
         Ok(Self {
             directed,
             order: limit.admit(inner.saturating_add(ports))?,
@@ -106,18 +130,30 @@ impl Graphs {
 
     /// Whether the newest vertex is, up to symmetry, the last in canonical order. Cheap tests settle most cases.
     fn is_newest_last(&self, rows: &[u64]) -> Result<bool> {
-        let (newest, degrees) = (rows.len() - 1, degrees(rows, self.directed));
+        let newest = rows.len() - 1;
+        let degrees = degrees(rows, self.directed);
         if newest < self.ports {
             return Ok(true);
         }
         if degrees[self.ports..].iter().any(|&degree| degree > degrees[newest]) {
             return Ok(false);
         }
-        let around =
-            |v: usize| bits(rows[v]).map(|w| degrees[w].pow(2) + 31 * (rows[v] & rows[w]).count_ones()).sum::<u32>();
-        let colour = |v: usize| match v < self.ports {
-            true => v as u32,
-            false => self.ports as u32 + if degrees[v] == degrees[newest] { 1 + around(v) } else { 0 },
+        let around = |v: usize| {
+            bits(rows[v])
+                .map(|w| degrees[w].pow(2) + 31 * (rows[v] & rows[w]).count_ones())
+                .sum::<u32>()
+        };
+        let colour = |v: usize| {
+            if v < self.ports {
+                v as u32
+            } else {
+                self.ports as u32
+                    + if degrees[v] == degrees[newest] {
+                        1 + around(v)
+                    } else {
+                        0
+                    }
+            }
         };
         let colours: SmallVec<[u32; 16]> = (0..rows.len()).map(colour).collect();
         match colours[..newest].iter().max() {
@@ -140,15 +176,25 @@ impl Graphs {
                 None => _ = self.ancestors.pop(),
                 Some(rows) if !self.is_newest_last(&rows)? => {}
                 Some(rows) if rows.len() == self.order => return Ok(Some(rows)),
-                Some(rows) => self.ancestors.push(Parent::new(rows, self.directed, self.ports, &self.budget)?),
+                Some(rows) => self
+                    .ancestors
+                    .push(Parent::new(rows, self.directed, self.ports, &self.budget)?),
             }
         }
         Ok(None)
     }
 
     fn graph(&self, rows: &[u64]) -> Graph {
-        let heads = |tail: usize| bits(if self.directed { rows[tail] } else { rows[tail] >> tail << tail });
-        let edges: SmallVec<[_; 64]> = (0..self.order).flat_map(|tail| heads(tail).map(move |h| (tail, h))).collect();
+        let heads = |tail: usize| {
+            bits(if self.directed {
+                rows[tail]
+            } else {
+                rows[tail] >> tail << tail
+            })
+        };
+        let edges: SmallVec<[_; 64]> = (0..self.order)
+            .flat_map(|tail| heads(tail).map(move |h| (tail, h)))
+            .collect();
         Graph::numbered(self.directed, self.order, edges)
     }
 }

@@ -14,14 +14,18 @@ pub struct Trees {
 impl Trees {
     pub fn new(order: usize) -> Result<Self> {
         limits::LISTED_TREES.admit(order)?;
-        Ok(Self { depths: Some((0..=order / 2).chain(1..).take(order).collect()) })
+        Ok(Self {
+            depths: Some((0..=order / 2).chain(1..).take(order).collect()),
+        })
     }
 }
 
 /// Moves the vertex `at` up a level, and makes all that follows as great as it can be.
 fn lower(depths: &mut [usize], at: usize) -> Option<()> {
     let parent = depths[..at].iter().rposition(|&depth| depth + 1 == depths[at])?;
-    (at..depths.len()).for_each(|vertex| depths[vertex] = depths[vertex - (at - parent)]);
+    for vertex in at..depths.len() {
+        depths[vertex] = depths[vertex - (at - parent)];
+    }
     Some(())
 }
 
@@ -38,7 +42,9 @@ fn height(depths: &[usize]) -> usize {
 fn is_rooted_at_centre(depths: &[usize]) -> bool {
     let (first, others) = branches(depths);
     let sizes = (height(first) - 1, first.len() - 1).cmp(&(height(others), others.len()));
-    sizes.then_with(|| first[1..].iter().map(|depth| depth - 1).cmp(others.iter().copied())).is_le()
+    sizes
+        .then_with(|| first[1..].iter().map(|depth| depth - 1).cmp(others.iter().copied()))
+        .is_le()
 }
 
 fn successor(mut depths: Vec<usize>) -> Option<Vec<usize>> {
@@ -50,7 +56,8 @@ fn successor(mut depths: Vec<usize>) -> Option<Vec<usize>> {
         let fills_the_tree = depths[end] > 2;
         lower(&mut depths, end)?;
         if fills_the_tree {
-            let (order, height) = (depths.len(), height(&depths));
+            let order = depths.len();
+            let height = height(&depths);
             depths.splice(order - height.., 1..=height);
         }
     }

@@ -14,15 +14,20 @@ use rustc_hash::FxHashSet;
 /// A line's vertex and what follows its colon.
 fn at_colon(line: &str) -> Option<(&str, &str)> {
     let at = find_outside(line, |letter| letter == ':')?;
-    let (vertex, rest) = (line[..at].trim_start_matches('"').trim(), &line[at + 1..]);
+    let vertex = line[..at].trim_start_matches('"').trim();
+    let rest = &line[at + 1..];
     (!vertex.is_empty()).then_some((line[..at].trim(), rest))
 }
 
 /// The lines that are neither blank nor comments, each with whether such a line comes just before it.
 fn lines<'a>(input: &Input<'a>) -> impl Iterator<Item = (&'a str, bool)> {
     let is_gap = |line: &str| line.is_empty() || is_comment(line);
-    let lines = std::iter::once("").chain(input.text().lines().map(str::trim)).tuple_windows();
-    lines.filter(move |&(_, line)| !is_gap(line)).map(move |(before, line)| (line, is_gap(before)))
+    let lines = std::iter::once("")
+        .chain(input.text().lines().map(str::trim))
+        .tuple_windows();
+    lines
+        .filter(move |&(_, line)| !is_gap(line))
+        .map(move |(before, line)| (line, is_gap(before)))
 }
 
 fn rows_with_colons<'a>(input: &Input<'a>) -> Result<Vec<Row<'a>>> {
@@ -30,14 +35,25 @@ fn rows_with_colons<'a>(input: &Input<'a>) -> Result<Vec<Row<'a>>> {
     let row = |(line, follows_gap): (&'a str, bool)| {
         let (vertex, rest) =
             at_colon(line).ok_or_else(|| input.expected("a vertex and a colon, as on other lines", line))?;
-        let rest = rest.trim_start_matches([' ', '\t', '[']).trim_end_matches([';', ']', ',', ' ']);
-        let separator = [',', ';'].into_iter().find(|&mark| find_outside(rest, |letter| letter == mark).is_some());
+        let rest = rest
+            .trim_start_matches([' ', '\t', '['])
+            .trim_end_matches([';', ']', ',', ' ']);
+        let separator = [',', ';']
+            .into_iter()
+            .find(|&mark| find_outside(rest, |letter| letter == mark).is_some());
         let mut cells = cells_of(input, vertex, Some(':'), &mut count)?;
         if !is_comment(rest) {
-            cells
-                .extend(cells_of(input, rest, separator, &mut count)?.into_iter().filter(|cell| !cell.text.is_empty()));
+            cells.extend(
+                cells_of(input, rest, separator, &mut count)?
+                    .into_iter()
+                    .filter(|cell| !cell.text.is_empty()),
+            );
         }
-        Ok(Row { cells, line, follows_gap })
+        Ok(Row {
+            cells,
+            line,
+            follows_gap,
+        })
     };
     lines(input).map(row).collect()
 }
@@ -50,7 +66,9 @@ fn is_closed(rows: &[Row]) -> bool {
 /// A neighbour that has no row of its own.
 fn stranger<'r>(rows: &'r [Row]) -> Option<&'r Word<'r>> {
     let vertices: FxHashSet<&str> = rows.iter().map(|row| row.text(0)).collect();
-    rows.iter().flat_map(|row| &row.cells).find(|cell| !cell.text.is_empty() && !vertices.contains(&*cell.text))
+    rows.iter()
+        .flat_map(|row| &row.cells)
+        .find(|cell| !cell.text.is_empty() && !vertices.contains(&*cell.text))
 }
 
 /// Whether the file is such lists with colons, and not an edge list whose names have colons in them.
@@ -102,14 +120,25 @@ pub(super) fn fit(rows: &[Row]) -> Fit {
 pub(super) fn read(input: &Input) -> Result<Vec<Board<Count>>> {
     let has_colons =
         has_colons(input) || lines(input).any(|(line, _)| line.contains(": ")) && !has_networkx_header(input);
-    let rows = if has_colons { rows_with_colons(input)? } else { Table::new(input)?.rows };
+    let rows = if has_colons {
+        rows_with_colons(input)?
+    } else {
+        Table::new(input)?.rows
+    };
     let rows = &rows[usize::from(input.options.header == Some(true)).min(rows.len())..];
-    if let Some(cell) = rows.iter().flat_map(|row| &row.cells).find(|cell| cell.at.starts_with('{')) {
+    if let Some(cell) = rows
+        .iter()
+        .flat_map(|row| &row.cells)
+        .find(|cell| cell.at.starts_with('{'))
+    {
         let fault = input.expected("a vertex", cell.at);
         return Err(fault.with_advice("networkx's multiline lists are not read: write GraphML, which holds attributes"));
     }
     if let Some(cell) = has_networkx_header(input).then(|| stranger(rows)).flatten() {
-        let fault = input.fault("this vertex has no line of its own, though networkx writes one for each", cell.at);
+        let fault = input.fault(
+            "this vertex has no line of its own, though networkx writes one for each",
+            cell.at,
+        );
         return Err(fault.with_advice("the file may be cut off, or a name may have a space in it"));
     }
     // Blank lines part graphs only where a vertex comes again.
@@ -122,17 +151,30 @@ pub(super) fn read(input: &Input) -> Result<Vec<Board<Count>>> {
     }
     builders
         .into_iter()
-        .map(if is_symmetric { BoardBuilder::finish_merging } else { BoardBuilder::finish_unstated })
+        .map(if is_symmetric {
+            BoardBuilder::finish_merging
+        } else {
+            BoardBuilder::finish_unstated
+        })
         .collect()
 }
 
 fn builder<'a>(input: &'a Input<'a>, rows: &[Row<'a>]) -> Result<BoardBuilder<'a>> {
     let is_numbered = rows.iter().all(|row| natural(row.text(0)).is_some());
-    let label =
-        |cell: &Word| match cell.text.is_empty() || is_stray(cell.at) || is_numbered && natural(&cell.text).is_none() {
-            true => Err(input.expected(if is_numbered { "the number of a vertex" } else { "a vertex" }, cell.at)),
-            false => Ok(vertex_from(&cell.text)),
-        };
+    let label = |cell: &Word| {
+        if cell.text.is_empty() || is_stray(cell.at) || is_numbered && natural(&cell.text).is_none() {
+            Err(input.expected(
+                if is_numbered {
+                    "the number of a vertex"
+                } else {
+                    "a vertex"
+                },
+                cell.at,
+            ))
+        } else {
+            Ok(vertex_from(&cell.text))
+        }
+    };
     let mut builder = BoardBuilder::new(input);
     for row in rows {
         builder.declare(label(&row.cells[0])?, row.cells[0].at)?;

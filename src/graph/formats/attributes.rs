@@ -23,7 +23,10 @@ impl Attribute {
     /// How good a match the attribute or column `name` is, if it is one. Of the `usual` ones, the later is better.
     pub(super) fn rank(&self, name: &str, usual: [&str; 2]) -> Option<u8> {
         match self {
-            Self::Usual => usual.iter().position(|usual| name.eq_ignore_ascii_case(usual)).map(|rank| rank as u8),
+            Self::Usual => usual
+                .iter()
+                .position(|usual| name.eq_ignore_ascii_case(usual))
+                .map(|rank| rank as u8),
             Self::Named(named) => name.eq_ignore_ascii_case(named).then_some(0),
             Self::Ignored => None,
         }
@@ -36,15 +39,30 @@ impl<'a> Attributes<'a> {
         // In DOT, `\N` stands for the vertex's own id.
         let is_name = !matches!(value.text.trim(), "" | "\\N");
         let heap = input.heap_rank(name).map(|rank| (rank, value.clone()));
-        let label = input.options.labels.rank(name, LABELS).filter(|_| is_name).map(|rank| (rank, value.clone()));
+        let label = input
+            .options
+            .labels
+            .rank(name, LABELS)
+            .filter(|_| is_name)
+            .map(|rank| (rank, value.clone()));
         let start = (heap.is_none() && name.eq_ignore_ascii_case("start")).then_some(value);
-        self.overlay(&Self { heap, label, start, ..Self::default() });
+        self.overlay(&Self {
+            heap,
+            label,
+            start,
+            ..Self::default()
+        });
     }
 
     /// A weight in the place that a format sets aside for one.
     pub fn weighing(input: &Input, weight: Option<Word<'a>>) -> Self {
-        let heap = weight.filter(|_| input.options.weights == Attribute::Usual).map(|word| (0, word));
-        Self { heap, ..Self::default() }
+        let heap = weight
+            .filter(|_| input.options.weights == Attribute::Usual)
+            .map(|word| (0, word));
+        Self {
+            heap,
+            ..Self::default()
+        }
     }
 
     /// Takes over whatever `later` sets.

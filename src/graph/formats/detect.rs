@@ -80,14 +80,20 @@ impl Input<'_> {
     }
 
     pub fn has_extension(&self, extensions: &[&str]) -> bool {
-        self.source.name.rsplit_once('.').is_some_and(|(_, own)| extensions.contains(&&*own.to_lowercase()))
+        self.source
+            .name
+            .rsplit_once('.')
+            .is_some_and(|(_, own)| extensions.contains(&&*own.to_lowercase()))
     }
 }
 
 impl Format {
     fn find(word: &str) -> Option<Self> {
         let word = word.to_lowercase();
-        FORMATS.iter().find(|(name, _, extensions)| *name == word || extensions.contains(&&*word)).map(|row| row.1)
+        FORMATS
+            .iter()
+            .find(|(name, _, extensions)| *name == word || extensions.contains(&&*word))
+            .map(|row| row.1)
     }
 
     /// The format with this name or extension.
@@ -98,7 +104,9 @@ impl Format {
                 Some(meant) => format!("did you mean {}?", quoted(meant)),
                 None => format!("the formats are {}", listed(names.map(quoted), "and")),
             };
-            Error::mistake(format!("there is no format {}", quoted(name))).with_hint(hint).about("format")
+            Error::mistake(format!("there is no format {}", quoted(name)))
+                .with_hint(hint)
+                .about("format")
         })
     }
 
@@ -119,9 +127,14 @@ pub(super) fn format_of(input: &Input) -> Result<Option<Format>> {
     }
     let text = input.text().trim_start();
     let first = graph6::lines(text).next().unwrap_or_default();
-    let begins = |start: &str| first.get(..start.len()).is_some_and(|found| found.eq_ignore_ascii_case(start));
-    let is_dreadnaut =
-        first.strip_prefix(";n").is_some_and(|rest| rest.trim_start_matches(char::is_numeric).starts_with(['g', 'd']));
+    let begins = |start: &str| {
+        first
+            .get(..start.len())
+            .is_some_and(|found| found.eq_ignore_ascii_case(start))
+    };
+    let is_dreadnaut = first
+        .strip_prefix(";n")
+        .is_some_and(|rest| rest.trim_start_matches(char::is_numeric).starts_with(['g', 'd']));
     Ok(Some(if graph6::is_graph(first.as_bytes()) {
         Format::Graph6
     } else if begins("%%MatrixMarket") || begins("%MatrixMarket") {
@@ -143,7 +156,10 @@ pub(super) fn format_of(input: &Input) -> Result<Option<Format>> {
     } else if adjacency_list::has_networkx_header(input) || adjacency_list::has_colons(input) {
         Format::AdjacencyList
     } else if input.has_extension(&FOREIGN_EXTENSIONS) {
-        let message = format!("the extension of {} names a format that ngame does not read", input.source.name);
+        let message = format!(
+            "the extension of {} names a format that ngame does not read",
+            input.source.name
+        );
         return Err(Error::mistake(message).with_advice(CONVERT).about("path"));
     } else {
         return Ok(None);

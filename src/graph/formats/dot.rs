@@ -54,22 +54,27 @@ struct Parser<'a, 't> {
 
 /// Reads up to the opening brace, and says whether the graph is strict and whether it is directed.
 fn opening(input: &Input, tokens: &mut Tokens) -> Result<(bool, bool)> {
-    let (is_strict, directed) = (tokens.take("strict")?, tokens.take("digraph")?);
+    let is_strict = tokens.take("strict")?;
+    let directed = tokens.take("digraph")?;
     if !directed && !tokens.take("graph")? {
         return Err(input.expected("`graph` or `digraph`", tokens.peek()));
     }
     if !tokens.sees("{") {
         tokens.id("a name or `{`")?;
     }
-    tokens.expect("{").map(|()| (is_strict, directed))
+    tokens.expect("{")?;
+    Ok((is_strict, directed))
 }
 
 pub(super) fn begins_graph(input: &Input) -> bool {
-    Tokens::new(input).and_then(|mut tokens| opening(input, &mut tokens)).is_ok()
+    Tokens::new(input)
+        .and_then(|mut tokens| opening(input, &mut tokens))
+        .is_ok()
 }
 
 pub(super) fn read(input: &Input) -> Result<Vec<Board<Count>>> {
-    let (mut tokens, mut boards) = (Tokens::new(input)?, Vec::new());
+    let mut tokens = Tokens::new(input)?;
+    let mut boards = Vec::new();
     while !tokens.is_at_end() {
         let (is_strict, directed) = opening(input, &mut tokens)?;
         let mut parser = Parser {
@@ -84,7 +89,11 @@ pub(super) fn read(input: &Input) -> Result<Vec<Board<Count>>> {
             known_edges: FxHashMap::default(),
             graph_attributes: Attributes::default(),
         };
-        parser.statements(Context { scope: 0, depth: 0, defaults: Defaults::default() })?;
+        parser.statements(Context {
+            scope: 0,
+            depth: 0,
+            defaults: Defaults::default(),
+        })?;
         boards.push(parser.finish()?);
         tokens.take(";")?;
     }
@@ -95,7 +104,10 @@ impl<'a> Parser<'a, '_> {
     fn finish(mut self) -> Result<Board<Count>> {
         // Graphviz has a graph attribute of the same name, which seeds a layout.
         if let Some(Word { text, at }) = &self.graph_attributes.start {
-            let is_seed = is_number(text) || ["regular", "self", "random"].iter().any(|style| text.starts_with(style));
+            let is_seed = is_number(text)
+                || ["regular", "self", "random"]
+                    .iter()
+                    .any(|style| text.starts_with(style));
             if !is_seed || self.builder.find(&label_from(text)).is_some() {
                 self.builder.start_named(&label_from(text), false, at)?;
             }
@@ -116,7 +128,10 @@ impl<'a> Parser<'a, '_> {
 
     fn statement(&mut self, context: &mut Context<'a>) -> Result<()> {
         let mut graph_attributes = Attributes::default();
-        if let Some(kind) = ["node", "edge", "graph"].into_iter().find(|kind| self.tokens.sees(kind)) {
+        if let Some(kind) = ["node", "edge", "graph"]
+            .into_iter()
+            .find(|kind| self.tokens.sees(kind))
+        {
             self.tokens.take(kind)?;
             if !self.tokens.sees("[") {
                 return Err(self.input.expected("`[`", self.tokens.peek()));
@@ -146,7 +161,9 @@ impl<'a> Parser<'a, '_> {
                     return self.edges(first, context);
                 }
                 let attributes = self.attributes()?.0;
-                first.iter().for_each(|&vertex| self.builder.mark_vertex(vertex, &attributes));
+                for &vertex in first.iter() {
+                    self.builder.mark_vertex(vertex, &attributes);
+                }
             }
         }
         if context.depth == 0 {
@@ -165,7 +182,8 @@ impl<'a> Parser<'a, '_> {
 
     /// Any lists in square brackets, and the `key` among them.
     fn attributes(&mut self) -> Result<(Attributes<'a>, Option<Cow<'a, str>>)> {
-        let (mut attributes, mut key) = (Attributes::default(), None);
+        let mut attributes = Attributes::default();
+        let mut key = None;
         while self.tokens.take("[")? {
             while !self.tokens.take("]")? {
                 let name = self.tokens.id("an attribute or `]`")?;
@@ -197,7 +215,9 @@ impl<'a> Parser<'a, '_> {
                 self.builder.mark_vertex(vertex, &context.defaults.vertex);
             }
             end.push(vertex);
-            self.mentions.extend((context.depth > 0).then_some(vertex));
+            if context.depth > 0 {
+                self.mentions.push(vertex);
+            }
             while self.tokens.take(":")? {
                 self.tokens.id("a port")?;
             }
@@ -209,15 +229,21 @@ impl<'a> Parser<'a, '_> {
     }
 
     fn subgraph(&mut self, context: &Context<'a>) -> Result<usize> {
-        let depth =
-            limits::NESTING.admit(context.depth + 1).map_err(|deep| self.input.blame(deep, self.tokens.peek()))?;
+        let depth = limits::NESTING
+            .admit(context.depth + 1)
+            .map_err(|deep| self.input.blame(deep, self.tokens.peek()))?;
         let mut scope = self.scopes.len();
         if self.tokens.take("subgraph")? && !self.tokens.sees("{") {
-            scope = *self.named_scopes.entry((context.scope, self.tokens.id("a name or `{`")?.text)).or_insert(scope);
+            scope = *self
+                .named_scopes
+                .entry((context.scope, self.tokens.id("a name or `{`")?.text))
+                .or_insert(scope);
         }
-        self.scopes.resize_with(self.scopes.len().max(scope + 1), Scope::default);
+        self.scopes
+            .resize_with(self.scopes.len().max(scope + 1), Scope::default);
         self.tokens.expect("{")?;
-        let (mut defaults, first_mention) = (context.defaults.clone(), self.mentions.len());
+        let mut defaults = context.defaults.clone();
+        let first_mention = self.mentions.len();
         defaults.vertex.overlay(&self.scopes[scope].own_defaults.vertex);
         defaults.edge.overlay(&self.scopes[scope].own_defaults.edge);
         deeper(|| self.statements(Context { scope, depth, defaults }))?;
@@ -235,23 +261,34 @@ impl<'a> Parser<'a, '_> {
 
     /// The rest of an edge statement.
     fn edges(&mut self, first: End, context: &Context<'a>) -> Result<()> {
-        let (mut ends, at) = (SmallVec::<[End; 2]>::from_iter([first]), self.tokens.peek());
+        let mut ends = SmallVec::<[End; 2]>::from_iter([first]);
+        let at = self.tokens.peek();
         while self.sees_connector() {
             self.tokens.expect(if self.directed { "->" } else { "--" })?;
             ends.push(if self.sees_subgraph() {
                 self.subgraph(context).map(|scope| self.members(scope))?
             } else {
-                self.tokens.id("a vertex").and_then(|name| self.vertices(name, context))?
+                self.tokens
+                    .id("a vertex")
+                    .and_then(|name| self.vertices(name, context))?
             });
         }
         let (attributes, key) = self.attributes()?;
         let key = if self.is_strict { Some(Cow::Borrowed("")) } else { key };
         for (tails, heads) in ends.iter().tuple_windows() {
-            self.builder.make_room(tails.len().saturating_mul(heads.len())).map_err(|big| self.input.blame(big, at))?;
+            self.builder
+                .make_room(tails.len().saturating_mul(heads.len()))
+                .map_err(|big| self.input.blame(big, at))?;
             for (&tail, &head) in iproduct!(tails, heads) {
                 let fresh = self.builder.edge_count();
-                let (low, high) = if self.directed || tail < head { (tail, head) } else { (head, tail) };
-                let edge = key.clone().map_or(fresh, |key| *self.known_edges.entry((low, high, key)).or_insert(fresh));
+                let (low, high) = if self.directed || tail < head {
+                    (tail, head)
+                } else {
+                    (head, tail)
+                };
+                let edge = key
+                    .clone()
+                    .map_or(fresh, |key| *self.known_edges.entry((low, high, key)).or_insert(fresh));
                 if edge == fresh {
                     self.builder.edge(tail, head, &context.defaults.edge, at)?;
                 }

@@ -19,7 +19,10 @@ fn is_name_letter(letter: char) -> bool {
 
 impl<'a> Tokens<'a> {
     pub fn new(input: &'a Input<'a>) -> Result<Self> {
-        let mut tokens = Self { input, rest: input.text() };
+        let mut tokens = Self {
+            input,
+            rest: input.text(),
+        };
         tokens.advance(0).map(|_| tokens)
     }
 
@@ -53,7 +56,9 @@ impl<'a> Tokens<'a> {
         if let Some(mark) = MARKS.iter().find(|mark| rest.starts_with(**mark)) {
             return &rest[..mark.len()];
         }
-        let Some(first) = rest.chars().next() else { return self.input.end() };
+        let Some(first) = rest.chars().next() else {
+            return self.input.end();
+        };
         let is_numeral = matches!(first, '0'..='9' | '-' | '.');
         let continues = |letter: char| {
             (is_numeral || is_name_letter(first)) && is_name_letter(letter) || is_numeral && letter == '.'
@@ -64,16 +69,27 @@ impl<'a> Tokens<'a> {
 
     /// Whether a mark or keyword comes next.
     pub fn sees(&self, token: &str) -> bool {
-        let begins = self.rest.get(..token.len()).is_some_and(|found| found.eq_ignore_ascii_case(token));
+        let begins = self
+            .rest
+            .get(..token.len())
+            .is_some_and(|found| found.eq_ignore_ascii_case(token));
         begins && !(token.starts_with(is_name_letter) && self.rest[token.len()..].starts_with(is_name_letter))
     }
 
     pub fn take(&mut self, token: &str) -> Result<bool> {
-        if self.sees(token) { self.advance(token.len()).map(|_| true) } else { Ok(false) }
+        if self.sees(token) {
+            self.advance(token.len()).map(|_| true)
+        } else {
+            Ok(false)
+        }
     }
 
     pub fn expect(&mut self, token: &str) -> Result<()> {
-        if self.take(token)? { Ok(()) } else { Err(self.input.expected(&format!("`{token}`"), self.peek())) }
+        if self.take(token)? {
+            Ok(())
+        } else {
+            Err(self.input.expected(&format!("`{token}`"), self.peek()))
+        }
     }
 
     /// A name, numeral, quoted string or HTML string, which is `wanted` for something.
@@ -97,7 +113,9 @@ impl<'a> Tokens<'a> {
     }
 
     fn string(&mut self) -> Result<Word<'a>> {
-        let (rest, mut depth, mut is_escaped) = (self.rest, 0, false);
+        let rest = self.rest;
+        let mut depth = 0;
+        let mut is_escaped = false;
         let end = match rest.bytes().next() {
             Some(b'<') => rest.bytes().position(|byte| {
                 depth += i32::from(byte == b'<') - i32::from(byte == b'>');
@@ -114,10 +132,14 @@ impl<'a> Tokens<'a> {
         let inside = &rest[1..end];
         // A backslash escapes only a quote or a line end; before anything else it stays.
         let unescaped = |piece: &str| piece.replace("\\\"", "\"").replace("\\\n", "");
-        let text = match rest.starts_with('"') && inside.contains('\\') {
-            true => Cow::Owned(inside.split("\\\\").map(unescaped).collect::<Vec<_>>().join("\\\\")),
-            false => Cow::Borrowed(inside),
+        let text = if rest.starts_with('"') && inside.contains('\\') {
+            Cow::Owned(inside.split("\\\\").map(unescaped).collect::<Vec<_>>().join("\\\\"))
+        } else {
+            Cow::Borrowed(inside)
         };
-        Ok(Word { text, at: self.advance(end + 1)? })
+        Ok(Word {
+            text,
+            at: self.advance(end + 1)?,
+        })
     }
 }

@@ -25,14 +25,25 @@ struct Parser<'a> {
 
 /// Whether the file opens `graph [`, after any keys such as `Creator`.
 pub(super) fn begins_graph(input: &Input) -> bool {
-    let mut parser = Parser { input, rest: input.text(), entries: 0 };
+    let mut parser = Parser {
+        input,
+        rest: input.text(),
+        entries: 0,
+    };
     let mut pairs = std::iter::from_fn(|| Some((parser.token().ok()?, parser.token().ok()?))).take(10);
     pairs.any(|(key, value)| key == "graph" && value == "[")
 }
 
 pub(super) fn read(input: &Input) -> Result<Vec<Board<Count>>> {
-    let top = Parser { input, rest: input.text(), entries: 0 }.list(None, 0)?;
-    let boards: Vec<_> = with_key(&top, "graph").map(|graph| board(input, graph)).collect::<Result<_>>()?;
+    let top = Parser {
+        input,
+        rest: input.text(),
+        entries: 0,
+    }
+    .list(None, 0)?;
+    let boards: Vec<_> = with_key(&top, "graph")
+        .map(|graph| board(input, graph))
+        .collect::<Result<_>>()?;
     match top.first().filter(|_| boards.is_empty()) {
         Some(first) => Err(input.expected("`graph [`", first.key)),
         None => Ok(boards),
@@ -50,9 +61,13 @@ impl<'a> Parser<'a> {
             None => return Ok(self.input.end()),
             Some('[' | ']') => 1,
             Some('"') => {
-                2 + rest[1..].find('"').ok_or_else(|| self.input.fault("this string is never closed", &rest[..1]))?
+                2 + rest[1..]
+                    .find('"')
+                    .ok_or_else(|| self.input.fault("this string is never closed", &rest[..1]))?
             }
-            _ => rest.find(|letter: char| letter.is_whitespace() || "[]\"".contains(letter)).unwrap_or(rest.len()),
+            _ => rest
+                .find(|letter: char| letter.is_whitespace() || "[]\"".contains(letter))
+                .unwrap_or(rest.len()),
         };
         self.rest = &rest[length..];
         Ok(&rest[..length])
@@ -60,7 +75,8 @@ impl<'a> Parser<'a> {
 
     /// The entries up to the bracket that closes `opening`, or else to the end of the file.
     fn list(&mut self, opening: Option<&str>, depth: usize) -> Result<Vec<Entry<'a>>> {
-        let (input, mut entries) = (self.input, Vec::new());
+        let input = self.input;
+        let mut entries = Vec::new();
         loop {
             let key = match (self.token()?, opening) {
                 ("", None) | ("]", Some(_)) => return Ok(entries),
@@ -69,7 +85,9 @@ impl<'a> Parser<'a> {
                 (other, _) => return Err(input.expected("a key", other)),
             };
             self.entries += 1;
-            input.budget.afford(self.entries.saturating_mul(2 * size_of::<Entry>()))?;
+            input
+                .budget
+                .afford(self.entries.saturating_mul(2 * size_of::<Entry>()))?;
             let at = self.token()?;
             let list = match at {
                 "" | "]" => return Err(input.expected(&format!("a value for `{key}`"), at)),
@@ -85,7 +103,11 @@ impl<'a> Parser<'a> {
                 decoded if decoded == text => text.into(),
                 decoded => composed(&decoded).into_owned().into(),
             };
-            entries.push(Entry { key, value: Word { text, at }, list });
+            entries.push(Entry {
+                key,
+                value: Word { text, at },
+                list,
+            });
         }
     }
 }
@@ -128,12 +150,16 @@ impl<'a> Entry<'a> {
 
 /// Gephi calls the weight of an edge its `value`, and names itself inside the graph.
 fn is_from_gephi(graph: &Entry) -> bool {
-    graph.get("Creator").is_some_and(|creator| creator.text.starts_with("Gephi"))
+    graph
+        .get("Creator")
+        .is_some_and(|creator| creator.text.starts_with("Gephi"))
 }
 
 /// What the key `directed` of a graph or an edge says, if it is there.
 fn stated_direction(input: &Input, entry: &Entry) -> Result<Option<bool>> {
-    let Some(flag) = entry.get("directed") else { return Ok(None) };
+    let Some(flag) = entry.get("directed") else {
+        return Ok(None);
+    };
     match &*flag.text {
         "0" => Ok(Some(false)),
         "1" => Ok(Some(true)),
@@ -148,7 +174,10 @@ fn direction(input: &Input, graph: &Entry) -> Result<bool> {
     for edge in with_key(&graph.list, "edge") {
         let is_arc = stated_direction(input, edge)?.unwrap_or(by_default);
         if of_edges.replace(is_arc) == Some(!is_arc) {
-            return Err(input.fault("expected all edges to be directed or none, found some of each", edge.key));
+            return Err(input.fault(
+                "expected all edges to be directed or none, found some of each",
+                edge.key,
+            ));
         }
     }
     Ok(of_edges.unwrap_or(by_default))
@@ -162,14 +191,21 @@ fn is_from_yed(input: &Input) -> bool {
 fn with_spaced_tuples<'a>(word: &Word<'a>) -> Word<'a> {
     let spaced = word.text.starts_with('(').then(|| word.text.replace(',', ", "));
     let tuple = spaced.filter(|spaced| matches!(label_from(spaced), Label::Tuple(_)));
-    tuple.map_or_else(|| word.clone(), |text| Word { text: text.into(), at: word.at })
+    tuple.map_or_else(
+        || word.clone(),
+        |text| Word {
+            text: text.into(),
+            at: word.at,
+        },
+    )
 }
 
 fn board<'a>(input: &'a Input<'a>, graph: &Entry<'a>) -> Result<Board<Count>> {
     if graph.value.at != "[" {
         return Err(input.expected("`[`", graph.value.at));
     }
-    let (mut builder, mut groups) = (BoardBuilder::new(input), FxHashSet::default());
+    let mut builder = BoardBuilder::new(input);
+    let mut groups = FxHashSet::default();
     for node in with_key(&graph.list, "node") {
         let (id, at) = node.id(input, "id")?;
         if node.get("isGroup").is_some_and(|flag| flag.text == "1") {
@@ -181,8 +217,12 @@ fn board<'a>(input: &'a Input<'a>, graph: &Entry<'a>) -> Result<Board<Count>> {
     }
     let mut ignored_value = None;
     for edge in with_key(&graph.list, "edge") {
-        let end = |key: &str| edge.id(input, key).and_then(|(id, at)| builder.end_outside(&groups, &id, at));
-        let (tail, head) = (end("source")?, end("target")?);
+        let end = |key: &str| {
+            edge.id(input, key)
+                .and_then(|(id, at)| builder.end_outside(&groups, &id, at))
+        };
+        let tail = end("source")?;
+        let head = end("target")?;
         let mut attributes = edge.attributes(input);
         if let Some(value) = edge.get("value")
             && attributes.heap.is_none()

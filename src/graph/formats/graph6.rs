@@ -16,13 +16,18 @@ type Edges = SmallVec<[(usize, usize); 64]>;
 /// What a line holds, without its header. That is nothing for a blank line or a comment.
 pub(super) fn content(line: &[u8]) -> &[u8] {
     let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).trim_ascii();
-    let line = HEADERS.iter().find_map(|header| line.strip_prefix(*header)).unwrap_or(line);
+    let line = HEADERS
+        .iter()
+        .find_map(|header| line.strip_prefix(*header))
+        .unwrap_or(line);
     if line.starts_with(b"#") { &[] } else { line }
 }
 
 /// The lines that hold something.
 pub(super) fn lines(text: &str) -> impl Iterator<Item = &str> {
-    text.lines().map(str::trim).filter(|line| !content(line.as_bytes()).is_empty())
+    text.lines()
+        .map(str::trim)
+        .filter(|line| !content(line.as_bytes()).is_empty())
 }
 
 /// Whether the line has a header, or the characters and length of a graph.
@@ -32,7 +37,9 @@ pub(super) fn is_graph(line: &[u8]) -> bool {
 
 pub(super) fn read(input: &Input) -> Result<Vec<Board<Count>>> {
     let graph = |line: &str| parse(content(line.as_bytes()), input.options, input.budget);
-    lines(input.text()).map(|line| graph(line).map(Board::from).map_err(|fault| input.blame(fault, line))).collect()
+    lines(input.text())
+        .map(|line| graph(line).map(Board::from).map_err(|fault| input.blame(fault, line)))
+        .collect()
 }
 
 /// The graph that a pasted string stands for.
@@ -45,7 +52,11 @@ pub(super) fn parse(content: &[u8], options: &ReadOptions, budget: &Budget) -> R
     let line = Line::new(content)?;
     let directed = options.agreed_direction(line.kind == Kind::Directed)?;
     Graph::admit(line.order, 0, budget)?;
-    let edges = if line.kind == Kind::Sparse { line.sparse_edges(budget)? } else { line.dense_edges(budget)? };
+    let edges = if line.kind == Kind::Sparse {
+        line.sparse_edges(budget)?
+    } else {
+        line.dense_edges(budget)?
+    };
     Ok(Graph::numbered(directed, line.order as usize, edges))
 }
 
@@ -59,7 +70,11 @@ pub(super) enum Kind {
 impl Kind {
     /// How many bits the matrix has, in the two formats that hold one.
     pub fn matrix_bits(self, order: u64) -> u64 {
-        if self == Self::Directed { order.saturating_mul(order) } else { order.saturating_mul(order.max(1) - 1) / 2 }
+        if self == Self::Directed {
+            order.saturating_mul(order)
+        } else {
+            order.saturating_mul(order.max(1) - 1) / 2
+        }
     }
 }
 
@@ -87,7 +102,9 @@ impl<'a> Line<'a> {
         };
         if let Some(at) = rest.iter().position(|byte| !(ZERO..=b'~').contains(byte)) {
             let found = String::from_utf8_lossy(&rest[at..]).chars().next().unwrap_or_default();
-            return Err(Error::mistake(format!("expected the graph6 characters '?' to '~', found {found:?}")));
+            return Err(Error::mistake(format!(
+                "expected the graph6 characters '?' to '~', found {found:?}"
+            )));
         }
         let digits = match rest {
             [b'~', b'~', ..] => 2..8,
@@ -97,9 +114,11 @@ impl<'a> Line<'a> {
         let cut_off = || Error::mistake("expected the number of vertices, found the end of the line");
         let order = rest.get(digits.clone()).ok_or_else(cut_off)?;
         let order = order.iter().fold(0, |order, byte| order << 6 | u64::from(byte - ZERO));
-        let (body, length) = (&rest[digits.end..], kind.matrix_bits(order).div_ceil(6));
+        let body = &rest[digits.end..];
+        let length = kind.matrix_bits(order).div_ceil(6);
         if kind != Kind::Sparse && body.len() as u64 != length {
-            let (wanted, order) = (counted(length, "character", "characters"), counted(order, "vertex", "vertices"));
+            let wanted = counted(length, "character", "characters");
+            let order = counted(order, "vertex", "vertices");
             return Err(Error::mistake(format!(
                 "expected {wanted} of edges for {order}, found {}",
                 grouped(body.len())
@@ -111,19 +130,25 @@ impl<'a> Line<'a> {
     fn dense_edges(&self, budget: &Budget) -> Result<Edges> {
         let size: usize = self.body.iter().map(|byte| (byte - ZERO).count_ones() as usize).sum();
         Graph::admit(self.order, size, budget)?;
-        let (order, is_directed) = (self.order as usize, self.kind == Kind::Directed);
+        let order = self.order as usize;
+        let is_directed = self.kind == Kind::Directed;
         let row_length = |row: usize| if is_directed { order } else { row };
-        let (mut edges, mut row, mut row_start) = (Edges::with_capacity(size), 0, 0);
+        let mut edges = Edges::with_capacity(size);
+        let mut row = 0;
+        let mut row_start = 0;
         for (byte, first_bit) in self.body.iter().zip((0u64..).step_by(6)) {
             let mut bits = (byte - ZERO) << 2;
             while bits != 0 {
                 let bit = first_bit + u64::from(bits.leading_zeros());
                 bits ^= 0x80 >> bits.leading_zeros();
                 while bit >= row_start + row_length(row) as u64 {
-                    (row_start, row) = (row_start + row_length(row) as u64, row + 1);
+                    row_start = row_start + row_length(row) as u64;
+                    row = row + 1;
                 }
                 if row >= order {
-                    return Err(Error::mistake("expected the last character to be padded with zeros, found an edge"));
+                    return Err(Error::mistake(
+                        "expected the last character to be padded with zeros, found an edge",
+                    ));
                 }
                 let column = (bit - row_start) as usize;
                 edges.push(if is_directed { (row, column) } else { (column, row) });
@@ -134,16 +159,22 @@ impl<'a> Line<'a> {
 
     fn sparse_edges(&self, budget: &Budget) -> Result<Edges> {
         let width = vertex_width(self.order);
-        let (mut edges, mut current, mut pending, mut held) = (Edges::new(), 0, 0u64, 0);
+        let mut edges = Edges::new();
+        let mut current = 0;
+        let mut pending = 0u64;
+        let mut held = 0;
         for (index, byte) in self.body.iter().enumerate() {
             // Padding is made of ones, and some programs write more of it than is needed.
             if current >= self.order && *byte != b'~' {
-                return Err(Error::mistake("expected the line to end after the last vertex, found more"));
+                return Err(Error::mistake(
+                    "expected the line to end after the last vertex, found more",
+                ));
             }
             if index % 4096 == 0 {
                 Graph::admit(self.order, edges.len(), budget)?;
             }
-            (pending, held) = (pending << 6 | u64::from(byte - ZERO), held + 6);
+            pending = pending << 6 | u64::from(byte - ZERO);
+            held = held + 6;
             while held > width {
                 held -= width + 1;
                 let other = pending >> held & ((1 << width) - 1);
@@ -156,7 +187,9 @@ impl<'a> Line<'a> {
             }
         }
         if held >= 6 && pending.trailing_ones() < held {
-            return Err(Error::mistake("expected the rest of an edge, found the end of the line"));
+            return Err(Error::mistake(
+                "expected the rest of an edge, found the end of the line",
+            ));
         }
         Ok(edges)
     }
@@ -181,13 +214,20 @@ impl Packer {
 
     fn push(&mut self, number: u64, width: u32) {
         self.push_zeros(width.into());
-        (0..width).filter(|bit| number >> bit & 1 == 1).for_each(|bit| self.set(self.bits - 1 - u64::from(bit)));
+        for bit in (0..width).filter(|bit| number >> bit & 1 == 1) {
+            self.set(self.bits - 1 - u64::from(bit));
+        }
     }
 
     fn push_sparse(&mut self, graph: &Graph) {
         let order = graph.vertex_count() as u64;
-        let (width, mut current) = (vertex_width(order), 0);
-        for (high, low) in graph.edges().map(|(a, b)| (a.max(b) as u64, a.min(b) as u64)).sorted_unstable() {
+        let width = vertex_width(order);
+        let mut current = 0;
+        for (high, low) in graph
+            .edges()
+            .map(|(a, b)| (a.max(b) as u64, a.min(b) as u64))
+            .sorted_unstable()
+        {
             if high > current + 1 {
                 self.push(1 << width | high, width + 1);
             }
@@ -203,7 +243,8 @@ impl Packer {
 
 /// The line for a graph that the format can hold, without a line end.
 pub(super) fn write(graph: &Graph, kind: Kind) -> String {
-    let (order, mut packer) = (graph.vertex_count() as u64, Packer::default());
+    let order = graph.vertex_count() as u64;
+    let mut packer = Packer::default();
     match order {
         0..63 => packer.push(order, 6),
         63..258_048 => packer.push(63 << 18 | order, 24),
@@ -214,9 +255,19 @@ pub(super) fn write(graph: &Graph, kind: Kind) -> String {
     } else {
         let start = packer.bits;
         packer.push_zeros(kind.matrix_bits(order));
-        for (tail, head) in graph.edges().map(|ends| graph.parallel_class(ends)).map(|(a, b)| (a as u64, b as u64)) {
-            packer
-                .set(start + if kind == Kind::Directed { tail * order + head } else { kind.matrix_bits(head) + tail });
+        for (tail, head) in graph
+            .edges()
+            .map(|ends| graph.parallel_class(ends))
+            .map(|(a, b)| (a as u64, b as u64))
+        {
+            packer.set(
+                start
+                    + if kind == Kind::Directed {
+                        tail * order + head
+                    } else {
+                        kind.matrix_bits(head) + tail
+                    },
+            );
         }
     }
     let mark = match kind {
@@ -224,5 +275,7 @@ pub(super) fn write(graph: &Graph, kind: Kind) -> String {
         Kind::Sparse => Some(':'),
         Kind::Directed => Some('&'),
     };
-    mark.into_iter().chain(packer.sextets.iter().map(|sextet| char::from(sextet + ZERO))).collect()
+    mark.into_iter()
+        .chain(packer.sextets.iter().map(|sextet| char::from(sextet + ZERO)))
+        .collect()
 }

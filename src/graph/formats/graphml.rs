@@ -43,17 +43,16 @@ struct Parser<'a> {
 pub(super) fn read(input: &Input) -> Result<Vec<Board<Count>>> {
     let mut reader = Reader::from_str(input.text());
     reader.config_mut().expand_empty_elements = true;
-    let (names, graphics_keys, vertex_defaults, edge_defaults, edges, groups) = Default::default();
     let mut parser = Parser {
         input,
         reader,
-        names,
-        graphics_keys,
-        vertex_defaults,
-        edge_defaults,
+        names: Default::default(),
+        graphics_keys: Default::default(),
+        vertex_defaults: Default::default(),
+        edge_defaults: Default::default(),
         builder: BoardBuilder::new(input),
-        edges,
-        groups,
+        edges: Default::default(),
+        groups: Default::default(),
     };
     let root = parser.child()?;
     if root.as_ref().is_none_or(|root| !root.is("graphml")) {
@@ -87,17 +86,24 @@ impl Tag<'_> {
 impl<'a> Parser<'a> {
     fn event(&mut self) -> Result<(Event<'a>, &'a str)> {
         self.input.budget.check()?;
-        let (text, from) = (self.input.text(), self.reader.buffer_position() as usize);
+        let text = self.input.text();
+        let from = self.reader.buffer_position() as usize;
         let event = self.reader.read_event();
-        let at = text.get(from..self.reader.buffer_position() as usize).unwrap_or(self.input.end());
+        let at = text
+            .get(from..self.reader.buffer_position() as usize)
+            .unwrap_or(self.input.end());
         let first_line = || at.lines().next().unwrap_or(at);
-        event.map(|event| (event, at)).map_err(|cause| self.input.fault(cause.to_string(), first_line()))
+        event
+            .map(|event| (event, at))
+            .map_err(|cause| self.input.fault(cause.to_string(), first_line()))
     }
 
     /// The next event inside an element, which the file must go on to close.
     fn inner_event(&mut self) -> Result<(Event<'a>, &'a str)> {
         match self.event()? {
-            (Event::Eof, _) => Err(self.input.fault("expected a tag, found the end of the file", self.input.end())),
+            (Event::Eof, _) => Err(self
+                .input
+                .fault("expected a tag, found the end of the file", self.input.end())),
             other => Ok(other),
         }
     }
@@ -115,13 +121,20 @@ impl<'a> Parser<'a> {
 
     /// Reads to the end of the open element, and gives the text that stands directly in it.
     fn text(&mut self) -> Result<Word<'a>> {
-        let (mut text, mut first, mut depth) = (String::new(), None, 0usize);
+        let mut text = String::new();
+        let mut first = None;
+        let mut depth = 0usize;
         loop {
             let (event, at) = self.inner_event()?;
             let first = *first.get_or_insert(at);
             match event {
                 Event::Start(_) => depth += 1,
-                Event::End(_) if depth == 0 => return Ok(Word { text: text.into(), at: first }),
+                Event::End(_) if depth == 0 => {
+                    return Ok(Word {
+                        text: text.into(),
+                        at: first,
+                    });
+                }
                 Event::End(_) => depth -= 1,
                 Event::Text(_) | Event::GeneralRef(_) if depth == 0 => text += &unescape(at).unwrap_or(at.into()),
                 Event::CData(data) if depth == 0 => text += &data.xml10_content(),
@@ -135,18 +148,26 @@ impl<'a> Parser<'a> {
         let Some(found) = tag.start.try_get_attribute(name).map_err(|cause| malformed(&cause))? else {
             return Ok(None);
         };
-        Ok(Some(found.normalized_value(XmlVersion::Implicit1_0).map_err(|cause| malformed(&cause))?.into_owned()))
+        Ok(Some(
+            found
+                .normalized_value(XmlVersion::Implicit1_0)
+                .map_err(|cause| malformed(&cause))?
+                .into_owned(),
+        ))
     }
 
     fn required(&self, tag: &Tag, name: &str) -> Result<String> {
-        self.attribute(tag, name)?.ok_or_else(|| self.input.expected(&format!("a tag with `{name}`"), tag.at))
+        self.attribute(tag, name)?
+            .ok_or_else(|| self.input.expected(&format!("a tag with `{name}`"), tag.at))
     }
 
     fn direction(&self, tag: &Tag, name: &str) -> Result<Option<bool>> {
         match self.attribute(tag, name)?.as_deref() {
             Some("directed" | "true" | "1") => Ok(Some(true)),
             Some("undirected" | "false" | "0") => Ok(Some(false)),
-            Some(other) => Err(self.input.fault(format!("expected a direction, found {other:?}"), tag.at)),
+            Some(other) => Err(self
+                .input
+                .fault(format!("expected a direction, found {other:?}"), tag.at)),
             None => Ok(None),
         }
     }
@@ -163,7 +184,10 @@ impl<'a> Parser<'a> {
                 }
             }
         }
-        if self.attribute(tag, "yfiles.type")?.is_some_and(|kind| kind.ends_with("graphics")) {
+        if self
+            .attribute(tag, "yfiles.type")?
+            .is_some_and(|kind| kind.ends_with("graphics"))
+        {
             self.graphics_keys.insert(id.clone());
         }
         self.names.insert(id, name);
@@ -172,7 +196,8 @@ impl<'a> Parser<'a> {
 
     /// Reads to the end of yEd's drawing of a vertex or an edge, and notes its label and its arrows.
     fn graphics(&mut self, attributes: &mut Attributes<'a>) -> Result<()> {
-        let (mut depth, mut label) = (1usize, None);
+        let mut depth = 1usize;
+        let mut label = None;
         while depth > 0 {
             match self.child()? {
                 None => depth -= 1,
@@ -181,14 +206,19 @@ impl<'a> Parser<'a> {
                     label = label.or((!text.text.trim().is_empty()).then_some(text));
                 }
                 Some(tag) if tag.is("Arrows") => {
-                    let has_arrow = |end| self.attribute(&tag, end).map(|shape| shape.map(|shape| shape != "none"));
+                    let has_arrow = |end| {
+                        self.attribute(&tag, end)
+                            .map(|shape| shape.map(|shape| shape != "none"))
+                    };
                     attributes.arrows = [has_arrow("source")?, has_arrow("target")?];
                     depth += 1;
                 }
                 Some(_) => depth += 1,
             }
         }
-        label.into_iter().for_each(|label| attributes.set(self.input, "label", label));
+        if let Some(label) = label {
+            attributes.set(self.input, "label", label);
+        }
         Ok(())
     }
 
@@ -198,9 +228,17 @@ impl<'a> Parser<'a> {
         let mut builder = std::mem::replace(&mut self.builder, BoardBuilder::new(self.input));
         let groups = std::mem::take(&mut self.groups);
         let directed = self.edges.first().map_or(default, |edge| edge.directed);
-        for Edge { ends: [tail, head], directed: own, attributes, at } in self.edges.drain(..) {
+        for Edge {
+            ends: [tail, head],
+            directed: own,
+            attributes,
+            at,
+        } in self.edges.drain(..)
+        {
             if own != directed {
-                return Err(self.input.fault("expected all edges to be directed or none, found some of each", at));
+                return Err(self
+                    .input
+                    .fault("expected all edges to be directed or none, found some of each", at));
             }
             let [tail, head] = [tail, head].map(|id| builder.end_outside(&groups, &label_from(&id), at));
             builder.edge(tail?, head?, &attributes, at)?;
@@ -223,7 +261,9 @@ impl<'a> Parser<'a> {
         depth: usize,
     ) -> Result<Attributes<'a>> {
         while let Some(tag) = self.child()? {
-            let depth = limits::NESTING.admit(depth + 1).map_err(|deep| self.input.blame(deep, tag.at))?;
+            let depth = limits::NESTING
+                .admit(depth + 1)
+                .map_err(|deep| self.input.blame(deep, tag.at))?;
             let inside = |this: &mut Self, attributes, directed| deeper(|| this.contents(attributes, directed, depth));
             if tag.is("node") && self.attribute(&tag, "yfiles.foldertype")?.is_some() {
                 self.groups.insert(label_from(&self.required(&tag, "id")?));
@@ -237,13 +277,23 @@ impl<'a> Parser<'a> {
                 let attributes = inside(self, self.edge_defaults.clone(), directed)?;
                 self.builder.make_room(self.edges.len())?;
                 let directed = self.direction(&tag, "directed")?.or(directed);
-                self.edges.push(Edge { ends, directed, attributes, at: tag.at });
+                self.edges.push(Edge {
+                    ends,
+                    directed,
+                    attributes,
+                    at: tag.at,
+                });
             } else if tag.is("graph") {
-                inside(self, Attributes::default(), self.direction(&tag, "edgedefault")?.or(directed))?;
+                inside(
+                    self,
+                    Attributes::default(),
+                    self.direction(&tag, "edgedefault")?.or(directed),
+                )?;
             } else if tag.is("data") && self.graphics_keys.contains(&self.required(&tag, "key")?) {
                 self.graphics(&mut attributes)?;
             } else if tag.is("data") {
-                let (key, value) = (self.required(&tag, "key")?, self.text()?);
+                let key = self.required(&tag, "key")?;
+                let value = self.text()?;
                 attributes.set(self.input, self.names.get(&key).unwrap_or(&key), value);
             } else if tag.is("hyperedge") || tag.is("locator") {
                 return Err(self.input.expected("nodes and edges", tag.at));

@@ -32,12 +32,16 @@ pub(super) struct StatedDirection {
 impl Table<'_> {
     pub fn stated(&self) -> Option<StatedDirection> {
         let comment = self.comments.first()?.to_lowercase();
-        let (kind, noun) =
-            comment.split(|letter: char| !letter.is_alphabetic()).filter(|word| !word.is_empty()).next_tuple()?;
+        let (kind, noun) = comment
+            .split(|letter: char| !letter.is_alphabetic())
+            .filter(|word| !word.is_empty())
+            .next_tuple()?;
         let is_statement = matches!((kind, noun), ("directed" | "undirected", "graph" | "multigraph"));
         // SNAP heads some undirected graphs "Directed graph (each unordered pair of nodes is saved once)".
-        (is_statement && !comment.contains("unordered"))
-            .then_some(StatedDirection { directed: kind == "directed", is_literal: noun == "multigraph" })
+        (is_statement && !comment.contains("unordered")).then_some(StatedDirection {
+            directed: kind == "directed",
+            is_literal: noun == "multigraph",
+        })
     }
 }
 
@@ -53,18 +57,33 @@ pub(super) struct Columns {
 }
 
 impl Columns {
-    pub const PLAIN: Self = Self { tail: 0, head: 1, weight: Some(2), is_weight_named: false, kind: None, width: 3 };
+    pub const PLAIN: Self = Self {
+        tail: 0,
+        head: 1,
+        weight: Some(2),
+        is_weight_named: false,
+        kind: None,
+        width: 3,
+    };
 
     /// The columns, if this row names the two ends of an edge.
     pub fn named_by(input: &Input, row: &Row) -> Option<Self> {
-        let key = |column: usize| row.text(column).to_lowercase().replace(|letter: char| !letter.is_alphanumeric(), "");
+        let key = |column: usize| {
+            row.text(column)
+                .to_lowercase()
+                .replace(|letter: char| !letter.is_alphanumeric(), "")
+        };
         let keys = (0..row.width()).map(key).collect_vec();
         let find = |name: &str| {
-            keys.iter().position(|key| key.strip_prefix(name).is_some_and(|noun| END_NOUNS.contains(&noun)))
+            keys.iter()
+                .position(|key| key.strip_prefix(name).is_some_and(|noun| END_NOUNS.contains(&noun)))
         };
         let numbered = |noun: &str, number: &str| keys.iter().position(|key| key.strip_prefix(noun) == Some(number));
-        let by_number =
-            |noun: &&str| numbered(noun, "1").zip(numbered(noun, "2")).or(numbered(noun, "a").zip(numbered(noun, "b")));
+        let by_number = |noun: &&str| {
+            numbered(noun, "1")
+                .zip(numbered(noun, "2"))
+                .or(numbered(noun, "a").zip(numbered(noun, "b")))
+        };
         let by_name = END_NAMES.iter().find_map(|(tail, head)| find(tail).zip(find(head)));
         let (tail, head) = by_name.or_else(|| END_NOUNS[1..].iter().find_map(by_number))?;
         Some(Self {
@@ -103,22 +122,36 @@ enum RowKind {
 impl<'a> Heading<'a> {
     pub fn of(input: &Input, table: &'a Table<'a>) -> Result<Self> {
         let rows = &table.rows[..];
-        let mut heading = Self { columns: Columns::PLAIN, header: None, edges: rows, order: None };
+        let mut heading = Self {
+            columns: Columns::PLAIN,
+            header: None,
+            edges: rows,
+            order: None,
+        };
         if input.options.header == Some(false) {
             return Ok(heading);
         }
         let is_literal = table.stated().is_some_and(|statement| statement.is_literal);
-        for (index, row) in
-            rows.iter().enumerate().take(if is_literal { usize::from(table.separator.is_some()) } else { MOST_TITLES })
-        {
-            let Some(columns) = Columns::named_by(input, row) else { continue };
+        for (index, row) in rows.iter().enumerate().take(if is_literal {
+            usize::from(table.separator.is_some())
+        } else {
+            MOST_TITLES
+        }) {
+            let Some(columns) = Columns::named_by(input, row) else {
+                continue;
+            };
             // A flow network may have vertices called `source` and `target`.
             let others = || rows.iter().filter(|other| other.line != row.line);
             if is_literal
                 || input.options.header.is_some()
                 || !recurs(row.text(columns.tail), others()) && !recurs(row.text(columns.head), others())
             {
-                return Ok(Self { columns, header: Some(row), edges: &rows[index + 1..], order: None });
+                return Ok(Self {
+                    columns,
+                    header: Some(row),
+                    edges: &rows[index + 1..],
+                    order: None,
+                });
             }
         }
         while let Some((row, below)) = heading.edges.split_first().filter(|_| !is_literal) {
@@ -138,10 +171,17 @@ impl<'a> Heading<'a> {
                 }
                 _ => break,
             }
-            heading = Self { header: Some(row), edges: below, order: counted_order(row, below), ..heading };
+            heading = Self {
+                header: Some(row),
+                edges: below,
+                order: counted_order(row, below),
+                ..heading
+            };
         }
-        if let Some(column) =
-            heading.header.and_then(|header| weight_column(input, header)).filter(|&column| column > 1)
+        if let Some(column) = heading
+            .header
+            .and_then(|header| weight_column(input, header))
+            .filter(|&column| column > 1)
         {
             heading.columns = Columns {
                 weight: Some(column),
@@ -171,7 +211,10 @@ fn counted_order(row: &Row, below: &[Row]) -> Option<usize> {
 /// What the first row of a list is, going by the rows below it.
 fn judge(row: &Row, below: &[Row]) -> RowKind {
     let Some(last) = below.last() else { return RowKind::Edge };
-    let words = (0..row.width().min(2)).map(|column| row.text(column)).filter(|name| !is_number(name)).collect_vec();
+    let words = (0..row.width().min(2))
+        .map(|column| row.text(column))
+        .filter(|name| !is_number(name))
+        .collect_vec();
     if words.is_empty() {
         return counted_order(row, below)
             .map_or(RowKind::Edge, |_| RowKind::Unclear("the counts of vertices and edges"));

@@ -24,13 +24,21 @@ pub(super) struct Word<'a> {
 
 impl<'a> From<&'a str> for Word<'a> {
     fn from(at: &'a str) -> Self {
-        Self { text: Cow::Borrowed(at), at }
+        Self {
+            text: Cow::Borrowed(at),
+            at,
+        }
     }
 }
 
 impl<'a> Input<'a> {
     pub fn new(source: &'a Arc<Source>, options: &'a ReadOptions, budget: &'a Budget) -> Self {
-        Self { source, options, budget, warnings: RefCell::default() }
+        Self {
+            source,
+            options,
+            budget,
+            warnings: RefCell::default(),
+        }
     }
 
     pub fn text(&self) -> &'a str {
@@ -53,7 +61,11 @@ impl<'a> Input<'a> {
 
     /// Says what was expected where `found` stands.
     pub fn expected(&self, wanted: &str, found: &str) -> Error {
-        let shown = if found.is_empty() { "nothing".to_owned() } else { quoted(&abbreviated(found, 40)) };
+        let shown = if found.is_empty() {
+            "nothing".to_owned()
+        } else {
+            quoted(&abbreviated(found, 40))
+        };
         self.fault(format!("expected {wanted}, found {shown}"), found)
     }
 
@@ -85,7 +97,9 @@ impl<'a> Input<'a> {
     /// The index of a vertex in a format that numbers them from 1 to `order`.
     pub fn numbered_vertex(&self, word: &str, order: usize) -> Result<usize> {
         let number = word.parse::<usize>().ok().filter(|number| (1..=order).contains(number));
-        number.map(|number| number - 1).ok_or_else(|| self.expected(&format!("a vertex from 1 to {order}"), word))
+        number
+            .map(|number| number - 1)
+            .ok_or_else(|| self.expected(&format!("a vertex from 1 to {order}"), word))
     }
 }
 
@@ -94,9 +108,12 @@ impl ReadOptions {
     pub(super) fn agreed_direction(&self, directed: bool) -> Result<bool> {
         if self.directed == Some(!directed) {
             let kinds = ["an undirected graph", "a directed graph"];
-            let (wanted, found) = (kinds[usize::from(!directed)], kinds[usize::from(directed)]);
+            let wanted = kinds[usize::from(!directed)];
+            let found = kinds[usize::from(directed)];
             let fault = Error::mistake(format!("expected {wanted}, found {found}"));
-            return Err(fault.with_advice("the file says which it is: leave out `directed:`").about("directed"));
+            return Err(fault
+                .with_advice("the file says which it is: leave out `directed:`")
+                .about("directed"));
         }
         Ok(directed)
     }

@@ -39,17 +39,27 @@ fn is_entry(entry: &str) -> bool {
 }
 
 fn counts_up<'a>(names: impl Iterator<Item = &'a str> + Clone) -> bool {
-    (0..2usize).any(|first| names.clone().zip(first..).all(|(name, number)| name == number.to_string()))
+    (0..2usize).any(|first| {
+        names
+            .clone()
+            .zip(first..)
+            .all(|(name, number)| name == number.to_string())
+    })
 }
 
 /// Whether these rows can be titles, a header or a line with the number of vertices.
 fn are_titles(rows: &[Row], order: usize) -> bool {
-    rows.iter().all(|row| !is_entry(row.text(0)) || row.width() == 1 && row.text(0) == order.to_string())
+    rows.iter()
+        .all(|row| !is_entry(row.text(0)) || row.width() == 1 && row.text(0) == order.to_string())
 }
 
 /// Whether a row with as many words as the matrix has columns is a title, and not their names.
 fn is_prose(row: &Row) -> bool {
-    let is_telling = |word: &str| ["matrix", "graph", "adjacency"].iter().any(|own| word.eq_ignore_ascii_case(own));
+    let is_telling = |word: &str| {
+        ["matrix", "graph", "adjacency"]
+            .iter()
+            .any(|own| word.eq_ignore_ascii_case(own))
+    };
     row.line.ends_with(':')
         || !row.line.contains([',', ';', '\t']) && row.cells.iter().any(|cell| is_telling(&cell.text))
 }
@@ -71,7 +81,11 @@ fn is_bit(cell: &Word) -> bool {
 
 /// Whether the columns that would be the ends of edges hold hardly anything but zeros and ones.
 fn has_no_ends(rows: &[Row]) -> bool {
-    let bits = |column: usize| rows.iter().filter(|row| row.cells.get(column).is_some_and(is_bit)).count();
+    let bits = |column: usize| {
+        rows.iter()
+            .filter(|row| row.cells.get(column).is_some_and(is_bit))
+            .count()
+    };
     rows.len() > 2 && 3 * (bits(0) + bits(1)) > 4 * rows.len()
 }
 
@@ -83,26 +97,42 @@ fn differing_names<'a>(rows: &'a [Row<'a>]) -> Option<(&'a Word<'a>, &'a Word<'a
     let side = rows.iter().map(|row| &row.cells[0]).collect_vec();
     let on_top: FxHashSet<&str> = top.iter().map(|cell| &*cell.text).collect();
     let on_side: FxHashSet<&str> = side.iter().map(|cell| &*cell.text).collect();
-    let one = side.into_iter().find(|cell| !on_top.contains(&*cell.text) && !is_entry(&cell.text))?;
+    let one = side
+        .into_iter()
+        .find(|cell| !on_top.contains(&*cell.text) && !is_entry(&cell.text))?;
     Some((one, top.iter().find(|cell| !on_side.contains(&*cell.text))?))
 }
 
 fn why_no_matrix(input: &Input, table: &Table) -> Error {
     let is_matrix = |rows: &[Row]| rows.len() > 1 && Matrix::find(input, rows).is_some();
-    let broken = blocks(&table.rows).any(is_matrix).then(|| blocks(&table.rows).find(|rows| !is_matrix(rows)));
+    let broken = blocks(&table.rows)
+        .any(is_matrix)
+        .then(|| blocks(&table.rows).find(|rows| !is_matrix(rows)));
     let rows = broken.flatten().unwrap_or(&table.rows);
-    let Some(last) = rows.last() else { return input.expected("a matrix", input.end()) };
+    let Some(last) = rows.last() else {
+        return input.expected("a matrix", input.end());
+    };
     let has_names = !is_entry(last.text(0));
-    let entries = rows.iter().skip(usize::from(has_names)).flat_map(|row| &row.cells[usize::from(has_names)..]);
+    let entries = rows
+        .iter()
+        .skip(usize::from(has_names))
+        .flat_map(|row| &row.cells[usize::from(has_names)..]);
     let fault = match (entries.rev().find(|cell| !is_entry(&cell.text)), differing_names(rows)) {
         (Some(cell), _) => input.expected("a number in the matrix", cell.at),
         (None, Some((side, top))) => {
-            let (side_name, top_name) = (quoted(&side.text), quoted(&top.text));
+            let side_name = quoted(&side.text);
+            let top_name = quoted(&top.text);
             let message = format!("{side_name} is down the side but not along the top, which has {top_name}");
-            return input.fault(message, side.at).with_advice("the rows and columns of a matrix need the same names");
+            return input
+                .fault(message, side.at)
+                .with_advice("the rows and columns of a matrix need the same names");
         }
         (None, None) => {
-            let odd = rows.iter().rev().find(|row| row.cells.len() != last.cells.len()).unwrap_or(&rows[0]);
+            let odd = rows
+                .iter()
+                .rev()
+                .find(|row| row.cells.len() != last.cells.len())
+                .unwrap_or(&rows[0]);
             input.fault(
                 "expected a square matrix, with the same names, if any, along the top and down the side",
                 odd.line,
@@ -111,7 +141,13 @@ fn why_no_matrix(input: &Input, table: &Table) -> Error {
     };
     match adjacency_list::fit(rows) {
         _ if has_no_ends(rows) || broken.is_some() => fault,
-        Fit::No if rows[1..].iter().any(|row| row.cells.len() != last.cells.len() && row.width() > 3) => fault,
+        Fit::No
+            if rows[1..]
+                .iter()
+                .any(|row| row.cells.len() != last.cells.len() && row.width() > 3) =>
+        {
+            fault
+        }
         Fit::No => fault.with_advice("if this is a list of edges, pass `format: \"edge_list\"`"),
         _ => fault.with_advice("if each row is a vertex and its neighbours, pass `format: \"adjacency_list\"`"),
     }
@@ -127,7 +163,10 @@ impl<'a> Matrix<'a> {
             .checked_sub(order)
             .filter(|&corner| corner == 0 || corner == 1 && order > 1 && !is_number(top.text(0)))?;
         let column_of: FxHashMap<&str, usize> = (0..order).map(|at| (top.text(corner + at), 1 + at)).collect();
-        let columns: Vec<usize> = rows.iter().map(|row| column_of.get(row.text(0)).copied()).collect::<Option<_>>()?;
+        let columns: Vec<usize> = rows
+            .iter()
+            .map(|row| column_of.get(row.text(0)).copied())
+            .collect::<Option<_>>()?;
         let names = Some(rows.iter().map(|row| row.text(0)).collect());
         (columns.iter().all_unique() && are_titles(titles, order)).then_some(Self { rows, columns, names })
     }
@@ -135,13 +174,21 @@ impl<'a> Matrix<'a> {
     fn named_down_the_side(rows: &'a [Row<'a>], order: usize) -> Option<Self> {
         let names = rows.iter().map(|row| row.text(0)).collect_vec();
         let fits = rows.len() == order && names.iter().all(|name| !is_entry(name)) && names.iter().all_unique();
-        fits.then(|| Self { rows, columns: (1..=order).collect(), names: Some(names) })
+        fits.then(|| Self {
+            rows,
+            columns: (1..=order).collect(),
+            names: Some(names),
+        })
     }
 
     /// Entries only, perhaps under a row of names.
     fn square(input: &Input, rows: &'a [Row<'a>], order: usize) -> Option<Self> {
         let (above, rows) = rows.split_at(rows.len().checked_sub(order)?);
-        let bare = Self { rows, columns: (0..order).collect(), names: None };
+        let bare = Self {
+            rows,
+            columns: (0..order).collect(),
+            names: None,
+        };
         let are_names = |top: &Row| {
             let is_said = input.stated_format() == Some(Format::Matrix);
             let counts = counts_up((0..order).map(|at| top.text(at)));
@@ -165,9 +212,15 @@ impl<'a> Matrix<'a> {
         let width = rows.last()?.cells.len();
         let is_whole = |matrix: &Self| {
             let is_numeric = |row: &Row| matrix.columns.iter().all(|&column| is_entry(row.text(column)));
-            !matrix.rows.is_empty() && matrix.rows.iter().all(|row| row.cells.len() == width && is_numeric(row))
+            !matrix.rows.is_empty()
+                && matrix
+                    .rows
+                    .iter()
+                    .all(|row| row.cells.len() == width && is_numeric(row))
         };
-        let proved = Self::named_on_both_sides(rows, width - 1).filter(is_whole).map(|matrix| (matrix, true));
+        let proved = Self::named_on_both_sides(rows, width - 1)
+            .filter(is_whole)
+            .map(|matrix| (matrix, true));
         let likely = || {
             let square = Self::square(input, rows, width).filter(is_whole);
             square.or(Self::named_down_the_side(rows, width - 1).filter(is_whole))
@@ -179,7 +232,11 @@ impl<'a> Matrix<'a> {
     fn find_all(input: &Input, table: &'a Table<'a>) -> Option<(Vec<Self>, bool)> {
         // Any other lone number is a vertex of an edge list.
         let is_single = |rows: &[Row]| matches!(rows, [only] if only.line != "0");
-        let several = || blocks(&table.rows).map(|rows| Self::find(input, rows).filter(|_| !is_single(rows))).collect();
+        let several = || {
+            blocks(&table.rows)
+                .map(|rows| Self::find(input, rows).filter(|_| !is_single(rows)))
+                .collect()
+        };
         let found: Vec<_> = Self::find(input, &table.rows).map(|only| vec![only]).or_else(several)?;
         let is_proved = found.iter().any(|found| found.1);
         (!found.is_empty()).then(|| (found.into_iter().map(|found| found.0).collect(), is_proved))
@@ -187,7 +244,9 @@ impl<'a> Matrix<'a> {
 
     /// The matrices that the caller says are there.
     pub fn demand(input: &Input, table: &'a Table<'a>) -> Result<Vec<Self>> {
-        Self::find_all(input, table).map(|found| found.0).ok_or_else(|| why_no_matrix(input, table))
+        Self::find_all(input, table)
+            .map(|found| found.0)
+            .ok_or_else(|| why_no_matrix(input, table))
     }
 
     /// The matrices, if the table is not an edge list. Only a table of two or three columns could be either.
@@ -206,7 +265,11 @@ impl<'a> Matrix<'a> {
                 3 => table.rows.len() == 3 && differing_names(&table.rows).is_some_and(is_misnamed),
                 _ => is_nearly_square || has_no_ends(&table.rows),
             };
-            return if is_broken && !is_said_to_be_list() { Err(why_no_matrix(input, table)) } else { Ok(None) };
+            return if is_broken && !is_said_to_be_list() {
+                Err(why_no_matrix(input, table))
+            } else {
+                Ok(None)
+            };
         };
         let is_plain = |matrix: &Self| matrix.rows[0].cells.len() > 3 || matrix.rows.len() == 3 && matrix.is_binary();
         let is_likely = |matrix: &Self| matrix.is_binary() || matrix.has_no_loops() || matrix.asymmetry().is_none();
@@ -220,12 +283,18 @@ impl<'a> Matrix<'a> {
         match &matrices[..] {
             _ if !is_proved && is_said_to_be_list() => Ok(None),
             [only] if could_be_neighbours(only) => {
-                let fault = input.fault("this could be an adjacency matrix or lists of neighbours", only.rows[0].line);
+                let fault = input.fault(
+                    "this could be an adjacency matrix or lists of neighbours",
+                    only.rows[0].line,
+                );
                 Err(fault.with_advice("pass `format: \"matrix\"` or `format: \"adjacency_list\"`"))
             }
             _ if is_proved || input.has_extension(&["mat"]) || matrices.iter().any(is_plain) => Ok(Some(matrices)),
             [only] if only.rows.len() > 1 && is_likely(only) => {
-                let fault = input.fault("this could be an adjacency matrix or a list of edges", only.rows[0].line);
+                let fault = input.fault(
+                    "this could be an adjacency matrix or a list of edges",
+                    only.rows[0].line,
+                );
                 Err(fault.with_advice("pass `format: \"matrix\"` or `format: \"edge_list\"`"))
             }
             _ => Ok(None),
@@ -240,7 +309,8 @@ impl<'a> Matrix<'a> {
     }
 
     fn is_binary(&self) -> bool {
-        self.cells().all(|(row, column)| self.weight(row, column).is_none_or(is_one))
+        self.cells()
+            .all(|(row, column)| self.weight(row, column).is_none_or(is_one))
     }
 
     fn has_no_loops(&self) -> bool {
@@ -257,10 +327,12 @@ impl<'a> Matrix<'a> {
 
     /// A cell that differs from its mirror image.
     fn asymmetry(&self) -> Option<(usize, usize)> {
-        self.cells().find(|&(row, column)| match (self.weight(row, column), self.weight(column, row)) {
-            (Some(one), Some(other)) => one != other && natural(one).is_none_or(|one| Some(one) != natural(other)),
-            (one, other) => one != other,
-        })
+        self.cells().find(
+            |&(row, column)| match (self.weight(row, column), self.weight(column, row)) {
+                (Some(one), Some(other)) => one != other && natural(one).is_none_or(|one| Some(one) != natural(other)),
+                (one, other) => one != other,
+            },
+        )
     }
 
     fn read(&self, input: &Input, directed: bool) -> Result<Board<Count>> {
@@ -270,8 +342,10 @@ impl<'a> Matrix<'a> {
         let is_triangular = filled().all(|(row, column)| row <= column) || filled().all(|(row, column)| row >= column);
         match asymmetry {
             Some(place) if !directed && !is_triangular => {
-                let fault = input
-                    .fault("expected a symmetric matrix, but this entry differs from its mirror image", cell(place).at);
+                let fault = input.fault(
+                    "expected a symmetric matrix, but this entry differs from its mirror image",
+                    cell(place).at,
+                );
                 return Err(fault.with_advice("leave out `directed: false` to read arcs"));
             }
             Some(_) if is_triangular && input.options.directed.is_none() => {
@@ -287,19 +361,31 @@ impl<'a> Matrix<'a> {
             .as_ref()
             .is_some_and(|names| names.iter().all(|name| is_entry(name)) && !counts_up(names.iter().copied()))
         {
-            let message = format!("the first row and column of {} are read as names of vertices", input.source.name);
+            let message = format!(
+                "the first row and column of {} are read as names of vertices",
+                input.source.name
+            );
             input.warn(Error::mistake(message).with_advice("if they are entries, put 0 in the corner"));
         }
 
-        let mut builder =
-            BoardBuilder::numbered(input, 0, if self.names.is_some() { 0 } else { self.rows.len() }, input.end())?;
+        let mut builder = BoardBuilder::numbered(
+            input,
+            0,
+            if self.names.is_some() { 0 } else { self.rows.len() },
+            input.end(),
+        )?;
         for (name, row) in self.names.iter().flatten().zip(self.rows) {
             builder.declare(label_from(name), row.line)?;
         }
         let has_weights = !filled().all(|place| is_one(&cell(place).text));
         for (row, column) in filled().filter(|(row, column)| directed || asymmetry.is_some() || row <= column) {
             let entry = cell((row, column));
-            builder.edge(row, column, &Attributes::weighing(input, has_weights.then(|| entry.clone())), entry.at)?;
+            builder.edge(
+                row,
+                column,
+                &Attributes::weighing(input, has_weights.then(|| entry.clone())),
+                entry.at,
+            )?;
         }
         builder.finish(directed)
     }

@@ -19,20 +19,32 @@ pub(super) fn read(input: &Input) -> Result<Vec<Board<Count>>> {
     let patched = Input::new(&source, input.options, input.budget);
     let in_file = |error: Error| error.moved(|place| saved.place(place.bytes.clone()));
     let boards = boards(&patched).map_err(in_file);
-    patched.into_warnings().into_iter().for_each(|warning| input.warn(in_file(warning)));
+    for warning in patched.into_warnings() {
+        input.warn(in_file(warning));
+    }
     boards
 }
 
 /// Python writes `NaN` and `Infinity`, which JSON lacks. This puts strings of the same length in their place.
 fn without_bare_floats(text: &str) -> Option<String> {
-    const STRINGS: [(&str, &str); 3] = [("NaN", r#""" "#), ("-Infinity", r#""-inf"   "#), ("Infinity", r#""inf"   "#)];
-    let mut patched = STRINGS.iter().any(|(float, _)| text.contains(float)).then(|| text.to_owned())?;
-    let (mut is_quoted, mut is_escaped, mut done) = (false, false, 0);
+    const STRINGS: [(&str, &str); 3] = [
+        ("NaN", r#""" "#),
+        ("-Infinity", r#""-inf"   "#),
+        ("Infinity", r#""inf"   "#),
+    ];
+    let mut patched = STRINGS
+        .iter()
+        .any(|(float, _)| text.contains(float))
+        .then(|| text.to_owned())?;
+    let mut is_quoted = false;
+    let mut is_escaped = false;
+    let mut done = 0;
     for (at, letter) in text.char_indices() {
         is_quoted ^= letter == '"' && !is_escaped;
         is_escaped = letter == '\\' && !is_escaped;
-        if let Some((float, string)) =
-            STRINGS.iter().find(|(float, _)| !is_quoted && at >= done && text[at..].starts_with(float))
+        if let Some((float, string)) = STRINGS
+            .iter()
+            .find(|(float, _)| !is_quoted && at >= done && text[at..].starts_with(float))
         {
             done = at + float.len();
             patched.replace_range(at..done, string);
@@ -43,15 +55,24 @@ fn without_bare_floats(text: &str) -> Option<String> {
 
 fn boards(input: &Input) -> Result<Vec<Board<Count>>> {
     let documents = serde_json::Deserializer::from_str(input.text()).into_iter::<&RawValue>();
-    documents.map(|document| board(input, document.map_err(|cause| malformed(input, &cause))?)).collect()
+    documents
+        .map(|document| board(input, document.map_err(|cause| malformed(input, &cause))?))
+        .collect()
 }
 
 fn malformed(input: &Input, cause: &serde_json::Error) -> Error {
-    let line = input.text().lines().nth(cause.line().saturating_sub(1)).unwrap_or(input.end());
+    let line = input
+        .text()
+        .lines()
+        .nth(cause.line().saturating_sub(1))
+        .unwrap_or(input.end());
     let from = line.floor_char_boundary(cause.column().saturating_sub(1));
     let message = cause.to_string();
     let message = message.split(" at line ").next().unwrap_or_default();
-    input.fault(format!("this is not valid JSON: {message}"), &line[from..line.ceil_char_boundary(from + 1)])
+    input.fault(
+        format!("this is not valid JSON: {message}"),
+        &line[from..line.ceil_char_boundary(from + 1)],
+    )
 }
 
 fn object<'a>(input: &Input, raw: &'a RawValue) -> Result<Object<'a>> {
@@ -64,12 +85,24 @@ fn list<'a>(input: &Input, raw: &'a RawValue) -> Result<Vec<&'a RawValue>> {
 
 /// The first of the fields with these names.
 fn field<'a>(input: &Input, object: &Object<'a>, names: &[&str], whole: &RawValue) -> Result<&'a RawValue> {
-    let missing = || input.fault(format!("expected this object to have `{}`", names[0]), &whole.get()[..1]);
-    names.iter().find_map(|&name| object.get(name).copied()).ok_or_else(missing)
+    let missing = || {
+        input.fault(
+            format!("expected this object to have `{}`", names[0]),
+            &whole.get()[..1],
+        )
+    };
+    names
+        .iter()
+        .find_map(|&name| object.get(name).copied())
+        .ok_or_else(missing)
 }
 
 fn flag(input: &Input, object: &Object, name: &str) -> Result<Option<bool>> {
-    let truth = |raw: &&RawValue| raw.get().parse().map_err(|_| input.expected("true or false", raw.get()));
+    let truth = |raw: &&RawValue| {
+        raw.get()
+            .parse()
+            .map_err(|_| input.expected("true or false", raw.get()))
+    };
     object.get(name).map(truth).transpose()
 }
 
@@ -79,7 +112,9 @@ fn label(input: &Input, raw: &RawValue, depth: usize) -> Result<Label> {
     limits::NESTING.admit(depth).map_err(|deep| input.blame(deep, text))?;
     match text.as_bytes()[0] {
         b'[' => {
-            let items = list(input, raw)?.into_iter().map(|item| deeper(|| label(input, item, depth + 1)));
+            let items = list(input, raw)?
+                .into_iter()
+                .map(|item| deeper(|| label(input, item, depth + 1)));
             items.collect::<Result<_>>().map(Label::Tuple)
         }
         b'"' => match serde_json::from_str::<String>(text) {
@@ -87,7 +122,9 @@ fn label(input: &Input, raw: &RawValue, depth: usize) -> Result<Label> {
             Err(_) => Err(input.expected("a string of whole characters", text)),
         },
         b'{' | b'n' => Err(input.expected("the name of a vertex", text)),
-        _ => Ok(text.parse().map_or_else(|_| label_from(text.strip_suffix(".0").unwrap_or(text)), Label::Bool)),
+        _ => Ok(text
+            .parse()
+            .map_or_else(|_| label_from(text.strip_suffix(".0").unwrap_or(text)), Label::Bool)),
     }
 }
 
@@ -95,18 +132,30 @@ fn attributes<'a>(input: &Input, object: &Object<'a>) -> Attributes<'a> {
     let mut attributes = Attributes::default();
     for (name, raw) in object.iter().filter(|(_, raw)| raw.get() != "null") {
         let at = raw.get();
-        let unescaped = at.contains('\\').then(|| serde_json::from_str::<String>(at).ok()).flatten();
-        let text = unescaped.map_or_else(|| composed(at.trim_matches('"')), |text| composed(&text).into_owned().into());
+        let unescaped = at
+            .contains('\\')
+            .then(|| serde_json::from_str::<String>(at).ok())
+            .flatten();
+        let text = unescaped.map_or_else(
+            || composed(at.trim_matches('"')),
+            |text| composed(&text).into_owned().into(),
+        );
         attributes.set(input, &composed(name), Word { text, at });
     }
     attributes
 }
 
 fn board(input: &Input, document: &RawValue) -> Result<Board<Count>> {
-    let (top, mut builder) = (object(input, document)?, BoardBuilder::new(input));
-    for (index, raw) in list(input, field(input, &top, &["nodes"], document)?)?.into_iter().enumerate() {
+    let top = object(input, document)?;
+    let mut builder = BoardBuilder::new(input);
+    for (index, raw) in list(input, field(input, &top, &["nodes"], document)?)?
+        .into_iter()
+        .enumerate()
+    {
         let node = object(input, raw)?;
-        let name = node.get("id").map_or(Ok(Label::from(index)), |id| label(input, id, 0))?;
+        let name = node
+            .get("id")
+            .map_or(Ok(Label::from(index)), |id| label(input, id, 0))?;
         let vertex = builder.declare(name, raw.get())?;
         builder.mark_vertex(vertex, &attributes(input, &node));
     }
@@ -118,17 +167,33 @@ fn board(input: &Input, document: &RawValue) -> Result<Board<Count>> {
     }
     let mut known = FxHashMap::default();
     for raw in list(input, field(input, &top, &["edges", "links"], document)?)? {
-        let (link, fresh) = (object(input, raw)?, builder.edge_count());
+        let link = object(input, raw)?;
+        let fresh = builder.edge_count();
         let tail = vertex(&builder, field(input, &link, &["source", "from"], raw)?)?;
         let head = vertex(&builder, field(input, &link, &["target", "to"], raw)?)?;
-        let ends = if directed == Some(false) && head < tail { (head, tail) } else { (tail, head) };
-        match if is_simple { *known.entry(ends).or_insert(fresh) } else { fresh } {
+        let ends = if directed == Some(false) && head < tail {
+            (head, tail)
+        } else {
+            (tail, head)
+        };
+        match if is_simple {
+            *known.entry(ends).or_insert(fresh)
+        } else {
+            fresh
+        } {
             edge if edge == fresh => _ = builder.edge(tail, head, &attributes(input, &link), raw.get())?,
             edge => builder.mark_edge(edge, &attributes(input, &link)),
         }
     }
-    let about = top.get("graph").and_then(|graph| object(input, graph).ok()).unwrap_or_default();
-    for start in [about.get("start"), top.get("start")].into_iter().flatten().filter(|start| start.get() != "null") {
+    let about = top
+        .get("graph")
+        .and_then(|graph| object(input, graph).ok())
+        .unwrap_or_default();
+    for start in [about.get("start"), top.get("start")]
+        .into_iter()
+        .flatten()
+        .filter(|start| start.get() != "null")
+    {
         builder.start_named(&label(input, start, 0)?, false, start.get())?;
     }
     builder.apply_labels(false)?;

@@ -42,7 +42,11 @@ struct Parser<'a> {
 
 /// The order in a line like `Graph 1, order 4.`
 fn order_in_title(line: &str) -> Option<&str> {
-    let (number, order) = line.trim().strip_prefix("Graph ")?.strip_suffix('.')?.split_once(", order ")?;
+    let (number, order) = line
+        .trim()
+        .strip_prefix("Graph ")?
+        .strip_suffix('.')?
+        .split_once(", order ")?;
     number.parse::<u64>().is_ok().then_some(order)
 }
 
@@ -62,7 +66,9 @@ pub(super) fn fits(input: &Input) -> Result<bool> {
     if !is_counts {
         return Ok(false);
     }
-    let Ok((all, _)) = listings(input, None) else { return Ok(false) };
+    let Ok((all, _)) = listings(input, None) else {
+        return Ok(false);
+    };
     // One whole matrix under its order is a table like any other.
     let has_spaced_rows = !input.text().contains(';') && input.text().trim().contains(' ');
     if matches!(&all[..], [only] if only.layout == Layout::BothWays && has_spaced_rows) {
@@ -85,7 +91,10 @@ pub(super) fn fits(input: &Input) -> Result<bool> {
     if is_counted_list || is_star {
         return Ok(false);
     }
-    let doubt = input.fault("this could be a list of edges, or what nauty's `showg -q` prints", first);
+    let doubt = input.fault(
+        "this could be a list of edges, or what nauty's `showg -q` prints",
+        first,
+    );
     Err(doubt.with_advice("pass `format: \"edge_list\"`, or `format: \"showg\"`"))
 }
 
@@ -95,19 +104,25 @@ fn first_vertex(input: &Input) -> Result<usize> {
     if input.stated_format() == Some(Format::ShowgFromOne) || seen.has_vertex_n {
         return Ok(1);
     }
-    let has_edges = all.iter().any(|listing| listing.layout == Layout::Edges && listing.builder.edge_count() > 0);
+    let has_edges = all
+        .iter()
+        .any(|listing| listing.layout == Layout::Edges && listing.builder.edge_count() > 0);
     if seen.has_vertex_0 || !has_edges || input.options.format.is_some() {
         return Ok(0);
     }
     let first_line = input.text().trim_start().lines().next().unwrap_or_default();
-    let doubt = input.fault("these edges do not show whether the vertices are numbered from 0 or from 1", first_line);
+    let doubt = input.fault(
+        "these edges do not show whether the vertices are numbered from 0 or from 1",
+        first_line,
+    );
     Err(doubt.with_advice("pass `format: \"showg\"` for 0, or `format: \"showg -o1\"` for 1"))
 }
 
 pub(super) fn read(input: &Input) -> Result<Vec<Board<Count>>> {
     let (listings, _) = listings(input, Some(first_vertex(input)?))?;
     // The file does not say whether it holds digraphs, but one graph can show it for all.
-    let (mut has_digraph, mut is_plain) = (false, true);
+    let mut has_digraph = false;
+    let mut is_plain = true;
     for Listing { builder, layout } in &listings {
         let is_symmetric = *layout == Layout::BothWays && builder.is_symmetric()?;
         has_digraph |= !is_symmetric && builder.ends().any(|(tail, head)| tail > head);
@@ -122,10 +137,17 @@ pub(super) fn read(input: &Input) -> Result<Vec<Board<Count>>> {
 }
 
 fn listings<'a>(input: &'a Input<'a>, first_vertex: Option<usize>) -> Result<(Vec<Listing<'a>>, Numbering)> {
-    let mut parser = Parser { input, rest: input.text(), first_vertex, seen: Numbering::default() };
+    let mut parser = Parser {
+        input,
+        rest: input.text(),
+        first_vertex,
+        seen: Numbering::default(),
+    };
     let mut listings = Vec::new();
     while !parser.peek_line().is_empty() {
-        input.budget.afford(listings.len().saturating_mul(2 * size_of::<Listing>()))?;
+        input
+            .budget
+            .afford(listings.len().saturating_mul(2 * size_of::<Listing>()))?;
         listings.push(parser.listing()?);
     }
     Ok((listings, parser.seen))
@@ -134,7 +156,11 @@ fn listings<'a>(input: &'a Input<'a>, first_vertex: Option<usize>) -> Result<(Ve
 impl<'a> Parser<'a> {
     /// The next line that is not blank. It is empty at the end of the file.
     fn peek_line(&self) -> &'a str {
-        self.rest.trim_start().lines().next().map_or(self.input.end(), str::trim_end)
+        self.rest
+            .trim_start()
+            .lines()
+            .next()
+            .map_or(self.input.end(), str::trim_end)
     }
 
     fn line(&mut self) -> &'a str {
@@ -146,7 +172,9 @@ impl<'a> Parser<'a> {
     /// The next number or mark.
     fn word(&mut self) -> &'a str {
         let rest = self.rest.trim_start();
-        let Some(first) = rest.chars().next() else { return self.input.end() };
+        let Some(first) = rest.chars().next() else {
+            return self.input.end();
+        };
         let digits = rest.find(|letter: char| !letter.is_ascii_digit()).unwrap_or(rest.len());
         let (word, rest) = rest.split_at(digits.max(first.len_utf8()));
         self.rest = rest;
@@ -154,7 +182,8 @@ impl<'a> Parser<'a> {
     }
 
     fn listing(&mut self) -> Result<Listing<'a>> {
-        let (input, title) = (self.input, self.peek_line());
+        let input = self.input;
+        let title = self.peek_line();
         let titled = order_in_title(title);
         if titled.is_some() || !title.contains(' ') {
             self.line();
@@ -177,8 +206,15 @@ impl<'a> Parser<'a> {
 
     /// The index of the vertex `word`, where the vertices are numbered from `first`.
     fn vertex(&self, word: &str, first: usize, order: usize) -> Result<usize> {
-        let index = self.input.count(word)?.checked_sub(first).filter(|&index| index < order);
-        index.ok_or_else(|| self.input.expected(&format!("one of {order} vertices, numbered from {first}"), word))
+        let index = self
+            .input
+            .count(word)?
+            .checked_sub(first)
+            .filter(|&index| index < order);
+        index.ok_or_else(|| {
+            self.input
+                .expected(&format!("one of {order} vertices, numbered from {first}"), word)
+        })
     }
 
     fn neighbours(&mut self, order: usize, title: &str) -> Result<Listing<'a>> {
@@ -186,7 +222,8 @@ impl<'a> Parser<'a> {
         let first = input.count(Self { ..*self }.word())?.min(u32::MAX as usize >> 1);
         let mut builder = BoardBuilder::numbered(input, first, order, title)?;
         for tail in 0..order {
-            let (word, colon) = (self.word(), self.word());
+            let word = self.word();
+            let colon = self.word();
             if word.parse() != Ok(first + tail) || colon != ":" {
                 return Err(input.expected(&format!("`{} :`", first + tail), word));
             }
@@ -197,11 +234,16 @@ impl<'a> Parser<'a> {
                 };
             }
         }
-        Ok(Listing { builder, layout: Layout::BothWays })
+        Ok(Listing {
+            builder,
+            layout: Layout::BothWays,
+        })
     }
 
     fn edges(&mut self, order: usize, title: &str) -> Result<Listing<'a>> {
-        let (input, _order, size) = (self.input, self.word(), self.word());
+        let input = self.input;
+        let _order = self.word();
+        let size = self.word();
         let mut words = Vec::new();
         for _ in 0..input.count(size)?.saturating_mul(2) {
             input.budget.afford(words.len().saturating_mul(2 * size_of::<&str>()))?;
@@ -217,7 +259,10 @@ impl<'a> Parser<'a> {
             let ends = (self.vertex(tail, first, order)?, self.vertex(head, first, order)?);
             builder.edge(ends.0, ends.1, &Attributes::default(), tail)?;
         }
-        Ok(Listing { builder, layout: Layout::Edges })
+        Ok(Listing {
+            builder,
+            layout: Layout::Edges,
+        })
     }
 
     fn matrix(&mut self, order: usize, title: &str) -> Result<Listing<'a>> {
@@ -228,7 +273,8 @@ impl<'a> Parser<'a> {
         let is_triangle = entries(first_row).count() != order || !first_row.starts_with(['0', '1']);
         for row in 0..order.saturating_sub(usize::from(is_triangle)) {
             input.budget.check()?;
-            let (line, columns) = (self.line(), if is_triangle { row + 1..order } else { 0..order });
+            let line = self.line();
+            let columns = if is_triangle { row + 1..order } else { 0..order };
             if entries(line).count() != columns.len() || entries(line).any(|entry| !matches!(entry, "0" | "1")) {
                 return Err(input.expected(&format!("a row of {} zeros and ones", columns.len()), line));
             }
@@ -236,6 +282,13 @@ impl<'a> Parser<'a> {
                 builder.edge(row, column, &Attributes::default(), entry)?;
             }
         }
-        Ok(Listing { builder, layout: if is_triangle { Layout::Triangle } else { Layout::BothWays } })
+        Ok(Listing {
+            builder,
+            layout: if is_triangle {
+                Layout::Triangle
+            } else {
+                Layout::BothWays
+            },
+        })
     }
 }

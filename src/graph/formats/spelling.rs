@@ -42,9 +42,12 @@ fn literal(label: &Label) -> String {
     match label {
         Label::Text(text) => {
             let is_composed = is_nfc(text);
-            let show = |letter: char| match needs_escape(letter) || !is_composed && !letter.is_ascii() {
-                true => letter.escape_unicode().to_string(),
-                false => letter.to_string(),
+            let show = |letter: char| {
+                if needs_escape(letter) || !is_composed && !letter.is_ascii() {
+                    letter.escape_unicode().to_string()
+                } else {
+                    letter.to_string()
+                }
             };
             format!("\"{}\"", text.chars().map(show).join(""))
         }
@@ -61,9 +64,13 @@ pub(super) fn label_from(text: &str) -> Label {
     {
         return Label::Int(number);
     }
-    let parsed =
-        text.starts_with(|first: char| matches!(first, '0'..='9' | '-' | '(' | '"')).then(|| parse(&mut &*text, 0));
-    parsed.flatten().filter(|label| spelled(label) == text).unwrap_or_else(|| Label::from(text))
+    let parsed = text
+        .starts_with(|first: char| matches!(first, '0'..='9' | '-' | '(' | '"'))
+        .then(|| parse(&mut &*text, 0));
+    parsed
+        .flatten()
+        .filter(|label| spelled(label) == text)
+        .unwrap_or_else(|| Label::from(text))
 }
 
 /// Reads a literal off the front of `rest`. It may be lax, since the caller spells the result and compares.
@@ -81,7 +88,9 @@ fn parse(rest: &mut &str, depth: usize) -> Option<Label> {
         return Some(text.into());
     }
     if rest.starts_with(['(', '[']) && depth < limits::NESTING.most {
-        let (is_list, mut items, mut has_comma) = (rest.starts_with('['), Vec::new(), false);
+        let is_list = rest.starts_with('[');
+        let mut items = Vec::new();
+        let mut has_comma = false;
         *rest = &rest[1..];
         while !rest.starts_with([')', ']']) {
             items.push(parse(rest, depth + 1)?);
@@ -103,7 +112,11 @@ fn parse(rest: &mut &str, depth: usize) -> Option<Label> {
         let number = RBig::from_parts(above.parse().ok()?, below);
         (!number.is_int() || i64::try_from(number.numerator()).is_err()).then(|| Label::Number(Arc::new(number)))
     };
-    atom.parse().map(Label::Int).ok().or(atom.parse().map(Label::Bool).ok()).or_else(fraction)
+    atom.parse()
+        .map(Label::Int)
+        .ok()
+        .or(atom.parse().map(Label::Bool).ok())
+        .or_else(fraction)
 }
 
 /// The label of a vertex in a table. Spreadsheets and numpy write whole numbers as 1.0 or 1.0e+00.
@@ -141,5 +154,7 @@ pub(super) fn natural(text: &str) -> Option<Count> {
     let point = (whole.len() as i64 + i64::from(exponent.parse::<i32>().ok()?)).max(0) as usize;
     let (kept, dropped) = digits.split_at(point.min(digits.len()));
     let is_whole = point <= MOST_DIGITS && dropped.bytes().all(|byte| byte == b'0');
-    is_whole.then(|| format!("0{kept}{}", "0".repeat(point - kept.len())).parse().ok()).flatten()
+    is_whole
+        .then(|| format!("0{kept}{}", "0".repeat(point - kept.len())).parse().ok())
+        .flatten()
 }

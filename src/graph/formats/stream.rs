@@ -34,8 +34,18 @@ impl Boards {
         options: &ReadOptions,
         budget: &Budget,
     ) -> Result<(Self, Vec<Error>)> {
-        let (name, options, budget) = (name.to_owned(), options.clone(), budget.clone());
-        let mut lines = Lines { name, reader, line: Vec::new(), is_ahead: true, line_number: 1, options, budget };
+        let name = name.to_owned();
+        let options = options.clone();
+        let budget = budget.clone();
+        let mut lines = Lines {
+            name,
+            reader,
+            line: Vec::new(),
+            is_ahead: true,
+            line_number: 1,
+            options,
+            budget,
+        };
         lines.extend_line()?;
         let format = lines.options.format.or_else(|| Format::of_path(&lines.name));
         let first = lines.line.trim_ascii();
@@ -51,9 +61,19 @@ impl Boards {
         let format = detect::format_of(&input)?;
         if format.is_some_and(Format::is_line_per_graph) {
             let reader = Box::new(Cursor::new(source.text.clone()));
-            return Ok((Self(Origin::Lines(Lines { reader, line_number: 0, ..lines })), Vec::new()));
+            return Ok((
+                Self(Origin::Lines(Lines {
+                    reader,
+                    line_number: 0,
+                    ..lines
+                })),
+                Vec::new(),
+            ));
         }
-        Ok((Self(Origin::Parsed(read_all(&input, format)?.into_iter())), input.into_warnings()))
+        Ok((
+            Self(Origin::Parsed(read_all(&input, format)?.into_iter())),
+            input.into_warnings(),
+        ))
     }
 }
 
@@ -81,11 +101,17 @@ impl Lines {
             }
         }
         let content = graph6::content(&self.line);
-        graph6::parse(content, &self.options, &self.budget).map(|graph| Some(graph.into())).map_err(|fault| {
-            // The earlier lines are gone, so there is no text to point into.
-            let shown = abbreviated(&String::from_utf8_lossy(content), 60);
-            fault.with_note(format!("line {} of {} is {shown}", grouped(self.line_number), self.name))
-        })
+        graph6::parse(content, &self.options, &self.budget)
+            .map(|graph| Some(graph.into()))
+            .map_err(|fault| {
+                // The earlier lines are gone, so there is no text to point into.
+                let shown = abbreviated(&String::from_utf8_lossy(content), 60);
+                fault.with_note(format!(
+                    "line {} of {} is {shown}",
+                    grouped(self.line_number),
+                    self.name
+                ))
+            })
     }
 }
 

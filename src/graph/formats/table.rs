@@ -34,7 +34,10 @@ impl Row<'_> {
 
     /// How many cells there are, up to the last that is not empty.
     pub fn width(&self) -> usize {
-        self.cells.iter().rposition(|cell| !cell.text.is_empty()).map_or(0, |last| last + 1)
+        self.cells
+            .iter()
+            .rposition(|cell| !cell.text.is_empty())
+            .map_or(0, |last| last + 1)
     }
 }
 
@@ -49,12 +52,15 @@ pub(super) fn is_stray(cell: &str) -> bool {
 }
 
 fn is_spreadsheet_error(text: &str) -> bool {
-    ["#N/A", "#DIV/0!", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"].iter().any(|error| text.starts_with(error))
+    ["#N/A", "#DIV/0!", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"]
+        .iter()
+        .any(|error| text.starts_with(error))
 }
 
 /// Where the first character that `is_wanted` stands outside quotes and brackets.
 pub(super) fn find_outside(text: &str, is_wanted: impl Fn(char) -> bool) -> Option<usize> {
-    let (mut depth, mut is_quoted) = (0usize, false);
+    let mut depth = 0usize;
+    let mut is_quoted = false;
     let outside = text.find(|letter: char| {
         is_quoted ^= letter == '"';
         match letter {
@@ -84,13 +90,18 @@ fn separator_of(lines: &[&str]) -> Option<char> {
     let count =
         |is_wanted: &dyn Fn(char) -> bool| sample().filter(|line| find_outside(line, is_wanted).is_some()).count();
     let divided = count(&|letter| letter.is_whitespace() || SEPARATORS.contains(&letter));
-    let (found, separator) =
-        SEPARATORS.iter().rev().map(|&mark| (count(&|letter| letter == mark), mark)).max_by_key(|pair| pair.0)?;
+    let (found, separator) = SEPARATORS
+        .iter()
+        .rev()
+        .map(|&mark| (count(&|letter| letter == mark), mark))
+        .max_by_key(|pair| pair.0)?;
     // Tabs that pad columns, or that mix with spaces between numbers, are just spaces.
     let has_words = || sample().any(|line| line.contains(char::is_alphabetic) && line.contains(' '));
     let is_padding = separator == '\t'
         && !has_words()
-        && !lines.iter().any(|line| line.starts_with('\t') && line.contains(char::is_alphabetic));
+        && !lines
+            .iter()
+            .any(|line| line.starts_with('\t') && line.contains(char::is_alphabetic));
     (found > 0 && 2 * found >= divided && !is_padding).then_some(separator)
 }
 
@@ -102,13 +113,21 @@ impl<'a> Table<'a> {
         let first = input.text().lines().find(|line| !line.trim().is_empty());
         let named = first.and_then(|line| line.trim_matches([' ', '"']).strip_prefix("sep=")?.parse().ok());
         lines.drain(..usize::from(named.is_some()));
-        let mut table =
-            Self { rows: Vec::with_capacity(lines.len()), comments, separator: named.or_else(|| separator_of(&lines)) };
-        let (mut count, mut next_start) = (0, 0);
+        let mut table = Self {
+            rows: Vec::with_capacity(lines.len()),
+            comments,
+            separator: named.or_else(|| separator_of(&lines)),
+        };
+        let mut count = 0;
+        let mut next_start = 0;
         for line in lines {
             let cells = cells_of(input, line, table.separator, &mut count)?;
             let start = line.as_ptr().addr();
-            let row = Row { cells, line: line.trim(), follows_gap: start != next_start };
+            let row = Row {
+                cells,
+                line: line.trim(),
+                follows_gap: start != next_start,
+            };
             if row.width() > 0 {
                 next_start = start + line.len() + 1;
                 table.rows.push(row);
@@ -134,7 +153,8 @@ pub(super) fn cells_of<'a>(
 ) -> Result<Vec<Word<'a>>> {
     let divides = |letter: char| separator.map_or(letter.is_whitespace(), |separator| letter == separator);
     let is_padding = |letter: char| letter.is_whitespace() && Some(letter) != separator;
-    let (mut cells, mut rest) = (Vec::with_capacity(3), line.trim_matches(is_padding));
+    let mut cells = Vec::with_capacity(3);
+    let mut rest = line.trim_matches(is_padding);
     loop {
         *cells_so_far += 1;
         input.budget.afford(cells_so_far.saturating_mul(BYTES_PER_CELL))?;
@@ -155,7 +175,9 @@ pub(super) fn cells_of<'a>(
             return Ok(cells);
         }
         let next = if separator.is_some() { rest } else { after }.strip_prefix(divides);
-        rest = next.ok_or_else(|| input.expected("the end of the cell", rest))?.trim_start_matches(is_padding);
+        rest = next
+            .ok_or_else(|| input.expected("the end of the cell", rest))?
+            .trim_start_matches(is_padding);
     }
 }
 
@@ -168,6 +190,10 @@ fn quoted_cell<'a>(input: &Input, rest: &'a str) -> Result<Word<'a>> {
             .ok_or_else(|| input.fault("this quote is not closed on its line", &rest[..1]))?;
     }
     let inside = rest[1..end - 1].trim();
-    let text = if inside.contains('"') { Cow::Owned(inside.replace("\"\"", "\"")) } else { Cow::Borrowed(inside) };
+    let text = if inside.contains('"') {
+        Cow::Owned(inside.replace("\"\"", "\""))
+    } else {
+        Cow::Borrowed(inside)
+    };
     Ok(Word { text, at: &rest[..end] })
 }

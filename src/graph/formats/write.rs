@@ -34,16 +34,23 @@ pub fn write_graph(board: &Board<Count>, path: &str, format: Option<Format>, bud
 
 /// The board as graph6; or as digraph6 or sparse6, if it has arcs, loops or parallel edges.
 pub fn to_graph6(board: &Board<Count>, budget: &Budget) -> Result<String> {
-    match board.graph.is_directed() {
-        true => line(board, Kind::Directed, budget),
-        false => line(board, Kind::Dense, budget).or_else(|refusal| line(board, Kind::Sparse, budget).or(Err(refusal))),
+    if board.graph.is_directed() {
+        line(board, Kind::Directed, budget)
+    } else {
+        line(board, Kind::Dense, budget).or_else(|refusal| line(board, Kind::Sparse, budget).or(Err(refusal)))
     }
 }
 
 /// The name of each vertex, once it is clear that the file will not be too large.
 fn names(graph: &Graph, budget: &Budget) -> Result<Vec<String>> {
-    let names: Vec<String> = graph.labels().map(|label| budget.check().map(|()| spelled(label))).try_collect()?;
-    let bytes: u64 = graph.edges().map(|(tail, head)| (names[tail].len() + names[head].len()) as u64).sum();
+    let names: Vec<String> = graph
+        .labels()
+        .map(|label| budget.check().map(|()| spelled(label)))
+        .try_collect()?;
+    let bytes: u64 = graph
+        .edges()
+        .map(|(tail, head)| (names[tail].len() + names[head].len()) as u64)
+        .sum();
     budget.afford(limits::TEXT_BYTES.admit(bytes)?.saturating_mul(2))?;
     Ok(names)
 }
@@ -67,20 +74,46 @@ fn line(board: &Board<Count>, kind: Kind, budget: &Budget) -> Result<String> {
     };
     let has_parallels = kind != Kind::Sparse && !graph.edges().map(|ends| graph.parallel_class(ends)).all_unique();
     let has_loops = kind == Kind::Dense && graph.edges().any(|(tail, head)| tail == head);
-    let has_names = !graph.labels().zip(0usize..).all(|(label, vertex)| *label == Label::from(vertex));
+    let has_names = !graph
+        .labels()
+        .zip(0usize..)
+        .all(|(label, vertex)| *label == Label::from(vertex));
     let lacks = [
-        (!board.on_vertices.is_empty() || !board.on_edges.is_empty(), "heaps", USE_DOT),
+        (
+            !board.on_vertices.is_empty() || !board.on_edges.is_empty(),
+            "heaps",
+            USE_DOT,
+        ),
         (board.start.is_some(), "a start", USE_DOT),
-        (graph.is_directed() && !is_directed, "the direction of arcs", "write digraph6 (.d6)"),
-        (!graph.is_directed() && is_directed, "undirected edges", "write graph6 (.g6)"),
+        (
+            graph.is_directed() && !is_directed,
+            "the direction of arcs",
+            "write digraph6 (.d6)",
+        ),
+        (
+            !graph.is_directed() && is_directed,
+            "undirected edges",
+            "write graph6 (.g6)",
+        ),
         (has_parallels && is_directed, "parallel arcs", USE_DOT),
-        (has_parallels || has_loops, "loops or parallel edges", "write sparse6 (.s6)"),
-        (has_names, "names other than 0, 1, 2, …", "write canonical(g), which numbers the vertices, or DOT (.dot)"),
+        (
+            has_parallels || has_loops,
+            "loops or parallel edges",
+            "write sparse6 (.s6)",
+        ),
+        (
+            has_names,
+            "names other than 0, 1, 2, …",
+            "write canonical(g), which numbers the vertices, or DOT (.dot)",
+        ),
     ];
     refuse(name, &lacks)?;
     if kind != Kind::Sparse {
-        budget
-            .afford(limits::TEXT_BYTES.admit(kind.matrix_bits(graph.vertex_count() as u64) / 6)?.saturating_mul(3))?;
+        budget.afford(
+            limits::TEXT_BYTES
+                .admit(kind.matrix_bits(graph.vertex_count() as u64) / 6)?
+                .saturating_mul(3),
+        )?;
     }
     Ok(graph6::write(graph, kind))
 }
@@ -90,11 +123,18 @@ type Pairs = Vec<(&'static str, String)>;
 
 fn vertex_attributes(board: &Board<Count>, vertex: usize) -> Pairs {
     let heap = board.on_vertices.get(&vertex).map(|heap| ("heap", heap.to_string()));
-    heap.into_iter().chain((board.start == Some(vertex)).then(|| ("start", "true".to_owned()))).collect()
+    heap.into_iter()
+        .chain((board.start == Some(vertex)).then(|| ("start", "true".to_owned())))
+        .collect()
 }
 
 fn edge_attributes(board: &Board<Count>, edge: usize) -> Pairs {
-    board.on_edges.get(&edge).map(|heap| ("heap", heap.to_string())).into_iter().collect()
+    board
+        .on_edges
+        .get(&edge)
+        .map(|heap| ("heap", heap.to_string()))
+        .into_iter()
+        .collect()
 }
 
 fn dot(board: &Board<Count>, names: &[String]) -> Vec<String> {
@@ -103,17 +143,33 @@ fn dot(board: &Board<Count>, names: &[String]) -> Vec<String> {
             && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
         let is_bare =
             is_word && !KEYWORDS.contains(&&*name.to_lowercase()) || name.bytes().all(|byte| byte.is_ascii_digit());
-        if is_bare { name.clone() } else { format!("\"{}\"", name.replace('"', "\\\"")) }
-    };
-    let statement = |subject: &str, attributes: Pairs| match attributes.is_empty() {
-        true => format!("  {subject};"),
-        false => {
-            format!("  {subject} [{}];", attributes.iter().map(|(name, value)| format!("{name}={value}")).join(", "))
+        if is_bare {
+            name.clone()
+        } else {
+            format!("\"{}\"", name.replace('"', "\\\""))
         }
     };
-    let (graph, ids) = (&board.graph, names.iter().map(id).collect_vec());
+    let statement = |subject: &str, attributes: Pairs| {
+        if attributes.is_empty() {
+            format!("  {subject};")
+        } else {
+            format!(
+                "  {subject} [{}];",
+                attributes
+                    .iter()
+                    .map(|(name, value)| format!("{name}={value}"))
+                    .join(", ")
+            )
+        }
+    };
+    let graph = &board.graph;
+    let ids = names.iter().map(id).collect_vec();
     let mut lines = vec![if graph.is_directed() { "digraph {" } else { "graph {" }.to_owned()];
-    lines.extend(ids.iter().enumerate().map(|(vertex, id)| statement(id, vertex_attributes(board, vertex))));
+    lines.extend(
+        ids.iter()
+            .enumerate()
+            .map(|(vertex, id)| statement(id, vertex_attributes(board, vertex))),
+    );
     for (edge, (tail, head)) in graph.edges().enumerate() {
         lines.push(statement(
             &format!("{} {} {}", ids[tail], graph.connector(), ids[head]),
@@ -126,27 +182,45 @@ fn dot(board: &Board<Count>, names: &[String]) -> Vec<String> {
 
 fn graphml(board: &Board<Count>, names: &[String]) -> Vec<String> {
     let element = |tag: &str, identity: String, attributes: Pairs| {
-        let data =
-            attributes.iter().map(|(name, value)| format!(r#"<data key="{tag}_{name}">{value}</data>"#)).join("");
+        let data = attributes
+            .iter()
+            .map(|(name, value)| format!(r#"<data key="{tag}_{name}">{value}</data>"#))
+            .join("");
         if data.is_empty() {
             format!("    <{tag} {identity}/>")
         } else {
             format!("    <{tag} {identity}>{data}</{tag}>")
         }
     };
-    let (graph, ids) = (&board.graph, names.iter().map(|name| escape(name.as_str())).collect_vec());
-    let fits_long = board.on_vertices.values().chain(board.on_edges.values()).all(|heap| i64::try_from(heap).is_ok());
+    let graph = &board.graph;
+    let ids = names.iter().map(|name| escape(name.as_str())).collect_vec();
+    let fits_long = board
+        .on_vertices
+        .values()
+        .chain(board.on_edges.values())
+        .all(|heap| i64::try_from(heap).is_ok());
     let number = if fits_long { "long" } else { "string" };
     let mut lines = vec![
         r#"<?xml version="1.0" encoding="UTF-8"?>"#.to_owned(),
         r#"<graphml xmlns="http://graphml.graphdrawing.org/xmlns">"#.to_owned(),
     ];
-    for (tag, name, kind) in [("node", "heap", number), ("node", "start", "boolean"), ("edge", "heap", number)] {
-        lines.push(format!(r#"  <key id="{tag}_{name}" for="{tag}" attr.name="{name}" attr.type="{kind}"/>"#));
+    for (tag, name, kind) in [
+        ("node", "heap", number),
+        ("node", "start", "boolean"),
+        ("edge", "heap", number),
+    ] {
+        lines.push(format!(
+            r#"  <key id="{tag}_{name}" for="{tag}" attr.name="{name}" attr.type="{kind}"/>"#
+        ));
     }
-    lines.push(format!(r#"  <graph edgedefault="{}directed">"#, if graph.is_directed() { "" } else { "un" }));
+    lines.push(format!(
+        r#"  <graph edgedefault="{}directed">"#,
+        if graph.is_directed() { "" } else { "un" }
+    ));
     lines.extend(
-        ids.iter().enumerate().map(|(v, id)| element("node", format!(r#"id="{id}""#), vertex_attributes(board, v))),
+        ids.iter()
+            .enumerate()
+            .map(|(v, id)| element("node", format!(r#"id="{id}""#), vertex_attributes(board, v))),
     );
     for (edge, (tail, head)) in graph.edges().enumerate() {
         lines.push(element(
@@ -163,7 +237,10 @@ fn graphml(board: &Board<Count>, names: &[String]) -> Vec<String> {
 fn json(label: &Label) -> Option<String> {
     match label {
         Label::Text(text) => is_nfc(text).then(|| serde_json::Value::from(&**text).to_string()),
-        Label::Tuple(items) => Some(format!("[{}]", items.iter().map(json).collect::<Option<Vec<_>>>()?.join(", "))),
+        Label::Tuple(items) => Some(format!(
+            "[{}]",
+            items.iter().map(json).collect::<Option<Vec<_>>>()?.join(", ")
+        )),
         Label::Int(_) | Label::Bool(_) => Some(label.expression()),
         Label::Number(number) if number.is_int() => Some(number.to_string()),
         _ => None,
@@ -179,35 +256,59 @@ fn node_link(board: &Board<Count>) -> Result<String> {
     };
     let ids: Vec<String> = graph.labels().map(id).try_collect()?;
     let object = |ends: &[(&'static str, usize)], attributes: Pairs| {
-        let pairs = ends.iter().map(|&(name, vertex)| (name, ids[vertex].clone())).chain(attributes);
-        format!("{{{}}}", pairs.map(|(name, value)| format!(r#""{name}": {value}"#)).join(", "))
+        let pairs = ends
+            .iter()
+            .map(|&(name, vertex)| (name, ids[vertex].clone()))
+            .chain(attributes);
+        format!(
+            "{{{}}}",
+            pairs.map(|(name, value)| format!(r#""{name}": {value}"#)).join(", ")
+        )
     };
-    let nodes = (0..ids.len()).map(|vertex| object(&[("id", vertex)], vertex_attributes(board, vertex))).join(", ");
+    let nodes = (0..ids.len())
+        .map(|vertex| object(&[("id", vertex)], vertex_attributes(board, vertex)))
+        .join(", ");
     let edge = |(edge, (tail, head))| object(&[("source", tail), ("target", head)], edge_attributes(board, edge));
     let edges = graph.edges().enumerate().map(edge).join(", ");
-    let (directed, multigraph) =
-        (graph.is_directed(), !graph.edges().map(|ends| graph.parallel_class(ends)).all_unique());
+    let directed = graph.is_directed();
+    let multigraph = !graph.edges().map(|ends| graph.parallel_class(ends)).all_unique();
     Ok(format!(
         r#"{{"directed": {directed}, "multigraph": {multigraph}, "graph": {{}}, "nodes": [{nodes}], "edges": [{edges}]}}"#
     ))
 }
 
 fn edge_list(board: &Board<Count>, names: &[String], is_csv: bool) -> Result<Vec<String>> {
-    let lacks =
-        [(!board.on_vertices.is_empty(), "heaps on vertices", USE_DOT), (board.start.is_some(), "a start", USE_DOT)];
+    let lacks = [
+        (!board.on_vertices.is_empty(), "heaps on vertices", USE_DOT),
+        (board.start.is_some(), "a start", USE_DOT),
+    ];
     refuse("an edge list", &lacks)?;
-    let cell = |name: &String| match name
-        .chars()
-        .all(|letter| letter.is_alphanumeric() || matches!(letter, '_' | '-' | '.'))
-    {
-        true => name.clone(),
-        false => format!("\"{}\"", name.replace('"', "\"\"")),
+    let cell = |name: &String| {
+        if name
+            .chars()
+            .all(|letter| letter.is_alphanumeric() || matches!(letter, '_' | '-' | '.'))
+        {
+            name.clone()
+        } else {
+            format!("\"{}\"", name.replace('"', "\"\""))
+        }
     };
-    let (graph, cells, separator) =
-        (&board.graph, names.iter().map(cell).collect_vec(), if is_csv { "," } else { " " });
-    let mut lines = vec![format!("# {} multigraph", if graph.is_directed() { "Directed" } else { "Undirected" })];
+    let graph = &board.graph;
+    let cells = names.iter().map(cell).collect_vec();
+    let separator = if is_csv { "," } else { " " };
+    let mut lines = vec![format!(
+        "# {} multigraph",
+        if graph.is_directed() { "Directed" } else { "Undirected" }
+    )];
     if is_csv {
-        lines.push(if board.on_edges.is_empty() { "source,target" } else { "source,target,weight" }.to_owned());
+        lines.push(
+            if board.on_edges.is_empty() {
+                "source,target"
+            } else {
+                "source,target,weight"
+            }
+            .to_owned(),
+        );
     }
     // A vertex gets a row of its own where that keeps the order of first mention.
     let mut mentioned = 0;

@@ -36,21 +36,27 @@ impl<H: Clone> Board<H> {
     }
 
     fn beside(&self, other: &Self, joined: bool, budget: &Budget) -> Result<Self> {
-        let (first, second) = (&self.graph, &other.graph);
+        let first = &self.graph;
+        let second = &other.graph;
         let directed = common_direction(first, second)?;
-        let (shift, order) = (first.vertex_count(), first.vertex_count() + second.vertex_count());
+        let shift = first.vertex_count();
+        let order = first.vertex_count() + second.vertex_count();
         let linked = if joined { shift } else { 0 };
         let links = linked as u64 * second.vertex_count() as u64;
         Graph::admit(order, links + (first.edge_count() + second.edge_count()) as u64, budget)?;
         let edges = (first.edges())
             .chain(second.edges().map(|(tail, head)| (shift + tail, shift + head)))
             .chain(iproduct!(0..linked, shift..order));
-        let graph = match second.labels().any(|label| first.find(label).is_some()) {
-            true => Graph::numbered(directed, order, edges),
-            false => Graph::new(directed, first.labels().chain(second.labels()).cloned(), edges),
+        let graph = if second.labels().any(|label| first.find(label).is_some()) {
+            Graph::numbered(directed, order, edges)
+        } else {
+            Graph::new(directed, first.labels().chain(second.labels()).cloned(), edges)
         };
         let both = |ours: &BTreeMap<usize, H>, theirs: &BTreeMap<usize, H>, shift: usize| {
-            ours.clone().into_iter().chain(theirs.iter().map(|(site, held)| (shift + site, held.clone()))).collect()
+            ours.clone()
+                .into_iter()
+                .chain(theirs.iter().map(|(site, held)| (shift + site, held.clone())))
+                .collect()
         };
         Ok(Self {
             graph: Arc::new(graph),
@@ -62,11 +68,14 @@ impl<H: Clone> Board<H> {
 
     /// A vertex `(u, v)` for each pair, with no brackets. It has a start if both boards do.
     pub fn product(&self, other: &Self, kind: Product, budget: &Budget) -> Result<Self> {
-        let (first, second) = (&*self.graph, &*other.graph);
+        let first = &*self.graph;
+        let second = &*other.graph;
         let directed = common_direction(first, second)?;
         first.admit_pairing().and(second.admit_pairing())?;
-        let (rows, columns) = (first.vertex_count(), second.vertex_count());
-        let (straight, diagonal) = (kind != Product::Tensor, kind != Product::Cartesian);
+        let rows = first.vertex_count();
+        let columns = second.vertex_count();
+        let straight = kind != Product::Tensor;
+        let diagonal = kind != Product::Cartesian;
         let times = |a: usize, b: usize| a as u64 * b as u64;
         let reversible = |graph: &Graph| graph.edges().filter(|(tail, head)| !directed && tail != head).count();
         let straights = times(rows, second.edge_count()) + times(first.edge_count(), columns);
@@ -84,12 +93,17 @@ impl<H: Clone> Board<H> {
             for ((u, v), (x, y)) in iproduct!(first.edges(), second.edges()) {
                 budget.check()?;
                 edges.push((at(u, x), at(v, y)));
-                edges.extend((!directed && u != v && x != y).then_some((at(u, y), at(v, x))));
+                if !directed && u != v && x != y {
+                    edges.push((at(u, y), at(v, x)));
+                }
             }
         }
         let labels =
             iproduct!(first.labels(), second.labels()).map(|(u, v)| Label::Tuple([u.clone(), v.clone()].into()));
         let start = self.start.zip(other.start).map(|(row, column)| at(row, column));
-        Ok(Self { start, ..Graph::new(directed, labels, edges).into() })
+        Ok(Self {
+            start,
+            ..Graph::new(directed, labels, edges).into()
+        })
     }
 }

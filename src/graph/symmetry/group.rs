@@ -27,7 +27,13 @@ pub fn generated_group(
 ) -> impl Iterator<Item = Result<Vec<u32>>> + use<> {
     let identity = (0..points as u32).collect_vec();
     let members = IndexSet::from_iter([identity]);
-    let mut closure = Closure { generators, members, multiplied: 0, lease: budget.lease(), budget: budget.clone() };
+    let mut closure = Closure {
+        generators,
+        members,
+        multiplied: 0,
+        lease: budget.lease(),
+        budget: budget.clone(),
+    };
     (0..).map_while(move |index| closure.member(index).transpose())
 }
 

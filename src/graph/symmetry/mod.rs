@@ -35,8 +35,12 @@ impl Symmetry {
     /// For each vertex, the least one that an automorphism takes it to.
     pub fn orbits(&self) -> Vec<u32> {
         let mut orbits = Orbits::new(self.order.len());
-        self.generators.iter().for_each(|generator| orbits.absorb(generator));
-        (0..self.order.len() as u32).map(|vertex| orbits.least(vertex)).collect()
+        for generator in self.generators.iter() {
+            orbits.absorb(generator);
+        }
+        (0..self.order.len() as u32)
+            .map(|vertex| orbits.least(vertex))
+            .collect()
     }
 
     /// Runs lazily through the whole group, from the identity, giving the image of each vertex.
@@ -63,7 +67,8 @@ impl Orbits {
 
     fn absorb(&mut self, permutation: &Permutation) {
         for &(vertex, image) in permutation {
-            let (a, b) = (self.least(vertex), self.least(image));
+            let a = self.least(vertex);
+            let b = self.least(image);
             self.0[a.max(b) as usize] = a.min(b);
         }
     }
@@ -72,7 +77,9 @@ impl Orbits {
 /// Where each vertex stands in `order`.
 fn places(order: &[u32]) -> Vec<u32> {
     let mut places = vec![0; order.len()];
-    order.iter().zip(0..).for_each(|(&vertex, place)| places[vertex as usize] = place);
+    for (&vertex, place) in order.iter().zip(0..) {
+        places[vertex as usize] = place;
+    }
     places
 }
 
@@ -81,7 +88,9 @@ fn ranks<H>(held: &BTreeMap<usize, H>, sites: usize, compare: &dyn Fn(&H, &H) ->
     let sorted = crate::base::stoppable::sorted_by(held.iter().collect(), &|a, b| compare(a.1, b.1));
     let mut ranks = vec![0; sites];
     for (equals, rank) in sorted.chunk_by(|a, b| compare(a.1, b.1).is_eq()).zip(1..) {
-        equals.iter().for_each(|&(&site, _)| ranks[site] = rank);
+        for &(&site, _) in equals.iter() {
+            ranks[site] = rank;
+        }
     }
     ranks
 }
@@ -91,23 +100,42 @@ impl<H: Clone> Board<H> {
     pub fn symmetry(&self, compare: &dyn Fn(&H, &H) -> Ordering, budget: &Budget) -> Result<(Symmetry, Vec<u32>)> {
         let graph = &self.graph;
         let mut colours = ranks(&self.on_vertices, graph.vertex_count(), compare);
-        colours.iter_mut().zip(0..).for_each(|(colour, v)| *colour = 2 * *colour + u32::from(self.start != Some(v)));
+        for (colour, v) in colours.iter_mut().zip(0..) {
+            *colour = 2 * *colour + u32::from(self.start != Some(v));
+        }
         let edge_colours = ranks(&self.on_edges, graph.edge_count(), compare);
-        let edges = graph.edges().zip(&edge_colours).map(|((tail, head), &colour)| (tail, head, colour));
-        Ok((Network::new(graph.is_directed(), colours, edges).symmetry(budget)?, edge_colours))
+        let edges = graph
+            .edges()
+            .zip(&edge_colours)
+            .map(|((tail, head), &colour)| (tail, head, colour));
+        Ok((
+            Network::new(graph.is_directed(), colours, edges).symmetry(budget)?,
+            edge_colours,
+        ))
     }
 
     /// The board renumbered from 0, so that isomorphic boards become identical. `compare` is a total order.
     pub fn canonical(&self, compare: &dyn Fn(&H, &H) -> Ordering, budget: &Budget) -> Result<Self> {
-        let (graph, (symmetry, edge_colours)) = (&self.graph, self.symmetry(compare, budget)?);
+        let graph = &self.graph;
+        let (symmetry, edge_colours) = self.symmetry(compare, budget)?;
         let places = places(&symmetry.order);
         let place = |vertex: usize| places[vertex] as usize;
-        let moved = graph.edges().map(|(tail, head)| graph.parallel_class((place(tail), place(head))));
+        let moved = graph
+            .edges()
+            .map(|(tail, head)| graph.parallel_class((place(tail), place(head))));
         let edges = moved.zip(edge_colours).zip(0..).sorted_unstable().collect_vec();
         let bracket = |(new, (_, old)): (usize, &(_, usize))| Some((new, self.on_edges.get(old)?.clone()));
         Ok(Self {
-            graph: Arc::new(Graph::numbered(graph.is_directed(), places.len(), edges.iter().map(|edge| edge.0.0))),
-            on_vertices: self.on_vertices.iter().map(|(&vertex, held)| (place(vertex), held.clone())).collect(),
+            graph: Arc::new(Graph::numbered(
+                graph.is_directed(),
+                places.len(),
+                edges.iter().map(|edge| edge.0.0),
+            )),
+            on_vertices: self
+                .on_vertices
+                .iter()
+                .map(|(&vertex, held)| (place(vertex), held.clone()))
+                .collect(),
             on_edges: edges.iter().enumerate().filter_map(bracket).collect(),
             start: self.start.map(place),
         })

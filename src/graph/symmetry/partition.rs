@@ -40,17 +40,31 @@ impl Partition {
         let count = colours.len();
         let mut order: Vec<u32> = (0..count as u32).collect();
         order.sort_by_key(|&vertex| colours[vertex as usize]);
-        let (mut vertices, mut cells) = (vec![Vertex::default(); count], vec![Cell::default(); count]);
-        let (mut history, mut waiting) = (Vec::with_capacity(count), Vec::with_capacity(count));
+        let mut vertices = vec![Vertex::default(); count];
+        let mut cells = vec![Cell::default(); count];
+        let mut history = Vec::with_capacity(count);
+        let mut waiting = Vec::with_capacity(count);
         let mut cell = 0;
         for members in order.chunk_by(|&a, &b| colours[a as usize] == colours[b as usize]) {
-            members.iter().zip(cell..).for_each(|(&v, place)| vertices[v as usize] = Vertex { place, cell, weight: 0 });
-            cells[cell as usize] = Cell { end: cell + members.len() as u32, is_waiting: true };
+            for (&v, place) in members.iter().zip(cell..) {
+                vertices[v as usize] = Vertex { place, cell, weight: 0 };
+            }
+            cells[cell as usize] = Cell {
+                end: cell + members.len() as u32,
+                is_waiting: true,
+            };
             history.push(cell);
             waiting.push(cell);
             cell += members.len() as u32;
         }
-        Self { order, vertices, cells, history, waiting, touched: Vec::with_capacity(count) }
+        Self {
+            order,
+            vertices,
+            cells,
+            history,
+            waiting,
+            touched: Vec::with_capacity(count),
+        }
     }
 
     pub fn cell_count(&self) -> usize {
@@ -92,7 +106,9 @@ impl Partition {
         for cell in self.history.drain(cell_count..).rev() {
             let parent = self.vertices[self.order[cell as usize - 1] as usize].cell;
             let end = self.cells[cell as usize].end;
-            self.order[cell as usize..end as usize].iter().for_each(|&v| self.vertices[v as usize].cell = parent);
+            for &v in self.order[cell as usize..end as usize].iter() {
+                self.vertices[v as usize].cell = parent;
+            }
             self.cells[parent as usize].end = end;
         }
     }
@@ -123,14 +139,17 @@ impl Partition {
             }
         }
         touched.sort_unstable_by_key(|&v| (self.vertices[v as usize].cell, self.vertices[v as usize].weight));
-        let (mut hash, mut rest) = (u64::from(splitter), &touched[..]);
+        let mut hash = u64::from(splitter);
+        let mut rest = &touched[..];
         while let Some(&first) = rest.first() {
             let cell = self.cell_of(first);
             let (members, later) = rest.split_at(rest.iter().take_while(|&&v| self.cell_of(v) == cell).count());
             hash = mix(hash, self.split_cell(cell, members));
             rest = later;
         }
-        touched.drain(..).for_each(|vertex| self.vertices[vertex as usize].weight = 0);
+        for vertex in touched.drain(..) {
+            self.vertices[vertex as usize].weight = 0;
+        }
         self.touched = touched;
         hash
     }
@@ -139,8 +158,11 @@ impl Partition {
     fn split_cell(&mut self, cell: u32, touched: &[u32]) -> u64 {
         let Cell { end, is_waiting } = self.cells[cell as usize];
         let from = end - touched.len() as u32;
-        let (made_before, mut hash) = (self.cell_count(), u64::from(from));
-        touched.iter().zip(from..).for_each(|(&vertex, place)| self.put(vertex, place));
+        let made_before = self.cell_count();
+        let mut hash = u64::from(from);
+        for (&vertex, place) in touched.iter().zip(from..) {
+            self.put(vertex, place);
+        }
         let weight_at = |this: &Self, place: u32| this.vertices[this.order[place as usize] as usize].weight;
         for place in (from..end).rev() {
             hash = mix(hash, weight_at(self, place));
@@ -150,7 +172,11 @@ impl Partition {
         }
         // Links to one piece follow from those to the others, so the largest need not be processed (Hopcroft).
         let pieces = self.history[made_before..].iter().copied().chain([cell]);
-        let spared = if is_waiting { Some(cell) } else { pieces.max_by_key(|&piece| self.range(piece).len()) };
+        let spared = if is_waiting {
+            Some(cell)
+        } else {
+            pieces.max_by_key(|&piece| self.range(piece).len())
+        };
         if spared != Some(cell) {
             self.wait(cell);
         }
@@ -163,7 +189,8 @@ impl Partition {
     }
 
     fn put(&mut self, vertex: u32, place: u32) {
-        let (old, other) = (self.vertices[vertex as usize].place, self.order[place as usize]);
+        let old = self.vertices[vertex as usize].place;
+        let other = self.order[place as usize];
         self.order.swap(old as usize, place as usize);
         self.vertices[other as usize].place = old;
         self.vertices[vertex as usize].place = place;
@@ -173,7 +200,9 @@ impl Partition {
     fn cut(&mut self, cell: u32, at: u32) {
         let end = std::mem::replace(&mut self.cells[cell as usize].end, at);
         self.cells[at as usize].end = end;
-        self.order[at as usize..end as usize].iter().for_each(|&vertex| self.vertices[vertex as usize].cell = at);
+        for &vertex in self.order[at as usize..end as usize].iter() {
+            self.vertices[vertex as usize].cell = at;
+        }
         self.history.push(at);
     }
 

@@ -50,18 +50,35 @@ struct Search<'a> {
 
 /// Labels a network whose `partition` is refined but not discrete.
 pub(super) fn label(network: &Network, partition: Partition, budget: &Budget) -> Result<Symmetry> {
-    let (nodes, path, trace, first, best, generators) = Default::default();
-    let mut search = Search { network, budget, partition, nodes, path, trace, first, best, generators };
-    search.open(Standing { is_like_first: false, against_best: Ordering::Greater })?;
+    let mut search = Search {
+        network,
+        budget,
+        partition,
+        nodes: Default::default(),
+        path: Default::default(),
+        trace: Default::default(),
+        first: Default::default(),
+        best: Default::default(),
+        generators: Default::default(),
+    };
+    search.open(Standing {
+        is_like_first: false,
+        against_best: Ordering::Greater,
+    })?;
     while !search.nodes.is_empty() {
         budget.check()?;
-        let Some(standing) = search.next_vertex().and_then(|vertex| search.descend(vertex)) else { continue };
+        let Some(standing) = search.next_vertex().and_then(|vertex| search.descend(vertex)) else {
+            continue;
+        };
         match search.settled_order()? {
             Some(order) => search.reach_leaf(order, standing),
             None => search.open(standing)?,
         }
     }
-    Ok(Symmetry { order: search.best.order, generators: search.generators })
+    Ok(Symmetry {
+        order: search.best.order,
+        generators: search.generators,
+    })
 }
 
 impl Search<'_> {
@@ -71,8 +88,16 @@ impl Search<'_> {
         untried.sort_unstable_by(|a, b| b.cmp(a));
         let mut memory = self.budget.lease();
         memory.grow(size_of_val(&untried[..]))?;
-        let (cell_count, trace_length) = (self.partition.cell_count(), self.trace.len());
-        self.nodes.push(Node { untried, cell_count, trace_length, standing, orbits: None, _memory: memory });
+        let cell_count = self.partition.cell_count();
+        let trace_length = self.trace.len();
+        self.nodes.push(Node {
+            untried,
+            cell_count,
+            trace_length,
+            standing,
+            orbits: None,
+            _memory: memory,
+        });
         Ok(())
     }
 
@@ -86,10 +111,14 @@ impl Search<'_> {
         self.path.truncate(depth);
         self.partition.undo(node.cell_count);
         self.trace.truncate(node.trace_length);
-        let (orbits, seen) = node.orbits.get_or_insert_with(|| (Orbits::new(self.network.order()), 0));
+        let (orbits, seen) = node
+            .orbits
+            .get_or_insert_with(|| (Orbits::new(self.network.order()), 0));
         // An automorphism fixes the path just if it keeps every vertex in its cell.
         let stays = |&(vertex, image): &(u32, u32)| self.partition.cell_of(vertex) == self.partition.cell_of(image);
-        self.generators[*seen..].iter().filter(|moves| moves.iter().all(stays)).for_each(|moves| orbits.absorb(moves));
+        for moves in self.generators[*seen..].iter().filter(|moves| moves.iter().all(stays)) {
+            orbits.absorb(moves);
+        }
         *seen = self.generators.len();
         let next = std::iter::from_fn(|| node.untried.pop()).find(|&vertex| orbits.least(vertex) == vertex);
         if next.is_none() {
@@ -134,23 +163,35 @@ impl Search<'_> {
 
     fn reach_leaf(&mut self, order: Vec<u32>, standing: Standing) {
         let certificate = self.network.certificate(&order);
-        if let Some(twin) = [&self.first, &self.best].into_iter().find(|leaf| leaf.certificate == certificate) {
+        if let Some(twin) = [&self.first, &self.best]
+            .into_iter()
+            .find(|leaf| leaf.certificate == certificate)
+        {
             let pairs = twin.order.iter().copied().zip(order.iter().copied());
-            self.generators.push(pairs.filter(|(vertex, image)| vertex != image).collect());
+            self.generators
+                .push(pairs.filter(|(vertex, image)| vertex != image).collect());
             // All that lies below the fork of the two paths is an image of what has been searched.
-            self.nodes.truncate(1 + twin.path.iter().zip(&self.path).take_while(|(a, b)| a == b).count());
+            self.nodes
+                .truncate(1 + twin.path.iter().zip(&self.path).take_while(|(a, b)| a == b).count());
             return;
         }
         let tie_break = || (self.trace.len(), &certificate).cmp(&(self.best.trace.len(), &self.best.certificate));
         if standing.against_best.then_with(tie_break).is_gt() {
-            self.best = Leaf { path: self.path.clone(), trace: self.trace.clone(), certificate, order };
+            self.best = Leaf {
+                path: self.path.clone(),
+                trace: self.trace.clone(),
+                certificate,
+                order,
+            };
             let is_first = self.first.order.is_empty();
             if is_first {
                 self.first = self.best.clone();
             }
             for Node { standing, .. } in &mut self.nodes {
-                *standing =
-                    Standing { is_like_first: standing.is_like_first || is_first, against_best: Ordering::Equal };
+                *standing = Standing {
+                    is_like_first: standing.is_like_first || is_first,
+                    against_best: Ordering::Equal,
+                };
             }
         }
     }

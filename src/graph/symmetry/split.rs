@@ -14,7 +14,10 @@ pub(super) fn label(network: &Network, budget: &Budget) -> Result<Symmetry> {
     partition.refine(network, |_| budget.check().is_ok());
     budget.check()?;
     if partition.is_discrete() {
-        return Ok(Symmetry { order: partition.order, generators: Vec::new() });
+        return Ok(Symmetry {
+            order: partition.order,
+            generators: Vec::new(),
+        });
     }
     match by_parts(network, &partition, network.order() - 1, budget)? {
         Some(symmetry) => Ok(symmetry),
@@ -30,32 +33,55 @@ pub(super) fn by_parts(
     budget: &Budget,
 ) -> Result<Option<Symmetry>> {
     let telling = telling_links(network, partition);
-    let links_at = |place: usize| telling.links(place as u32).iter().map(move |link| (place, link.to as usize));
+    let links_at = |place: usize| {
+        telling
+            .links(place as u32)
+            .iter()
+            .map(move |link| (place, link.to as usize))
+    };
     let sets = match telling.link_count() {
         0 => Vec::new(),
-        _ => connected_sets(network.order(), (0..network.order()).flat_map(links_at).filter(|(a, b)| a < b)),
+        _ => connected_sets(
+            network.order(),
+            (0..network.order()).flat_map(links_at).filter(|(a, b)| a < b),
+        ),
     };
     if sets.iter().any(|set| set.len() > largest) {
         return Ok(None);
     }
 
-    let (mut generators, mut parts, mut index_in_set) = (Vec::new(), Vec::new(), vec![0; network.order()]);
+    let mut generators = Vec::new();
+    let mut parts = Vec::new();
+    let mut index_in_set = vec![0; network.order()];
     for set in sets.iter().filter(|set| set.len() > 1) {
-        set.iter().zip(0..).for_each(|(&place, index)| index_in_set[place] = index);
+        for (&place, index) in set.iter().zip(0..) {
+            index_in_set[place] = index;
+        }
         let part = induced(&telling, set, &index_in_set);
         let inner = deeper(|| label(&part, budget))?;
         let vertex = |index: u32| partition.order[set[index as usize]];
         let outer = |moves: &Permutation| moves.iter().map(|&(from, to)| (vertex(from), vertex(to))).collect();
         generators.extend(inner.generators.iter().map(outer));
-        parts.push((part.certificate(&inner.order), inner.order.into_iter().map(vertex).collect::<Vec<_>>()));
+        parts.push((
+            part.certificate(&inner.order),
+            inner.order.into_iter().map(vertex).collect::<Vec<_>>(),
+        ));
     }
     parts.sort_by(|a, b| a.0.cmp(&b.0));
     let equal_parts = parts.windows(2).filter(|pair| pair[0].0 == pair[1].0);
     generators.extend(equal_parts.map(|pair| swap(&pair[0].1, &pair[1].1)));
 
     let is_lone = |&(_, place): &(&u32, u32)| telling.links(place).is_empty();
-    let mut order: Vec<u32> = partition.order.iter().zip(0..).filter(is_lone).map(|(&vertex, _)| vertex).collect();
-    let twins = order.windows(2).filter(|pair| partition.cell_of(pair[0]) == partition.cell_of(pair[1]));
+    let mut order: Vec<u32> = partition
+        .order
+        .iter()
+        .zip(0..)
+        .filter(is_lone)
+        .map(|(&vertex, _)| vertex)
+        .collect();
+    let twins = order
+        .windows(2)
+        .filter(|pair| partition.cell_of(pair[0]) == partition.cell_of(pair[1]));
     generators.extend(twins.map(|pair| swap(&pair[..1], &pair[1..])));
     order.extend(parts.iter().flat_map(|part| &part.1));
     order.sort_by_key(|&vertex| partition.cell_of(vertex));
@@ -63,13 +89,21 @@ pub(super) fn by_parts(
 }
 
 fn swap(these: &[u32], those: &[u32]) -> Permutation {
-    these.iter().zip(those).flat_map(|(&this, &that)| [(this, that), (that, this)]).collect()
+    these
+        .iter()
+        .zip(those)
+        .flat_map(|(&this, &that)| [(this, that), (that, this)])
+        .collect()
 }
 
 /// The network renumbered by place and coloured by cell, with only the links that the cells do not imply.
 fn telling_links(network: &Network, partition: &Partition) -> Network {
     let places = super::places(&partition.order);
-    let colours = partition.order.iter().map(|&vertex| partition.cell_of(vertex)).collect();
+    let colours = partition
+        .order
+        .iter()
+        .map(|&vertex| partition.cell_of(vertex))
+        .collect();
     let mut telling = Network::with_room(colours, network.link_count());
     // For each cell: which cell last reached it, the kind of the first link from there, and how many were of that kind.
     let mut tallies = vec![(u32::MAX, 0, 0u64); network.order()];
@@ -90,7 +124,10 @@ fn telling_links(network: &Network, partition: &Partition) -> Network {
         };
         for &vertex in members {
             let links = network.links(vertex).iter().filter(is_telling);
-            telling.push(links.map(|link| Link { to: places[link.to as usize], ..*link }));
+            telling.push(links.map(|link| Link {
+                to: places[link.to as usize],
+                ..*link
+            }));
         }
         cell += members.len() as u32;
     }
@@ -103,7 +140,10 @@ fn induced(network: &Network, set: &[usize], index_in_set: &[u32]) -> Network {
     let colours = set.iter().map(|&vertex| network.colours[vertex]).collect();
     let mut part = Network::with_room(colours, set.iter().map(|vertex| links(vertex).len()).sum());
     for vertex in set {
-        part.push(links(vertex).map(|link| Link { to: index_in_set[link.to as usize], ..*link }));
+        part.push(links(vertex).map(|link| Link {
+            to: index_in_set[link.to as usize],
+            ..*link
+        }));
     }
     part
 }

@@ -60,8 +60,17 @@ impl PictureBuilder {
         Ok(Some((title.to_owned(), diagram)))
     }
 
-    fn fill(&self, state: &mut SiteState, SiteContents { filling, owner, is_spent }: SiteContents) -> Result<()> {
-        (state.owner, state.is_spent) = (owner, is_spent);
+    fn fill(
+        &self,
+        state: &mut SiteState,
+        SiteContents {
+            filling,
+            owner,
+            is_spent,
+        }: SiteContents,
+    ) -> Result<()> {
+        state.owner = owner;
+        state.is_spent = is_spent;
         match filling {
             None => {}
             Some(Filling::Heap(heap)) => state.holding = Some(abbreviated(&heap.to_string(), Holding::LENGTH)),
@@ -79,15 +88,26 @@ impl PictureBuilder {
         limits::DRAWN_EDGES.admit(graph.edge_count())?;
         limits::DRAWN_VERTICES.admit(graph.vertex_count())?;
         let (whole, [vertices, edges]) = self.embedding(graph, scope).unwrap_or_else(|| {
-            (graph.clone(), [graph.vertex_count(), graph.edge_count()].map(|count| (0..count).collect()))
+            (
+                graph.clone(),
+                [graph.vertex_count(), graph.edge_count()].map(|count| (0..count).collect()),
+            )
         });
         let mut diagram = self.blank(&whole, board.start.map(|start| vertices[start]), scope)?;
-        let sides =
-            [(&mut diagram.vertices, vertices, &board.on_vertices), (&mut diagram.edges, edges, &board.on_edges)];
+        let sides = [
+            (&mut diagram.vertices, vertices, &board.on_vertices),
+            (&mut diagram.edges, edges, &board.on_edges),
+        ];
         for (states, places, brackets) in sides {
-            states.iter_mut().for_each(|state| state.is_spent = true);
+            for state in states.iter_mut() {
+                state.is_spent = true;
+            }
             // Among heaps, a site without brackets has one stick.
-            let usual = if brackets.values().any(|held| held.kind == HoldingKind::Game) { "*" } else { "1" };
+            let usual = if brackets.values().any(|held| held.kind == HoldingKind::Game) {
+                "*"
+            } else {
+                "1"
+            };
             let kinds = || brackets.values().map(|held| held.kind);
             let has_usual =
                 !brackets.is_empty() && kinds().all(|kind| matches!(kind, HoldingKind::Number | HoldingKind::Game));
@@ -97,13 +117,24 @@ impl PictureBuilder {
                 state.is_spent = false;
                 match brackets.get(&index) {
                     None => state.holding = has_usual.then(|| usual.to_owned()),
-                    Some(Holding { kind: HoldingKind::Nothing, .. }) => {}
-                    Some(&Holding { kind: HoldingKind::Owner(player), .. }) => state.owner = Some(player),
+                    Some(Holding {
+                        kind: HoldingKind::Nothing,
+                        ..
+                    }) => {}
+                    Some(&Holding {
+                        kind: HoldingKind::Owner(player),
+                        ..
+                    }) => state.owner = Some(player),
                     // Among the players' colours, 0 is a free site and no empty heap.
                     Some(Holding { text, .. }) if text == "0" && has_owners => {}
                     Some(Holding { text, kind }) => {
-                        state.color = if let HoldingKind::Color(color) = kind { Some(*color) } else { None };
-                        (state.holding, state.is_spent) = (Some(text.clone()), text == "0");
+                        state.color = if let HoldingKind::Color(color) = kind {
+                            Some(*color)
+                        } else {
+                            None
+                        };
+                        state.holding = Some(text.clone());
+                        state.is_spent = text == "0";
                     }
                 }
             }
@@ -113,27 +144,46 @@ impl PictureBuilder {
 
     /// A graph drawn earlier in this scope that contains `part`, and where it has the vertices and edges of `part`.
     fn embedding(&self, part: &Graph, scope: &str) -> Option<(Arc<Graph>, [Vec<usize>; 2])> {
-        self.drawn.iter().filter(|known| known.0 == scope).find_map(|(_, placed)| {
-            let whole = &placed.graph;
-            let class = |(u, v): (usize, usize)| if whole.is_directed() { (u, v) } else { (u.min(v), u.max(v)) };
-            let vertices: Vec<usize> = part.labels().map(|label| whole.find(label)).collect::<Option<_>>()?;
-            let mut unused = (0..whole.edge_count()).rev().into_group_map_by(|&edge| class(whole.ends(edge)));
-            let edges = part.edges().map(|(u, v)| unused.get_mut(&class((vertices[u], vertices[v])))?.pop());
-            let edges = edges.collect::<Option<_>>()?;
-            (whole.is_directed() == part.is_directed()).then(|| (whole.clone(), [vertices, edges]))
-        })
+        self.drawn
+            .iter()
+            .filter(|known| known.0 == scope)
+            .find_map(|(_, placed)| {
+                let whole = &placed.graph;
+                let class = |(u, v): (usize, usize)| {
+                    if whole.is_directed() {
+                        (u, v)
+                    } else {
+                        (u.min(v), u.max(v))
+                    }
+                };
+                let vertices: Vec<usize> = part.labels().map(|label| whole.find(label)).collect::<Option<_>>()?;
+                let mut unused = (0..whole.edge_count())
+                    .rev()
+                    .into_group_map_by(|&edge| class(whole.ends(edge)));
+                let edges = part
+                    .edges()
+                    .map(|(u, v)| unused.get_mut(&class((vertices[u], vertices[v])))?.pop());
+                let edges = edges.collect::<Option<_>>()?;
+                (whole.is_directed() == part.is_directed()).then(|| (whole.clone(), [vertices, edges]))
+            })
     }
 
     fn blank(&mut self, graph: &Arc<Graph>, token: Option<usize>, scope: &str) -> Result<Diagram> {
         let order = limits::DRAWN_VERTICES.admit(graph.vertex_count())?;
         let size = limits::DRAWN_EDGES.admit(graph.edge_count())?;
-        let known = self.drawn.iter().find(|(own, placed)| own == scope && placed.graph == *graph);
+        let known = self
+            .drawn
+            .iter()
+            .find(|(own, placed)| own == scope && placed.graph == *graph);
         let placed = known.map(|known| known.1.clone()).unwrap_or_else(|| {
             let placed = PlacedGraph::new(graph.clone());
             self.drawn.push((scope.to_owned(), placed.clone()));
             placed
         });
-        let state = |site| SiteState { site, ..SiteState::default() };
+        let state = |site| SiteState {
+            site,
+            ..SiteState::default()
+        };
         let vertices = (0..order).map(|vertex| state(sites::vertex(scope, vertex))).collect();
         Ok(Diagram {
             placed,

@@ -18,12 +18,14 @@ impl PictureBuilder {
         line: &[Arc<str>],
     ) -> Result<()> {
         limits::DRAWN_MOVES.admit(line.len())?;
-        let (budget, mut position, mut player, mut token) =
-            (self.solver.budget().clone(), position.clone(), first, diagram.token);
+        let budget = self.solver.budget().clone();
+        let mut position = position.clone();
+        let mut player = first;
+        let mut token = diagram.token;
         for text in line {
             let chosen = position.read_move(player, text, &budget)?;
-            let (made_at, words) =
-                (site(self, &position, player, &chosen)?, position.describe(player, &chosen, &budget)?);
+            let made_at = site(self, &position, player, &chosen)?;
+            let words = position.describe(player, &chosen, &budget)?;
             position = position.after(player, &chosen, &budget)?;
             let mut next = self.position(&position, false)?;
             let next = next.diagram().filter(|next| next.placed.graph == diagram.placed.graph);
@@ -33,8 +35,14 @@ impl PictureBuilder {
                 Some(vertex) => (token, diagram.vertices[vertex].site.clone()),
                 None => (None, made_at.ok_or_else(off_board)?),
             };
-            diagram.steps.push(Step { from, site, player, words });
-            (player, token) = (chosen.next_player(player), landing);
+            diagram.steps.push(Step {
+                from,
+                site,
+                player,
+                words,
+            });
+            player = chosen.next_player(player);
+            token = landing;
         }
         Ok(())
     }

@@ -39,7 +39,13 @@ pub struct PictureBuilder {
 
 impl PictureBuilder {
     pub fn new(solver: &Solver, board_of: BoardOf) -> Self {
-        Self { solver: solver.clone(), board_of, drawn: Vec::new(), last_of_ruleset: None, is_renaming: false }
+        Self {
+            solver: solver.clone(),
+            board_of,
+            drawn: Vec::new(),
+            last_of_ruleset: None,
+            is_renaming: false,
+        }
     }
 
     /// The picture of a board that no game is played on.
@@ -49,10 +55,15 @@ impl PictureBuilder {
 
     /// The picture of a position. Only marking its winning moves solves it.
     pub fn position(&mut self, position: &Position, marks_wins: bool) -> Result<Picture> {
-        let mut picture = Picture { names: Some(position.names()), ..Picture::default() };
+        let mut picture = Picture {
+            names: Some(position.names()),
+            ..Picture::default()
+        };
         self.add_panels(Misere::inside(position), "", "", &mut picture.panels)?;
         if position.convention().stuck_player_wins() {
-            picture.caption.push("misère play: whoever cannot move wins".to_owned().into());
+            picture
+                .caption
+                .push("misère play: whoever cannot move wins".to_owned().into());
         }
         if marks_wins {
             self.mark_wins(position, &mut picture)?;
@@ -64,7 +75,8 @@ impl PictureBuilder {
     fn add_panels(&mut self, position: &Position, scope: &str, lead: &str, panels: &mut Vec<Panel>) -> Result<()> {
         if let Some(sum) = position.downcast::<Sum>() {
             return sum.parts().iter().enumerate().try_for_each(|(index, part)| {
-                let (scope, lead) = (sites::part(scope, index), format!("{lead}part {}: ", index + 1));
+                let scope = sites::part(scope, index);
+                let lead = format!("{lead}part {}: ", index + 1);
                 deeper(|| self.add_panels(part, &scope, &lead, panels))
             });
         }
@@ -74,7 +86,10 @@ impl PictureBuilder {
         limits::DRAWN_PARTS.admit(panels.len() + 1)?;
         let (title, figure) = self.figure(position, scope)?;
         let title = format!("{lead}{}", abbreviated(&title, TITLE_LENGTH));
-        panels.push(Panel { title: title.trim_end_matches([':', ' ']).to_owned(), figure });
+        panels.push(Panel {
+            title: title.trim_end_matches([':', ' ']).to_owned(),
+            figure,
+        });
         Ok(())
     }
 
@@ -82,45 +97,72 @@ impl PictureBuilder {
         if let Some(Heaps { rules, sizes }) = position.downcast() {
             let title = match rules {
                 HeapRules::Nim => "Nim".to_owned(),
-                _ => Position::new(Heaps { rules: rules.clone(), sizes: Vec::new() }).script(self.solver.budget())?,
+                _ => Position::new(Heaps {
+                    rules: rules.clone(),
+                    sizes: Vec::new(),
+                })
+                .script(self.solver.budget())?,
             };
             Ok((title, rows(sizes, scope)?))
         } else if let Some(nimber) = position.downcast().and_then(|Named(value)| value.as_nimber()) {
             Ok((position.script(self.solver.budget())?, rows(&[nimber], scope)?))
         } else if let Some(game) = position.downcast() {
-            Ok(("Occupation game".to_owned(), occupations::figure(game, scope, self.solver.budget())?))
+            Ok((
+                "Occupation game".to_owned(),
+                occupations::figure(game, scope, self.solver.budget())?,
+            ))
         } else if let Some((title, diagram)) = self.board(position, scope)? {
             Ok((title, Figure::Board(diagram)))
         } else {
-            Ok((String::new(), Figure::Tree(trees::options(position, scope, &self.solver)?)))
+            Ok((
+                String::new(),
+                Figure::Tree(trees::options(position, scope, &self.solver)?),
+            ))
         }
     }
 
     fn mark_wins(&self, position: &Position, picture: &mut Picture) -> Result<()> {
         let outcome = self.solver.outcome(position)?;
-        picture.caption.push(format!("{outcome}: {}", outcome.in_words(&position.names())).into());
+        picture
+            .caption
+            .push(format!("{outcome}: {}", outcome.in_words(&position.names())).into());
         for &mover in position.movers() {
             let player = (!position.is_impartial()).then_some(mover);
             let whose = player.map_or(String::new(), |player| format!("{}'s ", position.name_of(player)));
             if position.convention() == Convention::Points {
-                let start = player
-                    .map_or("for the next player".into(), |first| format!("if {} starts", position.name_of(first)));
-                picture.caption.push(format!("score: {} {start}", self.solver.score(position, mover)?).into());
+                let start = player.map_or("for the next player".into(), |first| {
+                    format!("if {} starts", position.name_of(first))
+                });
+                picture
+                    .caption
+                    .push(format!("score: {} {start}", self.solver.score(position, mover)?).into());
             }
             let moves = self.solver.winning_moves(position, mover)?;
             for (index, chosen) in moves.iter().enumerate() {
                 self.solver.budget().check()?;
                 if index < WORDED_MOVES {
                     let words = position.describe(mover, chosen, self.solver.budget())?;
-                    picture.caption.push(format!("{whose}winning move: {}", abbreviated(&words, TITLE_LENGTH)).into());
+                    picture
+                        .caption
+                        .push(format!("{whose}winning move: {}", abbreviated(&words, TITLE_LENGTH)).into());
                 }
                 let site = site(self, position, mover, chosen)?;
-                if picture.wins.last().is_none_or(|last| (&last.site, last.player) != (&site, player)) {
-                    picture.wins.push(Win { site, player, take: sticks_taken(chosen) });
+                if picture
+                    .wins
+                    .last()
+                    .is_none_or(|last| (&last.site, last.player) != (&site, player))
+                {
+                    picture.wins.push(Win {
+                        site,
+                        player,
+                        take: sticks_taken(chosen),
+                    });
                 }
             }
             if moves.len() > WORDED_MOVES {
-                picture.caption.push(format!("… and {} more", grouped(moves.len() - WORDED_MOVES)).into());
+                picture
+                    .caption
+                    .push(format!("… and {} more", grouped(moves.len() - WORDED_MOVES)).into());
             }
         }
         Ok(())

@@ -31,21 +31,28 @@ impl PictureBuilder {
     ) -> Result<Option<Site>> {
         let effect = self.effect(position, board, (player, chosen), scope)?;
         // A number in the words may be an amount and no vertex, so a single change counts for more.
-        let only_change =
-            effect.changes().exactly_one().ok().filter(|(_, state)| state.holding.is_some() || state.owner.is_some());
+        let only_change = effect
+            .changes()
+            .exactly_one()
+            .ok()
+            .filter(|(_, state)| state.holding.is_some() || state.owner.is_some());
         let certain = effect.landing().or(only_change.map(|(site, _)| site.clone()));
         Ok(certain.or(effect.named.clone()).or_else(|| effect.chief_change()))
     }
 
     /// Whether some move seems to remove other parts than the one that it names, as after `canonical`.
     pub(super) fn renames_vertices(&self, position: &Position) -> Result<bool> {
-        let Some(board) = (self.board_of)(position)? else { return Ok(false) };
+        let Some(board) = (self.board_of)(position)? else {
+            return Ok(false);
+        };
         let fresh = Self::new(&self.solver, self.board_of);
         for &player in position.movers() {
             for (chosen, _) in self.solver.first_options(position, player, TRIED_MOVES)? {
                 let effect = fresh.effect(position, &board, (player, &chosen), "")?;
                 let is_elsewhere = |named| effect.changes().all(|(site, _)| site != named);
-                let removes = effect.changes().any(|(_, state)| state.is_spent && state.holding.is_none());
+                let removes = effect
+                    .changes()
+                    .any(|(_, state)| state.is_spent && state.holding.is_none());
                 if removes && effect.landing().is_none() && effect.named.as_ref().is_some_and(is_elsewhere) {
                     return Ok(true);
                 }
@@ -61,13 +68,18 @@ impl PictureBuilder {
         (player, chosen): (Player, &Move),
         scope: &str,
     ) -> Result<Effect> {
-        let (mut scratch, budget) = (self.clone(), self.solver.budget());
+        let mut scratch = self.clone();
+        let budget = self.solver.budget();
         let before = scratch.held(board, scope)?;
         let option = position.after(player, chosen, budget)?;
-        let after = (self.board_of)(&option)?.map(|after| scratch.held(&after, scope)).transpose()?;
+        let after = (self.board_of)(&option)?
+            .map(|after| scratch.held(&after, scope))
+            .transpose()?;
         let after = after.filter(|after| after.placed.graph == before.placed.graph);
         // A move without words of its own spells out its option, whose vertices are not what it names.
-        let words = position.describe(player, chosen, budget)?.replace(&option.script(budget)?, "");
+        let words = position
+            .describe(player, chosen, budget)?
+            .replace(&option.script(budget)?, "");
         let named = named_site(&before, &words);
         Ok(Effect { before, after, named })
     }
@@ -77,12 +89,19 @@ impl PictureBuilder {
 fn mentions(graph: &Graph, words: &str) -> Vec<usize> {
     let is_apart = |outside: Option<char>| outside.is_none_or(|letter| !letter.is_alphanumeric() && letter != '_');
     let place = |label: &Label| {
-        let name = if let Label::Text(text) = label { text.to_string() } else { label.to_string() };
+        let name = if let Label::Text(text) = label {
+            text.to_string()
+        } else {
+            label.to_string()
+        };
         let mut places = words.rmatch_indices(&name).map(|(at, _)| at);
         places
             .find(|&at| is_apart(words[..at].chars().next_back()) && is_apart(words[at + name.len()..].chars().next()))
     };
-    let places = graph.labels().enumerate().filter_map(|(vertex, label)| Some((place(label)?, vertex)));
+    let places = graph
+        .labels()
+        .enumerate()
+        .filter_map(|(vertex, label)| Some((place(label)?, vertex)));
     places.sorted().map(|(_, vertex)| vertex).collect()
 }
 
@@ -92,39 +111,61 @@ fn named_site(diagram: &Diagram, words: &str) -> Option<Site> {
     let graph = &diagram.placed.graph;
     let name =
         |((u, v), copy)| Label::Tuple([graph.label(u).clone(), graph.label(v).clone(), Label::from(copy)].into());
-    if let Some(edge) = graph.edges().zip(graph.copy_numbers()).position(|edge| words.contains(&name(edge).to_string()))
+    if let Some(edge) = graph
+        .edges()
+        .zip(graph.copy_numbers())
+        .position(|edge| words.contains(&name(edge).to_string()))
     {
         return Some(diagram.edges[edge].site.clone());
     }
     let mentioned = mentions(graph, words);
     let joins = |ends| matches!(mentioned[..], [u, v] if graph.parallel_class(ends) == graph.parallel_class((u, v)));
-    let edge = graph.edges().zip(&diagram.edges).find(|&(ends, state)| joins(ends) && !state.is_spent);
+    let edge = graph
+        .edges()
+        .zip(&diagram.edges)
+        .find(|&(ends, state)| joins(ends) && !state.is_spent);
     let vertex = mentioned.last().map(|&vertex| &diagram.vertices[vertex]);
     edge.map(|(_, state)| state).or(vertex).map(|state| state.site.clone())
 }
 
 impl Effect {
     fn landing(&self) -> Option<Site> {
-        let token = self.after.as_ref()?.token.filter(|&token| Some(token) != self.before.token)?;
+        let token = self
+            .after
+            .as_ref()?
+            .token
+            .filter(|&token| Some(token) != self.before.token)?;
         Some(self.before.vertices[token].site.clone())
     }
 
     /// Each site that changes, with its new state. Vertices come first.
     fn changes(&self) -> impl Iterator<Item = (&Site, &SiteState)> {
         let old = self.before.vertices.iter().chain(&self.before.edges);
-        let new = self.after.iter().flat_map(|after| after.vertices.iter().chain(&after.edges));
-        old.zip(new).filter(|(old, new)| old != new).map(|(old, new)| (&old.site, new))
+        let new = self
+            .after
+            .iter()
+            .flat_map(|after| after.vertices.iter().chain(&after.edges));
+        old.zip(new)
+            .filter(|(old, new)| old != new)
+            .map(|(old, new)| (&old.site, new))
     }
 
     /// The edge between two vertices that change, or the one that touches the most others, or else an edge.
     fn chief_change(&self) -> Option<Site> {
-        let (before, after) = (&self.before, self.after.as_ref()?);
+        let before = &self.before;
+        let after = self.after.as_ref()?;
         let changes = |vertex: usize| before.vertices[vertex] != after.vertices[vertex];
         let edges = before.placed.graph.edges().zip(&before.edges);
-        let inner =
-            edges.filter(|&((u, v), state)| u != v && changes(u) && changes(v) && !state.is_spent).collect_vec();
+        let inner = edges
+            .filter(|&((u, v), state)| u != v && changes(u) && changes(v) && !state.is_spent)
+            .collect_vec();
         let degree = |&vertex: &usize| inner.iter().filter(|((u, v), _)| vertex == *u || vertex == *v).count();
-        let site = match (&inner[..], (0..before.vertices.len()).filter(|&vertex| changes(vertex)).max_by_key(degree)) {
+        let site = match (
+            &inner[..],
+            (0..before.vertices.len())
+                .filter(|&vertex| changes(vertex))
+                .max_by_key(degree),
+        ) {
             ([(_, edge)], _) => &edge.site,
             (_, Some(vertex)) => &before.vertices[vertex].site,
             _ => self.changes().next()?.0,

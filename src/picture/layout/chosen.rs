@@ -12,7 +12,9 @@ const WIDEST: f64 = 1_000.0;
 pub fn at_coordinates(graph: &Graph, coordinates: &[(f64, f64)]) -> Result<Vec<Point>> {
     let places = coordinates.iter().map(|&(x, y)| point(x, -y)).collect_vec();
     let (low, high) = Point::bounds(places.iter().copied());
-    let gaps = (0..places.len()).array_combinations().map(|[u, v]| ((places[u] - places[v]).length(), u, v));
+    let gaps = (0..places.len())
+        .array_combinations()
+        .map(|[u, v]| ((places[u] - places[v]).length(), u, v));
     let Some((gap, u, v)) = gaps.min_by(|a, b| a.0.total_cmp(&b.0)) else {
         return Ok(vec![Point::default(); places.len()]);
     };
@@ -32,23 +34,37 @@ pub fn in_columns(graph: &Graph, layers: &[Vec<usize>]) -> Result<Vec<(f64, f64)
     let mut coordinates = vec![None; graph.vertex_count()];
     for (x, layer) in layers.iter().enumerate() {
         for (row, &vertex) in layer.iter().enumerate() {
-            if coordinates[vertex].replace((1.2 * x as f64, layer.len() as f64 / 2.0 - row as f64)).is_some() {
-                return Err(Error::mistake(format!("{} is in the layers twice", graph.label(vertex))));
+            if coordinates[vertex]
+                .replace((1.2 * x as f64, layer.len() as f64 / 2.0 - row as f64))
+                .is_some()
+            {
+                return Err(Error::mistake(format!(
+                    "{} is in the layers twice",
+                    graph.label(vertex)
+                )));
             }
         }
     }
     let missing = |vertex| Error::mistake(format!("{} is in no layer", graph.label(vertex)));
-    coordinates.into_iter().enumerate().map(|(vertex, found)| found.ok_or_else(|| missing(vertex))).collect()
+    coordinates
+        .into_iter()
+        .enumerate()
+        .map(|(vertex, found)| found.ok_or_else(|| missing(vertex)))
+        .collect()
 }
 
 /// For each vertex the longest path that ends there, if the graph is directed and has no cycle.
 fn longest_paths(graph: &Graph) -> Option<Vec<u32>> {
     let mut lengths = vec![0; graph.vertex_count()];
-    for _ in (0..=graph.vertex_count()).filter(|_| graph.is_directed()) {
-        let before = lengths.clone();
-        graph.edges().for_each(|(tail, head)| lengths[head] = lengths[head].max(lengths[tail] + 1));
-        if lengths == before {
-            return Some(lengths);
+    if graph.is_directed() {
+        for _ in 0..=graph.vertex_count() {
+            let before = lengths.clone();
+            for (tail, head) in graph.edges() {
+                lengths[head] = lengths[head].max(lengths[tail] + 1);
+            }
+            if lengths == before {
+                return Some(lengths);
+            }
         }
     }
     None
@@ -59,31 +75,43 @@ pub fn layers(graph: &Graph, start: Option<usize>) -> Vec<Vec<usize>> {
     let simple = SimpleGraph::of(graph);
     let depths = longest_paths(graph).unwrap_or_else(|| {
         let mut depths = vec![None; simple.order()];
-        for root in start.into_iter().chain(graph.find(&"tail".into())).chain(0..simple.order()) {
+        for root in start
+            .into_iter()
+            .chain(graph.find(&"tail".into()))
+            .chain(0..simple.order())
+        {
             if depths[root].is_none() {
                 let reached = simple
                     .distances(root)
                     .into_iter()
                     .enumerate()
                     .filter(|&(vertex, steps)| steps > 0 || vertex == root);
-                reached.for_each(|(vertex, steps)| depths[vertex] = Some(steps));
+                for (vertex, steps) in reached {
+                    depths[vertex] = Some(steps);
+                }
             }
         }
         depths.into_iter().flatten().collect()
     });
     // A vertex goes near the middle of its neighbours in the layers before.
-    let (mut heights, mut layers) = (vec![None; simple.order()], Vec::new());
+    let mut heights = vec![None; simple.order()];
+    let mut layers = Vec::new();
     for depth in depths.iter().sorted().dedup() {
         let pull = |&vertex: &usize| {
-            let near: Vec<f64> = simple.neighbors[vertex].iter().filter_map(|&near| heights[near]).collect();
+            let near: Vec<f64> = simple.neighbors[vertex]
+                .iter()
+                .filter_map(|&near| heights[near])
+                .collect();
             near.iter().sum::<f64>() / near.len().max(1) as f64 + 0.0
         };
-        let layer =
-            depths.iter().positions(|own| own == depth).sorted_by(|a, b| pull(a).total_cmp(&pull(b))).collect_vec();
-        layer
+        let layer = depths
             .iter()
-            .enumerate()
-            .for_each(|(row, &vertex)| heights[vertex] = Some(row as f64 - layer.len() as f64 / 2.0));
+            .positions(|own| own == depth)
+            .sorted_by(|a, b| pull(a).total_cmp(&pull(b)))
+            .collect_vec();
+        for (row, &vertex) in layer.iter().enumerate() {
+            heights[vertex] = Some(row as f64 - layer.len() as f64 / 2.0);
+        }
         layers.push(layer);
     }
     layers

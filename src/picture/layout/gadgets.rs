@@ -7,24 +7,32 @@ use itertools::Itertools;
 
 /// The places of a graph that has vertices named `tail` and `head`.
 pub(super) fn between_named_ports(graph: &Graph) -> Option<Vec<Point>> {
-    let (tail, head) = (graph.find(&"tail".into())?, graph.find(&"head".into())?);
-    graph.is_connected().then(|| between_ports(&SimpleGraph::of(graph), tail, head))
+    let tail = graph.find(&"tail".into())?;
+    let head = graph.find(&"head".into())?;
+    graph
+        .is_connected()
+        .then(|| between_ports(&SimpleGraph::of(graph), tail, head))
 }
 
 /// Columns by how much nearer a vertex is to one port than to the other. The ports lie on the x axis.
 fn between_ports(gadget: &SimpleGraph, tail: usize, head: usize) -> Vec<Point> {
-    let (from_tail, from_head) = (gadget.distances(tail), gadget.distances(head));
+    let from_tail = gadget.distances(tail);
+    let from_head = gadget.distances(head);
     let progress = |&vertex: &usize| i64::from(from_tail[vertex]) - i64::from(from_head[vertex]);
     let mut places = vec![Point::default(); gadget.order()];
-    for (x, (_, column)) in (0..gadget.order()).sorted_by_key(progress).chunk_by(progress).into_iter().enumerate() {
+    for (x, (_, column)) in (0..gadget.order())
+        .sorted_by_key(progress)
+        .chunk_by(progress)
+        .into_iter()
+        .enumerate()
+    {
         let pull = |&vertex: &usize| gadget.neighbors[vertex].iter().map(|&near| places[near].y).sum::<f64>();
         let column = column.sorted_by(|a, b| pull(a).total_cmp(&pull(b))).collect_vec();
         let port = column.iter().position(|&vertex| vertex == tail || vertex == head);
         let middle = port.map_or((column.len() - 1) as f64 / 2.0, |row| row as f64);
-        column
-            .into_iter()
-            .enumerate()
-            .for_each(|(y, vertex)| places[vertex] = point(x as f64, (y as f64 - middle) * 1.1));
+        for (y, vertex) in column.into_iter().enumerate() {
+            places[vertex] = point(x as f64, (y as f64 - middle) * 1.1);
+        }
     }
     places
 }
@@ -41,11 +49,16 @@ pub struct Copies {
 
 /// `board` without its last `count` vertices, if they are named `end(v)` and hang from its first ones.
 fn without_dead_ends(board: &Graph, count: usize) -> Option<Graph> {
-    let (order, size) = (board.vertex_count().checked_sub(2 * count)? + count, board.edge_count().checked_sub(count)?);
+    let order = board.vertex_count().checked_sub(2 * count)? + count;
+    let size = board.edge_count().checked_sub(count)?;
     let is_dead_end = |index: usize| {
         board.ends(size + index) == (index, order + index)
             && board.degree(order + index) == 1
-            && board.label(order + index).to_string().trim_start_matches('"').starts_with("end(")
+            && board
+                .label(order + index)
+                .to_string()
+                .trim_start_matches('"')
+                .starts_with("end(")
     };
     (!board.is_directed() && (0..count).all(is_dead_end))
         .then(|| Graph::new(false, board.labels().take(order).cloned(), board.edges().take(size)))
@@ -68,30 +81,42 @@ impl Copies {
             return None;
         }
         if let Some(rest) = without_dead_ends(board, labels.len()) {
-            return Some(Self { has_dead_ends: true, ..Self::of(&rest, &labels)? });
+            return Some(Self {
+                has_dead_ends: true,
+                ..Self::of(&rest, &labels)?
+            });
         }
         Self::of(board, &labels)
     }
 
     fn of(board: &Graph, labels: &[Label]) -> Option<Self> {
-        let (inner, size) = (board.vertex_count() - labels.len(), board.edge_count());
-        let mut counts = (1..=inner.min(size)).rev().filter(|count| inner % count == 0 && size % count == 0);
+        let inner = board.vertex_count() - labels.len();
+        let size = board.edge_count();
+        let mut counts = (1..=inner.min(size))
+            .rev()
+            .filter(|count| inner % count == 0 && size % count == 0);
         counts.find_map(|count| Self::split(board, labels, count))
     }
 
     /// Reads the board as `count` copies, whose vertices and edges come in the same order.
     fn split(board: &Graph, labels: &[Label], count: usize) -> Option<Self> {
-        let (inner, size) = ((board.vertex_count() - labels.len()) / count, board.edge_count() / count);
+        let inner = (board.vertex_count() - labels.len()) / count;
+        let size = board.edge_count() / count;
         // For the tail and the head, the vertex that it is in each copy.
         let mut ports: Vec<Vec<usize>> = Vec::new();
         let mut in_gadget = |ends: Vec<usize>| {
             if ends.iter().all(|&end| end < labels.len()) {
                 let known = ports.iter().position(|port| *port == ends);
-                ports.extend(known.is_none().then_some(ends));
+                if known.is_none() {
+                    ports.push(ends);
+                }
                 return Some(inner + known.unwrap_or(ports.len() - 1));
             }
             let first = ends[0].checked_sub(labels.len()).filter(|&first| first < inner)?;
-            ends.iter().enumerate().all(|(copy, &end)| end == ends[0] + copy * inner).then_some(first)
+            ends.iter()
+                .enumerate()
+                .all(|(copy, &end)| end == ends[0] + copy * inner)
+                .then_some(first)
         };
         let mut edges = Vec::new();
         for edge in 0..size {
@@ -100,14 +125,22 @@ impl Copies {
         }
         let [tails, heads] = <[Vec<usize>; 2]>::try_from(ports).ok()?;
         let original = Graph::new(true, labels.iter().cloned(), tails.into_iter().zip(heads));
-        Some(Self { original, gadget: SimpleGraph::new(inner + 2, edges.into_iter()), has_dead_ends: false })
+        Some(Self {
+            original,
+            gadget: SimpleGraph::new(inner + 2, edges.into_iter()),
+            has_dead_ends: false,
+        })
     }
 
     pub(super) fn places(&self, budget: &Budget) -> Result<Vec<Point>> {
         let inner = self.gadget.order() - 2;
-        let (shape, corners) = (between_ports(&self.gadget, inner, inner + 1), super::places(&self.original, budget)?);
+        let shape = between_ports(&self.gadget, inner, inner + 1);
+        let corners = super::places(&self.original, budget)?;
         let length = (shape[inner + 1].x - shape[inner].x).max(1.0);
-        let shape = shape[..inner].iter().map(|at| point((at.x - shape[inner].x) / length, at.y)).collect_vec();
+        let shape = shape[..inner]
+            .iter()
+            .map(|at| point((at.x - shape[inner].x) / length, at.y))
+            .collect_vec();
         // The smallest scale that leaves room, or else the one that leaves most.
         let mut best = (-1.0, Vec::new());
         for step in 0..12 {
@@ -120,12 +153,19 @@ impl Copies {
             }
         }
         let mut places = best.1;
-        for vertex in (0..corners.len()).filter(|_| self.has_dead_ends) {
-            // Each goes in the direction that leaves most room.
-            let room = |at: &Point| places.iter().map(|&other| (other - *at).length()).fold(f64::INFINITY, f64::min);
-            let around = (0..12).map(|hour| places[vertex] + Point::on_clock(f64::from(hour) / 12.0) * 1.3);
-            let best = around.max_by(|a, b| room(a).total_cmp(&room(b)));
-            places.extend(best);
+        if self.has_dead_ends {
+            for vertex in 0..corners.len() {
+                // Each goes in the direction that leaves most room.
+                let room = |at: &Point| {
+                    places
+                        .iter()
+                        .map(|&other| (other - *at).length())
+                        .fold(f64::INFINITY, f64::min)
+                };
+                let around = (0..12).map(|hour| places[vertex] + Point::on_clock(f64::from(hour) / 12.0) * 1.3);
+                let best = around.max_by(|a, b| room(a).total_cmp(&room(b)));
+                places.extend(best);
+            }
         }
         Ok(places)
     }
@@ -133,13 +173,19 @@ impl Copies {
     /// Adds the inner vertices to `places`. In `shape`, x goes from 0 at the tail to 1 at the head.
     fn along_arcs(&self, mut places: Vec<Point>, shape: &[Point], length: f64) -> Vec<Point> {
         let (low, high) = Point::bounds(shape.iter().copied());
-        let (lane, simple) = (high.y - low.y + 1.7, SimpleGraph::of(&self.original));
+        let lane = high.y - low.y + 1.7;
+        let simple = SimpleGraph::of(&self.original);
         let pair = |(tail, head): (usize, usize)| (tail.min(head), tail.max(head));
-        let bundles = self.original.edges().enumerate().into_group_map_by(|&(_, ends)| pair(ends));
+        let bundles = self
+            .original
+            .edges()
+            .enumerate()
+            .into_group_map_by(|&(_, ends)| pair(ends));
         for (arc, (tail, head)) in self.original.edges().enumerate() {
             let bundle = &bundles[&pair((tail, head))];
             let rank = bundle.partition_point(|&(other, _)| other < arc) as f64;
-            let (from, span) = (places[tail], places[head] - places[tail]);
+            let from = places[tail];
+            let span = places[head] - places[tail];
             if tail == head {
                 let away = Point::widest_gap(&simple.neighbors[tail].iter().map(|&v| places[v] - from).collect_vec());
                 let radius = (length / 3.6).max(1.0) + rank * lane;

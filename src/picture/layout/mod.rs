@@ -30,7 +30,12 @@ struct SimpleGraph {
 
 impl SimpleGraph {
     fn new(order: usize, edges: impl Iterator<Item = (usize, usize)>) -> Self {
-        let edges = edges.filter(|(u, v)| u != v).map(|(u, v)| (u.min(v), u.max(v))).sorted().dedup().collect_vec();
+        let edges = edges
+            .filter(|(u, v)| u != v)
+            .map(|(u, v)| (u.min(v), u.max(v)))
+            .sorted()
+            .dedup()
+            .collect_vec();
         let mut neighbors = vec![Vec::new(); order];
         for &(u, v) in &edges {
             neighbors[u].push(v);
@@ -53,7 +58,8 @@ impl SimpleGraph {
 
     /// The number of steps to each vertex, or 0 if there is no way.
     fn distances(&self, from: usize) -> Vec<u32> {
-        let (mut distances, mut queue) = (vec![0; self.order()], VecDeque::from([from]));
+        let mut distances = vec![0; self.order()];
+        let mut queue = VecDeque::from([from]);
         while let Some(vertex) = queue.pop_front() {
             for &near in &self.neighbors[vertex] {
                 if near != from && distances[near] == 0 {
@@ -73,7 +79,10 @@ pub fn places(graph: &Graph, budget: &Budget) -> Result<Vec<Point>> {
     } else if let Some(places) = gadgets::between_named_ports(graph) {
         places
     } else if let Some(cells) = lattice(graph) {
-        cells.into_iter().map(|(row, column)| point(column as f64, row as f64)).collect()
+        cells
+            .into_iter()
+            .map(|(row, column)| point(column as f64, row as f64))
+            .collect()
     } else {
         by_components(&SimpleGraph::of(graph), budget)?
     };
@@ -86,25 +95,35 @@ fn by_components(whole: &SimpleGraph, budget: &Budget) -> Result<Vec<Point>> {
     for mut vertices in connected_sets(whole.order(), whole.edges.iter().copied()) {
         vertices.sort_unstable();
         let local = |vertex| vertices.binary_search(vertex).ok();
-        let piece = SimpleGraph::new(vertices.len(), whole.edges.iter().filter_map(|(u, v)| local(u).zip(local(v))));
+        let piece = SimpleGraph::new(
+            vertices.len(),
+            whole.edges.iter().filter_map(|(u, v)| local(u).zip(local(v))),
+        );
         let places = patterns::regular(&piece).map_or_else(|| springs::places(&piece, budget), Ok)?;
         let (low, high) = Point::bounds(places.iter().copied());
         pieces.push((vertices, places, low, high - low + point(1.0, 1.0)));
     }
     let width = (pieces.iter().map(|(.., size)| size.x * size.y).sum::<f64>().sqrt() * 1.5).max(8.0);
-    let (mut all, mut corner, mut bottom) = (vec![Point::default(); whole.order()], Point::default(), 0.0);
+    let mut all = vec![Point::default(); whole.order()];
+    let mut corner = Point::default();
+    let mut bottom = 0.0;
     for (vertices, places, low, size) in pieces {
         if corner.x > 0.0 && corner.x + size.x > width {
             corner = point(0.0, bottom);
         }
-        vertices.into_iter().zip(places).for_each(|(vertex, place)| all[vertex] = place - low + corner);
+        for (vertex, place) in vertices.into_iter().zip(places) {
+            all[vertex] = place - low + corner;
+        }
         (corner.x, bottom) = (corner.x + size.x, f64::max(bottom, corner.y + size.y));
     }
     Ok(all)
 }
 
 fn least_gap(places: &[Point]) -> f64 {
-    let gaps = places.iter().enumerate().flat_map(|(at, &a)| places[..at].iter().map(move |&b| (a - b).length()));
+    let gaps = places
+        .iter()
+        .enumerate()
+        .flat_map(|(at, &a)| places[..at].iter().map(move |&b| (a - b).length()));
     gaps.fold(f64::INFINITY, f64::min)
 }
 

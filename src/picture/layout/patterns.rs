@@ -16,14 +16,25 @@ pub fn lattice(graph: &Graph) -> Option<Vec<Cell>> {
     let cells = (from_pairs(graph, &simple).or_else(|| path(&simple)))
         .or_else(|| part_of_grid(graph, &simple))
         .or_else(|| around_grid(&simple))?;
-    let (rows, columns) = (cells.iter().map(|cell| cell.0), cells.iter().map(|cell| cell.1));
-    let ((top, bottom), (left, right)) = (rows.minmax().into_option()?, columns.minmax().into_option()?);
+    let rows = cells.iter().map(|cell| cell.0);
+    let columns = cells.iter().map(|cell| cell.1);
+    let (top, bottom) = rows.minmax().into_option()?;
+    let (left, right) = columns.minmax().into_option()?;
     let is_compact = (bottom - top + 1).checked_mul(right - left + 1)? <= 4 * cells.len();
-    is_compact.then(|| cells.into_iter().map(|(row, column)| (row - top, column - left)).collect())
+    is_compact.then(|| {
+        cells
+            .into_iter()
+            .map(|(row, column)| (row - top, column - left))
+            .collect()
+    })
 }
 
 fn natural(label: &Label) -> Option<usize> {
-    if let Label::Int(number) = *label { u32::try_from(number).ok().map(|number| number as usize) } else { None }
+    if let Label::Int(number) = *label {
+        u32::try_from(number).ok().map(|number| number as usize)
+    } else {
+        None
+    }
 }
 
 fn steps(a: Cell, b: Cell) -> usize {
@@ -37,7 +48,11 @@ fn from_pairs(graph: &Graph, simple: &SimpleGraph) -> Option<Vec<Cell>> {
         _ => None,
     };
     let cells: Vec<Cell> = graph.labels().map(cell).collect::<Option<_>>()?;
-    let short = simple.edges.iter().filter(|&&(u, v)| steps(cells[u], cells[v]) <= 3).count();
+    let short = simple
+        .edges
+        .iter()
+        .filter(|&&(u, v)| steps(cells[u], cells[v]) <= 3)
+        .count();
     (2 * short >= simple.edges.len()).then_some(cells)
 }
 
@@ -46,7 +61,8 @@ fn path(simple: &SimpleGraph) -> Option<Vec<Cell>> {
     let end = simple.neighbors.iter().position(|near| near.len() <= 1)?;
     let distances = simple.distances(end);
     let cell = |&distance: &u32| {
-        let (row, column) = (distance as usize / PATH_WIDTH, distance as usize % PATH_WIDTH);
+        let row = distance as usize / PATH_WIDTH;
+        let column = distance as usize % PATH_WIDTH;
         (row, if row % 2 == 0 { column } else { PATH_WIDTH - 1 - column })
     };
     (simple.edges.len() + 1 == order && distances.iter().all_unique()).then(|| distances.iter().map(cell).collect())
@@ -55,14 +71,22 @@ fn path(simple: &SimpleGraph) -> Option<Vec<Cell>> {
 /// What is left of a grid keeps its numbers, so the longest edge tells how wide the grid was.
 fn part_of_grid(graph: &Graph, simple: &SimpleGraph) -> Option<Vec<Cell>> {
     let numbers: Vec<usize> = graph.labels().map(natural).collect::<Option<_>>()?;
-    let columns = simple.edges.iter().map(|&(u, v)| numbers[u].abs_diff(numbers[v])).max()?;
-    let cells = numbers.iter().map(|number| (number / columns, number % columns)).collect_vec();
+    let columns = simple
+        .edges
+        .iter()
+        .map(|&(u, v)| numbers[u].abs_diff(numbers[v]))
+        .max()?;
+    let cells = numbers
+        .iter()
+        .map(|number| (number / columns, number % columns))
+        .collect_vec();
     (columns > 1 && simple.edges.iter().all(|&(u, v)| steps(cells[u], cells[v]) == 1)).then_some(cells)
 }
 
 /// A whole grid, row by row, and perhaps other edges such as a torus or a queen has.
 fn around_grid(simple: &SimpleGraph) -> Option<Vec<Cell>> {
-    let (order, size) = (simple.order(), simple.edges.len());
+    let order = simple.order();
+    let size = simple.edges.len();
     let fits = |&columns: &usize| {
         let rows = order / columns;
         let is_joined = |v: usize| {
@@ -84,26 +108,37 @@ pub(super) fn regular(simple: &SimpleGraph) -> Option<Vec<Point>> {
         return Some((0..order).map(|vertex| point(vertex as f64, 0.0)).collect());
     }
     // Four vertices that are all joined have a picture without a crossing.
-    let mut shapes = [(0, 1), (1, 1), (0, 2)].into_iter().skip(usize::from(order == 4 && simple.edges.len() == 6));
-    two_rows(simple).or_else(|| cube(simple)).or_else(|| shapes.find_map(|(hubs, count)| rings(simple, hubs, count)))
+    let mut shapes = [(0, 1), (1, 1), (0, 2)]
+        .into_iter()
+        .skip(usize::from(order == 4 && simple.edges.len() == 6));
+    two_rows(simple)
+        .or_else(|| cube(simple))
+        .or_else(|| shapes.find_map(|(hubs, count)| rings(simple, hubs, count)))
 }
 
 /// A cube of three or four dimensions whose vertices are numbered by their coordinates.
 fn cube(simple: &SimpleGraph) -> Option<Vec<Point>> {
     let axes = match (simple.order(), simple.edges.len()) {
         (8, 12) => vec![point(2.0, 0.0), point(0.0, 2.0), point(0.8, -0.7)],
-        (16, 32) => (0..4).map(|axis| Point::on_clock(0.25 + f64::from(axis) / 8.0) * 2.0).collect(),
+        (16, 32) => (0..4)
+            .map(|axis| Point::on_clock(0.25 + f64::from(axis) / 8.0) * 2.0)
+            .collect(),
         _ => return None,
     };
     let place = |vertex: usize| {
         let steps = axes.iter().enumerate().filter(|(bit, _)| vertex >> bit & 1 == 1);
         steps.fold(Point::default(), |sum, (_, &axis)| sum + axis)
     };
-    simple.edges.iter().all(|(u, v)| (u ^ v).is_power_of_two()).then(|| (0..simple.order()).map(place).collect())
+    simple
+        .edges
+        .iter()
+        .all(|(u, v)| (u ^ v).is_power_of_two())
+        .then(|| (0..simple.order()).map(place).collect())
 }
 
 fn two_rows(simple: &SimpleGraph) -> Option<Vec<Point>> {
-    let (order, upper) = (simple.order(), simple.neighbors[0][0]);
+    let order = simple.order();
+    let upper = simple.neighbors[0][0];
     let is_complete =
         simple.edges.len() == upper * (order - upper) && simple.edges.iter().all(|&(u, v)| u < upper && upper <= v);
     let place = |vertex: usize| match vertex.checked_sub(upper) {
@@ -115,8 +150,12 @@ fn two_rows(simple: &SimpleGraph) -> Option<Vec<Point>> {
 
 /// Concentric rings of vertices in order, if turning them all by one place keeps the edges.
 fn rings(simple: &SimpleGraph, hubs: usize, count: usize) -> Option<Vec<Point>> {
-    let (order, length) = (simple.order(), (simple.order() - hubs) / count);
-    let turned = |v: usize| v.checked_sub(hubs).map_or(v, |at| hubs + at - at % length + (at + 1) % length);
+    let order = simple.order();
+    let length = (simple.order() - hubs) / count;
+    let turned = |v: usize| {
+        v.checked_sub(hubs)
+            .map_or(v, |at| hubs + at - at % length + (at + 1) % length)
+    };
     if length < 3 || hubs + count * length != order {
         return None;
     }
@@ -125,7 +164,9 @@ fn rings(simple: &SimpleGraph, hubs: usize, count: usize) -> Option<Vec<Point>> 
     // A square stands on a side, and other rings have a vertex on top.
     let start = if length == 4 { -0.125 } else { 0.0 };
     let place = |vertex: usize| {
-        let Some(at) = vertex.checked_sub(hubs) else { return Point::default() };
+        let Some(at) = vertex.checked_sub(hubs) else {
+            return Point::default();
+        };
         let radius = inner + (count - 1 - at / length) as f64;
         Point::on_clock(start + (at % length) as f64 / length as f64) * radius
     };

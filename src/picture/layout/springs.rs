@@ -1,5 +1,8 @@
-//! Places for any connected graph. Distances on the page follow distances in the graph (stress, lowered by
-//! stochastic gradient descent), and then single vertices move to undo crossings and to get clear of edges.
+//! Places for any connected graph.
+//!
+//! First the distances on the page are made to follow the distances in the graph. Their mismatch is the *stress* of Kamada and
+//! Kawai, and it is lowered one pair of vertices at a time, by the stochastic gradient descent of Zheng, Pawar and Goodman.
+//! Then single vertices move, to undo crossings and to get clear of edges.
 
 use super::{CLEARANCE, Point, SimpleGraph, point};
 use crate::base::{Budget, Result};
@@ -22,7 +25,12 @@ struct Springs<'a> {
 pub(super) fn places(simple: &SimpleGraph, budget: &Budget) -> Result<Vec<Point>> {
     let order = simple.order();
     let distances = (0..order).map(|vertex| simple.distances(vertex)).collect();
-    let mut springs = Springs { simple, distances, random: Rng::with_seed(1), places: Vec::new() };
+    let mut springs = Springs {
+        simple,
+        distances,
+        random: Rng::with_seed(1),
+        places: Vec::new(),
+    };
     let attempts = (EFFORT / (order + simple.edges.len()).pow(2)).min(8);
     let mut best = (f64::INFINITY, Vec::new());
     for _ in 0..attempts.max(1) {
@@ -51,9 +59,12 @@ impl Springs<'_> {
         while rate > 0.01 {
             budget.check()?;
             // `Rng::shuffle` draws other numbers where `usize` has 32 bits.
-            (1..pairs.len()).for_each(|at| pairs.swap(at, self.random.u32(..=at as u32) as usize));
+            for at in 1..pairs.len() {
+                pairs.swap(at, self.random.u32(..=at as u32) as usize);
+            }
             for &(u, v) in &pairs {
-                let (wanted, apart) = (f64::from(self.distances[u][v]), self.places[v] - self.places[u]);
+                let wanted = f64::from(self.distances[u][v]);
+                let apart = self.places[v] - self.places[u];
                 let pull = apart.unit() * ((apart.length() - wanted) / 2.0 * (rate / (wanted * wanted)).min(1.0));
                 (self.places[u], self.places[v]) = (self.places[u] + pull, self.places[v] - pull);
             }
@@ -84,11 +95,13 @@ impl Springs<'_> {
 
     /// All the ugliness that depends on where `vertex` is.
     fn cost(&self, vertex: usize) -> f64 {
-        let (places, here) = (&self.places, self.places[vertex]);
+        let places = &self.places;
+        let here = self.places[vertex];
         let crowding = |gap: f64, wanted: f64| 12.0 * (wanted - gap).max(0.0).powi(2);
         let mut cost = 0.0;
         for other in (0..places.len()).filter(|&other| other != vertex) {
-            let (gap, wanted) = ((places[other] - here).length(), f64::from(self.distances[vertex][other]));
+            let gap = (places[other] - here).length();
+            let wanted = f64::from(self.distances[vertex][other]);
             cost += (gap / wanted - 1.0).powi(2) + crowding(gap, CLEARANCE * 1.2);
             for &near in self.simple.neighbors[vertex].iter().filter(|&&near| near != other) {
                 cost += crowding(places[other].distance_to_segment(here, places[near]), EDGE_CLEARANCE);
@@ -116,8 +129,20 @@ pub(super) fn cross(one: [Point; 2], other: [Point; 2]) -> bool {
 fn levelled(places: &[Point]) -> Vec<Point> {
     let centre = places.iter().fold(Point::default(), |sum, &place| sum + place) * (1.0 / places.len() as f64);
     let centred = || places.iter().map(|&place| place - centre);
-    let stretch = |axis: Point| centred().fold(Point::default(), |sum, place| sum + place * place.dot(axis)).unit();
+    let stretch = |axis: Point| {
+        centred()
+            .fold(Point::default(), |sum, place| sum + place * place.dot(axis))
+            .unit()
+    };
     let axis = (0..50).fold(point(0.8, 0.6), |axis, _| stretch(axis));
-    let facing = |axis: Point| if (places[0] - centre).dot(axis) > 0.0 { axis * -1.0 } else { axis };
-    centred().map(|place| point(place.dot(facing(axis)), place.dot(facing(axis.left())))).collect()
+    let facing = |axis: Point| {
+        if (places[0] - centre).dot(axis) > 0.0 {
+            axis * -1.0
+        } else {
+            axis
+        }
+    };
+    centred()
+        .map(|place| point(place.dot(facing(axis)), place.dot(facing(axis.left()))))
+        .collect()
 }

@@ -29,7 +29,12 @@ impl VertexOutline {
     }
 
     fn crowds(self, other: Self) -> bool {
-        Self { half: self.half + other.half, ..self }.distance(other.centre) < self.half.y
+        Self {
+            half: self.half + other.half,
+            ..self
+        }
+        .distance(other.centre)
+            < self.half.y
     }
 }
 
@@ -50,7 +55,9 @@ impl TakenPlaces {
 
     pub fn take_curve(&mut self, curve: &Curve) {
         let steps = (((curve[1] - curve[0]).length() * 1.5) as u32).clamp(1, 400);
-        (0..steps).for_each(|step| self.take(on_curve(curve, f64::from(step) / f64::from(steps)), Point::default()));
+        for step in 0..steps {
+            self.take(on_curve(curve, f64::from(step) / f64::from(steps)), Point::default());
+        }
     }
 
     /// Takes the first of the least crowded places.
@@ -65,20 +72,39 @@ impl TakenPlaces {
         let place = |hour: u8| {
             let way = Point::on_clock(f64::from(first_hour + hour) / 16.0);
             let stretch = point((pill.half.x - pill.half.y) * (way.x * 3.0).clamp(-1.0, 1.0), 0.0);
-            let own = point(half.x * (way.x * 1.2).clamp(-1.0, 1.0), half.y * (way.y * 1.2).clamp(-1.0, 1.0));
+            let own = point(
+                half.x * (way.x * 1.2).clamp(-1.0, 1.0),
+                half.y * (way.y * 1.2).clamp(-1.0, 1.0),
+            );
             pill.centre + stretch + way * (pill.half.y + RING + 2.0) + own
         };
-        self.settle(half, [0, 2, 14, 4, 12, 8, 6, 10, 1, 15, 3, 13, 5, 11, 7, 9].map(place).into_iter())
+        self.settle(
+            half,
+            [0, 2, 14, 4, 12, 8, 6, 10, 1, 15, 3, 13, 5, 11, 7, 9]
+                .map(place)
+                .into_iter(),
+        )
     }
 
     pub fn beside_edge(&mut self, curve: &Curve, half: Point) -> Point {
         let place = |(along, side): (f64, f64)| {
-            let (at, ahead) = (on_curve(curve, along), on_curve(curve, along + 0.01));
+            let at = on_curve(curve, along);
+            let ahead = on_curve(curve, along + 0.01);
             let normal = (ahead - at).unit().left();
-            let outwards = if normal.dot(at - (curve[0] + curve[3]) * 0.5) < -1.0 { -side } else { side };
+            let outwards = if normal.dot(at - (curve[0] + curve[3]) * 0.5) < -1.0 {
+                -side
+            } else {
+                side
+            };
             at + normal * (outwards * (normal.x.abs() * half.x + normal.y.abs() * half.y + 4.0))
         };
-        self.settle(half, [0.5, 0.35, 0.65, 0.2, 0.8].into_iter().cartesian_product([1.0, -1.0]).map(place))
+        self.settle(
+            half,
+            [0.5, 0.35, 0.65, 0.2, 0.8]
+                .into_iter()
+                .cartesian_product([1.0, -1.0])
+                .map(place),
+        )
     }
 }
 
@@ -99,7 +125,11 @@ fn trimmed(curve: &Curve, ends: [(VertexOutline, f64); 2]) -> Curve {
         let mut outside = if inside == 0.0 { 0.6 } else { 0.4 };
         for _ in 0..16 {
             let middle: f64 = (inside + outside) / 2.0;
-            *(if pill.distance(on_curve(curve, middle)) < gap { &mut inside } else { &mut outside }) = middle;
+            *(if pill.distance(on_curve(curve, middle)) < gap {
+                &mut inside
+            } else {
+                &mut outside
+            }) = middle;
         }
         outside
     });
@@ -113,14 +143,28 @@ fn stretch(curve: &Curve, from: f64, to: f64) -> Curve {
 /// The stretches of `curve` that stay clear of `others`. Vertices have no fill to hide an edge behind.
 fn in_the_open(curve: &Curve, others: impl Iterator<Item = VertexOutline>) -> Vec<Curve> {
     const STEPS: u8 = 200;
-    let bulge = curve.iter().map(|at| at.distance_to_segment(curve[0], curve[3])).fold(0.0, f64::max);
+    let bulge = curve
+        .iter()
+        .map(|at| at.distance_to_segment(curve[0], curve[3]))
+        .fold(0.0, f64::max);
     let near = others.filter(|pill| pill.centre.distance_to_segment(curve[0], curve[3]) < bulge + pill.half.x + 2.0);
-    let (near, along) = (near.collect_vec(), |step: u8| f64::from(step) / f64::from(STEPS));
-    let is_open = |&step: &u8| near.iter().all(|pill| pill.distance(on_curve(curve, along(step))) > 1.0);
+    let near = near.collect_vec();
+    let along = |step: u8| f64::from(step) / f64::from(STEPS);
+    let is_open = |&step: &u8| {
+        near.iter()
+            .all(|pill| pill.distance(on_curve(curve, along(step))) > 1.0)
+    };
     let spans = (0..=STEPS).filter(is_open).map(|step| (step, step));
-    let spans =
-        spans.coalesce(|span, next| if span.1 + 1 == next.0 { Ok((span.0, next.1)) } else { Err((span, next)) });
-    spans.map(|(first, last)| stretch(curve, along(first), along(last))).collect()
+    let spans = spans.coalesce(|span, next| {
+        if span.1 + 1 == next.0 {
+            Ok((span.0, next.1))
+        } else {
+            Err((span, next))
+        }
+    });
+    spans
+        .map(|(first, last)| stretch(curve, along(first), along(last)))
+        .collect()
 }
 
 fn ends_in_order(diagram: &Diagram, edge: usize) -> (usize, usize) {
@@ -130,22 +174,41 @@ fn ends_in_order(diagram: &Diagram, edge: usize) -> (usize, usize) {
 
 /// The distance between parallel edges at their middles, which leaves room for their heaps.
 fn lane(diagram: &Diagram) -> f64 {
-    if diagram.edges.iter().any(|state| state.holding.is_some()) { 36.0 } else { 20.0 }
+    if diagram.edges.iter().any(|state| state.holding.is_some()) {
+        36.0
+    } else {
+        20.0
+    }
 }
 
 /// What stands inside a vertex: its heap, or else its name.
 fn inner_text(state: &SiteState, name: &Words) -> TextShape {
-    state.holding.as_deref().map_or_else(|| TextShape::new("").saying(name), TextShape::new)
+    state
+        .holding
+        .as_deref()
+        .map_or_else(|| TextShape::new("").saying(name), TextShape::new)
 }
 
 /// The vertices, at the least scale at which none crowds another.
 pub fn pills(diagram: &Diagram, budget: &Budget) -> Result<Vec<VertexOutline>> {
-    let ((names, ports), places) = (short_names(diagram), diagram.placed.places(budget)?);
-    let bundles = (0..diagram.edges.len()).map(|edge| ends_in_order(diagram, edge)).filter(|(u, v)| u != v).counts();
+    let (names, ports) = short_names(diagram);
+    let places = diagram.placed.places(budget)?;
+    let bundles = (0..diagram.edges.len())
+        .map(|edge| ends_in_order(diagram, edge))
+        .filter(|(u, v)| u != v)
+        .counts();
     let thickest = bundles.into_values().max().unwrap_or(1).min(8) as f64;
-    let outer_names = names.iter().zip(&diagram.vertices).filter(|(_, state)| state.holding.is_some());
-    let longest = outer_names.map(|(name, _)| TextShape::small(&name.plain).width()).fold(0.0, f64::max);
-    let busiest = (0..places.len()).map(|vertex| diagram.placed.graph.degree(vertex)).max().unwrap_or(0);
+    let outer_names = names
+        .iter()
+        .zip(&diagram.vertices)
+        .filter(|(_, state)| state.holding.is_some());
+    let longest = outer_names
+        .map(|(name, _)| TextShape::small(&name.plain).width())
+        .fold(0.0, f64::max);
+    let busiest = (0..places.len())
+        .map(|vertex| diagram.placed.graph.degree(vertex))
+        .max()
+        .unwrap_or(0);
     // Long names, parallel edges and busy vertices each need longer edges.
     let extra = (longest - 20.0).max(0.0) * 0.7 + lane(diagram) * thickest + 3.5 * (busiest.clamp(8, 18) - 8) as f64;
     let (radius, mut scale) = match ports {
@@ -164,10 +227,16 @@ pub fn pills(diagram: &Diagram, budget: &Budget) -> Result<Vec<VertexOutline>> {
         let pills = places
             .iter()
             .zip(&halves)
-            .map(|(&place, &half)| VertexOutline { centre: place * scale, half })
+            .map(|(&place, &half)| VertexOutline {
+                centre: place * scale,
+                half,
+            })
             .collect_vec();
         if scale > 1e3
-            || pills.iter().enumerate().all(|(at, pill)| !pills[..at].iter().any(|&other| pill.crowds(other)))
+            || pills
+                .iter()
+                .enumerate()
+                .all(|(at, pill)| !pills[..at].iter().any(|&other| pill.crowds(other)))
         {
             return Ok(pills);
         }
@@ -182,19 +251,24 @@ fn routes(diagram: &Diagram, pills: &[VertexOutline], budget: &Budget) -> Result
     let lane = lane(diagram);
     for ((u, v), bundle) in (0..graph.edge_count()).into_group_map_by(|&edge| ends_in_order(diagram, edge)) {
         budget.check()?;
-        let (from, span) = (pills[u].centre, pills[v].centre - pills[u].centre);
+        let from = pills[u].centre;
+        let span = pills[v].centre - pills[u].centre;
         if u == v {
-            let others =
-                graph.edges().filter(|&(a, b)| (a == u) != (b == u)).map(|(a, b)| pills[a + b - u].centre - from);
+            let others = graph
+                .edges()
+                .filter(|&(a, b)| (a == u) != (b == u))
+                .map(|(a, b)| pills[a + b - u].centre - from);
             let away = Point::widest_gap(&others.collect_vec());
             for (edge, rank) in bundle.into_iter().zip(0..) {
                 let size = 56.0 + 26.0 * f64::from(rank) + (pills[u].half.x - pills[u].half.y) * away.x.abs() * 1.5;
-                let (out, side) = (from + away * size, away.left() * (size * 0.7));
+                let out = from + away * size;
+                let side = away.left() * (size * 0.7);
                 curves[edge] = [from, out + side, out - side, from];
             }
             continue;
         }
-        let (side, spread) = (span.unit().left(), (bundle.len() - 1) as f64 / 2.0 * lane);
+        let side = span.unit().left();
+        let spread = (bundle.len() - 1) as f64 / 2.0 * lane;
         let hits = |&bulge: &f64| {
             let is_hit = |&(vertex, pill): &(usize, &VertexOutline)| {
                 let along = (pill.centre - from).dot(span) / span.dot(span);
@@ -204,11 +278,20 @@ fn routes(diagram: &Diagram, pills: &[VertexOutline], budget: &Budget) -> Result
             pills.iter().enumerate().filter(is_hit).count()
         };
         let bulges = [0.0, 10.0, -10.0, 18.0, -18.0, 26.0, -26.0, 34.0, -34.0, 42.0, -42.0];
-        let middle = if hits(&0.0) == 0 { 0.0 } else { bulges.into_iter().min_by_key(hits).unwrap_or(0.0) };
+        let middle = if hits(&0.0) == 0 {
+            0.0
+        } else {
+            bulges.into_iter().min_by_key(hits).unwrap_or(0.0)
+        };
         for (edge, rank) in bundle.into_iter().zip(0..) {
             let offset = f64::from(rank) * lane + if middle == 0.0 { -spread } else { middle.abs() };
             let lift = side * (offset * if middle < 0.0 { -4.0 / 3.0 } else { 4.0 / 3.0 });
-            curves[edge] = [from, from + span * (1.0 / 3.0) + lift, from + span * (2.0 / 3.0) + lift, from + span];
+            curves[edge] = [
+                from,
+                from + span * (1.0 / 3.0) + lift,
+                from + span * (2.0 / 3.0) + lift,
+                from + span,
+            ];
             if graph.ends(edge).0 != u {
                 curves[edge].reverse();
             }
@@ -219,21 +302,37 @@ fn routes(diagram: &Diagram, pills: &[VertexOutline], budget: &Budget) -> Result
 
 /// Left's lines are solid and Right's are dashed.
 pub fn player_pen(player: Player, width: f64) -> Pen {
-    Pen { is_dashed: player == Player::Right, ..pen(Paint(Color::of(Some(player)), 1.0), width) }
+    Pen {
+        is_dashed: player == Player::Right,
+        ..pen(Paint(Color::of(Some(player)), 1.0), width)
+    }
 }
 
 /// Left's vertices are round and Right's are square.
 pub fn outline(pill: VertexOutline, state: &SiteState, has_token: bool, winner: Option<Option<Player>>) -> Vec<Shape> {
     let (pen, fill) = match (state.owner, winner) {
-        (Some(_), _) => (pen(Paint(Color::of(state.owner), 1.0), 2.6), Some(Paint(Color::of(state.owner), 0.5))),
+        (Some(_), _) => (
+            pen(Paint(Color::of(state.owner), 1.0), 2.6),
+            Some(Paint(Color::of(state.owner), 0.5)),
+        ),
         (None, _) if let Some(color) = state.color => (pen(Paint(color, 1.0), 2.0), Some(Paint(color, 0.4))),
         (None, Some(None)) => (pen(Paint(Color::Orange, 1.0), 2.2), Some(Paint(Color::Orange, 0.22))),
         _ if has_token => (pen(INK, 1.2), Some(Paint(Color::Blue, 0.25))),
         _ if state.is_spent => (SPENT, None),
         _ => (pen(INK, 1.2), None),
     };
-    let corner = if state.owner == Some(Player::Right) { 2.0 } else { pill.half.y };
-    let ring = Shape::boxed(pill.centre, pill.half + point(RING, RING), corner + RING, Some(self::pen(INK, 1.6)), None);
+    let corner = if state.owner == Some(Player::Right) {
+        2.0
+    } else {
+        pill.half.y
+    };
+    let ring = Shape::boxed(
+        pill.centre,
+        pill.half + point(RING, RING),
+        corner + RING,
+        Some(self::pen(INK, 1.6)),
+        None,
+    );
     [Shape::boxed(pill.centre, pill.half, corner, Some(pen), fill)]
         .into_iter()
         .chain(has_token.then_some(ring))
@@ -249,25 +348,41 @@ pub fn stroke(
 ) -> Vec<Shape> {
     let whole = trimmed(curve, [tail, head]);
     let line = |curve: &Curve| {
-        let is_end = |pill: &VertexOutline| [tail, head].iter().any(|end| (end.0.centre - pill.centre).length() < 1.0);
+        let is_end = |pill: &VertexOutline| {
+            [tail, head]
+                .iter()
+                .any(|end| (end.0.centre - pill.centre).length() < 1.0)
+        };
         let stretches = in_the_open(curve, pills.iter().copied().filter(|pill| !is_end(pill))).into_iter();
-        stretches.map(|stretch| Shape { points: stretch.into(), geometry: Geometry::Curve(pen) })
+        stretches.map(|stretch| Shape {
+            points: stretch.into(),
+            geometry: Geometry::Curve(pen),
+        })
     };
     if !is_directed {
         return line(&whole).collect();
     }
     let mut shaft = trimmed(curve, [tail, (head.0, head.1 + ARROW_LENGTH - 1.0)]);
-    let (tip, way) = (whole[3], (whole[3] - shaft[3]).unit());
-    let (base, wing) = (tip - way * ARROW_LENGTH, way.left() * (2.4 + pen.width));
+    let tip = whole[3];
+    let way = (whole[3] - shaft[3]).unit();
+    let base = tip - way * ARROW_LENGTH;
+    let wing = way.left() * (2.4 + pen.width);
     shaft[3] = base + way;
-    let arrow = Shape { points: vec![tip, base + wing, base - wing], geometry: Geometry::Polygon(pen.paint) };
+    let arrow = Shape {
+        points: vec![tip, base + wing, base - wing],
+        geometry: Geometry::Polygon(pen.paint),
+    };
     line(&shaft).chain([arrow]).collect()
 }
 
 pub fn scene(diagram: &Diagram, picture: &Picture, budget: &Budget) -> Result<Scene> {
-    let (graph, pills) = (&diagram.placed.graph, pills(diagram, budget)?);
-    let (curves, (names, ports)) = (routes(diagram, &pills, budget)?, short_names(diagram));
-    let (mut scene, mut taken, badge) = (Scene::default(), TakenPlaces::default(), point(6.0, 6.0));
+    let graph = &diagram.placed.graph;
+    let pills = pills(diagram, budget)?;
+    let curves = routes(diagram, &pills, budget)?;
+    let (names, ports) = short_names(diagram);
+    let mut scene = Scene::default();
+    let mut taken = TakenPlaces::default();
+    let badge = point(6.0, 6.0);
     for curve in &curves {
         budget.check()?;
         taken.take_curve(curve);
@@ -279,17 +394,32 @@ pub fn scene(diagram: &Diagram, picture: &Picture, budget: &Budget) -> Result<Sc
         scene.reserve(pill.centre, pill.half + point(20.0, 20.0));
     }
     // On a grid, every vertex has room at its upper right.
-    let first_hour = if lattice(graph).is_some_and(|cells| cells.iter().any(|cell| cell.0 > 0)) { 2 } else { 0 };
-    let (arrows, mut vertices) = (steps::shapes(diagram, &pills, &curves, &mut taken), Vec::new());
+    let first_hour = if lattice(graph).is_some_and(|cells| cells.iter().any(|cell| cell.0 > 0)) {
+        2
+    } else {
+        0
+    };
+    let arrows = steps::shapes(diagram, &pills, &curves, &mut taken);
+    let mut vertices = Vec::new();
     for (vertex, state) in diagram.vertices.iter().enumerate() {
-        let (pill, has_token) = (pills[vertex], diagram.token == Some(vertex));
+        let pill = pills[vertex];
+        let has_token = diagram.token == Some(vertex);
         let mut shapes = outline(pill, state, has_token, picture.winners_at(&state.site).first().copied());
         let paint = if state.is_spent && !has_token { FADED } else { INK };
-        shapes.push(TextShape { paint, ..inner_text(state, &names[vertex]) }.at(pill.centre));
+        shapes.push(
+            TextShape {
+                paint,
+                ..inner_text(state, &names[vertex])
+            }
+            .at(pill.centre),
+        );
         if state.holding.is_some() {
             let style = match state.label {
                 Some(_) => TextShape::new(""),
-                None if vertex < ports => TextShape { is_bold: true, ..TextShape::new("") },
+                None if vertex < ports => TextShape {
+                    is_bold: true,
+                    ..TextShape::new("")
+                },
                 None => TextShape::small(""),
             };
             let name = style.saying(&names[vertex]);
@@ -298,10 +428,14 @@ pub fn scene(diagram: &Diagram, picture: &Picture, budget: &Budget) -> Result<Sc
         }
         vertices.push(shapes);
     }
-    let has_colored_edges = diagram.edges.iter().any(|state| state.owner.is_some() || state.color.is_some());
+    let has_colored_edges = diagram
+        .edges
+        .iter()
+        .any(|state| state.owner.is_some() || state.color.is_some());
     for (edge, (state, curve)) in diagram.edges.iter().zip(&curves).enumerate() {
         budget.check()?;
-        let (winners, (tail, head)) = (picture.winners_at(&state.site), graph.ends(edge));
+        let winners = picture.winners_at(&state.site);
+        let (tail, head) = graph.ends(edge);
         let pen = match winners.first().filter(|_| !has_colored_edges) {
             _ if let Some(owner) = state.owner => player_pen(owner, 3.0),
             _ if let Some(color) = state.color => pen(Paint(color, 1.0), 3.0),
@@ -313,13 +447,22 @@ pub fn scene(diagram: &Diagram, picture: &Picture, budget: &Budget) -> Result<Sc
         let mut shapes = stroke(curve, ends, graph.is_directed(), pen, &pills);
         let paint = if state.is_spent { FADED } else { INK };
         let held = TextShape::new(state.holding.as_deref().unwrap_or_default()).anchored(Anchor::Start);
-        let words = TextShape { paint, ..state.label.iter().fold(held, TextShape::saying) };
+        let words = TextShape {
+            paint,
+            ..state.label.iter().fold(held, TextShape::saying)
+        };
         // The badges follow the heap, so that it is plain which edge they mean.
-        let (width, half) = (words.width(), point(words.width() / 2.0 + 7.5 * winners.len() as f64, 6.0));
+        let width = words.width();
+        let half = point(words.width() / 2.0 + 7.5 * winners.len() as f64, 6.0);
         if half.x > 0.0 {
             let start = taken.beside_edge(curve, half) - point(half.x, 0.0);
             let place = |rank: u8| start + point(width + 7.5 + 15.0 * f64::from(rank), 0.0);
-            shapes.extend(winners.into_iter().zip(0..).map(|(player, rank)| Shape::badge(place(rank), player)));
+            shapes.extend(
+                winners
+                    .into_iter()
+                    .zip(0..)
+                    .map(|(player, rank)| Shape::badge(place(rank), player)),
+            );
             shapes.push(words.at(start));
         }
         scene.add_at(Some(&state.site), shapes);

@@ -13,8 +13,12 @@ fn label<T: AsRef<str>>(lines: impl IntoIterator<Item = T>, end: &str) -> String
     let escaped = |line: T| {
         let letters = plain(line.as_ref()).chars().collect_vec();
         // Graphviz reads only so much between two quotes.
-        let piece =
-            |piece: &[char]| String::from_iter(piece).replace('\\', r"\\").replace('"', "\\\"").replace('&', "&amp;");
+        let piece = |piece: &[char]| {
+            String::from_iter(piece)
+                .replace('\\', r"\\")
+                .replace('"', "\\\"")
+                .replace('&', "&amp;")
+        };
         format!("\"{}{end}\"", letters.chunks(1000).map(piece).join("\" + \""))
     };
     let text = lines.into_iter().map(escaped).join(" + ");
@@ -27,7 +31,11 @@ pub fn dot(picture: &Picture, budget: &Budget) -> Result<String> {
         _ => matches!(figure, Figure::Tree(_)),
     };
     let is_directed = picture.panels.iter().any(|panel| has_arrows(&panel.figure));
-    let (keyword, connector) = if is_directed { ("digraph", "->") } else { ("graph", "--") };
+    let (keyword, connector) = if is_directed {
+        ("digraph", "->")
+    } else {
+        ("graph", "--")
+    };
     let mut lines = vec![r#"graph [rankdir=LR, fontname="Helvetica"];"#.to_owned()];
     lines.extend(["node", "edge"].map(|kind| format!(r#"{kind} [fontname="Helvetica", fontsize=11];"#)));
     for (part, panel) in picture.panels.iter().enumerate() {
@@ -46,7 +54,10 @@ pub fn dot(picture: &Picture, budget: &Budget) -> Result<String> {
     }
     lines.push(format!(
         "label={};",
-        label(picture.heading.iter().chain(&picture.caption).map(|words| &words.plain), r"\l")
+        label(
+            picture.heading.iter().chain(&picture.caption).map(|words| &words.plain),
+            r"\l"
+        )
     ));
     Ok(format!(
         "// Drawn by ngame. `dot` lays it out afresh, and `neato -n` keeps ngame's places.\n{keyword} {{\n  {}\n}}\n",
@@ -65,23 +76,37 @@ fn color_of(state: &SiteState) -> Option<Color> {
 /// The style of a vertex or an edge, and its words with the signs of its winning moves.
 fn marked(state: &SiteState, picture: &Picture, words: Option<&String>) -> (Vec<String>, String) {
     let winners = picture.winners_at(&state.site);
-    let faded = state.is_spent.then(|| "style=dashed, color=gray55, fontcolor=gray55".to_owned());
+    let faded = state
+        .is_spent
+        .then(|| "style=dashed, color=gray55, fontcolor=gray55".to_owned());
     let style = winners.first().map(|&player| emphasis(player)).or(faded);
     let signs = winners.into_iter().map(|player| badge(player).to_owned());
     (Vec::from_iter(style), words.cloned().into_iter().chain(signs).join(" "))
 }
 
 fn board(diagram: &Diagram, picture: &Picture, connector: &str, budget: &Budget) -> Result<Vec<String>> {
-    let (graph, pills) = (&diagram.placed.graph, diagram::pills(diagram, budget)?);
-    let (names, mut statements) = (short_names(diagram).0.into_iter().map(|name| name.plain).collect_vec(), Vec::new());
+    let graph = &diagram.placed.graph;
+    let pills = diagram::pills(diagram, budget)?;
+    let names = short_names(diagram).0.into_iter().map(|name| name.plain).collect_vec();
+    let mut statements = Vec::new();
     for (vertex, state) in diagram.vertices.iter().enumerate() {
         let (mut style, outside) = marked(state, picture, state.holding.as_ref().map(|_| &names[vertex]));
-        style.push(format!("label={}", label([state.holding.as_ref().unwrap_or(&names[vertex])], "")));
-        style.extend((!outside.is_empty()).then(|| format!("xlabel={}", label([outside], ""))));
-        style.extend((diagram.token == Some(vertex)).then(|| "peripheries=2, style=solid, color=black".to_owned()));
+        style.push(format!(
+            "label={}",
+            label([state.holding.as_ref().unwrap_or(&names[vertex])], "")
+        ));
+        if !outside.is_empty() {
+            style.push(format!("xlabel={}", label([outside], "")));
+        }
+        if diagram.token == Some(vertex) {
+            style.push("peripheries=2, style=solid, color=black".to_owned());
+        }
         style.extend(color_of(state).map(|color| format!(r##"style=filled, fillcolor="#{}80""##, color.hex())));
-        style.extend((state.owner == Some(Player::Right)).then(|| "shape=box".to_owned()));
-        let (x, y) = (rounded(pills[vertex].centre.x), rounded(-pills[vertex].centre.y));
+        if state.owner == Some(Player::Right) {
+            style.push("shape=box".to_owned());
+        }
+        let x = rounded(pills[vertex].centre.x);
+        let y = rounded(-pills[vertex].centre.y);
         statements.push(format!(
             r#""{}" [{}, width=0.4, height=0.4, margin=0.02, pos="{x},{y}"];"#,
             state.site,
@@ -89,14 +114,32 @@ fn board(diagram: &Diagram, picture: &Picture, connector: &str, budget: &Budget)
         ));
     }
     for ((tail, head), state) in graph.edges().zip(&diagram.edges) {
-        let (mut style, words) =
-            marked(state, picture, state.label.as_ref().map(|label| &label.plain).or(state.holding.as_ref()));
+        let (mut style, words) = marked(
+            state,
+            picture,
+            state
+                .label
+                .as_ref()
+                .map(|label| &label.plain)
+                .or(state.holding.as_ref()),
+        );
         style.extend(color_of(state).map(|color| format!(r##"color="#{}", penwidth=3"##, color.hex())));
-        style.extend((state.owner == Some(Player::Right)).then(|| "style=dashed".to_owned()));
-        style.extend((!words.is_empty()).then(|| format!("label={}", label([words], ""))));
-        style.extend((connector != graph.connector()).then(|| "dir=none".to_owned()));
-        let (tail, head) = (&diagram.vertices[tail].site, &diagram.vertices[head].site);
-        let style = if style.is_empty() { String::new() } else { format!(" [{}]", style.join(", ")) };
+        if state.owner == Some(Player::Right) {
+            style.push("style=dashed".to_owned());
+        }
+        if !words.is_empty() {
+            style.push(format!("label={}", label([words], "")));
+        }
+        if connector != graph.connector() {
+            style.push("dir=none".to_owned());
+        }
+        let tail = &diagram.vertices[tail].site;
+        let head = &diagram.vertices[head].site;
+        let style = if style.is_empty() {
+            String::new()
+        } else {
+            format!(" [{}]", style.join(", "))
+        };
         statements.push(format!(r#""{tail}" {connector} "{head}"{style};"#));
     }
     for (step, number) in diagram.steps.iter().zip(1..) {
@@ -104,9 +147,11 @@ fn board(diagram: &Diagram, picture: &Picture, connector: &str, budget: &Budget)
         let on_edge = diagram.edges.iter().position(|state| state.site == step.site);
         let head = on_edge.map_or(&step.site, |edge| &diagram.vertices[graph.ends(edge).0].site);
         let tail = step.from.map_or(head, |from| &diagram.vertices[from].site);
-        let (words, style) = (label([format!("{number}. {}", step.words)], ""), emphasis(Some(step.player)));
-        statements
-            .push(format!(r#""{tail}" {connector} "{head}" [label={words}, {style}, dir=forward, constraint=false];"#));
+        let words = label([format!("{number}. {}", step.words)], "");
+        let style = emphasis(Some(step.player));
+        statements.push(format!(
+            r#""{tail}" {connector} "{head}" [label={words}, {style}, dir=forward, constraint=false];"#
+        ));
     }
     Ok(statements)
 }
@@ -115,14 +160,19 @@ fn tree(branches: &[Branch], picture: &Picture, part: usize) -> Vec<String> {
     let mut statements = Vec::new();
     for ((index, branch), parent) in branches.iter().enumerate().zip(parents(branches)) {
         let text = branch.label.clone() + if branch.has_more { " …" } else { "" };
-        statements
-            .push(format!("t{part}_{index} [shape=box, style=rounded, height=0.3, label={}];", label([text], "")));
-        let (style, sign) = match picture.is_winning(branch) {
-            true => (format!(", {}", emphasis(branch.player)), badge(branch.player)),
-            false => (String::new(), ""),
+        statements.push(format!(
+            "t{part}_{index} [shape=box, style=rounded, height=0.3, label={}];",
+            label([text], "")
+        ));
+        let (style, sign) = if picture.is_winning(branch) {
+            (format!(", {}", emphasis(branch.player)), badge(branch.player))
+        } else {
+            (String::new(), "")
         };
         let words = label([format!("{} {sign}", move_words(branch)).trim()], "");
-        statements.extend((index > 0).then(|| format!("t{part}_{parent} -> t{part}_{index} [label={words}{style}];")));
+        if index > 0 {
+            statements.push(format!("t{part}_{parent} -> t{part}_{index} [label={words}{style}];"));
+        }
     }
     statements
 }

@@ -43,13 +43,26 @@ fn short_names(diagram: &Diagram) -> (Vec<Words>, usize) {
     let graph = &diagram.placed.graph;
     let ports = Copies::find(graph).map_or(0, |copies| copies.original.vertex_count());
     let name = |(vertex, label): (usize, &Label)| {
-        let name = if let Label::Text(text) = label { text.to_string() } else { label.to_string() };
-        let own = name.split_once('(').filter(|_| ports > 0 && vertex >= ports).map_or(&*name, |(own, _)| own);
-        diagram.vertices[vertex].label.clone().unwrap_or_else(|| abbreviated(own, NAME_LENGTH).into())
+        let name = if let Label::Text(text) = label {
+            text.to_string()
+        } else {
+            label.to_string()
+        };
+        let own = name
+            .split_once('(')
+            .filter(|_| ports > 0 && vertex >= ports)
+            .map_or(&*name, |(own, _)| own);
+        diagram.vertices[vertex]
+            .label
+            .clone()
+            .unwrap_or_else(|| abbreviated(own, NAME_LENGTH).into())
     };
     // The author's labels need the room of an ordinary board.
     let is_labelled = diagram.vertices.iter().any(|state| state.label.is_some());
-    (graph.labels().enumerate().map(name).collect(), if is_labelled { 0 } else { ports })
+    (
+        graph.labels().enumerate().map(name).collect(),
+        if is_labelled { 0 } else { ports },
+    )
 }
 
 /// A coordinate, without digits that nobody can see.

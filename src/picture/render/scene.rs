@@ -30,10 +30,17 @@ pub struct Pen {
 }
 
 pub const fn pen(paint: Paint, width: f64) -> Pen {
-    Pen { paint, width, is_dashed: false }
+    Pen {
+        paint,
+        width,
+        is_dashed: false,
+    }
 }
 
-pub const SPENT: Pen = Pen { is_dashed: true, ..pen(FADED, 1.0) };
+pub const SPENT: Pen = Pen {
+    is_dashed: true,
+    ..pen(FADED, 1.0)
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Anchor {
@@ -55,16 +62,31 @@ pub struct TextShape {
 
 impl TextShape {
     pub fn new(text: &str) -> Self {
-        Self { text: plain(text), tex: None, size: TEXT_SIZE, paint: INK, anchor: Anchor::Middle, is_bold: false }
+        Self {
+            text: plain(text),
+            tex: None,
+            size: TEXT_SIZE,
+            paint: INK,
+            anchor: Anchor::Middle,
+            is_bold: false,
+        }
     }
 
     pub fn small(text: &str) -> Self {
-        Self { size: SMALL_TEXT_SIZE, paint: SOFT, ..Self::new(text) }
+        Self {
+            size: SMALL_TEXT_SIZE,
+            paint: SOFT,
+            ..Self::new(text)
+        }
     }
 
     /// The same style for other words.
     pub fn saying(self, words: &Words) -> Self {
-        Self { text: plain(&words.plain), tex: words.tex.clone(), ..self }
+        Self {
+            text: plain(&words.plain),
+            tex: words.tex.clone(),
+            ..self
+        }
     }
 
     pub fn anchored(self, anchor: Anchor) -> Self {
@@ -74,14 +96,20 @@ impl TextShape {
     /// An estimate, since the reader's font is unknown.
     pub fn width(&self) -> f64 {
         let narrow = self.text.matches(|letter| " ,.:;'()fijlrt".contains(letter)).count() as f64;
-        let wide = self.text.matches(|letter: char| letter.is_uppercase() || "mw…".contains(letter)).count() as f64;
+        let wide = self
+            .text
+            .matches(|letter: char| letter.is_uppercase() || "mw…".contains(letter))
+            .count() as f64;
         (0.6 * self.text.width() as f64 - 0.24 * narrow + 0.16 * wide)
             * self.size
             * if self.is_bold { 1.1 } else { 1.0 }
     }
 
     pub fn at(self, place: Point) -> Shape {
-        Shape { points: vec![place], geometry: Geometry::Text(self) }
+        Shape {
+            points: vec![place],
+            geometry: Geometry::Text(self),
+        }
     }
 }
 
@@ -109,19 +137,32 @@ pub struct Shape {
 
 impl Shape {
     pub fn boxed(centre: Point, half: Point, radius: f64, pen: Option<Pen>, fill: Option<Paint>) -> Self {
-        Self { points: vec![centre - half, centre + half], geometry: Geometry::Box { radius, pen, fill } }
+        Self {
+            points: vec![centre - half, centre + half],
+            geometry: Geometry::Box { radius, pen, fill },
+        }
     }
 
     pub fn line(points: impl Into<Vec<Point>>, pen: Pen) -> Self {
-        Self { points: points.into(), geometry: Geometry::Line(pen) }
+        Self {
+            points: points.into(),
+            geometry: Geometry::Line(pen),
+        }
     }
 
     /// The sign of a winning move: a star, or a diamond if it is Right's.
     pub fn badge(centre: Point, player: Option<Player>) -> Self {
-        let (corners, inner) = if player == Some(Player::Right) { (4, 5.0) } else { (10, 3.3) };
+        let (corners, inner) = if player == Some(Player::Right) {
+            (4, 5.0)
+        } else {
+            (10, 3.3)
+        };
         let corner = |at: u8| Point::on_clock(f64::from(at) / f64::from(corners)) * [7.5, inner][usize::from(at % 2)];
         let points = (0..corners).map(|at| centre + corner(at)).collect();
-        Self { points, geometry: Geometry::Polygon(Paint(Color::of(player), 1.0)) }
+        Self {
+            points,
+            geometry: Geometry::Polygon(Paint(Color::of(player), 1.0)),
+        }
     }
 
     fn extent(&self) -> Vec<Point> {
@@ -131,7 +172,9 @@ impl Shape {
                 let corner = self.points[0] - point(width * f64::from(words.anchor as u8) / 2.0, words.size * 0.6);
                 vec![corner, corner + point(width, words.size * 1.2)]
             }
-            Geometry::Curve(_) => (0..=8).map(|step| diagram::on_curve(&self.points, f64::from(step) / 8.0)).collect(),
+            Geometry::Curve(_) => (0..=8)
+                .map(|step| diagram::on_curve(&self.points, f64::from(step) / 8.0))
+                .collect(),
             _ => self.points.clone(),
         }
     }
@@ -153,9 +196,14 @@ pub struct Scene {
 impl Scene {
     /// The whole picture, and its size.
     pub fn of(picture: &Picture, budget: &Budget) -> Result<(Self, Point)> {
-        let (mut whole, mut corner, mut bottom) = (Self::default(), point(MARGIN, MARGIN), MARGIN);
+        let mut whole = Self::default();
+        let mut corner = point(MARGIN, MARGIN);
+        let mut bottom = MARGIN;
         if let Some(heading) = &picture.heading {
-            let title = TextShape { is_bold: true, ..TextShape::new("").saying(heading).anchored(Anchor::Start) };
+            let title = TextShape {
+                is_bold: true,
+                ..TextShape::new("").saying(heading).anchored(Anchor::Start)
+            };
             whole.add([title.at(corner + point(0.0, TEXT_SIZE * 0.6))]);
             corner.y += LINE_HEIGHT + 3.0;
         }
@@ -170,7 +218,10 @@ impl Scene {
                 Figure::Thermograph(walls) => thermograph::scene(walls),
             };
             if !panel.title.is_empty() {
-                let title = TextShape { is_bold: true, ..TextShape::new(&panel.title).anchored(Anchor::Start) };
+                let title = TextShape {
+                    is_bold: true,
+                    ..TextShape::new(&panel.title).anchored(Anchor::Start)
+                };
                 scene.add([title.at(scene.bounds().0 - point(0.0, 14.0))]);
             }
             let (low, high) = scene.bounds();
@@ -187,7 +238,11 @@ impl Scene {
         }
         for (line, row) in picture.caption.iter().zip(1..) {
             let place = point(MARGIN, bottom + LINE_HEIGHT * f64::from(row));
-            whole.add([TextShape { size: 12.0, ..TextShape::new("").saying(line).anchored(Anchor::Start) }.at(place)]);
+            whole.add([TextShape {
+                size: 12.0,
+                ..TextShape::new("").saying(line).anchored(Anchor::Start)
+            }
+            .at(place)]);
         }
         let far = whole.bounds().1;
         Ok((whole, point((far.x + MARGIN).ceil(), (far.y + MARGIN).ceil())))
@@ -198,7 +253,10 @@ impl Scene {
     }
 
     pub fn add_at(&mut self, site: Option<&str>, shapes: impl IntoIterator<Item = Shape>) {
-        self.groups.push(Group { site: site.map(str::to_owned), shapes: shapes.into_iter().collect() });
+        self.groups.push(Group {
+            site: site.map(str::to_owned),
+            shapes: shapes.into_iter().collect(),
+        });
     }
 
     pub fn reserve(&mut self, centre: Point, half: Point) {
@@ -212,7 +270,9 @@ impl Scene {
 
     fn include(&mut self, mut other: Self, shift: Point) {
         let shapes = other.groups.iter_mut().flat_map(|group| &mut group.shapes);
-        shapes.flat_map(|shape| &mut shape.points).chain(&mut other.reserved).for_each(|at| *at = *at + shift);
+        for at in shapes.flat_map(|shape| &mut shape.points).chain(&mut other.reserved) {
+            *at = *at + shift;
+        }
         self.groups.append(&mut other.groups);
         self.reserved.append(&mut other.reserved);
     }

@@ -20,11 +20,19 @@ pub enum Background {
 /// Each vertex, edge, heap and option is a `<g>` with a `data-site`. There is no blank line, so Markdown can hold it.
 pub fn svg(picture: &Picture, background: Background, budget: &Budget) -> Result<String> {
     let (scene, Point { x: width, y: height }) = Scene::of(picture, budget)?;
-    let titles = picture.panels.iter().map(|panel| &panel.title).filter(|title| !title.is_empty());
+    let titles = picture
+        .panels
+        .iter()
+        .map(|panel| &panel.title)
+        .filter(|title| !title.is_empty());
     let [heading, caption] =
         [picture.heading.as_slice(), &picture.caption].map(|all| all.iter().map(|words| &words.plain));
     let summary = plain(&heading.chain(titles).chain(caption).join("; "));
-    let summary = escape(if summary.is_empty() { "a picture by ngame" } else { &summary });
+    let summary = escape(if summary.is_empty() {
+        "a picture by ngame"
+    } else {
+        &summary
+    });
     let own = if background == Background::Page {
         r#"style="max-width:100%;height:auto""#.to_owned()
     } else {
@@ -34,26 +42,49 @@ pub fn svg(picture: &Picture, background: Background, budget: &Budget) -> Result
         r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" {own} role="img" aria-label="{summary}" fill="none" stroke-linecap="round" font-family="Helvetica, Arial, sans-serif">"#
     )];
     if background == Background::White {
-        lines.push(format!(r##"<rect width="{width}" height="{height}" rx="6" fill="#fff"/>"##));
+        lines.push(format!(
+            r##"<rect width="{width}" height="{height}" rx="6" fill="#fff"/>"##
+        ));
     }
     for group in &scene.groups {
         budget.check()?;
         let shapes = group.shapes.iter().map(element).join("");
         let Some(site) = &group.site else {
-            lines.extend((!shapes.is_empty()).then_some(shapes));
+            if !shapes.is_empty() {
+                lines.push(shapes);
+            }
             continue;
         };
         // A thin edge is hard to hit, so a wide unseen one lies along it.
-        let edges = group.shapes.iter().filter(|shape| matches!(shape.geometry, Geometry::Curve(_)));
-        let target = |edge: &Shape| format!(r#"<path d="{}" stroke-width="14" pointer-events="stroke"/>"#, curve(edge));
-        lines.push(format!(r#"<g data-site="{site}">{}{shapes}</g>"#, edges.map(target).join("")));
+        let edges = group
+            .shapes
+            .iter()
+            .filter(|shape| matches!(shape.geometry, Geometry::Curve(_)));
+        let target = |edge: &Shape| {
+            format!(
+                r#"<path d="{}" stroke-width="14" pointer-events="stroke"/>"#,
+                curve(edge)
+            )
+        };
+        lines.push(format!(
+            r#"<g data-site="{site}">{}{shapes}</g>"#,
+            edges.map(target).join("")
+        ));
     }
     Ok(lines.join("\n") + "\n</svg>\n")
 }
 
 fn paint(role: &str, Paint(color, opacity): Paint) -> String {
-    let colour = if color == Color::Ink { "currentColor".to_owned() } else { format!("#{}", color.hex()) };
-    let opacity = if opacity < 1.0 { format!(r#" {role}-opacity="{}""#, rounded(opacity)) } else { String::new() };
+    let colour = if color == Color::Ink {
+        "currentColor".to_owned()
+    } else {
+        format!("#{}", color.hex())
+    };
+    let opacity = if opacity < 1.0 {
+        format!(r#" {role}-opacity="{}""#, rounded(opacity))
+    } else {
+        String::new()
+    };
     format!(r#" {role}="{colour}"{opacity}"#)
 }
 
@@ -67,15 +98,23 @@ fn stroke(pen: Pen) -> String {
 }
 
 fn coordinates(points: &[Point]) -> String {
-    points.iter().map(|at| format!("{},{}", rounded(at.x), rounded(at.y))).join(" ")
+    points
+        .iter()
+        .map(|at| format!("{},{}", rounded(at.x), rounded(at.y)))
+        .join(" ")
 }
 
 fn curve(shape: &Shape) -> String {
-    format!("M{}C{}", coordinates(&shape.points[..1]), coordinates(&shape.points[1..]))
+    format!(
+        "M{}C{}",
+        coordinates(&shape.points[..1]),
+        coordinates(&shape.points[1..])
+    )
 }
 
 fn element(shape: &Shape) -> String {
-    let (points, first) = (&shape.points, shape.points[0]);
+    let points = &shape.points;
+    let first = shape.points[0];
     match &shape.geometry {
         Geometry::Box { radius, pen, fill } => {
             let size = points[1] - first;
@@ -89,14 +128,19 @@ fn element(shape: &Shape) -> String {
         Geometry::Polygon(fill) => format!(r#"<polygon points="{}"{}/>"#, coordinates(points), paint("fill", *fill)),
         Geometry::Text(words) if words.text.is_empty() => String::new(),
         Geometry::Text(words) => {
-            let (x, y, size) = (rounded(first.x), rounded(first.y + words.size * 0.35), words.size);
+            let x = rounded(first.x);
+            let y = rounded(first.y + words.size * 0.35);
+            let size = words.size;
             let anchor = match words.anchor {
                 Anchor::Start => "",
                 Anchor::Middle => r#" text-anchor="middle""#,
                 Anchor::End => r#" text-anchor="end""#,
             };
             let style = paint("fill", words.paint) + if words.is_bold { r#" font-weight="bold""# } else { "" };
-            format!(r#"<text x="{x}" y="{y}" font-size="{size}"{anchor}{style}>{}</text>"#, escape(&words.text))
+            format!(
+                r#"<text x="{x}" y="{y}" font-size="{size}"{anchor}{style}>{}</text>"#,
+                escape(&words.text)
+            )
         }
     }
 }

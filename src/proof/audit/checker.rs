@@ -44,7 +44,11 @@ fn share(player: Player, payoff: Payoff) -> Payoff {
 impl Answer {
     /// What a claim that is not about a nimber comes to: who starts, a player, and what that player can force.
     pub fn goals(&self) -> Vec<(Player, Player, Payoff)> {
-        let exactly = |first, payoff| Player::BOTH.map(|player| (first, player, share(player, payoff))).to_vec();
+        let exactly = |first, payoff| {
+            Player::BOTH
+                .map(|player| (first, player, share(player, payoff)))
+                .to_vec()
+        };
         let won = |first, winner: Option<Player>| winner.map_or_else(|| exactly(first, 0), |won| vec![(first, won, 1)]);
         match *self {
             Self::Outcome([left, right]) => [won(Player::Left, left), won(Player::Right, right)].concat(),
@@ -77,9 +81,15 @@ impl Checker {
         let checked = self.check(step);
         // After a stop, comparisons of values give up, so no verdict can be trusted.
         self.budget.check()?;
-        checked.map_err(|error| match self.path.last().map(|top| self.parts.position(&top.part).label(&self.budget)) {
-            Some(Ok(label)) if error.kind() == ErrorKind::Failed => error.in_position(abbreviated(&label, 400)),
-            _ => error,
+        checked.map_err(|error| {
+            match self
+                .path
+                .last()
+                .map(|top| self.parts.position(&top.part).label(&self.budget))
+            {
+                Some(Ok(label)) if error.kind() == ErrorKind::Failed => error.in_position(abbreviated(&label, 400)),
+                _ => error,
+            }
         })
     }
 
@@ -104,9 +114,17 @@ impl Checker {
 
     /// Checks a step that states a fact about the part in hand.
     fn conclude(&mut self, step: &Step) -> Result<()> {
-        let &Frame { ref part, mover, lacks_nimber, .. } = self.top()?;
+        let &Frame {
+            ref part,
+            mover,
+            lacks_nimber,
+            ..
+        } = self.top()?;
         let part = part.clone();
-        require(lacks_nimber == matches!(step, Step::Force(..) | Step::Hold), "it is about another kind of game")?;
+        require(
+            lacks_nimber == matches!(step, Step::Force(..) | Step::Hold),
+            "it is about another kind of game",
+        )?;
         match (step, &part) {
             (Step::Nimber(nimber), _) => {
                 self.check_mex(&part, nimber)?;
@@ -119,7 +137,10 @@ impl Checker {
                 self.facts.refute(&part, *nimber)
             }
             (Step::Force(player, payoff), _) => {
-                require(self.forced(*player)? >= Some(*payoff), "the moves here are not known to give that much")?;
+                require(
+                    self.forced(*player)? >= Some(*payoff),
+                    "the moves here are not known to give that much",
+                )?;
                 self.facts.add_payoff(part, mover, *player, *payoff)
             }
             (Step::Hold, _) => {
@@ -135,7 +156,8 @@ impl Checker {
                 self.facts.add_nimber(&part, Count::ZERO)
             }
             _ => {
-                let (position, budget) = (self.parts.position(&part), &self.budget);
+                let position = self.parts.position(&part);
+                let budget = &self.budget;
                 // A misère position is no `TokenGame`, but holds one.
                 let nimber = match (step, position.downcast::<TokenGame>()) {
                     (Step::Xor, Some(game)) => token::xor(game, budget),
@@ -155,7 +177,10 @@ impl Checker {
         let choices = self.choices()?;
         if choices.is_empty() {
             let is_misere = self.parts.position(part).convention().stuck_player_wins();
-            return require(*nimber == Count::from(is_misere), "a position with no move has another nimber");
+            return require(
+                *nimber == Count::from(is_misere),
+                "a position with no move has another nimber",
+            );
         }
         let size = usize::try_from(nimber).ok().filter(|&size| size <= choices.len());
         let mut is_met = vec![false; size.ok_or_else(|| Error::failed("there are fewer moves than that"))?];
@@ -164,15 +189,23 @@ impl Checker {
                 Some(own) if own < *nimber => is_met[usize::try_from(own).expect("it is below a size")] = true,
                 Some(own) if own > *nimber => {}
                 None if self.facts.has_nimber(to, nimber) == Some(false) => {}
-                _ => return Err(Error::failed(format!("move {index} is not known to leave another nimber"))),
+                _ => {
+                    return Err(Error::failed(format!(
+                        "move {index} is not known to leave another nimber"
+                    )));
+                }
             }
         }
-        require(!is_met.contains(&false), "some smaller nimber is not known to be that of an option")
+        require(
+            !is_met.contains(&false),
+            "some smaller nimber is not known to be that of an option",
+        )
     }
 
     /// The most that `player` is known to be able to force from the part in hand.
     pub fn forced(&mut self, player: Player) -> Result<Option<Payoff>> {
-        let (choices, top) = (self.choices()?, self.top()?);
+        let choices = self.choices()?;
+        let top = self.top()?;
         let known = |choice: &Choice| self.facts.payoff_after(choice, top.mover, player).map(|known| known.0);
         self.minimax(&top.part, top.mover, player, choices.iter().map(known))
     }
@@ -196,25 +229,39 @@ impl Checker {
         let held = std::mem::take(&mut self.held);
         for (part, mover) in &held {
             let position = self.parts.position(part);
-            require(position.convention() == Convention::Endless, "only an `endless` game allows a circle")?;
+            require(
+                position.convention() == Convention::Endless,
+                "only an `endless` game allows a circle",
+            )?;
             let if_endless = share(player, payoff_of(position.endless_winner()?));
-            require(if_endless >= payoff, "play that never ends does not give that player so much")?;
+            require(
+                if_endless >= payoff,
+                "play that never ends does not give that player so much",
+            )?;
             let choices = self.parts.choices(part, *mover)?;
-            let known = |choice: &Choice| match held.contains(&(choice.to.parts[0].clone(), choice.next(*mover))) {
-                true => Some(payoff),
-                false => self.facts.payoff_after(choice, *mover, player).map(|known| known.0),
+            let known = |choice: &Choice| {
+                if held.contains(&(choice.to.parts[0].clone(), choice.next(*mover))) {
+                    Some(payoff)
+                } else {
+                    self.facts.payoff_after(choice, *mover, player).map(|known| known.0)
+                }
             };
             if self.minimax(part, *mover, player, choices.iter().map(known))? < Some(payoff) {
                 let label = abbreviated(&position.label(&self.budget)?, 400);
                 return Err(Error::failed("play can leave the held positions for the worse").in_position(label));
             }
         }
-        held.into_iter().try_for_each(|(part, mover)| self.facts.add_payoff(part, mover, player, payoff))
+        for (part, mover) in held {
+            self.facts.add_payoff(part, mover, player, payoff)?;
+        }
+        Ok(())
     }
 
     fn proves_claim(&self) -> bool {
         let is_known = |(first, player, payoff)| {
-            self.facts.payoff(&self.root, first, player).is_some_and(|(known, _)| known >= payoff)
+            self.facts
+                .payoff(&self.root, first, player)
+                .is_some_and(|(known, _)| known >= payoff)
         };
         match &self.answer {
             Answer::Nimber(nimber) => self.facts.nimber(&self.root).as_ref() == Some(nimber),
@@ -228,15 +275,27 @@ impl Checker {
     }
 
     fn enter(&mut self, split: &Split, part: usize, mover: Player) -> Result<()> {
-        let part = split.parts.get(part).ok_or_else(|| Error::failed("there is no such part"))?;
+        let part = split
+            .parts
+            .get(part)
+            .ok_or_else(|| Error::failed("there is no such part"))?;
         let part = self.facts.standing_for(part).clone();
-        self.path.push(Frame { part, mover, lacks_nimber: split.lacks_nimber, choices: None });
-        self.budget.afford(limits::LINE.admit(self.path.len())? * BYTES_PER_POSITION)
+        self.path.push(Frame {
+            part,
+            mover,
+            lacks_nimber: split.lacks_nimber,
+            choices: None,
+        });
+        self.budget
+            .afford(limits::LINE.admit(self.path.len())? * BYTES_PER_POSITION)
     }
 
     /// Every move of the part in hand.
     pub fn choices(&mut self) -> Result<Arc<Vec<Choice>>> {
-        let top = self.path.last_mut().ok_or_else(|| Error::failed("no position is in hand"))?;
+        let top = self
+            .path
+            .last_mut()
+            .ok_or_else(|| Error::failed("no position is in hand"))?;
         if top.choices.is_none() {
             top.choices = Some(Arc::new(self.parts.choices(&top.part, top.mover)?));
         }
@@ -245,17 +304,27 @@ impl Checker {
 
     /// One move of the part in hand. Kayles and token games find it without listing the others.
     pub fn choice(&mut self, index: &Count) -> Result<Choice> {
-        let (top, small) = (self.top()?, usize::try_from(index).unwrap_or(usize::MAX));
+        let top = self.top()?;
+        let small = usize::try_from(index).unwrap_or(usize::MAX);
         let to = match &top.part {
             Part::Kayles { board, left } if top.choices.is_none() => {
                 let rest = self.parts.kayles_board(*board).options(left).nth(small);
                 rest.map(|rest| self.parts.kayles_split(*board, rest))
             }
-            Part::Other(position) if let Some(game) = position.downcast::<TokenGame>() => {
-                token::option(game, index).map(|option| self.parts.split(&Position::new(option))).transpose()?
+            Part::Other(position) if let Some(game) = position.downcast::<TokenGame>() => token::option(game, index)
+                .map(|option| self.parts.split(&Position::new(option)))
+                .transpose()?,
+            _ => {
+                return self
+                    .choices()?
+                    .get(small)
+                    .cloned()
+                    .ok_or_else(|| Error::failed("there is no such move"));
             }
-            _ => return self.choices()?.get(small).cloned().ok_or_else(|| Error::failed("there is no such move")),
         };
-        Ok(Choice { bonus: Default::default(), to: to.ok_or_else(|| Error::failed("there is no such move"))? })
+        Ok(Choice {
+            bonus: Default::default(),
+            to: to.ok_or_else(|| Error::failed("there is no such move"))?,
+        })
     }
 }

@@ -40,7 +40,12 @@ pub struct Facts {
 
 impl Facts {
     pub fn new(budget: &Budget) -> Self {
-        Self { nimbers: IndexMap::default(), payoffs: FxHashMap::default(), count: 0, lease: budget.lease() }
+        Self {
+            nimbers: IndexMap::default(),
+            payoffs: FxHashMap::default(),
+            count: 0,
+            lease: budget.lease(),
+        }
     }
 
     /// The part that stands for `part`, and what is known of its nimber.
@@ -61,17 +66,28 @@ impl Facts {
 
     /// The xor of the nimbers that are known, and the other parts. Two equal parts of Kayles cancel.
     pub fn sum<'a>(&'a self, split: &'a Split) -> (Count, SmallVec<[Unknown<'a>; 2]>) {
-        let (mut xor, mut unknown) = (split.heap.clone(), SmallVec::<[Unknown; 2]>::new());
+        let mut xor = split.heap.clone();
+        let mut unknown = SmallVec::<[Unknown; 2]>::new();
         for (index, part) in split.parts.iter().enumerate() {
             match self.find(part) {
                 (_, Some(Fact::Nimber(nimber))) => xor ^= nimber,
-                (part, Some(Fact::Not(refuted))) => unknown.push(Unknown { index, part, refuted: Some(refuted) }),
-                (part, _) => unknown.push(Unknown { index, part, refuted: None }),
+                (part, Some(Fact::Not(refuted))) => unknown.push(Unknown {
+                    index,
+                    part,
+                    refuted: Some(refuted),
+                }),
+                (part, _) => unknown.push(Unknown {
+                    index,
+                    part,
+                    refuted: None,
+                }),
             }
         }
         if unknown.len() > 1 {
             let mut is_odd = FxHashMap::<&Part, bool>::default();
-            unknown.iter().for_each(|one| *is_odd.entry(one.part).or_default() ^= true);
+            for one in unknown.iter() {
+                *is_odd.entry(one.part).or_default() ^= true;
+            }
             unknown.retain(|one| !matches!(one.part, Part::Kayles { .. }) || is_odd.remove(one.part) == Some(true));
         }
         (xor, unknown)
@@ -88,9 +104,13 @@ impl Facts {
         match unknown[..] {
             _ if split.lacks_nimber => None,
             [] => Some(xor == *nimber),
-            [Unknown { refuted: Some(refuted), .. }] => {
-                usize::try_from(xor ^ nimber).is_ok_and(|needed| refuted.bit(needed)).then_some(false)
-            }
+            [
+                Unknown {
+                    refuted: Some(refuted), ..
+                },
+            ] => usize::try_from(xor ^ nimber)
+                .is_ok_and(|needed| refuted.bit(needed))
+                .then_some(false),
             _ => None,
         }
     }
@@ -155,7 +175,10 @@ impl Facts {
 
     /// Every part that stands for itself.
     pub fn parts(&self) -> impl Iterator<Item = &Part> {
-        self.nimbers.iter().filter(|(_, fact)| !matches!(fact, Fact::Image(_))).map(|(part, _)| part)
+        self.nimbers
+            .iter()
+            .filter(|(_, fact)| !matches!(fact, Fact::Image(_)))
+            .map(|(part, _)| part)
     }
 }
 
@@ -166,6 +189,10 @@ impl Choice {
 
     /// What `player` gains when `mover` makes this move.
     pub fn gain(&self, mover: Player, player: Player) -> Payoff {
-        if mover == player { self.bonus.points } else { -self.bonus.points }
+        if mover == player {
+            self.bonus.points
+        } else {
+            -self.bonus.points
+        }
     }
 }

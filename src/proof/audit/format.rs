@@ -40,17 +40,29 @@ pub struct Claim {
 /// See `Checker::apply` for what each one means.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Step {
-    Start { mover: Player, part: usize },
-    Move { index: Count, part: usize },
+    Start {
+        mover: Player,
+        part: usize,
+    },
+    Move {
+        index: Count,
+        part: usize,
+    },
     Nimber(Count),
-    Not { nimber: usize, index: Count },
+    Not {
+        nimber: usize,
+        index: Count,
+    },
     Force(Player, Payoff),
     Hold,
     Stay(Player, Payoff),
     Image(Vec<usize>),
     Pairing(Vec<usize>),
     Xor,
-    Matching { barriers: usize, pairs: Vec<(usize, usize)> },
+    Matching {
+        barriers: usize,
+        pairs: Vec<(usize, usize)>,
+    },
     Flow(Vec<(usize, usize, Count)>),
     End,
 }
@@ -72,8 +84,9 @@ fn meaning<T: Copy>(table: &[(&str, T)], word: &str) -> Option<T> {
 impl Claim {
     /// Reads `QUESTION(POSITION) == ANSWER`. The question and the answer are fixed words.
     pub fn read(text: &str) -> Option<Self> {
-        let ((question, inside), word) =
-            text.rsplit_once(") == ").and_then(|(call, word)| Some((call.split_once('(')?, word)))?;
+        let ((question, inside), word) = text
+            .rsplit_once(") == ")
+            .and_then(|(call, word)| Some((call.split_once('(')?, word)))?;
         let (position, first) = match inside.rsplit_once(", first: ") {
             Some((position, "L")) => (position, Some(Left)),
             Some((position, "R")) => (position, Some(Right)),
@@ -86,7 +99,10 @@ impl Claim {
             ("score", _) => Answer::Score(first.unwrap_or(Left), payoff(word)?),
             _ => return None,
         };
-        Some(Self { position: position.to_owned(), answer })
+        Some(Self {
+            position: position.to_owned(),
+            answer,
+        })
     }
 }
 
@@ -97,19 +113,29 @@ impl Step {
         let pair = |&[one, other]: &[&str; 2]| number(one).zip(number(other));
         let amount = |&[one, other, amount]: &[&str; 3]| Some((number(one)?, number(other)?, number(amount)?));
         Some(match line.split_ascii_whitespace().collect::<SmallVec<[_; 4]>>()[..] {
-            ["start", mover, part] => Self::Start { mover: player(mover)?, part: number(part)? },
-            ["move", index, part] => Self::Move { index: number(index)?, part: number(part)? },
+            ["start", mover, part] => Self::Start {
+                mover: player(mover)?,
+                part: number(part)?,
+            },
+            ["move", index, part] => Self::Move {
+                index: number(index)?,
+                part: number(part)?,
+            },
             ["nimber", nimber] => Self::Nimber(number(nimber)?),
-            ["not", n, index] => Self::Not { nimber: number(n).filter(|&n| n <= MOST_REFUTED)?, index: number(index)? },
+            ["not", n, index] => Self::Not {
+                nimber: number(n).filter(|&n| n <= MOST_REFUTED)?,
+                index: number(index)?,
+            },
             ["force", who, least] => Self::Force(player(who)?, payoff(least)?),
             ["hold"] => Self::Hold,
             ["stay", who, least] => Self::Stay(player(who)?, payoff(least)?),
             ["image", ref images @ ..] => Self::Image(numbers(images)?),
             ["pairing", ref images @ ..] => Self::Pairing(numbers(images)?),
             ["xor"] => Self::Xor,
-            ["matching", barriers, ref rest @ ..] if let (pairs, []) = rest.as_chunks() => {
-                Self::Matching { barriers: number(barriers)?, pairs: pairs.iter().map(pair).collect::<Option<_>>()? }
-            }
+            ["matching", barriers, ref rest @ ..] if let (pairs, []) = rest.as_chunks() => Self::Matching {
+                barriers: number(barriers)?,
+                pairs: pairs.iter().map(pair).collect::<Option<_>>()?,
+            },
             ["flow", ref rest @ ..] if let (amounts, []) = rest.as_chunks() => {
                 Self::Flow(amounts.iter().map(amount).collect::<Option<_>>()?)
             }

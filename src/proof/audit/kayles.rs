@@ -21,36 +21,64 @@ pub fn members(set: &Count) -> impl Iterator<Item = usize> {
     set.as_words().iter().enumerate().flat_map(|(at, &word)| {
         let rests = std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
         let start = at * dashu_int::Word::BITS as usize;
-        rests.take_while(|&rest| rest != 0).map(move |rest| start + rest.trailing_zeros() as usize)
+        rests
+            .take_while(|&rest| rest != 0)
+            .map(move |rest| start + rest.trailing_zeros() as usize)
     })
 }
 
 impl KaylesBoard {
     pub fn new(game: &Kayles, is_misere: bool) -> Self {
-        let (whole, is_arc) =
-            (Kayles { alive: vec![true; game.alive.len()], ..game.clone() }, game.rules == KaylesRules::Arc);
-        let near = |vertex| Self::set_of(game.graph.neighbors(vertex).into_iter().filter(|&to| is_arc || to != vertex));
-        let choices = whole.choices().map(|choice| if is_arc { game.graph.ends(choice) } else { (choice, choice) });
-        Self { choices: choices.collect(), near: (0..game.alive.len()).map(near).collect(), whole, is_misere }
+        let whole = Kayles {
+            alive: vec![true; game.alive.len()],
+            ..game.clone()
+        };
+        let is_arc = game.rules == KaylesRules::Arc;
+        let near = |vertex| {
+            Self::set_of(
+                game.graph
+                    .neighbors(vertex)
+                    .into_iter()
+                    .filter(|&to| is_arc || to != vertex),
+            )
+        };
+        let choices = whole.choices().map(|choice| {
+            if is_arc {
+                game.graph.ends(choice)
+            } else {
+                (choice, choice)
+            }
+        });
+        Self {
+            choices: choices.collect(),
+            near: (0..game.alive.len()).map(near).collect(),
+            whole,
+            is_misere,
+        }
     }
 
     pub fn set_of(vertices: impl IntoIterator<Item = usize>) -> Count {
         let mut set = Count::ZERO;
-        vertices.into_iter().for_each(|vertex| set.set_bit(vertex));
+        for vertex in vertices {
+            set.set_bit(vertex);
+        }
         set
     }
 
     /// What each move leaves of the vertices `left`.
     pub fn options<'a>(&'a self, left: &'a Count) -> impl Iterator<Item = Count> {
-        self.choices.iter().filter(|(one, other)| left.bit(*one) && left.bit(*other)).map(move |&(one, other)| {
-            let mut rest = match self.whole.rules {
-                KaylesRules::Node => left ^ (left & &self.near[one]),
-                KaylesRules::Arc => left.clone(),
-            };
-            rest.clear_bit(one);
-            rest.clear_bit(other);
-            rest
-        })
+        self.choices
+            .iter()
+            .filter(|(one, other)| left.bit(*one) && left.bit(*other))
+            .map(move |&(one, other)| {
+                let mut rest = match self.whole.rules {
+                    KaylesRules::Node => left ^ (left & &self.near[one]),
+                    KaylesRules::Arc => left.clone(),
+                };
+                rest.clear_bit(one);
+                rest.clear_bit(other);
+                rest
+            })
     }
 
     /// Shows `visit` the components in which there is a move, by their least vertices. A misère game stays whole.
@@ -59,7 +87,8 @@ impl KaylesBoard {
             return visit(left);
         }
         while let Some(least) = left.trailing_zeros() {
-            let (before, mut fringe) = (left.clone(), Self::set_of([least]));
+            let before = left.clone();
+            let mut fringe = Self::set_of([least]);
             let has_move = self.whole.rules == KaylesRules::Node || !(&left & &self.near[least]).is_zero();
             while !fringe.is_zero() {
                 left ^= &fringe;
@@ -77,12 +106,18 @@ impl KaylesBoard {
         let is_on_board = images.len() == vertices.len() && images.iter().all(|&image| image < self.near.len());
         require(is_on_board, "it does not give each vertex an image on the board")?;
         let target = Self::set_of(images.iter().copied());
-        require(target.count_ones() == vertices.len(), "two vertices have the same image")?;
+        require(
+            target.count_ones() == vertices.len(),
+            "two vertices have the same image",
+        )?;
         let image_of = |vertex| images[vertices.partition_point(|&earlier| earlier < vertex)];
         let keeps_edges = |(&vertex, &image): (&usize, &usize)| {
             Self::set_of(members(&(left & &self.near[vertex])).map(image_of)) == &target & &self.near[image]
         };
-        require(vertices.iter().zip(images).all(keeps_edges), "the map is no isomorphism")?;
+        require(
+            vertices.iter().zip(images).all(keeps_edges),
+            "the map is no isomorphism",
+        )?;
         Ok(target)
     }
 
@@ -94,6 +129,9 @@ impl KaylesBoard {
         let is_pair = |&(vertex, image): &(usize, usize)| {
             vertex != image && !self.near[vertex].bit(image) && pairs.binary_search(&(image, vertex)).is_ok()
         };
-        require(pairs.iter().all(is_pair), "the map does not swap vertices in pairs that are no neighbours")
+        require(
+            pairs.iter().all(is_pair),
+            "the map does not swap vertices in pairs that are no neighbours",
+        )
     }
 }

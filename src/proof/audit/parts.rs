@@ -38,7 +38,10 @@ pub struct Split {
 impl Split {
     /// A part that has a nimber, alone.
     pub fn of(part: Part) -> Self {
-        Self { parts: [part].into_iter().collect(), ..Self::default() }
+        Self {
+            parts: [part].into_iter().collect(),
+            ..Self::default()
+        }
     }
 }
 
@@ -63,7 +66,12 @@ pub struct Parts {
 
 impl Parts {
     pub fn new(budget: &Budget) -> Self {
-        Self { kayles: Boards::default(), tokens: Boards::default(), budget: budget.clone(), lease: budget.lease() }
+        Self {
+            kayles: Boards::default(),
+            tokens: Boards::default(),
+            budget: budget.clone(),
+            lease: budget.lease(),
+        }
     }
 
     pub fn kayles_board(&self, board: u32) -> &KaylesBoard {
@@ -76,7 +84,10 @@ impl Parts {
 
     pub fn split(&mut self, position: &Position) -> Result<Split> {
         let lacks_nimber = !position.is_impartial() || !position.convention().is_by_last_move();
-        let mut split = Split { lacks_nimber, ..Split::default() };
+        let mut split = Split {
+            lacks_nimber,
+            ..Split::default()
+        };
         let terms = position.downcast::<Sum>().filter(|_| !lacks_nimber);
         for term in terms.map_or(std::slice::from_ref(position), Sum::parts) {
             self.add(term, &mut split)?;
@@ -89,7 +100,8 @@ impl Parts {
         if let Some(game) = Misere::inside(term).downcast::<Kayles>() {
             let key = (game.rules, game.graph.clone(), is_misere);
             if !self.kayles.contains_key(&key) {
-                self.lease.grow(game.alive.len().saturating_pow(2) / 8 + BYTES_PER_POSITION)?;
+                self.lease
+                    .grow(game.alive.len().saturating_pow(2) / 8 + BYTES_PER_POSITION)?;
             }
             let entry = self.kayles.entry(key);
             let board = entry.index() as u32;
@@ -99,16 +111,28 @@ impl Parts {
         } else if let Some(game @ &TokenGame { token: Some(token), .. }) = Misere::inside(term).downcast() {
             let entry = self.tokens.entry((game.rules, game.graph.clone(), is_misere));
             let board = entry.index() as u32;
-            let links =
-                entry.or_insert_with(|| (0..game.graph.vertex_count()).map(|at| game.links_from(Some(at))).collect());
+            let links = entry.or_insert_with(|| {
+                (0..game.graph.vertex_count())
+                    .map(|at| game.links_from(Some(at)))
+                    .collect()
+            });
             let heaps = token::within_reach(links, token, &game.heaps);
             split.parts.push(match heaps.iter().map(u8::try_from).try_collect() {
-                Ok(heaps) => Part::Token { board, token: token as u32, heaps },
+                Ok(heaps) => Part::Token {
+                    board,
+                    token: token as u32,
+                    heaps,
+                },
                 Err(_) => Part::Other(played(Position::new(TokenGame { heaps, ..game.clone() }), is_misere)),
             });
         } else if let Some(Heaps { rules, sizes }) = term.downcast() {
             for size in sizes {
-                let alone = || Position::new(Heaps { rules: rules.clone(), sizes: vec![size.clone()] });
+                let alone = || {
+                    Position::new(Heaps {
+                        rules: rules.clone(),
+                        sizes: vec![size.clone()],
+                    })
+                };
                 match rules {
                     HeapRules::Nim => split.heap ^= size,
                     _ => split.parts.push(Part::Other(alone())),
@@ -127,12 +151,27 @@ impl Parts {
             Part::Kayles { board, left } => {
                 let KaylesBoard { whole, is_misere, .. } = self.kayles_board(*board);
                 let alive = (0..whole.alive.len()).map(|vertex| left.bit(vertex)).collect();
-                played(Position::new(Kayles { rules: whole.rules, graph: whole.graph.clone(), alive }), *is_misere)
+                played(
+                    Position::new(Kayles {
+                        rules: whole.rules,
+                        graph: whole.graph.clone(),
+                        alive,
+                    }),
+                    *is_misere,
+                )
             }
             Part::Token { board, token, heaps } => {
                 let (rules, graph, is_misere) = self.tokens.keys()[*board as usize].clone();
                 let heaps = heaps.iter().map(|&heap| heap.into()).collect();
-                played(Position::new(TokenGame { rules, graph, heaps, token: Some(*token as usize) }), is_misere)
+                played(
+                    Position::new(TokenGame {
+                        rules,
+                        graph,
+                        heaps,
+                        token: Some(*token as usize),
+                    }),
+                    is_misere,
+                )
             }
             Part::Other(position) => position.clone(),
         }
@@ -141,16 +180,22 @@ impl Parts {
     /// The position that Kayles on one board has with these vertices left.
     pub fn kayles_split(&self, board: u32, left: Count) -> Split {
         let mut split = Split::default();
-        self.kayles_board(board).each_part(left, |left| split.parts.push(Part::Kayles { board, left }));
+        self.kayles_board(board)
+            .each_part(left, |left| split.parts.push(Part::Kayles { board, left }));
         split
     }
 
     /// Every move of `mover`, in the order of the rules.
     pub fn choices(&mut self, part: &Part, mover: Player) -> Result<Vec<Choice>> {
-        let (budget, mut choices) = (self.budget.clone(), Vec::new());
+        let budget = self.budget.clone();
+        let mut choices = Vec::new();
         let mut push = |bonus, to, bytes: usize| {
             choices.push(Choice { bonus, to });
-            budget.afford(limits::MOVES.admit(choices.len())?.saturating_mul(BYTES_PER_POSITION + bytes))
+            budget.afford(
+                limits::MOVES
+                    .admit(choices.len())?
+                    .saturating_mul(BYTES_PER_POSITION + bytes),
+            )
         };
         match part {
             &Part::Kayles { board, ref left } => {
@@ -158,14 +203,22 @@ impl Parts {
                     push(Bonus::default(), self.kayles_split(board, rest), 0)?;
                 }
             }
-            &Part::Token { board, token, ref heaps } => {
+            &Part::Token {
+                board,
+                token,
+                ref heaps,
+            } => {
                 let links = self.token_links(board);
                 for link in &links[token as usize] {
                     let mut rest = heaps.clone();
                     while rest[link.site] > 0 {
                         rest[link.site] -= 1;
                         let heaps = token::within_reach(links, link.to, &rest).into();
-                        let option = Part::Token { board, token: link.to as u32, heaps };
+                        let option = Part::Token {
+                            board,
+                            token: link.to as u32,
+                            heaps,
+                        };
                         push(Bonus::default(), Split::of(option), rest.len())?;
                     }
                 }

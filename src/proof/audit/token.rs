@@ -8,7 +8,8 @@ use itertools::Itertools;
 
 /// `heaps`, emptied wherever no line of play from `token` takes a stick. `links` has the links from each vertex.
 pub fn within_reach<T: Clone + Default + PartialEq>(links: &[Vec<Link>], token: usize, heaps: &[T]) -> Vec<T> {
-    let (mut kept, mut is_reached) = (vec![T::default(); heaps.len()], vec![false; links.len()]);
+    let mut kept = vec![T::default(); heaps.len()];
+    let mut is_reached = vec![false; links.len()];
     let mut pending = Vec::with_capacity(links.len());
     pending.push(token);
     while let Some(from) = pending.pop() {
@@ -36,12 +37,19 @@ pub fn option(game: &TokenGame, index: &Count) -> Option<TokenGame> {
 
 /// Whether each move takes its sticks at the vertex on which it ends.
 pub fn moves_onto_heaps(game: &TokenGame) -> bool {
-    matches!(game.rules, TokenRules::NeighboringNim | TokenRules::MoveFirst | TokenRules::Geography)
+    matches!(
+        game.rules,
+        TokenRules::NeighboringNim | TokenRules::MoveFirst | TokenRules::Geography
+    )
 }
 
 /// The vertices with sticks that a move from `from` can end on.
 pub fn targets(game: &TokenGame, from: Option<usize>) -> Vec<usize> {
-    game.links_from(from).into_iter().map(|link| link.to).filter(|&to| !game.heaps[to].is_zero()).collect()
+    game.links_from(from)
+        .into_iter()
+        .map(|link| link.to)
+        .filter(|&to| !game.heaps[to].is_zero())
+        .collect()
 }
 
 /// Whether the vertices with sticks form a bipartite graph, apart from loops.
@@ -57,11 +65,17 @@ fn are_neighbors(game: &TokenGame, one: usize, other: usize) -> bool {
 
 /// The nimber of a game in which every heap is always within reach, which makes it Nim.
 pub fn xor(game: &TokenGame, budget: &Budget) -> Result<Count> {
-    require(moves_onto_heaps(game), "the moves of this game do not end on their heaps")?;
+    require(
+        moves_onto_heaps(game),
+        "the moves of this game do not end on their heaps",
+    )?;
     let heaps = game.heaps.iter().positions(|heap| !heap.is_zero()).collect_vec();
     for from in [game.token].into_iter().chain(heaps.iter().copied().map(Some)) {
         budget.check()?;
-        require(targets(game, from).len() == heaps.len(), "some heap is not always within reach")?;
+        require(
+            targets(game, from).len() == heaps.len(),
+            "some heap is not always within reach",
+        )?;
     }
     Ok(game.heaps.iter().fold(Count::ZERO, |sum, heap| sum ^ heap))
 }
@@ -72,14 +86,21 @@ pub fn xor(game: &TokenGame, budget: &Budget) -> Result<Count> {
 /// one that is matched within itself, and gets into another only by way of the barrier that is matched into it. So the
 /// second player never lands on a barrier, and the first never leaves the zones.
 pub fn check_matching(game: &TokenGame, barriers: usize, pairs: &[(usize, usize)], budget: &Budget) -> Result<()> {
-    require(moves_onto_heaps(game) && !game.graph.is_directed(), "the theorem is not about this game")?;
-    let (mut is_matched, mut is_closed) = (vec![false; game.heaps.len()], vec![false; game.heaps.len()]);
+    require(
+        moves_onto_heaps(game) && !game.graph.is_directed(),
+        "the theorem is not about this game",
+    )?;
+    let mut is_matched = vec![false; game.heaps.len()];
+    let mut is_closed = vec![false; game.heaps.len()];
     for (index, &(one, other)) in pairs.iter().enumerate() {
         budget.check()?;
         require(are_neighbors(game, one, other), "a pair is no edge")?;
         for end in [one, other] {
             require(game.heaps[end].is_one(), "a matched heap is not one stick")?;
-            require(!std::mem::replace(&mut is_matched[end], true), "a vertex is matched twice")?;
+            require(
+                !std::mem::replace(&mut is_matched[end], true),
+                "a vertex is matched twice",
+            )?;
         }
         is_closed[one] = index < barriers;
     }
@@ -87,7 +108,10 @@ pub fn check_matching(game: &TokenGame, barriers: usize, pairs: &[(usize, usize)
     for (zone, mut pending) in [targets(game, game.token)].into_iter().chain(entrances).enumerate() {
         require(zone == 0 || !is_closed[pending[0]], "a zone can be entered in two ways")?;
         while let Some(vertex) = pending.pop() {
-            require(is_matched[vertex], "the first player can reach a vertex that is not matched")?;
+            require(
+                is_matched[vertex],
+                "the first player can reach a vertex that is not matched",
+            )?;
             if !std::mem::replace(&mut is_closed[vertex], true) {
                 pending.extend(targets(game, Some(vertex)));
             }
@@ -102,21 +126,35 @@ pub fn check_matching(game: &TokenGame, barriers: usize, pairs: &[(usize, usize)
 /// player takes one stick where some of it went. As the board is bipartite, that leaves the other full heaps full.
 /// Staying after the first move changes nothing: the player before could have taken those sticks too.
 pub fn check_flow(game: &TokenGame, amounts: &[(usize, usize, Count)], budget: &Budget) -> Result<()> {
-    require(moves_onto_heaps(game) && !game.graph.is_directed(), "the theorem is not about this game")?;
-    require(is_bipartite(game), "the vertices with sticks do not form a bipartite graph")?;
-    let (mut room, mut partners) = (game.heaps.clone(), vec![Vec::new(); game.heaps.len()]);
+    require(
+        moves_onto_heaps(game) && !game.graph.is_directed(),
+        "the theorem is not about this game",
+    )?;
+    require(
+        is_bipartite(game),
+        "the vertices with sticks do not form a bipartite graph",
+    )?;
+    let mut room = game.heaps.clone();
+    let mut partners = vec![Vec::new(); game.heaps.len()];
     for (one, other, amount) in amounts {
         budget.check()?;
-        require(are_neighbors(game, *one, *other) && !amount.is_zero(), "an amount is zero, or on no edge")?;
+        require(
+            are_neighbors(game, *one, *other) && !amount.is_zero(),
+            "an amount is zero, or on no edge",
+        )?;
         for (end, partner) in [(*one, *other), (*other, *one)] {
             require(*amount <= room[end], "the flow at a vertex is more than its heap")?;
             room[end] -= amount;
             partners[end].push(partner);
         }
     }
-    let (mut pending, mut is_answer) = (targets(game, game.token), vec![false; game.heaps.len()]);
+    let mut pending = targets(game, game.token);
+    let mut is_answer = vec![false; game.heaps.len()];
     while let Some(vertex) = pending.pop() {
-        require(room[vertex].is_zero(), "the first player can reach a heap that the flow does not fill")?;
+        require(
+            room[vertex].is_zero(),
+            "the first player can reach a heap that the flow does not fill",
+        )?;
         for answer in std::mem::take(&mut partners[vertex]) {
             if !std::mem::replace(&mut is_answer[answer], true) {
                 pending.extend(targets(game, Some(answer)).into_iter().filter(|&next| next != answer));

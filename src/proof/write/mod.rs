@@ -60,7 +60,13 @@ pub fn write(
 ) -> Result<()> {
     let checker = Checker::new(position, answer.clone(), solver.budget())?;
     let root = checker.root.clone();
-    let mut writer = Writer { checker, solver, twins: Twins::new(solver.budget()), text: String::new(), out };
+    let mut writer = Writer {
+        checker,
+        solver,
+        twins: Twins::new(solver.budget()),
+        text: String::new(),
+        out,
+    };
     if let Answer::Nimber(nimber) = answer {
         writer.settle(&Route::Start(Player::Left), &root, nimber, true)?;
     }
@@ -88,7 +94,10 @@ impl Writer<'_> {
     fn enter(&mut self, route: &Route, part: usize) -> Result<()> {
         self.step(&match route {
             Route::Start(mover) => Step::Start { mover: *mover, part },
-            Route::Move(index) => Step::Move { index: index.clone(), part },
+            Route::Move(index) => Step::Move {
+                index: index.clone(),
+                part,
+            },
         })
     }
 }

@@ -44,7 +44,10 @@ impl Writer<'_> {
     /// The xor of the nimbers that are known, and the other parts with their places, the largest last.
     fn unknown(&self, split: &Split) -> (Count, Vec<(usize, Part)>) {
         let (xor, unknown) = self.checker.facts.sum(split);
-        let mut unknown = unknown.into_iter().map(|one| (one.index, one.part.clone())).collect_vec();
+        let mut unknown = unknown
+            .into_iter()
+            .map(|one| (one.index, one.part.clone()))
+            .collect_vec();
         unknown.sort_by_key(|(_, part)| self.effort(part));
         (xor, unknown)
     }
@@ -63,7 +66,9 @@ impl Writer<'_> {
             let onto = |twin| isomorphism(&self.checker.parts, part, &colored, &twin, self.solver.budget()).transpose();
             let images = self.twins.likely(*board, &colored).find_map(onto).transpose()?;
             match images {
-                Some(images) => self.enter(route, index).and_then(|()| self.step(&Step::Image(images)))?,
+                Some(images) => self
+                    .enter(route, index)
+                    .and_then(|()| self.step(&Step::Image(images)))?,
                 None => self.twins.insert(*board, left, &colored)?,
             }
         }
@@ -84,7 +89,9 @@ impl Writer<'_> {
         }
         // Every heap is a part of many options, and sooner or later its nimber is needed.
         let is_heap = matches!(part, Part::Other(position) if position.downcast::<Heaps>().is_some());
-        if let Some(small) = usize::try_from(nimber).ok().filter(|&small| small <= MOST_REFUTED && !is_heap)
+        if let Some(small) = usize::try_from(nimber)
+            .ok()
+            .filter(|&small| small <= MOST_REFUTED && !is_heap)
             && let Some(index) = self.index_of_move_to(part, nimber)?
         {
             let option = self.checker.choice(&index)?.to;
@@ -98,9 +105,17 @@ impl Writer<'_> {
     fn prove_mex(&mut self, nimber: &Count) -> Result<()> {
         let choices = self.checker.choices()?;
         // Only in misère play has a position with no move a nimber above 0.
-        let smaller = if choices.is_empty() { 0 } else { usize::try_from(nimber).map_err(|_| disagreement())? };
+        let smaller = if choices.is_empty() {
+            0
+        } else {
+            usize::try_from(nimber).map_err(|_| disagreement())?
+        };
         let mut is_met = vec![false; smaller];
-        for known in choices.iter().filter(|_| smaller > 0).filter_map(|choice| self.checker.facts.nimber(&choice.to)) {
+        for known in choices
+            .iter()
+            .filter(|_| smaller > 0)
+            .filter_map(|choice| self.checker.facts.nimber(&choice.to))
+        {
             if let Some(is_met) = usize::try_from(known).ok().and_then(|known| is_met.get_mut(known)) {
                 *is_met = true;
             }
@@ -124,8 +139,13 @@ impl Writer<'_> {
             let Some(Move::Token { link, take }) = self.solver.move_to_nimber(position, nimber)? else {
                 return Ok(None);
             };
-            let earlier = game.links_from(game.token).into_iter().take_while(|&other| other != link);
-            return Ok(Some(earlier.map(|other| &game.heaps[other.site]).sum::<Count>() + take - 1u8));
+            let earlier = game
+                .links_from(game.token)
+                .into_iter()
+                .take_while(|&other| other != link);
+            return Ok(Some(
+                earlier.map(|other| &game.heaps[other.site]).sum::<Count>() + take - 1u8,
+            ));
         }
         let choices = self.checker.choices()?;
         Ok(self.choice_to(&choices, nimber, nimber.is_zero())?.map(Count::from))
@@ -162,7 +182,11 @@ impl Writer<'_> {
     /// the most if they seem to show the opposite.
     fn effort_to(&self, split: &Split, nimber: &Count) -> Result<u64> {
         let (heap, unknown) = self.checker.facts.sum(split);
-        let (mut likely, mut invariants) = (Split { heap, ..Split::default() }, Vec::new());
+        let mut likely = Split {
+            heap,
+            ..Split::default()
+        };
+        let mut invariants = Vec::new();
         for one in unknown {
             let Part::Kayles { board, left } = one.part else {
                 likely.parts.push(one.part.clone());
@@ -171,15 +195,29 @@ impl Writer<'_> {
             let colored = Colored::new(self.checker.parts.kayles_board(*board), left);
             if witnesses::pairing(&self.checker.parts, *board, &colored, self.solver)?.is_none() {
                 invariants.push((colored.invariant(), one.part));
-                let beside =
-                    invariants.iter().find(|other| other.0 == colored.invariant()).map_or(one.part, |other| other.1);
-                likely.parts.push(self.twins.likely(*board, &colored).next().unwrap_or_else(|| beside.clone()));
+                let beside = invariants
+                    .iter()
+                    .find(|other| other.0 == colored.invariant())
+                    .map_or(one.part, |other| other.1);
+                likely.parts.push(
+                    self.twins
+                        .likely(*board, &colored)
+                        .next()
+                        .unwrap_or_else(|| beside.clone()),
+                );
             }
         }
         Ok(match self.checker.facts.has_nimber(&likely, nimber) {
             Some(true) => 0,
             Some(false) => u64::MAX,
-            None => self.checker.facts.sum(&likely).1.iter().map(|one| self.effort(one.part)).fold(1, u64::max),
+            None => self
+                .checker
+                .facts
+                .sum(&likely)
+                .1
+                .iter()
+                .map(|one| self.effort(one.part))
+                .fold(1, u64::max),
         })
     }
 
@@ -203,12 +241,16 @@ impl Writer<'_> {
     /// Asks the solver whether a position has `nimber`.
     pub(super) fn has_nimber(&self, split: &Split, nimber: &Count) -> Result<bool> {
         let (xor, mut unknown) = self.unknown(&self.without_mirrored(split)?);
-        let Some((_, largest)) = unknown.pop() else { return Ok(xor == *nimber) };
-        let needed =
-            unknown.iter().try_fold(xor ^ nimber, |xor, (_, part)| self.nimber_of(part).map(|own| xor ^ own))?;
+        let Some((_, largest)) = unknown.pop() else {
+            return Ok(xor == *nimber);
+        };
+        let needed = unknown
+            .iter()
+            .try_fold(xor ^ nimber, |xor, (_, part)| self.nimber_of(part).map(|own| xor ^ own))?;
         match &largest {
             Part::Kayles { board, left } if !self.checker.parts.kayles_board(*board).is_misere => {
-                let (game, vertices) = (&self.checker.parts.kayles_board(*board).whole, members(left).collect());
+                let game = &self.checker.parts.kayles_board(*board).whole;
+                let vertices = members(left).collect();
                 component_has_nimber(game, vertices, &needed, self.solver)
             }
             _ => self.solver.has_nimber(&self.checker.parts.position(&largest), &needed),
@@ -220,7 +262,11 @@ impl Writer<'_> {
         let is_large = |part: &Part| matches!(part, Part::Kayles { left, .. } if left.count_ones() >= LARGE_PART);
         let (large, mut parts): (SmallVec<_>, SmallVec<_>) = split.parts.iter().cloned().partition(is_large);
         parts.extend(witnesses::unmirrored(&self.checker.parts, large, self.solver)?);
-        Ok(Split { heap: split.heap.clone(), parts, lacks_nimber: false })
+        Ok(Split {
+            heap: split.heap.clone(),
+            parts,
+            lacks_nimber: false,
+        })
     }
 
     /// Asks the solver for the nimber of a part.

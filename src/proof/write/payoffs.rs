@@ -17,7 +17,12 @@ impl Writer<'_> {
         player: Player,
         mut payoff: Payoff,
     ) -> Result<()> {
-        if self.checker.facts.payoff(split, mover, player).is_some_and(|(known, _)| known >= payoff) {
+        if self
+            .checker
+            .facts
+            .payoff(split, mover, player)
+            .is_some_and(|(known, _)| known >= payoff)
+        {
             return Ok(());
         }
         if !split.lacks_nimber {
@@ -36,13 +41,24 @@ impl Writer<'_> {
         }
         self.enter(route, 0)?;
         let choices = self.checker.choices()?;
-        let needed = match mover == player && !choices.is_empty() {
-            true => self.good_choice(&position, &choices, player, payoff).map(|index| index..index + 1)?,
-            false => 0..choices.len(),
+        let needed = if mover == player && !choices.is_empty() {
+            self.good_choice(&position, &choices, player, payoff)
+                .map(|index| index..index + 1)?
+        } else {
+            0..choices.len()
         };
         for index in needed {
-            let (choice, route) = (&choices[index], Route::Move(index.into()));
-            deeper(|| self.force(&route, &choice.to, choice.next(mover), player, payoff - choice.gain(mover, player)))?;
+            let choice = &choices[index];
+            let route = Route::Move(index.into());
+            deeper(|| {
+                self.force(
+                    &route,
+                    &choice.to,
+                    choice.next(mover),
+                    player,
+                    payoff - choice.gain(mover, player),
+                )
+            })?;
         }
         let forced = self.checker.forced(player)?.ok_or_else(disagreement)?;
         self.step(&Step::Force(player, forced))
@@ -57,12 +73,20 @@ impl Writer<'_> {
         payoff: Payoff,
     ) -> Result<usize> {
         let facts = &self.checker.facts;
-        let is_known = |choice| facts.payoff_after(choice, player, player).is_some_and(|(known, _)| known >= payoff);
+        let is_known = |choice| {
+            facts
+                .payoff_after(choice, player, player)
+                .is_some_and(|(known, _)| known >= payoff)
+        };
         if let Some(index) = choices.iter().position(is_known) {
             return Ok(index);
         }
         if position.convention() == Convention::Endless {
-            return self.solver.optimal_move(position, player)?.ok_or_else(disagreement)?.choice_below(choices.len());
+            return self
+                .solver
+                .optimal_move(position, player)?
+                .ok_or_else(disagreement)?
+                .choice_below(choices.len());
         }
         self.first_good(choices, player, payoff)
     }
@@ -105,15 +129,22 @@ impl Writer<'_> {
         let choices = self.checker.choices()?;
         let is_covered = |writer: &Self, entered: &FxHashSet<_>, choice: &Choice| {
             entered.contains(&(choice.to.parts[0].clone(), choice.next(mover)))
-                || writer.checker.facts.payoff_after(choice, mover, player).is_some_and(|(known, _)| known >= payoff)
+                || writer
+                    .checker
+                    .facts
+                    .payoff_after(choice, mover, player)
+                    .is_some_and(|(known, _)| known >= payoff)
         };
         let needed = match mover == player && !choices.is_empty() {
             true if choices.iter().any(|choice| is_covered(self, entered, choice)) => 0..0,
-            true => self.first_good(&choices, player, payoff).map(|index| index..index + 1)?,
+            true => self
+                .first_good(&choices, player, payoff)
+                .map(|index| index..index + 1)?,
             false => 0..choices.len(),
         };
         for index in needed {
-            let (choice, route) = (&choices[index], Route::Move(index.into()));
+            let choice = &choices[index];
+            let route = Route::Move(index.into());
             if !is_covered(self, entered, choice) {
                 deeper(|| self.hold(&route, &choice.to.parts[0], choice.next(mover), player, payoff, entered))?;
             }

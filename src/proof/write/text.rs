@@ -17,7 +17,12 @@ impl fmt::Display for Claim {
             Answer::Score(first, score) => ("score", *first, score.to_string()),
             Answer::Nimber(nimber) => ("nimber", Left, nimber.to_string()),
         };
-        write!(out, "claim {question}({}{}) == {word}", self.position, if first == Left { "" } else { ", first: R" })
+        write!(
+            out,
+            "claim {question}({}{}) == {word}",
+            self.position,
+            if first == Left { "" } else { ", first: R" }
+        )
     }
 }
 
@@ -41,7 +46,9 @@ impl fmt::Display for Step {
             }
             Self::Flow(amounts) => {
                 write!(out, "flow")?;
-                amounts.iter().try_for_each(|(one, other, amount)| write!(out, " {one} {other} {amount}"))
+                amounts
+                    .iter()
+                    .try_for_each(|(one, other, amount)| write!(out, " {one} {other} {amount}"))
             }
             Self::End => write!(out, "end"),
         }

@@ -54,7 +54,9 @@ impl Functions {
         if low == high {
             return low;
         }
-        let (index, _) = self.nodes.insert_full((variable, [low.negated_like(low), high.negated_like(low)]));
+        let (index, _) = self
+            .nodes
+            .insert_full((variable, [low.negated_like(low), high.negated_like(low)]));
         Function(2 * (index + 1)).negated_like(low)
     }
 
@@ -65,9 +67,10 @@ impl Functions {
 
     /// What is left of `function` for each value of `variable`, which is no less than its top.
     fn cofactors(&self, function: Function, variable: Variable) -> [Function; 2] {
-        match self.top(function) == Some(variable) {
-            true => self.nodes[function.0 / 2 - 1].1.map(|rest| rest.negated_like(function)),
-            false => [function; 2],
+        if self.top(function) == Some(variable) {
+            self.nodes[function.0 / 2 - 1].1.map(|rest| rest.negated_like(function))
+        } else {
+            [function; 2]
         }
     }
 
@@ -83,7 +86,8 @@ impl Functions {
             return Ok(known);
         }
         budget.check()?;
-        let (of_a, of_b) = (self.cofactors(a, variable), self.cofactors(b, variable));
+        let of_a = self.cofactors(a, variable);
+        let of_b = self.cofactors(b, variable);
         let low = deeper(|| self.or(of_a[0], of_b[0], budget))?;
         let high = deeper(|| self.or(of_a[1], of_b[1], budget))?;
         let result = self.node(variable, [low, high]);
@@ -99,7 +103,9 @@ impl Functions {
         if let Some(&known) = self.restrictions.get(&(function, variable, truth)) {
             return known;
         }
-        let rests = self.cofactors(function, top).map(|rest| deeper(|| self.restrict(rest, variable, truth)));
+        let rests = self
+            .cofactors(function, top)
+            .map(|rest| deeper(|| self.restrict(rest, variable, truth)));
         let result = self.node(top, rests);
         self.restrictions.insert((function, variable, truth), result);
         result
@@ -107,7 +113,9 @@ impl Functions {
 
     /// The variables on which any of `functions` depends, some more than once.
     pub fn support(&self, functions: impl Iterator<Item = Function>) -> Vec<Variable> {
-        let (mut open, mut seen, mut variables) = (Vec::from_iter(functions), FxHashSet::default(), Vec::new());
+        let mut open = Vec::from_iter(functions);
+        let mut seen = FxHashSet::default();
+        let mut variables = Vec::new();
         while let Some(function) = open.pop() {
             if let Some(variable) = self.top(function).filter(|_| seen.insert(function.0 / 2)) {
                 variables.push(variable);

@@ -56,17 +56,33 @@ impl Classes {
     /// At most one class fits, since of two the later would have been found to be the earlier.
     fn of_entries(&mut self, entries: Vec<(bool, Function)>) -> Class {
         let variables = self.functions.support(entries.iter().map(|entry| entry.1));
-        let mentioned = variables.into_iter().map(|variable| self.questions[variable].class).unique().collect_vec();
+        let mentioned = variables
+            .into_iter()
+            .map(|variable| self.questions[variable].class)
+            .unique()
+            .collect_vec();
         let mut fits = |class: Class| {
             entries.iter().enumerate().all(|(port, &(is_stuck, wins))| {
-                let own = self.questions.get_index_of(&Question { port, class, player: Player::Left, is_stuck });
+                let own = self.questions.get_index_of(&Question {
+                    port,
+                    class,
+                    player: Player::Left,
+                    is_stuck,
+                });
                 let wins = own.map_or(wins, |own| self.functions.restrict(wins, own, false));
                 self.signatures[class].entries[port] == (is_stuck, wins)
             })
         };
         match mentioned.into_iter().find(|&class| fits(class)) {
             Some(class) => class,
-            None => self.signatures.insert_full(Signature { entries, ..Signature::default() }).0,
+            None => {
+                self.signatures
+                    .insert_full(Signature {
+                        entries,
+                        ..Signature::default()
+                    })
+                    .0
+            }
         }
     }
 }
@@ -115,7 +131,11 @@ impl<'a> Analysis<'a> {
         }
         self.check_budget()?;
         let states = self.states;
-        let mut result = if states.exits(turn).is_empty() { Some(states.is_stuck(turn)) } else { None };
+        let mut result = if states.exits(turn).is_empty() {
+            Some(states.is_stuck(turn))
+        } else {
+            None
+        };
         for (_, next) in states.moves(turn) {
             match deeper(|| self.forced(next))? {
                 Some(true) => {}
@@ -135,7 +155,8 @@ impl<'a> Analysis<'a> {
         if self.forced(turn)? == Some(true) {
             return Ok(Function::TRUE);
         }
-        let (states, mut wins) = (self.states, Function::FALSE);
+        let states = self.states;
+        let mut wins = Function::FALSE;
         for (_, next) in states.moves(turn) {
             let reply = deeper(|| self.wins(next))?;
             wins = self.classes.functions.or(wins, !reply, self.budget)?;
@@ -145,11 +166,18 @@ impl<'a> Analysis<'a> {
 
     /// The questions that say whether the mover wins by a move outwards.
     pub fn exits(&mut self, turn: Turn) -> Result<Vec<Variable>> {
-        let Some(port) = self.states.port_number(turn.vertex) else { return Ok(Vec::new()) };
+        let Some(port) = self.states.port_number(turn.vertex) else {
+            return Ok(Vec::new());
+        };
         let mut variables = Vec::new();
         for state in self.states.exits(turn) {
             let class = deeper(|| self.class(state))?;
-            let question = Question { port, class, player: turn.player, is_stuck: self.states.is_stuck(turn) };
+            let question = Question {
+                port,
+                class,
+                player: turn.player,
+                is_stuck: self.states.is_stuck(turn),
+            };
             variables.push(self.classes.questions.insert_full(question).0);
         }
         Ok(variables)
@@ -179,7 +207,8 @@ impl<'a> Analysis<'a> {
         if let Some(&known) = self.class.get(&state) {
             return Ok(known);
         }
-        let (states, mut signature) = (self.states, Signature::default());
+        let states = self.states;
+        let mut signature = Signature::default();
         let ruleset = states.rules.ruleset;
         for turn in states.on_ports(state) {
             if ruleset.sites_are_edges() {
@@ -191,15 +220,26 @@ impl<'a> Analysis<'a> {
             }
             let mut port_moves = Vec::new();
             for state in states.options(state, turn.vertex, turn.player) {
-                let arrived = Turn { state, player: states.mover_after(turn.player), ..turn };
-                let reply = if ruleset.plays_on_arrival() { Some(self.wins(arrived)?) } else { None };
+                let arrived = Turn {
+                    state,
+                    player: states.mover_after(turn.player),
+                    ..turn
+                };
+                let reply = if ruleset.plays_on_arrival() {
+                    Some(self.wins(arrived)?)
+                } else {
+                    None
+                };
                 port_moves.push((deeper(|| self.class(state))?, reply));
             }
-            signature.port_moves.push(port_moves.into_iter().sorted_unstable().dedup().collect());
+            signature
+                .port_moves
+                .push(port_moves.into_iter().sorted_unstable().dedup().collect());
         }
-        let class = match ruleset.sites_are_edges() {
-            true => self.classes.of_entries(signature.entries),
-            false => self.classes.signatures.insert_full(signature).0,
+        let class = if ruleset.sites_are_edges() {
+            self.classes.of_entries(signature.entries)
+        } else {
+            self.classes.signatures.insert_full(signature).0
         };
         self.class.insert(state, class);
         Ok(class)
@@ -209,7 +249,11 @@ impl<'a> Analysis<'a> {
     /// been played on, who wins from there.
     pub fn behaviour(&mut self, state: State, on_full_ports: bool) -> Result<(Class, Vec<Function>)> {
         let states = self.states;
-        let starts = states.on_ports(state).filter(|_| on_full_ports).map(|turn| self.wins(turn)).try_collect()?;
+        let starts = states
+            .on_ports(state)
+            .filter(|_| on_full_ports)
+            .map(|turn| self.wins(turn))
+            .try_collect()?;
         Ok((self.class(state)?, starts))
     }
 }

@@ -35,7 +35,10 @@ pub struct Ports {
 
 impl Ports {
     pub fn of(graph: &Graph) -> Result<Self> {
-        find_ports(graph, &tail_and_head()).map(|ports| Self { tail: ports[0], head: ports[1] })
+        find_ports(graph, &tail_and_head()).map(|ports| Self {
+            tail: ports[0],
+            head: ports[1],
+        })
     }
 
     pub fn holds(self, vertex: usize) -> bool {
@@ -70,11 +73,15 @@ pub struct Gadget {
 impl Gadget {
     /// The games that stand on its vertices, and on those of its original.
     pub fn games(&self) -> impl Iterator<Item = &crate::games::Position> {
-        let pieces = [&self.piece].into_iter().chain(self.original.iter().map(|original| &original.piece));
-        pieces.flat_map(|piece| piece.board.on_vertices.values()).filter_map(|filling| match filling {
-            Filling::Game(game) => Some(game),
-            Filling::Heap(_) => None,
-        })
+        let pieces = [&self.piece]
+            .into_iter()
+            .chain(self.original.iter().map(|original| &original.piece));
+        pieces
+            .flat_map(|piece| piece.board.on_vertices.values())
+            .filter_map(|filling| match filling {
+                Filling::Game(game) => Some(game),
+                Filling::Heap(_) => None,
+            })
     }
     /// The gadget for an arc on `board`.
     pub fn for_arc(rules: Rules, board: Board<Filling>, solver: &Solver) -> Result<Self> {
@@ -84,7 +91,9 @@ impl Gadget {
         }
         let mut piece = Piece::on(board, &tail_and_head())?;
         for port in &piece.ports {
-            let Some(filling) = piece.board.on_vertices.remove(port) else { continue };
+            let Some(filling) = piece.board.on_vertices.remove(port) else {
+                continue;
+            };
             if !solver.identical(&filling.game(), &Filling::ONE_STICK.game())? {
                 let port = piece.board.graph.label(*port);
                 return Err(Error::mistake(format!("the port `{port}` must hold one stick"))
@@ -92,7 +101,11 @@ impl Gadget {
             }
         }
         rules.position(&piece.board)?;
-        Ok(Self { rules, piece, original: None })
+        Ok(Self {
+            rules,
+            piece,
+            original: None,
+        })
     }
 
     fn check_arc_rules(rules: Rules) -> Result<()> {
@@ -101,12 +114,17 @@ impl Gadget {
         }
         let message = "under \"remove first\" a gadget cannot stand for an arc of Geography, since the token can step \
                        onto a port that is empty";
-        Err(Error::mistake(message).with_advice("`stands_for:` names another piece").about("first"))
+        Err(Error::mistake(message)
+            .with_advice("`stands_for:` names another piece")
+            .about("first"))
     }
 
     /// The first two ports.
     pub fn ports(&self) -> Ports {
-        Ports { tail: self.piece.ports[0], head: self.piece.ports[1] }
+        Ports {
+            tail: self.piece.ports[0],
+            head: self.piece.ports[1],
+        }
     }
 
     pub fn script(&self, budget: &Budget) -> Result<String> {
@@ -122,14 +140,26 @@ impl Gadget {
         if ruleset != Ruleset::NEIGHBORING_NIM || self.original.is_some() {
             arguments.push(format!("ruleset: \"{}\"", ruleset.name()));
         }
-        let starts_outside = self.original.as_ref().is_some_and(|original| original.start == Start::Outside);
+        let starts_outside = self
+            .original
+            .as_ref()
+            .is_some_and(|original| original.start == Start::Outside);
         let options = [
             (ruleset == Ruleset::REMOVE_FIRST, "first: \"remove\""),
             (misere, "misere: true"),
             (starts_outside, "start: \"outside\""),
         ];
-        arguments.extend(options.iter().filter(|option| option.0).map(|option| option.1.to_owned()));
-        Ok(format!("{}({})", if self.original.is_some() { "stand_in" } else { "gadget" }, arguments.join(", ")))
+        arguments.extend(
+            options
+                .iter()
+                .filter(|option| option.0)
+                .map(|option| option.1.to_owned()),
+        );
+        Ok(format!(
+            "{}({})",
+            if self.original.is_some() { "stand_in" } else { "gadget" },
+            arguments.join(", ")
+        ))
     }
 
     /// Six solves take heaps of any size, and ask less of partisan games than a class does.
@@ -138,7 +168,9 @@ impl Gadget {
     }
 
     fn original_piece(&self) -> Piece {
-        self.original.as_ref().map_or_else(Piece::arc, |original| original.piece.clone())
+        self.original
+            .as_ref()
+            .map_or_else(Piece::arc, |original| original.piece.clone())
     }
 
     fn states_of<'a>(&self, piece: &'a Piece, budget: &Budget) -> Result<States<'a>> {
@@ -146,7 +178,9 @@ impl Gadget {
     }
 
     fn starts_on_full_ports(&self) -> bool {
-        self.original.as_ref().is_some_and(|original| original.starts_on_full_ports(self.rules.ruleset))
+        self.original
+            .as_ref()
+            .is_some_and(|original| original.starts_on_full_ports(self.rules.ruleset))
     }
 
     /// Why the gadget has no proof, in words.
@@ -154,12 +188,14 @@ impl Gadget {
         if self.has_six_cases() {
             return self.failing_case(solver);
         }
-        let (budget, mut classes) = (solver.budget(), Classes::default());
+        let budget = solver.budget();
+        let mut classes = Classes::default();
         let mut behaviour = |piece: &Piece| {
             let states = self.states_of(piece, budget)?;
             Analysis::new(&states, &mut classes, budget).behaviour(States::WHOLE, self.starts_on_full_ports())
         };
-        let (wanted, found) = (behaviour(&self.original_piece())?, behaviour(&self.piece)?);
+        let wanted = behaviour(&self.original_piece())?;
+        let found = behaviour(&self.piece)?;
         let flaw = match self.original {
             _ if wanted == found => return Ok(None),
             _ if wanted.0 == found.0 => "they are alike only with `start: \"outside\"`",
@@ -177,16 +213,28 @@ impl Gadget {
     pub fn claim(&self) -> String {
         let rules = self.rules.in_words();
         let Some(original) = &self.original else {
-            let dead_ends = if self.rules.misere { ", if each vertex gets a dead end" } else { "" };
+            let dead_ends = if self.rules.misere {
+                ", if each vertex gets a dead end"
+            } else {
+                ""
+            };
             return format!("sound: in {rules}, this gadget stands for an arc in every digraph{dead_ends}");
         };
-        let start = if original.start == Start::Outside { "" } else { " or on a port" };
+        let start = if original.start == Start::Outside {
+            ""
+        } else {
+            " or on a port"
+        };
         format!("interchangeable: in {rules}, on every board whose token starts outside them{start}")
     }
 
     /// The proof of a sound gadget, as tables that a reader can check.
     pub fn proof(&self, solver: &Solver) -> Result<Vec<TextTable>> {
-        if self.has_six_cases() { self.proof_by_cases(solver) } else { self.proof_by_classes(solver.budget()) }
+        if self.has_six_cases() {
+            self.proof_by_cases(solver)
+        } else {
+            self.proof_by_classes(solver.budget())
+        }
     }
 }
 

@@ -29,10 +29,17 @@ const KEY: [&str; 3] = [
 
 impl Gadget {
     pub(super) fn proof_by_classes(&self, budget: &Budget) -> Result<Vec<TextTable>> {
-        let (original, mut classes) = (self.original_piece(), Classes::default());
+        let original = self.original_piece();
+        let mut classes = Classes::default();
         let mut header = vec!["state", "class", "what is left"];
-        header.extend((!self.rules.ruleset.sites_are_edges()).then_some("after a move on a port"));
-        let mut proof = Proof { table: TextTable::new("states", &header), cases: Vec::new(), classes: IndexSet::new() };
+        if !self.rules.ruleset.sites_are_edges() {
+            header.push("after a move on a port");
+        }
+        let mut proof = Proof {
+            table: TextTable::new("states", &header),
+            cases: Vec::new(),
+            classes: IndexSet::new(),
+        };
         for piece in [&original, &self.piece] {
             let states = self.states_of(piece, budget)?;
             let mut writer = Writer {
@@ -41,11 +48,17 @@ impl Gadget {
                 last_case: proof.cases.len() + CASES,
                 proof: &mut proof,
                 met: IndexSet::from([States::WHOLE]),
-                entries: states.on_ports(States::WHOLE).filter(|_| self.starts_on_full_ports()).collect(),
+                entries: states
+                    .on_ports(States::WHOLE)
+                    .filter(|_| self.starts_on_full_ports())
+                    .collect(),
             };
             writer.write()?;
         }
-        let key = TextTable { rows: KEY.map(|line| vec![line.to_owned()]).into(), ..TextTable::default() };
+        let key = TextTable {
+            rows: KEY.map(|line| vec![line.to_owned()]).into(),
+            ..TextTable::default()
+        };
         Ok([key, proof.table].into_iter().chain(proof.cases).collect())
     }
 }
@@ -62,7 +75,11 @@ impl Proof {
     fn name(&mut self, class: Class) -> String {
         let index = self.classes.insert_full(class).0;
         let letter = char::from(b'A' + (index % 26) as u8);
-        if index < 26 { letter.to_string() } else { format!("{letter}{}", index / 26) }
+        if index < 26 {
+            letter.to_string()
+        } else {
+            format!("{letter}{}", index / 26)
+        }
     }
 }
 
@@ -91,14 +108,20 @@ struct Writer<'a> {
 
 impl Writer<'_> {
     fn write(&mut self) -> Result<()> {
-        let (mut states_done, mut entries_done) = (0, 0);
+        let mut states_done = 0;
+        let mut entries_done = 0;
         while self.proof.cases.len() < self.last_case {
             if let Some(&state) = self.met.get_index(states_done) {
                 self.write_state(state)?;
                 states_done += 1;
             } else if let Some(&turn) = self.entries.get_index(entries_done) {
                 if self.analysis.states.moves(turn).next().is_some() {
-                    let exits = self.analysis.exits(turn)?.into_iter().map(|exit| (exit, false)).collect_vec();
+                    let exits = self
+                        .analysis
+                        .exits(turn)?
+                        .into_iter()
+                        .map(|exit| (exit, false))
+                        .collect_vec();
                     self.write_cases(turn, &exits, exits.len())?;
                 }
                 entries_done += 1;
@@ -106,7 +129,10 @@ impl Writer<'_> {
                 return Ok(());
             }
         }
-        self.proof.cases.push(TextTable::new(format!("(only the first {CASES} cases for this piece are shown)"), &[]));
+        self.proof.cases.push(TextTable::new(
+            format!("(only the first {CASES} cases for this piece are shown)"),
+            &[],
+        ));
         Ok(())
     }
 
@@ -115,7 +141,8 @@ impl Writer<'_> {
     }
 
     fn write_state(&mut self, state: State) -> Result<()> {
-        let (states, class) = (self.analysis.states, self.analysis.class(state)?);
+        let states = self.analysis.states;
+        let class = self.analysis.class(state)?;
         let ruleset = states.rules.ruleset;
         let left = board_script(&what_is_left(states, state), self.analysis.budget)?;
         let mut row = vec![self.number(state).to_string(), self.proof.name(class), left];
@@ -130,12 +157,17 @@ impl Writer<'_> {
             let after = states.options(state, turn.vertex, turn.player).collect_vec();
             if ruleset.plays_on_arrival() {
                 let player = states.mover_after(turn.player);
-                self.entries.extend(after.iter().map(|&state| Turn { state, player, ..turn }));
+                self.entries
+                    .extend(after.iter().map(|&state| Turn { state, player, ..turn }));
             }
             let numbers = after.iter().map(|&state| self.number(state)).join(", ");
-            port_moves.extend((!after.is_empty()).then(|| format!("{}: {numbers}", self.place(turn))));
+            if !after.is_empty() {
+                port_moves.push(format!("{}: {numbers}", self.place(turn)));
+            }
         }
-        row.extend((!ruleset.sites_are_edges()).then(|| port_moves.join("; ")));
+        if !ruleset.sites_are_edges() {
+            row.push(port_moves.join("; "));
+        }
         self.proof.table.rows.push(row);
         Ok(())
     }
@@ -144,7 +176,11 @@ impl Writer<'_> {
     fn place(&self, turn: Turn) -> String {
         let states = self.analysis.states;
         let label = states.piece.board.graph.label(turn.vertex);
-        if states.movers().len() == 1 { label.to_string() } else { format!("{label} for {}", turn.player) }
+        if states.movers().len() == 1 {
+            label.to_string()
+        } else {
+            format!("{label} for {}", turn.player)
+        }
     }
 
     /// Writes the cases of a turn under `assumed`, of which the first `silent` go without saying.
@@ -158,19 +194,31 @@ impl Writer<'_> {
                 return deeper(|| case(false).and_then(|()| case(true)));
             }
         };
-        let conditions =
-            assumed[silent..].iter().map(|&(variable, truth)| self.condition(variable, truth)).join(" and ");
-        let conditions = if conditions.is_empty() { conditions } else { format!(", with {conditions}") };
-        let (number, outcome) = (self.number(turn.state), if wins { "N" } else { "P" });
-        let mut table =
-            TextTable::new(format!("state {number}, from {}{conditions}: {outcome}", self.place(turn)), &[]);
+        let conditions = assumed[silent..]
+            .iter()
+            .map(|&(variable, truth)| self.condition(variable, truth))
+            .join(" and ");
+        let conditions = if conditions.is_empty() {
+            conditions
+        } else {
+            format!(", with {conditions}")
+        };
+        let number = self.number(turn.state);
+        let outcome = if wins { "N" } else { "P" };
+        let mut table = TextTable::new(
+            format!("state {number}, from {}{conditions}: {outcome}", self.place(turn)),
+            &[],
+        );
         if lines.len() >= COUNTED_LINES {
             table.title += " (only the first 1,000 lines are counted)";
         }
         for (words, end) in lines {
             table.push(|| {
                 self.entries.extend(end);
-                [words].into_iter().chain(end.map(|end| format!("state {}", self.number(end.state)))).collect()
+                [words]
+                    .into_iter()
+                    .chain(end.map(|end| format!("state {}", self.number(end.state))))
+                    .collect()
             });
         }
         self.proof.cases.push(table);
@@ -178,8 +226,17 @@ impl Writer<'_> {
     }
 
     fn condition(&mut self, variable: Variable, truth: bool) -> String {
-        let Question { port, class, player, is_stuck } = self.analysis.classes.question(variable);
-        let place = self.place(Turn { state: States::WHOLE, vertex: self.analysis.states.piece.ports[port], player });
+        let Question {
+            port,
+            class,
+            player,
+            is_stuck,
+        } = self.analysis.classes.question(variable);
+        let place = self.place(Turn {
+            state: States::WHOLE,
+            vertex: self.analysis.states.piece.ports[port],
+            player,
+        });
         let state = match (truth, is_stuck) {
             (true, false) => "bad",
             (false, false) => "good",
@@ -192,8 +249,12 @@ impl Writer<'_> {
     fn verdict(&mut self, turn: Turn, assumed: &Assumptions) -> Result<Verdict> {
         let wins = self.analysis.wins(turn)?;
         let functions = &mut self.analysis.classes.functions;
-        let rest = assumed.iter().fold(wins, |rest, &(variable, truth)| functions.restrict(rest, variable, truth));
-        Ok(functions.top(rest).map_or(Verdict::Wins(rest == Function::TRUE), Verdict::DependsOn))
+        let rest = assumed.iter().fold(wins, |rest, &(variable, truth)| {
+            functions.restrict(rest, variable, truth)
+        });
+        Ok(functions
+            .top(rest)
+            .map_or(Verdict::Wins(rest == Function::TRUE), Verdict::DependsOn))
     }
 
     /// Adds the lines that go on from `line`, which has led to `turn`, unless they need another assumption.
@@ -204,8 +265,11 @@ impl Writer<'_> {
         line: &mut Vec<String>,
         lines: &mut Vec<Line>,
     ) -> Result<Verdict> {
-        let (states, verdict) = (self.analysis.states, self.verdict(turn, assumed)?);
-        let Verdict::Wins(wins) = verdict else { return Ok(verdict) };
+        let states = self.analysis.states;
+        let verdict = self.verdict(turn, assumed)?;
+        let Verdict::Wins(wins) = verdict else {
+            return Ok(verdict);
+        };
         let is_handed_over =
             !line.is_empty() && states.port_number(turn.vertex).is_some() && self.analysis.forced(turn)? != Some(true);
         let mut moves = states.moves(turn).collect_vec();
@@ -251,25 +315,42 @@ impl Writer<'_> {
                 depends => open = open.or(Some(depends)),
             }
         }
-        Ok(Err(open.expect("a mover who wins, and not outwards, has a move that does not always lose")))
+        Ok(Err(open.expect(
+            "a mover who wins, and not outwards, has a move that does not always lose",
+        )))
     }
 }
 
 /// The board of a state, without its empty edges.
 fn what_is_left(states: &States, state: State) -> Board<Filling> {
-    let (graph, ruleset) = (&states.piece.board.graph, states.rules.ruleset);
+    let graph = &states.piece.board.graph;
+    let ruleset = states.rules.ruleset;
     let is_plain = |filling: &Filling| match ruleset {
         Ruleset::Neighboring => filling.game() == Filling::ONE_STICK.game(),
         Ruleset::Token(_) => *filling == Filling::ONE_STICK,
     };
-    let held: BTreeMap<_, _> = states.fillings(state).cloned().enumerate().filter(|held| !is_plain(&held.1)).collect();
+    let held: BTreeMap<_, _> = states
+        .fillings(state)
+        .cloned()
+        .enumerate()
+        .filter(|held| !is_plain(&held.1))
+        .collect();
     if !ruleset.sites_are_edges() {
-        return Board { on_vertices: held, ..Board::bare(graph.clone()) };
+        return Board {
+            on_vertices: held,
+            ..Board::bare(graph.clone())
+        };
     }
-    let board = Board { on_edges: held, ..Board::bare(graph.clone()) };
+    let board = Board {
+        on_edges: held,
+        ..Board::bare(graph.clone())
+    };
     let is_left = |edge: usize| board.on_edges.get(&edge) != Some(&Filling::Heap(Count::ZERO));
-    let ends =
-        graph.edges().enumerate().filter(|&(edge, _)| is_left(edge)).flat_map(|(_, ends)| <[usize; 2]>::from(ends));
+    let ends = graph
+        .edges()
+        .enumerate()
+        .filter(|&(edge, _)| is_left(edge))
+        .flat_map(|(_, ends)| <[usize; 2]>::from(ends));
     let ends = ends.collect_vec();
     board.keeping(|vertex| ends.contains(&vertex), is_left)
 }

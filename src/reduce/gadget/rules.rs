@@ -82,8 +82,16 @@ impl Rules {
 
     /// "edge_nimg", or "misère edge_nimg".
     pub fn in_words(self) -> String {
-        let order = if self.ruleset == Ruleset::REMOVE_FIRST { " (remove first)" } else { "" };
-        format!("{}{}{order}", if self.misere { "misère " } else { "" }, self.ruleset.name())
+        let order = if self.ruleset == Ruleset::REMOVE_FIRST {
+            " (remove first)"
+        } else {
+            ""
+        };
+        format!(
+            "{}{}{order}",
+            if self.misere { "misère " } else { "" },
+            self.ruleset.name()
+        )
     }
 }
 

@@ -33,16 +33,26 @@ struct Situation {
 impl Situation {
     fn all() -> impl Iterator<Item = Self> {
         let states = [FarPort::Good, FarPort::Bad, FarPort::Gone];
-        [true, false].into_iter().flat_map(move |enters_at_tail| states.map(|far| Self { enters_at_tail, far }))
+        [true, false]
+            .into_iter()
+            .flat_map(move |enters_at_tail| states.map(|far| Self { enters_at_tail, far }))
     }
 
     /// Entering must win exactly when taking the arc would.
     fn needs(self) -> Outcome {
-        if self.enters_at_tail && self.far == FarPort::Good { Outcome::N } else { Outcome::P }
+        if self.enters_at_tail && self.far == FarPort::Good {
+            Outcome::N
+        } else {
+            Outcome::P
+        }
     }
 
     fn in_words(self) -> String {
-        let (near, far) = if self.enters_at_tail { ("tail", "head") } else { ("head", "tail") };
+        let (near, far) = if self.enters_at_tail {
+            ("tail", "head")
+        } else {
+            ("head", "tail")
+        };
         let state = match self.far {
             FarPort::Gone => "gone",
             FarPort::Good => "good",
@@ -54,20 +64,35 @@ impl Situation {
 
 impl Gadget {
     /// The gadget alone, with the token on the near port. Behind a bad far port is a path on which the opponent wins.
-    fn position(&self, Situation { enters_at_tail, far: state }: Situation) -> Result<Position> {
+    fn position(
+        &self,
+        Situation {
+            enters_at_tail,
+            far: state,
+        }: Situation,
+    ) -> Result<Position> {
         let Ports { tail, head } = self.ports();
         let (near, far) = if enters_at_tail { (tail, head) } else { (head, tail) };
-        let mut board = Board { start: Some(near), ..self.piece.board.clone() };
+        let mut board = Board {
+            start: Some(near),
+            ..self.piece.board.clone()
+        };
         board.on_vertices.insert(near, Filling::Heap(Count::ZERO));
         let mut pendants = Vec::new();
         if state == FarPort::Bad {
             pendants.push((far, "outside"));
-            pendants.extend(self.rules.misere.then_some((board.graph.vertex_count(), "beyond")));
+            if self.rules.misere {
+                pendants.push((board.graph.vertex_count(), "beyond"));
+            }
         }
         if self.rules.misere {
             pendants.extend([(tail, "tail_end"), (head, "head_end")]);
         }
-        board.graph = with_pendants(&board.graph, pendants.into_iter().map(|(at, name)| (at, name.to_owned()))).into();
+        board.graph = with_pendants(
+            &board.graph,
+            pendants.into_iter().map(|(at, name)| (at, name.to_owned())),
+        )
+        .into();
         if state == FarPort::Gone {
             board.on_vertices.insert(far, Filling::Heap(Count::ZERO));
             if !self.rules.ruleset.has_heaps() {
@@ -95,7 +120,11 @@ impl Gadget {
     /// Whether each move of a line from `tail` still wins if `head` turns out to be in its player's favour.
     pub(in crate::reduce) fn is_on_script(&self, line: &[Move], first: Player, solver: &Solver) -> Result<bool> {
         for (far, own_turns) in [(FarPort::Good, 0), (FarPort::Bad, 1)] {
-            let (mut position, mut mover) = (self.position(Situation { enters_at_tail: true, far })?, first);
+            let mut position = self.position(Situation {
+                enters_at_tail: true,
+                far,
+            })?;
+            let mut mover = first;
             for (turn, chosen) in line.iter().enumerate() {
                 position = position.after(mover, chosen, solver.budget())?;
                 mover = mover.opponent();
@@ -114,7 +143,11 @@ impl Gadget {
             let position = self.position(situation)?;
             let outcome = solver.outcome(&position)?;
             for &first in position.movers() {
-                let starter = if position.is_impartial() { String::new() } else { format!(", {first} first") };
+                let starter = if position.is_impartial() {
+                    String::new()
+                } else {
+                    format!(", {first} first")
+                };
                 let mut table = TextTable::new(format!("{}{starter}: {outcome}", situation.in_words()), &[]);
                 for line in Lines::new(position.clone(), first, false, solver).take(COUNTED_LINES) {
                     let line = in_short(&line?, solver)?;

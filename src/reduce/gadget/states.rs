@@ -9,8 +9,14 @@ use crate::games::token::{Link, TokenGame, TokenRules};
 use indexmap::IndexSet;
 use itertools::Itertools;
 
-const STATE_BITS: Limit = Limit { most: 128, unit: "bits in the state of a piece, a bit for each heap of 1" };
-const FILLINGS: Limit = Limit { most: 1_000, unit: "positions of one heap or game in a piece" };
+const STATE_BITS: Limit = Limit {
+    most: 128,
+    unit: "bits in the state of a piece, a bit for each heap of 1",
+};
+const FILLINGS: Limit = Limit {
+    most: 1_000,
+    unit: "positions of one heap or game in a piece",
+};
 
 /// For each site, a field with the index of what it holds.
 pub type State = u128;
@@ -36,10 +42,17 @@ impl Site {
         if ruleset != Ruleset::Neighboring {
             let count = FILLINGS.admit(first.heap()? + 1u8)?;
             let fillings = (0..count).rev().map(|heap| Filling::Heap(heap.into())).collect();
-            let options = (0..count).map(|index| [(index + 1..count).collect(), Vec::new()]).collect();
-            return Ok(Self { shift, fillings, options });
+            let options = (0..count)
+                .map(|index| [(index + 1..count).collect(), Vec::new()])
+                .collect();
+            return Ok(Self {
+                shift,
+                fillings,
+                options,
+            });
         }
-        let (mut fillings, mut options) = (IndexSet::from([Filling::Game(first.game())]), Vec::new());
+        let mut fillings = IndexSet::from([Filling::Game(first.game())]);
+        let mut options = Vec::new();
         while let Some(game) = fillings.get_index(options.len()).map(Filling::game) {
             let mut both = [Vec::new(), Vec::new()];
             for player in Player::BOTH {
@@ -50,7 +63,11 @@ impl Site {
             }
             options.push(both);
         }
-        Ok(Self { shift, fillings, options })
+        Ok(Self {
+            shift,
+            fillings,
+            options,
+        })
     }
 
     fn width(&self) -> usize {
@@ -77,27 +94,56 @@ impl<'a> States<'a> {
     pub const WHOLE: State = 0;
 
     pub fn new(piece: &'a Piece, rules: Rules, has_dead_ends: bool, budget: &Budget) -> Result<Self> {
-        let (mut sites, mut bits) = (Vec::new(), 0);
+        let mut sites = Vec::new();
+        let mut bits = 0;
         for filling in piece.fillings(rules.ruleset) {
             let site = Site::new(filling, rules.ruleset, bits % STATE_BITS.most, budget)?;
             bits = STATE_BITS.admit(bits + site.width())?;
             sites.push(site);
         }
-        let reach = if let Ruleset::Token(rules) = rules.ruleset { rules } else { TokenRules::NeighboringNim };
-        let game = TokenGame { rules: reach, graph: piece.board.graph.clone(), heaps: Vec::new(), token: None };
-        let links = (0..game.graph.vertex_count()).map(|vertex| game.links_from(Some(vertex))).collect_vec();
+        let reach = if let Ruleset::Token(rules) = rules.ruleset {
+            rules
+        } else {
+            TokenRules::NeighboringNim
+        };
+        let game = TokenGame {
+            rules: reach,
+            graph: piece.board.graph.clone(),
+            heaps: Vec::new(),
+            token: None,
+        };
+        let links = (0..game.graph.vertex_count())
+            .map(|vertex| game.links_from(Some(vertex)))
+            .collect_vec();
         let mut port_numbers = vec![None; links.len()];
-        piece.ports.iter().enumerate().for_each(|(number, &port)| port_numbers[port] = Some(number));
-        Ok(Self { piece, rules, has_dead_ends, sites, links, port_numbers })
+        for (number, &port) in piece.ports.iter().enumerate() {
+            port_numbers[port] = Some(number);
+        }
+        Ok(Self {
+            piece,
+            rules,
+            has_dead_ends,
+            sites,
+            links,
+            port_numbers,
+        })
     }
 
     /// The players who must be told apart. Under Neighboring-R the outside may be partisan, even if the piece is not.
     pub fn movers(&self) -> &'static [Player] {
-        &Player::BOTH[..if self.rules.ruleset == Ruleset::Neighboring { 2 } else { 1 }]
+        &Player::BOTH[..if self.rules.ruleset == Ruleset::Neighboring {
+            2
+        } else {
+            1
+        }]
     }
 
     pub fn mover_after(&self, player: Player) -> Player {
-        if self.rules.ruleset == Ruleset::Neighboring { player.opponent() } else { player }
+        if self.rules.ruleset == Ruleset::Neighboring {
+            player.opponent()
+        } else {
+            player
+        }
     }
 
     /// The place of `vertex` in the list of ports.
@@ -117,22 +163,36 @@ impl<'a> States<'a> {
 
     /// The state in which each heap has lost so many sticks.
     pub fn after_taking(&self, taken: impl IntoIterator<Item = usize>) -> State {
-        self.sites.iter().zip(taken).map(|(site, taken)| (taken as State) << site.shift).sum()
+        self.sites
+            .iter()
+            .zip(taken)
+            .map(|(site, taken)| (taken as State) << site.shift)
+            .sum()
     }
 
     /// The states after a move on one site.
     pub fn options(&self, state: State, site: usize, player: Player) -> impl Iterator<Item = State> {
         let site = &self.sites[site];
         let index = site.index(state);
-        site.options[index][player as usize].iter().map(move |&next| state ^ ((index ^ next) as State) << site.shift)
+        site.options[index][player as usize]
+            .iter()
+            .map(move |&next| state ^ ((index ^ next) as State) << site.shift)
     }
 
     /// The moves inside the piece, as the link that each follows and the turn that it leads to.
     pub fn moves(&self, turn: Turn) -> impl Iterator<Item = (Link, Turn)> {
         let player = self.mover_after(turn.player);
         self.links[turn.vertex].iter().flat_map(move |&link| {
-            self.options(turn.state, link.site, turn.player)
-                .map(move |state| (link, Turn { state, vertex: link.to, player }))
+            self.options(turn.state, link.site, turn.player).map(move |state| {
+                (
+                    link,
+                    Turn {
+                        state,
+                        vertex: link.to,
+                        player,
+                    },
+                )
+            })
         })
     }
 
@@ -155,20 +215,36 @@ impl<'a> States<'a> {
     /// The turn after a move of a game with heaps, if the move is one inside the piece.
     pub fn after(&self, turn: Turn, link: Link, take: &Count) -> Option<Turn> {
         let taken = |next: &Turn| self.sites[link.site].index(next.state) - self.sites[link.site].index(turn.state);
-        self.moves(turn).find(|(own, next)| *own == link && Count::from(taken(next)) == *take).map(|found| found.1)
+        self.moves(turn)
+            .find(|(own, next)| *own == link && Count::from(taken(next)) == *take)
+            .map(|found| found.1)
     }
 
     /// One of `moves` in the short notation.
     pub fn in_short(&self, turn: Turn, link: Link, next: Turn, budget: &Budget) -> Result<String> {
-        let (graph, site) = (&self.piece.board.graph, &self.sites[link.site]);
-        let (before, after) = (site.index(turn.state), site.index(next.state));
+        let graph = &self.piece.board.graph;
+        let site = &self.sites[link.site];
+        let before = site.index(turn.state);
+        let after = site.index(next.state);
         if let Ruleset::Token(rules) = self.rules.ruleset {
             let heaps = self.fillings(turn.state).map(Filling::heap).try_collect()?;
-            let game = TokenGame { rules, graph: graph.clone(), heaps, token: Some(turn.vertex) };
+            let game = TokenGame {
+                rules,
+                graph: graph.clone(),
+                heaps,
+                token: Some(turn.vertex),
+            };
             return Ok(game.in_short(link, &Count::from(after - before)));
         }
-        let (game, wanted) = (site.fillings[before].game(), site.fillings[after].game());
-        let chosen = game.find_move(turn.player, budget, |option| Ok(*option == wanted))?.ok_or_else(Move::foreign)?;
-        Ok(format!("(at {}, {})", graph.label(link.to), game.describe(turn.player, &chosen, budget)?))
+        let game = site.fillings[before].game();
+        let wanted = site.fillings[after].game();
+        let chosen = game
+            .find_move(turn.player, budget, |option| Ok(*option == wanted))?
+            .ok_or_else(Move::foreign)?;
+        Ok(format!(
+            "(at {}, {})",
+            graph.label(link.to),
+            game.describe(turn.player, &chosen, budget)?
+        ))
     }
 }

@@ -1,4 +1,7 @@
-//! Col and Snort as placement games: each vertex is a move for Left and a move for Right.
+//! Col and Snort (*Winning Ways*), as placement games: each vertex is a move for Left and a move for Right.
+//!
+//! The vertices that are still open fall into regions, whose values add. Col's values are all a number or a number plus star,
+//! so every region is valued. Snort's can be enormous, so its large regions are searched beside the value of the small ones.
 
 use super::placement::{MOST_MOVES, Placement, PlacementGame, placement_game};
 use crate::base::{Budget, Result};
@@ -19,20 +22,42 @@ fn order((vertex, player): (usize, Player)) -> usize {
 impl Coloring {
     /// The moves in each connected part of the graph on the vertices that are open to someone.
     fn regions(&self) -> Vec<Moves> {
-        let players = |vertex| Player::BOTH.into_iter().filter(move |&player| self.obstacle(player, vertex).is_none());
-        let is_open = (0..self.owners.len()).map(|vertex| players(vertex).next().is_some()).collect_vec();
-        let sets =
-            connected_sets(is_open.len(), self.graph.edges().filter(|&(tail, head)| is_open[tail] && is_open[head]));
+        let players = |vertex| {
+            Player::BOTH
+                .into_iter()
+                .filter(move |&player| self.obstacle(player, vertex).is_none())
+        };
+        let is_open = (0..self.owners.len())
+            .map(|vertex| players(vertex).next().is_some())
+            .collect_vec();
+        let sets = connected_sets(
+            is_open.len(),
+            self.graph
+                .edges()
+                .filter(|&(tail, head)| is_open[tail] && is_open[head]),
+        );
         let moves = |set: Vec<usize>| {
-            set.into_iter().flat_map(|vertex| players(vertex).map(move |player| (vertex, player))).collect()
+            set.into_iter()
+                .flat_map(|vertex| players(vertex).map(move |player| (vertex, player)))
+                .collect()
         };
         sets.into_iter().filter(|set| is_open[set[0]]).map(moves).collect()
     }
 
     fn placements(&self, moves: &Moves) -> Vec<Placement> {
         let placement = |&(vertex, player): &(usize, Player)| {
-            let near = self.graph.leaving(vertex).iter().map(|out| (out.to(), self.rules.barred_by(player)));
-            let place = |barred| Some(moves.binary_search_by_key(&order(barred), |&listed| order(listed)).ok()? as u32);
+            let near = self
+                .graph
+                .leaving(vertex)
+                .iter()
+                .map(|out| (out.to(), self.rules.barred_by(player)));
+            let place = |barred| {
+                Some(
+                    moves
+                        .binary_search_by_key(&order(barred), |&listed| order(listed))
+                        .ok()? as u32,
+                )
+            };
             Placement {
                 owner: Some(player),
                 rules_out: near.chain([(vertex, player.opponent())]).filter_map(place).collect(),
@@ -44,7 +69,10 @@ impl Coloring {
     fn value_of(&self, case: Case<'_>, regions: &[Moves]) -> Result<Canonical> {
         regions.iter().try_fold(Canonical::ZERO, |total, moves| {
             let game = placement_game(&self.placements(moves), case.budget())?;
-            case.solver.values().add(&total, &game.value(&(0..moves.len() as u32).collect_vec(), case.solver)?)
+            case.solver.values().add(
+                &total,
+                &game.value(&(0..moves.len() as u32).collect_vec(), case.solver)?,
+            )
         })
     }
 
@@ -56,7 +84,14 @@ impl Coloring {
             self.rules == ColoringRules::Snort && vertices(moves) > budget.tuning().largest_valued_region
         };
         let (large, small): (Vec<_>, Vec<_>) = self.regions().into_iter().partition(is_large);
-        (large.into_iter().flatten().sorted_by_key(|&listed| order(listed)).collect(), small)
+        (
+            large
+                .into_iter()
+                .flatten()
+                .sorted_by_key(|&listed| order(listed))
+                .collect(),
+            small,
+        )
     }
 
     fn is_valued(&self, budget: &Budget) -> bool {
@@ -70,8 +105,14 @@ impl Coloring {
             return Ok(None);
         }
         let placements = self.placements(&moves);
-        let (game, rest) = (placement_game(&placements, case.budget())?, self.value_of(case, &small)?);
-        Ok(Some(SplitPosition { moves, placements, game, rest }))
+        let game = placement_game(&placements, case.budget())?;
+        let rest = self.value_of(case, &small)?;
+        Ok(Some(SplitPosition {
+            moves,
+            placements,
+            game,
+            rest,
+        }))
     }
 }
 
@@ -88,7 +129,12 @@ impl SplitPosition {
         if self.moves.is_empty() {
             return Ok(self.rest.outcome().favours(first));
         }
-        self.game.wins(&(0..self.moves.len() as u32).collect_vec(), &self.rest, first, case.solver)
+        self.game.wins(
+            &(0..self.moves.len() as u32).collect_vec(),
+            &self.rest,
+            first,
+            case.solver,
+        )
     }
 
     /// A vertex of a large region on which `player` wins. Moves that close the most to the opponent are tried first.
@@ -99,8 +145,14 @@ impl SplitPosition {
         {
             let mut is_open = vec![true; self.moves.len()];
             is_open[chosen] = false;
-            self.placements[chosen].rules_out.iter().for_each(|&barred| is_open[barred as usize] = false);
-            let open = is_open.iter().positions(|&is_open| is_open).map(|place| place as u32).collect_vec();
+            for &barred in self.placements[chosen].rules_out.iter() {
+                is_open[barred as usize] = false;
+            }
+            let open = is_open
+                .iter()
+                .positions(|&is_open| is_open)
+                .map(|place| place as u32)
+                .collect_vec();
             if !self.game.wins(&open, &self.rest, player.opponent(), case.solver)? {
                 return Ok(Some(self.moves[chosen].0));
             }
@@ -110,7 +162,9 @@ impl SplitPosition {
 }
 
 pub fn answer(case: Case<'_>, question: &Question) -> Result<Option<Answer>> {
-    let Some(game) = case.position.downcast::<Coloring>() else { return Ok(None) };
+    let Some(game) = case.position.downcast::<Coloring>() else {
+        return Ok(None);
+    };
     let is_valued = || game.is_valued(case.budget());
     Ok(Some(match *question {
         Question::Method if is_valued() => Answer::Method(Method::new("adding the values of components", "coloring")),

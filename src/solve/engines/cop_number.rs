@@ -37,13 +37,22 @@ impl CyclicSpace<Cops> for Chase<'_> {
                 }
                 listing.add_state(ROBBER);
                 listing.end_at(&occupied, Some(COPS));
-                listing.add_move(Cops { moved: 0, ..cops.clone() }, RUNS);
+                listing.add_move(
+                    Cops {
+                        moved: 0,
+                        ..cops.clone()
+                    },
+                    RUNS,
+                );
                 continue;
             };
             listing.add_state(COPS);
             let neighbors = self.0.leaving(from as usize).iter().map(|edge| edge.to() as u32);
             for to in neighbors.chain([from]) {
-                let mut next = Cops { moved: cops.moved + 1, ..cops.clone() };
+                let mut next = Cops {
+                    moved: cops.moved + 1,
+                    ..cops.clone()
+                };
                 next.vertices[cops.moved] = to;
                 next.vertices[..next.moved].sort_unstable();
                 listing.add_move(next, WAITS);
@@ -71,8 +80,14 @@ fn is_won_by(cops: usize, graph: &Graph, budget: &Budget) -> Result<bool> {
     let mut analysis = Retrograde::new(robber(graph, budget)?, Some(ROBBER), budget);
     // Without arcs the cops can walk from any start to any other, so one start is as good as all.
     let starts = if graph.is_directed() { usize::MAX } else { 1 };
-    for vertices in (0..graph.vertex_count() as u32).combinations_with_replacement(cops).take(starts) {
-        let start = Cops { vertices: vertices.into(), moved: 0 };
+    for vertices in (0..graph.vertex_count() as u32)
+        .combinations_with_replacement(cops)
+        .take(starts)
+    {
+        let start = Cops {
+            vertices: vertices.into(),
+            moved: 0,
+        };
         if analysis.is_won_at_every_place(&Chase(graph), &start, COPS, budget)? {
             return Ok(true);
         }
@@ -90,5 +105,14 @@ fn robber(graph: &Graph, budget: &Budget) -> Result<Piece> {
             sources[edge.to() * words + from / 64] |= 1 << (from % 64);
         }
     }
-    Ok(Piece { places, steps: vec![Step::STAY, Step { may_stay: true, sources }] })
+    Ok(Piece {
+        places,
+        steps: vec![
+            Step::STAY,
+            Step {
+                may_stay: true,
+                sources,
+            },
+        ],
+    })
 }

@@ -7,7 +7,9 @@ use crate::games::{Move, Named, Negative};
 use crate::solve::solver::{Answer, Case, Method, Question, no_nimber};
 
 pub fn answer_by_value(case: Case<'_>, question: &Question) -> Result<Option<Answer>> {
-    let Some(Named(value)) = case.position.downcast() else { return Ok(None) };
+    let Some(Named(value)) = case.position.downcast() else {
+        return Ok(None);
+    };
     let own_nimber = || value.as_nimber().ok_or_else(no_nimber);
     Ok(Some(match question {
         Question::Method => Answer::Method(Method::new("its value", "values")),
@@ -25,13 +27,18 @@ pub fn answer_by_value(case: Case<'_>, question: &Question) -> Result<Option<Ans
 }
 
 pub fn answer_by_negation(case: Case<'_>, question: &Question) -> Result<Option<Answer>> {
-    let Some(Negative(original)) = case.position.downcast() else { return Ok(None) };
+    let Some(Negative(original)) = case.position.downcast() else {
+        return Ok(None);
+    };
     let solver = case.solver;
     let negated = |value: Canonical| solver.values().negate(&value);
     Ok(Some(match *question {
         Question::Method => Answer::Method(solver.method(original)?),
         Question::Witness => {
-            let retitled = |table: TextTable| TextTable { title: format!("before negation, {}", table.title), ..table };
+            let retitled = |table: TextTable| TextTable {
+                title: format!("before negation, {}", table.title),
+                ..table
+            };
             Answer::Witness(solver.witness(original)?.into_iter().map(retitled).collect())
         }
         Question::Winner(first) => Answer::Winner(solver.winner(original, first.opponent())?.map(Player::opponent)),

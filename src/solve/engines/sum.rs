@@ -20,13 +20,19 @@ const SCRIPTED_NESTING: usize = 4;
 const COUNTED_MOVES: usize = 256;
 
 pub fn answer(case: Case<'_>, question: &Question) -> Result<Option<Answer>> {
-    let Some(sum) = case.position.downcast::<Sum>() else { return Ok(None) };
-    let parts = Parts { parts: sum.parts(), solver: case.solver };
+    let Some(sum) = case.position.downcast::<Sum>() else {
+        return Ok(None);
+    };
+    let parts = Parts {
+        parts: sum.parts(),
+        solver: case.solver,
+    };
     let is_impartial = case.position.is_impartial();
     Ok(Some(match question {
-        Question::Method if is_impartial => {
-            Answer::Method(Method::new("adding the nimbers of its parts (Sprague and Grundy)", "sums"))
-        }
+        Question::Method if is_impartial => Answer::Method(Method::new(
+            "adding the nimbers of its parts (Sprague and Grundy)",
+            "sums",
+        )),
         Question::Method => Answer::Method(Method::new("adding the values of its parts", "sums")),
         Question::Witness => Answer::Witness(vec![parts.table(&case.solver.value(case.position)?)?]),
 
@@ -101,9 +107,14 @@ impl Parts<'_> {
             // A mistake in the rules is left for the search to report.
             searched.sort_by_cached_key(|&index| self.extent(&self.parts[index]).unwrap_or(0));
         }
-        let Some(&index) = searched.last().or(unpaired.last()) else { return Ok(None) };
+        let Some(&index) = searched.last().or(unpaired.last()) else {
+            return Ok(None);
+        };
         unpaired.retain(|&other| other != index);
-        Ok(Some(Hardest { index, others: self.xor(&unpaired)? }))
+        Ok(Some(Hardest {
+            index,
+            others: self.xor(&unpaired)?,
+        }))
     }
 
     /// How much of a game is left to play: the sites of its board that are not used up, or else its moves.
@@ -113,9 +124,13 @@ impl Parts<'_> {
         };
         let graph = board.graph();
         Ok(if board.is_played_on_edges() {
-            (0..graph.edge_count()).filter(|&edge| !board.edge_contents(edge).is_spent).count()
+            (0..graph.edge_count())
+                .filter(|&edge| !board.edge_contents(edge).is_spent)
+                .count()
         } else {
-            (0..graph.vertex_count()).filter(|&vertex| !board.vertex_contents(vertex).is_spent).count()
+            (0..graph.vertex_count())
+                .filter(|&vertex| !board.vertex_contents(vertex).is_spent)
+                .count()
         })
     }
 
@@ -128,8 +143,13 @@ impl Parts<'_> {
 
     /// The outcome takes the nimbers of all parts but the hardest, so the sum's is free if that one's is.
     fn free_nimber(&self) -> Result<Option<Count>> {
-        let Some(Hardest { index, others }) = self.hardest()? else { return Ok(Some(Count::ZERO)) };
-        let own = self.solver.free_value(&self.parts[index])?.and_then(|value| value.as_nimber());
+        let Some(Hardest { index, others }) = self.hardest()? else {
+            return Ok(Some(Count::ZERO));
+        };
+        let own = self
+            .solver
+            .free_value(&self.parts[index])?
+            .and_then(|value| value.as_nimber());
         Ok(own.map(|own| own ^ others))
     }
 
@@ -260,7 +280,11 @@ impl Parts<'_> {
             if values.with(|arithmetic| arithmetic.prefers(player, &value, &balance))? {
                 winning.push(listed);
             }
-            Ok(if wanted.is_met_by(winning.len()) { Flow::Break(()) } else { Flow::Continue(()) })
+            Ok(if wanted.is_met_by(winning.len()) {
+                Flow::Break(())
+            } else {
+                Flow::Continue(())
+            })
         })?;
         Ok(winning)
     }
@@ -270,7 +294,11 @@ impl Parts<'_> {
         let mut table = TextTable::new(title, &["part", "game", "value"]);
         for (index, part) in self.parts.iter().enumerate() {
             let is_deep = part.nesting() > SCRIPTED_NESTING;
-            let script = if is_deep { part.ruleset().to_owned() } else { part.script(self.solver.budget())? };
+            let script = if is_deep {
+                part.ruleset().to_owned()
+            } else {
+                part.script(self.solver.budget())?
+            };
             let value = self.solver.value(part)?;
             table.push(|| vec![(index + 1).to_string(), abbreviated(&script, 60), value.abbreviated(60)]);
         }

@@ -1,4 +1,7 @@
 //! The neighbours of a whole set of vertices at once, and from them its connected components.
+//!
+//! A table holds the neighbours of each value of each byte of a set, as in the method of the Four Russians. A component is
+//! then flooded a whole frontier at a time.
 
 use crate::base::Bits;
 
@@ -16,7 +19,10 @@ pub struct Neighborhoods<const WORDS: usize> {
 impl<const WORDS: usize> Neighborhoods<WORDS> {
     /// Costs nothing to set up, and then a step for each member of a set.
     pub fn new(near: Vec<Bits<WORDS>>) -> Self {
-        Self { near, tables: Vec::new() }
+        Self {
+            near,
+            tables: Vec::new(),
+        }
     }
 
     /// What `with_tables` allocates.
@@ -67,13 +73,18 @@ impl<const WORDS: usize> Neighborhoods<WORDS> {
     /// neighbours of what was removed do too, and then the last component is found without walking all of it.
     #[inline(always)]
     pub fn components(&self, set: Bits<WORDS>, border: Bits<WORDS>) -> Components<'_, WORDS> {
-        Components { graph: self, rest: set, border }
+        Components {
+            graph: self,
+            rest: set,
+            border,
+        }
     }
 
     /// What `from` reaches within `set`, and true; or, as soon as that is more than `most` vertices, those and false.
     #[inline(always)]
     pub fn explore(&self, set: Bits<WORDS>, from: Bits<WORDS>, most: u32) -> (Bits<WORDS>, bool) {
-        let (mut reached, mut frontier) = (from, from);
+        let mut reached = from;
+        let mut frontier = from;
         while !frontier.is_empty() && reached.count() <= most {
             frontier = self.around(frontier) & set & !reached;
             reached |= frontier;
@@ -85,10 +96,19 @@ impl<const WORDS: usize> Neighborhoods<WORDS> {
     #[inline(always)]
     pub fn fingerprint(&self, set: Bits<WORDS>) -> u64 {
         let [_, twice, thrice] = self.tally(set);
-        let (mut print, mut marked, mut earlier) = (u64::from(set.count()), set & twice & !thrice, set & thrice);
+        let mut print = u64::from(set.count());
+        let mut marked = set & twice & !thrice;
+        let mut earlier = set & thrice;
         for _ in 0..FINGERPRINT_ROUNDS {
             let [once, twice, _] = self.tally(marked);
-            let counts = [marked, once & marked, twice & marked, once & earlier, twice & earlier, once & set];
+            let counts = [
+                marked,
+                once & marked,
+                twice & marked,
+                once & earlier,
+                twice & earlier,
+                once & set,
+            ];
             let counts = counts.iter().fold(0, |all, class| all << 8 | u64::from(class.count()));
             print = (print.rotate_left(29) ^ counts).wrapping_mul(0x9e37_79b9_7f4a_7c15);
             (marked, earlier) = (set & (earlier ^ once & !twice), marked);

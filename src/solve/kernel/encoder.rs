@@ -17,7 +17,9 @@ const UNPLACED: u32 = u32::MAX / 2;
 #[inline(always)]
 pub fn plain_key<const WORDS: usize>(set: Bits<WORDS>, key: &mut [u64]) {
     debug_assert!(set.members().all(|member| (member as usize) < 64 * key.len() - 1));
-    key.iter_mut().zip(set.0).for_each(|(word, bits)| *word = bits);
+    for (word, bits) in key.iter_mut().zip(set.0) {
+        *word = bits;
+    }
     key[key.len() - 1] |= 1 << 63;
 }
 
@@ -53,14 +55,21 @@ impl ComponentEncoder {
 
     /// The same, for a graph of any size.
     pub fn of_lists(near: impl Iterator<Item = impl Iterator<Item = u32>>, colors: &[u32], budget: &Budget) -> Self {
-        let (order, mut fours, mut vertices) = (colors.len(), Vec::new(), Vec::new());
+        let order = colors.len();
+        let mut fours = Vec::new();
+        let mut vertices = Vec::new();
         assert!(order < 1 << 16);
         for (near, &color) in near.zip(colors) {
-            let (start, mut members) = (fours.len() as u32, near.peekable());
+            let start = fours.len() as u32;
+            let mut members = near.peekable();
             while fours.len() as u32 == start || members.peek().is_some() {
                 fours.push(std::array::from_fn(|_| members.next().unwrap_or(order as u32) as u16));
             }
-            vertices.push(Vertex { start, end: fours.len() as u32, color });
+            vertices.push(Vertex {
+                start,
+                end: fours.len() as u32,
+                color,
+            });
         }
         Self {
             vertices,
@@ -113,7 +122,9 @@ impl ComponentEncoder {
         let root = self.refine::<0>();
         let fits = self.walk(root, key);
         for vertex in self.members.iter().map(|&vertex| vertex as usize) {
-            (self.hashes[0][vertex], self.hashes[1][vertex], self.places[vertex]) = (0, 0, UNPLACED);
+            self.hashes[0][vertex] = 0;
+            self.hashes[1][vertex] = 0;
+            self.places[vertex] = UNPLACED;
         }
         if !fits {
             key.fill(0);
@@ -125,13 +136,19 @@ impl ComponentEncoder {
     #[inline(always)]
     fn refine<const FROM: usize>(&mut self) -> u64 {
         let [even, odd] = &mut self.hashes;
-        let (old, new) = if FROM == 0 { (&even[..], &mut odd[..]) } else { (&odd[..], &mut even[..]) };
+        let (old, new) = if FROM == 0 {
+            (&even[..], &mut odd[..])
+        } else {
+            (&odd[..], &mut even[..])
+        };
         let mut least = u64::MAX;
         for &vertex in &self.members {
             let Vertex { start, end, .. } = self.vertices[vertex as usize];
             let mut sum = old[vertex as usize].rotate_left(7);
             for four in &self.fours[start as usize..end as usize] {
-                sum = four.iter().fold(sum, |sum, &next| sum.wrapping_add(old[usize::from(next)]));
+                sum = four
+                    .iter()
+                    .fold(sum, |sum, &next| sum.wrapping_add(old[usize::from(next)]));
             }
             let hash = sum.wrapping_mul(0x2545_f491).rotate_left(13) | 256;
             new[vertex as usize] = hash;
@@ -142,15 +159,22 @@ impl ComponentEncoder {
 
     #[inline(always)]
     fn walk(&mut self, root: u64, key: &mut [u64]) -> bool {
-        let (unseen, places, queue) = (&mut self.hashes[1][..], &mut self.places[..], &mut self.queue[..]);
-        (queue[0], unseen[root as u32 as usize]) = (root, 0);
-        let (mut head, mut tail, mut length) = (0u32, 1, 0);
+        let unseen = &mut self.hashes[1][..];
+        let places = &mut self.places[..];
+        let queue = &mut self.queue[..];
+        queue[0] = root;
+        unseen[root as u32 as usize] = 0;
+        let mut head = 0u32;
+        let mut tail = 1;
+        let mut length = 0;
         while (head as usize) < tail {
             // 1. Queue the new neighbours by their hashes. `links` gets a bit for how far back each old one lies.
-            let (vertex, first) = (queue[head as usize] as u32 as usize, tail);
+            let vertex = queue[head as usize] as u32 as usize;
+            let first = tail;
             let Vertex { start, end, color } = self.vertices[vertex];
             let near = self.fours[start as usize..end as usize].as_flattened();
-            let (mut parent, mut links) = (head, 0);
+            let mut parent = head;
+            let mut links = 0;
             for &next in near {
                 let hash = std::mem::take(&mut unseen[usize::from(next)]);
                 queue[tail] = u64::from(hash) << 32 | u64::from(next);
@@ -165,12 +189,21 @@ impl ComponentEncoder {
             }
 
             // 2. Write the vertex's code. The last bit of the key is kept for `plain_key`.
-            let (children, distance) = ((tail - first) as u32, head - parent);
+            let children = (tail - first) as u32;
+            let distance = head - parent;
             let before_links = children + 1 + self.color_bits;
             let is_short = before_links + distance < self.longest_short_code;
-            let others = || near.iter().map(|&next| places[usize::from(next)]).filter(|&at| parent < at && at < head);
+            let others = || {
+                near.iter()
+                    .map(|&next| places[usize::from(next)])
+                    .filter(|&at| parent < at && at < head)
+            };
             links &= !1u64.unbounded_shl(distance);
-            let has_links = if is_short { links != 0 } else { others().next().is_some() };
+            let has_links = if is_short {
+                links != 0
+            } else {
+                others().next().is_some()
+            };
             let end = length + before_links + if has_links { distance } else { 1 };
             if end as usize >= 64 * key.len() {
                 return false;
@@ -180,11 +213,20 @@ impl ComponentEncoder {
                 write(key, length, code | ((1 << children) - 1));
             } else {
                 mark("long code");
-                (length..length + children).for_each(|at| write(key, at, 1));
-                write(key, length + children + 1, u64::from(has_links) << self.color_bits | u64::from(color));
-                others().for_each(|place| write(key, length + before_links + head - place, 1));
+                for at in length..length + children {
+                    write(key, at, 1);
+                }
+                write(
+                    key,
+                    length + children + 1,
+                    u64::from(has_links) << self.color_bits | u64::from(color),
+                );
+                for place in others() {
+                    write(key, length + before_links + head - place, 1);
+                }
             }
-            (places[vertex], length) = (head, end);
+            places[vertex] = head;
+            length = end;
             head += 1;
         }
         assert_eq!(tail, self.members.len(), "only a connected set can be encoded");
@@ -194,7 +236,8 @@ impl ComponentEncoder {
 
 #[inline(always)]
 fn write(key: &mut [u64], at: u32, bits: u64) {
-    let (word, spread) = (at as usize / 64, u128::from(bits) << (at % 64));
+    let word = at as usize / 64;
+    let spread = u128::from(bits) << (at % 64);
     key[word] |= spread as u64;
     if let Some(next) = key.get_mut(word + 1) {
         *next |= (spread >> 64) as u64;

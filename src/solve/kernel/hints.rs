@@ -1,4 +1,8 @@
-//! For each fingerprint, the nimbers that parts with it are known to have. A costly key is made only on such a hint.
+//! A filter in front of the table, for a space whose keys are costly to make.
+//!
+//! A *fingerprint* is a cheap number that parts with the same key share. For each one, this notes which nimbers such parts
+//! have been found to have. If the nimber that a search hopes for is not among them, the table cannot help, and the key is
+//! never made. As in a Bloom filter, a false hint costs only time.
 
 use crate::base::Budget;
 use crate::solve::kernel::table::{EntrySize, Key, Table};

@@ -1,4 +1,4 @@
-//! One-word keys for states that cannot be packed into words.
+//! One-word keys for states that cannot be packed into words: each distinct state gets the next number.
 
 use crate::base::{Budget, Memo, lock};
 use std::hash::Hash;
@@ -14,7 +14,10 @@ pub struct Interner<State> {
 impl<State: Clone + Eq + Hash> Interner<State> {
     /// `bytes_per_state` is a guess at what a state keeps alive besides itself.
     pub fn new(bytes_per_state: usize, budget: &Budget) -> Self {
-        Self { known: Mutex::new((Memo::new(budget, 2), 0)), bytes_per_state }
+        Self {
+            known: Mutex::new((Memo::new(budget, 2), 0)),
+            bytes_per_state,
+        }
     }
 
     pub fn knows(&self, state: &State) -> bool {

@@ -84,8 +84,16 @@ struct Others {
 
 impl Journal {
     pub fn new(name: Digest, question: &OpenQuestion) -> Self {
-        let (store, log) = (question.store.clone(), question.store.log(LogKind::Search, name));
-        Self { name, log, store, entries: 0.into(), next_reading: Mutex::default(), others: Mutex::default() }
+        let store = question.store.clone();
+        let log = question.store.log(LogKind::Search, name);
+        Self {
+            name,
+            log,
+            store,
+            entries: 0.into(),
+            next_reading: Mutex::default(),
+            others: Mutex::default(),
+        }
     }
 
     pub fn least_work_kept(&self, budget: &Budget) -> u64 {
@@ -94,13 +102,17 @@ impl Journal {
 
     /// Puts into the tables of `search` what others have found, unless it has just looked. Says whether it looked.
     pub fn read<Scratch>(&self, search: &Search<Scratch>, entries: &dyn Entries, budget: &Budget) -> Result<bool> {
-        let Ok(mut next_reading) = self.next_reading.try_lock() else { return Ok(false) };
+        let Ok(mut next_reading) = self.next_reading.try_lock() else {
+            return Ok(false);
+        };
         if self.store.now() < *next_reading {
             return Ok(false);
         }
         let mut key = vec![0; search.table.key_words()];
         self.log.read_new(budget, &mut |records| {
-            each_record(records).for_each(|record| _ = self.take_in(record, &mut key, search, entries, budget));
+            for record in each_record(records) {
+                self.take_in(record, &mut key, search, entries, budget);
+            }
             Ok(())
         })?;
         let now = self.store.now();
@@ -119,16 +131,26 @@ impl Journal {
         let (&kind, rest) = record.split_first()?;
         let mut words = rest.as_chunks().0.iter().map(|&word| u64::from_le_bytes(word));
         match kind {
-            HINT => search.hints.add(words.next()?, words.next()? as u32, words.next()?, budget),
-            PATH => _ = lock(&self.others).paths.insert([words.next()?, words.next()?], words.collect()),
+            HINT => search
+                .hints
+                .add(words.next()?, words.next()? as u32, words.next()?, budget),
+            PATH => {
+                _ = lock(&self.others)
+                    .paths
+                    .insert([words.next()?, words.next()?], words.collect())
+            }
             SHARED => _ = lock(&self.others).shared.insert(words.next()?),
             _ => {
                 mark("stored entry");
-                let (written, work) =
-                    (rest.get(size_of_val(key)..)?, 1u64.checked_shl(kind.checked_sub(ENTRY)?.into())?);
-                key.iter_mut().zip(words).for_each(|(own, word)| *own = word);
+                let written = rest.get(size_of_val(key)..)?;
+                let work = 1u64.checked_shl(kind.checked_sub(ENTRY)?.into())?;
+                for (own, word) in key.iter_mut().zip(words) {
+                    *own = word;
+                }
                 let key = Key::new(key);
-                search.table.insert(key, entries.read(written, search.table.get(key), work)?, work);
+                search
+                    .table
+                    .insert(key, entries.read(written, search.table.get(key), work)?, work);
                 self.entries.fetch_add(1, Relaxed);
             }
         }
@@ -162,7 +184,9 @@ pub struct Records {
 impl Records {
     pub fn add_entry(&mut self, key: &[u64], entry: u64, work: u64, entries: &dyn Entries) {
         self.entries += 1;
-        self.add(ENTRY + (work | 1).ilog2() as u8, key.iter().copied(), |record| entries.write(entry, record));
+        self.add(ENTRY + (work | 1).ilog2() as u8, key.iter().copied(), |record| {
+            entries.write(entry, record)
+        });
     }
 
     pub fn add_hint(&mut self, fingerprint: u64, nimber: u32, work: u64) {
@@ -170,7 +194,9 @@ impl Records {
     }
 
     pub fn add_path(&mut self, shard: u32, thread: usize, hashes: impl Iterator<Item = u64>) {
-        self.add(PATH, [shard.into(), thread as u64].into_iter().chain(hashes), |_| Some(()));
+        self.add(PATH, [shard.into(), thread as u64].into_iter().chain(hashes), |_| {
+            Some(())
+        });
     }
 
     pub fn add_shared(&mut self, position: u64) {
@@ -180,7 +206,9 @@ impl Records {
     fn add(&mut self, kind: u8, words: impl IntoIterator<Item = u64>, rest: impl FnOnce(&mut Vec<u8>) -> Option<()>) {
         add_record(&mut self.bytes, |record| {
             record.push(kind);
-            words.into_iter().for_each(|word| record.extend(word.to_le_bytes()));
+            for word in words {
+                record.extend(word.to_le_bytes());
+            }
             rest(record)
         });
     }

@@ -1,7 +1,9 @@
-//! The driver that finds a score, by null-window searches with bounds in the table, as in Plaat's MTD.
+//! The driver that finds a score.
 //!
 //! A score is what the player to move will gain from here on, less what the opponent will. Draws, lengths of games and
-//! remoteness are scores too.
+//! remoteness are scores too. To ask "is it at least this target?" is a question with two answers, which prunes far better
+//! than one for the number: a null-window search. The table keeps a lower and an upper bound for each position, so each such
+//! search builds on the last, until the bounds meet. The method is the MTD of Plaat, Schaeffer, Pijls and de Bruin.
 
 use super::journal::PlainEntries;
 use super::search::Search;
@@ -16,8 +18,10 @@ pub type Score = i64;
 /// Stands for no bound. Every score must be far smaller.
 pub const INFINITE: Score = 1 << 61;
 
-const ENTRIES: PlainEntries =
-    PlainEntries { driver: "score", merge: |one, other| Bounds::of_entry(one).and(Bounds::of_entry(other)).to_entry() };
+const ENTRIES: PlainEntries = PlainEntries {
+    driver: "score",
+    merge: |one, other| Bounds::of_entry(one).and(Bounds::of_entry(other)).to_entry(),
+};
 
 pub trait ScoreSpace: Space {
     /// Appends the options of `state`, or gives its score, and then what it appended is ignored. With no option it is 0.
@@ -49,16 +53,25 @@ pub struct Bounds {
 }
 
 impl Bounds {
-    pub const NONE: Self = Self { lower: -INFINITE, upper: INFINITE };
+    pub const NONE: Self = Self {
+        lower: -INFINITE,
+        upper: INFINITE,
+    };
 
     #[inline(always)]
     pub fn exactly(score: Score) -> Self {
-        Self { lower: score, upper: score }
+        Self {
+            lower: score,
+            upper: score,
+        }
     }
 
     #[inline(always)]
     fn and(self, other: Self) -> Self {
-        Self { lower: self.lower.max(other.lower), upper: self.upper.min(other.upper) }
+        Self {
+            lower: self.lower.max(other.lower),
+            upper: self.upper.min(other.upper),
+        }
     }
 
     /// Whether they tell if the score is at least `target`.
@@ -70,8 +83,15 @@ impl Bounds {
     /// The bounds of an option, as its mover sees them.
     #[inline(always)]
     fn through<State>(self, option: &Edge<State>) -> Self {
-        let (lower, upper) = if option.keeps_turn { (self.lower, self.upper) } else { (-self.upper, -self.lower) };
-        Self { lower: lower + option.gain, upper: upper + option.gain }
+        let (lower, upper) = if option.keeps_turn {
+            (self.lower, self.upper)
+        } else {
+            (-self.upper, -self.lower)
+        };
+        Self {
+            lower: lower + option.gain,
+            upper: upper + option.gain,
+        }
     }
 
     /// A bound that does not fit 32 bits is weakened until it does.
@@ -83,8 +103,17 @@ impl Bounds {
 
     #[inline(always)]
     fn of_entry(entry: u64) -> Self {
-        let bound = |half: u64| if half as i32 == i32::MIN { -INFINITE } else { Score::from(half as i32) };
-        Self { lower: bound(entry), upper: -bound(entry >> 32) }
+        let bound = |half: u64| {
+            if half as i32 == i32::MIN {
+                -INFINITE
+            } else {
+                Score::from(half as i32)
+            }
+        };
+        Self {
+            lower: bound(entry),
+            upper: -bound(entry >> 32),
+        }
     }
 }
 
@@ -112,7 +141,9 @@ impl<Scratch: Send> ScoreSearch<Scratch> {
         budget: &Budget,
     ) -> Result<Score> {
         // Targets move away from the last bound in steps that double, but never past the middle of what is open.
-        let (mut known, mut target, mut step) = (Bounds::NONE, 1, 1);
+        let mut known = Bounds::NONE;
+        let mut target = 1;
+        let mut step = 1;
         loop {
             known = known.and(self.bounds(space, root, target, budget)?);
             if known.lower >= known.upper {
@@ -120,7 +151,11 @@ impl<Scratch: Send> ScoreSearch<Scratch> {
             }
             let middle = known.lower + (known.upper - known.lower + 1) / 2;
             let is_reached = known.lower >= target;
-            target = if is_reached { middle.min(known.lower + step) } else { middle.max(known.upper + 1 - step) };
+            target = if is_reached {
+                middle.min(known.lower + step)
+            } else {
+                middle.max(known.upper + 1 - step)
+            };
             step = (2 * step).min(INFINITE);
         }
     }
@@ -147,7 +182,10 @@ fn stored<S: Space>(worker: &Worker<'_, S>, key: KeyHandle) -> Bounds {
 }
 
 /// Narrows the `known` bounds of a position until they settle `target`, and stores them.
-#[cfg_attr(not(debug_assertions), multiversion::multiversion(targets("x86_64+popcnt+lzcnt+bmi1+bmi2")))]
+#[cfg_attr(
+    not(debug_assertions),
+    multiversion::multiversion(targets("x86_64+popcnt+lzcnt+bmi1+bmi2"))
+)]
 fn search<S: ScoreSpace>(
     worker: &mut Worker<'_, S>,
     stacks: &mut Stacks<S::State>,
@@ -173,7 +211,8 @@ fn best_option<S: ScoreSpace>(
     target: Score,
 ) -> Result<Bounds, Halt> {
     // 1. List the options. The space may know the score without them.
-    let (space, first) = (worker.space, stacks.options.len());
+    let space = worker.space;
+    let first = stacks.options.len();
     let ending = space.options(worker.scratch, state, &mut stacks.options);
     if let Some(score) = worker.or_halt(ending)?.or((stacks.options.len() == first).then_some(0)) {
         return Ok(Bounds::exactly(score));
@@ -183,7 +222,11 @@ fn best_option<S: ScoreSpace>(
     let mut best = Bounds::exactly(-INFINITE);
     let is_cutoff = |best: &mut Bounds, option: Bounds| {
         best.lower = best.lower.max(option.lower);
-        best.upper = if option.lower >= target { INFINITE } else { best.upper.max(option.upper) };
+        best.upper = if option.lower >= target {
+            INFINITE
+        } else {
+            best.upper.max(option.upper)
+        };
         option.lower >= target
     };
 
@@ -220,7 +263,9 @@ fn best_option<S: ScoreSpace>(
     worker.try_in_order(
         #[inline(always)]
         |worker, index, may_wait| {
-            let (option, key, before) = (stacks.options[index].clone(), stacks.keys[index], worker.positions());
+            let option = stacks.options[index].clone();
+            let key = stacks.keys[index];
+            let before = worker.positions();
             let needed = target - option.gain;
             let its_target = if option.keeps_turn { needed } else { 1 - needed };
             let mut bounds = stored(worker, key);
@@ -230,9 +275,19 @@ fn best_option<S: ScoreSpace>(
                 }
                 bounds = worker.descend(|worker| search(worker, stacks, &option.state, key, bounds, its_target))?;
                 let work = worker.positions() - before;
-                space.learn(worker.scratch, state, option.id, bounds.through(&option).lower >= target, work);
+                space.learn(
+                    worker.scratch,
+                    state,
+                    option.id,
+                    bounds.through(&option).lower >= target,
+                    work,
+                );
             }
-            Ok(if is_cutoff(&mut best, bounds.through(&option)) { Tried::Cutoff } else { Tried::Next })
+            Ok(if is_cutoff(&mut best, bounds.through(&option)) {
+                Tried::Cutoff
+            } else {
+                Tried::Next
+            })
         },
     )?;
     Ok(best)

@@ -1,8 +1,11 @@
 //! What every driver keeps between questions, and how a question is put to the threads.
+//!
+//! Most questions are small, so a search starts on one thread and without the store. If that takes long, it starts again from
+//! the root with all of them. Little is lost, since the table has kept what the first attempt found.
 
+use super::hints::Hints;
 use super::journal::{Entries, Journal};
 use super::marks::mark;
-use super::hints::Hints;
 use super::space::Space;
 use super::table::{EntrySize, Table};
 use super::team::{NodeCounter, Team};
@@ -54,11 +57,16 @@ impl<Scratch: Send> Search<Scratch> {
         entries: &dyn Entries,
         driver: impl Fn(&mut Worker<'_, S>) -> Result<T, Halt> + Sync,
     ) -> Result<T> {
-        assert_eq!(space.key_words(), self.table.key_words(), "a search serves keys of one width");
+        assert_eq!(
+            space.key_words(),
+            self.table.key_words(),
+            "a search serves keys of one width"
+        );
 
         // 1. Search alone, since most questions are small.
         let alone = budget.tuning().batches_alone as u64 * S::POSITIONS_PER_CHECK;
-        let (question, has_team) = (OpenQuestion::of(budget), S::USES_THREADS && budget.threads() > 1);
+        let question = OpenQuestion::of(budget);
+        let has_team = S::USES_THREADS && budget.threads() > 1;
         let allowance = match question {
             Some(_) => budget.tuning().positions_unrecorded as u64,
             None if has_team => alone,
@@ -71,15 +79,26 @@ impl<Scratch: Send> Search<Scratch> {
         }
 
         // 2. Fill the table from the store, if there is one.
-        let journal =
-            question.as_deref().and_then(|question| Some((question, self.journal(space, entries, question)?)));
-        let recording =
-            journal.as_ref().map(|(question, journal)| Recording { question, journal, search: self, entries });
+        let journal = question
+            .as_deref()
+            .and_then(|question| Some((question, self.journal(space, entries, question)?)));
+        let recording = journal.as_ref().map(|(question, journal)| Recording {
+            question,
+            journal,
+            search: self,
+            entries,
+        });
         if let Some((_, journal)) = &journal {
             journal.read(self, entries, budget)?;
-        } else if question.as_ref().is_some_and(|question| question.falls_to_another_shard()) {
-            return work_alone(budget.tuning().batches_in_every_shard as u64 * S::POSITIONS_PER_CHECK, None)?
-                .ok_or_else(|| LeftTo::OtherShards.to_error());
+        } else if question
+            .as_ref()
+            .is_some_and(|question| question.falls_to_another_shard())
+        {
+            return work_alone(
+                budget.tuning().batches_in_every_shard as u64 * S::POSITIONS_PER_CHECK,
+                None,
+            )?
+            .ok_or_else(|| LeftTo::OtherShards.to_error());
         }
         if !has_team {
             return Ok(work_alone(u64::MAX, recording.as_ref())?.expect("nothing pauses a thread that is alone"));
@@ -88,7 +107,12 @@ impl<Scratch: Send> Search<Scratch> {
         // 3. Start again on all threads. The table has kept what was found.
         mark("team");
         let results = Team::run(budget, |team, thread| {
-            let result = self.work(space, NodeCounter::new(budget, Some(team), u64::MAX), recording.as_ref(), &driver);
+            let result = self.work(
+                space,
+                NodeCounter::new(budget, Some(team), u64::MAX),
+                recording.as_ref(),
+                &driver,
+            );
             // The others try moves that one thread would never need, so a failure of theirs ends only their own work.
             if thread == 0 || result.is_ok() {
                 team.finish();
@@ -97,7 +121,11 @@ impl<Scratch: Send> Search<Scratch> {
         });
 
         // 4. Any answer will do, since all are the same. Without one, the first thread has failed.
-        results.into_iter().flatten().min_by_key(Result::is_err).expect("a thread stops only after another's result")
+        results
+            .into_iter()
+            .flatten()
+            .min_by_key(Result::is_err)
+            .expect("a thread stops only after another's result")
     }
 
     /// Runs `driver` on this thread alone, and gives up after about `allowance` positions.

@@ -1,13 +1,12 @@
-//! The symmetries of a board: twins, which can trade places alone, and automorphisms, which move the whole.
+//! The symmetries of a board, by which positions that look alike share one entry of the table.
+//!
+//! A set of vertices is replaced by the least of its images under the board's automorphisms. *Twins*, which have the same
+//! neighbours, would make that group huge, so they are dealt with apart: a set is taken to hold the first few of each class.
+//! Any symmetry that is missed costs only time.
 
 use crate::base::{Bits, Budget, Result};
 use crate::graph::Network;
 use itertools::Itertools;
-
-/// A larger group costs more to try than it saves.
-const MOST_AUTOMORPHISMS: usize = 32;
-/// On a board of more words, the tables that apply an automorphism cost more than they save.
-const MOST_WORDS_PERMUTED: usize = 4;
 
 pub struct Automorphism<const WORDS: usize> {
     pub images: Vec<u32>,
@@ -19,10 +18,17 @@ impl<const WORDS: usize> Automorphism<WORDS> {
     fn new(images: Vec<u32>) -> Self {
         let table = |four: &[u32]| {
             std::array::from_fn(|set| {
-                (0..).zip(four).filter(|(bit, _)| set >> bit & 1 == 1).map(|(_, &to)| to).collect()
+                (0..)
+                    .zip(four)
+                    .filter(|(bit, _)| set >> bit & 1 == 1)
+                    .map(|(_, &to)| to)
+                    .collect()
             })
         };
-        Self { tables: images.chunks(4).map(table).collect(), images }
+        Self {
+            tables: images.chunks(4).map(table).collect(),
+            images,
+        }
     }
 
     #[inline(always)]
@@ -62,10 +68,17 @@ impl<const WORDS: usize> Symmetries<WORDS> {
                 None => classes.push(vec![vertex]),
             }
         }
-        let prefixes = |class: &Vec<u32>| (0..=class.len()).map(|end| class[..end].iter().copied().collect()).collect();
+        let prefixes = |class: &Vec<u32>| {
+            (0..=class.len())
+                .map(|end| class[..end].iter().copied().collect())
+                .collect()
+        };
         let twins = classes.iter().filter(|class| class.len() > 1).map(prefixes).collect();
-        if WORDS > MOST_WORDS_PERMUTED {
-            return Ok(Self { automorphisms: Vec::new(), twins });
+        if WORDS > budget.tuning().most_words_permuted {
+            return Ok(Self {
+                automorphisms: Vec::new(),
+                twins,
+            });
         }
 
         // Colours keep twins in their order, so that the group is not swamped by their permutations.
@@ -73,11 +86,23 @@ impl<const WORDS: usize> Symmetries<WORDS> {
         for (place, &vertex) in classes.iter().flat_map(|class| (0..).zip(class)) {
             colors[vertex as usize] += 4 * place;
         }
-        let edges = (0..order).array_combinations().filter(|&[tail, head]| near[tail as usize].has(head));
-        let network = Network::new(false, colors, edges.map(|[tail, head]| (tail as usize, head as usize, 0)));
-        let group: Vec<Vec<u32>> =
-            network.symmetry(budget)?.automorphisms(budget).take(MOST_AUTOMORPHISMS).try_collect()?;
-        Ok(Self { automorphisms: group.into_iter().skip(1).map(Automorphism::new).collect(), twins })
+        let edges = (0..order)
+            .array_combinations()
+            .filter(|&[tail, head]| near[tail as usize].has(head));
+        let network = Network::new(
+            false,
+            colors,
+            edges.map(|[tail, head]| (tail as usize, head as usize, 0)),
+        );
+        let group: Vec<Vec<u32>> = network
+            .symmetry(budget)?
+            .automorphisms(budget)
+            .take(budget.tuning().most_automorphisms)
+            .try_collect()?;
+        Ok(Self {
+            automorphisms: group.into_iter().skip(1).map(Automorphism::new).collect(),
+            twins,
+        })
     }
 
     /// An isomorphic set, which has the first members of each class of twins.
@@ -92,6 +117,9 @@ impl<const WORDS: usize> Symmetries<WORDS> {
     /// The least of the sets that are images of this one.
     #[inline(always)]
     pub fn least_image(&self, set: Bits<WORDS>) -> Bits<WORDS> {
-        self.automorphisms.iter().map(|automorphism| automorphism.image(set)).fold(set, Bits::min)
+        self.automorphisms
+            .iter()
+            .map(|automorphism| automorphism.image(set))
+            .fold(set, Bits::min)
     }
 }

@@ -18,7 +18,10 @@ pub struct Team {
 impl Team {
     /// Runs `work` on each of the budget's threads, with the thread's number.
     pub fn run<R: Send>(budget: &Budget, work: impl Fn(&Self, usize) -> R + Sync) -> Vec<R> {
-        let team = Self { busy: (0..BUSY_SLOTS).map(|_| AtomicU64::new(0)).collect(), is_done: AtomicBool::new(false) };
+        let team = Self {
+            busy: (0..BUSY_SLOTS).map(|_| AtomicU64::new(0)).collect(),
+            is_done: AtomicBool::new(false),
+        };
         budget.map(&Vec::from_iter(0..budget.threads()), |&thread| work(&team, thread))
     }
 
@@ -60,7 +63,13 @@ pub struct NodeCounter<'a> {
 
 impl<'a> NodeCounter<'a> {
     pub fn new(budget: &'a Budget, team: Option<&'a Team>, allowance: u64) -> Self {
-        Self { budget, team, positions: 0, reported: 0, allowance }
+        Self {
+            budget,
+            team,
+            positions: 0,
+            reported: 0,
+            allowance,
+        }
     }
 
     /// Counts a position, and says whether that completes a batch.

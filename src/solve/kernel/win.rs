@@ -1,4 +1,9 @@
-//! The driver that finds who wins: the player to move does, if some option is lost for the opponent.
+//! The driver that finds who wins.
+//!
+//! The player to move wins if some option is lost for the opponent (Zermelo). So one good move proves a win, and only a loss
+//! needs them all: this is alpha-beta search with two values (Knuth and Moore), and its cost depends on trying good moves
+//! first. Each verdict goes into the transposition table, since many lines of play lead to the same position. All options are
+//! looked up there before any is searched, which is the enhanced transposition cut-off of Plaat, Schaeffer, Pijls and de Bruin.
 
 use super::journal::PlainEntries;
 use super::search::Search;
@@ -10,7 +15,10 @@ use crate::base::{Budget, Result};
 /// With this many, several are likely to be in the table, and the loads of their entries had better overlap.
 const MANY_OPTIONS: usize = 6;
 
-const ENTRIES: PlainEntries = PlainEntries { driver: "win", merge: |known, _| known };
+const ENTRIES: PlainEntries = PlainEntries {
+    driver: "win",
+    merge: |known, _| known,
+};
 
 /// For one position the driver calls `options`; `hear` for each option in the table; `rank` for the others; for each of
 /// those in turn `is_refuted`, and after its search `hear` and `learn`; and `conclude`, also after a verdict. Deeper levels
@@ -56,7 +64,11 @@ pub struct WinSearch<Scratch>(Search<Scratch>);
 
 impl<Scratch: Send> WinSearch<Scratch> {
     pub fn new<S: WinSpace<Scratch = Scratch>>(space: &S, budget: &Budget) -> Self {
-        let size = if S::KEEPS_PROOFS { EntrySize::Bits64 } else { EntrySize::Bits2 };
+        let size = if S::KEEPS_PROOFS {
+            EntrySize::Bits64
+        } else {
+            EntrySize::Bits2
+        };
         Self(Search::new(space.key_words(), size, |_, _| true, budget))
     }
 
@@ -67,7 +79,10 @@ impl<Scratch: Send> WinSearch<Scratch> {
 
     /// Whether the player to move at `root` wins.
     pub fn wins<S: WinSpace<Scratch = Scratch>>(&self, space: &S, root: &S::State, budget: &Budget) -> Result<bool> {
-        assert!(!S::KEEPS_PROOFS || self.0.table.entry_size_is(EntrySize::Bits64), "proofs need room in the table");
+        assert!(
+            !S::KEEPS_PROOFS || self.0.table.entry_size_is(EntrySize::Bits64),
+            "proofs need room in the table"
+        );
         self.0.run(space, budget, &ENTRIES, |worker| wins_from(worker, root))
     }
 
@@ -76,7 +91,8 @@ impl<Scratch: Send> WinSearch<Scratch> {
     where
         S: WinSpace<Scratch = Scratch>,
     {
-        self.0.run_within(allowance, space, budget, |worker| wins_from(worker, root))
+        self.0
+            .run_within(allowance, space, budget, |worker| wins_from(worker, root))
     }
 
     /// Whether the player to move wins the position with this key, if the table says.
@@ -99,7 +115,10 @@ pub(super) struct Stacks<State> {
 
 impl<State> Default for Stacks<State> {
     fn default() -> Self {
-        Self { options: Vec::with_capacity(32), keys: Vec::with_capacity(32) }
+        Self {
+            options: Vec::with_capacity(32),
+            keys: Vec::with_capacity(32),
+        }
     }
 }
 
@@ -155,7 +174,10 @@ fn wins_from<S: WinSpace>(worker: &mut Worker<'_, S>, root: &S::State) -> Result
 }
 
 /// Searches a position that the table does not have, and stores and returns its entry.
-#[cfg_attr(not(debug_assertions), multiversion::multiversion(targets("x86_64+popcnt+lzcnt+bmi1+bmi2")))]
+#[cfg_attr(
+    not(debug_assertions),
+    multiversion::multiversion(targets("x86_64+popcnt+lzcnt+bmi1+bmi2"))
+)]
 fn search<S: WinSpace>(
     worker: &mut Worker<'_, S>,
     stacks: &mut Stacks<S::State>,
@@ -180,7 +202,8 @@ fn has_winning_option<S: WinSpace>(
     state: &S::State,
 ) -> Result<bool, Halt> {
     // 1. List the options. The space may know the winner without them.
-    let (space, first) = (worker.space, stacks.options.len());
+    let space = worker.space;
+    let first = stacks.options.len();
     let verdict = space.options(worker.scratch, state, &mut stacks.options);
     if let Some(wins) = worker.or_halt(verdict)? {
         return Ok(wins);
@@ -207,7 +230,9 @@ fn has_winning_option<S: WinSpace>(
     worker.try_in_order(
         #[inline(always)]
         |worker, index, may_wait| {
-            let (option, key, before) = (stacks.options[index].clone(), stacks.keys[index], worker.positions());
+            let option = stacks.options[index].clone();
+            let key = stacks.keys[index];
+            let before = worker.positions();
             if space.is_refuted(worker.scratch, &option) {
                 return Ok(Tried::Next);
             }
@@ -217,7 +242,8 @@ fn has_winning_option<S: WinSpace>(
                 None if may_wait && worker.is_busy(key) => return Ok(Tried::Busy),
                 None => {
                     let entry = worker.descend(|worker| search(worker, stacks, &option.state, key))?;
-                    let (is_winning, work) = (is_winning(worker, &option, entry), worker.positions() - before);
+                    let is_winning = is_winning(worker, &option, entry);
+                    let work = worker.positions() - before;
                     space.learn(worker.scratch, state, option.id, is_winning, work);
                     is_winning
                 }

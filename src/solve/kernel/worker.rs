@@ -6,8 +6,8 @@
 mod recent;
 pub(super) mod recording;
 
-use super::marks::mark;
 use super::hints::Hints;
+use super::marks::mark;
 use super::search::Search;
 use super::space::Space;
 use super::table::{Key, Table};
@@ -156,11 +156,15 @@ impl<'a, S: Space> Worker<'a, S> {
 
     #[inline(always)]
     pub fn make_key_by(&mut self, write: impl FnOnce(&S, &mut S::Scratch, &mut [u64])) -> KeyHandle {
-        let (start, words) = (self.keys.len(), self.space.key_words());
+        let start = self.keys.len();
+        let words = self.space.key_words();
         self.keys.extend(std::iter::repeat_n(0, words));
         let key = &mut self.keys[start..][..words];
         write(self.space, self.scratch, key);
-        KeyHandle { start, hash: Key::new(key).hash() }
+        KeyHandle {
+            start,
+            hash: Key::new(key).hash(),
+        }
     }
 
     /// Frees the key that was made last.
@@ -176,7 +180,9 @@ impl<'a, S: Space> Worker<'a, S> {
 
     #[inline(always)]
     pub fn prefetch(&self, key: KeyHandle) {
-        self.recent().inspect(|recent| recent.prefetch(self.key(key)));
+        if let Some(recent) = self.recent() {
+            recent.prefetch(self.key(key));
+        }
         self.table.prefetch(self.key(key));
     }
 
@@ -224,7 +230,13 @@ impl<'a, S: Space> Worker<'a, S> {
         if bytes > self.leased {
             self.lease(bytes)?;
         }
-        self.path.push(PathNode { key, question, positions, keys: self.keys.len(), schedule: self.schedule.len() });
+        self.path.push(PathNode {
+            key,
+            question,
+            positions,
+            keys: self.keys.len(),
+            schedule: self.schedule.len(),
+        });
         Ok(())
     }
 
@@ -246,7 +258,9 @@ impl<'a, S: Space> Worker<'a, S> {
         self.schedule.truncate(node.schedule);
         if self.claimed > self.path.len() {
             self.claimed = self.path.len();
-            self.counter.team.inspect(|team| team.release(node.key.hash));
+            if let Some(team) = self.counter.team {
+                team.release(node.key.hash);
+            }
         }
     }
 
@@ -293,7 +307,9 @@ impl<'a, S: Space> Worker<'a, S> {
     /// Gives each scheduled option its rank. Without this they are tried as they were scheduled.
     #[inline(always)]
     pub fn rank_scheduled(&mut self, mut rank: impl FnMut(&mut S::Scratch, usize) -> i32) {
-        let options @ [_, _, ..] = &mut self.schedule[self.path[self.path.len() - 1].schedule..] else { return };
+        let options @ [_, _, ..] = &mut self.schedule[self.path[self.path.len() - 1].schedule..] else {
+            return;
+        };
         for option in options {
             *option |= u64::from(rank(self.scratch, *option as usize).cast_unsigned() ^ 1 << 31) << 32;
         }
@@ -312,7 +328,8 @@ impl<'a, S: Space> Worker<'a, S> {
         &mut self,
         mut attempt: impl FnMut(&mut Self, usize, bool) -> Result<Tried, Halt>,
     ) -> Result<bool, Halt> {
-        let (first, end) = (self.path[self.path.len() - 1].schedule, self.schedule.len());
+        let first = self.path[self.path.len() - 1].schedule;
+        let end = self.schedule.len();
         let mut next = first;
         while next < self.schedule.len() {
             if self.is_guided() {
@@ -343,8 +360,18 @@ impl<'a, S: Space> Worker<'a, S> {
         let room = (256 << 10) + 2048 * size_of::<S::State>();
         let is_due = self.path.len().is_multiple_of(LEVELS_PER_STACK_CHECK);
         // In a browser, every level must be counted.
-        let level = || if cfg!(target_family = "wasm") { crate::base::deeper(|| level(self)) } else { level(self) };
-        if is_due { stacker::maybe_grow(room, (4 << 20) + 4 * room, level) } else { level() }
+        let level = || {
+            if cfg!(target_family = "wasm") {
+                crate::base::deeper(|| level(self))
+            } else {
+                level(self)
+            }
+        };
+        if is_due {
+            stacker::maybe_grow(room, (4 << 20) + 4 * room, level)
+        } else {
+            level()
+        }
     }
 
     /// After a halt: the entry that another thread found, if it is for the position being searched.
@@ -371,7 +398,11 @@ impl<'a, S: Space> Worker<'a, S> {
 
     #[cold]
     fn fail(&mut self, error: Error) -> Halt {
-        let error = if self.space.may_cycle() { limits::hint_at_length(error, self.path.len()) } else { error };
+        let error = if self.space.may_cycle() {
+            limits::hint_at_length(error, self.path.len())
+        } else {
+            error
+        };
         self.halt(Reason::Failed(error))
     }
 
@@ -428,7 +459,10 @@ impl<'a, S: Space> Worker<'a, S> {
             Some(depths.insert(&self.keys[node.key.start..][..self.space.key_words()], depth)?..depth)
         });
         match repeat {
-            Some(depths) => Err(self.halt(Reason::Cycle { depths, states: Vec::new() })),
+            Some(depths) => Err(self.halt(Reason::Cycle {
+                depths,
+                states: Vec::new(),
+            })),
             None => self.or_halt(limits::LINE.admit(self.path.len()).map(drop)),
         }
     }

@@ -46,7 +46,11 @@ impl<'a> Memo<'a> {
             can_move = true;
             Ok(!deeper(|| self.wins(option, first.opponent()))?)
         })?;
-        let wins = if can_move { winning.is_some() } else { winner_of(position.ending(first)?) == Some(first) };
+        let wins = if can_move {
+            winning.is_some()
+        } else {
+            winner_of(position.ending(first)?) == Some(first)
+        };
         self.wins.insert(key, wins);
         Ok(wins)
     }
@@ -61,7 +65,11 @@ impl<'a> Memo<'a> {
             seen.insert(deeper(|| self.nimber(&option))?);
         }
         let least_missing = (0..).take_while(|nimber| seen.contains(nimber)).count();
-        let nimber = if seen.is_empty() { usize::from(self.wins(position, Player::Left)?) } else { least_missing };
+        let nimber = if seen.is_empty() {
+            usize::from(self.wins(position, Player::Left)?)
+        } else {
+            least_missing
+        };
         self.nimbers.insert(position.clone(), nimber);
         Ok(nimber)
     }
@@ -73,7 +81,10 @@ impl<'a> Memo<'a> {
         self.count_position()?;
         let mut side = |player| -> Result<Vec<Canonical>> {
             let options = position.options(player, self.budget)?;
-            options.iter().map(|(_, option)| deeper(|| self.value(option, values))).collect()
+            options
+                .iter()
+                .map(|(_, option)| deeper(|| self.value(option, values)))
+                .collect()
         };
         let value = values.from_options(side(Player::Left)?, side(Player::Right)?)?;
         self.values.insert(position.clone(), value.clone());
@@ -102,8 +113,15 @@ fn minimax(
     of_end: &dyn Fn(Payoff) -> Payoff,
 ) -> Result<Payoff> {
     let budget = case.budget();
-    Minimax { budget, lease: budget.lease(), known: FxHashMap::default(), line: IndexSet::new(), of_move, of_end }
-        .total(case.position, first)
+    Minimax {
+        budget,
+        lease: budget.lease(),
+        known: FxHashMap::default(),
+        line: IndexSet::new(),
+        of_move,
+        of_end,
+    }
+    .total(case.position, first)
 }
 
 impl Minimax<'_> {
@@ -115,7 +133,10 @@ impl Minimax<'_> {
         self.lease.grow(BYTES_PER_POSITION)?;
         let (place, is_new) = self.line.insert_full(position.clone());
         if !is_new {
-            return Err(repetition(&Vec::from_iter(self.line[place..].iter().cloned()), self.budget));
+            return Err(repetition(
+                &Vec::from_iter(self.line[place..].iter().cloned()),
+                self.budget,
+            ));
         }
         limits::LINE.admit(place)?;
         let mut totals = Vec::new();
@@ -124,7 +145,11 @@ impl Minimax<'_> {
             totals.push((self.of_move)(&chosen, mover) + rest);
         }
         self.line.pop();
-        let best = if mover == Player::Left { totals.into_iter().max() } else { totals.into_iter().min() };
+        let best = if mover == Player::Left {
+            totals.into_iter().max()
+        } else {
+            totals.into_iter().min()
+        };
         let total = match best {
             Some(best) => best,
             None => (self.of_end)(position.ending(mover)?),
@@ -142,16 +167,21 @@ fn moves_to_force(
     player: Player,
     suits: &dyn Fn(Option<Player>) -> bool,
 ) -> Result<Option<usize>> {
-    let (budget, mut lease) = (case.budget(), case.budget().lease());
+    let budget = case.budget();
+    let mut lease = case.budget().lease();
     let mut turns: IndexSet<Turn> = IndexSet::from([(case.position.clone(), first)]);
-    let (mut options, mut is_forced) = (Vec::<Vec<usize>>::new(), Vec::new());
+    let mut options = Vec::<Vec<usize>>::new();
+    let mut is_forced = Vec::new();
     while let Some((position, mover)) = turns.get_index(options.len()).cloned() {
         let listed = position.options(mover, budget)?;
         budget.count_positions(1);
         lease.grow(BYTES_PER_POSITION + listed.len() * size_of::<usize>())?;
         is_forced.push(listed.is_empty() && suits(winner_of(position.ending(mover)?)));
         options.push(
-            listed.into_iter().map(|(chosen, to)| turns.insert_full((to, chosen.next_player(mover))).0).collect(),
+            listed
+                .into_iter()
+                .map(|(chosen, to)| turns.insert_full((to, chosen.next_player(mover))).0)
+                .collect(),
         );
     }
     let mut round = 0;
@@ -166,7 +196,8 @@ fn moves_to_force(
         if next == is_forced {
             return Ok(None);
         }
-        (is_forced, round) = (next, round + 1);
+        is_forced = next;
+        round = round + 1;
     }
     Ok(Some(round))
 }

@@ -14,8 +14,6 @@ use crate::solve::kernel::{
 };
 use crate::solve::solver::{Answer, Question};
 
-/// A smaller nimber is tested by the winner beside a Nim heap of that size, which seldom needs the nimber of any option.
-const SMALLEST_NIMBER_BY_MEX: u8 = 4;
 /// No position has so many options that a larger nimber could matter to its mex.
 const HUGE_NIMBER: u32 = 1 << 30;
 
@@ -26,11 +24,16 @@ impl PlainSpace<'_> {
 
     pub fn has_nimber(&self, nimber: &Count) -> Result<bool> {
         // A user's ruleset lists all its options at once, so there only the nimber 0 is quicker to test than to find.
-        let smallest_by_mex = if self.ruleset.is_some() { 1 } else { SMALLEST_NIMBER_BY_MEX };
+        let smallest_by_mex = if self.ruleset.is_some() {
+            1
+        } else {
+            self.budget().tuning().smallest_nimber_by_mex
+        };
         match u8::try_from(nimber) {
-            Ok(beside) if beside < smallest_by_mex => {
-                Ok(!self.is_won(&State { beside, ..State::of(self.root.clone(), Player::Left) })?)
-            }
+            Ok(beside) if usize::from(beside) < smallest_by_mex => Ok(!self.is_won(&State {
+                beside,
+                ..State::of(self.root.clone(), Player::Left)
+            })?),
             _ => Ok(self.nimber()? == *nimber),
         }
     }
@@ -55,8 +58,13 @@ impl PlainSpace<'_> {
         if let Some(answer) = self.answer_elsewhere(term, &Question::Nimber)? {
             return Ok(answer.into_nimber());
         }
-        let search = self.tables.nimbers.get_or_init(|| NimberSearch::new(self, self.budget()));
-        Ok(search.nimber(self, &State::of(term.clone(), Player::Left), self.budget())?.into())
+        let search = self
+            .tables
+            .nimbers
+            .get_or_init(|| NimberSearch::new(self, self.budget()));
+        Ok(search
+            .nimber(self, &State::of(term.clone(), Player::Left), self.budget())?
+            .into())
     }
 
     fn value_of(&self, term: &Term) -> Result<Canonical> {
@@ -64,7 +72,12 @@ impl PlainSpace<'_> {
             return Ok(answer.into_value());
         }
         let search = self.tables.values.get_or_init(|| ValueSearch::new(self, self.budget()));
-        search.value(self, &State::of(term.clone(), Player::Left), self.solver.values(), self.budget())
+        search.value(
+            self,
+            &State::of(term.clone(), Player::Left),
+            self.solver.values(),
+            self.budget(),
+        )
     }
 
     /// The answer about a term that is better solved outside this search: by an engine, or with the tables of its own game.
@@ -127,7 +140,10 @@ impl PlainSpace<'_> {
         let search = self.win_search();
         let mut room = self.room(state);
         let mut first_unlisted = None;
-        let in_runs = options.runs.iter().flat_map(|run| (0..run.length).map(move |index| (run, index)));
+        let in_runs = options
+            .runs
+            .iter()
+            .flat_map(|run| (0..run.length).map(move |index| (run, index)));
         for (place, (run, index)) in in_runs.enumerate().skip(state.stage.passed) {
             let word = run.keys(index).next().filter(|_| run.terms.len() == 1);
             match word.and_then(|word| search.known(&packed_key(word, next))) {
@@ -158,7 +174,13 @@ impl PlainSpace<'_> {
                 return Ok(Some(!answer.into_truth()));
             }
             for beside in 0..state.beside {
-                edges.push(Edge::to(State { beside, ..state.clone() }, 0));
+                edges.push(Edge::to(
+                    State {
+                        beside,
+                        ..state.clone()
+                    },
+                    0,
+                ));
             }
         }
 
@@ -170,7 +192,13 @@ impl PlainSpace<'_> {
             }
             if count >= state.stage.passed {
                 let next = self.turn(&option, state.mover.opponent());
-                edges.push(Edge::to(State { beside: state.beside, ..State::of(option, next) }, 0));
+                edges.push(Edge::to(
+                    State {
+                        beside: state.beside,
+                        ..State::of(option, next)
+                    },
+                    0,
+                ));
             }
             count += 1;
             Ok(Flow::Continue(()))
@@ -218,13 +246,23 @@ impl PlainSpace<'_> {
 
 fn leads_back(options: &Options, key: &Key) -> bool {
     let is_in_run = matches!(key, Key::Packed(word) if options.runs.iter().any(|run| run.contains(*word)));
-    is_in_run || options.terms.iter().any(|term| matches!(term, Term::Own(option) if option == key))
+    is_in_run
+        || options
+            .terms
+            .iter()
+            .any(|term| matches!(term, Term::Own(option) if option == key))
 }
 
 fn next_stage(state: &State, passed: usize) -> Edge<State> {
     mark("later stage");
-    let stage = Stage { number: state.stage.number + 1, passed };
-    Edge { keeps_turn: true, ..Edge::to(State { stage, ..state.clone() }, 0) }
+    let stage = Stage {
+        number: state.stage.number + 1,
+        passed,
+    };
+    Edge {
+        keeps_turn: true,
+        ..Edge::to(State { stage, ..state.clone() }, 0)
+    }
 }
 
 fn capped(nimber: &Count) -> u32 {
@@ -255,7 +293,9 @@ impl NimberSpace for PlainSpace<'_> {
                 Some(answer) => Some(capped(&answer.into_nimber())),
                 None => sums.solve(&State::of(option, Player::Left)),
             };
-            let Some(nimber) = nimber else { return Ok(Flow::Break(())) };
+            let Some(nimber) = nimber else {
+                return Ok(Flow::Break(()));
+            };
             sums.add_nimber(nimber);
             Ok(sums.finish(0))
         })?;

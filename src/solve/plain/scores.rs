@@ -48,7 +48,13 @@ pub struct Scoring<'a> {
 impl Scoring<'_> {
     pub fn run<T>(case: Case<'_>, measure: Measure, search: impl FnOnce(&Scoring<'_>) -> Result<T>) -> Result<T> {
         let has_points = case.position.convention() == Convention::Points;
-        PlainSpace::run(case, |plain| search(&Scoring { plain, measure, has_points }))
+        PlainSpace::run(case, |plain| {
+            search(&Scoring {
+                plain,
+                measure,
+                has_points,
+            })
+        })
     }
 
     pub fn root(&self, first: Player) -> State {
@@ -130,7 +136,13 @@ impl ScoreSpace for Scoring<'_> {
             };
             let next = if bonus.again { mover } else { mover.opponent() };
             let state = State::of(option, next);
-            edges.push(Edge { state, id: 0, rank: -bonus.points as i32, gain, keeps_turn: bonus.again });
+            edges.push(Edge {
+                state,
+                id: 0,
+                rank: -bonus.points as i32,
+                gain,
+                keeps_turn: bonus.again,
+            });
             Ok(Flow::Continue(()))
         })?;
         if count > 0 {
@@ -147,9 +159,15 @@ impl ScoreSpace for Scoring<'_> {
             Measure::Remoteness(winner) => winner,
         };
         if state.mover == wants_few_moves {
-            Bounds { lower: -INFINITE, upper: 0 }
+            Bounds {
+                lower: -INFINITE,
+                upper: 0,
+            }
         } else {
-            Bounds { lower: 0, upper: INFINITE }
+            Bounds {
+                lower: 0,
+                upper: INFINITE,
+            }
         }
     }
 }

@@ -42,7 +42,12 @@ impl State {
     }
 
     pub fn of_sum(terms: Terms, mover: Player) -> Self {
-        Self { terms, mover, beside: 0, stage: Stage::default() }
+        Self {
+            terms,
+            mover,
+            beside: 0,
+            stage: Stage::default(),
+        }
     }
 
     pub fn term(&self) -> &Term {
@@ -84,7 +89,14 @@ impl PlainSpace<'_> {
                 (Term::Other(position), tables)
             }
         };
-        case.solver.through(case.position, |solver| search(&PlainSpace { root, ruleset, tables: tables.get(), solver }))
+        case.solver.through(case.position, |solver| {
+            search(&PlainSpace {
+                root,
+                ruleset,
+                tables: tables.get(),
+                solver,
+            })
+        })
     }
 
     pub fn budget(&self) -> &Budget {
@@ -121,7 +133,11 @@ impl PlainSpace<'_> {
         };
         let options = game.options(mover)?;
         for (index, mut terms) in options.iter().enumerate() {
-            let option = if terms.len() == 1 { terms.remove(0) } else { Term::Other(game.sum(&terms)?) };
+            let option = if terms.len() == 1 {
+                terms.remove(0)
+            } else {
+                Term::Other(game.sum(&terms)?)
+            };
             if visit(option, options.bonus(index))?.is_break() {
                 return Ok(Flow::Break(()));
             }

@@ -30,7 +30,11 @@ impl Form {
     pub const ZERO: Self = Self::Heap(Count::ZERO);
 
     fn number(number: RBig) -> Self {
-        if number.is_zero() { Self::ZERO } else { Self::Number(number) }
+        if number.is_zero() {
+            Self::ZERO
+        } else {
+            Self::Number(number)
+        }
     }
 
     fn as_number(&self) -> Option<RBig> {
@@ -43,9 +47,16 @@ impl Form {
     /// The form of a position whose tree is known without walking it.
     pub fn evident(position: &Position) -> Option<Self> {
         if let Some(Named(value)) = position.downcast() {
-            return value.as_nimber().map(Self::Heap).or_else(|| value.as_number().map(Self::Number));
+            return value
+                .as_nimber()
+                .map(Self::Heap)
+                .or_else(|| value.as_number().map(Self::Number));
         }
-        if let Some(Heaps { rules: HeapRules::Nim, sizes }) = position.downcast() {
+        if let Some(Heaps {
+            rules: HeapRules::Nim,
+            sizes,
+        }) = position.downcast()
+        {
             let only = sizes.iter().filter(|size| !size.is_zero()).at_most_one().ok()?;
             return Some(Self::Heap(only.cloned().unwrap_or_default()));
         }
@@ -53,13 +64,20 @@ impl Form {
             return Some(Self::number(-original.downcast::<Named>()?.0.as_number()?));
         }
         let parts = position.downcast::<Sum>()?.parts().iter().map(Self::evident);
-        parts.filter(|form| *form != Some(Self::ZERO)).at_most_one().ok()?.unwrap_or(Some(Self::ZERO))
+        parts
+            .filter(|form| *form != Some(Self::ZERO))
+            .at_most_one()
+            .ok()?
+            .unwrap_or(Some(Self::ZERO))
     }
 
     /// The heap or number that has exactly these sorted options.
     fn with_options([left, right]: &[Vec<Self>; 2]) -> Option<Self> {
         if left == right {
-            let is_heap = left.iter().enumerate().all(|(size, option)| *option == Self::Heap(size.into()));
+            let is_heap = left
+                .iter()
+                .enumerate()
+                .all(|(size, option)| *option == Self::Heap(size.into()));
             return is_heap.then(|| Self::Heap(left.len().into()));
         }
         let number = match (&left[..], &right[..]) {
@@ -73,7 +91,12 @@ impl Form {
     }
 
     fn number_option(number: &RBig, player: Player) -> Option<Self> {
-        Canonical::number(number).ok()?.options(player).next()?.as_number().map(Self::number)
+        Canonical::number(number)
+            .ok()?
+            .options(player)
+            .next()?
+            .as_number()
+            .map(Self::number)
     }
 }
 
@@ -86,7 +109,12 @@ pub struct Forms<'a> {
 
 impl<'a> Forms<'a> {
     pub fn new(budget: &'a Budget) -> Self {
-        Self { budget, lease: budget.lease(), known: FxHashMap::default(), trees: IndexSet::default() }
+        Self {
+            budget,
+            lease: budget.lease(),
+            known: FxHashMap::default(),
+            trees: IndexSet::default(),
+        }
     }
 
     pub fn of(&mut self, position: &Position) -> Result<Form> {
@@ -96,7 +124,11 @@ impl<'a> Forms<'a> {
         }
         self.lease.grow(BYTES_PER_POSITION)?;
         let left = self.options(position, Player::Left)?;
-        let right = if position.is_impartial() { left.clone() } else { self.options(position, Player::Right)? };
+        let right = if position.is_impartial() {
+            left.clone()
+        } else {
+            self.options(position, Player::Right)?
+        };
         let sides = [left, right];
         let form = Form::with_options(&sides).unwrap_or_else(|| Form::Tree(self.trees.insert_full(sides).0));
         self.known.insert(position.clone(), form.clone());
@@ -119,7 +151,9 @@ impl<'a> Forms<'a> {
     /// The options of `player` in a form.
     pub fn options_of(&self, form: &Form, player: Player) -> Result<Vec<Form>> {
         Ok(match form {
-            Form::Heap(size) => (0..limits::NIMBER_OPTIONS.admit(size)?).map(|size| Form::Heap(size.into())).collect(),
+            Form::Heap(size) => (0..limits::NIMBER_OPTIONS.admit(size)?)
+                .map(|size| Form::Heap(size.into()))
+                .collect(),
             Form::Number(number) => Form::number_option(number, player).into_iter().collect(),
             Form::Tree(index) => self.trees[*index][player as usize].clone(),
         })
@@ -127,13 +161,16 @@ impl<'a> Forms<'a> {
 
     /// A bound on how many forms play can reach from `starts`, with these and 0.
     pub fn most_followers(&self, starts: &[Form]) -> usize {
-        let (mut heaps, mut numbers) = (1, 0usize);
+        let mut heaps = 1;
+        let mut numbers = 0usize;
         for form in self.trees.iter().flatten().flatten().chain(starts).unique() {
             match form {
                 Form::Heap(size) => heaps = heaps.max(usize::try_from(size + 1u8).unwrap_or(usize::MAX)),
                 Form::Number(number) => {
                     let integers = usize::try_from(number.trunc().unsigned_abs() + 1u8).unwrap_or(usize::MAX);
-                    numbers = numbers.saturating_add(integers).saturating_add(number.denominator().bit_len());
+                    numbers = numbers
+                        .saturating_add(integers)
+                        .saturating_add(number.denominator().bit_len());
                 }
                 Form::Tree(_) => {}
             }
@@ -146,7 +183,9 @@ impl<'a> Forms<'a> {
         if let Some(Form::Heap(size)) = Form::evident(position) {
             return Ok(matches!(form, Form::Heap(smaller) if *smaller < size));
         }
-        Ok(position.find_move(player, self.budget, |option| Ok(self.of(option)? == *form))?.is_some())
+        Ok(position
+            .find_move(player, self.budget, |option| Ok(self.of(option)? == *form))?
+            .is_some())
     }
 
     /// A move of `one` that `other` cannot match, in words.
@@ -162,7 +201,9 @@ impl<'a> Forms<'a> {
                 Ok(!self.reaches(other, player, &form)?)
             })?,
         };
-        found.map(|found| Ok(quoted(&abbreviated(&one.describe(player, &found, budget)?, 60)))).transpose()
+        found
+            .map(|found| Ok(quoted(&abbreviated(&one.describe(player, &found, budget)?, 60))))
+            .transpose()
     }
 }
 
@@ -188,7 +229,10 @@ pub fn tidied(game: &Position) -> Result<Position> {
     }
     for (rules, mut sizes) in heaps.into_iter().filter(|(_, sizes)| !sizes.is_empty()) {
         sizes.sort_unstable();
-        kept.push(Position::new(Heaps { rules: rules.clone(), sizes }));
+        kept.push(Position::new(Heaps {
+            rules: rules.clone(),
+            sizes,
+        }));
     }
     kept.sort_by_cached_key(|part| FxBuildHasher.hash_one(part));
     Sum::of(kept)
@@ -196,7 +240,11 @@ pub fn tidied(game: &Position) -> Result<Position> {
 
 /// A form is only a tree of moves, so it cannot tell apart games that end in other ways.
 fn require_forms(a: &Position, b: &Position) -> Result<()> {
-    let has_form = |position: &Position| position.convention().require_last_move("is more than its tree of moves");
+    let has_form = |position: &Position| {
+        position
+            .convention()
+            .require_last_move("is more than its tree of moves")
+    };
     if a == b { Ok(()) } else { has_form(a).and(has_form(b)) }
 }
 
@@ -221,15 +269,21 @@ impl Solver {
         if a == b {
             return Ok(None);
         }
-        let (a, b) = (Misere::inside(a), Misere::inside(b));
+        let a = Misere::inside(a);
+        let b = Misere::inside(b);
         let is_impartial = a.is_impartial() && b.is_impartial();
         let mut forms = Forms::new(&self.budget);
         let name = |position: &Position| position.script(&self.budget).map(|script| abbreviated(&script, 60));
         for (one, other) in [(a, b), (b, a)] {
             for &player in &Player::BOTH[..if is_impartial { 1 } else { 2 }] {
                 if let Some(words) = forms.unmatched(one, other, player)? {
-                    let mover = if is_impartial { String::new() } else { format!(" for {player}") };
-                    let (one, other) = (name(one)?, name(other)?);
+                    let mover = if is_impartial {
+                        String::new()
+                    } else {
+                        format!(" for {player}")
+                    };
+                    let one = name(one)?;
+                    let other = name(other)?;
                     return Ok(Some(format!(
                         "{one} has the move {words}{mover}, and no move{mover} in {other} leads to an identical position"
                     )));

@@ -31,14 +31,26 @@ impl Solver {
     /// A solver that notes the engines that it runs. It remembers nothing, since a remembered answer hides its engine.
     pub fn watched(&self) -> Self {
         let independence = Some(Independence::Noting(Arc::default()));
-        Self { caches: Arc::default(), independence, store: None, ..self.clone() }
+        Self {
+            caches: Arc::default(),
+            independence,
+            store: None,
+            ..self.clone()
+        }
     }
 
     /// A solver that runs none of the engines that this `watched` one has run.
     pub fn independent(self) -> Self {
-        let Some(Independence::Noting(ran)) = &self.independence else { return self.using(Strategy::Naive) };
+        let Some(Independence::Noting(ran)) = &self.independence else {
+            return self.using(Strategy::Naive);
+        };
         let independence = Some(Independence::Avoiding(Arc::new(lock(ran).clone())));
-        Self { strategy: Strategy::Best, caches: Arc::default(), independence, ..self }
+        Self {
+            strategy: Strategy::Best,
+            caches: Arc::default(),
+            independence,
+            ..self
+        }
     }
 
     /// The solver that is to answer a question about `position`.
@@ -64,7 +76,10 @@ impl Solver {
 
     /// The engines that a question may run before it asks the solver about another position.
     fn engines_for(&self, position: &Position, question: &Question) -> Result<Vec<&'static str>> {
-        let unwatched = Self { independence: None, ..self.clone() };
+        let unwatched = Self {
+            independence: None,
+            ..self.clone()
+        };
         let mut engines = vec![unwatched.method(position)?.engine];
         if is_about_value(question) && self.strategy == Strategy::Best {
             engines.push(unwatched.using(Strategy::Search).method(position)?.engine);
@@ -90,7 +105,10 @@ mod tests {
             watched.outcome(first).unwrap();
             watched.independent().method(&kayles).unwrap().engine
         };
-        assert_eq!(method_after(&Sum::of(vec![kayles.clone(), heap(), heap()]).unwrap()), "naive");
+        assert_eq!(
+            method_after(&Sum::of(vec![kayles.clone(), heap(), heap()]).unwrap()),
+            "naive"
+        );
         assert_eq!(method_after(&heap()), Solver::default().method(&kayles).unwrap().engine);
     }
 }

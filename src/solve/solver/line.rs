@@ -42,8 +42,12 @@ impl Line {
 impl Solver {
     /// Runs `search` with a solver whose line has gone on to `position`.
     pub fn through<T>(&self, position: &Position, search: impl FnOnce(&Self) -> Result<T>) -> Result<T> {
-        let mut line =
-            Line { last: position.clone(), earlier: self.line.clone(), length: 1, checkpoint: position.clone() };
+        let mut line = Line {
+            last: position.clone(),
+            earlier: self.line.clone(),
+            length: 1,
+            checkpoint: position.clone(),
+        };
         if let Some(earlier) = &self.line {
             if earlier.checkpoint == *position {
                 return Err(repetition(&earlier.cycle(position), self.budget()));
@@ -54,7 +58,10 @@ impl Solver {
             }
         }
         let length = limits::LINE.admit(line.length)?;
-        let further = Self { line: Some(Arc::new(line)), ..self.clone() };
+        let further = Self {
+            line: Some(Arc::new(line)),
+            ..self.clone()
+        };
         search(&further).map_err(|error| limits::hint_at_length(error, length))
     }
 

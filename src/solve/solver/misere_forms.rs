@@ -23,11 +23,17 @@ impl<'a> Walk<'a> {
     fn through(position: &Position, budget: &'a Budget) -> Result<(MisereForms<'a>, MisereForm)> {
         position.convention().require_last_move("has no misère form")?;
         if !position.is_impartial() {
-            return Err(Error::mistake("expected an impartial position, but Left and Right have different moves here")
-                .with_advice("a partisan one still has `outcome(misere(p))`"));
+            return Err(
+                Error::mistake("expected an impartial position, but Left and Right have different moves here")
+                    .with_advice("a partisan one still has `outcome(misere(p))`"),
+            );
         }
-        let mut walk =
-            Self { budget, lease: budget.lease(), forms: MisereForms::new(budget), known: FxHashMap::default() };
+        let mut walk = Self {
+            budget,
+            lease: budget.lease(),
+            forms: MisereForms::new(budget),
+            known: FxHashMap::default(),
+        };
         let form = walk.whole(Misere::inside(position))?;
         Ok((walk.forms, form))
     }
@@ -36,7 +42,12 @@ impl<'a> Walk<'a> {
     fn whole(&mut self, position: &Position) -> Result<MisereForm> {
         let mut sum = MisereForm::Heap(0);
         for part in parts(position) {
-            let alone = |rules: &HeapRules, size| Position::new(Heaps { rules: rules.clone(), sizes: vec![size] });
+            let alone = |rules: &HeapRules, size| {
+                Position::new(Heaps {
+                    rules: rules.clone(),
+                    sizes: vec![size],
+                })
+            };
             let pieces = match part.downcast() {
                 Some(Heaps { rules, sizes }) => sizes.iter().map(|size| alone(rules, size.clone())).collect(),
                 None => vec![part.clone()],
@@ -76,7 +87,10 @@ fn written_out(forms: &MisereForms, form: MisereForm, known: &mut FxHashMap<Mise
     if let Some(position) = known.get(&form) {
         return Ok(position.clone());
     }
-    let options = forms.ranked_options(form).into_iter().map(|option| deeper(|| written_out(forms, option, known)));
+    let options = forms
+        .ranked_options(form)
+        .into_iter()
+        .map(|option| deeper(|| written_out(forms, option, known)));
     let position = Literal::impartial(options.collect::<Result<_>>()?)?;
     known.insert(form, position.clone());
     Ok(position)

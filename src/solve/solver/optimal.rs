@@ -43,7 +43,13 @@ pub struct Lines {
 
 impl Lines {
     pub fn new(position: Position, first: Player, every_win: bool, solver: &Solver) -> Self {
-        Self { solver: solver.clone(), every_win, line: Vec::new(), untried: Vec::new(), root: Some((position, first)) }
+        Self {
+            solver: solver.clone(),
+            every_win,
+            line: Vec::new(),
+            untried: Vec::new(),
+            root: Some((position, first)),
+        }
     }
 
     fn advance(&mut self) -> Result<Option<Vec<Ply>>> {
@@ -58,9 +64,16 @@ impl Lines {
                 (false, _) => position.moves_where(player, self.solver.budget(), |_| Ok(true))?,
             };
             moves.reverse();
-            let Some(chosen) = moves.pop() else { return Ok(Some(self.line.clone())) };
-            let ply = Ply { from: position, player, chosen };
-            (position, player) = (ply.result(&self.solver)?, player.opponent());
+            let Some(chosen) = moves.pop() else {
+                return Ok(Some(self.line.clone()));
+            };
+            let ply = Ply {
+                from: position,
+                player,
+                chosen,
+            };
+            position = ply.result(&self.solver)?;
+            player = player.opponent();
             self.line.push(ply);
             self.untried.push(moves);
         }
@@ -73,7 +86,10 @@ impl Lines {
         }
         let ply = self.line.last_mut()?;
         ply.chosen = self.untried.last_mut()?.pop()?;
-        Some(ply.result(&self.solver).map(|position| (position, ply.player.opponent())))
+        Some(
+            ply.result(&self.solver)
+                .map(|position| (position, ply.player.opponent())),
+        )
     }
 }
 
@@ -101,17 +117,26 @@ impl Solver {
     pub fn fault_in(&self, position: &Position, player: Player, lines: &[&[Move]]) -> Result<Option<Fault>> {
         require_lines(position)?;
         let listed = itertools::Itertools::unique(lines.iter().filter_map(|line| line.first())).collect::<Vec<_>>();
-        let ply = |chosen: &Move| Ply { from: position.clone(), player, chosen: chosen.clone() };
+        let ply = |chosen: &Move| Ply {
+            from: position.clone(),
+            player,
+            chosen: chosen.clone(),
+        };
         if !listed.is_empty() && self.wins(position, player)? {
             let winning = self.winning_moves(position, player)?;
             let blunder = listed.iter().copied().find(|chosen| !winning.contains(chosen));
             if let Some(chosen) = blunder.or(winning.iter().find(|chosen| !listed.contains(chosen))) {
-                return Ok(Some(Fault { line: vec![ply(chosen)], is_listed: blunder.is_some() }));
+                return Ok(Some(Fault {
+                    line: vec![ply(chosen)],
+                    is_listed: blunder.is_some(),
+                }));
             }
         }
         for chosen in listed {
-            let rests: Vec<&[Move]> =
-                lines.iter().filter_map(|line| line.strip_prefix(std::slice::from_ref(chosen))).collect();
+            let rests: Vec<&[Move]> = lines
+                .iter()
+                .filter_map(|line| line.strip_prefix(std::slice::from_ref(chosen)))
+                .collect();
             if let Some(mut fault) = deeper(|| self.fault_in(&ply(chosen).result(self)?, player.opponent(), &rests))? {
                 fault.line.insert(0, ply(chosen));
                 return Ok(Some(fault));
@@ -125,7 +150,13 @@ impl Solver {
         let mut options = Vec::new();
         let _ = position.each_move(player, self.budget(), &mut |listed, option| {
             options.push((listed, option));
-            self.budget().check().map(|()| if options.len() < most { Flow::Continue(()) } else { Flow::Break(()) })
+            self.budget().check().map(|()| {
+                if options.len() < most {
+                    Flow::Continue(())
+                } else {
+                    Flow::Break(())
+                }
+            })
         })?;
         Ok(options)
     }
@@ -146,35 +177,54 @@ impl Solver {
         let mut scored = Vec::new();
         for (chosen, option) in self.first_options(position, player, WEIGHED)? {
             let replies = self.first_options(&option, player.opponent(), WEIGHED)?;
-            let (mut winning, mut ends) = (0, replies.is_empty());
+            let mut winning = 0;
+            let mut ends = replies.is_empty();
             for (_, reply) in &replies {
                 if !self.wins(reply, player)? {
                     winning += 1;
                     ends |= self.first_options(reply, player, 1)?.is_empty();
                 }
             }
-            scored.push(((ends, 1000 * winning / replies.len().max(1), WEIGHED - replies.len()), chosen));
+            scored.push((
+                (ends, 1000 * winning / replies.len().max(1), WEIGHED - replies.len()),
+                chosen,
+            ));
         }
-        Ok(scored.into_iter().min_by_key(|(score, _)| *score).map(|(_, chosen)| chosen))
+        Ok(scored
+            .into_iter()
+            .min_by_key(|(score, _)| *score)
+            .map(|(_, chosen)| chosen))
     }
 
     /// At most `most` plies of perfect play, in which the loser keeps as many moves on the board as it can.
     pub fn principal_line(&self, position: &Position, mut player: Player, most: usize) -> Result<Vec<Ply>> {
-        let (mut position, mut line) = (position.clone(), Vec::new());
+        let mut position = position.clone();
+        let mut line = Vec::new();
         while line.len() < most {
-            let best = match position.convention().is_by_last_move() {
-                true => self.winning_move(&position, player)?,
-                false => self.optimal_move(&position, player)?,
+            let best = if position.convention().is_by_last_move() {
+                self.winning_move(&position, player)?
+            } else {
+                self.optimal_move(&position, player)?
             };
             let mut scored = Vec::from_iter(best.map(|best| (0, best)));
             if scored.is_empty() {
                 for (chosen, option) in self.first_options(&position, player, WEIGHED)? {
-                    scored.push((WEIGHED - self.first_options(&option, player.opponent(), WEIGHED)?.len(), chosen));
+                    scored.push((
+                        WEIGHED - self.first_options(&option, player.opponent(), WEIGHED)?.len(),
+                        chosen,
+                    ));
                 }
             }
-            let Some((_, chosen)) = scored.into_iter().min_by_key(|(score, _)| *score) else { break };
-            let ply = Ply { from: position, player, chosen };
-            (position, player) = (ply.result(self)?, ply.next_player());
+            let Some((_, chosen)) = scored.into_iter().min_by_key(|(score, _)| *score) else {
+                break;
+            };
+            let ply = Ply {
+                from: position,
+                player,
+                chosen,
+            };
+            position = ply.result(self)?;
+            player = ply.next_player();
             line.push(ply);
         }
         Ok(line)

@@ -152,7 +152,13 @@ pub struct Method {
 
 impl Method {
     pub const fn new(name: &'static str, engine: &'static str) -> Self {
-        Self { name, engine, remarks: Vec::new(), rests_on_symmetry: false, proves_termination: false }
+        Self {
+            name,
+            engine,
+            remarks: Vec::new(),
+            rests_on_symmetry: false,
+            proves_termination: false,
+        }
     }
 
     /// The name with the remarks: "search; compiled; 8 symmetries".

@@ -26,7 +26,11 @@ enum Kept {
 
 fn look_up(answers: &Results, names: &PositionNames, name_of: &dyn Fn(Digest) -> Digest, position: &Position) -> Kept {
     let judged = |answer: Json, provenance: Provenance| {
-        if is_retracted(&provenance, position) { Kept::Retracted } else { Kept::Answer(answer) }
+        if is_retracted(&provenance, position) {
+            Kept::Retracted
+        } else {
+            Kept::Answer(answer)
+        }
     };
     if let Some(mut record) = answers.get(name_of(names.current))
         && let Ok(release) = serde_json::from_value(record["release"].clone())
@@ -36,7 +40,13 @@ fn look_up(answers: &Results, names: &PositionNames, name_of: &dyn Fn(Digest) ->
     }
     match names.in_version_1 {
         Some(old_name) => match answers.get(name_of(old_name)) {
-            Some(answer) => judged(answer, Provenance { release: FIRST_RELEASE, engine: None }),
+            Some(answer) => judged(
+                answer,
+                Provenance {
+                    release: FIRST_RELEASE,
+                    engine: None,
+                },
+            ),
             None => Kept::Nothing,
         },
         // Any of the old answers may be about this position.
@@ -53,13 +63,19 @@ impl Solver {
         position: &Position,
         question: &Question,
     ) -> Result<Answer> {
-        let Some(wording) = wording(question, position) else { return self.work_out(position, question) };
+        let Some(wording) = wording(question, position) else {
+            return self.work_out(position, question);
+        };
         let case = Case { solver: self, position };
 
         // 1. Look it up.
         let answers = store.results(LogKind::Answers, 0, self.budget())?;
         let name_of = |position: Digest| {
-            Digester::default().bytes(position.to_le_bytes()).bytes(&wording).bytes(self.settings()).digest()
+            Digester::default()
+                .bytes(position.to_le_bytes())
+                .bytes(&wording)
+                .bytes(self.settings())
+                .digest()
         };
         let names = (store.identify)(position);
         let name = names.as_ref().map(|names| name_of(names.current));
@@ -75,7 +91,11 @@ impl Solver {
 
         // 2. Work it out. What engines ask on the way is part of this question, and is not stored by itself.
         let open = OpenQuestion::new(store, self.shard(), name);
-        let within = Self { store: None, budget: open.attach_to(self.budget()), ..self.clone() };
+        let within = Self {
+            store: None,
+            budget: open.attach_to(self.budget()),
+            ..self.clone()
+        };
         let started = store.now();
         let answer = within.work_out(position, question)?;
 
@@ -86,7 +106,10 @@ impl Solver {
             && let Some(written) = write(&answer, question, case)
             && let Ok(method) = self.method(position)
             && self.budget().check().is_ok()
-            && answers.add(name, &json!({ "answer": written, "release": this_release(), "engine": method.engine }))
+            && answers.add(
+                name,
+                &json!({ "answer": written, "release": this_release(), "engine": method.engine }),
+            )
         {
             open.close();
         }
@@ -133,13 +156,21 @@ fn write(answer: &Answer, question: &Question, case: Case<'_>) -> Option<Json> {
         (Answer::Score(score), _) => json!(score.to_string()),
         (Answer::Length(length), _) => json!(length.map(|length| length.to_string())),
         (Answer::Value(value), _) => value.to_stored(),
-        (Answer::Moves(moves), Question::WinningMoves(player, _)) if moves.len() <= MOST_MOVES_KEPT => {
-            moves.iter().map(|chosen| write_move(*player, chosen, case)).collect::<Option<_>>()?
-        }
+        (Answer::Moves(moves), Question::WinningMoves(player, _)) if moves.len() <= MOST_MOVES_KEPT => moves
+            .iter()
+            .map(|chosen| write_move(*player, chosen, case))
+            .collect::<Option<_>>()?,
         (Answer::Solution(solution), _) => {
             let wins = Player::BOTH.map(|first| solution.outcome.favours(first));
-            let winning = solution.winning.iter().map(|(player, chosen)| write_move(*player, chosen, case));
-            json!([wins, winning.collect::<Option<Json>>()?, solution.value.as_ref().map(Canonical::to_stored)])
+            let winning = solution
+                .winning
+                .iter()
+                .map(|(player, chosen)| write_move(*player, chosen, case));
+            json!([
+                wins,
+                winning.collect::<Option<Json>>()?,
+                solution.value.as_ref().map(Canonical::to_stored)
+            ])
         }
         _ => return None,
     })
@@ -181,7 +212,11 @@ fn parsed<T: std::str::FromStr>(stored: &Json) -> Option<T> {
 
 /// The outer `None` is a record that cannot be read, and the inner one is `null`.
 fn unless_null<T>(stored: &Json, read: fn(&Json) -> Option<T>) -> Option<Option<T>> {
-    if stored.is_null() { Some(None) } else { read(stored).map(Some) }
+    if stored.is_null() {
+        Some(None)
+    } else {
+        read(stored).map(Some)
+    }
 }
 
 fn read_player(stored: &Json) -> Option<Player> {
@@ -192,7 +227,10 @@ fn read_moves(stored: &Json, case: Case<'_>) -> Option<Vec<(Player, Move)>> {
     let mut moves = Vec::new();
     for entry in stored.as_array()? {
         let player = read_player(&entry[0])?;
-        let chosen = case.position.read_move(player, entry[1].as_str()?, case.budget()).ok()?;
+        let chosen = case
+            .position
+            .read_move(player, entry[1].as_str()?, case.budget())
+            .ok()?;
         moves.push((player, chosen));
     }
     Some(moves)

@@ -16,7 +16,12 @@ pub struct OpenQuestion {
 
 impl OpenQuestion {
     pub fn new(store: &Arc<Store>, shard: Option<Shard>, name: Option<Digest>) -> Arc<Self> {
-        Arc::new(Self { store: store.clone(), shard, name, logs: Mutex::default() })
+        Arc::new(Self {
+            store: store.clone(),
+            shard,
+            name,
+            logs: Mutex::default(),
+        })
     }
 
     /// A budget for the work on this question. Every search is handed a budget, so that is how the question gets there.
@@ -31,7 +36,8 @@ impl OpenQuestion {
 
     /// Whether a search that cannot be shared is for another shard to do.
     pub fn falls_to_another_shard(&self) -> bool {
-        self.shard.is_some_and(|shard| shard.owner(self.name.unwrap_or(0) as u64) != shard.index)
+        self.shard
+            .is_some_and(|shard| shard.owner(self.name.unwrap_or(0) as u64) != shard.index)
     }
 
     pub fn depends_on(&self, log: &Arc<dyn Log>) {

@@ -18,7 +18,10 @@ const SHARE: usize = 2;
 pub fn add_record(records: &mut Vec<u8>, write: impl FnOnce(&mut Vec<u8>) -> Option<()>) {
     let start = records.len();
     records.extend([0; 4]);
-    match write(records).map(|()| records.len() - start - 4).filter(|&length| length <= LONGEST_RESULT) {
+    match write(records)
+        .map(|()| records.len() - start - 4)
+        .filter(|&length| length <= LONGEST_RESULT)
+    {
         Some(length) => records[start..start + 4].copy_from_slice(&(length as u32).to_le_bytes()),
         None => records.truncate(start),
     }
@@ -62,7 +65,12 @@ impl Results {
             }
             Ok(())
         })?;
-        Ok(Self { log, known, has_bare_results, _lease: lease })
+        Ok(Self {
+            log,
+            known,
+            has_bare_results,
+            _lease: lease,
+        })
     }
 
     pub fn get(&self, name: Digest) -> Option<Json> {

@@ -14,7 +14,11 @@ pub type Release = [u32; 3];
 pub const FIRST_RELEASE: Release = [0, 1, 0];
 
 pub fn this_release() -> Release {
-    let parts = [env!("CARGO_PKG_VERSION_MAJOR"), env!("CARGO_PKG_VERSION_MINOR"), env!("CARGO_PKG_VERSION_PATCH")];
+    let parts = [
+        env!("CARGO_PKG_VERSION_MAJOR"),
+        env!("CARGO_PKG_VERSION_MINOR"),
+        env!("CARGO_PKG_VERSION_PATCH"),
+    ];
     parts.map(|part| part.parse().expect("cargo checks that a version is numbers"))
 }
 
@@ -33,11 +37,16 @@ struct Retraction {
     may_have_touched: fn(&Position) -> bool,
 }
 
-const RETRACTIONS: &[Retraction] =
-    &[Retraction { mended_in: [0, 2, 0], engine: None, may_have_touched: may_fold_a_tall_heap }];
+const RETRACTIONS: &[Retraction] = &[Retraction {
+    mended_in: [0, 2, 0],
+    engine: None,
+    may_have_touched: may_fold_a_tall_heap,
+}];
 
 pub fn is_retracted(provenance: &Provenance, position: &Position) -> bool {
-    RETRACTIONS.iter().any(|retraction| retraction.covers(provenance, position))
+    RETRACTIONS
+        .iter()
+        .any(|retraction| retraction.covers(provenance, position))
 }
 
 impl Retraction {
@@ -62,7 +71,10 @@ fn may_fold_a_tall_heap(position: &Position) -> bool {
     }
     // Neighboring-R is searched as Neighboring Nim wherever its games have become heaps.
     position.downcast::<Neighboring>().is_some()
-        || position.inner_positions().iter().any(|inner| deeper(|| may_fold_a_tall_heap(inner)))
+        || position
+            .inner_positions()
+            .iter()
+            .any(|inner| deeper(|| may_fold_a_tall_heap(inner)))
 }
 
 #[cfg(test)]
@@ -72,10 +84,20 @@ mod tests {
 
     #[test]
     fn a_retraction_covers_one_engine_of_the_releases_before_it() {
-        let retraction = Retraction { mended_in: [0, 10, 0], engine: Some("heaps"), may_have_touched: |_| true };
+        let retraction = Retraction {
+            mended_in: [0, 10, 0],
+            engine: Some("heaps"),
+            may_have_touched: |_| true,
+        };
         let position = Heaps::nim(vec![Count::ONE]).unwrap();
         let covers = |release, engine: Option<&str>| {
-            retraction.covers(&Provenance { release, engine: engine.map(String::from) }, &position)
+            retraction.covers(
+                &Provenance {
+                    release,
+                    engine: engine.map(String::from),
+                },
+                &position,
+            )
         };
         assert!(covers([0, 9, 3], Some("heaps")));
         assert!(covers(FIRST_RELEASE, None));

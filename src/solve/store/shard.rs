@@ -54,19 +54,27 @@ pub(super) struct Roster {
 impl Store {
     /// Tells the other shards that this one has started on the script with this name.
     pub fn start_script(&self, mut script: Digester) {
-        let Some(Shard { index, count }) = self.shard else { return };
-        let (log, mut records) = (self.log(LogKind::Shards, script.item(count).digest()), Vec::new());
+        let Some(Shard { index, count }) = self.shard else {
+            return;
+        };
+        let log = self.log(LogKind::Shards, script.item(count).digest());
+        let mut records = Vec::new();
         add_record(&mut records, |record| {
             record.extend(index.to_le_bytes());
             Some(())
         });
         log.append(&records);
-        *lock(&self.roster) = Some(Roster { log, started: FxHashSet::from_iter([index]) });
+        *lock(&self.roster) = Some(Roster {
+            log,
+            started: FxHashSet::from_iter([index]),
+        });
     }
 
     /// The shards that are known to have started. They may since have ended, or been killed.
     pub fn started_shards(&self, budget: &Budget) -> Result<FxHashSet<u32>> {
-        let Some(Roster { log, started }) = &mut *lock(&self.roster) else { return Ok(FxHashSet::default()) };
+        let Some(Roster { log, started }) = &mut *lock(&self.roster) else {
+            return Ok(FxHashSet::default());
+        };
         if self.shard.is_some_and(|shard| started.len() < shard.count as usize) {
             log.read_new(budget, &mut |records| {
                 started

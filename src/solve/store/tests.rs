@@ -51,7 +51,12 @@ impl Storage for Process {
     fn log(&self, kind: LogKind, name: Digest) -> Arc<dyn Log> {
         static WRITERS: AtomicUsize = AtomicUsize::new(0);
         let writer = WRITERS.fetch_add(1, Relaxed);
-        Arc::new(Handle { process: self.clone(), log: (kind, name), writer, read: 0.into() })
+        Arc::new(Handle {
+            process: self.clone(),
+            log: (kind, name),
+            writer,
+            read: 0.into(),
+        })
     }
 
     fn warn(&self, warning: crate::base::Error) {
@@ -74,7 +79,10 @@ impl Log for Handle {
     fn read_new(&self, _: &Budget, visit: &mut dyn FnMut(&[u8]) -> Result<()>) -> Result<()> {
         let disk = lock(&self.process.disk);
         let new = disk[self.read.swap(disk.len(), Relaxed)..].iter();
-        new.filter(|batch| batch.0 == self.log && batch.1 != self.writer).try_for_each(|batch| visit(&batch.2))
+        for batch in new.filter(|batch| batch.0 == self.log && batch.1 != self.writer) {
+            visit(&batch.2)?;
+        }
+        Ok(())
     }
 
     fn add_need(&self) {}
@@ -94,10 +102,18 @@ impl Host for Output {
 
 /// What a script prints, unless it is killed, and how many positions it searches.
 fn run(script: &str, disk: Option<&Disk>, shard: Option<Shard>, life: u64, threads: usize) -> (Option<String>, u64) {
-    let (budget, output) = (Budget::new(64 << 20, threads), Arc::new(Output::default()));
-    let process = |disk: &Disk| Process { disk: disk.clone(), budget: budget.clone(), life, ticks: Arc::default() };
+    let budget = Budget::new(64 << 20, threads);
+    let output = Arc::new(Output::default());
+    let process = |disk: &Disk| Process {
+        disk: disk.clone(),
+        budget: budget.clone(),
+        life,
+        ticks: Arc::default(),
+    };
     let store = disk.map(|disk| Store::new(Arc::new(process(disk)), identity::of_position, shard));
-    store.iter().for_each(|store| store.start_script(Digester::default().bytes(script).clone()));
+    for store in store.iter() {
+        store.start_script(Digester::default().bytes(script).clone());
+    }
     let mut session = crate::builtins::session(Solver::new(budget.clone()).with_store(store), output.clone());
     let printed = match session.run(&Source::new("test", script)) {
         Err(error) if budget.check().is_ok() && !error.reason::<LeftTo>().is_some() => panic!("{script}: {error}"),
@@ -144,7 +160,8 @@ fn a_killed_search_goes_on_where_it_was_and_never_meets_another_one() {
 #[test]
 fn threads_resume_what_threads_began() {
     for script in scripts(0..1) {
-        let (disk, (expected, cost)) = (Disk::default(), whole(&script, None));
+        let disk = Disk::default();
+        let (expected, cost) = whole(&script, None);
         on_small_boards(&[], || {
             run(&script, Some(&disk), None, cost / 2, 3);
             assert_eq!(run(&script, Some(&disk), None, u64::MAX, 2).0, expected, "{script}");
@@ -154,13 +171,17 @@ fn threads_resume_what_threads_began() {
 
 #[test]
 fn shards_that_run_one_after_another_each_leave_the_rest_to_those_to_come() {
-    let (disk, mut unfinished) = (Disk::default(), 0);
+    let disk = Disk::default();
+    let mut unfinished = 0;
     on_small_boards(&["stored entry", "followed a path"], || {
         for script in scripts(0..2) {
             let (expected, _) = whole(&script, None);
             for index in 0..3 {
                 let (printed, _) = run(&script, Some(&disk), Some(Shard { index, count: 3 }), u64::MAX, 1);
-                assert!(printed == expected || index < 2 && printed.as_deref() == Some(""), "{script}");
+                assert!(
+                    printed == expected || index < 2 && printed.as_deref() == Some(""),
+                    "{script}"
+                );
                 unfinished += usize::from(printed != expected);
             }
             assert_eq!(whole(&script, Some(&disk)), (expected, 0), "{script}");
@@ -172,7 +193,8 @@ fn shards_that_run_one_after_another_each_leave_the_rest_to_those_to_come() {
 #[test]
 fn shards_that_run_at_once_agree() {
     for script in scripts(0..2) {
-        let (disk, (expected, _)) = (Disk::default(), whole(&script, None));
+        let disk = Disk::default();
+        let (expected, _) = whole(&script, None);
         let shard = |index| {
             on_small_boards(&[], || {
                 let (printed, _) = run(&script, Some(&disk), Some(Shard { index, count: 3 }), u64::MAX, 1);

@@ -95,7 +95,10 @@ fn equal_is_not_identical() {
 #[test]
 fn a_sum_of_numbers_prints_so_that_they_are_not_added() {
     let budget = Budget::default();
-    assert_eq!(difference(&half(2), &half(1)).script(&budget).unwrap(), "{0 |} + -(1/2)");
+    assert_eq!(
+        difference(&half(2), &half(1)).script(&budget).unwrap(),
+        "{0 |} + -(1/2)"
+    );
 }
 
 #[test]
@@ -105,7 +108,9 @@ fn the_hardest_part_of_a_sum_is_not_asked_for_its_nimber() {
     let options = vec![star(0), star(1), unsolved];
     let position = sum(&Literal::of(options.clone(), options).unwrap(), &nim(&[2, 3]));
     let solution = solver.solve(&position).unwrap();
-    let words = position.describe(Player::Left, &solution.winning[0].1, solver.budget()).unwrap();
+    let words = position
+        .describe(Player::Left, &solution.winning[0].1, solver.budget())
+        .unwrap();
     assert_eq!(words, "in part 1, move to *");
     assert!(solver.nimber(&position).is_err());
 }
@@ -124,7 +129,12 @@ fn huge_infinitesimals_are_settled_by_stops_or_refused() {
 fn misere_and_normal_play_do_not_mix() {
     let misere = Misere::of(star(1));
     assert_eq!(sum(&misere, &misere), Misere::of(sum(&star(1), &star(1))));
-    assert!(Sum::of(vec![star(1), misere.clone()]).unwrap_err().message().contains("cannot mix"));
+    assert!(
+        Sum::of(vec![star(1), misere.clone()])
+            .unwrap_err()
+            .message()
+            .contains("cannot mix")
+    );
     assert!(Literal::of(vec![misere.clone()], Vec::new()).is_err());
     assert!(Solver::default().value(&misere).is_err());
 }

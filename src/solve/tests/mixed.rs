@@ -41,8 +41,13 @@ fn pick<T: Copy>(rng: &mut Rng, choices: &[T]) -> T {
 /// The lines of a graph with loops and parallel edges. Each vertex or each edge gets what `bracket` writes.
 fn graph(rng: &mut Rng, order: usize, size: usize, arrow: &str, mut bracket: impl FnMut(&mut Rng) -> String) -> String {
     let vertices = (0..order).map(|vertex| format!("{vertex}{}", bracket(rng))).join("; ");
-    let edges = (0..size).map(|_| format!("; {} {arrow} {}", rng.usize(..order), rng.usize(..order))).join("");
-    format!("{} {{ {vertices}{edges} }}", if arrow == "->" { "digraph" } else { "graph" })
+    let edges = (0..size)
+        .map(|_| format!("; {} {arrow} {}", rng.usize(..order), rng.usize(..order)))
+        .join("");
+    format!(
+        "{} {{ {vertices}{edges} }}",
+        if arrow == "->" { "digraph" } else { "graph" }
+    )
 }
 
 fn plain_graph(rng: &mut Rng, order: usize) -> String {
@@ -63,12 +68,18 @@ fn token_game(rng: &mut Rng) -> String {
     match rng.u8(..6) {
         0 => format!("neighboring_nim({}{start})", graph(rng, 5, 7, arrow, heap)),
         1 => format!("vertex_nimg({}, first: \"move\"{start})", graph(rng, 5, 8, arrow, heap)),
-        2 => format!("vertex_nimg({}, first: \"remove\"{start})", graph(rng, 5, 8, arrow, heap)),
+        2 => format!(
+            "vertex_nimg({}, first: \"remove\"{start})",
+            graph(rng, 5, 8, arrow, heap)
+        ),
         3 => format!("geography({}{start})", graph(rng, 9, 16, arrow, |_| String::new())),
         4 => format!("edge_geography({}{start})", graph(rng, 5, 9, arrow, |_| String::new())),
         _ => {
             let heaps = (0..6).map(|_| rng.u8(1..=3)).join(", ");
-            format!("edge_nimg({}, heaps: [{heaps}]{start})", graph(rng, 4, 6, arrow, |_| String::new()))
+            format!(
+                "edge_nimg({}, heaps: [{heaps}]{start})",
+                graph(rng, 4, 6, arrow, |_| String::new())
+            )
         }
     }
 }
@@ -80,18 +91,33 @@ fn token_game_with_pieces(rng: &mut Rng) -> String {
     for piece in ["a", "b"] {
         let near = pick(rng, &["x", "y"]);
         let heaps = [rng.u8(1..=6), rng.u8(1..=3)];
-        lines.push(format!("{near} {arrow} {piece}1[{}] {arrow} {piece}2[{}]", heaps[0], heaps[1]));
+        lines.push(format!(
+            "{near} {arrow} {piece}1[{}] {arrow} {piece}2[{}]",
+            heaps[0], heaps[1]
+        ));
         if rng.bool() {
             lines.push(format!("{piece}{} {arrow} {}", rng.u8(1..=2), pick(rng, &["x", "y"])));
         }
     }
-    let board = format!("{} {{ {} }}", if arrow == "->" { "digraph" } else { "graph" }, lines.join("; "));
-    if rng.bool() { format!("neighboring_nim({board})") } else { format!("vertex_nimg({board}, first: \"move\")") }
+    let board = format!(
+        "{} {{ {} }}",
+        if arrow == "->" { "digraph" } else { "graph" },
+        lines.join("; ")
+    );
+    if rng.bool() {
+        format!("neighboring_nim({board})")
+    } else {
+        format!("vertex_nimg({board}, first: \"move\")")
+    }
 }
 
 fn kayles(rng: &mut Rng) -> String {
     let order = rng.usize(6..=11);
-    format!("{}({})", pick(rng, &["node_kayles", "arc_kayles"]), plain_graph(rng, order))
+    format!(
+        "{}({})",
+        pick(rng, &["node_kayles", "arc_kayles"]),
+        plain_graph(rng, order)
+    )
 }
 
 fn coloring(rng: &mut Rng) -> String {
@@ -100,9 +126,22 @@ fn coloring(rng: &mut Rng) -> String {
 }
 
 fn occupation(rng: &mut Rng) -> String {
-    let blocks = ["A", "B", "C"].map(|name| format!("block {name} = {}", rng.u8(1..=5))).join("; ");
-    let moves = ["1 of A, 1 of B", "1..2 of B, 1 of C", "2 of A", "1..3 of C", "1 of A, 1..2 of C", "1 of B"];
-    let moves = rng.choose_multiple(moves, 3).iter().map(|listed| format!("move {listed}")).join("; ");
+    let blocks = ["A", "B", "C"]
+        .map(|name| format!("block {name} = {}", rng.u8(1..=5)))
+        .join("; ");
+    let moves = [
+        "1 of A, 1 of B",
+        "1..2 of B, 1 of C",
+        "2 of A",
+        "1..3 of C",
+        "1 of A, 1..2 of C",
+        "1 of B",
+    ];
+    let moves = rng
+        .choose_multiple(moves, 3)
+        .iter()
+        .map(|listed| format!("move {listed}"))
+        .join("; ");
     format!("occupation {{ {blocks}; {moves} }}")
 }
 
@@ -112,12 +151,25 @@ fn positional(rng: &mut Rng) -> String {
         format!("[{}]", rng.choose_multiple(0..7, size).iter().join(", "))
     };
     let sets = (0..5).map(|_| set(rng)).join(", ");
-    format!("{}([{sets}])", pick(rng, &["maker_breaker", "avoider_enforcer", "maker_maker"]))
+    format!(
+        "{}([{sets}])",
+        pick(rng, &["maker_breaker", "avoider_enforcer", "maker_maker"])
+    )
 }
 
 fn neighboring(rng: &mut Rng) -> String {
-    let games = ["[1]", "[2]", "[nim(1, 1)]", "[octal(\"0.77\", 3)]", "[node_kayles(path(3))]", "[{* | *}]"];
-    format!("neighboring({}, start: 0)", graph(rng, 4, 5, "--", |rng| pick(rng, &games).to_owned()))
+    let games = [
+        "[1]",
+        "[2]",
+        "[nim(1, 1)]",
+        "[octal(\"0.77\", 3)]",
+        "[node_kayles(path(3))]",
+        "[{* | *}]",
+    ];
+    format!(
+        "neighboring({}, start: 0)",
+        graph(rng, 4, 5, "--", |rng| pick(rng, &games).to_owned())
+    )
 }
 
 fn sum(rng: &mut Rng) -> String {
@@ -139,13 +191,26 @@ fn own_integers(rng: &mut Rng) -> String {
         "move r(n - 3) + nim(1) if n >= 3",
         "move r(n // 2) + r(n // 2) if n > 0",
     ];
-    format!("ruleset r(n) {{ {} }}\nr({})", rng.choose_multiple(lines, 2).join("; "), rng.u8(3..8))
+    format!(
+        "ruleset r(n) {{ {} }}\nr({})",
+        rng.choose_multiple(lines, 2).join("; "),
+        rng.u8(3..8)
+    )
 }
 
 fn own_ruleset(rng: &mut Rng) -> String {
-    let conventions =
-        [Convention::Normal, Convention::Normal, Convention::NamedWinner, Convention::Points, Convention::ExtraMoves];
-    let convention = if rng.u8(..20) == 0 { Convention::Endless } else { pick(rng, &conventions) };
+    let conventions = [
+        Convention::Normal,
+        Convention::Normal,
+        Convention::NamedWinner,
+        Convention::Points,
+        Convention::ExtraMoves,
+    ];
+    let convention = if rng.u8(..20) == 0 {
+        Convention::Endless
+    } else {
+        pick(rng, &conventions)
+    };
     format!("{}\ngame(g)", random_ruleset(convention, rng))
 }
 
@@ -169,7 +234,9 @@ impl Round {
         let strategy = pick(rng, &[Strategy::Best, Strategy::Best, Strategy::Search]);
         let rules = pick(rng, &[RulesMode::Auto, RulesMode::Auto, RulesMode::Plain]);
         Self {
-            solver: crate::solve::testing::solver_under(budget).using(strategy).with_rules(rules),
+            solver: crate::solve::testing::solver_under(budget)
+                .using(strategy)
+                .with_rules(rules),
             naive: Solver::default().using(Strategy::Naive),
             context: format!("seed {seed}"),
             compared: 0,
@@ -216,7 +283,9 @@ impl Round {
             self.same("winner", |solver| solver.winner(&position, mover));
             self.ask_something(&position, rng);
             let options = position.options(mover, self.naive.budget()).unwrap();
-            let Some((chosen, option)) = rng.choice(options) else { return };
+            let Some((chosen, option)) = rng.choice(options) else {
+                return;
+            };
             position = option;
             mover = chosen.next_player(mover);
         }
@@ -278,5 +347,8 @@ fn long_run() {
         compared += run_round(seed);
         seed += 1;
     }
-    println!("seeds {first} to {}: {compared} answers agree with the naive solver", seed - 1);
+    println!(
+        "seeds {first} to {}: {compared} answers agree with the naive solver",
+        seed - 1
+    );
 }

@@ -12,7 +12,10 @@ use itertools::Itertools;
 impl Builder<'_> {
     pub(super) fn graph(&self, mut parts: Parts) -> Result<ExprKind> {
         let directed = parts.required().as_str() == "digraph";
-        Ok(ExprKind::Graph { directed, lines: parts.map(|line| self.graph_line(line, directed)).try_collect()? })
+        Ok(ExprKind::Graph {
+            directed,
+            lines: parts.map(|line| self.graph_line(line, directed)).try_collect()?,
+        })
     }
 
     fn graph_line(&self, line: Pair, directed: bool) -> Result<GraphLine> {
@@ -27,7 +30,11 @@ impl Builder<'_> {
         let mut steps = Vec::with_capacity(2);
         let mut edge_heap = None;
         loop {
-            steps.push(Step { label: self.label(parts.required())?, heap: self.heap(&mut parts)?, edge_heap });
+            steps.push(Step {
+                label: self.label(parts.required())?,
+                heap: self.heap(&mut parts)?,
+                edge_heap,
+            });
             let end = if let Some(heavy) = parts.optional(Rule::heavy_edge) {
                 let mut edge = Parts::of(heavy);
                 edge_heap = self.heap(&mut edge)?;
@@ -54,7 +61,10 @@ impl Builder<'_> {
     }
 
     fn heap(&self, parts: &mut Parts) -> Result<Option<Box<Expr>>> {
-        parts.optional(Rule::heap).map(|heap| self.boxed(Parts::of(heap).required())).transpose()
+        parts
+            .optional(Rule::heap)
+            .map(|heap| self.boxed(Parts::of(heap).required()))
+            .transpose()
     }
 
     fn label(&self, pair: Pair) -> Result<LabelSyntax> {
@@ -68,7 +78,8 @@ impl Builder<'_> {
 
     pub(super) fn declaration(&self, line: Pair) -> Result<Declaration> {
         let line = Parts::of(line).required();
-        let (rule, place) = (line.as_rule(), self.place(&line));
+        let rule = line.as_rule();
+        let place = self.place(&line);
         let mut parts = Parts::of(line);
         let kind = match rule {
             Rule::elements => DeclarationKind::Elements(parts.each(Rule::block_name, |name| self.block_name(name))?),
@@ -82,19 +93,32 @@ impl Builder<'_> {
             Rule::removal => DeclarationKind::Move(self.subset(&mut parts)?),
             _ => DeclarationKind::Start(self.subset(&mut parts)?),
         };
-        Ok(Declaration { kind, clauses: self.clauses(&mut parts)?, place })
+        Ok(Declaration {
+            kind,
+            clauses: self.clauses(&mut parts)?,
+            place,
+        })
     }
 
     fn subset(&self, parts: &mut Parts) -> Result<Vec<Part>> {
         parts.each(Rule::part, |part| {
             let mut parts = Parts::of(part);
             if parts.optional(Rule::SOME).is_some() {
-                return Ok(Part { amount: Amount::Some, block: self.block_name(parts.required())? });
+                return Ok(Part {
+                    amount: Amount::Some,
+                    block: self.block_name(parts.required())?,
+                });
             }
             let first = self.expression(parts.required())?;
             Ok(match parts.next() {
-                Some(block) => Part { amount: Amount::Given(first), block: self.block_name(block)? },
-                None => Part { amount: Amount::Whole, block: as_block_name(first) },
+                Some(block) => Part {
+                    amount: Amount::Given(first),
+                    block: self.block_name(block)?,
+                },
+                None => Part {
+                    amount: Amount::Whole,
+                    block: as_block_name(first),
+                },
             })
         })
     }
@@ -116,14 +140,20 @@ fn as_block_name(expr: Expr) -> BlockName {
     let place = expr.place.clone();
     let is_parenthesised = place.text().starts_with('(') && place.text().ends_with(')');
     match expr.kind {
-        ExprKind::Name(word) if !is_parenthesised => {
-            BlockName { label: LabelSyntax::Fixed(Label::Text(word)), indices: Vec::new(), place }
-        }
+        ExprKind::Name(word) if !is_parenthesised => BlockName {
+            label: LabelSyntax::Fixed(Label::Text(word)),
+            indices: Vec::new(),
+            place,
+        },
         ExprKind::Index(family, index) if !is_parenthesised => {
             let mut name = as_block_name(*family);
             name.indices.push(*index);
             BlockName { place, ..name }
         }
-        _ => BlockName { label: LabelSyntax::Computed(Box::new(expr)), indices: Vec::new(), place },
+        _ => BlockName {
+            label: LabelSyntax::Computed(Box::new(expr)),
+            indices: Vec::new(),
+            place,
+        },
     }
 }

@@ -17,9 +17,15 @@ enum Braces {
 fn with_bound_keys(mut entries: Items) -> Items {
     for entry in &mut entries.items {
         if let ExprKind::Tuple(pair) = &mut entry.kind
-            && let Expr { kind: ExprKind::Text(word), place } = &pair[0]
+            && let Expr {
+                kind: ExprKind::Text(word),
+                place,
+            } = &pair[0]
             && place.text() == &**word
-            && entries.clauses.iter().any(|clause| matches!(clause, Clause::For(pattern, _) if binds(pattern, word)))
+            && entries
+                .clauses
+                .iter()
+                .any(|clause| matches!(clause, Clause::For(pattern, _) if binds(pattern, word)))
         {
             pair[0].kind = ExprKind::Name(word.clone());
         }
@@ -41,9 +47,10 @@ impl Builder<'_> {
             return Ok(form);
         }
         let is_set = parts.first().is_some_and(|entry| entry.clone().into_inner().len() == 1);
-        Ok(match is_set {
-            true => ExprKind::Set(self.entries(&parts, Braces::Set)?),
-            false => ExprKind::Map(with_bound_keys(self.entries(&parts, Braces::Map)?)),
+        Ok(if is_set {
+            ExprKind::Set(self.entries(&parts, Braces::Set)?)
+        } else {
+            ExprKind::Map(with_bound_keys(self.entries(&parts, Braces::Map)?))
         })
     }
 
@@ -68,7 +75,8 @@ impl Builder<'_> {
         let depth = self.depth.get();
         // The options of the innermost form are counted as expressions.
         let nested = depth + usize::from(bars().count() > 1);
-        self.depth.set(limits::NESTING.admit(nested).map_err(|error| error.at(&place))?);
+        self.depth
+            .set(limits::NESTING.admit(nested).map_err(|error| error.at(&place))?);
         let form = ExprKind::Form(self.side(&parts[..middle])?, self.side(&parts[middle + 1..])?);
         self.depth.set(depth);
         Ok(Some(form))
@@ -76,9 +84,14 @@ impl Builder<'_> {
 
     /// One player's options. If they have a bar of their own, they are one form.
     fn side(&self, parts: &[Pair]) -> Result<Items> {
-        let Some(kind) = self.form(parts)? else { return self.entries(parts, Braces::Form) };
+        let Some(kind) = self.form(parts)? else {
+            return self.entries(parts, Braces::Form);
+        };
         let place = self.place(&parts[0]).to(&self.place(&parts[parts.len() - 1]));
-        Ok(Items { items: vec![Expr { kind, place }], clauses: Vec::new() })
+        Ok(Items {
+            items: vec![Expr { kind, place }],
+            clauses: Vec::new(),
+        })
     }
 
     fn entries(&self, parts: &[Pair], holding: Braces) -> Result<Items> {
@@ -96,11 +109,19 @@ impl Builder<'_> {
     fn entry(&self, pair: Pair, holding: Braces) -> Result<Expr> {
         let place = self.place(&pair);
         let mut parts = Parts::of(pair);
-        let key = self.key(&mut parts).map(|Name { text, place }| Expr { kind: ExprKind::Text(text), place });
+        let key = self.key(&mut parts).map(|Name { text, place }| Expr {
+            kind: ExprKind::Text(text),
+            place,
+        });
         let mut halves: Vec<Expr> = key.into_iter().chain(self.expressions(&mut parts)?).collect();
         let message = match (holding, halves.len()) {
             (Braces::Form | Braces::Set, 1) => return Ok(halves.remove(0)),
-            (Braces::Map, 2) => return Ok(Expr { kind: ExprKind::Tuple(halves), place }),
+            (Braces::Map, 2) => {
+                return Ok(Expr {
+                    kind: ExprKind::Tuple(halves),
+                    place,
+                });
+            }
             (Braces::Form, _) => "expected an option of the form, found a key with a value",
             (Braces::Set, _) => "expected a member of the set, found a key with a value",
             (Braces::Map, _) => "expected `key: value`, as in the map's first entry",

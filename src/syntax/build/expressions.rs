@@ -10,13 +10,18 @@ use itertools::Itertools;
 impl Builder<'_> {
     pub(super) fn expression(&self, pair: Pair) -> Result<Expr> {
         self.budget.check()?;
-        let (depth, place) = (self.depth.get(), self.place(&pair));
+        let depth = self.depth.get();
+        let place = self.place(&pair);
         let mut pieces = Vec::with_capacity(1);
         for part in pair.into_inner() {
             // Each call or index wraps what stands before it, and so nests one level deeper.
             let is_suffix = matches!(part.as_rule(), Rule::arguments | Rule::index);
             let nested = if is_suffix { self.depth.get() } else { depth } + 1;
-            self.depth.set(limits::NESTING.admit(nested).map_err(|error| error.at(&self.place(&part)))?);
+            self.depth.set(
+                limits::NESTING
+                    .admit(nested)
+                    .map_err(|error| error.at(&self.place(&part)))?,
+            );
             let piece = match (part.as_rule(), pieces.pop_if(|_| is_suffix)) {
                 (_, Some(Piece::Operand(subject))) => Piece::Operand(self.suffixed(subject, part)?),
                 (Rule::operator, _) if part.as_str() == "±" => {
@@ -40,7 +45,8 @@ impl Builder<'_> {
     }
 
     fn suffixed(&self, subject: Expr, suffix: Pair) -> Result<Expr> {
-        let (rule, place) = (suffix.as_rule(), subject.place.to(&self.place(&suffix)));
+        let rule = suffix.as_rule();
+        let place = subject.place.to(&self.place(&suffix));
         let mut parts = Parts::of(suffix);
         if rule == Rule::index {
             let kind = match self.subscript(parts)? {
@@ -51,25 +57,45 @@ impl Builder<'_> {
         }
         let mut arguments = parts.each(Rule::argument, |argument| {
             let mut parts = Parts::of(argument);
-            Ok(Argument { name: self.key(&mut parts), value: self.expression(parts.required())? })
+            Ok(Argument {
+                name: self.key(&mut parts),
+                value: self.expression(parts.required())?,
+            })
         })?;
         let clauses = self.clauses(&mut parts)?;
         if let Some(Argument { name, value }) = arguments.pop_if(|_| !clauses.is_empty()) {
-            arguments.push(Argument { name, value: generator(value, clauses) });
+            arguments.push(Argument {
+                name,
+                value: generator(value, clauses),
+            });
         }
-        Ok(Expr { kind: ExprKind::Call(Box::new(subject), arguments), place })
+        Ok(Expr {
+            kind: ExprKind::Call(Box::new(subject), arguments),
+            place,
+        })
     }
 
     /// What stands in the brackets of an index, and which bound it is if they hold an open slice.
     pub(super) fn subscript(&self, mut parts: Parts) -> Result<(Option<SliceBound>, Expr)> {
-        let upper = |dots: Pair| if dots.as_str() == ".." { SliceBound::Through } else { SliceBound::Until };
+        let upper = |dots: Pair| {
+            if dots.as_str() == ".." {
+                SliceBound::Through
+            } else {
+                SliceBound::Until
+            }
+        };
         let bound = parts.optional(Rule::open_start).map(upper);
         let index = self.expression(parts.required())?;
-        Ok((bound.or(parts.optional(Rule::open_end).map(|_| SliceBound::From)), index))
+        Ok((
+            bound.or(parts.optional(Rule::open_end).map(|_| SliceBound::From)),
+            index,
+        ))
     }
 
     pub(super) fn key(&self, parts: &mut Parts) -> Option<Name> {
-        parts.optional(Rule::key).map(|key| self.name(Parts::of(key).required()))
+        parts
+            .optional(Rule::key)
+            .map(|key| self.name(Parts::of(key).required()))
     }
 
     pub(super) fn primary(&self, pair: Pair) -> Result<Expr> {
@@ -84,7 +110,10 @@ impl Builder<'_> {
             Rule::nimber => ExprKind::Nimber(parts.next().map(|size| self.primary(size).map(Box::new)).transpose()?),
             Rule::lambda => {
                 let parameters = match parts.optional(Rule::name) {
-                    Some(name) => vec![Parameter { name: self.name(name), default: None }],
+                    Some(name) => vec![Parameter {
+                        name: self.name(name),
+                        default: None,
+                    }],
                     None => self.parameters(parts.required())?,
                 };
                 ExprKind::Lambda(parameters, self.boxed(parts.required())?)
@@ -95,11 +124,17 @@ impl Builder<'_> {
                 ExprKind::If(branches.into_iter().tuples().collect(), Box::new(otherwise))
             }
             Rule::reduction => {
-                let (subject, target) = (self.boxed(parts.required())?, self.name(parts.required()));
-                ExprKind::Reduce { subject, target, using: parts.next().map(|pair| self.boxed(pair)).transpose()? }
+                let subject = self.boxed(parts.required())?;
+                let target = self.name(parts.required());
+                ExprKind::Reduce {
+                    subject,
+                    target,
+                    using: parts.next().map(|pair| self.boxed(pair)).transpose()?,
+                }
             }
             Rule::parentheses => {
-                let (mut items, clauses) = (self.expressions(&mut parts)?, self.clauses(&mut parts)?);
+                let mut items = self.expressions(&mut parts)?;
+                let clauses = self.clauses(&mut parts)?;
                 let is_alone = items.len() == 1 && parts.next().is_none();
                 match items.pop_if(|_| is_alone) {
                     Some(item) if clauses.is_empty() => item.kind,
@@ -107,9 +142,10 @@ impl Builder<'_> {
                     None => ExprKind::Tuple(items),
                 }
             }
-            Rule::list => {
-                ExprKind::List(Items { items: self.expressions(&mut parts)?, clauses: self.clauses(&mut parts)? })
-            }
+            Rule::list => ExprKind::List(Items {
+                items: self.expressions(&mut parts)?,
+                clauses: self.clauses(&mut parts)?,
+            }),
             Rule::braces => self.braces(pair)?,
             Rule::graph => self.graph(parts)?,
             _ => ExprKind::Occupation(parts.map(|line| self.declaration(line)).try_collect()?),
@@ -119,7 +155,12 @@ impl Builder<'_> {
 }
 
 fn generator(item: Expr, clauses: Vec<Clause>) -> Expr {
-    let (Some(Clause::For(_, last) | Clause::If(last)), first) = (clauses.last(), &item.place) else { return item };
+    let (Some(Clause::For(_, last) | Clause::If(last)), first) = (clauses.last(), &item.place) else {
+        return item;
+    };
     let place = first.to(&last.place);
-    Expr { kind: ExprKind::Generator(Box::new(item), clauses), place }
+    Expr {
+        kind: ExprKind::Generator(Box::new(item), clauses),
+        place,
+    }
 }

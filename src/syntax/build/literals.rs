@@ -13,9 +13,13 @@ impl Builder<'_> {
         }
         let text = pair.as_str().replace('_', "");
         let bits = (text.len() as f64 * std::f64::consts::LOG2_10) as usize;
-        limits::INTEGER_BITS.admit(bits).map_err(|error| error.at(&self.place(pair)))?;
+        limits::INTEGER_BITS
+            .admit(bits)
+            .map_err(|error| error.at(&self.place(pair)))?;
         let (whole, decimals) = text.split_once('.').unwrap_or((&text, ""));
-        let digits: UBig = format!("{whole}{decimals}").parse().expect("the grammar allows only digits");
+        let digits: UBig = format!("{whole}{decimals}")
+            .parse()
+            .expect("the grammar allows only digits");
         Ok(RBig::from_parts(digits.into(), UBig::from(10u8).pow(decimals.len())))
     }
 
@@ -27,7 +31,9 @@ impl Builder<'_> {
                 let at = pair.as_span().end() - 1 - escaped.len();
                 return Err(Error::mistake("this is not an escape that strings know")
                     .with_advice(r#"the escapes are \n, \r, \t, \0, \", \', \\ and \u{e9}; in a path, write / for \"#)
-                    .at(&self.source.place(at - 1..at + escaped.chars().next().map_or(0, char::len_utf8))));
+                    .at(&self
+                        .source
+                        .place(at - 1..at + escaped.chars().next().map_or(0, char::len_utf8))));
             };
             text.push_str(plain);
             text.push(letter);
@@ -47,7 +53,9 @@ fn escape(text: &str) -> Option<(char, &str)> {
         "0" => return Some(('\0', rest)),
         "\"" | "'" | "\\" => return Some((code.chars().next()?, rest)),
         "x" => rest.split_at_checked(2)?,
-        "u" => rest.strip_prefix('{').map_or(rest.split_at_checked(4), |rest| rest.split_once('}'))?,
+        "u" => rest
+            .strip_prefix('{')
+            .map_or(rest.split_at_checked(4), |rest| rest.split_once('}'))?,
         _ => return None,
     };
     Some((char::from_u32(u32::from_str_radix(digits, 16).ok()?)?, rest))

@@ -9,7 +9,8 @@ const WORDS: &str = "L R D N P 0 1 2 3 -1 99999999999999999999 start move nimber
 
 fn with_word_changed(line: &str, random: &mut Rng) -> String {
     let mut words = line.split(' ').collect_vec();
-    let (at, other) = (random.usize(..words.len()), random.choice(WORDS.split(' ').collect_vec()).unwrap());
+    let at = random.usize(..words.len());
+    let other = random.choice(WORDS.split(' ').collect_vec()).unwrap();
     match random.u8(..5) {
         0 => _ = words.remove(at),
         1 => words.insert(at, other),
@@ -21,17 +22,18 @@ fn with_word_changed(line: &str, random: &mut Rng) -> String {
 
 fn with_digit_changed(line: &str, random: &mut Rng) -> String {
     let digits = line.match_indices(|letter: char| letter.is_ascii_digit()).collect_vec();
-    random
-        .choice(digits)
-        .map_or(line.to_owned(), |(at, _)| format!("{}{}{}", &line[..at], random.u8(..4), &line[at + 1..]))
+    random.choice(digits).map_or(line.to_owned(), |(at, _)| {
+        format!("{}{}{}", &line[..at], random.u8(..4), &line[at + 1..])
+    })
 }
 
 /// `text` with one fault, which may be taken from the `other` proof.
 fn damaged(text: &str, other: &str, random: &mut Rng) -> String {
-    let (mut lines, others) =
-        (text.lines().map(str::to_owned).collect_vec(), other.lines().map(str::to_owned).collect_vec());
+    let mut lines = text.lines().map(str::to_owned).collect_vec();
+    let others = other.lines().map(str::to_owned).collect_vec();
     let claim_in = |lines: &[String]| lines.iter().position(|line| line.starts_with("claim")).unwrap_or(0);
-    let (claim, count) = (claim_in(&lines), lines.len());
+    let claim = claim_in(&lines);
+    let count = lines.len();
     let [at, to] = [(); 2].map(|()| random.usize((claim + 1).min(count - 1)..count));
     match random.u8(..12) {
         0 => _ = lines.remove(at),
@@ -47,7 +49,10 @@ fn damaged(text: &str, other: &str, random: &mut Rng) -> String {
         10 => lines[claim] = with_digit_changed(&lines[claim], random),
         _ => {
             let (question, _) = lines[claim].rsplit_once(' ').unwrap_or_default();
-            lines[claim] = format!("{question} {}", random.choice(WORDS.split(' ').take(10).collect_vec()).unwrap());
+            lines[claim] = format!(
+                "{question} {}",
+                random.choice(WORDS.split(' ').take(10).collect_vec()).unwrap()
+            );
         }
     }
     lines.join("\n") + "\n"
@@ -55,7 +60,9 @@ fn damaged(text: &str, other: &str, random: &mut Rng) -> String {
 
 #[test]
 fn whatever_is_accepted_after_damage_is_true() {
-    let (mut random, mut other, mut verdicts) = (Rng::with_seed(3), proof_of("*", "\"outcome\""), Vec::new());
+    let mut random = Rng::with_seed(3);
+    let mut other = proof_of("*", "\"outcome\"");
+    let mut verdicts = Vec::new();
     for _ in 0..120 {
         let (position, question) = random_case(&mut random);
         let text = proof_of(&position, question);
@@ -70,7 +77,10 @@ fn whatever_is_accepted_after_damage_is_true() {
         other = text;
     }
     for kind in [None, Some(Failed), Some(Mistake)] {
-        assert!(verdicts.iter().filter(|&&verdict| verdict == kind).count() > 100, "{kind:?}");
+        assert!(
+            verdicts.iter().filter(|&&verdict| verdict == kind).count() > 100,
+            "{kind:?}"
+        );
     }
 }
 
@@ -78,25 +88,58 @@ fn whatever_is_accepted_after_damage_is_true() {
 fn a_proof_that_is_cut_off_anywhere_is_no_proof() {
     let text = proof_of("grundy(5) + node_kayles(path(12))", "\"nimber\"");
     for length in 0..text.trim_end().len() {
-        assert_eq!(audited(&text[..length]).err().map(|error| error.kind()), Some(Mistake), "{}", &text[..length]);
+        assert_eq!(
+            audited(&text[..length]).err().map(|error| error.kind()),
+            Some(Mistake),
+            "{}",
+            &text[..length]
+        );
     }
 }
 
 #[track_caller]
 fn refuses(rest: &str, kind: ErrorKind, wanted: &str) {
-    let error = audited(&format!("ngame proof 1\n{}\n", rest.replace(" / ", "\n"))).err().expect(rest);
-    assert!(error.kind() == kind && error.message().contains(wanted), "{rest}: {error}");
+    let error = audited(&format!("ngame proof 1\n{}\n", rest.replace(" / ", "\n")))
+        .err()
+        .expect(rest);
+    assert!(
+        error.kind() == kind && error.message().contains(wanted),
+        "{rest}: {error}"
+    );
 }
 
 #[test]
 fn the_script_cannot_change_what_the_claim_says() {
-    refuses("fn outcome(p) = P / claim outcome(nim(1)) == P / end", Failed, "do not prove the claim");
-    refuses("let N = P / claim outcome(nim(1, 1)) == N / end", Failed, "do not prove the claim");
-    refuses("let two = 1 / claim nimber(nim(1)) == two / end", Mistake, "expected `claim");
+    refuses(
+        "fn outcome(p) = P / claim outcome(nim(1)) == P / end",
+        Failed,
+        "do not prove the claim",
+    );
+    refuses(
+        "let N = P / claim outcome(nim(1, 1)) == N / end",
+        Failed,
+        "do not prove the claim",
+    );
+    refuses(
+        "let two = 1 / claim nimber(nim(1)) == two / end",
+        Mistake,
+        "expected `claim",
+    );
     refuses("claim outcome(nim(1)) == N or true / end", Mistake, "expected `claim");
     refuses("claim score(nim(1)) == 1 / end", Failed, "do not prove the claim");
-    refuses("claim nimber(up) == 0 / start L 0 / nimber 0 / end", Failed, "another kind of game");
-    for position in ["nim(1)) + (nim(1)", "nim(1, 1) # + nim(1)", "nim(1); nim(1, 1)", "0) == P # (", "let x = 0", ""] {
+    refuses(
+        "claim nimber(up) == 0 / start L 0 / nimber 0 / end",
+        Failed,
+        "another kind of game",
+    );
+    for position in [
+        "nim(1)) + (nim(1)",
+        "nim(1, 1) # + nim(1)",
+        "nim(1); nim(1, 1)",
+        "0) == P # (",
+        "let x = 0",
+        "",
+    ] {
         refuses(&format!("claim outcome({position}) == P / end"), Mistake, "");
     }
 }
@@ -128,13 +171,36 @@ fn a_circle_proves_only_what_endless_play_gives() {
         audited(&format!("ngame proof 1 / {} / {held} / stay L 1 / end", circle("endless L")).replace(" / ", "\n"))
             .is_ok()
     );
-    refuses(&format!("{} / {held} / stay L 1 / end", circle("endless D")), Failed, "never ends");
-    refuses(&format!("{} / {held} / stay L 1 / end", circle("ends R if false")), Failed, "only an `endless`");
+    refuses(
+        &format!("{} / {held} / stay L 1 / end", circle("endless D")),
+        Failed,
+        "never ends",
+    );
+    refuses(
+        &format!("{} / {held} / stay L 1 / end", circle("ends R if false")),
+        Failed,
+        "only an `endless`",
+    );
     refuses(&format!("{} / {held} / end", circle("endless L")), Failed, "still open");
-    refuses(&format!("{} / start L 0 / hold / stay L 1 / end", circle("endless L")), Failed, "can leave");
-    refuses(&format!("{} / start L 0 / move 0 0 / hold / force L 1 / end", circle("endless R")), Failed, "not known");
+    refuses(
+        &format!("{} / start L 0 / hold / stay L 1 / end", circle("endless L")),
+        Failed,
+        "can leave",
+    );
+    refuses(
+        &format!(
+            "{} / start L 0 / move 0 0 / hold / force L 1 / end",
+            circle("endless R")
+        ),
+        Failed,
+        "not known",
+    );
     // Copying the opponent never ends, so equal parts of a user's game do not cancel.
-    refuses("ruleset r() { move r() } / claim outcome(r() + r()) == P / end", Failed, "do not prove");
+    refuses(
+        "ruleset r() { move r() } / claim outcome(r() + r()) == P / end",
+        Failed,
+        "do not prove",
+    );
 }
 
 #[test]

@@ -21,7 +21,13 @@ struct Forger {
 impl Forger {
     fn offer(&mut self, step: Step) -> bool {
         let is_taken = self.checker.apply(&step).is_ok();
-        self.taken.extend(step.to_string().split(' ').next().filter(|_| is_taken).map(str::to_owned));
+        self.taken.extend(
+            step.to_string()
+                .split(' ')
+                .next()
+                .filter(|_| is_taken)
+                .map(str::to_owned),
+        );
         is_taken
     }
 
@@ -31,29 +37,51 @@ impl Forger {
 
     /// A witness that has the right shape for a part, and is otherwise random.
     fn witness(&mut self, part: &Part) -> Step {
-        let (position, random) = (self.checker.parts.position(part), &mut self.random);
+        let position = self.checker.parts.position(part);
+        let random = &mut self.random;
         if let Part::Kayles { board, left } = part {
-            let (mut own, mut all) =
-                (members(left).collect_vec(), (0..self.checker.parts.kayles_board(*board).near.len()).collect_vec());
+            let mut own = members(left).collect_vec();
+            let mut all = (0..self.checker.parts.kayles_board(*board).near.len()).collect_vec();
             random.shuffle(&mut own);
             random.shuffle(&mut all);
-            return if random.bool() { Step::Image(all[..own.len()].to_vec()) } else { Step::Pairing(own) };
+            return if random.bool() {
+                Step::Image(all[..own.len()].to_vec())
+            } else {
+                Step::Pairing(own)
+            };
         }
-        let Some(game) = Misere::inside(&position).downcast::<TokenGame>() else { return Step::Xor };
-        let mut edges = game.graph.edges().flat_map(|(one, other)| [(one, other), (other, one)]).collect_vec();
+        let Some(game) = Misere::inside(&position).downcast::<TokenGame>() else {
+            return Step::Xor;
+        };
+        let mut edges = game
+            .graph
+            .edges()
+            .flat_map(|(one, other)| [(one, other), (other, one)])
+            .collect_vec();
         random.shuffle(&mut edges);
         edges.truncate(random.usize(..4));
         match random.u8(..9) {
             0 => Step::Xor,
-            1..5 => Step::Matching { barriers: random.usize(..=edges.len()), pairs: edges },
-            _ => Step::Flow(edges.into_iter().map(|(one, other)| (one, other, random.u8(1..3).into())).collect()),
+            1..5 => Step::Matching {
+                barriers: random.usize(..=edges.len()),
+                pairs: edges,
+            },
+            _ => Step::Flow(
+                edges
+                    .into_iter()
+                    .map(|(one, other)| (one, other, random.u8(1..3).into()))
+                    .collect(),
+            ),
         }
     }
 
     fn conclusion(&mut self, part: &Part, moves: usize) -> Step {
         match self.random.u8(..12) {
             0 | 1 => Step::Nimber(self.random.u8(..4).into()),
-            2 => Step::Not { nimber: self.random.usize(..3), index: self.random.usize(..=moves).into() },
+            2 => Step::Not {
+                nimber: self.random.usize(..3),
+                index: self.random.usize(..=moves).into(),
+            },
             3..6 => Step::Force(self.player(), self.random.i64(-3..4)),
             _ => self.witness(part),
         }
@@ -70,7 +98,10 @@ impl Forger {
                     && self.checker.facts.nimber(&Split::of(option.clone())).is_none()
                 {
                     *visits -= 1;
-                    assert!(self.offer(Step::Move { index: index.into(), part: at }));
+                    assert!(self.offer(Step::Move {
+                        index: index.into(),
+                        part: at
+                    }));
                     self.wander(&option, visits);
                 }
             }
@@ -89,7 +120,10 @@ impl Forger {
         entered.push((part.clone(), mover));
         for (index, choice) in self.checker.choices().unwrap().iter().enumerate() {
             if !entered.contains(&(choice.to.parts[0].clone(), choice.next(mover))) && self.random.u8(..4) > 0 {
-                assert!(self.offer(Step::Move { index: index.into(), part: 0 }));
+                assert!(self.offer(Step::Move {
+                    index: index.into(),
+                    part: 0
+                }));
                 self.circle(&choice.to.parts[0], choice.next(mover), entered);
             }
         }
@@ -100,8 +134,11 @@ impl Forger {
     fn check_knowledge(&mut self, root: &Position) {
         let mut pending = vec![root.clone()];
         for at in 0..40 {
-            let Some(position) = pending.get(at).cloned() else { break };
-            let (split, facts) = (self.checker.parts.split(&position).unwrap(), &self.checker.facts);
+            let Some(position) = pending.get(at).cloned() else {
+                break;
+            };
+            let split = self.checker.parts.split(&position).unwrap();
+            let facts = &self.checker.facts;
             for nimber in (0..4u8).map(Count::from) {
                 let known = facts.has_nimber(&split, &nimber);
                 assert!(
@@ -115,11 +152,17 @@ impl Forger {
                     _ => payoff_of(naive().winner(&position, mover).unwrap()),
                 };
                 let known = facts.payoff(&split, mover, player);
-                assert!(known.is_none_or(|(known, _)| known <= truth() * payoff_of(Some(player))), "{position:?}");
+                assert!(
+                    known.is_none_or(|(known, _)| known <= truth() * payoff_of(Some(player))),
+                    "{position:?}"
+                );
             }
             for &mover in position.movers() {
-                let options =
-                    position.options(mover, &Budget::default()).unwrap().into_iter().map(|(_, option)| option);
+                let options = position
+                    .options(mover, &Budget::default())
+                    .unwrap()
+                    .into_iter()
+                    .map(|(_, option)| option);
                 pending = pending.into_iter().chain(options).unique().collect();
             }
         }
@@ -128,8 +171,9 @@ impl Forger {
 
 #[test]
 fn every_step_that_the_checker_takes_is_true() {
-    let (mut random, mut counts, budget) =
-        (Rng::with_seed(4), FxHashMap::<String, usize>::default(), Budget::default());
+    let mut random = Rng::with_seed(4);
+    let mut counts = FxHashMap::<String, usize>::default();
+    let budget = Budget::default();
     for round in 0..450 {
         let position = match round % 3 {
             0 => random_case(&mut random).0,
@@ -143,9 +187,14 @@ fn every_step_that_the_checker_takes_is_true() {
             _ => sandbox.position.clone(),
         };
         let checker = Checker::new(&root, Answer::Nimber(Count::ZERO), &budget).unwrap();
-        let mut forger = Forger { checker, random: random.fork(), taken: Vec::new() };
+        let mut forger = Forger {
+            checker,
+            random: random.fork(),
+            taken: Vec::new(),
+        };
         for (index, part) in forger.checker.root.parts.clone().iter().enumerate().cycle().take(4) {
-            let (mover, part) = (forger.player(), forger.checker.facts.standing_for(part).clone());
+            let mover = forger.player();
+            let part = forger.checker.facts.standing_for(part).clone();
             assert!(forger.offer(Step::Start { mover, part: index }));
             if root.convention() == Convention::Endless && forger.random.u8(..4) > 0 {
                 forger.circle(&part, mover, &mut Vec::new());
@@ -156,9 +205,13 @@ fn every_step_that_the_checker_takes_is_true() {
             }
         }
         forger.check_knowledge(&root);
-        forger.taken.into_iter().for_each(|kind| *counts.entry(kind).or_default() += 1);
+        for kind in forger.taken {
+            *counts.entry(kind).or_default() += 1;
+        }
     }
-    for kind in ["nimber", "not", "force", "stay", "image", "pairing", "xor", "matching", "flow"] {
+    for kind in [
+        "nimber", "not", "force", "stay", "image", "pairing", "xor", "matching", "flow",
+    ] {
         assert!(counts.get(kind) >= Some(&5), "{kind}: {counts:?}");
     }
 }

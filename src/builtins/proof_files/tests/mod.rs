@@ -79,10 +79,12 @@ fn is_true(position: &Position, answer: &Answer) -> bool {
 
 /// A small board, with loops and parallel edges. Half of them have a symmetry, or are bipartite.
 fn random_board(random: &mut Rng, keyword: &str) -> String {
-    let (order, shape) = (2 * random.usize(2..=3), random.u8(..4));
+    let order = 2 * random.usize(2..=3);
+    let shape = random.u8(..4);
     let mut edges = Vec::new();
     for _ in 0..random.usize(2..=order + 2) {
-        let (one, other) = (random.usize(..order), random.usize(..order));
+        let one = random.usize(..order);
+        let other = random.usize(..order);
         match shape {
             0 if edges.len() < 7 => edges.extend([(one, other), (one ^ 1, other ^ 1)]),
             0 => {}
@@ -95,7 +97,8 @@ fn random_board(random: &mut Rng, keyword: &str) -> String {
 
 fn random_token_game(random: &mut Rng) -> String {
     let keyword = if random.u8(..4) == 0 { "digraph" } else { "graph" };
-    let (board, start) = (random_board(random, keyword), ["0", "1", "2", "none"][random.usize(..4)]);
+    let board = random_board(random, keyword);
+    let start = ["0", "1", "2", "none"][random.usize(..4)];
     let heaps = format!("heaps: v => {:?}[v]", [(); 6].map(|()| random.u8(..3)));
     match random.u8(..8) {
         0 | 1 => format!("neighboring_nim({board}, {heaps}, start: {start})"),
@@ -108,12 +111,17 @@ fn random_token_game(random: &mut Rng) -> String {
 }
 
 fn random_kayles(random: &mut Rng) -> String {
-    format!("{}_kayles({})", if random.bool() { "node" } else { "arc" }, random_board(random, "graph"))
+    format!(
+        "{}_kayles({})",
+        if random.bool() { "node" } else { "arc" },
+        random_board(random, "graph")
+    )
 }
 
 /// A small position of any kind, and a question that suits it.
 fn random_case(random: &mut Rng) -> (String, &'static str) {
-    let (n, m) = (random.usize(2..8), random.usize(1..4));
+    let n = random.usize(2..8);
+    let m = random.usize(1..4);
     let impartial = ["\"outcome\"", "\"nimber\""][random.usize(..2)];
     let winner = ["\"winner\"", "\"winner\", first: R"][random.usize(..2)];
     match random.u8(..20) {
@@ -121,18 +129,37 @@ fn random_case(random: &mut Rng) -> (String, &'static str) {
         3..=6 => (random_token_game(random), impartial),
         7 => (format!("misere({})", random_kayles(random)), impartial),
         8 => (format!("misere({})", random_token_game(random)), impartial),
-        9 => (format!("{} + octal(\"0.77\", {m}, 2) + *{m}", random_kayles(random)), impartial),
+        9 => (
+            format!("{} + octal(\"0.77\", {m}, 2) + *{m}", random_kayles(random)),
+            impartial,
+        ),
         10 => (format!("grundy({}) + nim({m})", n + 3), impartial),
-        11 => (format!("{}(lopsided({n}) + {{{m} | *}})", ["-", "misere", ""][random.usize(..3)]), "\"outcome\""),
+        11 => (
+            format!(
+                "{}(lopsided({n}) + {{{m} | *}})",
+                ["-", "misere", ""][random.usize(..3)]
+            ),
+            "\"outcome\"",
+        ),
         12 => (format!("race({n}, {m})"), winner),
         13 => (format!("twice({n})"), "\"outcome\""),
         14 | 15 => {
             let points = [(); 5].map(|()| random.i8(-2..4));
-            (format!("ends({points:?})"), ["\"score\"", "\"score\", first: R", winner][random.usize(..3)])
+            (
+                format!("ends({points:?})"),
+                ["\"score\"", "\"score\", first: R", winner][random.usize(..3)],
+            )
         }
         16..=18 => {
-            let (board, patient) = (random_board(random, "graph"), ["L", "R", "D"][random.usize(..3)]);
-            (format!("{}chase({board}, 1, 3, {patient})", if random.bool() { "-" } else { "" }), winner)
+            let board = random_board(random, "graph");
+            let patient = ["L", "R", "D"][random.usize(..3)];
+            (
+                format!(
+                    "{}chase({board}, 1, 3, {patient})",
+                    if random.bool() { "-" } else { "" }
+                ),
+                winner,
+            )
         }
         _ => (format!("node_kayles(grid({m}, {}))", n.min(4)), impartial),
     }
@@ -140,28 +167,41 @@ fn random_case(random: &mut Rng) -> (String, &'static str) {
 
 /// What `player` gets when the proof plays for them against random moves, if the game ends.
 fn play_out(proof: &super::Proof, mut mover: Player, player: Player, random: &mut Rng) -> Option<Payoff> {
-    let (solver, mut position, mut total) = (Solver::default(), proof.position.clone(), 0);
+    let solver = Solver::default();
+    let mut position = proof.position.clone();
+    let mut total = 0;
     for _ in 0..300 {
         let mut options = position.options(mover, solver.budget()).unwrap();
         if options.is_empty() {
             return Some((total + position.ending(mover).unwrap()) * payoff_of(Some(player)));
         }
-        let chosen = match mover == player {
-            true => proof.strategy.best_move(&position, mover, &solver).unwrap().expect("the proof has a move"),
-            false => options.swap_remove(random.usize(..options.len())).0,
+        let chosen = if mover == player {
+            proof
+                .strategy
+                .best_move(&position, mover, &solver)
+                .unwrap()
+                .expect("the proof has a move")
+        } else {
+            options.swap_remove(random.usize(..options.len())).0
         };
         total += chosen.payoff(mover);
-        (position, mover) = (position.after(mover, &chosen, solver.budget()).unwrap(), chosen.next_player(mover));
+        position = position.after(mover, &chosen, solver.budget()).unwrap();
+        mover = chosen.next_player(mover);
     }
     None
 }
 
 fn check_play(audited: Audited, random: &mut Rng) {
     let goals = match &audited.claim.answer {
-        Answer::Nimber(nimber) => vec![(Player::Left, if nimber.is_zero() { Player::Right } else { Player::Left }, 1)],
+        Answer::Nimber(nimber) => vec![(
+            Player::Left,
+            if nimber.is_zero() { Player::Right } else { Player::Left },
+            1,
+        )],
         answer => answer.goals(),
     };
-    let (claim, proof) = (audited.claim.to_string(), audited.into_proof(String::new(), &Solver::default()).unwrap());
+    let claim = audited.claim.to_string();
+    let proof = audited.into_proof(String::new(), &Solver::default()).unwrap();
     for (first, player, payoff) in goals.repeat(4) {
         let got = play_out(&proof, first, player, random).unwrap_or_else(|| {
             assert_eq!(proof.position.convention(), Convention::Endless);
@@ -173,7 +213,8 @@ fn check_play(audited: Audited, random: &mut Rng) {
 
 #[test]
 fn random_positions_are_proved_truly_and_the_proof_wins_in_play() {
-    let (mut random, mut kinds) = (Rng::with_seed(1), FxHashSet::default());
+    let mut random = Rng::with_seed(1);
+    let mut kinds = FxHashSet::default();
     for _ in 0..400 {
         let (position, question) = random_case(&mut random);
         let text = proof_of(&position, question);
@@ -213,7 +254,11 @@ fn theorems_prove_what_no_search_could() {
     for (position, last_but_one, is_played) in [
         ("nim(10^30, 5) + *3", "claim", false),
         ("neighboring_nim(complete(5), heaps: v => 10^20 + v)", "xor", false),
-        ("neighboring_nim(grid(5, 6), heaps: v => 10^20 + v^2, start: 0)", "not 0", false),
+        (
+            "neighboring_nim(grid(5, 6), heaps: v => 10^20 + v^2, start: 0)",
+            "not 0",
+            false,
+        ),
         ("geography(torus(9, 9), start: 0)", "matching", true),
         ("geography(torus(9, 9), start: none)", "not 0", true),
         ("node_kayles(grid(10, 10))", "pairing", true),
@@ -222,7 +267,10 @@ fn theorems_prove_what_no_search_could() {
         ("arc_kayles(grid(8, 9))", "not 0", true),
     ] {
         let text = proof_of(position, "\"outcome\"");
-        assert!(text.lines().count() < 10 && text.lines().nth_back(1).unwrap().starts_with(last_but_one), "{position}");
+        assert!(
+            text.lines().count() < 10 && text.lines().nth_back(1).unwrap().starts_with(last_but_one),
+            "{position}"
+        );
         let proof = audited(&text).unwrap();
         if is_played {
             check_play(proof, &mut random);
@@ -244,7 +292,11 @@ fn the_file_has_the_definitions_that_the_position_uses_and_no_others() {
         let k = 3
         write_proof(game(1)(9, abs), \"p\")";
     let proof = audited(&written(script).unwrap()).unwrap();
-    let starts = proof.definitions().iter().map(|text| text.split(['(', '\n']).next().unwrap()).join("; ");
+    let starts = proof
+        .definitions()
+        .iter()
+        .map(|text| text.split(['(', '\n']).next().unwrap())
+        .join("; ");
     let wanted =
         "let least = 1; let k = 2; let k = 1; let step = n => n - k; fn is_even; fn is_odd; let k = 2; ruleset take";
     assert_eq!((&*starts, &*proof.claim.position), (wanted, "take(9, abs)"));
@@ -257,11 +309,17 @@ fn a_position_that_cannot_stand_alone_is_refused() {
             "ruleset r(n) { move r(n - 1) if n > 0 }; let p = r(2); ruleset r(n) {}; write_proof(p + r(1), \"p\")",
             "two different",
         ),
-        ("ruleset r(n) { move r(n - 1) if nimber(nim(n)) > 0 }; write_proof(r(2), \"p\")", "cannot call the solver"),
+        (
+            "ruleset r(n) { move r(n - 1) if nimber(nim(n)) > 0 }; write_proof(r(2), \"p\")",
+            "cannot call the solver",
+        ),
         ("ruleset r(n) { move r(1 - n) }; write_proof(r(0), \"p\")", "repeat"),
         ("write_proof(up, \"p\", of: \"nimber\")", "has no nimber"),
     ] {
         let error = written(script).unwrap_err();
-        assert!(error.kind() == ErrorKind::Mistake && format!("{error:?}").contains(wanted), "{error}");
+        assert!(
+            error.kind() == ErrorKind::Mistake && format!("{error:?}").contains(wanted),
+            "{error}"
+        );
     }
 }

@@ -91,9 +91,19 @@ impl<'a, const WORDS: usize> CompiledSpace<'a, WORDS> {
     pub fn new(program: &'a Program, code: &'a Code<WORDS>, run: &'a Run<'a>, goal: Goal) -> Self {
         let is_even_handed = matches!(goal, Goal::Win { .. }) && !code.may_draw || goal == Goal::Points;
         let mut turn = [0; WORDS];
-        code.layout.turn.write(&mut turn, u64::from(!(code.is_impartial && is_even_handed)));
+        code.layout
+            .turn
+            .write(&mut turn, u64::from(!(code.is_impartial && is_even_handed)));
         static NOTHING: DenseCache = DenseCache::EMPTY;
-        Self { program, code, run, goal, turn, known: &NOTHING, prefers_mex: false }
+        Self {
+            program,
+            code,
+            run,
+            goal,
+            turn,
+            known: &NOTHING,
+            prefers_mex: false,
+        }
     }
 
     /// Lets the space keep its answers in `cache`, which must go with one search for wins or nimbers.
@@ -103,12 +113,17 @@ impl<'a, const WORDS: usize> CompiledSpace<'a, WORDS> {
         }
         let Field { word, shift, .. } = self.code.layout.turn;
         let bits = 64 * word as u32 + shift + u32::from(self.turn != [0; WORDS]);
-        Self { known: cache.get_or_init(|| DenseCache::new(bits, self.run.budget)), ..self }
+        Self {
+            known: cache.get_or_init(|| DenseCache::new(bits, self.run.budget)),
+            ..self
+        }
     }
 
     pub fn root(&self, codes: &[usize], mover: Player) -> State<WORDS> {
         State {
-            words: self.code.state(codes, if self.turn == [0; WORDS] { Player::Left } else { mover }),
+            words: self
+                .code
+                .state(codes, if self.turn == [0; WORDS] { Player::Left } else { mover }),
             last: 0,
             depth: 0,
         }
@@ -116,15 +131,24 @@ impl<'a, const WORDS: usize> CompiledSpace<'a, WORDS> {
 
     #[cold]
     fn fault(&self, state: &[u64; WORDS], mover: Player) -> Error {
-        StopReason::Fault { codes: self.code.layout.unpack(state), mover }.to_error()
+        StopReason::Fault {
+            codes: self.code.layout.unpack(state),
+            mover,
+        }
+        .to_error()
     }
 
     /// Makes ready to list the moves of `mover`, unless the game is over, and then says how.
     fn enter(&self, scratch: &mut Scratch, state: &[u64; WORDS], mover: Player) -> Result<Option<Ending>> {
-        if self.run.allowance.is_some_and(|allowance| allowance.fetch_sub(1, Relaxed) <= 0) {
+        if self
+            .run
+            .allowance
+            .is_some_and(|allowance| allowance.fetch_sub(1, Relaxed) <= 0)
+        {
             return Err(StopReason::AllowanceSpent.to_error());
         }
-        let (side, ending) = (self.code.side(mover), self.code.endings.of(&mut scratch.listing, state));
+        let side = self.code.side(mover);
+        let ending = self.code.endings.of(&mut scratch.listing, state);
         if ending.is_none() {
             side.enter(&mut scratch.listing, state);
         }
@@ -141,7 +165,14 @@ impl<'a, const WORDS: usize> CompiledSpace<'a, WORDS> {
         Edge {
             gain: next.points,
             keeps_turn: next.again,
-            ..Edge::to(State { words, last: next.id, depth: from.depth.saturating_add(1) }, next.id)
+            ..Edge::to(
+                State {
+                    words,
+                    last: next.id,
+                    depth: from.depth.saturating_add(1),
+                },
+                next.id,
+            )
         }
     }
 
@@ -183,11 +214,17 @@ impl<'a, const WORDS: usize> CompiledSpace<'a, WORDS> {
 
     #[inline(always)]
     fn choice(&self, state: &State<WORDS>, id: u32) -> Choice {
-        Choice { mover: self.code.mover(&state.words), id, last: state.last, depth: state.depth }
+        Choice {
+            mover: self.code.mover(&state.words),
+            id,
+            last: state.last,
+            depth: state.depth,
+        }
     }
 
     fn rank_of(&self, scratch: &mut Scratch, state: &State<WORDS>, option: &Edge<State<WORDS>>) -> i32 {
-        let (choice, words) = (self.choice(state, option.id), &option.state.words);
+        let choice = self.choice(state, option.id);
+        let words = &option.state.words;
         let first_guess = match self.goal {
             Goal::Points => MERIT_PER_POINT * option.gain as f32,
             // The player who wants a long game gains 1 by moving, and the other -1.
@@ -206,14 +243,20 @@ impl<'a, const WORDS: usize> CompiledSpace<'a, WORDS> {
     /// The positions of one impartial game from the state with these codes, unless it is very long.
     pub fn some_line(&self, codes: &[usize]) -> Vec<State<WORDS>> {
         let root = self.root(codes, Player::Left);
-        let (mut registers, mut line, mut rng) = (vec![0; self.code.registers], vec![root], Rng::with_seed(0));
+        let mut registers = vec![0; self.code.registers];
+        let mut line = vec![root];
+        let mut rng = Rng::with_seed(0);
         while let Some(&State { words, .. }) = line.last().filter(|_| line.len() < LONGEST_SAMPLED_LINE) {
-            let (side, mut options) = (self.code.side(Player::Left), Vec::new());
+            let side = self.code.side(Player::Left);
+            let mut options = Vec::new();
             let is_over = self.code.endings.of(&mut registers, &words).is_some();
             side.enter(&mut registers, &words);
             if !is_over && !side.fault.holds(&registers) {
                 let _: ControlFlow<()> = side.each_successor(&mut registers, &words, |next| {
-                    options.push(State { words: next.state, ..root });
+                    options.push(State {
+                        words: next.state,
+                        ..root
+                    });
                     Continue(())
                 });
             }
@@ -251,12 +294,22 @@ impl<const WORDS: usize> Space for CompiledSpace<'_, WORDS> {
         } else {
             MoveOrder::new(0, 0)
         };
-        Ok(Scratch { listing: registers(), probing: registers(), order })
+        Ok(Scratch {
+            listing: registers(),
+            probing: registers(),
+            order,
+        })
     }
 
     fn identify(&self, name: &mut Digester) -> bool {
         let findings = self.code.findings;
-        name.item((self.program, findings.is_analysed, findings.forgets, self.goal, self.run.stuck_player_wins));
+        name.item((
+            self.program,
+            findings.is_analysed,
+            findings.forgets,
+            self.goal,
+            self.run.stuck_player_wins,
+        ));
         true
     }
 
@@ -270,7 +323,9 @@ impl<const WORDS: usize> Space for CompiledSpace<'_, WORDS> {
             .order
             .typical_work(state.depth.saturating_sub(1))
             .is_none_or(|work| work >= LEAST_WORK_FOR_SYMMETRY);
-        self.code.keys.write(&mut scratch.probing, &state.words, key, is_worth_images);
+        self.code
+            .keys
+            .write(&mut scratch.probing, &state.words, key, is_worth_images);
     }
 
     fn learn(&self, scratch: &mut Scratch, state: &State<WORDS>, id: u32, was_best: bool, work: u64) {
@@ -278,7 +333,11 @@ impl<const WORDS: usize> Space for CompiledSpace<'_, WORDS> {
         scratch.order.learn(choice, was_best, work, || {
             let side = self.code.side(choice.mover);
             side.enter(&mut scratch.probing, &state.words);
-            Some(self.edge(state, side.successor(id as usize, &mut scratch.probing, &state.words)?).state.words)
+            Some(
+                self.edge(state, side.successor(id as usize, &mut scratch.probing, &state.words)?)
+                    .state
+                    .words,
+            )
         });
     }
 
@@ -287,6 +346,12 @@ impl<const WORDS: usize> Space for CompiledSpace<'_, WORDS> {
     }
 
     fn cycle_error(&self, cycle: &[State<WORDS>]) -> Error {
-        StopReason::Cycle(cycle.iter().map(|state| self.code.layout.unpack(&state.words)).collect()).to_error()
+        StopReason::Cycle(
+            cycle
+                .iter()
+                .map(|state| self.code.layout.unpack(&state.words))
+                .collect(),
+        )
+        .to_error()
     }
 }

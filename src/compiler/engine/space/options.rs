@@ -29,10 +29,14 @@ impl<const WORDS: usize> WinSpace for CompiledSpace<'_, WORDS> {
             &state.words,
             #[inline(always)]
             |next| {
-                let (edge, ending) = (self.edge(state, next), self.code.endings.of(&mut scratch.probing, &next.state));
+                let edge = self.edge(state, next);
+                let ending = self.code.endings.of(&mut scratch.probing, &next.state);
                 is_stuck = false;
                 let result = ending.and_then(|ending| self.result(ending, self.code.mover(&edge.state.words)));
-                match result.map(|result| result == 1).or_else(|| Some(self.known.get(&edge.state.words)? == 1)) {
+                match result
+                    .map(|result| result == 1)
+                    .or_else(|| Some(self.known.get(&edge.state.words)? == 1))
+                {
                     Some(is_won) if is_won == edge.keeps_turn => return Break(()),
                     Some(_) => {}
                     None => options.push(edge),
@@ -50,7 +54,8 @@ impl<const WORDS: usize> WinSpace for CompiledSpace<'_, WORDS> {
 
     #[inline(always)]
     fn hear(&self, _: &mut Scratch, option: &Edge<State<WORDS>>, is_winning: bool, _: u64) {
-        self.known.set(&option.state.words, u32::from(is_winning == option.keeps_turn));
+        self.known
+            .set(&option.state.words, u32::from(is_winning == option.keeps_turn));
     }
 }
 
@@ -62,7 +67,8 @@ impl<const WORDS: usize> ScoreSpace for CompiledSpace<'_, WORDS> {
         state: &State<WORDS>,
         options: &mut Vec<Edge<State<WORDS>>>,
     ) -> Result<Option<Score>> {
-        let (mover, listed) = (self.code.mover(&state.words), options.len());
+        let mover = self.code.mover(&state.words);
+        let listed = options.len();
         let ending = self.enter(scratch, &state.words, mover)?;
         let per_move = match self.goal {
             Goal::Length => {
@@ -87,7 +93,10 @@ impl<const WORDS: usize> ScoreSpace for CompiledSpace<'_, WORDS> {
                 &state.words,
                 #[inline(always)]
                 |next| {
-                    options.push(Edge { gain: next.points + per_move, ..self.edge(state, next) });
+                    options.push(Edge {
+                        gain: next.points + per_move,
+                        ..self.edge(state, next)
+                    });
                     Continue(())
                 },
             );
@@ -100,22 +109,31 @@ impl<const WORDS: usize> ScoreSpace for CompiledSpace<'_, WORDS> {
     }
 
     fn bounds(&self, scratch: &mut Scratch, state: &State<WORDS>) -> Bounds {
-        let (words, mover) = (&state.words, self.code.mover(&state.words));
+        let words = &state.words;
+        let mover = self.code.mover(&state.words);
         if let Some(ending) = self.code.endings.of(&mut scratch.probing, words) {
-            return self.final_score(scratch, words, ending).map_or(Bounds::NONE, Bounds::exactly);
+            return self
+                .final_score(scratch, words, ending)
+                .map_or(Bounds::NONE, Bounds::exactly);
         }
         let mut measured =
             |bounds: &Option<Numbers<2>>| bounds.as_ref().map(|bounds| bounds.of(&mut scratch.probing, words));
         // These are for the player who wants the number large.
         let (wants_more, bounds) = match self.goal {
             Goal::Points => (Player::Left, measured(&self.code.score_bounds)),
-            Goal::Length => (Player::Right, measured(&self.code.length_bounds).or(Some([0, INFINITE]))),
+            Goal::Length => (
+                Player::Right,
+                measured(&self.code.length_bounds).or(Some([0, INFINITE])),
+            ),
             Goal::Hurry(winner) => (winner.opponent(), Some([0, INFINITE])),
             Goal::Win { .. } | Goal::WinOrDraw => (mover, None),
         };
         match bounds {
             Some([lower, upper]) if mover == wants_more => Bounds { lower, upper },
-            Some([least, most]) => Bounds { lower: -most, upper: -least },
+            Some([least, most]) => Bounds {
+                lower: -most,
+                upper: -least,
+            },
             None => Bounds::NONE,
         }
     }
@@ -136,7 +154,9 @@ impl<const WORDS: usize> CompiledSpace<'_, WORDS> {
     /// Adds the parts of an option. If all are known, it need not be split again.
     #[inline(always)]
     fn add_parts(&self, option: State<WORDS>, options: &mut NimberOptions<'_, '_, Self>) {
-        let (mut probing, mut sum, mut is_known) = (std::mem::take(&mut options.scratch().probing), 0, true);
+        let mut probing = std::mem::take(&mut options.scratch().probing);
+        let mut sum = 0;
+        let mut is_known = true;
         self.each_part(&mut probing, option, |part, size| match self.known.get(&part.words) {
             Some(nimber) => sum ^= nimber,
             None => {
@@ -164,7 +184,11 @@ impl<const WORDS: usize> NimberSpace for CompiledSpace<'_, WORDS> {
                 &part.words,
                 #[inline(always)]
                 |next| {
-                    let option = State { words: next.state, last: next.id, depth: part.depth.saturating_add(1) };
+                    let option = State {
+                        words: next.state,
+                        last: next.id,
+                        depth: part.depth.saturating_add(1),
+                    };
                     match self.known.get(&option.words) {
                         Some(nimber) => options.add_nimber(nimber),
                         None => self.add_parts(option, options),
@@ -218,13 +242,22 @@ impl<const WORDS: usize> ValueSpace for CompiledSpace<'_, WORDS> {
         options: &mut ValueOptions<State<WORDS>>,
     ) -> Result<()> {
         if self.enter(scratch, &part.words, player)?.is_none() {
-            let _: ControlFlow<()> = self.code.side(player).each_successor(&mut scratch.listing, &part.words, |next| {
-                self.each_part(&mut scratch.probing, State { words: next.state, last: 0, depth: 0 }, |part, _| {
-                    options.add_part(part)
+            let _: ControlFlow<()> = self
+                .code
+                .side(player)
+                .each_successor(&mut scratch.listing, &part.words, |next| {
+                    self.each_part(
+                        &mut scratch.probing,
+                        State {
+                            words: next.state,
+                            last: 0,
+                            depth: 0,
+                        },
+                        |part, _| options.add_part(part),
+                    );
+                    options.finish();
+                    Continue(())
                 });
-                options.finish();
-                Continue(())
-            });
         }
         Ok(())
     }

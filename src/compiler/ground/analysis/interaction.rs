@@ -1,5 +1,8 @@
-//! A graph on the variables, such that each move that may yet be made stays within one component of those that still
-//! matter. The components are then the terms of a sum.
+//! Finds when a game falls into a sum.
+//!
+//! Two variables are joined if some move that may yet be made reads or writes both, as in the interaction graph of a system
+//! of constraints. Every move then stays within one component of the variables that still matter, so the components are
+//! independent games, and their nimbers or values add.
 
 use super::Transitions;
 use crate::compiler::ground::{Move, Node, Program, Term, Terms, Variable};
@@ -20,8 +23,14 @@ pub fn interaction_graph(program: &Program, transitions: &Transitions) -> Option
     if !program.has_only_moves() || !program.variables.iter().all(can_rest) {
         return None;
     }
-    let mut contacts = Contacts { terms, transitions, found: Vec::new() };
-    program.moves.iter().try_for_each(|listed| contacts.of_move(listed))?;
+    let mut contacts = Contacts {
+        terms,
+        transitions,
+        found: Vec::new(),
+    };
+    for listed in program.moves.iter() {
+        contacts.of_move(listed)?;
+    }
 
     // The variables of a contact need only be connected, and the edges of smaller contacts often see to that.
     let mut neighbors = vec![BTreeSet::new(); terms.variable_count()];
@@ -56,35 +65,60 @@ impl Contacts<'_> {
         if needed.is_empty() {
             // No variable is sure to outlast the others, so every pair is a contact.
             let read = self.terms.support(listed.consequences().chain([listed.guard]));
-            let touched = read.into_iter().chain(listed.effects.iter().map(|effect| effect.variable)).unique();
-            return touched.collect_vec().into_iter().array_combinations().try_for_each(|[a, b]| self.add(&[a], b));
+            let touched = read
+                .into_iter()
+                .chain(listed.effects.iter().map(|effect| effect.variable))
+                .unique();
+            return touched
+                .collect_vec()
+                .into_iter()
+                .array_combinations()
+                .try_for_each(|[a, b]| self.add(&[a], b));
         }
         self.read(listed.guard, &needed)?;
-        listed.effects.iter().try_for_each(|effect| {
+        for effect in listed.effects.iter() {
             let needed = self.needed_by(effect.when, &needed);
             self.add(&needed, effect.variable)?;
             self.read(effect.when, &needed)?;
-            self.read(effect.value, &needed)
-        })
+            self.read(effect.value, &needed)?;
+        }
+        Some(())
     }
 
     /// Adds to `needed` the variables that must still be able to change, if `truth` is ever to hold.
     fn needed_by(&self, truth: Term, needed: &[Variable]) -> Vec<Variable> {
-        let atoms = self.terms.conjuncts(truth).into_iter().filter_map(|conjunct| self.terms.atom(conjunct));
+        let atoms = self
+            .terms
+            .conjuncts(truth)
+            .into_iter()
+            .filter_map(|conjunct| self.terms.atom(conjunct));
         let more = atoms.filter(|&(variable, codes)| !codes.meets(self.transitions.absorbing(variable)));
         needed.iter().copied().chain(more.map(|atom| atom.0)).unique().collect()
     }
 
     fn read(&mut self, term: Term, needed: &[Variable]) -> Option<()> {
         let Node::And(operands) = self.terms.node(term) else {
-            return self.terms.support([term]).into_iter().try_for_each(|variable| self.add(needed, variable));
+            return self
+                .terms
+                .support([term])
+                .into_iter()
+                .try_for_each(|variable| self.add(needed, variable));
         };
         let needed = self.needed_by(term.positive(), needed);
-        operands.iter().try_for_each(|&operand| crate::base::deeper(|| self.read(operand, &needed)))
+        for &operand in operands.iter() {
+            crate::base::deeper(|| self.read(operand, &needed))?;
+        }
+        Some(())
     }
 
     fn add(&mut self, needed: &[Variable], touched: Variable) -> Option<()> {
-        self.found.push(needed.iter().copied().chain((!needed.contains(&touched)).then_some(touched)).collect());
+        self.found.push(
+            needed
+                .iter()
+                .copied()
+                .chain((!needed.contains(&touched)).then_some(touched))
+                .collect(),
+        );
         (self.found.len() <= MOST_CONTACTS).then_some(())
     }
 }

@@ -8,13 +8,22 @@ use itertools::Itertools;
 /// Drops the effects whose condition is false at `roots` and stays false after any move. Returns what was assumed, which
 /// any other state must be checked for.
 pub fn remove_idle_effects(program: &mut Program, roots: &[Vec<usize>], budget: &Budget) -> Result<Vec<Term>> {
-    let conditions = program.moves.iter().flat_map(|listed| &listed.effects).map(|effect| effect.when);
+    let conditions = program
+        .moves
+        .iter()
+        .flat_map(|listed| &listed.effects)
+        .map(|effect| effect.when);
     let mut invariants = Vec::new();
     for condition in conditions.filter(|&when| when != Term::TRUE).duplicates().collect_vec() {
         budget.check()?;
-        if roots.iter().all(|root| program.terms.is_known_to_hold(!condition, root)) && stays_false(program, condition)
+        if roots
+            .iter()
+            .all(|root| program.terms.is_known_to_hold(!condition, root))
+            && stays_false(program, condition)
         {
-            program.moves.iter_mut().for_each(|listed| listed.effects.retain(|effect| effect.when != condition));
+            for listed in program.moves.iter_mut() {
+                listed.effects.retain(|effect| effect.when != condition);
+            }
             invariants.push(!condition);
         }
     }
@@ -27,13 +36,16 @@ fn stays_false(program: &mut Program, condition: Term) -> bool {
         return false;
     }
     let read = terms.support([condition]);
-    moves.iter().filter(|listed| read.iter().any(|&variable| !listed.effects_on(variable).is_empty())).all(|listed| {
-        let leaf = |terms: &mut Terms, node: &Node| match *node {
-            Node::Is(variable, codes) => Some(listed.leaves_among(terms, variable, codes)),
-            _ => None,
-        };
-        let after = Substitution::new(read.iter().copied(), leaf).apply(terms, condition);
-        let comes_true = terms.all([listed.guard, !condition, after]);
-        terms.is_impossible(comes_true)
-    })
+    moves
+        .iter()
+        .filter(|listed| read.iter().any(|&variable| !listed.effects_on(variable).is_empty()))
+        .all(|listed| {
+            let leaf = |terms: &mut Terms, node: &Node| match *node {
+                Node::Is(variable, codes) => Some(listed.leaves_among(terms, variable, codes)),
+                _ => None,
+            };
+            let after = Substitution::new(read.iter().copied(), leaf).apply(terms, condition);
+            let comes_true = terms.all([listed.guard, !condition, after]);
+            terms.is_impossible(comes_true)
+        })
 }

@@ -15,7 +15,11 @@ pub fn potential(program: &mut Program, transitions: &Transitions) -> Term {
         }
         let heights = transitions.heights(variable);
         for bit in 0..8 {
-            let codes = heights.iter().positions(|height| height >> bit & 1 == 1).map(|code| code as u32).collect();
+            let codes = heights
+                .iter()
+                .positions(|height| height >> bit & 1 == 1)
+                .map(|code| code as u32)
+                .collect();
             multiples.push((terms.is_among(variable, codes), 1 << bit));
         }
     }
@@ -24,7 +28,10 @@ pub fn potential(program: &mut Program, transitions: &Transitions) -> Term {
 
 /// The fewest and the most moves that are left.
 pub fn length_bounds(program: &mut Program, transitions: &Transitions, termination: Termination) -> Option<[Term; 2]> {
-    let is_small = program.variables.iter().all(|&variable| program.terms.is_small(variable));
+    let is_small = program
+        .variables
+        .iter()
+        .all(|&variable| program.terms.is_small(variable));
     let is_by_codes = || {
         let mut effects = program.moves.iter().flat_map(|listed| &listed.effects);
         effects.all(|effect| program.terms.constant(effect.value).is_some())
@@ -35,21 +42,37 @@ pub fn length_bounds(program: &mut Program, transitions: &Transitions, terminati
     let most = potential(program, transitions);
 
     // Play goes on while a variable can change that alone makes some move legal, and each move ends that for only a few.
-    let Program { terms, moves, variables, ends, .. } = program;
+    let Program {
+        terms,
+        moves,
+        variables,
+        ends,
+        ..
+    } = program;
     let mut keeps_play_going = BTreeMap::new();
-    for &variable in variables.iter().filter(|_| ends.is_empty()) {
-        let can_change = !terms.is_among(variable, transitions.absorbing(variable));
-        let mut writers = moves.iter().filter(|listed| !listed.effects_on(variable).is_empty());
-        if writers.any(|listed| terms.assuming(can_change, listed.guard) == Term::TRUE) {
-            keeps_play_going.insert(variable, can_change);
+    if ends.is_empty() {
+        for &variable in variables.iter() {
+            let can_change = !terms.is_among(variable, transitions.absorbing(variable));
+            let mut writers = moves.iter().filter(|listed| !listed.effects_on(variable).is_empty());
+            if writers.any(|listed| terms.assuming(can_change, listed.guard) == Term::TRUE) {
+                keeps_play_going.insert(variable, can_change);
+            }
         }
     }
-    let ended_by =
-        |listed: &Move| listed.effects.iter().filter(|effect| keeps_play_going.contains_key(&effect.variable)).count();
+    let ended_by = |listed: &Move| {
+        listed
+            .effects
+            .iter()
+            .filter(|effect| keeps_play_going.contains_key(&effect.variable))
+            .count()
+    };
     let widest = moves.iter().map(ended_by).max().unwrap_or(0).max(1) as i64;
     let rounded_up = terms.sum(widest - 1, keeps_play_going.into_values().map(|truth| (truth, 1)));
     let widest = terms.number(widest);
-    Some([terms.apply(crate::compiler::ground::Operator::Quotient, [rounded_up, widest]), most])
+    Some([
+        terms.apply(crate::compiler::ground::Operator::Quotient, [rounded_up, widest]),
+        most,
+    ])
 }
 
 /// The least and the most that Left can still get, less what Right does.
@@ -57,20 +80,28 @@ pub fn score_bounds(program: &mut Program, transitions: &Transitions) -> Option<
     if program.may_fail() {
         return None;
     }
-    let (terms, mut prospects) = (&mut program.terms, Prospects::new(transitions));
+    let terms = &mut program.terms;
+    let mut prospects = Prospects::new(transitions);
 
     // Points are tied to milestones: truths that are false before the move that earns them, and true ever after.
     let mut worths = BTreeMap::<Term, i64>::new();
     for listed in &program.moves {
         let (constant, multiples) = terms.linear(listed.points);
         let mut own = BTreeMap::<Term, i64>::new();
-        for (term, factor) in multiples.into_iter().chain([(Term::TRUE, constant)]).filter(|multiple| multiple.1 != 0) {
+        for (term, factor) in multiples
+            .into_iter()
+            .chain([(Term::TRUE, constant)])
+            .filter(|multiple| multiple.1 != 0)
+        {
             let (least, most) = terms.range(term);
             *own.entry(milestone(terms, &mut prospects, listed, term)?).or_default() +=
                 factor.abs() * least.abs().max(most);
         }
         for (milestone, worth) in own {
-            worths.entry(milestone).and_modify(|most| *most = worth.max(*most)).or_insert(worth);
+            worths
+                .entry(milestone)
+                .and_modify(|most| *most = worth.max(*most))
+                .or_insert(worth);
         }
     }
     let is_ahead = |(milestone, worth): (Term, i64)| {
@@ -82,9 +113,15 @@ pub fn score_bounds(program: &mut Program, transitions: &Transitions) -> Option<
 
     let (constant, multiples) = terms.linear(program.score);
     Some([-1, 1].map(|sign| {
-        let extreme = |&(term, factor): &(Term, i64)| match terms.is_truth(term) {
-            true => (prospects.may_hold(terms, term.negated_if(sign < 0)).negated_if(sign < 0), factor),
-            false => {
+        let extreme = |&(term, factor): &(Term, i64)| {
+            if terms.is_truth(term) {
+                (
+                    prospects
+                        .may_hold(terms, term.negated_if(sign < 0))
+                        .negated_if(sign < 0),
+                    factor,
+                )
+            } else {
                 let (least, most) = terms.range(term);
                 (terms.number(if sign * factor > 0 { most } else { least }), factor)
             }
@@ -96,11 +133,18 @@ pub fn score_bounds(program: &mut Program, transitions: &Transitions) -> Option<
 
 /// What a move leaves true for good, when a term of its points is not zero.
 fn milestone(terms: &mut Terms, prospects: &mut Prospects<'_>, listed: &Move, earned: Term) -> Option<Term> {
-    let is_kept =
-        terms.is_truth(earned) && terms.support([earned]).iter().all(|&read| listed.effects_on(read).is_empty());
+    let is_kept = terms.is_truth(earned)
+        && terms
+            .support([earned])
+            .iter()
+            .all(|&read| listed.effects_on(read).is_empty());
     let mut facts = Vec::from_iter(is_kept.then_some(earned));
     for effect in listed.effects.iter().filter(|effect| effect.when == Term::TRUE) {
-        facts.extend(terms.constant(effect.value).map(|code| terms.is(effect.variable, code as usize)));
+        facts.extend(
+            terms
+                .constant(effect.value)
+                .map(|code| terms.is(effect.variable, code as usize)),
+        );
     }
     facts.retain(|&fact| prospects.may_hold(terms, !fact) == !fact);
     let milestone = terms.all(facts);

@@ -33,7 +33,10 @@ impl Recoding {
         loop {
             replace(program, &replacements, budget)?;
             recoding.0.append(&mut replacements);
-            let roots = roots.iter().filter_map(|root| recoding.encode(root.clone())).collect_vec();
+            let roots = roots
+                .iter()
+                .filter_map(|root| recoding.encode(root.clone()))
+                .collect_vec();
             replacements = pruned_variables(program, &roots, budget)?;
             if replacements.is_empty() {
                 return Ok(recoding);
@@ -43,7 +46,12 @@ impl Recoding {
 
     /// Adds the codes of the new variables, unless some combination was left out as out of reach.
     pub fn encode(&self, mut codes: Vec<usize>) -> Option<Vec<usize>> {
-        for Replacement { variable, parts, meanings } in &self.0 {
+        for Replacement {
+            variable,
+            parts,
+            meanings,
+        } in &self.0
+        {
             codes.resize(codes.len().max(variable + 1), 0);
             let is_meant = |meaning: &Vec<usize>| parts.iter().zip(meaning).all(|(&part, &code)| codes[part] == code);
             codes[*variable] = meanings.iter().position(is_meant)?;
@@ -53,8 +61,15 @@ impl Recoding {
 
     /// Fills in the codes of the old variables.
     pub fn decode(&self, codes: &mut [usize]) {
-        for Replacement { variable, parts, meanings } in self.0.iter().rev() {
-            parts.iter().zip(&meanings[codes[*variable]]).for_each(|(&part, &code)| codes[part] = code);
+        for Replacement {
+            variable,
+            parts,
+            meanings,
+        } in self.0.iter().rev()
+        {
+            for (&part, &code) in parts.iter().zip(&meanings[codes[*variable]]) {
+                codes[part] = code;
+            }
         }
     }
 }
@@ -63,33 +78,56 @@ fn merged_sites(program: &mut Program) -> Vec<Replacement> {
     let terms = &mut program.terms;
     let merged = |mut parts: Vec<Variable>| {
         parts.retain(|&part| terms.size(part) <= LARGEST_RECODED_NUMBER);
-        let size =
-            parts.iter().try_fold(1, |all, &part| Some(all * terms.size(part)).filter(|&all| all <= LARGEST_SITE))?;
-        let meanings = parts.iter().map(|&part| 0..terms.size(part)).multi_cartesian_product().collect();
-        (parts.len() > 1).then(|| Replacement { variable: terms.add_variable(size), parts, meanings })
+        let size = parts.iter().try_fold(1, |all, &part| {
+            Some(all * terms.size(part)).filter(|&all| all <= LARGEST_SITE)
+        })?;
+        let meanings = parts
+            .iter()
+            .map(|&part| 0..terms.size(part))
+            .multi_cartesian_product()
+            .collect();
+        (parts.len() > 1).then(|| Replacement {
+            variable: terms.add_variable(size),
+            parts,
+            meanings,
+        })
     };
-    std::mem::take(&mut program.sites).into_iter().filter_map(merged).collect()
+    std::mem::take(&mut program.sites)
+        .into_iter()
+        .filter_map(merged)
+        .collect()
 }
 
 /// The variables that arithmetic reads or writes.
 pub(super) fn numeric_variables(program: &Program) -> FxHashSet<Variable> {
     let terms = &program.terms;
-    let read = terms.below(program.roots()).into_iter().filter_map(|term| match *terms.node(term) {
-        Node::Code(variable) => Some(variable),
-        _ => None,
-    });
+    let read = terms
+        .below(program.roots())
+        .into_iter()
+        .filter_map(|term| match *terms.node(term) {
+            Node::Code(variable) => Some(variable),
+            _ => None,
+        });
     let effects = program.moves.iter().flat_map(|listed| &listed.effects);
-    read.chain(effects.filter(|effect| terms.constant(effect.value).is_none()).map(|effect| effect.variable)).collect()
+    read.chain(
+        effects
+            .filter(|effect| terms.constant(effect.value).is_none())
+            .map(|effect| effect.variable),
+    )
+    .collect()
 }
 
 fn pruned_variables(program: &mut Program, roots: &[Vec<usize>], budget: &Budget) -> Result<Vec<Replacement>> {
-    let (transitions, numeric) = (Transitions::of(program, budget)?, numeric_variables(program));
+    let transitions = Transitions::of(program, budget)?;
+    let numeric = numeric_variables(program);
     let terms = &mut program.terms;
     let pruned = |&old: &Variable| {
         if !terms.is_small(old) || numeric.contains(&old) && terms.size(old) > LARGEST_RECODED_NUMBER {
             return None;
         }
-        let reached = roots.iter().fold(Codes::EMPTY, |all, root| all | transitions.future(old, root[old]));
+        let reached = roots
+            .iter()
+            .fold(Codes::EMPTY, |all, root| all | transitions.future(old, root[old]));
         let mut meanings = Vec::new();
         reached.each(|code| meanings.push(vec![code as usize]));
         (meanings.len() < terms.size(old)).then(|| Replacement {
@@ -105,17 +143,24 @@ fn replace(program: &mut Program, replacements: &[Replacement], budget: &Budget)
     if replacements.is_empty() {
         return Ok(());
     }
-    let places =
-        replacements.iter().flat_map(|new| new.parts.iter().enumerate().map(move |(at, &old)| (old, (new, at))));
+    let places = replacements
+        .iter()
+        .flat_map(|new| new.parts.iter().enumerate().map(move |(at, &old)| (old, (new, at))));
     let places: FxHashMap<Variable, (&Replacement, usize)> = places.collect();
 
     // 1. Restate each effect for the new variable. Its condition still reads the old ones.
     let terms = &mut program.terms;
     for listed in &mut program.moves {
         budget.check()?;
-        let (replaced, mut effects): (Vec<Effect>, Vec<Effect>) =
-            listed.effects.iter().partition(|effect| places.contains_key(&effect.variable));
-        for new in replaced.iter().map(|effect| places[&effect.variable].0).unique_by(|new| new.variable) {
+        let (replaced, mut effects): (Vec<Effect>, Vec<Effect>) = listed
+            .effects
+            .iter()
+            .partition(|effect| places.contains_key(&effect.variable));
+        for new in replaced
+            .iter()
+            .map(|effect| places[&effect.variable].0)
+            .unique_by(|new| new.variable)
+        {
             for (code, meaning) in new.meanings.iter().enumerate() {
                 let parts = new.parts.iter().zip(meaning);
                 let parts = parts.map(|(&part, &code)| listed.leaves_among(terms, part, Codes::only(code as u32)));
@@ -136,16 +181,25 @@ fn replace(program: &mut Program, replacements: &[Replacement], budget: &Budget)
         let &(new, at) = places.get(&node.variable()?)?;
         let meanings = || (0..).zip(new.meanings.iter().map(|meaning| meaning[at] as u32));
         if let Node::Is(_, codes) = node {
-            return Some(
-                terms.is_among(new.variable, meanings().filter(|old| codes.has(old.1)).map(|old| old.0).collect()),
-            );
+            return Some(terms.is_among(
+                new.variable,
+                meanings().filter(|old| codes.has(old.1)).map(|old| old.0).collect(),
+            ));
         }
-        let multiples = meanings().map(|(code, old)| (terms.is(new.variable, code as usize), old.into())).collect_vec();
+        let multiples = meanings()
+            .map(|(code, old)| (terms.is(new.variable, code as usize), old.into()))
+            .collect_vec();
         Some(terms.sum(0, multiples))
     };
     program.substitute(&mut Substitution::new(places.keys().copied(), leaf));
-    let renamed = program.variables.iter().map(|old| places.get(old).map_or(*old, |place| place.0.variable));
-    program.variables = renamed.unique().filter(|&variable| program.terms.size(variable) > 1).collect();
+    let renamed = program
+        .variables
+        .iter()
+        .map(|old| places.get(old).map_or(*old, |place| place.0.variable));
+    program.variables = renamed
+        .unique()
+        .filter(|&variable| program.terms.size(variable) > 1)
+        .collect();
     program.tidy();
     Ok(())
 }

@@ -19,7 +19,11 @@ pub enum KeyPart {
     /// The variable's code, as it is.
     Whole(Variable),
     /// 0 unless the variable `matters`. Otherwise its code's place, from 1, among those that can still change.
-    Changing { variable: Variable, matters: Term, codes: Vec<usize> },
+    Changing {
+        variable: Variable,
+        matters: Term,
+        codes: Vec<usize>,
+    },
     /// Whether the rules still depend on a conjunction, and it can still come true.
     Open { conjunction: Term, is_open: Term },
 }
@@ -41,7 +45,11 @@ impl KeyPart {
                 let codes = (0..terms.size(*variable)).filter(|&code| has_bit(code));
                 terms.is_among(*variable, codes.map(|code| code as u32).collect())
             }
-            Self::Changing { variable, matters, codes } => {
+            Self::Changing {
+                variable,
+                matters,
+                codes,
+            } => {
                 let codes = codes.iter().zip(1..).filter(|&(_, place)| has_bit(place));
                 let atom = terms.is_among(*variable, codes.map(|(&code, _)| code as u32).collect());
                 terms.and(atom, *matters)
@@ -59,7 +67,10 @@ pub struct Prospects<'a> {
 
 impl<'a> Prospects<'a> {
     pub fn new(transitions: &'a Transitions) -> Self {
-        Self { transitions, known: FxHashMap::default() }
+        Self {
+            transitions,
+            known: FxHashMap::default(),
+        }
     }
 
     pub fn may_hold(&mut self, terms: &mut Terms, truth: Term) -> Term {
@@ -70,8 +81,14 @@ impl<'a> Prospects<'a> {
             (Some((variable, codes)), _) => terms.is_among(variable, self.transitions.leading_to(variable, codes)),
             (_, Node::And(operands)) => {
                 let operands = operands.iter().map(|operand| operand.negated_if(truth.is_negated()));
-                let operands = operands.map(|operand| deeper(|| self.may_hold(terms, operand))).collect_vec();
-                if truth.is_negated() { terms.any(operands) } else { terms.all(operands) }
+                let operands = operands
+                    .map(|operand| deeper(|| self.may_hold(terms, operand)))
+                    .collect_vec();
+                if truth.is_negated() {
+                    terms.any(operands)
+                } else {
+                    terms.all(operands)
+                }
             }
             _ => (truth != Term::FALSE).into(),
         };
@@ -91,10 +108,13 @@ pub fn relevant_parts(program: &mut Program, transitions: &Transitions) -> Vec<K
     };
 
     // 1. The rules always read their endings and guards, and what a move does as long as it may yet be made.
-    let (conditions, tokens) = (program.conditions().collect_vec(), token_ranges(program, transitions));
+    let conditions = program.conditions().collect_vec();
+    let tokens = token_ranges(program, transitions);
     walk.whole.extend(tokens.iter().map(|token| token.0));
     let terms = &mut program.terms;
-    conditions.into_iter().for_each(|condition| walk.read(terms, condition, Term::TRUE));
+    for condition in conditions {
+        walk.read(terms, condition, Term::TRUE);
+    }
     for listed in &program.moves {
         if let Some(is_in_range) = walk.range_of(terms, listed, &tokens) {
             walk.read(terms, listed.guard, is_in_range);
@@ -102,7 +122,9 @@ pub fn relevant_parts(program: &mut Program, transitions: &Transitions) -> Vec<K
         }
         walk.read(terms, listed.guard, Term::TRUE);
         let is_alive = walk.prospects.may_hold(terms, listed.guard);
-        listed.consequences().for_each(|consequence| walk.read(terms, consequence, is_alive));
+        for consequence in listed.consequences() {
+            walk.read(terms, consequence, is_alive);
+        }
     }
 
     // 2. A conjunction that is read, and may yet hold, reads its operands.
@@ -110,16 +132,26 @@ pub fn relevant_parts(program: &mut Program, transitions: &Transitions) -> Vec<K
         let conditions = [terms.any(readers), walk.prospects.may_hold(terms, conjunction)];
         let is_open = terms.all(conditions);
         walk.conjunctions.push((conjunction, is_open));
-        terms.conjuncts(conjunction).into_iter().for_each(|operand| walk.read_operand(terms, operand, is_open));
+        for operand in terms.conjuncts(conjunction) {
+            walk.read_operand(terms, operand, is_open);
+        }
     }
 
     // 3. A variable matters while some atom of it is read and not settled.
-    let mut parts = program.variables.iter().filter_map(|&variable| walk.part_for(terms, variable)).collect_vec();
+    let mut parts = program
+        .variables
+        .iter()
+        .filter_map(|&variable| walk.part_for(terms, variable))
+        .collect_vec();
 
     // 4. A conjunction needs a bit of its own only if the variables in the key do not tell whether it is open.
     let in_key = parts.iter().filter_map(|part| match part {
         KeyPart::Whole(variable) => Some((*variable, Codes::EMPTY)),
-        KeyPart::Changing { variable, matters: Term::TRUE, .. } => Some((*variable, transitions.absorbing(*variable))),
+        KeyPart::Changing {
+            variable,
+            matters: Term::TRUE,
+            ..
+        } => Some((*variable, transitions.absorbing(*variable))),
         _ => None,
     });
     let confused: FxHashMap<Variable, Codes> = in_key.collect();
@@ -129,9 +161,15 @@ pub fn relevant_parts(program: &mut Program, transitions: &Transitions) -> Vec<K
             || terms.conjuncts(conjunction).iter().all(|&operand| {
                 terms.atom(operand).is_some() && walk.prospects.may_hold(terms, !operand) == Term::TRUE
             })
-            || terms.below([conjunction]).iter().filter_map(|&term| terms.atom(term)).all(|(variable, codes)| {
-                confused.get(&variable).is_some_and(|&alike| !alike.meets(codes) || !alike.meets(!codes))
-            });
+            || terms
+                .below([conjunction])
+                .iter()
+                .filter_map(|&term| terms.atom(term))
+                .all(|(variable, codes)| {
+                    confused
+                        .get(&variable)
+                        .is_some_and(|&alike| !alike.meets(codes) || !alike.meets(!codes))
+                });
         if !is_needless {
             parts.push(KeyPart::Open { conjunction, is_open });
         }
@@ -155,7 +193,8 @@ impl Examination<'_> {
     /// Whether the tokens can get to where a move needs them. This is used only for a move that is legal, and does the
     /// same, in every state that agrees on the variables that matter while it is alive.
     fn range_of(&mut self, terms: &mut Terms, listed: &Move, tokens: &[(Variable, Vec<Term>)]) -> Option<Term> {
-        let (mut ranges, mut read) = (Vec::new(), Vec::new());
+        let mut ranges = Vec::new();
+        let mut read = Vec::new();
         for conjunct in terms.conjuncts(listed.guard) {
             let (variable, codes) = terms.atom(conjunct)?;
             match tokens.iter().find(|token| token.0 == variable) {
@@ -164,8 +203,11 @@ impl Examination<'_> {
             }
             read.push(variable);
         }
-        let is_simple =
-            !ranges.is_empty() && terms.support(listed.consequences()).iter().all(|variable| read.contains(variable));
+        let is_simple = !ranges.is_empty()
+            && terms
+                .support(listed.consequences())
+                .iter()
+                .all(|variable| read.contains(variable));
         is_simple.then(|| terms.all(ranges))
     }
 
@@ -173,7 +215,11 @@ impl Examination<'_> {
     fn read(&mut self, terms: &mut Terms, term: Term, condition: Term) {
         match terms.node(term).clone() {
             Node::Is(..) => self.pending.entry(term).or_default().push(condition),
-            Node::Sum(_, multiples) => multiples.iter().for_each(|multiple| self.read(terms, multiple.0, condition)),
+            Node::Sum(_, multiples) => {
+                for multiple in multiples.iter() {
+                    self.read(terms, multiple.0, condition);
+                }
+            }
             _ => self.read_operand(terms, term, condition),
         }
     }
@@ -181,7 +227,10 @@ impl Examination<'_> {
     fn read_operand(&mut self, terms: &mut Terms, term: Term, condition: Term) {
         if let Some((variable, codes)) = terms.atom(term) {
             let leading_to = |codes| self.prospects.transitions.leading_to(variable, codes);
-            self.readings.entry(variable).or_default().push((leading_to(codes) & leading_to(!codes), condition));
+            self.readings
+                .entry(variable)
+                .or_default()
+                .push((leading_to(codes) & leading_to(!codes), condition));
         } else if let Node::And(_) = terms.node(term) {
             self.pending.entry(term.positive()).or_default().push(condition);
         } else if terms.constant(term).is_none() {
@@ -196,7 +245,9 @@ impl Examination<'_> {
         let readings = self.readings.remove(&variable)?;
         let changing = terms.all_codes(variable) & !self.prospects.transitions.absorbing(variable);
         let can_change = terms.is_among(variable, changing);
-        let is_short = readings.iter().all(|reading| terms.conjuncts(reading.1).len() <= LONGEST_SIMPLIFIED);
+        let is_short = readings
+            .iter()
+            .all(|reading| terms.conjuncts(reading.1).len() <= LONGEST_SIMPLIFIED);
         let ways = readings.into_iter().map(|(unsettled, condition)| {
             let unsettled = terms.is_among(variable, unsettled);
             terms.and(unsettled, condition)
@@ -206,7 +257,15 @@ impl Examination<'_> {
         let simplified = terms.assuming(can_change, shared);
         let mut codes = Vec::new();
         changing.each(|code| codes.push(code as usize));
-        let matters = if is_short || simplified == Term::TRUE { simplified } else { shared };
-        Some(KeyPart::Changing { variable, matters, codes })
+        let matters = if is_short || simplified == Term::TRUE {
+            simplified
+        } else {
+            shared
+        };
+        Some(KeyPart::Changing {
+            variable,
+            matters,
+            codes,
+        })
     }
 }

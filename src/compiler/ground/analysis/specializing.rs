@@ -7,7 +7,8 @@ use crate::compiler::ground::{Move, Program, Term, Terms, Variable};
 const MOST_MOVES: usize = 20_000;
 
 pub fn specialize_moves(program: &mut Program, budget: &Budget) -> Result<()> {
-    let (mut pending, mut done) = (std::mem::take(&mut program.moves), Vec::new());
+    let mut pending = std::mem::take(&mut program.moves);
+    let mut done = Vec::new();
     pending.reverse();
     while let Some(listed) = pending.pop() {
         budget.check()?;
@@ -23,7 +24,11 @@ pub fn specialize_moves(program: &mut Program, budget: &Budget) -> Result<()> {
 }
 
 fn conditions(listed: &Move) -> impl Iterator<Item = Term> {
-    listed.effects.iter().map(|effect| effect.when).filter(|&when| when != Term::TRUE)
+    listed
+        .effects
+        .iter()
+        .map(|effect| effect.when)
+        .filter(|&when| when != Term::TRUE)
 }
 
 /// The move for each code of some variable that its conditions read, if that leaves at most half of them.
@@ -33,16 +38,23 @@ fn cases(terms: &mut Terms, listed: &Move) -> Option<Vec<Move>> {
 }
 
 fn cases_by(terms: &mut Terms, listed: &Move, variable: Variable) -> Option<Vec<Move>> {
-    (terms.is_small(variable) && terms.size(variable) > 2).then_some(())?;
+    if !(terms.is_small(variable) && terms.size(variable) > 2) {
+        return None;
+    }
     let codes = Some(terms.codes_allowed(listed.guard, variable)).filter(|codes| codes.count() > 1)?;
     let mut cases = Vec::new();
     for code in codes.members() {
         let has_code = terms.is(variable, code as usize);
         let guard = terms.and(listed.guard, has_code);
-        let mut case = Move { guard: terms.propagated(guard, Terms::is_logic), ..listed.clone() };
+        let mut case = Move {
+            guard: terms.propagated(guard, Terms::is_logic),
+            ..listed.clone()
+        };
         if case.guard != Term::FALSE {
             case.tidy(terms);
-            (2 * conditions(&case).count() <= conditions(listed).count()).then_some(())?;
+            if 2 * conditions(&case).count() > conditions(listed).count() {
+                return None;
+            }
             cases.push(case);
         }
     }

@@ -36,7 +36,9 @@ impl Symmetries {
             return Ok(Self::default());
         }
         let edges = graph.edges.iter().copied();
-        let automorphisms = Network::new(true, graph.colors.clone(), edges).symmetry(budget)?.generators;
+        let automorphisms = Network::new(true, graph.colors.clone(), edges)
+            .symmetry(budget)?
+            .generators;
 
         // Each code of each part of the key is named by a vertex, and moves with it.
         let mut names = IndexSet::<_, FxBuildHasher>::default();
@@ -50,16 +52,30 @@ impl Symmetries {
         let on_points = automorphisms.iter().filter_map(|automorphism| {
             let images: FxHashMap<u32, u32> = automorphism.iter().copied().collect();
             let image = |&(vertex, tag): &(usize, usize)| {
-                names.get_index_of(&(images.get(&(vertex as u32)).map_or(vertex, |&image| image as usize), tag))
+                names.get_index_of(&(
+                    images.get(&(vertex as u32)).map_or(vertex, |&image| image as usize),
+                    tag,
+                ))
             };
-            let moved = (0..).zip(&names).map(|(point, name)| Some((point, image(name)? as u32)));
-            moved.filter(|pair| pair.is_none_or(|(point, image)| point != image)).collect::<Option<Vec<_>>>()
+            let moved = (0..)
+                .zip(&names)
+                .map(|(point, name)| Some((point, image(name)? as u32)));
+            moved
+                .filter(|pair| pair.is_none_or(|(point, image)| point != image))
+                .collect::<Option<Vec<_>>>()
         });
         let generators = on_points.filter(|moved| !moved.is_empty()).unique().collect_vec();
 
         let count = generators.len();
-        let members = generated_group(points.len(), generators, budget).skip(1).take(MOST_LISTED).try_collect()?;
-        Ok(Self { members, generators: count, points })
+        let members = generated_group(points.len(), generators, budget)
+            .skip(1)
+            .take(MOST_LISTED)
+            .try_collect()?;
+        Ok(Self {
+            members,
+            generators: count,
+            points,
+        })
     }
 
     /// The order of the group, or some number above `MOST_LISTED`.
@@ -70,11 +86,17 @@ impl Symmetries {
     /// Up to `most` members: generators, and then those that move least, which do the most to sort a key step by step.
     pub fn selection(&self, most: usize) -> Vec<KeyPermutation> {
         let moved = |member: &Vec<u32>| (0..).zip(member).filter(|&(point, &image)| point != image).count();
-        let ranked =
-            self.members.iter().enumerate().sorted_by_key(|&(at, member)| (at >= self.generators, moved(member)));
+        let ranked = self
+            .members
+            .iter()
+            .enumerate()
+            .sorted_by_key(|&(at, member)| (at >= self.generators, moved(member)));
         let permutation = |(_, member): (usize, &Vec<u32>)| {
             let images = self.points.iter().zip(member).chunk_by(|(point, _)| point.0);
-            images.into_iter().map(|(_, part)| part.map(|(_, &image)| self.points[image as usize]).collect()).collect()
+            images
+                .into_iter()
+                .map(|(_, part)| part.map(|(_, &image)| self.points[image as usize]).collect())
+                .collect()
         };
         ranked.take(most).map(permutation).collect()
     }
@@ -116,10 +138,16 @@ struct RuleGraph {
 
 impl RuleGraph {
     fn of(program: &Program) -> Self {
-        let (mut graph, terms, numeric) = (Self::default(), &program.terms, numeric_variables(program));
+        let mut graph = Self::default();
+        let terms = &program.terms;
+        let numeric = numeric_variables(program);
         for &variable in &program.variables {
             let is_small = terms.is_small(variable);
-            let vertex = graph.vertex(if is_small { Color::Variable } else { Color::Fixed(graph.colors.len()) });
+            let vertex = graph.vertex(if is_small {
+                Color::Variable
+            } else {
+                Color::Fixed(graph.colors.len())
+            });
             graph.variables.insert(variable, vertex);
             for code in 0..if is_small { terms.size(variable) } else { 0 } {
                 let code = graph.vertex(Color::Code(numeric.contains(&variable).then_some(code)));
@@ -164,14 +192,19 @@ impl RuleGraph {
     }
 
     fn edge(&mut self, from: usize, role: i64, (to, is_negated): (usize, bool)) {
-        self.edges.push((from, to, self.palette.insert_full(Color::Operand(role, is_negated)).0 as u32));
+        self.edges.push((
+            from,
+            to,
+            self.palette.insert_full(Color::Operand(role, is_negated)).0 as u32,
+        ));
     }
 
     fn operand(&mut self, terms: &Terms, from: usize, role: i64, operand: Term) {
         if let Some((variable, codes)) = terms.atom(operand).filter(|_| !self.terms.contains_key(&operand)) {
             // An atom is spelt out by its codes, or by the others if they are fewer.
             let others = terms.all_codes(variable) & !codes;
-            let (is_negated, first) = (others.count() < codes.count(), self.variables[&variable] + 1);
+            let is_negated = others.count() < codes.count();
+            let first = self.variables[&variable] + 1;
             let listed = if is_negated { others } else { codes };
             let vertex = listed.sole().map(|code| first + code as usize).unwrap_or_else(|| {
                 let vertex = self.vertex(Color::Among);
@@ -184,7 +217,10 @@ impl RuleGraph {
     }
 
     fn place(&self, term: Term) -> (usize, bool) {
-        self.terms.get(&term).copied().unwrap_or_else(|| (self.terms[&term.positive()].0, true))
+        self.terms
+            .get(&term)
+            .copied()
+            .unwrap_or_else(|| (self.terms[&term.positive()].0, true))
     }
 
     /// Adds a node that is no atom, after its operands.
@@ -204,10 +240,14 @@ impl RuleGraph {
         match node {
             Node::Below(variable, _) => self.edge(vertex, 0, (self.variables[variable], false)),
             Node::Sum(_, multiples) => {
-                multiples.iter().for_each(|&(part, factor)| self.operand(terms, vertex, factor, part))
+                for &(part, factor) in multiples.iter() {
+                    self.operand(terms, vertex, factor, part);
+                }
             }
             Node::Apply(operator, operands) if !operator.is_commutative() => {
-                operands.iter().zip(0..).for_each(|(&operand, role)| self.operand(terms, vertex, role, operand));
+                for (&operand, role) in operands.iter().zip(0..) {
+                    self.operand(terms, vertex, role, operand);
+                }
             }
             Node::Walk(walk) => {
                 let members = walk.starts.iter().map(|_| self.vertex(Color::WalkVertex)).collect_vec();
@@ -226,7 +266,11 @@ impl RuleGraph {
                     self.edge(source, 4, (members[head], false));
                 }
             }
-            _ => node.operands().into_iter().for_each(|operand| self.operand(terms, vertex, 0, operand)),
+            _ => {
+                for operand in node.operands() {
+                    self.operand(terms, vertex, 0, operand);
+                }
+            }
         }
         vertex
     }
@@ -235,9 +279,9 @@ impl RuleGraph {
     fn names_in(&self, terms: &Terms, part: &KeyPart) -> Vec<(usize, usize)> {
         match part {
             KeyPart::Whole(variable) if !terms.is_small(*variable) => vec![(self.variables[variable], 0)],
-            KeyPart::Whole(variable) => {
-                (1..=terms.size(*variable)).map(|at| (self.variables[variable] + at, 0)).collect()
-            }
+            KeyPart::Whole(variable) => (1..=terms.size(*variable))
+                .map(|at| (self.variables[variable] + at, 0))
+                .collect(),
             KeyPart::Changing { variable, codes, .. } => {
                 let places = [0].into_iter().chain(codes.iter().map(|code| code + 1));
                 places.map(|at| (self.variables[variable] + at, 1)).collect()

@@ -27,7 +27,11 @@ impl Transitions {
 
     fn under(terms: &Terms, moves: &[&Move], budget: &Budget) -> Result<Self> {
         let staying = |variable| {
-            let size = if terms.is_small(variable) { terms.size(variable) } else { 0 };
+            let size = if terms.is_small(variable) {
+                terms.size(variable)
+            } else {
+                0
+            };
             (0..size as u32).map(Codes::only).collect_vec()
         };
         let mut futures = (0..terms.variable_count()).map(staying).collect_vec();
@@ -40,7 +44,9 @@ impl Transitions {
         for future in &mut futures {
             for through in 0..future.len() {
                 let onward = future[through];
-                future.iter_mut().filter(|codes| codes.has(through as u32)).for_each(|codes| *codes |= onward);
+                for codes in future.iter_mut().filter(|codes| codes.has(through as u32)) {
+                    *codes |= onward;
+                }
             }
         }
         Ok(Self(futures))
@@ -51,7 +57,11 @@ impl Transitions {
     }
 
     fn codes_where(&self, variable: Variable, test: impl Fn(u32, Codes) -> bool) -> Codes {
-        (0..).zip(&self.0[variable]).filter(|&(code, &future)| test(code, future)).map(|(code, _)| code).collect()
+        (0..)
+            .zip(&self.0[variable])
+            .filter(|&(code, &future)| test(code, future))
+            .map(|(code, _)| code)
+            .collect()
     }
 
     /// The codes that never change.
@@ -89,7 +99,11 @@ impl Transitions {
         loop {
             let fewer = Self::under(terms, &open, budget)?.moves_that_may_not_advance(terms, &open, budget)?;
             if fewer.is_empty() || fewer.len() == open.len() {
-                return Ok(if fewer.is_empty() { Termination::InStages } else { Termination::NotProved });
+                return Ok(if fewer.is_empty() {
+                    Termination::InStages
+                } else {
+                    Termination::NotProved
+                });
             }
             open = fewer;
         }
@@ -127,7 +141,8 @@ impl Transitions {
 }
 
 fn add_steps(terms: &Terms, guard: Term, effect: &Effect, future: &mut [Codes]) {
-    let (variable, size) = (effect.variable, future.len());
+    let variable = effect.variable;
+    let size = future.len();
     (terms.codes_allowed(guard, variable) & terms.codes_allowed(effect.when, variable)).each(|code| {
         let range = |term| terms.range_when(term, variable, code as usize);
         if size > LARGEST_ASKED_BY_CODE || range(guard).1 == 1 && range(effect.when).1 == 1 {

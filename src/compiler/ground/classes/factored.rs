@@ -35,14 +35,28 @@ impl Factored {
     pub fn of(program: &Program) -> Option<Self> {
         let terms = &program.terms;
         let may_be_piece = |variable: &Variable| terms.is_small(*variable) && terms.size(*variable) >= FEWEST_PLACES;
-        let pieces = program.variables.iter().copied().filter(may_be_piece).filter(|_| !program.may_fail());
-        pieces.sorted_by_key(|&piece| terms.size(piece)).rev().find_map(|piece| Self::by(piece, program.clone()))
+        let pieces = program
+            .variables
+            .iter()
+            .copied()
+            .filter(may_be_piece)
+            .filter(|_| !program.may_fail());
+        pieces
+            .sorted_by_key(|&piece| terms.size(piece))
+            .rev()
+            .find_map(|piece| Self::by(piece, program.clone()))
     }
 
     /// About how many states the smaller game has, if its pieces all move without regard to each other.
     pub fn size_if_independent(&self) -> Option<f64> {
         let terms = &self.rest.terms;
-        let pieces = self.rest.variables.iter().copied().filter(|&variable| !self.is_phase(variable)).collect_vec();
+        let pieces = self
+            .rest
+            .variables
+            .iter()
+            .copied()
+            .filter(|&variable| !self.is_phase(variable))
+            .collect_vec();
         let moves_one_piece = |listed: &Move| {
             let touched = terms.support(listed.consequences().chain([listed.guard])).into_iter();
             let touched = touched.chain(listed.effects.iter().map(|effect| effect.variable));
@@ -61,7 +75,8 @@ impl Factored {
     }
 
     fn by(piece: Variable, mut rest: Program) -> Option<Self> {
-        let (terms, mut written_beside) = (&mut rest.terms, Vec::new());
+        let terms = &mut rest.terms;
+        let mut written_beside = Vec::new();
         let mut steps = IndexMap::<Move, PieceStep, FxBuildHasher>::default();
         for mut listed in std::mem::take(&mut rest.moves) {
             let from = terms.codes_allowed(listed.guard, piece);
@@ -75,10 +90,19 @@ impl Factored {
             others.retain(|conjunct| terms.atom(*conjunct).is_none_or(|atom| atom.0 != piece));
             listed.guard = terms.all(others);
             listed.effects.retain(|effect| effect.variable != piece);
-            if terms.support(listed.consequences().chain([listed.guard])).contains(&piece) {
+            if terms
+                .support(listed.consequences().chain([listed.guard]))
+                .contains(&piece)
+            {
                 return None;
             }
-            written_beside.extend(listed.effects.iter().map(|effect| effect.variable).filter(|_| target.is_some()));
+            written_beside.extend(
+                listed
+                    .effects
+                    .iter()
+                    .map(|effect| effect.variable)
+                    .filter(|_| target.is_some()),
+            );
             let step = steps.entry(listed).or_default();
             match target {
                 None => step.may_stay = true,
@@ -88,15 +112,28 @@ impl Factored {
                 }
             }
         }
-        (written_beside.into_iter().unique().count() <= MOST_WRITTEN_BESIDE).then_some(())?;
+        if written_beside.into_iter().unique().count() > MOST_WRITTEN_BESIDE {
+            return None;
+        }
 
         let places = (0..terms.size(piece)).map(|place| terms.is(piece, place)).collect_vec();
         let by_place = |(condition, ending)| {
-            (places.iter().map(|&is_there| terms.assuming(is_there, condition)).collect(), ending)
+            (
+                places
+                    .iter()
+                    .map(|&is_there| terms.assuming(is_there, condition))
+                    .collect(),
+                ending,
+            )
         };
         let ends = std::mem::take(&mut rest.ends).into_iter().map(by_place).collect();
         rest.variables.retain(|&variable| variable != piece);
         let (moves, steps) = steps.into_iter().unzip();
-        Some(Self { piece, rest: Program { moves, ..rest }, steps, ends })
+        Some(Self {
+            piece,
+            rest: Program { moves, ..rest },
+            steps,
+            ends,
+        })
     }
 }

@@ -36,7 +36,8 @@ impl MakerBreaker {
         let terms = &mut program.terms;
 
         // 1. When has each player won?
-        let (mut has_won, mut goes_on) = ([Term::FALSE; 2], Term::TRUE);
+        let mut has_won = [Term::FALSE; 2];
+        let mut goes_on = Term::TRUE;
         for &(condition, ending) in &program.ends {
             let Ending::WonBy(winner) = ending else { return None };
             let decides = terms.and(goes_on, condition);
@@ -47,8 +48,9 @@ impl MakerBreaker {
         // 2. A full board must have a winner, and an earlier one must be sure to have won there too.
         let [left_wins, right_wins] = has_won.map(|truth| filled(terms, &elements, truth, Player::Right));
         let at_best = filled(terms, &elements, left_wins, Player::Left);
-        let claimed =
-            elements.iter().map(|element| terms.is_among(element.variable, element.claimed.into_iter().collect()));
+        let claimed = elements
+            .iter()
+            .map(|element| terms.is_among(element.variable, element.claimed.into_iter().collect()));
         let claimed = claimed.collect_vec();
         let is_early = !terms.all(claimed);
         let objections = [
@@ -60,16 +62,36 @@ impl MakerBreaker {
             let objection = terms.all(objection);
             terms.is_impossible(objection)
         };
-        objections.into_iter().all(is_refuted).then_some(())?;
+        if !objections.into_iter().all(is_refuted) {
+            return None;
+        }
 
         // 3. Maker is the player with fewer winning sets. Finding them also shows that more elements never hurt.
-        let families =
-            [(Player::Left, left_wins), (Player::Right, !left_wins)].into_iter().filter_map(|(maker, wins)| {
-                let index = elements.iter().enumerate().map(|(index, element)| (element.variable, index)).collect();
-                Some((maker, Expansion { terms, elements: &elements, index, maker, steps: MOST_STEPS }.sets(wins)?))
+        let families = [(Player::Left, left_wins), (Player::Right, !left_wins)]
+            .into_iter()
+            .filter_map(|(maker, wins)| {
+                let index = elements
+                    .iter()
+                    .enumerate()
+                    .map(|(index, element)| (element.variable, index))
+                    .collect();
+                Some((
+                    maker,
+                    Expansion {
+                        terms,
+                        elements: &elements,
+                        index,
+                        maker,
+                        steps: MOST_STEPS,
+                    }
+                    .sets(wins)?,
+                ))
             });
         let (maker, sets) = families.min_by_key(|family| family.1.len())?;
-        let sets = sets.iter().map(|set| set.members().map(|member| member as usize).collect()).collect();
+        let sets = sets
+            .iter()
+            .map(|set| set.members().map(|member| member as usize).collect())
+            .collect();
         Some(Self { maker, sets, elements })
     }
 
@@ -92,18 +114,27 @@ impl MakerBreaker {
 fn elements_of(program: &Program) -> Option<Vec<Element>> {
     let terms = &program.terms;
     let mut claims = FxHashMap::<Variable, [Option<(u32, u32)>; 2]>::default();
-    for listed in program.moves.iter().filter(|_| !program.may_fail()) {
-        let ((variable, free), [effect]) = (terms.atom(listed.guard)?, &listed.effects[..]) else { return None };
-        let is_claim = effect.variable == variable && effect.when == Term::TRUE && terms.size(variable) == 3;
-        let claim = (free.sole()?, terms.constant(effect.value)? as u32);
-        let earlier = claims.entry(variable).or_default()[listed.player? as usize].replace(claim);
-        (is_claim && !listed.again && listed.points == Term::ZERO && earlier.is_none()).then_some(())?;
+    if !program.may_fail() {
+        for listed in program.moves.iter() {
+            let ((variable, free), [effect]) = (terms.atom(listed.guard)?, &listed.effects[..]) else {
+                return None;
+            };
+            let is_claim = effect.variable == variable && effect.when == Term::TRUE && terms.size(variable) == 3;
+            let claim = (free.sole()?, terms.constant(effect.value)? as u32);
+            let earlier = claims.entry(variable).or_default()[listed.player? as usize].replace(claim);
+            if !(is_claim && !listed.again && listed.points == Term::ZERO && earlier.is_none()) {
+                return None;
+            }
+        }
     }
     let element = |&variable: &Variable| {
         let [left, right] = *claims.get(&variable)?;
-        let ((free, left), (same, right)) = (left?, right?);
-        (free == same && [free, left, right].iter().all_unique())
-            .then_some(Element { variable, claimed: [left, right] })
+        let (free, left) = left?;
+        let (same, right) = right?;
+        (free == same && [free, left, right].iter().all_unique()).then_some(Element {
+            variable,
+            claimed: [left, right],
+        })
     };
     program.variables.iter().map(element).collect()
 }
@@ -111,9 +142,11 @@ fn elements_of(program: &Program) -> Option<Vec<Element>> {
 /// What `truth` would be if `taker` had all the free elements.
 fn filled(terms: &mut Terms, elements: &[Element], truth: Term, taker: Player) -> Term {
     let leaf = |terms: &mut Terms, node: &Node| {
-        let Element { variable, claimed } =
-            *elements.iter().find(|element| Some(element.variable) == node.variable())?;
-        let (own, other) = (claimed[taker as usize], claimed[taker.opponent() as usize]);
+        let Element { variable, claimed } = *elements
+            .iter()
+            .find(|element| Some(element.variable) == node.variable())?;
+        let own = claimed[taker as usize];
+        let other = claimed[taker.opponent() as usize];
         let is_other = terms.is(variable, other as usize);
         Some(match node {
             Node::Is(_, codes) => terms.if_else(is_other, codes.has(other).into(), codes.has(own).into()),
@@ -160,7 +193,9 @@ impl Expansion<'_> {
     }
 
     fn product(&mut self, one: &[Elements], other: &[Elements]) -> Option<Vec<Elements>> {
-        (one.len() * other.len() <= MOST_SETS_COMPARED).then_some(())?;
+        if one.len() * other.len() > MOST_SETS_COMPARED {
+            return None;
+        }
         self.minimal(one.iter().cartesian_product(other).map(|(&a, &b)| a | b).collect())
     }
 
@@ -169,14 +204,20 @@ impl Expansion<'_> {
             self.spend(sets.len() * sets.len() / 16)?;
             sets.sort_by_key(|set| set.count());
             let mut kept: Vec<Elements> = Vec::new();
-            sets.into_iter().for_each(|set| kept.extend(kept.iter().all(|smaller| smaller.meets(!set)).then_some(set)));
+            for set in sets {
+                if kept.iter().all(|smaller| smaller.meets(!set)) {
+                    kept.push(set);
+                }
+            }
             return Some(kept);
         }
         (sets.len() <= MOST_SETS).then_some(sets)
     }
 
     fn union(&mut self, ways: impl Iterator<Item = Term>) -> Option<Vec<Elements>> {
-        let (terms, mut sets, mut goals) = (self.terms, Vec::new(), Vec::new());
+        let terms = self.terms;
+        let mut sets = Vec::new();
+        let mut goals = Vec::new();
         for way in ways {
             match *terms.node(way) {
                 Node::Reached(walk, vertex) if !way.is_negated() => goals.push((walk, vertex)),
@@ -185,9 +226,13 @@ impl Expansion<'_> {
         }
         goals.sort_unstable();
         for goals in goals.chunk_by(|a, b| a.0 == b.0) {
-            let Node::Walk(walk) = terms.node(goals[0].0) else { return None };
+            let Node::Walk(walk) = terms.node(goals[0].0) else {
+                return None;
+            };
             let mut leaving = vec![Vec::new(); walk.starts.len()];
-            walk.arcs.iter().for_each(|&(tail, head, holds)| leaving[tail].push((head, holds)));
+            for &(tail, head, holds) in walk.arcs.iter() {
+                leaving[tail].push((head, holds));
+            }
             let mut paths = Paths {
                 walk,
                 leaving,
@@ -225,16 +270,22 @@ impl Expansion<'_> {
             .map(|arc| arc.0)
             .chain([vertex])
             .collect_vec();
-        always.iter().for_each(|&near| paths.barred[near] += 1);
+        for &near in always.iter() {
+            paths.barred[near] += 1;
+        }
         for (head, holds) in onward {
-            let (is_start, is_within) = (paths.walk.starts[head], paths.walk.within[head]);
+            let is_start = paths.walk.starts[head];
+            let is_within = paths.walk.within[head];
             if is_start != is_within && is_start != Term::TRUE && is_within != Term::FALSE {
-                let (arc, step) = (self.sets(holds)?, self.sets(is_within)?);
+                let arc = self.sets(holds)?;
+                let step = self.sets(is_within)?;
                 let further = self.product(so_far, &arc).and_then(|sets| self.product(&sets, &step))?;
                 deeper(|| self.extend(paths, head, &further, sets))?;
             }
         }
-        always.iter().for_each(|&near| paths.barred[near] -= 1);
+        for &near in always.iter() {
+            paths.barred[near] -= 1;
+        }
         Some(())
     }
 }

@@ -24,10 +24,22 @@ impl Placement {
         if !program.has_only_moves() {
             return None;
         }
-        let needs_of = |guard| terms.conjuncts(guard).into_iter().map(|conjunct| terms.atom(conjunct)).collect();
-        let needs: Vec<Needs> = program.moves.iter().map(|listed| needs_of(listed.guard)).collect::<Option<_>>()?;
-        let readers =
-            needs.iter().enumerate().flat_map(|(reader, needs)| needs.iter().map(move |need| (need.0, reader, need.1)));
+        let needs_of = |guard| {
+            terms
+                .conjuncts(guard)
+                .into_iter()
+                .map(|conjunct| terms.atom(conjunct))
+                .collect()
+        };
+        let needs: Vec<Needs> = program
+            .moves
+            .iter()
+            .map(|listed| needs_of(listed.guard))
+            .collect::<Option<_>>()?;
+        let readers = needs
+            .iter()
+            .enumerate()
+            .flat_map(|(reader, needs)| needs.iter().map(move |need| (need.0, reader, need.1)));
         let readers = readers.sorted_unstable_by_key(|reader| reader.0).collect_vec();
 
         let mut conflicts = Vec::new();
@@ -49,32 +61,58 @@ impl Placement {
                     }
                 }
             }
-            (is_used_up && conflicts.len() <= MOST_CONFLICTS).then_some(())?;
+            if !(is_used_up && conflicts.len() <= MOST_CONFLICTS) {
+                return None;
+            }
         }
         conflicts.sort_unstable();
         conflicts.dedup();
-        Some(Self { needs, players: program.moves.iter().map(|listed| listed.player).collect(), conflicts })
+        Some(Self {
+            needs,
+            players: program.moves.iter().map(|listed| listed.player).collect(),
+            conflicts,
+        })
     }
 
     /// For each move, whether it is legal in the state with these codes.
     pub fn legal_moves(&self, codes: &[usize]) -> Vec<bool> {
         self.needs
             .iter()
-            .map(|needs| needs.iter().all(|(variable, needed)| needed.has(codes[*variable] as u32)))
+            .map(|needs| {
+                needs
+                    .iter()
+                    .all(|(variable, needed)| needed.has(codes[*variable] as u32))
+            })
             .collect()
     }
 
     /// Whether this is Node Kayles on the graph of conflicts.
     pub fn is_node_kayles(&self) -> bool {
         self.players.iter().all(Option::is_none)
-            && self.conflicts.iter().all(|&(one, other)| self.conflicts.binary_search(&(other, one)).is_ok())
+            && self
+                .conflicts
+                .iter()
+                .all(|&(one, other)| self.conflicts.binary_search(&(other, one)).is_ok())
     }
 
     /// If this is Arc Kayles, in which each move uses up two things: the two for each move, as a variable and its codes.
     pub fn as_arc_kayles(&self) -> Option<ArcKayles> {
-        let vertices = self.needs.iter().flatten().copied().sorted_unstable().dedup().collect_vec();
+        let vertices = self
+            .needs
+            .iter()
+            .flatten()
+            .copied()
+            .sorted_unstable()
+            .dedup()
+            .collect_vec();
         let vertex = |need: &(Variable, Codes)| vertices.binary_search(need).ok();
-        let edge = |needs: &Needs| if let [tail, head] = &needs[..] { vertex(tail).zip(vertex(head)) } else { None };
+        let edge = |needs: &Needs| {
+            if let [tail, head] = &needs[..] {
+                vertex(tail).zip(vertex(head))
+            } else {
+                None
+            }
+        };
         let edges: Vec<(usize, usize)> = self.needs.iter().map(edge).collect::<Option<_>>()?;
         let do_meet = |a: (usize, usize), b: (usize, usize)| a.0 == b.0 || a.0 == b.1 || a.1 == b.0 || a.1 == b.1;
         let degrees = edges.iter().flat_map(|&(tail, head)| [tail, head]).counts();
@@ -97,6 +135,9 @@ impl ArcKayles {
 
     /// For each vertex, whether it is left in the state with these codes.
     pub fn vertices_left(&self, codes: &[usize]) -> Vec<bool> {
-        self.vertices.iter().map(|(variable, needed)| needed.has(codes[*variable] as u32)).collect()
+        self.vertices
+            .iter()
+            .map(|(variable, needed)| needed.has(codes[*variable] as u32))
+            .collect()
     }
 }

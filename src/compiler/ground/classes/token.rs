@@ -31,22 +31,37 @@ impl TokenWalk {
         {
             return None;
         }
-        let writes =
-            program.moves.iter().flat_map(|listed| listed.effects.iter().map(|effect| effect.variable).dedup());
-        let (token, _) =
-            writes.counts().into_iter().max_by_key(|&(variable, writes)| (writes, terms.size(variable), variable))?;
+        let writes = program
+            .moves
+            .iter()
+            .flat_map(|listed| listed.effects.iter().map(|effect| effect.variable).dedup());
+        let (token, _) = writes
+            .counts()
+            .into_iter()
+            .max_by_key(|&(variable, writes)| (writes, terms.size(variable), variable))?;
         let heaps = program.variables.iter().filter(|&&variable| variable != token);
         let sticks: BTreeMap<Variable, Vec<i64>> = heaps.map(|&heap| (heap, transitions.heights(heap))).collect();
 
         let mut changes = BTreeMap::<TokenLink, BTreeSet<(usize, usize)>>::new();
         for listed in &program.moves {
-            let read = terms.conjuncts(listed.guard).into_iter().map(|conjunct| Some(terms.atom(conjunct)?.0));
-            let touched =
-                read.chain(listed.effects.iter().map(|effect| Some(effect.variable))).collect::<Option<Vec<_>>>()?;
-            let heap = touched.into_iter().filter(|&variable| variable != token).all_equal_value().ok()?;
+            let read = terms
+                .conjuncts(listed.guard)
+                .into_iter()
+                .map(|conjunct| Some(terms.atom(conjunct)?.0));
+            let touched = read
+                .chain(listed.effects.iter().map(|effect| Some(effect.variable)))
+                .collect::<Option<Vec<_>>>()?;
+            let heap = touched
+                .into_iter()
+                .filter(|&variable| variable != token)
+                .all_equal_value()
+                .ok()?;
             let lowerings = steps(terms, listed, heap)?;
             for (from, to) in steps(terms, listed, token)? {
-                changes.entry(TokenLink { from, to, heap }).or_default().extend(&lowerings);
+                changes
+                    .entry(TokenLink { from, to, heap })
+                    .or_default()
+                    .extend(&lowerings);
             }
         }
         let takes_any_number = |(link, changes): (&TokenLink, &BTreeSet<(usize, usize)>)| {
@@ -56,7 +71,12 @@ impl TokenWalk {
                 && changes.iter().all(|&(before, after)| sticks[after] < sticks[before])
         };
         let is_token_game = changes.iter().all(takes_any_number);
-        is_token_game.then(|| Self { token, places: terms.size(token), links: changes.into_keys().collect(), sticks })
+        is_token_game.then(|| Self {
+            token,
+            places: terms.size(token),
+            links: changes.into_keys().collect(),
+            sticks,
+        })
     }
 
     pub fn sticks(&self, heap: Variable, codes: &[usize]) -> usize {
@@ -76,5 +96,9 @@ fn steps(terms: &Terms, listed: &Move, variable: Variable) -> Option<Vec<(usize,
         }
         (after < terms.size(variable)).then_some((before as usize, after))
     };
-    terms.codes_allowed(listed.guard, variable).members().map(step).collect()
+    terms
+        .codes_allowed(listed.guard, variable)
+        .members()
+        .map(step)
+        .collect()
 }

@@ -1,4 +1,7 @@
-//! Turns terms into routines. Conjunctions of the same depth share a word, and are evaluated together.
+//! Turns terms into routines.
+//!
+//! A condition is one bit, so a word has room for 64. Conjunctions that depend only on shallower terms are put side by side in
+//! a word, and evaluated together by a few table look-ups (`lookups.rs`). This is bit-slicing, applied to one state.
 
 use super::routine::{Operation, Rows, Tally};
 use super::{Field, Flag, Register, Routine, Tables, WordPlan};
@@ -42,10 +45,25 @@ pub struct Assembler<'a> {
 impl<'a> Assembler<'a> {
     /// The state takes the first `words` registers. The next one stays zero.
     pub fn new(terms: &'a Terms, fields: &'a [Field], words: usize, budget: &Budget) -> Self {
-        let always = Home::Truth(Flag { word: words as u32, shift: 0, is_negated: true });
-        let homes = [(Term::TRUE, always), (Term::ZERO, Home::Register(words))].into_iter().collect();
-        let (tables, (rows, routine)) = (Tables::within(budget.memory() / PART_FOR_TABLES), Default::default());
-        Self { terms, fields, tables, homes, rows, next: words + 1, registers: words + 1, routine }
+        let always = Home::Truth(Flag {
+            word: words as u32,
+            shift: 0,
+            is_negated: true,
+        });
+        let homes = [(Term::TRUE, always), (Term::ZERO, Home::Register(words))]
+            .into_iter()
+            .collect();
+        let tables = Tables::within(budget.memory() / PART_FOR_TABLES);
+        Self {
+            terms,
+            fields,
+            tables,
+            homes,
+            rows: Default::default(),
+            next: words + 1,
+            registers: words + 1,
+            routine: Default::default(),
+        }
     }
 
     /// The code since the last call. Later code relies on its results, until a `rewind`.
@@ -58,7 +76,11 @@ impl<'a> Assembler<'a> {
     }
 
     pub fn mark(&self) -> Mark {
-        Mark { homes: self.homes.len(), rows: self.rows.len(), next: self.next }
+        Mark {
+            homes: self.homes.len(),
+            rows: self.rows.len(),
+            next: self.next,
+        }
     }
 
     /// Forgets the results since `mark`, for code that runs in place of theirs.
@@ -98,11 +120,16 @@ impl<'a> Assembler<'a> {
     /// Computes `wanted`, with all that they depend on, one depth after another.
     pub fn compute(&mut self, wanted: impl IntoIterator<Item = Term>) {
         let mut depths = FxHashMap::default();
-        wanted.into_iter().for_each(|term| _ = self.depth(term.positive(), &mut depths));
+        for term in wanted {
+            self.depth(term.positive(), &mut depths);
+        }
         let mut layers = BTreeMap::<usize, Vec<Term>>::new();
-        depths.into_iter().sorted_unstable().for_each(|(term, depth)| layers.entry(depth).or_default().push(term));
+        for (term, depth) in depths.into_iter().sorted_unstable() {
+            layers.entry(depth).or_default().push(term);
+        }
         for layer in layers.into_values() {
-            let (mut conjunctions, mut comparisons) = (Vec::new(), Vec::new());
+            let mut conjunctions = Vec::new();
+            let mut comparisons = Vec::new();
             for term in layer {
                 match self.terms.node(term) {
                     _ if self.homes.contains_key(&term) => {}
@@ -110,7 +137,11 @@ impl<'a> Assembler<'a> {
                         let Field { word, shift, .. } = self.fields[variable];
                         self.homes.insert(
                             term,
-                            Home::Truth(Flag { word: word as u32, shift: shift as u8, is_negated: false }),
+                            Home::Truth(Flag {
+                                word: word as u32,
+                                shift: shift as u8,
+                                is_negated: false,
+                            }),
                         );
                     }
                     Node::And(_) | Node::Is(..) => conjunctions.push(term),
@@ -121,8 +152,12 @@ impl<'a> Assembler<'a> {
                     }
                 }
             }
-            conjunctions.chunks(64).for_each(|word| self.conjunctions(word));
-            comparisons.chunks(64).for_each(|word| self.comparisons(word));
+            for word in conjunctions.chunks(64) {
+                self.conjunctions(word);
+            }
+            for word in comparisons.chunks(64) {
+                self.comparisons(word);
+            }
         }
     }
 
@@ -136,12 +171,19 @@ impl<'a> Assembler<'a> {
         let inputs = match self.terms.node(term) {
             Node::And(_) | Node::Is(..) => self.inputs(term),
             Node::Walk(walk) => {
-                let rows = walk.starts.iter().chain(&walk.within).flat_map(|&truth| self.inputs(truth));
+                let rows = walk
+                    .starts
+                    .iter()
+                    .chain(&walk.within)
+                    .flat_map(|&truth| self.inputs(truth));
                 rows.chain(walk.arcs.iter().map(|arc| arc.2)).collect()
             }
             node => node.operands(),
         };
-        let below = inputs.into_iter().map(|input| deeper(|| self.depth(input.positive(), depths))).max();
+        let below = inputs
+            .into_iter()
+            .map(|input| deeper(|| self.depth(input.positive(), depths)))
+            .max();
         // Reading a bit of a walk takes no step of its own, but must come after it.
         let depth = below.unwrap_or(0) + 1;
         depths.insert(term, depth);
@@ -159,12 +201,20 @@ impl<'a> Assembler<'a> {
 
     /// What must be computed before a word can hold `truth`. Atoms are read straight from the state.
     fn inputs(&self, truth: Term) -> Operands {
-        self.operands(truth).into_iter().filter(|&operand| self.terms.atom(operand).is_none()).collect()
+        self.operands(truth)
+            .into_iter()
+            .filter(|&operand| self.terms.atom(operand).is_none())
+            .collect()
     }
 
     fn known_flag(&self, truth: Term) -> Flag {
-        let Home::Truth(flag) = self.homes[&truth.positive()] else { unreachable!("a truth has a flag") };
-        Flag { is_negated: flag.is_negated != truth.is_negated(), ..flag }
+        let Home::Truth(flag) = self.homes[&truth.positive()] else {
+            unreachable!("a truth has a flag")
+        };
+        Flag {
+            is_negated: flag.is_negated != truth.is_negated(),
+            ..flag
+        }
     }
 
     fn emit(&mut self, words: usize, operation: Operation) -> Register {
@@ -176,18 +226,25 @@ impl<'a> Assembler<'a> {
 
     fn settle(&mut self, word: Register, truths: &[Term]) {
         for (&truth, shift) in truths.iter().zip(0..) {
-            let flag = Flag { word: word as u32, shift, is_negated: truth.is_negated() };
+            let flag = Flag {
+                word: word as u32,
+                shift,
+                is_negated: truth.is_negated(),
+            };
             self.homes.entry(truth.positive()).or_insert(Home::Truth(flag));
         }
     }
 
     fn conjunctions(&mut self, truths: &[Term]) {
-        let (mut plan, mut flip) = (WordPlan::default(), 0);
+        let mut plan = WordPlan::default();
+        let mut flip = 0;
         for (&truth, shift) in truths.iter().zip(0..) {
             flip |= u64::from(!truth.is_negated()) << shift;
             for operand in self.operands(truth) {
                 if let Some((variable, codes)) = self.terms.atom(operand) {
-                    plan.add(self.fields[variable], |code| u64::from(!codes.has(code as u32)) << shift);
+                    plan.add(self.fields[variable], |code| {
+                        u64::from(!codes.has(code as u32)) << shift
+                    });
                 } else {
                     let flag = self.known_flag(operand);
                     plan.add(flag.field(), |bit| u64::from((bit == 1) == flag.is_negated) << shift);
@@ -202,9 +259,12 @@ impl<'a> Assembler<'a> {
     fn comparisons(&mut self, truths: &[Term]) {
         let mut codes = FxHashMap::default();
         let comparison = |&truth: &Term| match self.terms.node(truth) {
-            &Node::Below(variable, bound) => {
-                (*codes.entry(variable).or_insert_with(|| self.emit(1, Operation::Read(self.fields[variable]))), bound)
-            }
+            &Node::Below(variable, bound) => (
+                *codes
+                    .entry(variable)
+                    .or_insert_with(|| self.emit(1, Operation::Read(self.fields[variable]))),
+                bound,
+            ),
             node => (self.number(node.operands()[0]), 0),
         };
         let comparisons = truths.iter().map(comparison).collect();
@@ -219,8 +279,11 @@ impl<'a> Assembler<'a> {
             Node::Code(variable) => self.emit(1, Operation::Read(self.fields[*variable])),
             Node::Sum(constant, multiples) => self.sum(*constant, multiples),
             Node::Apply(Operator::If, operands) => {
-                let operation =
-                    Operation::If(self.flag(operands[0]), self.number(operands[1]), self.number(operands[2]));
+                let operation = Operation::If(
+                    self.flag(operands[0]),
+                    self.number(operands[1]),
+                    self.number(operands[2]),
+                );
                 self.emit(1, operation)
             }
             Node::Apply(operator, operands) => {
@@ -229,7 +292,9 @@ impl<'a> Assembler<'a> {
             }
             Node::Walk(walk) => self.walk(walk),
             &Node::Reached(walk, vertex) => {
-                let Home::Register(first) = self.homes[&walk] else { unreachable!("a walk has registers") };
+                let Home::Register(first) = self.homes[&walk] else {
+                    unreachable!("a walk has registers")
+                };
                 return Home::Truth(Flag {
                     word: (first + vertex / 64) as u32,
                     shift: vertex as u8 % 64,
@@ -241,30 +306,61 @@ impl<'a> Assembler<'a> {
     }
 
     fn sum(&mut self, constant: i64, parts: &[(Term, i64)]) -> Register {
-        let (mut tallies, mut multiples) = (Vec::<Tally>::new(), Vec::new());
+        let mut tallies = Vec::<Tally>::new();
+        let mut multiples = Vec::new();
         for &(part, factor) in parts {
             if !self.terms.is_truth(part) {
                 multiples.push((self.number(part), factor));
                 continue;
             }
             let flag = self.known_flag(part);
-            let (word, mask, flip) = (flag.word as usize, 1 << flag.shift, u64::from(flag.is_negated) << flag.shift);
-            match tallies.iter_mut().find(|tally| (tally.word, tally.factor) == (word, factor)) {
+            let word = flag.word as usize;
+            let mask = 1 << flag.shift;
+            let flip = u64::from(flag.is_negated) << flag.shift;
+            match tallies
+                .iter_mut()
+                .find(|tally| (tally.word, tally.factor) == (word, factor))
+            {
                 Some(tally) => (tally.mask, tally.flip) = (tally.mask | mask, tally.flip | flip),
-                None => tallies.push(Tally { word, mask, flip, factor }),
+                None => tallies.push(Tally {
+                    word,
+                    mask,
+                    flip,
+                    factor,
+                }),
             }
         }
-        self.emit(1, Operation::Sum { constant, tallies: tallies.into(), multiples: multiples.into() })
+        self.emit(
+            1,
+            Operation::Sum {
+                constant,
+                tallies: tallies.into(),
+                multiples: multiples.into(),
+            },
+        )
     }
 
     fn walk(&mut self, walk: &Walk) -> Register {
         let order = walk.starts.len();
-        let rows = Rows { starts: self.row(&walk.starts), within: self.row(&walk.within), words: order.div_ceil(64) };
+        let rows = Rows {
+            starts: self.row(&walk.starts),
+            within: self.row(&walk.within),
+            words: order.div_ceil(64),
+        };
         let (always, sometimes): (Vec<_>, Vec<_>) = walk.arcs.iter().partition(|arc| arc.2 == Term::TRUE);
-        let steps = self.tables.neighborhoods(order, always.iter().map(|&&(tail, head, _)| (tail, head)), self.next);
+        let steps = self
+            .tables
+            .neighborhoods(order, always.iter().map(|&&(tail, head, _)| (tail, head)), self.next);
         let arc =
             |&&(tail, head, holds): &&_| (Field::bit(self.next, tail), Field::bit(0, head), self.known_flag(holds));
         let arcs = sometimes.iter().map(arc).collect();
-        self.emit(rows.words, Operation::Walk { rows, steps: steps.into(), arcs })
+        self.emit(
+            rows.words,
+            Operation::Walk {
+                rows,
+                steps: steps.into(),
+                arcs,
+            },
+        )
     }
 }

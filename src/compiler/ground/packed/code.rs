@@ -60,13 +60,23 @@ struct Analysis {
 impl Analysis {
     fn of(program: &mut Program, transitions: &Transitions, budget: &Budget) -> Result<Self> {
         let termination = transitions.termination(program, budget)?;
-        let is_small = program.variables.iter().all(|&variable| program.terms.is_small(variable));
+        let is_small = program
+            .variables
+            .iter()
+            .all(|&variable| program.terms.is_small(variable));
         let relevant = is_small.then(|| analysis::relevant_parts(program, transitions));
-        let parts = relevant.as_ref().filter(|_| termination == Termination::EveryMoveAdvances).and_then(|relevant| {
-            let neighbors = analysis::interaction_graph(program, transitions)?;
-            let can_part = |&variable: &usize| neighbors[variable].len() + 1 < program.variables.len();
-            program.variables.iter().any(can_part).then(|| PartPlan::new(program, transitions, relevant, neighbors))
-        });
+        let parts = relevant
+            .as_ref()
+            .filter(|_| termination == Termination::EveryMoveAdvances)
+            .and_then(|relevant| {
+                let neighbors = analysis::interaction_graph(program, transitions)?;
+                let can_part = |&variable: &usize| neighbors[variable].len() + 1 < program.variables.len();
+                program
+                    .variables
+                    .iter()
+                    .any(can_part)
+                    .then(|| PartPlan::new(program, transitions, relevant, neighbors))
+            });
         Ok(Self {
             forgetful: relevant.map(|relevant| KeyPlan::of(program, relevant)),
             parts,
@@ -88,14 +98,17 @@ impl<const WORDS: usize> Code<WORDS> {
         budget: &Budget,
     ) -> Result<Option<Self>> {
         // 1. Build every term that is needed.
-        let analysis = transitions.map(|transitions| Analysis::of(program, transitions, budget)).transpose()?;
+        let analysis = transitions
+            .map(|transitions| Analysis::of(program, transitions, budget))
+            .transpose()?;
         let has_same_moves = program.moves.iter().all(|listed| listed.player.is_none());
         let players = &Player::BOTH[..if has_same_moves { 1 } else { 2 }];
         let guards = Vec::from_iter(players.iter().map(|&player| split_guards(program, player)));
         let [left, right] =
             [0, players.len() - 1].map(|side| program.terms.sum(0, guards[side].0.iter().map(|guard| (guard[0], 1))));
-        let (mobility, potential) =
-            analysis.as_ref().map_or(([Term::ZERO; 2], Term::ZERO), |analysis| ([left, right], analysis.potential));
+        let (mobility, potential) = analysis.as_ref().map_or(([Term::ZERO; 2], Term::ZERO), |analysis| {
+            ([left, right], analysis.potential)
+        });
 
         if program.terms.has_overflowed() {
             return Ok(None);
@@ -105,32 +118,51 @@ impl<const WORDS: usize> Code<WORDS> {
         let layout = Layout::of(program);
         let mut code = Assembler::new(&program.terms, &layout.fields, WORDS, budget);
         let sides = Vec::from_iter(
-            players.iter().zip(&guards).map(|(&player, guards)| Side::new(program, player, guards, &mut code)),
+            players
+                .iter()
+                .zip(&guards)
+                .map(|(&player, guards)| Side::new(program, player, guards, &mut code)),
         );
         let endings = Endings::new(program, &mut code);
         budget.check()?;
 
         // 3. Choose the keys, and find their symmetries.
         let whole = KeyPlan::whole(program);
-        let forgetful = analysis.as_ref().and_then(|analysis| analysis.forgetful.as_ref()).filter(|plan| {
-            let keys = Keys::new(plan, &Symmetries::default(), &layout, &mut code);
-            code.tables.bytes().is_none()
-                || plan.words() < whole.words()
-                || saves_keys(&sides, &endings, &keys, layout.pack(root), code.registers)
-        });
+        let forgetful = analysis
+            .as_ref()
+            .and_then(|analysis| analysis.forgetful.as_ref())
+            .filter(|plan| {
+                let keys = Keys::new(plan, &Symmetries::default(), &layout, &mut code);
+                code.tables.bytes().is_none()
+                    || plan.words() < whole.words()
+                    || saves_keys(&sides, &endings, &keys, layout.pack(root), code.registers)
+            });
         let plan = forgetful.unwrap_or(&whole);
-        let symmetries = analysis.as_ref().map(|_| Symmetries::of(program, &plan.parts, budget)).transpose()?;
-        let keys = Keys::new(plan, symmetries.as_ref().unwrap_or(&Symmetries::default()), &layout, &mut code);
+        let symmetries = analysis
+            .as_ref()
+            .map(|_| Symmetries::of(program, &plan.parts, budget))
+            .transpose()?;
+        let keys = Keys::new(
+            plan,
+            symmetries.as_ref().unwrap_or(&Symmetries::default()),
+            &layout,
+            &mut code,
+        );
 
         // 4. Assemble the rest.
-        let parts =
-            analysis.as_ref().and_then(|analysis| Some(Parts::new(analysis.parts.as_ref()?, &layout, &mut code)));
+        let parts = analysis
+            .as_ref()
+            .and_then(|analysis| Some(Parts::new(analysis.parts.as_ref()?, &layout, &mut code)));
         let mut bounds =
             |pick: fn(&Analysis) -> Option<[Term; 2]>| Some(Numbers::new(pick(analysis.as_ref()?)?, &mut code));
-        let (length_bounds, score_bounds) = (bounds(|all| all.length_bounds), bounds(|all| all.score_bounds));
-        let (mobility, potential) = (Numbers::new(mobility, &mut code), Numbers::new([potential], &mut code));
+        let length_bounds = bounds(|all| all.length_bounds);
+        let score_bounds = bounds(|all| all.score_bounds);
+        let mobility = Numbers::new(mobility, &mut code);
+        let potential = Numbers::new([potential], &mut code);
         let score = Numbers::new([program.score, program.faults.score], &mut code);
-        let (Some(bytes), mut tables) = (code.tables.bytes(), budget.lease()) else { return Ok(None) };
+        let (Some(bytes), mut tables) = (code.tables.bytes(), budget.lease()) else {
+            return Ok(None);
+        };
         tables.grow(bytes)?;
         let findings = Findings {
             is_analysed: analysis.is_some(),
@@ -167,7 +199,11 @@ impl<const WORDS: usize> Code<WORDS> {
 
     #[inline(always)]
     pub fn mover(&self, state: &[u64; WORDS]) -> Player {
-        if self.layout.turn.read(state) == 0 { Player::Left } else { Player::Right }
+        if self.layout.turn.read(state) == 0 {
+            Player::Left
+        } else {
+            Player::Right
+        }
     }
 
     pub fn state(&self, codes: &[usize], mover: Player) -> [u64; WORDS] {
@@ -185,8 +221,10 @@ fn saves_keys<const WORDS: usize>(
     root: [u64; WORDS],
     registers: usize,
 ) -> bool {
-    let (mut registers, mut pending) = (vec![0; registers], vec![(root, 0)]);
-    let (mut states, mut distinct) = (FxHashSet::default(), FxHashSet::default());
+    let mut registers = vec![0; registers];
+    let mut pending = vec![(root, 0)];
+    let mut states = FxHashSet::default();
+    let mut distinct = FxHashSet::default();
     while let Some((state, side)) = pending.pop().filter(|_| states.len() < STATES_SAMPLED) {
         if endings.of(&mut registers, &state).is_some() || !states.insert(state) {
             continue;

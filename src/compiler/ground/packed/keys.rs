@@ -1,4 +1,7 @@
 //! The key of a packed state: what still matters of it, in the least of its symmetric images.
+//!
+//! A small group is tried in full, which gives every state of an orbit the same key. Of a large one, a few members are applied
+//! for as long as any makes the key smaller. That may stop short of the least, which only loses some sharing.
 
 use super::{Assembler, Field, Layout, Lookups, Packing, Row};
 use crate::compiler::ground::analysis::{KeyPart, KeyPermutation, Symmetries};
@@ -23,7 +26,11 @@ impl KeyPlan {
     /// Keys that forget nothing.
     pub fn whole(program: &Program) -> Self {
         let parts = program.variables.iter().copied().map(KeyPart::Whole).collect_vec();
-        Self { packing: Packing::of(parts.iter().map(|part| part.size(&program.terms)).chain([2])), parts, bits: None }
+        Self {
+            packing: Packing::of(parts.iter().map(|part| part.size(&program.terms)).chain([2])),
+            parts,
+            bits: None,
+        }
     }
 
     pub fn of(program: &mut Program, mut parts: Vec<KeyPart>) -> Self {
@@ -32,9 +39,15 @@ impl KeyPlan {
         let packing = Packing::of(parts.iter().map(|part| part.size(terms)).chain([2]));
         let mut bits = vec![Term::FALSE; packing.bits()];
         for (part, field) in parts.iter().zip(&packing.fields) {
-            (0..field.bits).for_each(|at| bits[64 * field.word + (field.shift + at) as usize] = part.bit(terms, at));
+            for at in 0..field.bits {
+                bits[64 * field.word + (field.shift + at) as usize] = part.bit(terms, at);
+            }
         }
-        Self { parts, packing, bits: Some(bits) }
+        Self {
+            parts,
+            packing,
+            bits: Some(bits),
+        }
     }
 
     pub fn forgets(&self) -> bool {
@@ -60,25 +73,39 @@ pub struct Keys {
 
 impl Keys {
     pub fn new(plan: &KeyPlan, symmetries: &Symmetries, layout: &Layout, code: &mut Assembler<'_>) -> Self {
-        let (fields, words) = (&plan.packing.fields, plan.words());
+        let fields = &plan.packing.fields;
+        let words = plan.words();
         let is_whole_group = symmetries.count() <= LARGEST_GROUP_TRIED;
-        let (turn, mut fixed) = (fields[plan.parts.len()], vec![0; words]);
-        let moving =
-            fields[..plan.parts.len()].iter().map(|&field| if field.bits > 8 { Field::default() } else { field });
-        let moving = moving.collect_vec();
-        fields
+        let turn = fields[plan.parts.len()];
+        let mut fixed = vec![0; words];
+        let moving = fields[..plan.parts.len()]
             .iter()
-            .filter(|&&field| field.bits > 8 || field == turn)
-            .for_each(|field| fixed[field.word] |= field.mask());
+            .map(|&field| if field.bits > 8 { Field::default() } else { field });
+        let moving = moving.collect_vec();
+        for field in fields.iter().filter(|&&field| field.bits > 8 || field == turn) {
+            fixed[field.word] |= field.mask();
+        }
         let image = |permutation: KeyPermutation| {
             code.tables.mapping(&moving, words, |part, code| {
                 permutation[part].get(code).map(|&(part, code)| (fields[part], code))
             })
         };
-        let tried = symmetries.selection(if is_whole_group { LARGEST_GROUP_TRIED } else { MEMBERS_TRIED_OF_LARGER });
+        let tried = symmetries.selection(if is_whole_group {
+            LARGEST_GROUP_TRIED
+        } else {
+            MEMBERS_TRIED_OF_LARGER
+        });
         let images = tried.into_iter().map(image).collect();
         let bits = plan.bits.as_ref().map(|bits| Row::new(bits, code));
-        Self { words, bits, turn_in_state: layout.turn, turn, images, fixed, is_whole_group }
+        Self {
+            words,
+            bits,
+            turn_in_state: layout.turn,
+            turn,
+            images,
+            fixed,
+            is_whole_group,
+        }
     }
 
     pub fn write<const WORDS: usize>(
@@ -89,17 +116,27 @@ impl Keys {
         uses_symmetry: bool,
     ) {
         match &self.bits {
-            None => key.iter_mut().zip(state).for_each(|(word, own)| *word = *own),
+            None => {
+                for (word, own) in key.iter_mut().zip(state) {
+                    *word = *own;
+                }
+            }
             Some(bits) => {
-                key.iter_mut().zip(bits.of(registers, state)).for_each(|(word, own)| *word = *own);
+                for (word, own) in key.iter_mut().zip(bits.of(registers, state)) {
+                    *word = *own;
+                }
                 key[self.turn.word] |= self.turn_in_state.read(state) << self.turn.shift;
             }
         }
         match key {
             _ if self.images.is_empty() || !uses_symmetry => {}
             [only] if self.is_whole_group => {
-                let (own, fixed) = ([*only], *only & self.fixed[0]);
-                *only = self.images.iter().fold(*only, |least, image| least.min(image[0].apply(&own) | fixed));
+                let own = [*only];
+                let fixed = *only & self.fixed[0];
+                *only = self
+                    .images
+                    .iter()
+                    .fold(*only, |least, image| least.min(image[0].apply(&own) | fixed));
             }
             _ => self.make_least(key),
         }
@@ -107,19 +144,25 @@ impl Keys {
 
     fn make_least(&self, key: &mut [u64]) {
         let mut own = SmallVec::<[u64; 16]>::from_slice(key);
-        let (mut tried, mut next) = (0, 0);
+        let mut tried = 0;
+        let mut next = 0;
         while tried < self.images.len() {
             let image = &self.images[next];
-            (tried, next) = (tried + 1, if next + 1 == self.images.len() { 0 } else { next + 1 });
+            tried = tried + 1;
+            next = if next + 1 == self.images.len() { 0 } else { next + 1 };
             let word = |at: usize| image[at].apply(&own) | own[at] & self.fixed[at];
             // Most images are told to be larger by their first word.
-            let Some((first, differing)) = (0..key.len()).map(|at| (at, word(at))).find(|&(at, word)| word != key[at])
+            let Some((first, differing)) = (0..key.len())
+                .map(|at| (at, word(at)))
+                .find(|&(at, word)| word != key[at])
             else {
                 continue;
             };
             if differing < key[first] {
                 key[first] = differing;
-                (first + 1..key.len()).for_each(|at| key[at] = word(at));
+                for at in first + 1..key.len() {
+                    key[at] = word(at);
+                }
                 if !self.is_whole_group {
                     own.copy_from_slice(key);
                     tried = 0;

@@ -45,8 +45,12 @@ impl WordPlan {
             return;
         }
         let half = self.0.entry((source.word, source.shift / 32 * 32)).or_default();
-        let entries = half.entry(source.shift % 32).or_insert_with(|| vec![0; 1 << source.bits]);
-        entries.iter_mut().enumerate().for_each(|(code, entry)| *entry |= bits(code));
+        let entries = half
+            .entry(source.shift % 32)
+            .or_insert_with(|| vec![0; 1 << source.bits]);
+        for (code, entry) in entries.iter_mut().enumerate() {
+            *entry |= bits(code);
+        }
     }
 }
 
@@ -58,7 +62,10 @@ pub struct Tables {
 
 impl Tables {
     pub fn within(most_bytes: usize) -> Self {
-        Self { made: FxHashMap::default(), most_bytes }
+        Self {
+            made: FxHashMap::default(),
+            most_bytes,
+        }
     }
 
     /// The memory of the tables. Gives `None` if they would not fit, and then all that was built is void.
@@ -70,7 +77,11 @@ impl Tables {
         let lookup = |((word, shift), contributions): ((usize, u32), Contributions)| {
             self.bytes()?;
             let table = self.made.entry(contributions).or_insert_with_key(tabulate);
-            Some(Lookup { word: word as u32, shift, table: table.clone() })
+            Some(Lookup {
+                word: word as u32,
+                shift,
+                table: table.clone(),
+            })
         };
         Lookups(plan.0.into_iter().filter_map(lookup).collect())
     }
@@ -112,16 +123,24 @@ impl Tables {
 
 fn tabulate(contributions: &Contributions) -> Arc<Table> {
     // Each field doubles the part of its byte's table that is filled, once for each of its bits.
-    let (mut table, mut filled) = ([[0; 256]; 4], [1; 4]);
+    let mut table = [[0; 256]; 4];
+    let mut filled = [1; 4];
     let ends = (0..4).map(|byte| (byte, 8, &[0][..]));
-    let fields = contributions.iter().map(|(shift, entries)| (*shift as usize / 8, shift % 8, &entries[..]));
+    let fields = contributions
+        .iter()
+        .map(|(shift, entries)| (*shift as usize / 8, shift % 8, &entries[..]));
     for (byte, shift, entries) in fields.chain(ends) {
-        let (row, lower) = (&mut table[byte], 1 << shift);
+        let row = &mut table[byte];
+        let lower = 1 << shift;
         while filled[byte] < lower * entries.len() {
             row.copy_within(..filled[byte], filled[byte]);
             filled[byte] *= 2;
         }
-        row.chunks_mut(lower).zip(entries).for_each(|(part, entry)| part.iter_mut().for_each(|word| *word |= entry));
+        for (part, entry) in row.chunks_mut(lower).zip(entries) {
+            for word in part.iter_mut() {
+                *word |= entry;
+            }
+        }
     }
     Arc::new(table)
 }

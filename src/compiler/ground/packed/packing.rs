@@ -11,7 +11,11 @@ pub struct Field {
 impl Field {
     /// The bit with this index, in a row that starts at `first_word`.
     pub fn bit(first_word: usize, index: usize) -> Self {
-        Self { word: first_word + index / 64, shift: (index % 64) as u32, bits: 1 }
+        Self {
+            word: first_word + index / 64,
+            shift: (index % 64) as u32,
+            bits: 1,
+        }
     }
 
     #[inline(always)]
@@ -49,8 +53,16 @@ impl Packing {
             let bits = (usize::BITS - (size - 1).leading_zeros()) as usize;
             let unit = if bits <= 8 { 8 } else { 64 };
             let fits = packing.bits % unit + bits <= unit;
-            let start = if fits { packing.bits } else { packing.bits.next_multiple_of(unit) };
-            packing.fields.push(Field { word: start / 64, shift: (start % 64) as u32, bits: bits as u32 });
+            let start = if fits {
+                packing.bits
+            } else {
+                packing.bits.next_multiple_of(unit)
+            };
+            packing.fields.push(Field {
+                word: start / 64,
+                shift: (start % 64) as u32,
+                bits: bits as u32,
+            });
             packing.bits = start + bits;
         }
         packing

@@ -22,7 +22,8 @@ impl PartPlan {
         relevant: &[KeyPart],
         neighbors: Vec<BTreeSet<Variable>>,
     ) -> Self {
-        let (layout, terms) = (Layout::of(program), &mut program.terms);
+        let layout = Layout::of(program);
+        let terms = &mut program.terms;
         let mut matters = vec![Term::FALSE; 64 * layout.words];
         for part in relevant {
             let (variable, also) = match *part {
@@ -30,17 +31,25 @@ impl PartPlan {
                 KeyPart::Changing { variable, matters, .. } => (variable, matters),
                 KeyPart::Open { .. } => continue,
             };
-            let (field, can_change) =
-                (layout.fields[variable], !terms.is_among(variable, transitions.absorbing(variable)));
+            let field = layout.fields[variable];
+            let can_change = !terms.is_among(variable, transitions.absorbing(variable));
             matters[64 * field.word + field.shift as usize] = terms.and(can_change, also);
         }
         let mut at_rest = vec![Vec::new(); terms.variable_count()];
         for &variable in &program.variables {
             let absorbing = transitions.absorbing(variable);
-            let rest = |code| (transitions.future(variable, code) & absorbing).pop().map_or(code, |rest| rest as usize);
+            let rest = |code| {
+                (transitions.future(variable, code) & absorbing)
+                    .pop()
+                    .map_or(code, |rest| rest as usize)
+            };
             at_rest[variable] = (0..terms.size(variable)).map(rest).collect();
         }
-        Self { matters, neighbors, at_rest }
+        Self {
+            matters,
+            neighbors,
+            at_rest,
+        }
     }
 }
 
@@ -57,18 +66,24 @@ impl Parts {
     pub fn new(plan: &PartPlan, layout: &Layout, code: &mut Assembler<'_>) -> Self {
         let Layout { fields, words, .. } = layout;
         let place = |variable: Variable| 64 * fields[variable].word + fields[variable].shift as usize;
-        let arcs =
-            plan.neighbors.iter().enumerate().flat_map(|(tail, heads)| heads.iter().map(move |&head| (tail, head)));
+        let arcs = plan
+            .neighbors
+            .iter()
+            .enumerate()
+            .flat_map(|(tail, heads)| heads.iter().map(move |&head| (tail, head)));
         let arcs = arcs.map(|(tail, head)| (place(tail), place(head))).collect_vec();
         let whole_field =
             |variable: usize, code: usize| Some((fields[variable], (code & 1) * ((1 << fields[variable].bits) - 1)));
         Self {
             matters: Row::new(&plan.matters, code),
             neighbors: code.tables.neighborhoods(64 * words, arcs.into_iter(), 0),
-            spread: fields.iter().any(|field| field.bits > 1).then(|| code.tables.mapping(fields, *words, whole_field)),
-            at_rest: code
-                .tables
-                .mapping(fields, *words, |variable, code| Some((fields[variable], *plan.at_rest[variable].get(code)?))),
+            spread: fields
+                .iter()
+                .any(|field| field.bits > 1)
+                .then(|| code.tables.mapping(fields, *words, whole_field)),
+            at_rest: code.tables.mapping(fields, *words, |variable, code| {
+                Some((fields[variable], *plan.at_rest[variable].get(code)?))
+            }),
         }
     }
 
@@ -98,7 +113,10 @@ impl Parts {
             }
             open &= !part;
             let mask = self.spread.as_ref().map_or(part.0, |spread| apply(spread, &part.0));
-            visit(std::array::from_fn(|at| state[at] & mask[at] | at_rest[at] & !mask[at]), part.count());
+            visit(
+                std::array::from_fn(|at| state[at] & mask[at] | at_rest[at] & !mask[at]),
+                part.count(),
+            );
         }
     }
 }

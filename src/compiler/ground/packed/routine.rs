@@ -20,7 +20,11 @@ impl Flag {
     }
 
     pub(super) fn field(self) -> Field {
-        Field { word: self.word as usize, shift: self.shift.into(), bits: 1 }
+        Field {
+            word: self.word as usize,
+            shift: self.shift.into(),
+            bits: 1,
+        }
     }
 }
 
@@ -82,8 +86,18 @@ impl Routine {
         for (target, operation) in &self.0 {
             registers[*target] = match operation {
                 Operation::Conjunctions { failures, flip } => failures.apply(registers) ^ flip,
-                Operation::Walk { rows: Rows { starts, within, words: 1 }, steps, arcs } if arcs.is_empty() => {
-                    let (mut reached, within) = (registers[*starts], registers[*within]);
+                Operation::Walk {
+                    rows:
+                        Rows {
+                            starts,
+                            within,
+                            words: 1,
+                        },
+                    steps,
+                    arcs,
+                } if arcs.is_empty() => {
+                    let mut reached = registers[*starts];
+                    let within = registers[*within];
                     loop {
                         registers[*target] = reached;
                         let wider = reached | steps[0].apply(registers) & within;
@@ -111,9 +125,19 @@ impl Operation {
         match self {
             Self::Conjunctions { failures, flip } => failures.apply(registers) ^ flip,
             Self::Read(field) => field.read(registers),
-            Self::Sum { constant, tallies, multiples } => {
+            Self::Sum {
+                constant,
+                tallies,
+                multiples,
+            } => {
                 let mut total = *constant;
-                for Tally { word, mask, flip, factor } in tallies {
+                for Tally {
+                    word,
+                    mask,
+                    flip,
+                    factor,
+                } in tallies
+                {
                     total += i64::from(((registers[*word] ^ flip) & mask).count_ones()) * factor;
                 }
                 for (register, factor) in multiples {
@@ -121,15 +145,17 @@ impl Operation {
                 }
                 total as u64
             }
-            Self::Combine(operator, operands) => {
-                operands.iter().map(number).reduce(|a, b| operator.combine(a, b)).unwrap_or(0) as u64
-            }
+            Self::Combine(operator, operands) => operands
+                .iter()
+                .map(number)
+                .reduce(|a, b| operator.combine(a, b))
+                .unwrap_or(0) as u64,
             Self::If(condition, then, otherwise) => {
                 registers[if condition.holds(registers) { *then } else { *otherwise }]
             }
-            Self::Compare(comparisons) => {
-                comparisons.iter().rfold(0, |bits, (register, bound)| bits << 1 | u64::from(number(register) < *bound))
-            }
+            Self::Compare(comparisons) => comparisons.iter().rfold(0, |bits, (register, bound)| {
+                bits << 1 | u64::from(number(register) < *bound)
+            }),
             Self::Walk { rows, steps, arcs } => walk(target, rows, steps, arcs, registers),
         }
     }
@@ -148,7 +174,11 @@ fn walk(target: Register, rows: &Rows, steps: &[Lookups], arcs: &[(Field, Field,
             add(registers, word, step.apply(registers));
         }
         for (tail, head, flag) in arcs {
-            add(registers, head.word, (tail.read(registers) & u64::from(flag.holds(registers))) << head.shift);
+            add(
+                registers,
+                head.word,
+                (tail.read(registers) & u64::from(flag.holds(registers))) << head.shift,
+            );
         }
     }
     registers[target]

@@ -24,10 +24,22 @@ pub struct Layout {
 
 impl Layout {
     pub fn of(program: &Program) -> Self {
-        let packing = Packing::of(program.variables.iter().map(|&variable| program.terms.size(variable)).chain([2]));
+        let packing = Packing::of(
+            program
+                .variables
+                .iter()
+                .map(|&variable| program.terms.size(variable))
+                .chain([2]),
+        );
         let mut fields = vec![Field::default(); program.terms.variable_count()];
-        program.variables.iter().zip(&packing.fields).for_each(|(&variable, &field)| fields[variable] = field);
-        Self { fields, turn: packing.fields[program.variables.len()], words: packing.words() }
+        for (&variable, &field) in program.variables.iter().zip(&packing.fields) {
+            fields[variable] = field;
+        }
+        Self {
+            fields,
+            turn: packing.fields[program.variables.len()],
+            words: packing.words(),
+        }
     }
 
     /// How many bytes the variables reach into.
@@ -37,7 +49,9 @@ impl Layout {
 
     pub fn pack<const WORDS: usize>(&self, codes: &[usize]) -> [u64; WORDS] {
         let mut state = [0; WORDS];
-        self.fields.iter().zip(codes).for_each(|(field, &code)| field.write(&mut state, code as u64));
+        for (field, &code) in self.fields.iter().zip(codes) {
+            field.write(&mut state, code as u64);
+        }
         state
     }
 
@@ -96,22 +110,48 @@ pub struct Side<const WORDS: usize> {
 /// For each move of `player`, the cheap part of its guard and the rest; and the costly terms that many of them share.
 pub fn split_guards(program: &mut Program, player: Player) -> (Vec<[Term; 2]>, Vec<Term>) {
     let Program { terms, moves, .. } = program;
-    let guards = moves.iter().filter(|listed| listed.is_for(player)).map(|listed| listed.guard).collect_vec();
+    let guards = moves
+        .iter()
+        .filter(|listed| listed.is_for(player))
+        .map(|listed| listed.guard)
+        .collect_vec();
     let is_costly = |terms: &Terms, term: Term| matches!(terms.node(term), Node::Walk(_) | Node::Apply(..));
-    if !terms.below(guards.iter().copied()).into_iter().any(|term| is_costly(terms, term)) {
-        return (guards.into_iter().map(|guard| [guard, Term::TRUE]).collect(), Vec::new());
+    if !terms
+        .below(guards.iter().copied())
+        .into_iter()
+        .any(|term| is_costly(terms, term))
+    {
+        return (
+            guards.into_iter().map(|guard| [guard, Term::TRUE]).collect(),
+            Vec::new(),
+        );
     }
     let mut users = FxHashMap::<Term, usize>::default();
-    let costly = guards.iter().flat_map(|&guard| terms.below([guard])).filter(|&term| is_costly(terms, term));
-    costly.for_each(|term| *users.entry(term).or_default() += 1);
+    let costly = guards
+        .iter()
+        .flat_map(|&guard| terms.below([guard]))
+        .filter(|&term| is_costly(terms, term));
+    for term in costly {
+        *users.entry(term).or_default() += 1;
+    }
     let split = |guard: Term| {
         let is_private = |term: &Term| users.get(term).is_some_and(|&users| users <= MOST_SHARING_PRIVATELY);
-        let (rest, cheap): (Vec<Term>, Vec<Term>) =
-            terms.conjuncts(guard).into_iter().partition(|&conjunct| terms.below([conjunct]).iter().any(is_private));
+        let (rest, cheap): (Vec<Term>, Vec<Term>) = terms
+            .conjuncts(guard)
+            .into_iter()
+            .partition(|&conjunct| terms.below([conjunct]).iter().any(is_private));
         [terms.all(cheap), terms.all(rest)]
     };
     let guards = guards.into_iter().map(split).collect();
-    (guards, users.into_iter().filter(|user| user.1 > MOST_SHARING_PRIVATELY).map(|user| user.0).sorted().collect())
+    (
+        guards,
+        users
+            .into_iter()
+            .filter(|user| user.1 > MOST_SHARING_PRIVATELY)
+            .map(|user| user.0)
+            .sorted()
+            .collect(),
+    )
 }
 
 impl<const WORDS: usize> Side<WORDS> {
@@ -121,19 +161,38 @@ impl<const WORDS: usize> Side<WORDS> {
         (guards, shared): &(Vec<[Term; 2]>, Vec<Term>),
         code: &mut Assembler<'_>,
     ) -> Self {
-        let (start, terms) = (code.mark(), &program.terms);
+        let start = code.mark();
+        let terms = &program.terms;
         let moves = || program.moves.iter().filter(|listed| listed.is_for(player));
         let candidates = code.row(&guards.iter().map(|guard| guard[0]).collect_vec());
-        let of_points = moves().flat_map(|listed| terms.linear(listed.points).1).map(|multiple| multiple.0);
-        let conditions = moves().flat_map(|listed| &listed.effects).map(|effect| effect.when).chain(of_points);
+        let of_points = moves()
+            .flat_map(|listed| terms.linear(listed.points).1)
+            .map(|multiple| multiple.0);
+        let conditions = moves()
+            .flat_map(|listed| &listed.effects)
+            .map(|effect| effect.when)
+            .chain(of_points);
         let conditions = conditions.unique().filter(|&term| terms.is_logic(term)).collect_vec();
         let is_common = conditions.len() <= MOST_COMMON_CONDITIONS;
-        code.compute(conditions.into_iter().filter(|_| is_common).chain(shared.iter().copied()));
+        code.compute(
+            conditions
+                .into_iter()
+                .filter(|_| is_common)
+                .chain(shared.iter().copied()),
+        );
         let fault = code.flag(program.faults.moves[player as usize]);
         let common = code.take_routine();
-        let moves = moves().zip(guards).map(|(listed, guard)| PackedMove::new(terms, listed, guard[1], code)).collect();
+        let moves = moves()
+            .zip(guards)
+            .map(|(listed, guard)| PackedMove::new(terms, listed, guard[1], code))
+            .collect();
         code.rewind(start);
-        Self { common, fault, candidates, moves }
+        Self {
+            common,
+            fault,
+            candidates,
+            moves,
+        }
     }
 
     pub fn move_count(&self) -> usize {
@@ -170,10 +229,24 @@ impl<const WORDS: usize> Side<WORDS> {
     /// Where a move that is among the candidates leads, if it is legal.
     #[inline(always)]
     pub fn successor(&self, id: usize, registers: &mut [u64], state: &[u64; WORDS]) -> Option<Successor<WORDS>> {
-        let PackedMove { kept, set, added, points, again, rest } = &self.moves[id];
+        let PackedMove {
+            kept,
+            set,
+            added,
+            points,
+            again,
+            rest,
+        } = &self.moves[id];
         let state = std::array::from_fn(|at| (state[at] & kept[at] | set[at]).wrapping_add(added[at]));
-        let mut next = Successor { state, id: id as u32, points: *points, again: *again };
-        rest.as_ref().is_none_or(|rest| rest.complete(registers, &mut next.state, &mut next.points)).then_some(next)
+        let mut next = Successor {
+            state,
+            id: id as u32,
+            points: *points,
+            again: *again,
+        };
+        rest.as_ref()
+            .is_none_or(|rest| rest.complete(registers, &mut next.state, &mut next.points))
+            .then_some(next)
     }
 }
 
@@ -182,7 +255,10 @@ impl<const WORDS: usize> PackedMove<WORDS> {
         let start = code.mark();
         let is_legal = code.flag(rest_of_guard);
         let check = code.take_routine();
-        let (mut kept, mut set, mut added, mut writes) = ([u64::MAX; WORDS], [0; WORDS], [0u64; WORDS], Vec::new());
+        let mut kept = [u64::MAX; WORDS];
+        let mut set = [0; WORDS];
+        let mut added = [0u64; WORDS];
+        let mut writes = Vec::new();
         code.compute(listed.effects.iter().map(|effect| effect.when));
         for effect in &listed.effects {
             let field = code.field(effect.variable);
@@ -204,8 +280,23 @@ impl<const WORDS: usize> PackedMove<WORDS> {
         let compute = code.take_routine();
         code.rewind(start);
         let depends = rest_of_guard != Term::TRUE || !writes.is_empty() || points.is_some();
-        let rest = depends.then(|| Box::new(Dependent { check, is_legal, compute, writes, points }));
-        Self { kept, set, added, points: constant_points.unwrap_or(0), again: listed.again, rest }
+        let rest = depends.then(|| {
+            Box::new(Dependent {
+                check,
+                is_legal,
+                compute,
+                writes,
+                points,
+            })
+        });
+        Self {
+            kept,
+            set,
+            added,
+            points: constant_points.unwrap_or(0),
+            again: listed.again,
+            rest,
+        }
     }
 }
 
@@ -224,7 +315,9 @@ impl Dependent {
             };
             field.write(state, code);
         }
-        self.points.inspect(|&register| *points = registers[register] as i64);
+        if let Some(register) = self.points {
+            *points = registers[register] as i64;
+        }
         true
     }
 }

@@ -56,7 +56,9 @@ impl Operator {
     fn range_of_two(self, a: Range, b: Range) -> Range {
         let corners = |apply: fn(i128, i128) -> i128| {
             let all = [apply(a.0, b.0), apply(a.0, b.1), apply(a.1, b.0), apply(a.1, b.1)];
-            all.iter().fold((all[0], all[0]), |(least, most), &corner| (least.min(corner), most.max(corner)))
+            all.iter().fold((all[0], all[0]), |(least, most), &corner| {
+                (least.min(corner), most.max(corner))
+            })
         };
         let size = |range: Range| range.0.abs().max(range.1.abs());
         match self {
@@ -81,8 +83,12 @@ impl Operator {
 /// The range of a sum of multiples.
 pub(super) fn sum_range(constant: i128, multiples: impl Iterator<Item = (Range, i64)>) -> Range {
     multiples.fold((constant, constant), |(least, most), (range, factor)| {
-        let (one, other) = (range.0 * i128::from(factor), range.1 * i128::from(factor));
-        (least.saturating_add(one.min(other)), most.saturating_add(one.max(other)))
+        let one = range.0 * i128::from(factor);
+        let other = range.1 * i128::from(factor);
+        (
+            least.saturating_add(one.min(other)),
+            most.saturating_add(one.max(other)),
+        )
     })
 }
 
@@ -114,7 +120,8 @@ impl Terms {
     }
 
     pub fn sum(&mut self, constant: i64, multiples: impl IntoIterator<Item = (Term, i64)>) -> Term {
-        let (mut constant, mut flat) = (i128::from(constant), Vec::new());
+        let mut constant = i128::from(constant);
+        let mut flat = Vec::new();
         for (term, factor) in multiples {
             let (inner_constant, inner) = self.linear(term);
             constant = constant.saturating_add(i128::from(inner_constant) * i128::from(factor));
@@ -128,19 +135,25 @@ impl Terms {
         flat.sort_unstable();
         let mut merged = Vec::new();
         for same in flat.chunk_by(|a, b| a.0 == b.0) {
-            let (term, factor) = (same[0].0, same.iter().map(|multiple| multiple.1).fold(0, i128::saturating_add));
+            let term = same[0].0;
+            let factor = same.iter().map(|multiple| multiple.1).fold(0, i128::saturating_add);
             let is_flipped = factor < 0 && self.is_truth(term);
             constant = constant.saturating_add(if is_flipped { factor } else { 0 });
             if factor != 0 {
-                merged.push((term.negated_if(is_flipped), self.narrowed(if is_flipped { -factor } else { factor })));
+                merged.push((
+                    term.negated_if(is_flipped),
+                    self.narrowed(if is_flipped { -factor } else { factor }),
+                ));
             }
         }
         match (self.narrowed(constant), &merged[..]) {
             (constant, []) => self.number(constant),
             (0, [(only, 1)]) => *only,
             (narrow, _) => {
-                let range =
-                    sum_range(narrow.into(), merged.iter().map(|&(term, factor)| (self.wide_range(term), factor)));
+                let range = sum_range(
+                    narrow.into(),
+                    merged.iter().map(|&(term, factor)| (self.wide_range(term), factor)),
+                );
                 self.store(Node::Sum(narrow, merged.into()), range)
             }
         }
@@ -207,7 +220,9 @@ impl Terms {
         if let (offset, [(only, factor @ (1 | -1))]) = self.as_sum(difference)
             && let Node::Code(variable) = *self.node(*only)
         {
-            let code = usize::try_from(-offset * factor).ok().filter(|&code| code < self.size(variable));
+            let code = usize::try_from(-offset * factor)
+                .ok()
+                .filter(|&code| code < self.size(variable));
             return code.map_or(Term::FALSE, |code| self.is(variable, code));
         }
         if let Some(atom) = self.tabulated(difference, |value| value == 0) {
@@ -220,7 +235,8 @@ impl Terms {
             && self.is_small(one)
             && self.is_small(other)
         {
-            let (shift, size) = (offset * factor, self.size(other) as i64);
+            let shift = offset * factor;
+            let size = self.size(other) as i64;
             let shared = (0..self.size(one) as i64).filter(|code| (0..size).contains(&(code + shift)));
             let both = shared.map(|code| {
                 let atoms = [self.is(one, code as usize), self.is(other, (code + shift) as usize)];
@@ -229,12 +245,17 @@ impl Terms {
             let both = both.collect_vec();
             return self.any(both);
         }
-        let (less, greater) = (self.less(left, right), self.less(right, left));
+        let less = self.less(left, right);
+        let greater = self.less(right, left);
         self.and(!less, !greater)
     }
 
     fn as_sum(&self, term: Term) -> (i64, &[(Term, i64)]) {
-        if let Node::Sum(constant, multiples) = self.node(term) { (*constant, multiples) } else { (0, &[]) }
+        if let Node::Sum(constant, multiples) = self.node(term) {
+            (*constant, multiples)
+        } else {
+            (0, &[])
+        }
     }
 
     pub fn is_negative(&mut self, number: Term) -> Term {
@@ -248,8 +269,9 @@ impl Terms {
         {
             return truth;
         }
-        if let Some(truth) =
-            self.tabulated(number, |value| value < 0).or_else(|| self.count_is_below(&multiples, -constant))
+        if let Some(truth) = self
+            .tabulated(number, |value| value < 0)
+            .or_else(|| self.count_is_below(&multiples, -constant))
         {
             return truth;
         }
@@ -257,7 +279,8 @@ impl Terms {
         let mirrored = self.sum(-1, [(number, -1)]);
         let is_mirrored = self.linear(mirrored).0 > constant;
         let operands = Operands::from_slice(&[if is_mirrored { mirrored } else { number }]);
-        self.store(Node::Apply(Operator::IsNegative, operands), (0, 1)).negated_if(is_mirrored)
+        self.store(Node::Apply(Operator::IsNegative, operands), (0, 1))
+            .negated_if(is_mirrored)
     }
 
     /// Whether `constant + factor * term` is negative, where the comparison can be passed on to the term's operands.
@@ -271,7 +294,11 @@ impl Terms {
             Node::Code(variable) => Some(!self.is_below(variable, constant.div_euclid(-factor) + 1)),
             Node::Apply(operator @ (Operator::Min | Operator::Max), operands) => {
                 let truths = operands.iter().map(|operand| compare(self, operand)).collect_vec();
-                Some(if (operator == Operator::Min) == (factor > 0) { self.any(truths) } else { self.all(truths) })
+                Some(if (operator == Operator::Min) == (factor > 0) {
+                    self.any(truths)
+                } else {
+                    self.all(truths)
+                })
             }
             // Choices within both branches could multiply.
             Node::Apply(Operator::If, operands) if !matches!(self.node(operands[1]), Node::Apply(..)) => {
@@ -289,16 +316,22 @@ impl Terms {
             return None;
         }
         let (truths, weights): (Vec<Term>, Vec<i64>) = multiples.iter().copied().unzip();
-        let (lightest, total) =
-            (*weights.iter().min()?, weights.iter().fold(0i64, |all, &one| all.saturating_add(one)));
+        let lightest = *weights.iter().min()?;
+        let total = weights.iter().fold(0i64, |all, &one| all.saturating_add(one));
         if bound <= lightest {
             return Some(!self.any(truths));
         }
         if total - lightest < bound {
             return Some(!self.all(truths));
         }
-        let needed = usize::try_from((bound + lightest - 1) / lightest).ok().filter(|_| weights.iter().all_equal())?;
-        let ways = truths.into_iter().combinations(needed).take(MOST_COMBINATIONS + 1).collect_vec();
+        let needed = usize::try_from((bound + lightest - 1) / lightest)
+            .ok()
+            .filter(|_| weights.iter().all_equal())?;
+        let ways = truths
+            .into_iter()
+            .combinations(needed)
+            .take(MOST_COMBINATIONS + 1)
+            .collect_vec();
         (ways.len() <= MOST_COMBINATIONS).then(|| {
             let ways = ways.into_iter().map(|way| self.all(way)).collect_vec();
             !self.any(ways)
@@ -310,7 +343,12 @@ impl Terms {
         let variable = self.sole_variable(number).filter(|&variable| self.is_small(variable))?;
         self.work += self.size(variable) / 4;
         let value = |code| Some(self.range_when(number, variable, code)).filter(|range| range.0 == range.1);
-        Some((variable, (0..self.size(variable)).map(|code| Some(value(code)?.0)).collect::<Option<_>>()?))
+        Some((
+            variable,
+            (0..self.size(variable))
+                .map(|code| Some(value(code)?.0))
+                .collect::<Option<_>>()?,
+        ))
     }
 
     /// A test of a number as an atom, if the number depends on one small variable.

@@ -15,7 +15,11 @@ impl Terms {
     pub fn is_among(&mut self, variable: Variable, codes: Codes) -> Term {
         let is_negated = codes.has(0);
         let codes = self.all_codes(variable) & if is_negated { !codes } else { codes };
-        let atom = if codes.is_empty() { Term::FALSE } else { self.store(Node::Is(variable, codes), (0, 1)) };
+        let atom = if codes.is_empty() {
+            Term::FALSE
+        } else {
+            self.store(Node::Is(variable, codes), (0, 1))
+        };
         atom.negated_if(is_negated)
     }
 
@@ -60,7 +64,12 @@ impl Terms {
         let conjunctions = Vec::from_iter(truths.iter().map(|&truth| self.conjuncts(truth)));
         let mut shared = conjunctions.first().cloned().unwrap_or_default();
         shared.retain(|conjunct| conjunctions.iter().all(|other| other.binary_search(conjunct).is_ok()));
-        let rest = |own: Operands| self.all(own.into_iter().filter(|conjunct| shared.binary_search(conjunct).is_err()));
+        let rest = |own: Operands| {
+            self.all(
+                own.into_iter()
+                    .filter(|conjunct| shared.binary_search(conjunct).is_err()),
+            )
+        };
         let rests: Operands = conjunctions.into_iter().map(rest).collect();
         shared.push(self.any(rests));
         self.all(shared)
@@ -83,11 +92,22 @@ impl Terms {
     pub fn all(&mut self, truths: impl IntoIterator<Item = Term>) -> Term {
         let mut truths: Operands = truths.into_iter().collect();
         loop {
-            let Some(conjuncts) = self.gather(&truths) else { return Term::FALSE };
+            let Some(conjuncts) = self.gather(&truths) else {
+                return Term::FALSE;
+            };
             // Unit propagation: each disjunction is simplified by the conjuncts beside it.
-            truths = conjuncts.others.iter().map(|&other| self.given(other, &conjuncts)).collect();
+            truths = conjuncts
+                .others
+                .iter()
+                .map(|&other| self.given(other, &conjuncts))
+                .collect();
             let is_stable = truths == conjuncts.others;
-            truths.extend(conjuncts.atoms.iter().map(|&(variable, codes)| self.is_among(variable, codes)));
+            truths.extend(
+                conjuncts
+                    .atoms
+                    .iter()
+                    .map(|&(variable, codes)| self.is_among(variable, codes)),
+            );
             if is_stable {
                 truths.sort_unstable();
                 return match truths[..] {
@@ -133,13 +153,20 @@ impl Terms {
         let decided = |operand: Term| match self.atom(operand) {
             Some((variable, codes)) => {
                 let known = beside.atoms[beside.atoms.binary_search_by_key(&variable, |atom| atom.0).ok()?].1;
-                if known.meets(codes) { (!known.meets(!codes)).then_some(true) } else { Some(false) }
+                if known.meets(codes) {
+                    (!known.meets(!codes)).then_some(true)
+                } else {
+                    Some(false)
+                }
             }
             None if beside.others.binary_search(&operand).is_ok() => Some(true),
             None if beside.others.binary_search(&!operand).is_ok() => Some(false),
             None => self.bound_given(operand, beside),
         };
-        let simpler: Operands = operands.iter().map(|&operand| decided(operand).map_or(operand, Term::from)).collect();
+        let simpler: Operands = operands
+            .iter()
+            .map(|&operand| decided(operand).map_or(operand, Term::from))
+            .collect();
         let is_same = simpler == *operands;
         self.work += simpler.len();
         if is_same { conjunct } else { !self.all(simpler) }
@@ -147,7 +174,9 @@ impl Terms {
 
     /// Whether a bound on a large variable holds, if another bound decides it.
     fn bound_given(&self, term: Term, beside: &Conjuncts) -> Option<bool> {
-        let Node::Below(variable, bound) = *self.node(term) else { return None };
+        let Node::Below(variable, bound) = *self.node(term) else {
+            return None;
+        };
         let is_below = beside.others.iter().find_map(|&other| match *self.node(other) {
             Node::Below(same, limit) if same == variable && !other.is_negated() && limit < bound => Some(true),
             Node::Below(same, limit) if same == variable && other.is_negated() && limit > bound => Some(false),

@@ -100,9 +100,13 @@ impl Node {
         match self {
             Self::And(operands) | Self::Apply(_, operands) => operands.clone(),
             Self::Sum(_, multiples) => multiples.iter().map(|multiple| multiple.0).collect(),
-            Self::Walk(walk) => {
-                walk.starts.iter().chain(&walk.within).copied().chain(walk.arcs.iter().map(|arc| arc.2)).collect()
-            }
+            Self::Walk(walk) => walk
+                .starts
+                .iter()
+                .chain(&walk.within)
+                .copied()
+                .chain(walk.arcs.iter().map(|arc| arc.2))
+                .collect(),
             Self::Reached(walk, _) => SmallVec::from_slice(&[*walk]),
             _ => Operands::new(),
         }
@@ -171,7 +175,13 @@ impl Default for Terms {
     fn default() -> Self {
         let nodes = IndexSet::with_capacity_and_hasher(32, FxBuildHasher);
         let summaries = Vec::with_capacity(32);
-        let mut terms = Self { sizes: Vec::new(), nodes, summaries, work: 0, has_overflowed: false };
+        let mut terms = Self {
+            sizes: Vec::new(),
+            nodes,
+            summaries,
+            work: 0,
+            has_overflowed: false,
+        };
         terms.store(Node::True, (1, 1));
         terms.store(Node::Number(0), (0, 0));
         terms
@@ -217,7 +227,11 @@ impl Terms {
     /// The least and the greatest value that a term may have.
     pub fn range(&self, term: Term) -> (i64, i64) {
         let (least, most) = self.summaries[term.index()].range;
-        if term.is_negated() { (1 - most, 1 - least) } else { (least, most) }
+        if term.is_negated() {
+            (1 - most, 1 - least)
+        } else {
+            (least, most)
+        }
     }
 
     pub fn constant(&self, term: Term) -> Option<i64> {
@@ -235,8 +249,17 @@ impl Terms {
 
     /// The variable of an atom or a negated one, and the codes for which it holds.
     pub fn atom(&self, term: Term) -> Option<(Variable, Codes)> {
-        let Node::Is(variable, codes) = *self.node(term) else { return None };
-        Some((variable, if term.is_negated() { self.all_codes(variable) & !codes } else { codes }))
+        let Node::Is(variable, codes) = *self.node(term) else {
+            return None;
+        };
+        Some((
+            variable,
+            if term.is_negated() {
+                self.all_codes(variable) & !codes
+            } else {
+                codes
+            },
+        ))
     }
 
     /// The truths that `term` is the conjunction of.
@@ -250,13 +273,17 @@ impl Terms {
 
     /// The codes of a small variable that the conjuncts of `term` leave possible.
     pub fn codes_allowed(&self, term: Term, variable: Variable) -> Codes {
-        let atom = self.conjuncts(term).iter().find_map(|&part| self.atom(part).filter(|atom| atom.0 == variable));
+        let atom = self
+            .conjuncts(term)
+            .iter()
+            .find_map(|&part| self.atom(part).filter(|atom| atom.0 == variable));
         atom.map_or(self.all_codes(variable), |atom| atom.1)
     }
 
     /// The nodes of `roots` and all below them, each after its operands.
     pub fn below(&self, roots: impl IntoIterator<Item = Term>) -> Vec<Term> {
-        let (mut seen, mut pending) = (FxHashSet::default(), Vec::from_iter(roots));
+        let mut seen = FxHashSet::default();
+        let mut pending = Vec::from_iter(roots);
         while let Some(term) = pending.pop() {
             if seen.insert(term.positive()) {
                 pending.extend(self.node(term).operands());
@@ -277,7 +304,11 @@ impl Terms {
 
     /// The variable of a term that depends on just one.
     pub fn sole_variable(&self, term: Term) -> Option<Variable> {
-        if let Support::One(variable) = self.summaries[term.index()].support { Some(variable) } else { None }
+        if let Support::One(variable) = self.summaries[term.index()].support {
+            Some(variable)
+        } else {
+            None
+        }
     }
 
     /// Whether a vertex is reached.
@@ -286,9 +317,12 @@ impl Terms {
         let known =
             Vec::from_iter(known.map(|(&start, &within)| (start, start == Term::TRUE || within == Term::FALSE)));
         let walk = self.store(Node::Walk(Box::new(walk)), (0, 1));
-        let reached = |(vertex, (start, is_decided))| match is_decided {
-            true => start,
-            false => self.store(Node::Reached(walk, vertex), (0, 1)),
+        let reached = |(vertex, (start, is_decided))| {
+            if is_decided {
+                start
+            } else {
+                self.store(Node::Reached(walk, vertex), (0, 1))
+            }
         };
         known.into_iter().enumerate().map(reached).collect()
     }
@@ -298,12 +332,18 @@ impl Terms {
         self.work += 1;
         if is_new {
             let node = &self.nodes[index];
-            let (operands, own) = (node.operands(), node.variable().map_or(Support::Nothing, Support::One));
-            let support = operands.iter().fold(own, |all, operand| all.with(self.summaries[operand.index()].support));
+            let operands = node.operands();
+            let own = node.variable().map_or(Support::Nothing, Support::One);
+            let support = operands
+                .iter()
+                .fold(own, |all, operand| all.with(self.summaries[operand.index()].support));
             self.work += operands.len();
             self.has_overflowed |= least < -LARGEST_NUMBER || most > LARGEST_NUMBER;
             let limited = |bound: i128| bound.clamp(-LARGEST_NUMBER, LARGEST_NUMBER) as i64;
-            self.summaries.push(Summary { range: (limited(least), limited(most)), support });
+            self.summaries.push(Summary {
+                range: (limited(least), limited(most)),
+                support,
+            });
         }
         Term(2 * index as u32)
     }

@@ -1,4 +1,6 @@
 //! Bounds on terms, substitution, and a small prover. Each may fail to find a fact, but never states a false one.
+//!
+//! Bounds come from interval arithmetic. The prover splits into cases, and gives up after a fixed number of them.
 
 use super::arithmetic::sum_range;
 use super::{Node, Operands, Support, Term, Terms, Variable, Walk};
@@ -22,8 +24,15 @@ pub struct Substitution<F> {
 
 impl<F: FnMut(&mut Terms, &Node) -> Option<Term>> Substitution<F> {
     pub fn new(variables: impl IntoIterator<Item = Variable>, leaf: F) -> Self {
-        let touched = variables.into_iter().fold(0, |bits, variable| bits | Support::One(variable).bits());
-        Self { leaf, touched, done: FxHashMap::default(), walks: FxHashMap::default() }
+        let touched = variables
+            .into_iter()
+            .fold(0, |bits, variable| bits | Support::One(variable).bits());
+        Self {
+            leaf,
+            touched,
+            done: FxHashMap::default(),
+            walks: FxHashMap::default(),
+        }
     }
 
     pub fn apply(&mut self, terms: &mut Terms, term: Term) -> Term {
@@ -49,7 +58,10 @@ impl<F: FnMut(&mut Terms, &Node) -> Option<Term>> Substitution<F> {
                 terms.all(operands)
             }
             Node::Sum(constant, multiples) => {
-                let multiples = multiples.iter().map(|&(part, factor)| (self.apply(terms, part), factor)).collect_vec();
+                let multiples = multiples
+                    .iter()
+                    .map(|&(part, factor)| (self.apply(terms, part), factor))
+                    .collect_vec();
                 terms.sum(constant, multiples)
             }
             Node::Apply(operator, operands) => {
@@ -61,7 +73,10 @@ impl<F: FnMut(&mut Terms, &Node) -> Option<Term>> Substitution<F> {
                     && let Node::Walk(old) = terms.node(walk).clone()
                 {
                     let [starts, within] = [&old.starts, &old.within].map(|set| self.apply_all(terms, set).to_vec());
-                    let arcs = old.arcs.iter().map(|&(tail, head, holds)| (tail, head, self.apply(terms, holds)));
+                    let arcs = old
+                        .arcs
+                        .iter()
+                        .map(|&(tail, head, holds)| (tail, head, self.apply(terms, holds)));
                     let arcs = arcs.filter(|arc| arc.2 != Term::FALSE).collect();
                     self.walks.insert(walk, terms.walk(Walk { starts, within, arcs }));
                 }
@@ -81,7 +96,10 @@ impl Terms {
 
     /// Whether a truth is known to hold in the state with these codes.
     pub fn is_known_to_hold(&self, truth: Term, codes: &[usize]) -> bool {
-        self.range_given(truth, u64::MAX, &|variable| codes.get(variable).copied(), &mut { STEPS_FOR_RANGE }).0 == 1
+        self.range_given(truth, u64::MAX, &|variable| codes.get(variable).copied(), &mut {
+            STEPS_FOR_RANGE
+        })
+        .0 == 1
     }
 
     fn range_given(
@@ -109,18 +127,27 @@ impl Terms {
                 let one = if all.1 == 0 { all } else { inner(operand) };
                 (all.0 & one.0, all.1 & one.1)
             }),
-            (Node::Sum(constant, multiples), _) => {
-                sum_range((*constant).into(), multiples.iter().map(|&(part, factor)| (inner(part), factor)))
-            }
+            (Node::Sum(constant, multiples), _) => sum_range(
+                (*constant).into(),
+                multiples.iter().map(|&(part, factor)| (inner(part), factor)),
+            ),
             (Node::Apply(operator, operands), _) => operator.range(&operands.iter().copied().map(inner).collect_vec()),
             _ => return self.range(term),
         };
-        if term.is_negated() { (1 - most as i64, 1 - least as i64) } else { (least as i64, most as i64) }
+        if term.is_negated() {
+            (1 - most as i64, 1 - least as i64)
+        } else {
+            (least as i64, most as i64)
+        }
     }
 
     /// `term`, simplified on the assumption that the atoms among the conjuncts of `context` hold.
     pub fn assuming(&mut self, context: Term, term: Term) -> Term {
-        let atoms = self.conjuncts(context).iter().filter_map(|&conjunct| self.atom(conjunct)).collect_vec();
+        let atoms = self
+            .conjuncts(context)
+            .iter()
+            .filter_map(|&conjunct| self.atom(conjunct))
+            .collect_vec();
         let leaf = |terms: &mut Self, node: &Node| {
             let known = atoms.iter().find(|atom| Some(atom.0) == node.variable())?.1;
             match *node {
@@ -135,19 +162,29 @@ impl Terms {
 
     /// Whether a truth is made of atoms and conjunctions alone.
     pub fn is_logic(&self, truth: Term) -> bool {
-        self.below([truth]).iter().all(|&part| matches!(self.node(part), Node::And(_) | Node::Is(..)))
+        self.below([truth])
+            .iter()
+            .all(|&part| matches!(self.node(part), Node::And(_) | Node::Is(..)))
     }
 
     /// `truth`, with the atoms among its conjuncts assumed at every depth of those others that `may_change`.
     pub fn propagated(&mut self, truth: Term, may_change: fn(&Self, Term) -> bool) -> Term {
-        let (atoms, others): (Operands, Operands) =
-            self.conjuncts(truth).into_iter().partition(|&conjunct| self.atom(conjunct).is_some());
+        let (atoms, others): (Operands, Operands) = self
+            .conjuncts(truth)
+            .into_iter()
+            .partition(|&conjunct| self.atom(conjunct).is_some());
         if atoms.is_empty() || others.is_empty() {
             return truth;
         }
         let others = others
             .into_iter()
-            .map(|other| if may_change(self, other) { self.assuming(truth, other) } else { other })
+            .map(|other| {
+                if may_change(self, other) {
+                    self.assuming(truth, other)
+                } else {
+                    other
+                }
+            })
             .collect_vec();
         self.all(atoms.into_iter().chain(others))
     }
@@ -163,15 +200,22 @@ impl Terms {
         }
         *cases -= 1;
         if let (Node::And(operands), true) = (self.node(truth), truth.is_negated()) {
-            return operands.clone().into_iter().all(|operand| self.refutes(!operand, cases));
+            return operands
+                .clone()
+                .into_iter()
+                .all(|operand| self.refutes(!operand, cases));
         }
         let simpler = self.propagated(truth, |_, _| true);
         if simpler != truth {
             return self.refutes(simpler, cases);
         }
-        let shortest =
-            self.conjuncts(truth).into_iter().filter(|&conjunct| matches!(self.node(conjunct), Node::And(_)));
-        let Some(clause) = shortest.min_by_key(|&clause| self.node(clause).operands().len()) else { return false };
+        let shortest = self
+            .conjuncts(truth)
+            .into_iter()
+            .filter(|&conjunct| matches!(self.node(conjunct), Node::And(_)));
+        let Some(clause) = shortest.min_by_key(|&clause| self.node(clause).operands().len()) else {
+            return false;
+        };
         let choice = self.node(clause).operands()[0];
         [!choice, choice].into_iter().all(|case| {
             let narrower = self.and(truth, case);

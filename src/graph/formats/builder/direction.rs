@@ -10,7 +10,8 @@ impl BoardBuilder<'_> {
     fn mirrors(&self) -> Result<Vec<(usize, usize)>> {
         // The unpaired edges between two vertices form a stack.
         let mut tops: FxHashMap<(usize, usize), Option<usize>> = FxHashMap::default();
-        let (mut below, mut pairs) = (vec![None; self.edges.len()], Vec::new());
+        let mut below = vec![None; self.edges.len()];
+        let mut pairs = Vec::new();
         for (edge, &(tail, head, _)) in self.edges.iter().enumerate() {
             self.input.budget.check()?;
             let top = tops.entry((tail.min(head), tail.max(head))).or_default();
@@ -32,7 +33,8 @@ impl BoardBuilder<'_> {
 
     /// An undirected board, in which an edge that was listed in both directions stands once.
     pub fn finish_merging(self) -> Result<Board<Count>> {
-        let (input, mirrors) = (self.input, self.mirrors()?);
+        let input = self.input;
+        let mirrors = self.mirrors()?;
         let places: Vec<&str> = mirrors.iter().map(|&(_, later)| self.edges[later].2).collect();
         let board = self.finish(false)?;
         if mirrors.is_empty() {
@@ -60,11 +62,15 @@ impl BoardBuilder<'_> {
         }
         if let Some(&(_, later)) = self.mirrors()?.first() {
             let (tail, head, at) = self.edges[later];
-            let (tail, head) = (&self.labels[tail], &self.labels[head]);
+            let tail = &self.labels[tail];
+            let head = &self.labels[head];
             let message = format!("{head} and {tail} are listed in both orders, which may be two arcs or one edge");
             return Err(input.fault(message, at).with_advice(SAY_WHICH));
         }
-        let message = format!("{} does not say whether it is directed, so it is read as undirected", input.source.name);
+        let message = format!(
+            "{} does not say whether it is directed, so it is read as undirected",
+            input.source.name
+        );
         input.warn(Error::mistake(message).with_advice(SAY_WHICH));
         self.finish(false)
     }
@@ -73,7 +79,11 @@ impl BoardBuilder<'_> {
     pub fn finish_stated(mut self, directed: bool) -> Result<Board<Count>> {
         const NONE: [bool; 2] = [false, false];
         let input = self.input;
-        let drawn = |edge: usize| self.on_edges.get(&edge).map_or([false, directed], |own| own.drawn_arrows(directed));
+        let drawn = |edge: usize| {
+            self.on_edges
+                .get(&edge)
+                .map_or([false, directed], |own| own.drawn_arrows(directed))
+        };
         let arrows: Vec<[bool; 2]> = (0..self.edges.len()).map(drawn).collect();
         let odd = arrows.iter().position(|&arrows| arrows != [false, directed]);
         let Some(odd) = odd.filter(|_| input.options.as_drawn != Some(false)) else {
@@ -86,7 +96,10 @@ impl BoardBuilder<'_> {
                 None => "pass `as_drawn: true` to follow the arrows, or `as_drawn: false` to ignore them",
                 Some(_) => "a graph cannot mix arcs and edges: pass `as_drawn: false` to ignore the arrows",
             };
-            let fault = input.fault("this edge is drawn with other arrows than it is read with", self.edges[odd].2);
+            let fault = input.fault(
+                "this edge is drawn with other arrows than it is read with",
+                self.edges[odd].2,
+            );
             if input.options.directed == Some(!directed) {
                 return Err(fault.with_advice(advice));
             }
@@ -94,7 +107,10 @@ impl BoardBuilder<'_> {
             return self.finish(directed);
         }
         if let Some(edge) = edge_among_arcs {
-            return Err(input.fault("expected arrows on all edges or on none, found none here", self.edges[edge].2));
+            return Err(input.fault(
+                "expected arrows on all edges or on none, found none here",
+                self.edges[edge].2,
+            ));
         }
         for (edge, arrows) in arrows.into_iter().enumerate() {
             let (tail, head, at) = self.edges[edge];
@@ -113,9 +129,15 @@ impl BoardBuilder<'_> {
     /// Whether every edge but the loops is listed in both directions, with the same weight.
     pub fn is_symmetric(&self) -> Result<bool> {
         let is_loop = |edge: usize| self.edges[edge].0 == self.edges[edge].1;
-        let weight = |edge: usize| self.on_edges.get(&edge).and_then(|own| Some(&own.heap.as_ref()?.1.text));
+        let weight = |edge: usize| {
+            self.on_edges
+                .get(&edge)
+                .and_then(|own| Some(&own.heap.as_ref()?.1.text))
+        };
         let mirrors = self.mirrors()?;
-        let pairs = mirrors.iter().filter(|&&(earlier, later)| !is_loop(earlier) && weight(earlier) == weight(later));
+        let pairs = mirrors
+            .iter()
+            .filter(|&&(earlier, later)| !is_loop(earlier) && weight(earlier) == weight(later));
         Ok(2 * pairs.count() == (0..self.edges.len()).filter(|&edge| !is_loop(edge)).count())
     }
 

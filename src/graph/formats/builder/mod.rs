@@ -27,15 +27,24 @@ pub(super) struct BoardBuilder<'a> {
 
 impl<'a> BoardBuilder<'a> {
     pub fn new(input: &'a Input<'a>) -> Self {
-        let (labels, edges, on_vertices, on_edges, start) = Default::default();
-        Self { input, labels, edges, on_vertices, on_edges, start }
+        Self {
+            input,
+            labels: Default::default(),
+            edges: Default::default(),
+            on_vertices: Default::default(),
+            on_edges: Default::default(),
+            start: Default::default(),
+        }
     }
 
     /// A builder with `order` vertices numbered from `first`, as the `header` says.
     pub fn numbered(input: &'a Input<'a>, first: usize, order: usize, header: &str) -> Result<Self> {
         Graph::admit(order, 0, input.budget).map_err(|refusal| input.blame(refusal, header))?;
         let labels = (first..first + order).map(|number| input.budget.check().map(|()| Label::from(number)));
-        Ok(Self { labels: labels.collect::<Result<_>>()?, ..Self::new(input) })
+        Ok(Self {
+            labels: labels.collect::<Result<_>>()?,
+            ..Self::new(input)
+        })
     }
 
     pub fn labels(&self) -> impl Iterator<Item = &Label> {
@@ -53,13 +62,16 @@ impl<'a> BoardBuilder<'a> {
     /// The vertex with this label, which is added if it is new.
     pub fn vertex(&mut self, label: Label) -> Result<usize> {
         let vertex = self.labels.insert_full(label).0;
-        self.make_room(0).map(|()| vertex)
+        self.make_room(0)?;
+        Ok(vertex)
     }
 
     /// Adds a vertex, in a format that declares each once.
     pub fn declare(&mut self, label: Label, at: &str) -> Result<usize> {
         if self.find(&label).is_some() {
-            return Err(self.input.fault(format!("the vertex {} is declared twice", label.expression()), at));
+            return Err(self
+                .input
+                .fault(format!("the vertex {} is declared twice", label.expression()), at));
         }
         self.vertex(label)
     }
@@ -70,14 +82,19 @@ impl<'a> BoardBuilder<'a> {
 
     /// A vertex that must have been declared.
     pub fn declared(&self, label: &Label, at: &str) -> Result<usize> {
-        let missing = || self.input.fault(format!("the file declares no vertex {}", label.expression()), at);
+        let missing = || {
+            self.input
+                .fault(format!("the file declares no vertex {}", label.expression()), at)
+        };
         self.find(label).ok_or_else(missing)
     }
 
     /// The same for the end of an edge, in a drawing whose `groups` are boxes around vertices.
     pub fn end_outside(&self, groups: &FxHashSet<Label>, id: &Label, at: &str) -> Result<usize> {
         if groups.contains(id) {
-            let fault = self.input.fault("this edge ends at the box of a group, which is no vertex", at);
+            let fault = self
+                .input
+                .fault("this edge ends at the box of a group, which is no vertex", at);
             return Err(fault.with_advice("attach it to a vertex inside the box"));
         }
         self.declared(id, at)
@@ -85,7 +102,11 @@ impl<'a> BoardBuilder<'a> {
 
     /// Fails if that many more edges would be too many.
     pub fn make_room(&self, edges: usize) -> Result<()> {
-        Graph::admit(self.labels.len(), self.edges.len().saturating_add(edges), self.input.budget)
+        Graph::admit(
+            self.labels.len(),
+            self.edges.len().saturating_add(edges),
+            self.input.budget,
+        )
     }
 
     pub fn edge(&mut self, tail: usize, head: usize, attributes: &Attributes<'a>, at: &'a str) -> Result<usize> {
@@ -109,14 +130,21 @@ impl<'a> BoardBuilder<'a> {
 
     /// Starts at the vertex with this id or label.
     pub fn start_named(&mut self, name: &Label, are_labels_usual: bool, at: &str) -> Result<()> {
-        self.start_at(self.named(name, are_labels_usual).map_or_else(|| self.declared(name, at), Ok)?, at)
+        self.start_at(
+            self.named(name, are_labels_usual)
+                .map_or_else(|| self.declared(name, at), Ok)?,
+            at,
+        )
     }
 
     pub fn start_at(&mut self, vertex: usize, at: &str) -> Result<()> {
         match self.start.replace(vertex).filter(|&earlier| earlier != vertex) {
             Some(earlier) => {
-                let (one, other) = (&self.labels[earlier], &self.labels[vertex]);
-                Err(self.input.fault(format!("expected one start, found {one} and {other}"), at))
+                let one = &self.labels[earlier];
+                let other = &self.labels[vertex];
+                Err(self
+                    .input
+                    .fault(format!("expected one start, found {one} and {other}"), at))
             }
             None => Ok(()),
         }
@@ -126,8 +154,9 @@ impl<'a> BoardBuilder<'a> {
     pub fn finish(mut self, directed: bool) -> Result<Board<Count>> {
         let input = self.input;
         let marked = std::mem::take(&mut self.on_vertices);
-        for (&vertex, word) in
-            marked.iter().filter_map(|(vertex, attributes)| Some((vertex, attributes.start.as_ref()?)))
+        for (&vertex, word) in marked
+            .iter()
+            .filter_map(|(vertex, attributes)| Some((vertex, attributes.start.as_ref()?)))
         {
             match word.text.trim().to_lowercase().as_str() {
                 "true" | "yes" | "1" => self.start_at(vertex, word.at)?,
@@ -136,24 +165,40 @@ impl<'a> BoardBuilder<'a> {
                 _ => input.warn(input.fault("a `start` that is neither true nor false is ignored", word.at)),
             }
         }
-        let (on_vertices, on_edges) = (heaps(input, &marked)?, heaps(input, &self.on_edges)?);
-        let has_heaps = marked.values().chain(self.on_edges.values()).any(|own| own.heap.is_some());
+        let on_vertices = heaps(input, &marked)?;
+        let on_edges = heaps(input, &self.on_edges)?;
+        let has_heaps = marked
+            .values()
+            .chain(self.on_edges.values())
+            .any(|own| own.heap.is_some());
         let has_labels = marked.values().any(|own| own.label.is_some());
-        for (argument, asked, is_found) in
-            [("weights", &input.options.weights, has_heaps), ("labels", &input.options.labels, has_labels)]
-        {
+        for (argument, asked, is_found) in [
+            ("weights", &input.options.weights, has_heaps),
+            ("labels", &input.options.labels, has_labels),
+        ] {
             if let (Attribute::Named(name), false) = (asked, is_found) {
                 let message = format!("{} has no attribute or column {}", input.source.name, quoted(name));
                 return Err(Error::mistake(message).about(argument));
             }
         }
-        let graph = Graph::new(directed, self.labels, self.edges.iter().map(|&(tail, head, _)| (tail, head)));
-        Ok(Board { graph: Arc::new(graph), on_vertices, on_edges, start: self.start })
+        let graph = Graph::new(
+            directed,
+            self.labels,
+            self.edges.iter().map(|&(tail, head, _)| (tail, head)),
+        );
+        Ok(Board {
+            graph: Arc::new(graph),
+            on_vertices,
+            on_edges,
+            start: self.start,
+        })
     }
 }
 
 fn heaps(input: &Input, marked: &BTreeMap<usize, Attributes>) -> Result<BTreeMap<usize, Count>> {
-    let words = marked.iter().filter_map(|(&site, attributes)| Some((site, &attributes.heap.as_ref()?.1)));
+    let words = marked
+        .iter()
+        .filter_map(|(&site, attributes)| Some((site, &attributes.heap.as_ref()?.1)));
     let heap = |(site, word): (usize, &Word)| {
         input.budget.check()?;
         natural(word.text.trim()).map(|heap| (site, heap)).ok_or_else(|| {
@@ -161,5 +206,8 @@ fn heaps(input: &Input, marked: &BTreeMap<usize, Attributes>) -> Result<BTreeMap
             fault.with_advice("weights are read as heaps: pass `weights: false` to ignore them")
         })
     };
-    words.filter(|(_, word)| !is_missing(word.text.trim())).map(heap).collect()
+    words
+        .filter(|(_, word)| !is_missing(word.text.trim()))
+        .map(heap)
+        .collect()
 }

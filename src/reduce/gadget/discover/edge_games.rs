@@ -18,9 +18,13 @@ const MOST_PASSES: u64 = 10;
 type Samples = u8;
 
 pub(super) fn sieve(order: usize, wanted: &Wanted, budget: &Budget) -> Result<Candidates> {
-    let original = wanted.original.as_ref().map_or_else(Piece::arc, |original| original.piece.clone());
+    let original = wanted
+        .original
+        .as_ref()
+        .map_or_else(Piece::arc, |original| original.piece.clone());
     let ports = original.ports.len();
-    let (mut reference, mut fingerprints) = (Table::of_piece(&original, wanted, budget)?, Vec::new());
+    let mut reference = Table::of_piece(&original, wanted, budget)?;
+    let mut fingerprints = Vec::new();
     for round in 0..MOST_PASSES {
         reference.pass(round, budget)?;
         fingerprints.extend(reference.fingerprints.last());
@@ -28,11 +32,22 @@ pub(super) fn sieve(order: usize, wanted: &Wanted, budget: &Budget) -> Result<Ca
     let mut found = Candidates::new();
     for edges in hosts(ports, order, wanted) {
         let heaps = vec![wanted.max_heap; edges.len()];
-        let graph = Host { order: ports + order, ports: (0..ports).collect(), is_directed: wanted.is_directed, edges };
+        let graph = Host {
+            order: ports + order,
+            ports: (0..ports).collect(),
+            is_directed: wanted.is_directed,
+            edges,
+        };
         let mut table = Table::new(graph, heaps, wanted, budget)?;
         for state in table.states_like(&fingerprints, budget)? {
             budget.check()?;
-            let left = table.host.edges.iter().copied().zip(table.heaps_in(state)).filter(|&(_, heap)| heap > 0);
+            let left = table
+                .host
+                .edges
+                .iter()
+                .copied()
+                .zip(table.heaps_in(state))
+                .filter(|&(_, heap)| heap > 0);
             let (edges, heaps): (Vec<_>, Vec<_>) = left.unzip();
             found.extend(wanted.candidate(order, &edges, &heaps, budget)?);
         }
@@ -50,11 +65,24 @@ fn hosts(ports: usize, order: usize, wanted: &Wanted) -> impl Iterator<Item = Ve
         _ if wanted.original.is_none() => 1..=1,
         _ => 0..=1,
     };
-    let sides = (0..ports).map(port_sides).multi_cartesian_product().cartesian_product(0..=order);
-    sides.take(if wanted.is_bipartite { usize::MAX } else { 1 }).map(move |(port_sides, inner_on_first)| {
-        let side = |vertex: usize| port_sides.get(vertex).copied().unwrap_or((vertex >= ports + inner_on_first).into());
-        pairs.clone().filter(|&(a, b)| !wanted.is_bipartite || side(a) != side(b)).collect()
-    })
+    let sides = (0..ports)
+        .map(port_sides)
+        .multi_cartesian_product()
+        .cartesian_product(0..=order);
+    sides
+        .take(if wanted.is_bipartite { usize::MAX } else { 1 })
+        .map(move |(port_sides, inner_on_first)| {
+            let side = |vertex: usize| {
+                port_sides
+                    .get(vertex)
+                    .copied()
+                    .unwrap_or((vertex >= ports + inner_on_first).into())
+            };
+            pairs
+                .clone()
+                .filter(|&(a, b)| !wanted.is_bipartite || side(a) != side(b))
+                .collect()
+        })
 }
 
 struct Host {
@@ -79,11 +107,21 @@ struct Table {
 
 impl Table {
     fn of_piece(piece: &Piece, wanted: &Wanted, budget: &Budget) -> Result<Self> {
-        let (graph, fillings) = (&piece.board.graph, piece.fillings(wanted.rules.ruleset));
-        let heaps = fillings.iter().map(|filling| EDGE_STATES.admit(filling.heap()?)).try_collect()?;
-        let (ports, edges) = (piece.ports.clone(), graph.edges().collect());
+        let graph = &piece.board.graph;
+        let fillings = piece.fillings(wanted.rules.ruleset);
+        let heaps = fillings
+            .iter()
+            .map(|filling| EDGE_STATES.admit(filling.heap()?))
+            .try_collect()?;
+        let ports = piece.ports.clone();
+        let edges = graph.edges().collect();
         Self::new(
-            Host { order: graph.vertex_count(), ports, is_directed: graph.is_directed(), edges },
+            Host {
+                order: graph.vertex_count(),
+                ports,
+                is_directed: graph.is_directed(),
+                edges,
+            },
             heaps,
             wanted,
             budget,
@@ -91,7 +129,8 @@ impl Table {
     }
 
     fn new(host: Host, heaps: Vec<usize>, wanted: &Wanted, budget: &Budget) -> Result<Self> {
-        let (mut steps, mut count) = (Vec::new(), 1usize);
+        let mut steps = Vec::new();
+        let mut count = 1usize;
         for heap in &heaps {
             steps.push(count);
             count = EDGE_STATES.admit(count.saturating_mul(heap.saturating_add(1)))?;
@@ -99,22 +138,41 @@ impl Table {
         let mut lease = budget.lease();
         lease.grow(count.saturating_mul(host.order + size_of::<u16>()))?;
         // On a port, whatever being stuck is worth is part of the outside's answer.
-        let wins_if_stuck =
-            |vertex| if wanted.rules.misere && !host.ports.contains(&vertex) { Samples::MAX } else { 0 };
+        let wins_if_stuck = |vertex| {
+            if wanted.rules.misere && !host.ports.contains(&vertex) {
+                Samples::MAX
+            } else {
+                0
+            }
+        };
         let when_stuck = (0..host.order).map(wins_if_stuck).collect();
-        let (wins, fingerprints) = (vec![0; count * host.order], vec![0; count]);
-        Ok(Self { host, heaps, steps, when_stuck, wins, fingerprints, _lease: lease })
+        let wins = vec![0; count * host.order];
+        let fingerprints = vec![0; count];
+        Ok(Self {
+            host,
+            heaps,
+            steps,
+            when_stuck,
+            wins,
+            fingerprints,
+            _lease: lease,
+        })
     }
 
     fn heaps_in(&self, state: usize) -> impl Iterator<Item = usize> {
-        self.steps.iter().zip(&self.heaps).map(move |(step, heap)| state / step % (heap + 1))
+        self.steps
+            .iter()
+            .zip(&self.heaps)
+            .map(move |(step, heap)| state / step % (heap + 1))
     }
 
     /// The states that have these fingerprints, one for each pass.
     fn states_like(&mut self, fingerprints: &[u16], budget: &Budget) -> Result<Vec<usize>> {
-        let (mut alike, mut idle) = (Vec::new(), 0);
+        let mut alike = Vec::new();
+        let mut idle = 0;
         for (round, &wanted) in (0..).zip(fingerprints) {
-            let (order, all) = (self.host.order - self.host.ports.len(), grouped(self.fingerprints.len()));
+            let order = self.host.order - self.host.ports.len();
+            let all = grouped(self.fingerprints.len());
             budget.set_task(format!("{order} inner vertices: pass {} over {all} boards", round + 1));
             self.pass(round, budget)?;
             let before = alike.len();
@@ -131,8 +189,14 @@ impl Table {
     }
 
     fn pass(&mut self, round: u64, budget: &Budget) -> Result<()> {
-        let Host { order, ref ports, is_directed, ref edges } = self.host;
-        let (mut heaps, mut stuck) = (vec![0; edges.len()], self.when_stuck.clone());
+        let Host {
+            order,
+            ref ports,
+            is_directed,
+            ref edges,
+        } = self.host;
+        let mut heaps = vec![0; edges.len()];
+        let mut stuck = self.when_stuck.clone();
         for (state, fingerprint) in self.fingerprints.iter_mut().enumerate() {
             budget.check()?;
             let (earlier, rest) = self.wins.split_at_mut(state * order);
@@ -150,7 +214,9 @@ impl Table {
                     }
                 }
             }
-            wins.iter_mut().zip(&stuck).for_each(|(wins, stuck)| *wins |= stuck);
+            for (wins, stuck) in wins.iter_mut().zip(&stuck) {
+                *wins |= stuck;
+            }
             let seed = round << 16 | u64::from(*fingerprint);
             let mut noted = seed;
             for (number, &port) in (1..).zip(ports) {

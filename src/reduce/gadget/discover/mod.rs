@@ -20,9 +20,18 @@ use indexmap::IndexSet;
 use itertools::Itertools;
 use std::collections::BTreeSet;
 
-const INNER_VERTICES: Limit = Limit { most: 10, unit: "inner vertices in a search for gadgets" };
-const STATES: Limit = Limit { most: 1 << 22, unit: "ways to fill the heaps in a search for gadgets" };
-const EDGE_STATES: Limit = Limit { most: 1 << 30, unit: "ways to fill the edges in a search for gadgets" };
+const INNER_VERTICES: Limit = Limit {
+    most: 10,
+    unit: "inner vertices in a search for gadgets",
+};
+const STATES: Limit = Limit {
+    most: 1 << 22,
+    unit: "ways to fill the heaps in a search for gadgets",
+};
+const EDGE_STATES: Limit = Limit {
+    most: 1 << 30,
+    unit: "ways to fill the edges in a search for gadgets",
+};
 
 /// How many boards the threads share out at a time.
 const BATCH: usize = 64;
@@ -56,7 +65,10 @@ type Candidates = BTreeSet<Candidate>;
 /// Shows `visit` each sound gadget that is `wanted`, by vertices, then edges, then sticks, until it returns true.
 pub fn each_sound(wanted: &Wanted, solver: &Solver, visit: &mut dyn FnMut(Gadget) -> Result<bool>) -> Result<()> {
     wanted.check()?;
-    let wanted = &Wanted { max_heap: wanted.largest_heap(), ..wanted.clone() };
+    let wanted = &Wanted {
+        max_heap: wanted.largest_heap(),
+        ..wanted.clone()
+    };
     let result = search(wanted, solver, visit);
     solver.budget().set_task("");
     result
@@ -73,7 +85,8 @@ fn search(wanted: &Wanted, solver: &Solver, visit: &mut dyn FnMut(Gadget) -> Res
         wanted.admit(order)?;
         let candidates = sieve(order, wanted, budget)?.into_iter().collect_vec();
         for (index, batch) in candidates.chunks(BATCH).enumerate() {
-            let (done, all) = (grouped(index * BATCH), grouped(candidates.len()));
+            let done = grouped(index * BATCH);
+            let all = grouped(candidates.len());
             budget.set_task(format!("{order} inner vertices: {done} of {all} candidates proved"));
             let proved = |candidate: &Candidate| -> Result<Option<Gadget>> {
                 let gadget = wanted.gadget(order, candidate);
@@ -98,7 +111,11 @@ fn gather(
 ) -> Result<Candidates> {
     let mut found = Candidates::new();
     for (index, batch) in graphs.chunks(BATCH).into_iter().enumerate() {
-        budget.set_task(format!("{order} inner vertices: {} graphs searched, {} gadgets", index * BATCH, found.len()));
+        budget.set_task(format!(
+            "{order} inner vertices: {} graphs searched, {} gadgets",
+            index * BATCH,
+            found.len()
+        ));
         for more in budget.map(&batch.collect::<Result<Vec<_>>>()?, &candidates_on) {
             found.extend(more?);
         }
@@ -121,7 +138,11 @@ impl Wanted {
     }
 
     fn largest_heap(&self) -> usize {
-        if self.rules.ruleset.has_heaps() { self.max_heap } else { self.max_heap.min(1) }
+        if self.rules.ruleset.has_heaps() {
+            self.max_heap
+        } else {
+            self.max_heap.min(1)
+        }
     }
 
     /// Refuses a search of the boards with `order` inner vertices that is past the limits.
@@ -130,14 +151,29 @@ impl Wanted {
             return Ok(());
         }
         let all = INNER_VERTICES.admit(order)? + self.ports().len();
-        let pairs = if self.is_bipartite { all * all / 4 } else { all * (all - 1) / 2 };
-        let (limit, sites) =
-            if self.on_edges() { (EDGE_STATES, pairs << usize::from(self.is_directed)) } else { (STATES, order) };
-        limit.admit(self.largest_heap().saturating_add(1).saturating_pow(sites.min(64) as u32)).map(drop)
+        let pairs = if self.is_bipartite {
+            all * all / 4
+        } else {
+            all * (all - 1) / 2
+        };
+        let (limit, sites) = if self.on_edges() {
+            (EDGE_STATES, pairs << usize::from(self.is_directed))
+        } else {
+            (STATES, order)
+        };
+        limit
+            .admit(
+                self.largest_heap()
+                    .saturating_add(1)
+                    .saturating_pow(sites.min(64) as u32),
+            )
+            .map(drop)
     }
 
     fn ports(&self) -> Vec<Label> {
-        self.original.as_ref().map_or_else(tail_and_head, |original| original.piece.port_labels())
+        self.original
+            .as_ref()
+            .map_or_else(tail_and_head, |original| original.piece.port_labels())
     }
 
     fn allows(&self, graph: &Graph) -> bool {
@@ -154,13 +190,21 @@ impl Wanted {
         heaps: &[usize],
         budget: &Budget,
     ) -> Result<Option<Candidate>> {
-        let (ports, on_edges) =
-            (self.original.as_ref().map_or(2, |original| original.piece.ports.len()), self.on_edges());
+        let ports = self.original.as_ref().map_or(2, |original| original.piece.ports.len());
+        let on_edges = self.on_edges();
         let inner_colour = |inner: usize| ports + if on_edges { 0 } else { heaps[inner] };
-        let colours = (0..ports).chain((0..order).map(inner_colour)).map(|colour| colour as u32).collect();
+        let colours = (0..ports)
+            .chain((0..order).map(inner_colour))
+            .map(|colour| colour as u32)
+            .collect();
         let edge_heap = |edge: usize| if on_edges { heaps[edge] } else { 0 };
-        let coloured = edges.iter().enumerate().map(|(edge, &(a, b))| (a, b, edge_heap(edge) as u32));
-        let canonical = Network::new(self.is_directed, colours, coloured).symmetry(budget)?.order;
+        let coloured = edges
+            .iter()
+            .enumerate()
+            .map(|(edge, &(a, b))| (a, b, edge_heap(edge) as u32));
+        let canonical = Network::new(self.is_directed, colours, coloured)
+            .symmetry(budget)?
+            .order;
         let canonical = canonical.iter().map(|&vertex| vertex as usize).collect_vec();
         let mut reached = IndexSet::<usize>::new();
         for port in 0..ports {
@@ -168,7 +212,9 @@ impl Wanted {
             reached.insert(port);
             while let Some(&from) = reached.get_index(next) {
                 reached.extend(
-                    canonical[ports..].iter().filter(|&&to| edges.contains(&(from, to)) || edges.contains(&(to, from))),
+                    canonical[ports..]
+                        .iter()
+                        .filter(|&&to| edges.contains(&(from, to)) || edges.contains(&(to, from))),
                 );
                 next += 1;
             }
@@ -176,16 +222,26 @@ impl Wanted {
         if reached.len() < ports + order {
             return Ok(None);
         }
-        let in_order =
-            (0..1).chain(reached.into_iter().filter(|&vertex| vertex >= ports)).chain(1..ports).collect_vec();
+        let in_order = (0..1)
+            .chain(reached.into_iter().filter(|&vertex| vertex >= ports))
+            .chain(1..ports)
+            .collect_vec();
         let place = |vertex: usize| in_order.iter().take_while(|&&other| other != vertex).count();
         let ends = |a: usize, b: usize| if self.is_directed { (a, b) } else { (a.min(b), a.max(b)) };
-        let placed = edges.iter().enumerate().map(|(edge, &(a, b))| (ends(place(a), place(b)), edge_heap(edge)));
+        let placed = edges
+            .iter()
+            .enumerate()
+            .map(|(edge, &(a, b))| (ends(place(a), place(b)), edge_heap(edge)));
         let (edges, mut placed_heaps): (Vec<_>, Vec<_>) = placed.sorted_unstable().unzip();
         if !on_edges {
             placed_heaps = in_order[1..=order].iter().map(|vertex| heaps[vertex - ports]).collect();
         }
-        Ok(Some(Candidate { edge_count: edges.len(), sticks: heaps.iter().sum(), heaps: placed_heaps, edges }))
+        Ok(Some(Candidate {
+            edge_count: edges.len(),
+            sticks: heaps.iter().sum(),
+            heaps: placed_heaps,
+            edges,
+        }))
     }
 
     fn on_edges(&self) -> bool {
@@ -194,15 +250,31 @@ impl Wanted {
 
     fn gadget(&self, order: usize, candidate: &Candidate) -> Gadget {
         let names = self.ports();
-        let letters = ('a'..).take(order).map(|letter| fresh(letter.to_string(), |label| names.contains(label)));
-        let labels = names[..1].iter().cloned().chain(letters).chain(names[1..].iter().cloned());
+        let letters = ('a'..)
+            .take(order)
+            .map(|letter| fresh(letter.to_string(), |label| names.contains(label)));
+        let labels = names[..1]
+            .iter()
+            .cloned()
+            .chain(letters)
+            .chain(names[1..].iter().cloned());
         let mut board = Board::from(Graph::new(self.is_directed, labels, candidate.edges.iter().copied()));
         let ports = (0..1).chain(order + 1..order + names.len()).collect_vec();
-        let (held, first) = if self.on_edges() { (&mut board.on_edges, 0) } else { (&mut board.on_vertices, 1) };
+        let (held, first) = if self.on_edges() {
+            (&mut board.on_edges, 0)
+        } else {
+            (&mut board.on_vertices, 1)
+        };
         let heaps = (first..).zip(&candidate.heaps).filter(|(_, heap)| **heap != 1);
         held.extend(heaps.map(|(site, &heap)| (site, Filling::Heap(heap.into()))));
-        board.on_vertices.extend(self.port_heaps().map(|(number, heap)| (ports[number], heap)));
-        Gadget { rules: self.rules, piece: Piece { board, ports }, original: self.original.clone() }
+        board
+            .on_vertices
+            .extend(self.port_heaps().map(|(number, heap)| (ports[number], heap)));
+        Gadget {
+            rules: self.rules,
+            piece: Piece { board, ports },
+            original: self.original.clone(),
+        }
     }
 
     /// The brackets on the original's ports, each with the number of its port.

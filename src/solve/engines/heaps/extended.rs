@@ -25,9 +25,16 @@ impl NimberSet {
             // An xor with 1, 2, 4, … swaps neighbouring runs of that many bits.
             let swap = |word: u64, run: u16| {
                 let lower = u64::MAX / ((1 << run) + 1);
-                if nimber & run == 0 { word } else { (word & lower) << run | word >> run & lower }
+                if nimber & run == 0 {
+                    word
+                } else {
+                    (word & lower) << run | word >> run & lower
+                }
             };
-            self.insert_word(index ^ usize::from(nimber / 64), [1, 2, 4, 8, 16, 32].into_iter().fold(word, swap));
+            self.insert_word(
+                index ^ usize::from(nimber / 64),
+                [1, 2, 4, 8, 16, 32].into_iter().fold(word, swap),
+            );
         }
     }
 
@@ -48,11 +55,19 @@ pub struct ExtendedCode {
 
 impl ExtendedCode {
     pub fn new(digits: Arc<[u8]>, repeated: u8) -> Self {
-        Self { digits, repeated, splits: Vec::new(), by_repeated: NimberSet::default() }
+        Self {
+            digits,
+            repeated,
+            splits: Vec::new(),
+            by_repeated: NimberSet::default(),
+        }
     }
 
     fn most_heaps(&self) -> usize {
-        self.digits.iter().fold(self.repeated | 2, |all, digit| all | digit).ilog2() as usize
+        self.digits
+            .iter()
+            .fold(self.repeated | 2, |all, digit| all | digit)
+            .ilog2() as usize
     }
 
     /// How many nimbers must show a period, for it to hold for ever.
@@ -68,13 +83,18 @@ impl ExtendedCode {
 
     /// The nimber of the heap after those with these `nimbers`. Asking again does no harm.
     pub fn next(&mut self, nimbers: &[u16], lease: &mut Lease) -> Result<usize> {
-        let (size, most_heaps) = (nimbers.len(), self.most_heaps());
+        let size = nimbers.len();
+        let most_heaps = self.most_heaps();
         let [mut two, mut three] = [NimberSet::default(), NimberSet::default()];
         if most_heaps >= 2 {
-            (1..=size / 2).for_each(|smaller| two.insert(nimbers[smaller] ^ nimbers[size - smaller]));
+            for smaller in 1..=size / 2 {
+                two.insert(nimbers[smaller] ^ nimbers[size - smaller]);
+            }
         }
         if most_heaps == 3 {
-            (1..=size / 3).for_each(|smallest| three.insert_sums(&self.splits[size - smallest][0], nimbers[smallest]));
+            for smallest in 1..=size / 3 {
+                three.insert_sums(&self.splits[size - smallest][0], nimbers[smallest]);
+            }
         }
         lease.grow(2 * (size_of::<[NimberSet; 2]>() + size_of_val(&two.0[..]) + size_of_val(&three.0[..])))?;
         self.splits.truncate(size);
@@ -84,13 +104,17 @@ impl ExtendedCode {
                 options.insert(if rest > 0 { nimbers[rest] } else { 0 });
             }
             let allowed = self.splits[rest].iter().zip([4, 8]).filter(|(_, bit)| digit & bit != 0);
-            allowed.for_each(|(splits, _)| options.insert_sums(splits, 0));
+            for (splits, _) in allowed {
+                options.insert_sums(splits, 0);
+            }
         };
         if let Some(rest) = size.checked_sub(self.digits.len()) {
             reach(&mut self.by_repeated, self.repeated, rest);
         }
         let mut options = self.by_repeated.clone();
-        self.digits.iter().zip((0..=size).rev()).for_each(|(&digit, rest)| reach(&mut options, digit, rest));
+        for (&digit, rest) in self.digits.iter().zip((0..=size).rev()) {
+            reach(&mut options, digit, rest);
+        }
         Ok(options.mex())
     }
 }

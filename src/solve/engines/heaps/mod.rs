@@ -21,7 +21,9 @@ use itertools::Itertools;
 use sequence::Sequence;
 
 pub fn answer(case: Case<'_>, question: &Question) -> Result<Option<Answer>> {
-    let Some(heaps) = case.position.downcast::<Heaps>() else { return Ok(None) };
+    let Some(heaps) = case.position.downcast::<Heaps>() else {
+        return Ok(None);
+    };
     // The nimber of a Nim heap is a theorem too.
     if heaps.rules == HeapRules::Nim && case.solver.strategy() == Strategy::Search {
         return Ok(None);
@@ -52,23 +54,33 @@ pub fn heap_nimbers(rules: &HeapRules, sizes: &[Count], solver: &Solver) -> Resu
     if *rules == HeapRules::Nim {
         return Ok(sizes.to_vec());
     }
-    with_sequence(rules, solver, |sequence| sizes.iter().map(|size| sequence.nimber(size).map(Count::from)).collect())
+    with_sequence(rules, solver, |sequence| {
+        sizes
+            .iter()
+            .map(|size| sequence.nimber(size).map(Count::from))
+            .collect()
+    })
 }
 
 /// The proved period of the nimbers of single heaps, under the rules of `position`.
 pub fn proved_period(position: &Position, solver: &Solver) -> Result<Period> {
     match position.downcast() {
-        Some(Heaps { rules: HeapRules::Nim, .. }) => {
-            Err(Error::mistake("Nim has no period, because a heap's nimber is its size"))
-        }
-        Some(Heaps { rules: HeapRules::Extended { repeated, .. }, .. }) if repeated & 2 != 0 => {
-            Err(Error::mistake("this game has no period, because a large heap can become almost any smaller one")
-                .with_advice(extended::ADVICE))
-        }
+        Some(Heaps {
+            rules: HeapRules::Nim, ..
+        }) => Err(Error::mistake("Nim has no period, because a heap's nimber is its size")),
+        Some(Heaps {
+            rules: HeapRules::Extended { repeated, .. },
+            ..
+        }) if repeated & 2 != 0 => Err(Error::mistake(
+            "this game has no period, because a large heap can become almost any smaller one",
+        )
+        .with_advice(extended::ADVICE)),
         Some(Heaps { rules, .. }) => with_sequence(rules, solver, Sequence::period),
         None => {
             let found = position.ruleset();
-            Err(Error::mistake(format!("expected a subtraction or octal game, found a position of `{found}`")))
+            Err(Error::mistake(format!(
+                "expected a subtraction or octal game, found a position of `{found}`"
+            )))
         }
     }
 }
@@ -104,14 +116,18 @@ impl Heaps {
             let mut keep = |take: &Count, splits: &[Count]| {
                 limits::MOVES.admit(found.len() + 1)?;
                 found.push(Move::on_heap(heap, take, splits));
-                Ok(if wanted == Wanted::All { Flow::Continue(()) } else { Flow::Break(()) })
+                Ok(if wanted == Wanted::All {
+                    Flow::Continue(())
+                } else {
+                    Flow::Break(())
+                })
             };
             let flow = match self.rules {
                 HeapRules::Nim if needed < *size => keep(&(size - needed), &[])?,
                 HeapRules::Nim => continue,
-                _ => {
-                    with_sequence(&self.rules, solver, |table| self.each_way(table, size, &needed, wanted, &mut keep))?
-                }
+                _ => with_sequence(&self.rules, solver, |table| {
+                    self.each_way(table, size, &needed, wanted, &mut keep)
+                })?,
             };
             if flow.is_break() {
                 break;
@@ -169,19 +185,27 @@ fn method(rules: &HeapRules) -> Method {
 fn witness(Heaps { rules, sizes }: &Heaps, solver: &Solver) -> Result<Vec<TextTable>> {
     const NIMBERS_SHOWN: usize = 24;
     let nimbers = heap_nimbers(rules, sizes, solver)?;
-    let mut tables = vec![binary_columns("the position is P exactly when the xor is 0", sizes, &nimbers)];
+    let mut tables = vec![binary_columns(
+        "the position is P exactly when the xor is 0",
+        sizes,
+        &nimbers,
+    )];
     // A small heap may be answered before the period is proved, and the witness must not depend on earlier questions.
     if *rules != HeapRules::Nim
         && let Some(largest) = sizes.iter().max()
         && let Some(Period { period, preperiod }) = with_sequence(rules, solver, |all| all.used_for(largest))?
     {
-        let first = (preperiod..preperiod + period.min(NIMBERS_SHOWN)).map(Count::from).collect_vec();
+        let first = (preperiod..preperiod + period.min(NIMBERS_SHOWN))
+            .map(Count::from)
+            .collect_vec();
         let mut shown = heap_nimbers(rules, &first, solver)?.iter().join(" ");
         if period > NIMBERS_SHOWN {
             shown += " …";
         }
-        let mut table =
-            TextTable::new("the nimbers of single heaps repeat for ever", &["from heap", "period", "nimbers"]);
+        let mut table = TextTable::new(
+            "the nimbers of single heaps repeat for ever",
+            &["from heap", "period", "nimbers"],
+        );
         table.push(|| vec![grouped(preperiod), grouped(period), shown]);
         tables.push(table);
     }

@@ -12,23 +12,38 @@ pub struct Period {
 pub fn longest_repeat<T: PartialEq>(backwards: &[T]) -> Period {
     let length = backwards.len();
     let mut matched = vec![0u32; length];
-    let (mut start, mut end) = (0, 0);
-    let (mut period, mut longest) = (length, 0);
+    let mut start = 0;
+    let mut end = 0;
+    let mut period = length;
+    let mut longest = 0;
     for shift in 1..length {
         if length - shift <= longest {
             break;
         }
-        let mut run = if shift < end { (matched[shift - start] as usize).min(end - shift) } else { 0 };
+        let mut run = if shift < end {
+            (matched[shift - start] as usize).min(end - shift)
+        } else {
+            0
+        };
         if shift + run >= end {
-            run += backwards[run..].iter().zip(&backwards[shift + run..]).take_while(|(a, b)| a == b).count();
-            (start, end) = (shift, shift + run);
+            run += backwards[run..]
+                .iter()
+                .zip(&backwards[shift + run..])
+                .take_while(|(a, b)| a == b)
+                .count();
+            start = shift;
+            end = shift + run;
         }
         matched[shift] = run as u32;
         if run > longest {
-            (period, longest) = (shift, run);
+            period = shift;
+            longest = run;
         }
     }
-    Period { period, preperiod: length - period - longest }
+    Period {
+        period,
+        preperiod: length - period - longest,
+    }
 }
 
 /// So many items that repeat earlier ones are no accident, however long the list.

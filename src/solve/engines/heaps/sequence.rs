@@ -1,4 +1,8 @@
-//! The nimbers of single heaps in a subtraction game or one with a code, tabulated until they are proved to repeat.
+//! The nimbers of single heaps, tabulated in order of size until they are proved to repeat.
+//!
+//! In a subtraction game a nimber depends only on the last few, so one repeat of that many proves the period. In an octal
+//! game a heap may split, and the repeat must be seen up to about twice the preperiod and period, plus the largest take: that
+//! is the periodicity theorem of Guy and Smith.
 
 use super::extended::{self, ExtendedCode};
 use super::period::{Period, longest_repeat};
@@ -34,7 +38,13 @@ impl Sequence {
     pub fn new(rules: &HeapRules, budget: &Budget) -> Self {
         // No table is ever long enough for a larger amount to matter.
         let amount = |take: Count| usize::try_from(take).unwrap_or(usize::MAX).min(usize::MAX / 2);
-        let takes = [0, 1, 2].map(|left| rules.amounts().filter(|take| rules.allows(take, left)).map(amount).collect());
+        let takes = [0, 1, 2].map(|left| {
+            rules
+                .amounts()
+                .filter(|take| rules.allows(take, left))
+                .map(amount)
+                .collect()
+        });
         Self {
             rules: rules.clone(),
             budget: budget.clone(),
@@ -107,14 +117,23 @@ impl Sequence {
         let largest_take = self.takes.iter().flatten().copied().max().unwrap_or(0);
         let first_repeat = found.preperiod.max(1) + found.period.max(1);
         // Without splits a nimber depends only on the last few. With them, this is the bound of Guy and Smith.
-        let needed = largest_take + if self.takes[2].is_empty() { first_repeat + 1 } else { 2 * first_repeat };
+        let needed = largest_take
+            + if self.takes[2].is_empty() {
+                first_repeat + 1
+            } else {
+                2 * first_repeat
+            };
         let needed = self.extended.as_ref().map_or(needed, |code| code.proving_length(found));
         if needed <= length {
             self.proved = Some(found);
             return Ok(());
         }
         let is_sparse = !self.takes[2].is_empty() && self.extended.is_none();
-        let due = if is_sparse { needed.max(length + length / 8) } else { usize::MAX };
+        let due = if is_sparse {
+            needed.max(length + length / 8)
+        } else {
+            usize::MAX
+        };
         let due = limits::TABULATED_HEAPS.admit(due.min(2 * length).max(length + 64))?;
         self.lease.grow((due - length) * BYTES_PER_HEAP)?;
         self.budget.count_positions((due - length) as u64);
@@ -132,7 +151,8 @@ impl Sequence {
             Some(code) => code.next(&self.nimbers, &mut self.lease)?,
             None => self.octal_mex(),
         };
-        let (size, nimber) = (self.nimbers.len(), limits::HEAP_NIMBER.admit(mex)? as u16);
+        let size = self.nimbers.len();
+        let nimber = limits::HEAP_NIMBER.admit(mex)? as u16;
         if mex == self.seen.len() {
             self.seen.resize(2 * mex, false);
         }
@@ -144,11 +164,15 @@ impl Sequence {
     }
 
     fn octal_mex(&mut self) -> usize {
-        let (size, nimbers, seen) = (self.nimbers.len(), &self.nimbers[..], &mut self.seen[..]);
+        let size = self.nimbers.len();
+        let nimbers = &self.nimbers[..];
+        let seen = &mut self.seen[..];
         let rests = |left: usize| self.takes[left].iter().map_while(move |&take| size.checked_sub(take));
         seen.fill(false);
         seen[0] = self.takes[0].binary_search(&size).is_ok();
-        rests(1).filter(|&rest| rest > 0).for_each(|rest| seen[usize::from(nimbers[rest])] = true);
+        for rest in rests(1).filter(|&rest| rest > 0) {
+            seen[usize::from(nimbers[rest])] = true;
+        }
         for rest in rests(2) {
             self.rarity.mark_rare_splits(nimbers, rest, seen);
         }

@@ -23,7 +23,9 @@ impl Rarity {
     /// The mask that leaves the fewest heaps rare. All nimbers are below `bound`, a power of two.
     pub fn fitting(nimbers: &[u16], bound: usize) -> Self {
         let mut excess = vec![0i64; 2 * bound];
-        nimbers.iter().enumerate().for_each(|(size, &nimber)| excess[bits(size, nimber.into())] += 1);
+        for (size, &nimber) in nimbers.iter().enumerate() {
+            excess[bits(size, nimber.into())] += 1;
+        }
         // The Walsh–Hadamard transform turns counts into the rare heaps less the common ones, for every mask at once.
         for half in (0..excess.len().ilog2()).map(|level| 1 << level) {
             for low in (0..excess.len()).filter(|low| low & half == 0) {
@@ -33,8 +35,13 @@ impl Rarity {
         }
         let mask = (0..excess.len()).min_by_key(|&mask| excess[mask]).unwrap_or(0);
         let rare = (nimbers.len() as i64 + excess[mask]) as usize / 2;
-        let mut rarity = Self { mask: if rare * RARE_SHARE <= nimbers.len() { mask } else { 0 }, rare: Vec::new() };
-        nimbers.iter().enumerate().for_each(|(size, &nimber)| rarity.note(size, nimber));
+        let mut rarity = Self {
+            mask: if rare * RARE_SHARE <= nimbers.len() { mask } else { 0 },
+            rare: Vec::new(),
+        };
+        for (size, &nimber) in nimbers.iter().enumerate() {
+            rarity.note(size, nimber);
+        }
         rarity
     }
 

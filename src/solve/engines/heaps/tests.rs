@@ -35,8 +35,12 @@ fn extended_rules() -> impl Strategy<Value = HeapRules> {
 }
 
 fn heaps(below: usize) -> impl Strategy<Value = Position> {
-    (rules(), prop::collection::vec(0..below, 1..3))
-        .prop_map(|(rules, sizes)| Position::new(Heaps { rules, sizes: counts(&sizes) }))
+    (rules(), prop::collection::vec(0..below, 1..3)).prop_map(|(rules, sizes)| {
+        Position::new(Heaps {
+            rules,
+            sizes: counts(&sizes),
+        })
+    })
 }
 
 proptest! {
@@ -87,9 +91,16 @@ fn agrees_with_the_definition(rules: &HeapRules, heaps: usize) {
         let nimber = |listed: Move| {
             let (_, take, splits) = listed.heap_parts().unwrap();
             let largest = size - small(take) - splits.iter().map(small).sum::<usize>();
-            splits.iter().fold(plain[largest], |xor, split| xor ^ plain[small(split)])
+            splits
+                .iter()
+                .fold(plain[largest], |xor, split| xor ^ plain[small(split)])
         };
-        plain.push(mex_of(&rules.moves(0, &size.into()).map(|listed| nimber(listed) as u32).collect_vec()) as usize);
+        plain.push(mex_of(
+            &rules
+                .moves(0, &size.into())
+                .map(|listed| nimber(listed) as u32)
+                .collect_vec(),
+        ) as usize);
     }
     let sizes = counts(&(0..heaps).collect_vec());
     assert_eq!(
@@ -101,16 +112,22 @@ fn agrees_with_the_definition(rules: &HeapRules, heaps: usize) {
 
 #[test]
 fn a_period_that_is_proved_for_an_extended_code_goes_on() {
-    let (budget, mut proved) = (Budget::default(), 0);
+    let budget = Budget::default();
+    let mut proved = 0;
     for (code, repeated) in (0..256u16).cartesian_product([0, 1, 4]) {
         let rules = HeapRules::octal(&format!("0.{code:02X}[{repeated}]")).unwrap();
-        let HeapRules::Extended { digits, .. } = &rules else { continue };
+        let HeapRules::Extended { digits, .. } = &rules else {
+            continue;
+        };
         let mut sequence = Sequence::new(&rules, &budget);
         sequence.nimber(&64u8.into()).unwrap();
-        let (mut table, mut plain) = (ExtendedCode::new(digits.clone(), repeated), Vec::new());
-        for size in (0..200u8).filter(|_| sequence.proved().is_some()).collect_vec() {
-            plain.push(table.next(&plain, &mut budget.lease()).unwrap() as u16);
-            assert_eq!(plain.last(), Some(&sequence.nimber(&size.into()).unwrap()), "{rules:?}");
+        let mut table = ExtendedCode::new(digits.clone(), repeated);
+        let mut plain = Vec::new();
+        if sequence.proved().is_some() {
+            for size in 0..200u8 {
+                plain.push(table.next(&plain, &mut budget.lease()).unwrap() as u16);
+                assert_eq!(plain.last(), Some(&sequence.nimber(&size.into()).unwrap()), "{rules:?}");
+            }
         }
         proved += usize::from(!plain.is_empty());
     }
@@ -120,8 +137,11 @@ fn a_period_that_is_proved_for_an_extended_code_goes_on() {
 /// The first is from the tests of Aaron Siegel's CGSuite, and the others are Nim and Lasker's Nim.
 #[test]
 fn extended_codes_have_their_published_nimbers() {
-    let nimbers =
-        |code, sizes: Range<usize>| sizes.map(|size| Solver::default().nimber(&octal(code, size)).unwrap()).join(" ");
+    let nimbers = |code, sizes: Range<usize>| {
+        sizes
+            .map(|size| Solver::default().nimber(&octal(code, size)).unwrap())
+            .join(" ")
+    };
     assert_eq!(nimbers("0.3f", 0..21), "0 1 2 0 1 2 3 4 5 3 4 5 6 7 8 6 7 8 9 10 11");
     assert_eq!(nimbers("0.[3]", 300..303), "300 301 302");
     assert_eq!(nimbers("4.[3]", 300..305), "299 301 302 304 303");
@@ -134,22 +154,34 @@ fn extended_codes_have_their_published_nimbers() {
 fn kayles_has_its_published_nimbers() {
     let published = "012314321426412714321467412854721867412314721827412814721427412814721867412814721827412814721827";
     let solver = Solver::default();
-    assert_eq!((0..published.len()).map(|size| solver.nimber(&octal("0.77", size)).unwrap()).join(""), published);
+    assert_eq!(
+        (0..published.len())
+            .map(|size| solver.nimber(&octal("0.77", size)).unwrap())
+            .join(""),
+        published
+    );
 }
 
 /// From the tests of Aaron Siegel's CGSuite.
 #[test]
 fn misere_kayles_has_its_published_nimbers() {
     let solver = Solver::default();
-    let found = (0..=20).map(|size| solver.nimber(&Misere::of(octal("0.77", size))).unwrap()).join("");
+    let found = (0..=20)
+        .map(|size| solver.nimber(&Misere::of(octal("0.77", size))).unwrap())
+        .join("");
     assert_eq!(found, "102301321024012516320");
 }
 
 /// From the tables of Tomek Czajka's octal-games.
 #[test]
 fn published_periods_are_found() {
-    let published =
-        [("0.77", 12, 71), ("0.45", 20, 498), ("0.156", 349, 3479), ("0.16", 149_459, 105_351), ("0.56", 144, 326_640)];
+    let published = [
+        ("0.77", 12, 71),
+        ("0.45", 20, 498),
+        ("0.156", 349, 3479),
+        ("0.16", 149_459, 105_351),
+        ("0.56", 144, 326_640),
+    ];
     for (code, period, preperiod) in published {
         assert_eq!(
             super::proved_period(&octal(code, 0), &Solver::default()).unwrap(),
@@ -161,7 +193,8 @@ fn published_periods_are_found() {
 
 #[test]
 fn huge_heaps_are_solved_and_played_without_listing_their_moves() {
-    let (solver, huge) = (Solver::default(), Count::from(10u8).pow(30));
+    let solver = Solver::default();
+    let huge = Count::from(10u8).pow(30);
     let nim = Heaps::nim(vec![huge.clone(), 5u8.into()]).unwrap();
     let kayles = Heaps::octal("0.77", vec![huge.clone()]).unwrap();
     let subtraction = Heaps::subtraction(counts(&[1, 2]), vec![huge]).unwrap();
@@ -169,7 +202,10 @@ fn huge_heaps_are_solved_and_played_without_listing_their_moves() {
     for position in [Misere::of(nim.clone()), nim, kayles, subtraction, sum] {
         let found = solver.winning_move(&position, Player::Left).unwrap().unwrap();
         let words = position.describe(Player::Left, &found, solver.budget()).unwrap();
-        assert_eq!(position.read_move(Player::Left, &words, solver.budget()).unwrap(), found);
+        assert_eq!(
+            position.read_move(Player::Left, &words, solver.budget()).unwrap(),
+            found
+        );
         let next = position.after(Player::Left, &found, solver.budget()).unwrap();
         assert_eq!(solver.outcome(&next).unwrap(), Outcome::P);
     }
@@ -184,7 +220,9 @@ fn an_illegal_move_says_why() {
         ("take 2 from heap 1, leaving 2 and 2", "that heap has 5 sticks"),
         ("take 1 from heap 0", "the position has 1 heap, numbered from 1"),
     ] {
-        let error = octal("0.16", 5).read_move(Player::Left, text, &Budget::default()).unwrap_err();
+        let error = octal("0.16", 5)
+            .read_move(Player::Left, text, &Budget::default())
+            .unwrap_err();
         assert_eq!(error.message(), format!("cannot play \"{text}\": {reason}"));
     }
 }
@@ -197,7 +235,13 @@ fn a_period_out_of_reach_is_a_limit_and_not_a_guess() {
 
 #[test]
 fn a_list_shows_a_period_only_after_two_rounds() {
-    assert_eq!(observed_period(&counts(&[7, 0, 1, 1, 0, 1, 1])), Some(Period { period: 3, preperiod: 1 }));
+    assert_eq!(
+        observed_period(&counts(&[7, 0, 1, 1, 0, 1, 1])),
+        Some(Period {
+            period: 3,
+            preperiod: 1
+        })
+    );
     assert_eq!(observed_period(&counts(&[7, 0, 1, 2, 0, 1])), None);
     assert_eq!(observed_period(&counts(&[])), None);
 }

@@ -23,7 +23,12 @@ pub struct Components<'a> {
 
 impl<'a> Components<'a> {
     pub fn new(game: &'a Kayles, budget: &'a Budget) -> Self {
-        Self { game, budget, marks: vec![false; game.alive.len()], encoder: None }
+        Self {
+            game,
+            budget,
+            marks: vec![false; game.alive.len()],
+            encoder: None,
+        }
     }
 
     /// The components of the position, after `choice` if there is one.
@@ -33,9 +38,14 @@ impl<'a> Components<'a> {
 
     /// The components that `choice` leaves of `vertices`, the largest last. Vertices that no move needs are left out.
     pub fn split(&mut self, vertices: &[usize], choice: Option<usize>) -> Vec<Region> {
-        let (game, waiting) = (self.game, &mut self.marks);
-        vertices.iter().for_each(|&vertex| waiting[vertex] = true);
-        choice.into_iter().flat_map(|choice| game.deleted_by(choice)).for_each(|vertex| waiting[vertex] = false);
+        let game = self.game;
+        let waiting = &mut self.marks;
+        for &vertex in vertices.iter() {
+            waiting[vertex] = true;
+        }
+        for vertex in choice.into_iter().flat_map(|choice| game.deleted_by(choice)) {
+            waiting[vertex] = false;
+        }
         let mut regions = Vec::new();
         for &first in vertices {
             let mut region = Vec::from_iter(std::mem::take(&mut waiting[first]).then_some(first));
@@ -56,10 +66,16 @@ impl<'a> Components<'a> {
 
     /// Equal keys mean equal games, on this board and on any other with the same rules.
     pub fn key(&mut self, component: &[usize]) -> Vec<u64> {
-        let (game, members) = (self.game, self.trimmed(component));
+        let game = self.game;
+        let members = self.trimmed(component);
         let encoder = self.encoder.get_or_insert_with(|| {
             let vertices = 0..game.alive.len();
-            let near = |vertex| game.graph.neighbors(vertex).into_iter().filter(move |&other| other != vertex);
+            let near = |vertex| {
+                game.graph
+                    .neighbors(vertex)
+                    .into_iter()
+                    .filter(move |&other| other != vertex)
+            };
             let has_loop = |vertex| game.rules == KaylesRules::Arc && game.edge_between(vertex, vertex).is_some();
             let colors = vertices.clone().map(|vertex| has_loop(vertex).into()).collect_vec();
             ComponentEncoder::of_lists(
@@ -76,15 +92,25 @@ impl<'a> Components<'a> {
         if self.game.rules == KaylesRules::Node {
             return component.to_vec();
         }
-        component.iter().for_each(|&vertex| self.marks[vertex] = true);
+        for &vertex in component.iter() {
+            self.marks[vertex] = true;
+        }
         let stem_of = |vertex: usize| {
             let near = self.game.graph.leaving(vertex).iter().map(|out| out.to());
-            near.filter(|&to| self.marks[to]).all_equal_value().ok().filter(|&stem| stem != vertex)
+            near.filter(|&to| self.marks[to])
+                .all_equal_value()
+                .ok()
+                .filter(|&stem| stem != vertex)
         };
         let mut stems = rustc_hash::FxHashSet::default();
-        let kept = component.iter().copied().filter(|&vertex| stem_of(vertex).is_none_or(|stem| stems.insert(stem)));
+        let kept = component
+            .iter()
+            .copied()
+            .filter(|&vertex| stem_of(vertex).is_none_or(|stem| stems.insert(stem)));
         let kept = kept.collect();
-        component.iter().for_each(|&vertex| self.marks[vertex] = false);
+        for &vertex in component.iter() {
+            self.marks[vertex] = false;
+        }
         kept
     }
 }

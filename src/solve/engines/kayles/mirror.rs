@@ -24,9 +24,14 @@ struct RegionGraph<'a> {
 impl<'a> RegionGraph<'a> {
     fn of(game: &Kayles, region: &'a Region) -> Self {
         let matters = |&(tail, head): &(usize, usize)| tail != head || game.rules == KaylesRules::Arc;
-        let edges = edges_within(game, region).map(|(tail, head, _)| (tail, head)).filter(matters);
-        let (edges, mut degrees) = (edges.sorted_unstable().dedup().collect_vec(), vec![0; region.len()]);
-        edges.iter().flat_map(|&(tail, head)| [tail, head]).for_each(|end| degrees[end] += 1);
+        let edges = edges_within(game, region)
+            .map(|(tail, head, _)| (tail, head))
+            .filter(matters);
+        let edges = edges.sorted_unstable().dedup().collect_vec();
+        let mut degrees = vec![0; region.len()];
+        for end in edges.iter().flat_map(|&(tail, head)| [tail, head]) {
+            degrees[end] += 1;
+        }
         degrees.sort_unstable();
         Self { region, edges, degrees }
     }
@@ -41,17 +46,29 @@ impl<'a> RegionGraph<'a> {
     }
 
     fn pairs_within(&self, budget: &Budget) -> Result<Option<Pairs>> {
-        if !self.degrees.chunks(2).all(|two| matches!(two, [one, other] if one == other)) {
+        if !self
+            .degrees
+            .chunks(2)
+            .all(|two| matches!(two, [one, other] if one == other))
+        {
             return Ok(None);
         }
         let generators = self.symmetry(budget)?.generators;
-        let (mut rng, mut product) = (fastrand::Rng::with_seed(0), (0..self.region.len()).collect_vec());
+        let mut rng = fastrand::Rng::with_seed(0);
+        let mut product = (0..self.region.len()).collect_vec();
         for _ in 0..if generators.is_empty() { 0 } else { TRIES } {
             budget.check()?;
-            generators.iter().filter(|_| rng.bool()).for_each(|generator| compose(&mut product, generator));
+            for generator in generators.iter().filter(|_| rng.bool()) {
+                compose(&mut product, generator);
+            }
             let pairs = half_turn(&product).filter(|pairs| pairs.iter().all(|&(one, other)| !self.joins(one, other)));
             if let Some(pairs) = pairs {
-                return Ok(Some(pairs.iter().map(|&(one, other)| (self.region[one], self.region[other])).collect()));
+                return Ok(Some(
+                    pairs
+                        .iter()
+                        .map(|&(one, other)| (self.region[one], self.region[other]))
+                        .collect(),
+                ));
             }
         }
         Ok(None)
@@ -62,21 +79,39 @@ impl<'a> RegionGraph<'a> {
             return Ok(None);
         }
         let mut images = vec![0; self.region.len()];
-        for (own, image) in self.symmetry(budget)?.order.into_iter().zip(other.symmetry(budget)?.order) {
+        for (own, image) in self
+            .symmetry(budget)?
+            .order
+            .into_iter()
+            .zip(other.symmetry(budget)?.order)
+        {
             images[own as usize] = image as usize;
         }
-        let is_copy = self.edges.iter().all(|&(tail, head)| other.joins(images[tail], images[head]));
-        Ok(is_copy.then(|| self.region.iter().zip(images).map(|(&own, image)| (own, other.region[image])).collect()))
+        let is_copy = self
+            .edges
+            .iter()
+            .all(|&(tail, head)| other.joins(images[tail], images[head]));
+        Ok(is_copy.then(|| {
+            self.region
+                .iter()
+                .zip(images)
+                .map(|(&own, image)| (own, other.region[image]))
+                .collect()
+        }))
     }
 }
 
 /// The power of a permutation that takes each point halfway round its cycle. There is one if the lengths of all cycles
 /// hold the same number of factors 2, and at least one.
 fn half_turn(images: &[usize]) -> Option<Pairs> {
-    let (mut pairs, mut is_seen, mut twos) = (Vec::new(), vec![false; images.len()], None);
+    let mut pairs = Vec::new();
+    let mut is_seen = vec![false; images.len()];
+    let mut twos = None;
     for first in 0..images.len() {
         let round = std::iter::successors(Some(first), |&point| Some(images[point]));
-        let cycle = round.take_while(|&point| !std::mem::replace(&mut is_seen[point], true)).collect_vec();
+        let cycle = round
+            .take_while(|&point| !std::mem::replace(&mut is_seen[point], true))
+            .collect_vec();
         let own = cycle.len().trailing_zeros();
         if !cycle.is_empty() && (own == 0 || own != *twos.get_or_insert(own)) {
             return None;
@@ -88,7 +123,8 @@ fn half_turn(images: &[usize]) -> Option<Pairs> {
 
 /// Removes the regions that mirror themselves or each other, and returns the pairs of their vertices.
 pub fn cancel(game: &Kayles, regions: &mut Vec<Region>, budget: &Budget) -> Result<Pairs> {
-    let (mut pairs, mut left) = (Vec::new(), Vec::<RegionGraph>::new());
+    let mut pairs = Vec::new();
+    let mut left = Vec::<RegionGraph>::new();
     'regions: for piece in regions.iter().map(|region| RegionGraph::of(game, region)) {
         for place in 0..left.len() {
             if let Some(found) = left[place].pairs_with(&piece, budget)? {

@@ -22,9 +22,14 @@ use crate::solve::solver::{Answer, Case, Method, Question, Strategy, Wanted};
 use regions::Regions;
 
 pub fn answer(case: Case<'_>, question: &Question) -> Result<Option<Answer>> {
-    let Some(game) = Misere::inside(case.position).downcast::<Kayles>() else { return Ok(None) };
+    let Some(game) = Misere::inside(case.position).downcast::<Kayles>() else {
+        return Ok(None);
+    };
     let is_misere = case.position.convention().stuck_player_wins();
     let is_tiny = game.alive.len() <= case.budget().tuning().largest_tiny_kayles;
+    if game.alive.iter().filter(|&&is_alive| is_alive).count() > case.budget().tuning().most_vertices_searched {
+        return Ok(None);
+    }
     let regions = || Regions::new(game, is_misere, case.solver);
     Ok(Some(match question {
         Question::Method if is_misere => Answer::Method(Method::new("search", "kayles")),
@@ -52,7 +57,9 @@ pub fn answer(case: Case<'_>, question: &Question) -> Result<Option<Answer>> {
             Err(_) => None,
         }),
         Question::MovesToNimber(nimber, Wanted::All) if nimber.is_zero() => {
-            let Some(choices) = regions().winning_choices()? else { return Ok(None) };
+            let Some(choices) = regions().winning_choices()? else {
+                return Ok(None);
+            };
             Answer::moves(choices.into_iter().map(Move::Choice))
         }
         _ => return Ok(None),
@@ -77,9 +84,18 @@ fn method(mut regions: Regions<'_>, case: Case<'_>) -> Result<Method> {
     Ok(if open.iter().any(|region| regions.needs_search(region)) {
         Method::new("search, with the nimbers of components and mirror strategies", "kayles")
     } else if !pairs.is_empty() {
-        Method { rests_on_symmetry: true, ..Method::new("a mirror strategy", "mirror") }
-    } else if open.iter().any(|region| region.len() > case.budget().tuning().largest_tiny_kayles) {
-        Method::new("adding the nimbers of components, where a path is a heap of an octal game", "kayles")
+        Method {
+            rests_on_symmetry: true,
+            ..Method::new("a mirror strategy", "mirror")
+        }
+    } else if open
+        .iter()
+        .any(|region| region.len() > case.budget().tuning().largest_tiny_kayles)
+    {
+        Method::new(
+            "adding the nimbers of components, where a path is a heap of an octal game",
+            "kayles",
+        )
     } else {
         BY_COMPONENTS
     })
@@ -90,7 +106,10 @@ fn witness(game: &Kayles, mut regions: Regions<'_>) -> Result<Vec<TextTable>> {
     if pairs.is_empty() {
         return Ok(Vec::new());
     }
-    let mut table = TextTable::new("A mirror: answer a move at either vertex with its image", &["vertex", "image"]);
+    let mut table = TextTable::new(
+        "A mirror: answer a move at either vertex with its image",
+        &["vertex", "image"],
+    );
     for &(one, other) in &pairs {
         table.push(|| vec![game.graph.label(one).to_string(), game.graph.label(other).to_string()]);
     }

@@ -12,7 +12,9 @@ pub fn nimber_of_component(game: &Kayles, component: Region, solver: &Solver) ->
 }
 
 pub fn component_has_nimber(game: &Kayles, component: Region, nimber: &Count, solver: &Solver) -> Result<bool> {
-    let Ok(nimber) = u32::try_from(nimber) else { return Ok(false) };
+    let Ok(nimber) = u32::try_from(nimber) else {
+        return Ok(false);
+    };
     Regions::new(game, false, solver).has_nimber(&[component], nimber)
 }
 

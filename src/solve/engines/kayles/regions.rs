@@ -14,8 +14,6 @@ use itertools::Itertools;
 
 /// What one level of the search holds for each vertex of its region.
 const BYTES_PER_VERTEX: usize = 4 * size_of::<usize>();
-/// A smaller board is searched sooner than all its options are tried for a mirror.
-const SMALLEST_FOR_MIRROR_MOVES: usize = 32;
 
 /// How a region is searched.
 enum Representation {
@@ -57,16 +55,24 @@ impl<'a> Regions<'a> {
     }
 
     fn regions(&self, components: Vec<Region>) -> Vec<Region> {
-        if self.is_misere { vec![components.into_iter().kmerge().collect()] } else { components }
+        if self.is_misere {
+            vec![components.into_iter().kmerge().collect()]
+        } else {
+            components
+        }
     }
 
     pub fn nimber(&mut self, regions: &[Region]) -> Result<u32> {
-        regions.iter().try_fold(0, |xor, region| Ok(xor ^ self.nimber_of(region)?))
+        regions
+            .iter()
+            .try_fold(0, |xor, region| Ok(xor ^ self.nimber_of(region)?))
     }
 
     /// The last region is only asked whether it makes up the difference.
     pub fn has_nimber(&mut self, regions: &[Region], nimber: u32) -> Result<bool> {
-        let Some((largest, others)) = regions.split_last() else { return Ok(nimber == 0) };
+        let Some((largest, others)) = regions.split_last() else {
+            return Ok(nimber == 0);
+        };
         let needed = nimber ^ self.nimber(others)?;
         if let Some(known) = self.without_search(largest)? {
             return Ok(known == needed);
@@ -95,12 +101,12 @@ impl<'a> Regions<'a> {
         let regions = self.after(None);
         let mirrored = regions.iter().filter(|region| !open.contains(region));
         for region in open.iter().rev().chain(mirrored) {
-            let choices = match self.needs_search(region)
-                && region.len() <= self.solver.budget().tuning().largest_packed_kayles
-            {
-                true => RegionSearch::promising_choices(self.game, self.is_misere, region, self.solver)?,
-                false => choices_in(self.game, region),
-            };
+            let choices =
+                if self.needs_search(region) && region.len() <= self.solver.budget().tuning().largest_packed_kayles {
+                    RegionSearch::promising_choices(self.game, self.is_misere, region, self.solver)?
+                } else {
+                    choices_in(self.game, region)
+                };
             let others = match open.contains(region) {
                 true => open.iter().filter(|&other| other != region).cloned().collect(),
                 // The other mirrored regions add up to the nimber of this one.
@@ -123,11 +129,14 @@ impl<'a> Regions<'a> {
         if self.mirror_choice_to(&open, 0)?.is_some() {
             return Ok(None);
         }
-        let (is_lost, mut winning) = (self.has_nimber(&open, 0)?, Vec::new());
-        for choice in self.game.choices().filter(|_| !is_lost) {
-            let (option, _) = self.unmirrored_after(Some(choice))?;
-            if self.has_nimber(&option, 0)? {
-                winning.push(choice);
+        let is_lost = self.has_nimber(&open, 0)?;
+        let mut winning = Vec::new();
+        if !is_lost {
+            for choice in self.game.choices() {
+                let (option, _) = self.unmirrored_after(Some(choice))?;
+                if self.has_nimber(&option, 0)? {
+                    winning.push(choice);
+                }
             }
         }
         Ok(Some(winning))
@@ -147,7 +156,7 @@ impl<'a> Regions<'a> {
     /// A choice that leaves this nimber, and so symmetric a board that no search is needed to tell. `open` is what
     /// mirrors leave of the position.
     pub fn mirror_choice_to(&mut self, open: &[Region], nimber: u32) -> Result<Option<usize>> {
-        if !self.may_mirror() || self.game.alive.len() < SMALLEST_FOR_MIRROR_MOVES {
+        if !self.may_mirror() || self.game.alive.len() < self.solver.budget().tuning().smallest_for_mirror_moves {
             return Ok(None);
         }
         if !open.iter().any(|region| self.needs_search(region)) {
@@ -179,7 +188,11 @@ impl<'a> Regions<'a> {
         let is_strip = || Strip::of(self.game, region).is_some_and(|strip| strip.mostly_cuts());
         let can_be_wide = !self.is_misere && self.game.alive.len() <= MOST_KEYED;
         if region.len() > self.solver.budget().tuning().largest_packed_kayles {
-            return if can_be_wide && is_sparse() { Representation::Wide } else { Representation::Unpacked };
+            return if can_be_wide && is_sparse() {
+                Representation::Wide
+            } else {
+                Representation::Unpacked
+            };
         }
         if can_be_wide && region.len() >= self.solver.budget().tuning().shortest_strip && is_strip() {
             Representation::Wide
@@ -213,12 +226,23 @@ impl<'a> Regions<'a> {
         self.solver.budget().check()?;
         if region.len() <= self.solver.budget().tuning().largest_tiny_kayles {
             let edges = edges_within(self.game, region).map(|(tail, head, _)| (tail, head));
-            return Ok(Some(tiny::nimber(self.game.rules, self.is_misere, edges, (1 << region.len()) - 1)));
+            return Ok(Some(tiny::nimber(
+                self.game.rules,
+                self.is_misere,
+                edges,
+                (1 << region.len()) - 1,
+            )));
         }
-        let Some((code, heap)) = self.as_heap(region) else { return Ok(None) };
+        let Some((code, heap)) = self.as_heap(region) else {
+            return Ok(None);
+        };
         let nimber = self.solver.nimber(&Heaps::octal(code, vec![Count::from(heap)])?)?;
         let nimber = u32::try_from(nimber).expect("these octal games have nimbers below 10");
-        Ok(Some(if heap == region.len() { nimber } else { u32::from(nimber == 0) }))
+        Ok(Some(if heap == region.len() {
+            nimber
+        } else {
+            u32::from(nimber == 0)
+        }))
     }
 
     /// The octal game and heap of a path, or those of the path that every move leaves of a cycle.
@@ -235,8 +259,15 @@ impl<'a> Regions<'a> {
                 return None;
             }
         }
-        let (code, deleted) = if self.game.rules == KaylesRules::Node { ("0.137", 3) } else { ("0.07", 2) };
-        Some((code, region.len() - if seen.len() == region.len() { deleted } else { 0 }))
+        let (code, deleted) = if self.game.rules == KaylesRules::Node {
+            ("0.137", 3)
+        } else {
+            ("0.07", 2)
+        };
+        Some((
+            code,
+            region.len() - if seen.len() == region.len() { deleted } else { 0 },
+        ))
     }
 
     /// For a region too wide for bit sets. It has a nimber when no option has it, and it has no smaller one.

@@ -65,14 +65,22 @@ impl Strip {
             lists[head].push(tail as u32);
         }
         let degrees = lists.iter().map(|list| list.len()).collect_vec();
-        let around = lists.iter().map(|list| list.iter().map(|&next| degrees[next as usize]).sum()).collect_vec();
+        let around = lists
+            .iter()
+            .map(|list| list.iter().map(|&next| degrees[next as usize]).sum())
+            .collect_vec();
         let thinness = |vertex: &u32| -> (usize, usize) { (degrees[*vertex as usize], around[*vertex as usize]) };
-        lists.iter_mut().for_each(|list| list.sort_by_key(thinness));
+        for list in lists.iter_mut() {
+            list.sort_by_key(thinness);
+        }
         let row = breadth_first(&lists, *breadth_first(&lists, 0).last()?);
 
         let mut places = vec![0; row.len()];
-        row.iter().enumerate().for_each(|(place, &vertex)| places[vertex as usize] = place);
-        let (mut near, mut reach) = (vec![0; row.len()], vec![0; row.len() + 1]);
+        for (place, &vertex) in row.iter().enumerate() {
+            places[vertex as usize] = place;
+        }
+        let mut near = vec![0; row.len()];
+        let mut reach = vec![0; row.len() + 1];
         for (place, &vertex) in row.iter().enumerate() {
             reach[place + 1] = reach[place];
             for other in lists[vertex as usize].iter().map(|&next| places[next as usize]) {
@@ -84,7 +92,12 @@ impl Strip {
             }
         }
         let vertices = row.iter().map(|&vertex| component[vertex as usize]).collect();
-        Some(Self { rules: game.rules, vertices, near, reach })
+        Some(Self {
+            rules: game.rules,
+            vertices,
+            near,
+            reach,
+        })
     }
 
     pub fn moves(&self) -> impl Iterator<Item = Deletion> {
@@ -95,9 +108,15 @@ impl Strip {
             };
             Bits([mates]).members().map(move |mate| {
                 let deleted = also | 1 << mate;
-                let (low, high) = (deleted.trailing_zeros() as usize, deleted.ilog2() as usize);
-                let (first, last) = (place + low - LONGEST_EDGE, place + high - LONGEST_EDGE);
-                Deletion { first, last, deleted: deleted >> low << LONGEST_EDGE }
+                let low = deleted.trailing_zeros() as usize;
+                let high = deleted.ilog2() as usize;
+                let first = place + low - LONGEST_EDGE;
+                let last = place + high - LONGEST_EDGE;
+                Deletion {
+                    first,
+                    last,
+                    deleted: deleted >> low << LONGEST_EDGE,
+                }
             })
         })
     }
@@ -112,18 +131,27 @@ impl Strip {
         let left = !(BEFORE | deletion.deleted | deletion.after());
         let touches = |bit: u32, set: u64| self.near_in(deletion, bit) & set != 0;
         let mut before = 0;
-        while let Some(bit) = Bits([left & !before]).members().find(|&bit| touches(bit, BEFORE | before)) {
+        while let Some(bit) = Bits([left & !before])
+            .members()
+            .find(|&bit| touches(bit, BEFORE | before))
+        {
             before |= 1 << bit;
         }
         let is_joined = self.reach[deletion.first] > deletion.last
             || Bits([before]).members().any(|bit| touches(bit, deletion.after()));
-        let side = |is_before, among| Side { is_before, deletion, among };
+        let side = |is_before, among| Side {
+            is_before,
+            deletion,
+            among,
+        };
         (!is_joined).then(|| [side(true, before), side(false, left & !before)])
     }
 
     pub fn ends(&self, numbers: &RowNumbers) -> Ends {
-        let (own, count) = (LONGEST_EDGE as u32, self.near.len());
-        let (mut starts, mut ends) = (vec![0; count + 1], vec![0; count + 1]);
+        let own = LONGEST_EDGE as u32;
+        let count = self.near.len();
+        let mut starts = vec![0; count + 1];
+        let mut ends = vec![0; count + 1];
         for (place, back) in (0..count).zip((0..count).rev()) {
             starts[place + 1] = numbers.number(&(starts[place], edges(self.near[place], BEFORE | 1 << own, own)));
             ends[back] = numbers.number(&(ends[back + 1], edges(self.near[back], !BEFORE, own)));
@@ -133,11 +161,22 @@ impl Strip {
 
     /// Sides with the same number are the same graph.
     pub fn number(&self, side: Side, Ends([starts, ends]): &Ends, numbers: &RowNumbers) -> u64 {
-        let Side { is_before, deletion, mut among } = side;
-        let (mut number, mut kept) =
-            if is_before { (starts[deletion.first], BEFORE) } else { (ends[deletion.last + 1], deletion.after()) };
+        let Side {
+            is_before,
+            deletion,
+            mut among,
+        } = side;
+        let (mut number, mut kept) = if is_before {
+            (starts[deletion.first], BEFORE)
+        } else {
+            (ends[deletion.last + 1], deletion.after())
+        };
         while among != 0 {
-            let bit = if is_before { among.trailing_zeros() } else { among.ilog2() };
+            let bit = if is_before {
+                among.trailing_zeros()
+            } else {
+                among.ilog2()
+            };
             among &= !(1 << bit);
             kept |= 1 << bit;
             number = numbers.number(&(number, edges(self.near_in(deletion, bit), kept, bit)));
@@ -145,14 +184,35 @@ impl Strip {
         number
     }
 
-    pub fn vertices_of(&self, Side { is_before, deletion, among }: Side) -> Vec<usize> {
-        let beyond = if is_before { &self.vertices[..deletion.first] } else { &self.vertices[deletion.last + 1..] };
-        beyond.iter().copied().chain(Bits([among]).members().map(|bit| self.vertices[deletion.place(bit)])).collect()
+    pub fn vertices_of(
+        &self,
+        Side {
+            is_before,
+            deletion,
+            among,
+        }: Side,
+    ) -> Vec<usize> {
+        let beyond = if is_before {
+            &self.vertices[..deletion.first]
+        } else {
+            &self.vertices[deletion.last + 1..]
+        };
+        beyond
+            .iter()
+            .copied()
+            .chain(Bits([among]).members().map(|bit| self.vertices[deletion.place(bit)]))
+            .collect()
     }
 
     pub fn vertices_after(&self, deletion: Deletion) -> Vec<usize> {
         let among = !(BEFORE | deletion.deleted | deletion.after());
-        let side = |is_before, among| self.vertices_of(Side { is_before, deletion, among });
+        let side = |is_before, among| {
+            self.vertices_of(Side {
+                is_before,
+                deletion,
+                among,
+            })
+        };
         [side(true, among), side(false, 0)].concat()
     }
 
@@ -164,11 +224,15 @@ impl Strip {
 /// The edges from the place `own`, which is at an end of `kept`: a bit for how far each goes within `kept`.
 fn edges(near: u64, kept: u64, own: u32) -> u32 {
     let distance = |other: u32| (kept & (u64::MAX << own ^ u64::MAX << other)).count_ones();
-    Bits([near & kept]).members().fold(0, |edges, other| edges | 1 << distance(other))
+    Bits([near & kept])
+        .members()
+        .fold(0, |edges, other| edges | 1 << distance(other))
 }
 
 fn breadth_first(lists: &[SmallVec<[u32; 4]>], first: u32) -> Vec<u32> {
-    let (mut row, mut is_seen, mut done) = (vec![first], vec![false; lists.len()], 0);
+    let mut row = vec![first];
+    let mut is_seen = vec![false; lists.len()];
+    let mut done = 0;
     is_seen[first as usize] = true;
     while let Some(&vertex) = row.get(done) {
         let near = lists[vertex as usize].iter().copied();

@@ -16,7 +16,12 @@ struct Tiny {
 
 /// The nimber of the vertices in the set `alive`.
 pub fn nimber(rules: KaylesRules, is_misere: bool, edges: impl Iterator<Item = (usize, usize)>, alive: u16) -> u32 {
-    let mut tiny = Tiny { rules, terminal: is_misere.into(), neighbors: [0; 16], known: [0; _] };
+    let mut tiny = Tiny {
+        rules,
+        terminal: is_misere.into(),
+        neighbors: [0; 16],
+        known: [0; _],
+    };
     for (tail, head) in edges {
         tiny.neighbors[tail] |= 1 << head;
         tiny.neighbors[head] |= 1 << tail;
@@ -27,14 +32,18 @@ pub fn nimber(rules: KaylesRules, is_misere: bool, edges: impl Iterator<Item = (
 impl Tiny {
     #[inline(always)]
     fn nimber(&mut self, alive: u16) -> u8 {
-        self.known[usize::from(alive)].checked_sub(1).unwrap_or_else(|| self.search(alive))
+        self.known[usize::from(alive)]
+            .checked_sub(1)
+            .unwrap_or_else(|| self.search(alive))
     }
 
     fn search(&mut self, alive: u16) -> u8 {
-        let (mut reached, mut untried) = (0u32, alive);
+        let mut reached = 0u32;
+        let mut untried = alive;
         while untried != 0 {
             let vertex = untried.trailing_zeros() as usize;
-            let (rest, near) = (alive & !(1 << vertex), self.neighbors[vertex]);
+            let rest = alive & !(1 << vertex);
+            let near = self.neighbors[vertex];
             if self.rules == KaylesRules::Node {
                 reached |= 1 << self.nimber(rest & !near);
             } else {
@@ -46,7 +55,11 @@ impl Tiny {
             }
             untried &= untried - 1;
         }
-        let nimber = if reached == 0 { self.terminal } else { reached.trailing_ones() as u8 };
+        let nimber = if reached == 0 {
+            self.terminal
+        } else {
+            reached.trailing_ones() as u8
+        };
         self.known[usize::from(alive)] = nimber + 1;
         nimber
     }

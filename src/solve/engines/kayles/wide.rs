@@ -26,11 +26,15 @@ type SideNimbers = Memo<u64, u32>;
 
 impl WideSearch {
     pub fn nimber(game: &Kayles, component: &Region, solver: &Solver) -> Result<u32> {
-        Self::ask(game, component, solver, |search, space, part| search.nimber(space, part, space.budget))
+        Self::ask(game, component, solver, |search, space, part| {
+            search.nimber(space, part, space.budget)
+        })
     }
 
     pub fn has_nimber(game: &Kayles, component: &Region, nimber: u32, solver: &Solver) -> Result<bool> {
-        Self::ask(game, component, solver, |search, space, part| search.has_nimber(space, part, nimber, space.budget))
+        Self::ask(game, component, solver, |search, space, part| {
+            search.has_nimber(space, part, nimber, space.budget)
+        })
     }
 
     fn ask<T>(
@@ -40,14 +44,27 @@ impl WideSearch {
         question: impl FnOnce(&NimberSearch<SideNimbers>, &WideSpace<'_>, &Part) -> Result<T>,
     ) -> Result<T> {
         mark("wide");
-        let (cache, budget) = (solver.searches(), solver.budget());
+        let cache = solver.searches();
+        let budget = solver.budget();
         let kept = cache.take(|kept: &Self| kept.rules == game.rules).unwrap_or_else(|| {
-            let (keys, rows) = (Interner::new(BYTES_PER_KEY, budget), Interner::new(0, budget));
+            let keys = Interner::new(BYTES_PER_KEY, budget);
+            let rows = Interner::new(0, budget);
             let search = NimberSearch::with_key_words(1, budget);
-            Box::new(Self { rules: game.rules, keys, rows, search })
+            Box::new(Self {
+                rules: game.rules,
+                keys,
+                rows,
+                search,
+            })
         });
         let components = Mutex::new(Components::new(game, budget));
-        let space = WideSpace { game, components, keys: &kept.keys, rows: &kept.rows, budget };
+        let space = WideSpace {
+            game,
+            components,
+            keys: &kept.keys,
+            rows: &kept.rows,
+            budget,
+        };
         let answer = question(&kept.search, &space, &space.part(component.clone())?)?;
         cache.put(kept, budget);
         Ok(answer)
@@ -95,7 +112,9 @@ impl<'a> WideSpace<'a> {
         }
         let parts = self.split(&strip.vertices_of(side), None)?;
         let nimber = parts.iter().try_fold(0, |xor, part| Some(xor ^ options.solve(part)?));
-        nimber.map(|nimber| options.scratch().insert(number, nimber, 0).map(|()| nimber)).transpose()
+        nimber
+            .map(|nimber| options.scratch().insert(number, nimber, 0).map(|()| nimber))
+            .transpose()
     }
 
     fn list_strip(&self, strip: &Strip, options: &mut NimberOptions<'_, '_, Self>) -> Result<()> {
@@ -104,7 +123,9 @@ impl<'a> WideSpace<'a> {
             if let Some(sides) = strip.sides(deletion) {
                 for side in sides {
                     let number = strip.number(side, &ends, self.rows);
-                    let Some(nimber) = self.side_nimber(strip, side, number, options)? else { return Ok(()) };
+                    let Some(nimber) = self.side_nimber(strip, side, number, options)? else {
+                        return Ok(());
+                    };
                     options.add_nimber(nimber);
                 }
             } else {

@@ -44,9 +44,21 @@ pub struct Catalog {
 
 impl Catalog {
     pub fn new(budget: &Budget) -> Self {
-        let parts = IndexMap::from_iter([(vec![Parts::new()], Facts { nimber: 1, length: 1, most_parts: 1 })]);
-        let (heaps, components) = Default::default();
-        Self { parts, heaps, components, budget: budget.clone(), lease: budget.lease() }
+        let parts = IndexMap::from_iter([(
+            vec![Parts::new()],
+            Facts {
+                nimber: 1,
+                length: 1,
+                most_parts: 1,
+            },
+        )]);
+        Self {
+            parts,
+            heaps: Default::default(),
+            components: Default::default(),
+            budget: budget.clone(),
+            lease: budget.lease(),
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -64,16 +76,24 @@ impl Catalog {
 
     #[inline(always)]
     pub fn each_option(&self, sum: &[u32], mut visit: impl FnMut(Parts)) {
-        for (place, &part) in sum.iter().enumerate().filter(|&(place, part)| sum.get(place + 1) != Some(part)) {
+        for (place, &part) in sum
+            .iter()
+            .enumerate()
+            .filter(|&(place, part)| sum.get(place + 1) != Some(part))
+        {
             let mut others = Parts::from_slice(sum);
             others.remove(place);
             let (options, _) = self.parts.get_index(part as usize).expect("parts are never removed");
-            options.iter().for_each(|option| visit(plus(Parts::from_slice(&others), option)));
+            for option in options.iter() {
+                visit(plus(Parts::from_slice(&others), option));
+            }
         }
     }
 
     pub fn heaps(&mut self, rules: &HeapRules, sizes: &[Count]) -> Result<Parts> {
-        sizes.iter().try_fold(Parts::new(), |sum, size| Ok(plus(sum, &self.heap(rules, size)?)))
+        sizes
+            .iter()
+            .try_fold(Parts::new(), |sum, size| Ok(plus(sum, &self.heap(rules, size)?)))
     }
 
     fn heap(&mut self, rules: &HeapRules, size: &Count) -> Result<Parts> {
@@ -82,7 +102,10 @@ impl Catalog {
             return Ok(known.clone());
         }
         let mut options = Vec::new();
-        let alone = Position::new(Heaps { rules: rules.clone(), sizes: vec![size.clone()] });
+        let alone = Position::new(Heaps {
+            rules: rules.clone(),
+            sizes: vec![size.clone()],
+        });
         alone.find_move(Player::Left, &self.budget.clone(), |option| {
             let Heaps { sizes, .. } = option.downcast().expect("heaps stay heaps");
             options.push(deeper(|| self.heaps(rules, sizes))?);
@@ -105,12 +128,16 @@ impl Catalog {
             self.budget.check()?;
             let name = (board.game.rules, board.key(component));
             if !self.components.contains_key(&name) {
-                let Some(fewer) = allowed.checked_sub(1) else { return Ok(None) };
+                let Some(fewer) = allowed.checked_sub(1) else {
+                    return Ok(None);
+                };
                 *allowed = fewer;
                 let mut options = Vec::new();
                 for choice in choices_in(board.game, component) {
                     let left = board.split(component, Some(choice));
-                    let Some(option) = deeper(|| self.components(board, &left, allowed))? else { return Ok(None) };
+                    let Some(option) = deeper(|| self.components(board, &left, allowed))? else {
+                        return Ok(None);
+                    };
                     options.push(option);
                 }
                 let game = self.game(options)?;
@@ -136,10 +163,19 @@ impl Catalog {
         options.shrink_to_fit();
         self.lease.grow(size_of_val(&options[..]))?;
         let of_parts = |option: &Parts| option.iter().map(|&part| self.facts(part)).collect_vec();
-        let nimbers = options.iter().map(|option| of_parts(option).iter().fold(0, |xor, of| xor ^ of.nimber));
-        let longest = options.iter().map(|option| of_parts(option).iter().map(|of| of.length).sum()).fold(0, u32::max);
+        let nimbers = options
+            .iter()
+            .map(|option| of_parts(option).iter().fold(0, |xor, of| xor ^ of.nimber));
+        let longest = options
+            .iter()
+            .map(|option| of_parts(option).iter().map(|of| of.length).sum())
+            .fold(0, u32::max);
         let most_parts = options.iter().map(|option| self.most_parts(option)).fold(1, usize::max);
-        let facts = Facts { nimber: mex_of(&nimbers.collect_vec()), length: longest + 1, most_parts };
+        let facts = Facts {
+            nimber: mex_of(&nimbers.collect_vec()),
+            length: longest + 1,
+            most_parts,
+        };
         Ok(smallvec![self.parts.insert_full(options, facts).0 as u32])
     }
 
@@ -158,10 +194,16 @@ impl Catalog {
             // To equal 0, a game must also be a win for the player to move, as it is with a move to `*`.
             (!other.is_empty() || options.contains(&smallvec![STAR]))
                 && others.iter().all(|option| options.binary_search(option).is_ok())
-                && options.iter().zip(&replies).all(|(option, back)| others.contains(option) || back.contains(other))
+                && options
+                    .iter()
+                    .zip(&replies)
+                    .all(|(option, back)| others.contains(option) || back.contains(other))
         };
         let with_star = options.iter().map(|option| plus(option.clone(), &[STAR]));
-        with_star.chain(replies.iter().flatten().cloned()).unique().find(is_equal)
+        with_star
+            .chain(replies.iter().flatten().cloned())
+            .unique()
+            .find(is_equal)
     }
 }
 

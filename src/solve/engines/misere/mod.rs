@@ -15,8 +15,12 @@ use crate::solve::solver::forms::parts;
 use crate::solve::solver::{Answer, Case, Method, Question, Strategy, Wanted};
 
 pub fn answer(case: Case<'_>, question: &Question) -> Result<Option<Answer>> {
-    let Some(Misere(game)) = case.position.downcast() else { return Ok(None) };
-    let Some(nim) = Nim::of(game).filter(|_| case.solver.strategy() == Strategy::Best) else { return Ok(None) };
+    let Some(Misere(game)) = case.position.downcast() else {
+        return Ok(None);
+    };
+    let Some(nim) = Nim::of(game).filter(|_| case.solver.strategy() == Strategy::Best) else {
+        return Ok(None);
+    };
     let own_nimber = misere_nimber(&nim.xor, nim.large);
     Ok(Some(match question {
         Question::Method => Answer::Method(Method::new("the rule for misère Nim (Bouton)", "heaps")),
@@ -59,18 +63,35 @@ impl Nim {
     fn of(game: &Position) -> Option<Self> {
         let mut heaps = Vec::new();
         for (part, position) in parts(game).iter().enumerate() {
-            if let Some(Heaps { rules: HeapRules::Nim, sizes }) = position.downcast() {
+            if let Some(Heaps {
+                rules: HeapRules::Nim,
+                sizes,
+            }) = position.downcast()
+            {
                 for (place, size) in sizes.iter().enumerate() {
-                    heaps.push(Heap { part, place: Some(place), size: size.clone() });
+                    heaps.push(Heap {
+                        part,
+                        place: Some(place),
+                        size: size.clone(),
+                    });
                 }
             } else {
                 let Named(value) = position.downcast()?;
-                heaps.push(Heap { part, place: None, size: value.as_nimber()? });
+                heaps.push(Heap {
+                    part,
+                    place: None,
+                    size: value.as_nimber()?,
+                });
             }
         }
         let xor = heaps.iter().fold(Count::ZERO, |xor, heap| xor ^ &heap.size);
         let large = heaps.iter().map(|heap| is_large(&heap.size)).sum();
-        Some(Self { heaps, is_sum: game.downcast::<Sum>().is_some(), xor, large })
+        Some(Self {
+            heaps,
+            is_sum: game.downcast::<Sum>().is_some(),
+            xor,
+            large,
+        })
     }
 
     fn moves_to(&self, nimber: &Count) -> impl Iterator<Item = Move> {
@@ -83,12 +104,22 @@ impl Nim {
         let large = self.large - is_large(&heap.size);
         let fits =
             |left: &Count| *left < heap.size && misere_nimber(&(&others ^ left), large + is_large(left)) == *nimber;
-        let left = [&others ^ nimber, &others ^ nimber ^ Count::ONE].into_iter().find(fits)?;
+        let left = [&others ^ nimber, &others ^ nimber ^ Count::ONE]
+            .into_iter()
+            .find(fits)?;
         let inner = match heap.place {
-            Some(place) => Move::Heap { heap: place, take: &heap.size - left, split: Count::ZERO },
+            Some(place) => Move::Heap {
+                heap: place,
+                take: &heap.size - left,
+                split: Count::ZERO,
+            },
             None => Move::To(Canonical::nimber(left)),
         };
-        Some(if self.is_sum { Move::Within(heap.part, Box::new(inner)) } else { inner })
+        Some(if self.is_sum {
+            Move::Within(heap.part, Box::new(inner))
+        } else {
+            inner
+        })
     }
 
     fn witness(self) -> TextTable {

@@ -12,26 +12,29 @@ use crate::solve::solver::forms::parts;
 use crate::solve::solver::{Answer, Case, Method, Question, Strategy};
 use std::sync::Arc;
 
-/// The catalog holds every option of every smaller heap.
-const LARGEST_HEAP: usize = 1_000;
 const MOST_VERTICES: usize = 1_000;
 /// Room for the Nim heap with which a nimber is tested, so that one table serves every such question.
 const SPARE_PARTS: usize = 2;
 
 pub fn answer(case: Case<'_>, question: &Question) -> Result<Option<Answer>> {
-    let Some(Misere(game)) = case.position.downcast() else { return Ok(None) };
+    let Some(Misere(game)) = case.position.downcast() else {
+        return Ok(None);
+    };
     if case.solver.strategy() != Strategy::Best || !is_suitable(game, case.budget()) {
         return Ok(None);
     }
     let budget = case.budget();
     match question {
         Question::Method => SumSearch::ask(case, |_, _| {
-            Ok(Answer::Method(Method::new("search of a sum, with its parts simplified (Conway)", "misère sums")))
+            Ok(Answer::Method(Method::new(
+                "search of a sum, with its parts simplified (Conway)",
+                "misère sums",
+            )))
         }),
         Question::Nimber => SumSearch::ask(case, |search, sum| search.nimber(&sum, budget).map(Answer::Nimber)),
-        Question::HasNimber(nimber) => {
-            SumSearch::ask(case, |search, sum| search.has_nimber(&sum, nimber, budget).map(Answer::Truth))
-        }
+        Question::HasNimber(nimber) => SumSearch::ask(case, |search, sum| {
+            search.has_nimber(&sum, nimber, budget).map(Answer::Truth)
+        }),
         // Otherwise the engine for Kayles would search the board afresh, without the catalog.
         Question::MovesToNimber(..) if SumSearch::ask(case, |_, _| Ok(()))?.is_some() => {
             case.solver.derive(case.position, question).map(Some)
@@ -44,16 +47,27 @@ pub fn answer(case: Case<'_>, question: &Question) -> Result<Option<Answer>> {
 fn is_suitable(game: &Position, budget: &Budget) -> bool {
     let can_be_listed = |part: &Position| match part.downcast::<Kayles>() {
         Some(Kayles { graph, alive, .. }) => alive.len() <= MOST_VERTICES && graph.edge_count() <= 2 * alive.len(),
-        None => as_heaps(part).is_some_and(|heaps| heaps.sizes.iter().all(|size| *size <= LARGEST_HEAP.into())),
+        None => as_heaps(part).is_some_and(|heaps| {
+            heaps
+                .sizes
+                .iter()
+                .all(|size| *size <= budget.tuning().largest_misere_heap.into())
+        }),
     };
     let is_nim = |part: &Position| as_heaps(part).is_some_and(|heaps| heaps.rules == HeapRules::Nim);
-    let is_small =
-        game.downcast::<Kayles>().is_some_and(|board| board.alive.len() < budget.tuning().smallest_misere_sum);
+    let is_small = game
+        .downcast::<Kayles>()
+        .is_some_and(|board| board.alive.len() < budget.tuning().smallest_misere_sum);
     !is_small && parts(game).iter().all(can_be_listed) && !parts(game).iter().all(is_nim)
 }
 
 fn as_heaps(part: &Position) -> Option<Heaps> {
-    let nim = || Some(Heaps { rules: HeapRules::Nim, sizes: vec![part.downcast::<Named>()?.0.as_nimber()?] });
+    let nim = || {
+        Some(Heaps {
+            rules: HeapRules::Nim,
+            sizes: vec![part.downcast::<Named>()?.0.as_nimber()?],
+        })
+    };
     part.downcast().cloned().or_else(nim)
 }
 
@@ -69,26 +83,40 @@ struct SumSearch {
 impl SumSearch {
     /// Gives `question` the position's parts, unless it has no catalog.
     fn ask<T>(case: Case<'_>, question: impl FnOnce(&mut Self, Parts) -> Result<T>) -> Result<Option<T>> {
-        let (cache, budget, game) = (case.solver.searches(), case.budget(), Misere::inside(case.position));
+        let cache = case.solver.searches();
+        let budget = case.budget();
+        let game = Misere::inside(case.position);
         let mut boards = parts(game).iter().filter_map(Position::downcast::<Kayles>);
         let is_refused = |board: &Kayles| cache.share(|Refused(graph): &Refused| *graph == board.graph).is_some();
         if boards.any(is_refused) {
             return Ok(None);
         }
-        let new = || Box::new(Self { catalog: Catalog::new(budget), search: None });
-        let (mut kept, mut sum) = (cache.take(|_: &Self| true).unwrap_or_else(new), Parts::new());
+        let new = || {
+            Box::new(Self {
+                catalog: Catalog::new(budget),
+                search: None,
+            })
+        };
+        let mut kept = cache.take(|_: &Self| true).unwrap_or_else(new);
+        let mut sum = Parts::new();
         for part in parts(game) {
             if let Some(Heaps { rules, sizes }) = as_heaps(part) {
                 sum = plus(sum, &kept.catalog.heaps(&rules, &sizes)?);
                 continue;
             }
-            let mut board =
-                Components::new(part.downcast().expect("a suitable part is a heap or a board"), case.budget());
-            let (components, mut allowed) =
-                (board.after(None), budget.tuning().components_per_vertex * board.game.alive.len());
+            let mut board = Components::new(
+                part.downcast().expect("a suitable part is a heap or a board"),
+                case.budget(),
+            );
+            let components = board.after(None);
+            let mut allowed = budget.tuning().components_per_vertex * board.game.alive.len();
             let Some(more) = kept.catalog.components(&mut board, &components, &mut allowed)? else {
                 mark("too many components");
-                cache.put_shared(&Arc::new(Refused(board.game.graph.clone())), budget.tuning().searches_kept, budget);
+                cache.put_shared(
+                    &Arc::new(Refused(board.game.graph.clone())),
+                    budget.tuning().searches_kept,
+                    budget,
+                );
                 return Ok(None);
             };
             sum = plus(sum, &more);
@@ -105,14 +133,24 @@ impl SumSearch {
         if *nimber > options.max(1).into() {
             return Ok(false);
         }
-        let root = plus(sum.clone(), &self.catalog.heaps(&HeapRules::Nim, std::slice::from_ref(nimber))?);
-        let (catalog, most_parts) = (&self.catalog, self.catalog.most_parts(&root));
-        self.search.take_if(|&mut (_, bits, room)| catalog.len() >> bits > 0 || most_parts > room);
+        let root = plus(
+            sum.clone(),
+            &self.catalog.heaps(&HeapRules::Nim, std::slice::from_ref(nimber))?,
+        );
+        let catalog = &self.catalog;
+        let most_parts = self.catalog.most_parts(&root);
+        self.search
+            .take_if(|&mut (_, bits, room)| catalog.len() >> bits > 0 || most_parts > room);
         let (search, bits, room) = self.search.get_or_insert_with(|| {
-            let (bits, room) = ((catalog.len() + 16).ilog2() as usize + 1, most_parts + SPARE_PARTS);
+            let bits = (catalog.len() + 16).ilog2() as usize + 1;
+            let room = most_parts + SPARE_PARTS;
             (WinSearch::with_key_words(room.div_ceil(64 / bits), budget), bits, room)
         });
-        let space = SumSpace { catalog, bits: *bits, key_words: room.div_ceil(64 / *bits) };
+        let space = SumSpace {
+            catalog,
+            bits: *bits,
+            key_words: room.div_ceil(64 / *bits),
+        };
         Ok(!search.wins(&space, &root, budget)?)
     }
 
@@ -147,7 +185,9 @@ impl Space for SumSpace<'_> {
     #[inline(always)]
     fn key(&self, (): &mut (), sum: &Parts, key: &mut [u64]) {
         for (index, parts) in sum.chunks(64 / self.bits).enumerate() {
-            key[index] = parts.iter().fold(0, |word, &part| word << self.bits | u64::from(part + 1));
+            key[index] = parts
+                .iter()
+                .fold(0, |word, &part| word << self.bits | u64::from(part + 1));
         }
     }
 }
@@ -155,14 +195,16 @@ impl Space for SumSpace<'_> {
 impl WinSpace for SumSpace<'_> {
     #[inline(always)]
     fn options(&self, (): &mut (), sum: &Parts, options: &mut Vec<Edge<Parts>>) -> Result<Option<bool>> {
-        self.catalog.each_option(sum, |option| options.push(Edge::to(option, 0)));
+        self.catalog
+            .each_option(sum, |option| options.push(Edge::to(option, 0)));
         Ok(sum.is_empty().then_some(true))
     }
 
     /// Until play is nearly over, the moves that win in normal play mostly win. Of those, the best leave short parts.
     #[inline(always)]
     fn rank(&self, (): &mut (), _: &Parts, option: &Edge<Parts>) -> i32 {
-        let (mut xor, mut effort) = (0, 0);
+        let mut xor = 0;
+        let mut effort = 0;
         for equal in option.state.chunk_by(PartialEq::eq) {
             let facts = self.catalog.facts(equal[0]);
             xor ^= facts.nimber * (equal.len() % 2) as u32;

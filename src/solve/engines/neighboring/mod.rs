@@ -16,7 +16,9 @@ use crate::solve::solver::{Answer, Case, Method, Question, Solver, Wanted, no_ni
 use search::BoardSearch;
 
 pub fn answer(case: Case<'_>, question: &Question) -> Result<Option<Answer>> {
-    let Some(game) = case.position.downcast::<Neighboring>() else { return Ok(None) };
+    let Some(game) = case.position.downcast::<Neighboring>() else {
+        return Ok(None);
+    };
     if matches!(question, Question::Length(_) | Question::Remoteness(_)) {
         return Ok(None);
     }
@@ -60,14 +62,21 @@ fn as_neighboring_nim(game: &Neighboring, held: &[Form]) -> Option<Position> {
         heaps.push(size.clone());
     }
     let graph = game.graph().clone();
-    Some(Position::new(TokenGame { rules: TokenRules::NeighboringNim, graph, heaps, token: game.token() }))
+    Some(Position::new(TokenGame {
+        rules: TokenRules::NeighboringNim,
+        graph,
+        heaps,
+        token: game.token(),
+    }))
 }
 
 /// The moves that stand for some moves of Neighboring Nim.
 fn moves_for(game: &Neighboring, on_heaps: &[Move], wanted: Wanted, solver: &Solver) -> Result<Vec<Move>> {
     let mut moves = Vec::new();
     for chosen in on_heaps {
-        let Move::Token { link, take } = chosen else { return Err(Move::foreign()) };
+        let Move::Token { link, take } = chosen else {
+            return Err(Move::foreign());
+        };
         // All options of a form that is a heap are heaps, so here a nimber does name a form.
         let held = &game.games()[link.site];
         let left = solver.nimber(held)? - take;
@@ -89,7 +98,11 @@ fn winning_moves(game: &Neighboring, search: &BoardSearch<'_>, player: Player, w
             if search.wins_by(player, vertex, &option)? {
                 winning.push(Move::Within(vertex, Box::new(inner)));
             }
-            Ok(if wanted.is_met_by(winning.len()) { Flow::Break(()) } else { Flow::Continue(()) })
+            Ok(if wanted.is_met_by(winning.len()) {
+                Flow::Break(())
+            } else {
+                Flow::Continue(())
+            })
         })?;
         if flow.is_break() {
             break;

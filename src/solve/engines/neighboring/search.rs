@@ -102,14 +102,19 @@ impl<'a> BoardSpace<'a> {
         let mut options = Vec::new();
         for &vertex in &self.near[state[0] as usize >> 1] {
             let form = self.form(state, vertex);
-            scratch.options.resize(scratch.options.len().max(form as usize + 1), [None, None]);
+            scratch
+                .options
+                .resize(scratch.options.len().max(form as usize + 1), [None, None]);
             let forms = match &mut scratch.options[form as usize][player as usize] {
                 Some(known) => known,
                 unknown => unknown.insert(self.numbering().options(form, player)?),
             };
             for &form in forms.iter() {
                 let option = self.after(&mut scratch.frontier, state, vertex, form);
-                let replies = self.near[vertex as usize].iter().filter(|&&to| self.form(&option, to) != OVER).count();
+                let replies = self.near[vertex as usize]
+                    .iter()
+                    .filter(|&&to| self.form(&option, to) != OVER)
+                    .count();
                 options.push((option, replies as u32));
             }
         }
@@ -142,7 +147,10 @@ impl WinSpace for BoardSpace<'_> {
             if replies == 0 {
                 return Ok(Some(true));
             }
-            options.push(Edge { rank: replies as i32, ..Edge::to(self.with_turn(option, player.opponent()), 0) });
+            options.push(Edge {
+                rank: replies as i32,
+                ..Edge::to(self.with_turn(option, player.opponent()), 0)
+            });
         }
         Ok(None)
     }
@@ -188,28 +196,58 @@ pub struct BoardSearch<'a> {
 impl<'a> BoardSearch<'a> {
     pub fn new(board: &Neighboring, forms: Forms<'a>, held: Vec<Form>, case: Case<'a>) -> Result<Self> {
         let budget = case.budget();
-        let from = |token| board.reach_from(token).into_iter().map(|vertex| vertex as u32).collect();
+        let from = |token| {
+            board
+                .reach_from(token)
+                .into_iter()
+                .map(|vertex| vertex as u32)
+                .collect()
+        };
         let near = (0..held.len()).map(Some).chain([board.token()]).map(from).collect();
-        let field_bits = (forms.most_followers(&held).ilog2() as usize + 1).next_power_of_two().min(32);
-        let numbering =
-            Mutex::new(FormNumbering { forms, numbered: IndexSet::from_iter([Form::ZERO]), lease: budget.lease() });
-        let space = BoardSpace { is_impartial: board.is_impartial(), near, field_bits, numbering };
+        let field_bits = (forms.most_followers(&held).ilog2() as usize + 1)
+            .next_power_of_two()
+            .min(32);
+        let numbering = Mutex::new(FormNumbering {
+            forms,
+            numbered: IndexSet::from_iter([Form::ZERO]),
+            lease: budget.lease(),
+        });
+        let space = BoardSpace {
+            is_impartial: board.is_impartial(),
+            near,
+            field_bits,
+            numbering,
+        };
         let mut start: State = smallvec![0; space.key_words()];
         start[0] = (held.len() as u64) << 1;
         for (form, vertex) in held.into_iter().zip(0..) {
             space.set_form(&mut start, vertex, space.numbering().number(form)?);
         }
-        Ok(Self { budget, values: case.solver.values(), outcomes: WinSearch::new(&space, budget), space, start })
+        Ok(Self {
+            budget,
+            values: case.solver.values(),
+            outcomes: WinSearch::new(&space, budget),
+            space,
+            start,
+        })
     }
 
     pub fn wins_from_start(&self, first: Player) -> Result<bool> {
-        self.outcomes.wins(&self.space, &self.space.with_turn(self.start.clone(), first), self.budget)
+        self.outcomes.wins(
+            &self.space,
+            &self.space.with_turn(self.start.clone(), first),
+            self.budget,
+        )
     }
 
     pub fn value_from_start(&self) -> Result<Canonical> {
-        let Self { space, start, budget, .. } = self;
+        let Self {
+            space, start, budget, ..
+        } = self;
         if space.is_impartial {
-            return Ok(Canonical::nimber(NimberSearch::new(space, budget).nimber(space, start, budget)?.into()));
+            return Ok(Canonical::nimber(
+                NimberSearch::new(space, budget).nimber(space, start, budget)?.into(),
+            ));
         }
         ValueSearch::new(space, budget).value(space, start, self.values, budget)
     }
@@ -219,6 +257,10 @@ impl<'a> BoardSearch<'a> {
         let form = self.space.numbering().forms.of(option)?;
         let form = self.space.numbering().number(form)?;
         let state = self.space.after(&mut Vec::new(), &self.start, vertex as u32, form);
-        Ok(!self.outcomes.wins(&self.space, &self.space.with_turn(state, player.opponent()), self.budget)?)
+        Ok(!self.outcomes.wins(
+            &self.space,
+            &self.space.with_turn(state, player.opponent()),
+            self.budget,
+        )?)
     }
 }

@@ -18,23 +18,42 @@ fn nim(sizes: &[u8]) -> Position {
 }
 
 fn game_on(graph: Graph, games: Vec<Position>, start: Option<usize>) -> Position {
-    Neighboring::on(Board { on_vertices: games.into_iter().enumerate().collect(), start, ..graph.into() }).unwrap()
+    Neighboring::on(Board {
+        on_vertices: games.into_iter().enumerate().collect(),
+        start,
+        ..graph.into()
+    })
+    .unwrap()
 }
 
 fn path_of(games: Vec<Position>) -> Position {
-    game_on(Graph::numbered(false, games.len(), (1..games.len()).map(|to| (to - 1, to))), games, Some(0))
+    game_on(
+        Graph::numbered(false, games.len(), (1..games.len()).map(|to| (to - 1, to))),
+        games,
+        Some(0),
+    )
 }
 
 fn boards(game: impl Strategy<Value = Position>) -> impl Strategy<Value = Position> {
     let edges = prop::collection::vec((0..4usize, 0..4usize), 0..7);
-    (any::<bool>(), edges, prop::collection::vec(game, 4), prop::option::of(0..4usize))
+    (
+        any::<bool>(),
+        edges,
+        prop::collection::vec(game, 4),
+        prop::option::of(0..4usize),
+    )
         .prop_map(|(directed, edges, games, start)| game_on(Graph::numbered(directed, 4, edges), games, start))
 }
 
 /// Nim heaps, written in several ways. The last has two moves to one form.
 fn heaps() -> impl Strategy<Value = Position> {
     let twice = Literal::of(vec![star(0), nim(&[0])], vec![star(0), nim(&[0])]).unwrap();
-    prop_oneof![(0..3u8).prop_map(star), (0..3u8).prop_map(kayles), Just(nim(&[0, 2])), Just(twice)]
+    prop_oneof![
+        (0..3u8).prop_map(star),
+        (0..3u8).prop_map(kayles),
+        Just(nim(&[0, 2])),
+        Just(twice)
+    ]
 }
 
 proptest! {
@@ -60,7 +79,11 @@ proptest! {
 
 #[test]
 fn an_equal_game_on_a_vertex_changes_the_value() {
-    let value = |middle| Solver::default().value(&path_of(vec![star(0), middle, star(1)])).unwrap();
+    let value = |middle| {
+        Solver::default()
+            .value(&path_of(vec![star(0), middle, star(1)]))
+            .unwrap()
+    };
     assert_eq!(value(star(0)), Canonical::ZERO);
     assert_eq!(value(nim(&[1, 1])), Canonical::nimber(1u8.into()));
 }
@@ -78,7 +101,11 @@ fn a_long_board_is_searched_by_what_is_in_reach() {
     // Each `nim(1, 1, 1)` is out of reach as soon as the token has crossed the `*` after it.
     let mut games = vec![star(0)];
     games.extend((0..300).map(|index| if index % 3 == 0 { nim(&[1, 1, 1]) } else { star(1) }));
-    let (solver, position) = (Solver::default(), path_of(games));
-    assert_eq!(solver.outcome(&position).unwrap() == Outcome::P, solver.nimber(&position).unwrap().is_zero());
+    let solver = Solver::default();
+    let position = path_of(games);
+    assert_eq!(
+        solver.outcome(&position).unwrap() == Outcome::P,
+        solver.nimber(&position).unwrap().is_zero()
+    );
     assert!(solver.budget().positions() < 10_000);
 }

@@ -20,7 +20,10 @@ fn folded(
     rest: Vec<Compiled>,
     combine: impl Fn(i64, i64) -> Option<i64> + Send + Sync + 'static,
 ) -> Compiled {
-    Box::new(move |state| rest.iter().try_fold(first(state)?, |total, operand| combine(total, operand(state)?)))
+    Box::new(move |state| {
+        rest.iter()
+            .try_fold(first(state)?, |total, operand| combine(total, operand(state)?))
+    })
 }
 
 /// Blocks without a slot keep their `counts`. `None` if a constant is too large for a word.
@@ -29,15 +32,24 @@ pub fn compile(formula: &Formula, slots: &[Slot], counts: &[Count]) -> Option<Co
         Formula::Number(number) => return number.try_into().ok().map(constant),
         Formula::Truth(truth) => return Some(constant((*truth).into())),
         Formula::Count(block) => {
-            let Some(slot) = slot_of(slots, *block) else { return (&counts[*block]).try_into().ok().map(constant) };
-            let Slot { unit, residue, field, .. } = &slots[slot];
-            let (unit, residue, field) = (i64::try_from(unit).ok()?, i64::try_from(residue).ok()?, *field);
-            return Some(Box::new(move |state| (field.get(state) as i64).checked_mul(unit)?.checked_add(residue)));
+            let Some(slot) = slot_of(slots, *block) else {
+                return (&counts[*block]).try_into().ok().map(constant);
+            };
+            let Slot {
+                unit, residue, field, ..
+            } = &slots[slot];
+            let unit = i64::try_from(unit).ok()?;
+            let residue = i64::try_from(residue).ok()?;
+            let field = *field;
+            return Some(Box::new(move |state| {
+                (field.get(state) as i64).checked_mul(unit)?.checked_add(residue)
+            }));
         }
         Formula::Apply(operator, operands) => (*operator, operands),
     };
     let mut operands = operands.iter().map(|operand| compile(operand, slots, counts));
-    let (first, rest) = (operands.next()??, operands.collect::<Option<Vec<Compiled>>>()?);
+    let first = operands.next()??;
+    let rest = operands.collect::<Option<Vec<Compiled>>>()?;
     Some(match operator {
         Operator::Negate => unary(first, i64::checked_neg),
         Operator::Abs => unary(first, i64::checked_abs),
@@ -58,8 +70,9 @@ pub fn compile(formula: &Formula, slots: &[Slot], counts: &[Count]) -> Option<Co
         Operator::All | Operator::Any => {
             let decisive = i64::from(operator == Operator::Any);
             Box::new(move |state| {
-                rest.iter()
-                    .try_fold(first(state)?, |so_far, next| if so_far == decisive { Some(so_far) } else { next(state) })
+                rest.iter().try_fold(first(state)?, |so_far, next| {
+                    if so_far == decisive { Some(so_far) } else { next(state) }
+                })
             })
         }
     })

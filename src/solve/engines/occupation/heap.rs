@@ -21,16 +21,31 @@ pub enum Heap {
 
 impl Heap {
     pub fn of(game: &Occupation, part: &Part) -> Option<Self> {
-        let ([block], [], None) = (&part.blocks[..], &part.conditions[..], &game.rules.listed) else { return None };
-        let shares =
-            part.moves.iter().flat_map(|&listed| live_shares(&game.rules.moves.shapes()[listed], &game.counts));
-        let ranges = shares.map(|share| (share.least.clone(), share.most_of(&game.counts[*block]).clone())).sorted();
-        let ranges = ranges.coalesce(|a, b| if b.0 <= &a.1 + 1u8 { Ok((a.0, a.1.max(b.1))) } else { Err((a, b)) });
+        let ([block], [], None) = (&part.blocks[..], &part.conditions[..], &game.rules.listed) else {
+            return None;
+        };
+        let shares = part
+            .moves
+            .iter()
+            .flat_map(|&listed| live_shares(&game.rules.moves.shapes()[listed], &game.counts));
+        let ranges = shares
+            .map(|share| (share.least.clone(), share.most_of(&game.counts[*block]).clone()))
+            .sorted();
+        let ranges = ranges.coalesce(|a, b| {
+            if b.0 <= &a.1 + 1u8 {
+                Ok((a.0, a.1.max(b.1)))
+            } else {
+                Err((a, b))
+            }
+        });
         let ranges = match ranges.exactly_one() {
             Ok((least, most)) => return Some(Self::Range { least, most }),
             Err(ranges) => ranges,
         };
-        let amounts = ranges.flat_map(|(least, most)| counts(least, most + 1u8)).take(MOST_AMOUNTS + 1).collect_vec();
+        let amounts = ranges
+            .flat_map(|(least, most)| counts(least, most + 1u8))
+            .take(MOST_AMOUNTS + 1)
+            .collect_vec();
         let unit = amounts.iter().cloned().reduce(Gcd::gcd)?;
         if amounts.len() > MOST_AMOUNTS || amounts.last()? / &unit > Count::from(LARGEST_AMOUNT) {
             return None;
@@ -64,11 +79,23 @@ impl Heap {
                 let own = size - size % &period;
                 let starts = [Some(own.clone()), (own >= period).then(|| own - &period)];
                 let run = |start: Count| {
-                    let (first, end) = (&start + nimber * least, start + ((nimber + 1u8) * least).min(period.clone()));
+                    let first = &start + nimber * least;
+                    let end = start + ((nimber + 1u8) * least).min(period.clone());
                     let takes_down_to = |left: Count| size + 1u8 - left.min(size + 1u8);
-                    counts(takes_down_to(end).max(least.clone()), takes_down_to(first).min(most + 1u8))
+                    counts(
+                        takes_down_to(end).max(least.clone()),
+                        takes_down_to(first).min(most + 1u8),
+                    )
                 };
-                Ok(Box::new(starts.into_iter().flatten().map(run).collect_vec().into_iter().flatten()))
+                Ok(Box::new(
+                    starts
+                        .into_iter()
+                        .flatten()
+                        .map(run)
+                        .collect_vec()
+                        .into_iter()
+                        .flatten(),
+                ))
             }
             Self::Subtraction { rules, unit } => {
                 let size = size / unit;

@@ -25,9 +25,6 @@ use parts::{Part, Split};
 use search::PartSearch;
 use std::sync::Arc;
 
-/// A search of fewer positions is not worth a place in the cache.
-const POSITIONS_WORTH_KEEPING: u64 = 64;
-
 /// How one part is solved.
 enum PartSolver<'a> {
     /// With its block.
@@ -58,7 +55,10 @@ impl PartSolver<'_> {
 }
 
 fn ask_plainly(rules: &Arc<Rules>, counts: &[Count], question: &Question, solver: &Solver) -> Result<Answer> {
-    let position = &Position::new(Occupation { rules: rules.clone(), counts: counts.to_vec() });
+    let position = &Position::new(Occupation {
+        rules: rules.clone(),
+        counts: counts.to_vec(),
+    });
     Ok(plain::answer(Case { solver, position }, question)?.expect("the plain search finds nimbers"))
 }
 
@@ -73,8 +73,17 @@ struct Parts<'a> {
 impl<'a> Parts<'a> {
     fn of(game: &'a Occupation, case: Case<'a>) -> Self {
         let split = Split::of(game);
-        let heap = |part| (case.solver.strategy() == Strategy::Best).then(|| Heap::of(game, part)).flatten();
-        Self { heaps: split.parts.iter().map(heap).collect(), case, game, split }
+        let heap = |part| {
+            (case.solver.strategy() == Strategy::Best)
+                .then(|| Heap::of(game, part))
+                .flatten()
+        };
+        Self {
+            heaps: split.parts.iter().map(heap).collect(),
+            case,
+            game,
+            split,
+        }
     }
 
     fn is_all_heaps(&self) -> bool {
@@ -82,7 +91,8 @@ impl<'a> Parts<'a> {
     }
 
     fn search(&self, part: &Part) -> Result<PartSolver<'_>> {
-        let (game, budget) = (self.game, self.case.budget());
+        let game = self.game;
+        let budget = self.case.budget();
         let covers = |search: &PartSearch| search.packed.covers(game, part, &self.split);
         if let Some(kept) = self.case.solver.searches().take(covers) {
             return Ok(PartSolver::Search(kept));
@@ -103,7 +113,7 @@ impl<'a> Parts<'a> {
         };
         let answer = job(&mut way)?;
         if let PartSolver::Search(search) = way
-            && search.positions() >= POSITIONS_WORTH_KEEPING
+            && search.positions() >= self.case.budget().tuning().occupation_positions_worth_keeping as u64
         {
             self.case.solver.searches().put(search, self.case.budget());
         }
@@ -123,18 +133,25 @@ impl<'a> Parts<'a> {
 
     /// The last part is asked only whether it makes up the difference.
     fn has_nimber(&self, nimber: &Count) -> Result<bool> {
-        let Some(last) = self.heaps.len().checked_sub(1) else { return Ok(nimber.is_zero()) };
+        let Some(last) = self.heaps.len().checked_sub(1) else {
+            return Ok(nimber.is_zero());
+        };
         let needed = self.nimbers(last)?.1 ^ nimber;
         self.with_part(last, |way| way.has_nimber(&self.game.counts, &needed, self.case))
     }
 
     /// Adds to `found` the moves that bring one part to the nimber `needed`.
     fn moves_within(&self, index: usize, needed: &Count, wanted: Wanted, found: &mut Vec<Subset>) -> Result<()> {
-        let (game, case) = (self.game, self.case);
+        let game = self.game;
+        let case = self.case;
         let mut keep = |taken: Subset| -> Result<Flow> {
             limits::MOVES.admit(found.len() + 1)?;
             found.push(taken);
-            Ok(if wanted == Wanted::All { Flow::Continue(()) } else { Flow::Break(()) })
+            Ok(if wanted == Wanted::All {
+                Flow::Continue(())
+            } else {
+                Flow::Break(())
+            })
         };
         self.with_part(index, |way| {
             if let PartSolver::Heap(heap, block) = way {
@@ -148,7 +165,11 @@ impl<'a> Parts<'a> {
             }
             for &listed in &self.split.parts[index].moves {
                 let mut try_move = |taken, left: Vec<Count>| {
-                    if way.has_nimber(&left, needed, case)? { keep(taken) } else { Ok(Flow::Continue(())) }
+                    if way.has_nimber(&left, needed, case)? {
+                        keep(taken)
+                    } else {
+                        Ok(Flow::Continue(()))
+                    }
                 };
                 if game.each_removal(listed, case.budget(), &mut try_move)?.is_break() {
                     break;
@@ -160,8 +181,11 @@ impl<'a> Parts<'a> {
 
     /// The moves to `nimber`, in the order of the rules.
     fn moves_to(&self, nimber: &Count, wanted: Wanted) -> Result<Vec<Move>> {
-        let Some(last) = self.heaps.len().checked_sub(1) else { return Ok(Vec::new()) };
-        let ((nimbers, others), mut found) = (self.nimbers(last)?, Vec::new());
+        let Some(last) = self.heaps.len().checked_sub(1) else {
+            return Ok(Vec::new());
+        };
+        let (nimbers, others) = self.nimbers(last)?;
+        let mut found = Vec::new();
         // A move in the last part can be found without that part's nimber.
         self.moves_within(last, &(&others ^ nimber), wanted, &mut found)?;
         if last > 0 && !wanted.is_met_by(found.len()) {
@@ -175,7 +199,11 @@ impl<'a> Parts<'a> {
         let moves = &self.game.rules.moves;
         found.sort_by_cached_key(|taken| {
             let amounts = |listed: usize| {
-                moves.shapes()[listed].0.iter().map(|share| Shape::amount_in(taken, share.block).clone()).collect_vec()
+                moves.shapes()[listed]
+                    .0
+                    .iter()
+                    .map(|share| Shape::amount_in(taken, share.block).clone())
+                    .collect_vec()
             };
             moves.find(taken).map(|listed| (listed, amounts(listed)))
         });
@@ -188,11 +216,19 @@ impl<'a> Parts<'a> {
             0 | 1 => "search",
             _ => "search of its independent parts",
         };
-        Method::new(name, if self.heaps.iter().any(Option::is_some) { "heaps" } else { "occupation" })
+        Method::new(
+            name,
+            if self.heaps.iter().any(Option::is_some) {
+                "heaps"
+            } else {
+                "occupation"
+            },
+        )
     }
 
     fn witness(&self) -> Result<Vec<TextTable>> {
-        let (blocks, counts) = (self.game.rules.blocks(), &self.game.counts);
+        let blocks = self.game.rules.blocks();
+        let counts = &self.game.counts;
         let size = |part: &Part| part.blocks.iter().map(|&block| &counts[block]).sum::<Count>();
         let mut sheet = TextTable::new(
             "no move or condition ties these parts together",
@@ -208,13 +244,19 @@ impl<'a> Parts<'a> {
         if !self.is_all_heaps() {
             return Ok(if self.heaps.len() > 1 { vec![sheet] } else { Vec::new() });
         }
-        let (sizes, nimbers) = (self.split.parts.iter().map(size).collect_vec(), self.nimbers(self.heaps.len())?.0);
-        Ok(vec![sheet, binary_columns("the position is P exactly when the xor is 0", &sizes, &nimbers)])
+        let sizes = self.split.parts.iter().map(size).collect_vec();
+        let nimbers = self.nimbers(self.heaps.len())?.0;
+        Ok(vec![
+            sheet,
+            binary_columns("the position is P exactly when the xor is 0", &sizes, &nimbers),
+        ])
     }
 }
 
 pub fn answer(case: Case<'_>, question: &Question) -> Result<Option<Answer>> {
-    let Some(game) = case.position.downcast::<Occupation>() else { return Ok(None) };
+    let Some(game) = case.position.downcast::<Occupation>() else {
+        return Ok(None);
+    };
     let parts = Parts::of(game, case);
     let own_nimber = || parts.nimbers(parts.heaps.len()).map(|(_, xor)| xor);
     Ok(Some(match question {

@@ -78,7 +78,9 @@ pub struct PackedPart {
 impl PackedPart {
     /// `None` if some level does not fit a word.
     pub fn of(game: &Occupation, part: &Part, budget: &Budget) -> Result<Option<Self>> {
-        let Some((mut slots, moves)) = in_levels(game, part) else { return Ok(None) };
+        let Some((mut slots, moves)) = in_levels(game, part) else {
+            return Ok(None);
+        };
         let twins = twins::classes(game, part, &slots, &moves, budget)?;
         let words = lay_out(&mut slots, &twins, budget);
         let compile = |&index: &usize| match &game.rules.conditions[index].test {
@@ -88,9 +90,19 @@ impl PackedPart {
         let conditions = part.conditions.iter().map(compile).collect();
         let highest = slots.iter().map(|slot| slot.level).max().unwrap_or(0);
         let amounts = |cut: &Cut| cut.most.min(highest).saturating_sub(cut.least) + 1;
-        let options = moves.iter().map(|cuts| cuts.iter().map(amounts).fold(1, u64::saturating_mul));
+        let options = moves
+            .iter()
+            .map(|cuts| cuts.iter().map(amounts).fold(1, u64::saturating_mul));
         let most_options = options.fold(0, u64::saturating_add);
-        Ok(Some(Self { origin: game.clone(), slots, moves, twins, words, most_options, conditions }))
+        Ok(Some(Self {
+            origin: game.clone(),
+            slots,
+            moves,
+            twins,
+            words,
+            most_options,
+            conditions,
+        }))
     }
 
     /// Whether `part` of a later position is one of the states.
@@ -103,7 +115,10 @@ impl PackedPart {
         };
         let has_slot = |block: usize| slot_of(&self.slots, block).is_some();
         let is_settled = |block: usize| has_slot(block) || game.counts[block] == self.origin.counts[block];
-        let mut read = self.conditions.iter().flat_map(|(index, _)| &self.origin.rules.conditions[*index].blocks);
+        let mut read = self
+            .conditions
+            .iter()
+            .flat_map(|(index, _)| &self.origin.rules.conditions[*index].blocks);
         std::sync::Arc::ptr_eq(&self.origin.rules, &game.rules)
             && part.blocks.iter().all(|&block| has_slot(block))
             && self.slots.iter().all(is_reached)
@@ -113,8 +128,17 @@ impl PackedPart {
 
     /// See `Space::identify`. A condition that is no formula has no name here.
     pub fn identify(&self, name: &mut Digester, budget: &Budget) -> bool {
-        name.item((&self.slots, &self.moves, &self.twins, self.conditions.iter().map(|pair| pair.0).collect_vec()));
-        self.origin.rules.conditions.iter().all(|condition| matches!(condition.test, Test::Formula(_)))
+        name.item((
+            &self.slots,
+            &self.moves,
+            &self.twins,
+            self.conditions.iter().map(|pair| pair.0).collect_vec(),
+        ));
+        self.origin
+            .rules
+            .conditions
+            .iter()
+            .all(|condition| matches!(condition.test, Test::Formula(_)))
             && self.origin.script(budget).map(|text| name.bytes(text)).is_ok()
     }
 
@@ -130,7 +154,9 @@ impl PackedPart {
 
     fn unpack(&self, state: &[u64]) -> Vec<Count> {
         let mut counts = self.origin.counts.clone();
-        self.slots.iter().for_each(|slot| counts[slot.block] = &slot.unit * slot.field.get(state) + &slot.residue);
+        for slot in self.slots.iter() {
+            counts[slot.block] = &slot.unit * slot.field.get(state) + &slot.residue;
+        }
         counts
     }
 
@@ -146,13 +172,16 @@ impl PackedPart {
             let fields = || class.iter().map(|&slot| self.slots[slot].field);
             let mut levels: SmallVec<[u64; 16]> = fields().map(|field| field.get(state)).collect();
             levels.sort_unstable();
-            fields().zip(levels).for_each(|(field, level)| field.set(state, level));
+            for (field, level) in fields().zip(levels) {
+                field.set(state, level);
+            }
         }
     }
 
     #[inline]
     pub fn is_state(&self, state: &[u64]) -> Result<bool> {
-        let (rules, mut counts) = (&self.origin.rules, None);
+        let rules = &self.origin.rules;
+        let mut counts = None;
         if rules.listed.is_some() && !rules.is_listed(counts.insert(self.unpack(state))) {
             return Ok(false);
         }
@@ -177,25 +206,33 @@ impl PackedPart {
     ) -> Result<Flow> {
         let field = |cut: &Cut| self.slots[cut.slot].field;
         let mut option = State::from_slice(state);
-        for cuts in self.moves.iter().filter(|cuts| cuts.iter().all(|cut| field(cut).get(state) >= cut.least)) {
+        for cuts in self
+            .moves
+            .iter()
+            .filter(|cuts| cuts.iter().all(|cut| field(cut).get(state) >= cut.least))
+        {
             // The largest amounts come first, since they lead to the smallest games.
             let largest = |cut: &Cut| cut.most.min(field(cut).get(state));
             let mut amounts: SmallVec<[u64; 4]> = cuts.iter().map(largest).collect();
             loop {
                 budget.check()?;
                 option.copy_from_slice(state);
-                cuts.iter()
-                    .zip(&amounts)
-                    .for_each(|(cut, amount)| option[field(cut).word] -= amount << field(cut).shift);
+                for (cut, amount) in cuts.iter().zip(&amounts) {
+                    option[field(cut).word] -= amount << field(cut).shift;
+                }
                 if self.is_state(&option)? {
                     self.sort_twins(&mut option);
                     if visit(&mut option)?.is_break() {
                         return Ok(Flow::Break(()));
                     }
                 }
-                let Some(at) = cuts.iter().zip(&amounts).position(|(cut, amount)| *amount > cut.least) else { break };
+                let Some(at) = cuts.iter().zip(&amounts).position(|(cut, amount)| *amount > cut.least) else {
+                    break;
+                };
                 amounts[at] -= 1;
-                amounts.iter_mut().zip(&cuts[..at]).for_each(|(amount, cut)| *amount = largest(cut));
+                for (amount, cut) in amounts.iter_mut().zip(&cuts[..at]) {
+                    *amount = largest(cut);
+                }
             }
         }
         Ok(Flow::Continue(()))
@@ -212,21 +249,44 @@ fn in_levels(Occupation { rules, counts }: &Occupation, part: &Part) -> Option<(
     let mut units = vec![Count::ZERO; part.blocks.len()];
     for share in part.moves.iter().flat_map(shares) {
         let unit = &mut units[place(share.block)?];
-        *unit = if share.is_exact() { (&*unit).gcd(&share.least) } else { Count::ONE };
+        *unit = if share.is_exact() {
+            (&*unit).gcd(&share.least)
+        } else {
+            Count::ONE
+        };
     }
     let mut slots = Vec::new();
     for (&block, unit) in part.blocks.iter().zip(units) {
-        let level = u64::try_from(&counts[block] / &unit).ok().filter(|level| level >> LEVEL_BITS == 0)?;
-        let (residue, is_constrained) = (&counts[block] % &unit, rules.listed.is_some());
-        slots.push(Slot { block, unit, residue, level, is_constrained, field: Field::default() });
+        let level = u64::try_from(&counts[block] / &unit)
+            .ok()
+            .filter(|level| level >> LEVEL_BITS == 0)?;
+        let residue = &counts[block] % &unit;
+        let is_constrained = rules.listed.is_some();
+        slots.push(Slot {
+            block,
+            unit,
+            residue,
+            level,
+            is_constrained,
+            field: Field::default(),
+        });
     }
-    let read = part.conditions.iter().flat_map(|&index| &rules.conditions[index].blocks);
-    read.filter_map(|&block| place(block)).for_each(|slot| slots[slot].is_constrained = true);
+    let read = part
+        .conditions
+        .iter()
+        .flat_map(|&index| &rules.conditions[index].blocks);
+    for slot in read.filter_map(|&block| place(block)) {
+        slots[slot].is_constrained = true;
+    }
     let cuts = |listed| {
         let cuts = shares(listed).filter_map(|share| {
             let slot = place(share.block)?;
             let level = |amount: &Count| u64::try_from(amount / &slots[slot].unit).unwrap_or(u64::MAX);
-            Some(Cut { slot, least: level(&share.least), most: share.most.as_ref().map_or(u64::MAX, level) })
+            Some(Cut {
+                slot,
+                least: level(&share.least),
+                most: share.most.as_ref().map_or(u64::MAX, level),
+            })
         });
         cuts.collect_vec()
     };
@@ -239,16 +299,24 @@ fn lay_out(slots: &mut [Slot], twins: &[Vec<usize>], budget: &Budget) -> usize {
     let mut highest = slots.iter().map(|slot| slot.level).collect_vec();
     for class in twins {
         let level = class.iter().fold(0, |level, &slot| highest[slot].max(level));
-        class.iter().for_each(|&slot| highest[slot] = level);
+        for &slot in class.iter() {
+            highest[slot] = level;
+        }
     }
-    let (mut word, mut shift) = (0, 0);
+    let mut word = 0;
+    let mut shift = 0;
     for (slot, level) in slots.iter_mut().zip(highest) {
         let width = level.max(1).ilog2() + 1;
         if shift > 0 && shift + width > budget.tuning().occupation_bits_per_word as u32 {
             mark("several words");
-            (word, shift) = (word + 1, 0);
+            word = word + 1;
+            shift = 0;
         }
-        slot.field = Field { word, shift, mask: (1 << width) - 1 };
+        slot.field = Field {
+            word,
+            shift,
+            mask: (1 << width) - 1,
+        };
         shift += width;
     }
     word + 1

@@ -27,16 +27,27 @@ pub fn live_shares<'a>(shape: &'a Shape, counts: &'a [Count]) -> impl Iterator<I
 
 impl Split {
     pub fn of(Occupation { rules, counts }: &Occupation) -> Self {
-        let (mut groups, mut is_live) = (UnionFind::new(counts.len()), vec![false; counts.len()]);
+        let mut groups = UnionFind::new(counts.len());
+        let mut is_live = vec![false; counts.len()];
         // Ties blocks together, and gives the first.
         let mut tie = |blocks: &mut dyn Iterator<Item = usize>| {
             let first = blocks.next()?;
-            blocks.for_each(|block| _ = groups.union(first, block));
+            for block in blocks {
+                groups.union(first, block);
+            }
             Some(first)
         };
         let mut moves = Vec::new();
-        for (listed, shape) in rules.moves.shapes().iter().enumerate().filter(|(_, shape)| shape.fits(counts)) {
-            live_shares(shape, counts).for_each(|share| is_live[share.block] = true);
+        for (listed, shape) in rules
+            .moves
+            .shapes()
+            .iter()
+            .enumerate()
+            .filter(|(_, shape)| shape.fits(counts))
+        {
+            for share in live_shares(shape, counts) {
+                is_live[share.block] = true;
+            }
             moves.extend(tie(&mut live_shares(shape, counts).map(|share| share.block)).map(|block| (block, listed)));
         }
         // A condition on blocks that never change holds now, and so for ever.
@@ -51,7 +62,9 @@ impl Split {
         }
 
         let mut parts: FxHashMap<usize, Part> = FxHashMap::default();
-        live().for_each(|block| parts.entry(groups.find_mut(block)).or_default().blocks.push(block));
+        for block in live() {
+            parts.entry(groups.find_mut(block)).or_default().blocks.push(block);
+        }
         for (block, listed) in moves {
             parts.entry(groups.find_mut(block)).or_default().moves.push(listed);
         }

@@ -21,9 +21,17 @@ pub struct PartSearch {
 impl PartSearch {
     pub fn new(packed: PackedPart, budget: &Budget) -> Self {
         let space = PartSpace::new(&packed, budget);
-        let (outcomes, nimbers) = (WinSearch::new(&space, budget), NimberSearch::new(&space, budget));
+        let outcomes = WinSearch::new(&space, budget);
+        let nimbers = NimberSearch::new(&space, budget);
         let fixed = FixedMoves::of(&packed).map(|moves| (moves, WinSearch::with_key_words(1, budget)));
-        Self { outcomes, nimbers, fixed, spans: Spans::of(&packed, budget), packed, spans_proved: 0 }
+        Self {
+            outcomes,
+            nimbers,
+            fixed,
+            spans: Spans::of(&packed, budget),
+            packed,
+            spans_proved: 0,
+        }
     }
 
     pub fn wins(&mut self, counts: &[Count], budget: &Budget) -> Result<bool> {
@@ -36,21 +44,30 @@ impl PartSearch {
                 Err(_) => self.spans = None,
             }
         }
-        let (space, root) = (PartSpace::new(&self.packed, budget), StagedState::of(self.packed.pack(counts)));
+        let space = PartSpace::new(&self.packed, budget);
+        let root = StagedState::of(self.packed.pack(counts));
         if 2 * self.nimbers.positions() > self.positions() {
             return Ok(!self.nimbers.has_nimber(&space, &root, 0, budget)?);
         }
         match &self.fixed {
-            Some((moves, search)) => {
-                search.wins(&FixedSpace { packed: &self.packed, moves, budget }, &root.levels[0], budget)
-            }
+            Some((moves, search)) => search.wins(
+                &FixedSpace {
+                    packed: &self.packed,
+                    moves,
+                    budget,
+                },
+                &root.levels[0],
+                budget,
+            ),
             None => self.outcomes.wins(&space, &root, budget),
         }
     }
 
     pub fn nimber(&mut self, counts: &[Count], budget: &Budget) -> Result<Count> {
         let root = StagedState::of(self.packed.pack(counts));
-        self.nimbers.nimber(&PartSpace::new(&self.packed, budget), &root, budget).map(Count::from)
+        self.nimbers
+            .nimber(&PartSpace::new(&self.packed, budget), &root, budget)
+            .map(Count::from)
     }
 
     pub fn positions(&self) -> u64 {
@@ -83,7 +100,12 @@ struct PartSpace<'a> {
 impl<'a> PartSpace<'a> {
     fn new(packed: &'a PackedPart, budget: &'a Budget) -> Self {
         let first_stage = budget.tuning().first_occupation_stage;
-        Self { packed, budget, first_stage, has_stages: packed.most_options > first_stage as u64 }
+        Self {
+            packed,
+            budget,
+            first_stage,
+            has_stages: packed.most_options > first_stage as u64,
+        }
     }
 }
 
@@ -107,13 +129,16 @@ impl Space for PartSpace<'_> {
     #[inline(always)]
     fn key(&self, (): &mut (), node: &StagedState, key: &mut [u64]) {
         key[key.len() - 1] = node.tried as u64;
-        key.iter_mut().zip(&node.levels).for_each(|(word, &levels)| *word = levels);
+        for (word, &levels) in key.iter_mut().zip(&node.levels) {
+            *word = levels;
+        }
     }
 }
 
 impl WinSpace for PartSpace<'_> {
     fn options(&self, (): &mut (), node: &StagedState, options: &mut Vec<Edge<StagedState>>) -> Result<Option<bool>> {
-        let (end, mut count) = (self.first_stage.max(2 * node.tried), 0);
+        let end = self.first_stage.max(2 * node.tried);
+        let mut count = 0;
         self.budget.afford(end.saturating_mul(size_of::<Edge<StagedState>>()))?;
         let flow = self.packed.each_option(&node.levels, self.budget, |option| {
             if count == end {
@@ -129,7 +154,13 @@ impl WinSpace for PartSpace<'_> {
             mark("later stage");
             options.push(Edge {
                 keeps_turn: true,
-                ..Edge::to(StagedState { levels: node.levels.clone(), tried: end }, 0)
+                ..Edge::to(
+                    StagedState {
+                        levels: node.levels.clone(),
+                        tried: end,
+                    },
+                    0,
+                )
             });
         }
         Ok(None)

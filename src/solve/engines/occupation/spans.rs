@@ -13,8 +13,6 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use std::hint::select_unpredictable;
 
-/// A smaller pool has too few counts to share proofs between.
-const SMALLEST_POOL: u64 = 16;
 /// Spans are inserted in order, which is slow once a node has more than this.
 const MOST_SPANS: usize = 1 << 16;
 /// A node's entry, and its level of the stack.
@@ -22,7 +20,10 @@ const BYTES_PER_NODE: usize = 512;
 /// How many edges are looked up side by side.
 const BATCH: usize = 32;
 /// Ends every list of spans, above all levels.
-const END: StoredSpan = StoredSpan { high: u64::MAX, low_and_wins: u64::MAX };
+const END: StoredSpan = StoredSpan {
+    high: u64::MAX,
+    low_and_wins: u64::MAX,
+};
 
 /// The outcome for the levels of the pool from `low` to `high`.
 #[derive(Clone, Copy)]
@@ -42,7 +43,11 @@ struct StoredSpan {
 impl StoredSpan {
     #[inline(always)]
     fn span(self) -> Span {
-        Span { low: self.low_and_wins >> 1, high: self.high, wins: self.low_and_wins & 1 == 1 }
+        Span {
+            low: self.low_and_wins >> 1,
+            high: self.high,
+            wins: self.low_and_wins & 1 == 1,
+        }
     }
 }
 
@@ -63,7 +68,11 @@ impl PoolMove {
         let low = after.low + self.total;
         // A move that loses until it no longer fits sets no lower bound.
         proved.low = proved.low.max(select_unpredictable(loses & (low != self.take), low, 0));
-        proved.high = proved.high.min(select_unpredictable(loses, after.high.wrapping_add(self.total), u64::MAX));
+        proved.high = proved.high.min(select_unpredictable(
+            loses,
+            after.high.wrapping_add(self.total),
+            u64::MAX,
+        ));
     }
 }
 
@@ -91,13 +100,23 @@ impl Spans {
     /// `None` unless the part has a pool, and every move takes fixed amounts and changes the node.
     pub fn of(packed: &PackedPart, budget: &Budget) -> Option<Self> {
         let free = packed.slots.iter().enumerate().filter(|(_, slot)| !slot.is_constrained);
-        let (index, pool) = free.max_by_key(|(_, slot)| slot.level).filter(|(_, slot)| slot.level >= SMALLEST_POOL)?;
+        let (index, pool) = free
+            .max_by_key(|(_, slot)| slot.level)
+            .filter(|(_, slot)| slot.level >= budget.tuning().smallest_pool as u64)?;
         let suits = packed.twins.iter().all(|class| !class.contains(&index))
             && packed.moves.iter().flatten().all(|cut| cut.least == cut.most)
             && packed.moves.iter().all(|cuts| cuts.iter().any(|cut| cut.slot != index));
-        let (states, nodes, edges) = Default::default();
         let (budget, lease) = (budget.clone(), budget.lease());
-        suits.then_some(Self { pool: pool.field, full: pool.level, states, nodes, edges, budget, lease, work: 0 })
+        suits.then_some(Self {
+            pool: pool.field,
+            full: pool.level,
+            states: Default::default(),
+            nodes: Default::default(),
+            edges: Default::default(),
+            budget,
+            lease,
+            work: 0,
+        })
     }
 
     pub fn wins(&mut self, packed: &PackedPart, mut state: State, work: &mut u64) -> Result<bool> {
@@ -114,16 +133,24 @@ impl Spans {
             return Ok(known);
         }
         self.lease.grow(BYTES_PER_NODE + size_of_val(&state[..]))?;
-        self.nodes.push(SpanNode { edges: None, spans: vec![END] });
+        self.nodes.push(SpanNode {
+            edges: None,
+            spans: vec![END],
+        });
         Ok(self.states.insert_full(state.clone(), None).0)
     }
 
     /// What each of the first `most` moves takes from the pool, and the state that it leads to.
     fn moves(&self, packed: &PackedPart, node: usize, most: usize) -> Result<Vec<(u64, State)>> {
-        let ((state, _), mut moves) = (self.states.get_index(node).expect("nodes are never removed"), Vec::new());
+        let (state, _) = self.states.get_index(node).expect("nodes are never removed");
+        let mut moves = Vec::new();
         _ = packed.each_option(state, &self.budget, |option| {
             moves.push((self.full - self.pool.get(option), State::from_slice(option)));
-            Ok(if moves.len() < most { Flow::Continue(()) } else { Flow::Break(()) })
+            Ok(if moves.len() < most {
+                Flow::Continue(())
+            } else {
+                Flow::Break(())
+            })
         })?;
         Ok(moves)
     }
@@ -147,7 +174,12 @@ impl Spans {
             let reply = self.only_move(packed, next)?;
             let (more, to) = reply.unwrap_or((0, next));
             self.lease.grow(2 * size_of::<PoolMove>())?;
-            self.edges.push(PoolMove { take, total: take + more, to: to as u32, has_reply: reply.is_some() });
+            self.edges.push(PoolMove {
+                take,
+                total: take + more,
+                to: to as u32,
+                has_reply: reply.is_some(),
+            });
         }
         // Edges and nodes are numbered in half a word.
         u32::try_from(self.edges.len().max(self.nodes.len())).map_err(|_| self.budget.out_of_memory())?;
@@ -168,30 +200,53 @@ impl Spans {
     /// Play never returns to a node, so `place` is still where the span belongs once it is proved.
     fn prove(&mut self, packed: &PackedPart, node: usize, level: u64, place: usize) -> Result<Span> {
         self.budget.check()?;
-        let (start, end) = self.nodes[node].edges.map_or_else(|| self.list_edges(packed, node), Ok)?;
-        let mut proved = Span { low: 0, high: (1 << LEVEL_BITS) - 1, wins: false };
+        let (start, end) = self.nodes[node]
+            .edges
+            .map_or_else(|| self.list_edges(packed, node), Ok)?;
+        let mut proved = Span {
+            low: 0,
+            high: (1 << LEVEL_BITS) - 1,
+            wins: false,
+        };
         'edges: for first in (start as usize..end as usize).step_by(BATCH) {
             let batch = &self.edges[first..(first + BATCH).min(end as usize)];
             for index in self.pass_over_losing_moves(batch, level, &mut proved).members() {
-                let edge @ PoolMove { take, total, to, has_reply } = self.edges[first + index as usize];
+                let edge @ PoolMove {
+                    take,
+                    total,
+                    to,
+                    has_reply,
+                } = self.edges[first + index as usize];
                 if level < take {
                     proved.high = proved.high.min(take - 1);
                     continue;
                 }
                 let Some(left) = level.checked_sub(total) else {
-                    proved = Span { low: take, high: self.full.min(total - 1), wins: true };
+                    proved = Span {
+                        low: take,
+                        high: self.full.min(total - 1),
+                        wins: true,
+                    };
                     break 'edges;
                 };
                 let after = self.span(packed, to as usize, left)?;
                 if after.wins == has_reply {
-                    proved = Span { low: after.low + total, high: self.full.min(after.high + total), wins: true };
+                    proved = Span {
+                        low: after.low + total,
+                        high: self.full.min(after.high + total),
+                        wins: true,
+                    };
                     break 'edges;
                 }
                 edge.narrow(&mut proved, after, true);
             }
         }
         // A forced move is quicker to follow again than to look up.
-        if end - start > 1 { self.record(node, place, proved) } else { Ok(proved) }
+        if end - start > 1 {
+            self.record(node, place, proved)
+        } else {
+            Ok(proved)
+        }
     }
 
     /// Narrows `proved` by the moves that are known to lose, and gives the places of the others.
@@ -200,7 +255,8 @@ impl Spans {
     #[inline(always)]
     fn pass_over_losing_moves(&self, edges: &[PoolMove], level: u64, proved: &mut Span) -> Bits<1> {
         let mut searches: [(&[StoredSpan], u64, usize); BATCH] = [(&[], 0, 0); _];
-        let (searches, mut longest) = (&mut searches[..edges.len()], 0);
+        let searches = &mut searches[..edges.len()];
+        let mut longest = 0;
         for (search, edge) in searches.iter_mut().zip(edges) {
             *search = (&self.nodes[edge.to as usize].spans, level.saturating_sub(edge.total), 0);
             longest = longest.max(search.0.len());
@@ -240,10 +296,16 @@ impl Spans {
         let first = place - spans[..place].iter().rev().take_while(touches).count();
         let end = place + spans[place..].iter().take_while(touches).count();
         if first < end {
-            span =
-                Span { low: span.low.min(spans[first].span().low), high: span.high.max(spans[end - 1].high), ..span };
+            span = Span {
+                low: span.low.min(spans[first].span().low),
+                high: span.high.max(spans[end - 1].high),
+                ..span
+            };
         }
-        let stored = StoredSpan { high: span.high, low_and_wins: span.low << 1 | u64::from(span.wins) };
+        let stored = StoredSpan {
+            high: span.high,
+            low_and_wins: span.low << 1 | u64::from(span.wins),
+        };
         if first < end {
             spans.drain(first + 1..end);
             spans[first] = stored;

@@ -1,4 +1,5 @@
-//! Finds interchangeable blocks: two are twins if swapping them maps moves to moves and states to states.
+//! Finds interchangeable blocks. Two are twins if swapping them maps moves to moves and states to states, so that states
+//! that differ by such a swap can share a key.
 
 use super::packed::{Cut, Slot};
 use super::parts::Part;
@@ -33,10 +34,21 @@ pub fn classes(
 ) -> Result<Vec<Vec<usize>>> {
     let all_moves: FxHashSet<&[Cut]> = moves.iter().map(Vec::as_slice).collect();
     let mut moves_of = vec![Vec::new(); slots.len()];
-    moves.iter().for_each(|cuts| cuts.iter().for_each(|cut| moves_of[cut.slot].push(&cuts[..])));
+    for cuts in moves.iter() {
+        for cut in cuts.iter() {
+            moves_of[cut.slot].push(&cuts[..]);
+        }
+    }
     let keeps_moves = |a: usize, b: usize| {
         moves_of[a].iter().chain(&moves_of[b]).all(|cuts| {
-            let swapped = cuts.iter().map(|cut| Cut { slot: swap(a, b)(cut.slot), ..*cut }).sorted().collect_vec();
+            let swapped = cuts
+                .iter()
+                .map(|cut| Cut {
+                    slot: swap(a, b)(cut.slot),
+                    ..*cut
+                })
+                .sorted()
+                .collect_vec();
             all_moves.contains(&swapped[..])
         })
     };
@@ -50,10 +62,15 @@ pub fn classes(
     let keeps_states = |a: usize, b: usize| {
         let reads = |condition: &&Condition| [a, b].iter().any(|block| condition.blocks.binary_search(block).is_ok());
         let swapped = |shape: &Shape| {
-            let shares = shape.0.iter().map(|share| Share { block: swap(a, b)(share.block), ..share.clone() });
+            let shares = shape.0.iter().map(|share| Share {
+                block: swap(a, b)(share.block),
+                ..share.clone()
+            });
             Shape(shares.sorted_by_key(|share| share.block).collect())
         };
-        conditions().filter(reads).all(|one| renamed(one, &swap(a, b)).is_some_and(|image| formulas.contains(&image)))
+        conditions()
+            .filter(reads)
+            .all(|one| renamed(one, &swap(a, b)).is_some_and(|image| formulas.contains(&image)))
             && game
                 .rules
                 .listed

@@ -31,7 +31,8 @@ impl<const WORDS: usize> PlacementBoard<WORDS> {
         let has_tables = MOVES_WITH_TABLES.contains(&moves.len()) && table_bytes <= budget.memory() / 8;
         let mut lease = budget.lease();
         lease.grow(2 * moves.len() * size_of::<Bits<WORDS>>() + if has_tables { table_bytes } else { 0 })?;
-        let (mut near, mut left_open_by) = (vec![Bits::EMPTY; moves.len()], Vec::with_capacity(moves.len()));
+        let mut near = vec![Bits::EMPTY; moves.len()];
+        let mut left_open_by = Vec::with_capacity(moves.len());
         for (placement, own) in moves.iter().zip(0..) {
             budget.check()?;
             let ruled_out = placement.rules_out.iter().copied().collect::<Bits<WORDS>>() & !Bits::only(own);
@@ -40,14 +41,25 @@ impl<const WORDS: usize> PlacementBoard<WORDS> {
             left_open_by.push(!(ruled_out | Bits::only(own)));
         }
         let moves_of = Player::BOTH.map(|player| {
-            (0..).zip(moves).filter(|(_, listed)| listed.owner != Some(player.opponent())).map(|(own, _)| own).collect()
+            (0..)
+                .zip(moves)
+                .filter(|(_, listed)| listed.owner != Some(player.opponent()))
+                .map(|(own, _)| own)
+                .collect()
         });
         Ok(Self {
             serial: SERIALS.fetch_add(1, Relaxed),
             moves_of,
-            is_undirected: near.iter().zip(&left_open_by).all(|(near, &left_open_by)| !near.meets(left_open_by)),
+            is_undirected: near
+                .iter()
+                .zip(&left_open_by)
+                .all(|(near, &left_open_by)| !near.meets(left_open_by)),
             left_open_by,
-            conflicts: if has_tables { Neighborhoods::with_tables(near) } else { Neighborhoods::new(near) },
+            conflicts: if has_tables {
+                Neighborhoods::with_tables(near)
+            } else {
+                Neighborhoods::new(near)
+            },
             _lease: lease,
         })
     }
@@ -55,7 +67,9 @@ impl<const WORDS: usize> PlacementBoard<WORDS> {
     /// For each move: 0 if it is only `player`'s, 1 if it is only the opponent's, and 2 if it is both's.
     pub fn colors(&self, player: Player) -> Vec<u32> {
         let [own, theirs] = [player, player.opponent()].map(|player| self.moves_of[player as usize]);
-        (0..self.left_open_by.len() as u32).map(|at| u32::from(theirs.has(at)) << u32::from(own.has(at))).collect()
+        (0..self.left_open_by.len() as u32)
+            .map(|at| u32::from(theirs.has(at)) << u32::from(own.has(at)))
+            .collect()
     }
 
     /// Shows `visit` each move of `player` and what it leaves, until it says true. A move is skipped if another is
@@ -90,7 +104,8 @@ impl<const WORDS: usize> PlacementBoard<WORDS> {
     /// A bound on how many moves `player` can still make: no two come from a set that all rule each other out.
     #[inline(always)]
     pub fn most_moves(&self, open: Bits<WORDS>, player: Player) -> i32 {
-        let (mut uncovered, mut cliques) = (open & self.moves_of[player as usize], 0);
+        let mut uncovered = open & self.moves_of[player as usize];
+        let mut cliques = 0;
         if !self.is_undirected {
             return uncovered.count() as i32;
         }
@@ -111,7 +126,8 @@ impl<const WORDS: usize> PlacementBoard<WORDS> {
     #[inline(always)]
     pub fn sure_half_moves(&self, open: Bits<WORDS>, player: Player) -> i32 {
         let theirs = open & self.moves_of[player.opponent() as usize];
-        let (mut candidates, mut halves) = (open & !theirs, 0);
+        let mut candidates = open & !theirs;
+        let mut halves = 0;
         let mut safe = candidates & !self.conflicts.around(theirs);
         while let Some(chosen) = safe.pop() {
             candidates &= !self.conflicts.near[chosen as usize];

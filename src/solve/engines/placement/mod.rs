@@ -59,7 +59,10 @@ struct PackedGame<const WORDS: usize> {
 impl<const WORDS: usize> PackedGame<WORDS> {
     fn boxed(moves: &[Placement], budget: &Budget) -> Result<Box<dyn PlacementGame>> {
         mark_width(WORDS);
-        Ok(Box::new(Self { board: PlacementBoard::new(moves, budget)?, outcomes: OnceLock::new() }))
+        Ok(Box::new(Self {
+            board: PlacementBoard::new(moves, budget)?,
+            outcomes: OnceLock::new(),
+        }))
     }
 }
 

@@ -1,4 +1,8 @@
-//! Who wins. The value of a large component can be enormous, so only small ones are replaced by theirs.
+//! Who wins a placement game.
+//!
+//! Adding the values of all components would be exact, but the value of a large one can be enormous. So only small ones are
+//! replaced by theirs, and the search carries that sum beside the large ones. It also counts moves: a player who is sure of
+//! more than the opponent can ever make has won, as in Bullock's solver for Domineering.
 
 use super::board::PlacementBoard;
 use super::small_sum::{BYTES_PER_SUM, SmallSum, SmallSums};
@@ -47,8 +51,17 @@ impl<const WORDS: usize> Outcomes<WORDS> {
         solver: &Solver,
     ) -> Result<bool> {
         Catalog::with(board, VALUED_KEY_WORDS, solver, |catalog| {
-            let space = OutcomeSpace { board, kept: self, catalog, solver };
-            let mut root = OutcomeState { open, rest: space.rest(rest.clone())?, player: first };
+            let space = OutcomeSpace {
+                board,
+                kept: self,
+                catalog,
+                solver,
+            };
+            let mut root = OutcomeState {
+                open,
+                rest: space.rest(rest.clone())?,
+                player: first,
+            };
             space.value_small_components(&mut space.scratch(solver.budget())?, &mut root, open)?;
             self.search.wins(&space, &root, solver.budget())
         })
@@ -98,7 +111,9 @@ impl<const WORDS: usize> OutcomeSpace<'_, WORDS> {
         let mut border = border & node.open;
         while !border.is_empty() {
             let (component, is_whole) =
-                self.board.conflicts.explore(node.open, border.least(), self.kept.largest_valued);
+                self.board
+                    .conflicts
+                    .explore(node.open, border.least(), self.kept.largest_valued);
             border &= !component;
             if is_whole {
                 node.open &= !component;
@@ -124,7 +139,11 @@ impl<const WORDS: usize> OutcomeSpace<'_, WORDS> {
             return Ok(sum.clone());
         }
         let sum = self.rest(self.solver.values().add(&rest.value, &term.value)?)?;
-        scratch.rests.sums.insert((rest.number, term.number), sum.clone(), BYTES_PER_SUM + sum.value.bytes())?;
+        scratch.rests.sums.insert(
+            (rest.number, term.number),
+            sum.clone(),
+            BYTES_PER_SUM + sum.value.bytes(),
+        )?;
         Ok(sum)
     }
 
@@ -137,27 +156,35 @@ impl<const WORDS: usize> OutcomeSpace<'_, WORDS> {
         if let Some(known) = scratch.rests.options.get(&(rest.number, player)) {
             return Ok(known.clone());
         }
-        let options: Arc<[_]> = rest.value.options(player).map(|option| self.rest(option)).collect::<Result<_>>()?;
-        scratch.rests.options.insert((rest.number, player), options.clone(), options.len() * BYTES_PER_SUM)?;
+        let options: Arc<[_]> = rest
+            .value
+            .options(player)
+            .map(|option| self.rest(option))
+            .collect::<Result<_>>()?;
+        scratch
+            .rests
+            .options
+            .insert((rest.number, player), options.clone(), options.len() * BYTES_PER_SUM)?;
         Ok(options)
     }
 
     /// The player to move gets the odd one of their half moves, but needs a move more than the opponent to win.
     #[inline(always)]
     fn count(&self, node: &OutcomeState<WORDS>) -> Estimate {
-        let (board, OutcomeState { open, rest, player }) = (self.board, node);
+        let board = self.board;
+        let OutcomeState { open, rest, player } = node;
         if open.is_empty() {
             return Estimate::Decided(rest.value.outcome().favours(*player));
         }
         let [own_worth, their_worth] = [*player, player.opponent()].map(|player| rest.worth[player as usize]);
-        let (their_sure, own_most) =
-            (board.sure_half_moves(*open, player.opponent()), board.most_moves(*open, *player));
+        let their_sure = board.sure_half_moves(*open, player.opponent());
+        let own_most = board.most_moves(*open, *player);
         if their_sure / 2 + their_worth >= own_most {
             mark("counted loss");
             return Estimate::Decided(false);
         }
-        let (own_sure, their_most) =
-            (board.sure_half_moves(*open, *player), board.most_moves(*open, player.opponent()));
+        let own_sure = board.sure_half_moves(*open, *player);
+        let their_most = board.most_moves(*open, player.opponent());
         if (own_sure + 1) / 2 + own_worth > their_most {
             mark("counted win");
             return Estimate::Decided(true);
@@ -171,7 +198,10 @@ impl<const WORDS: usize> Space for OutcomeSpace<'_, WORDS> {
     type Scratch = Scratch<WORDS>;
 
     fn scratch(&self, budget: &Budget) -> Result<Scratch<WORDS>> {
-        Ok(Scratch { components: Memo::new(budget, 16 * budget.most_threads()), rests: SmallSums::new(budget) })
+        Ok(Scratch {
+            components: Memo::new(budget, 16 * budget.most_threads()),
+            rests: SmallSums::new(budget),
+        })
     }
 
     #[inline(always)]
@@ -207,12 +237,16 @@ impl<const WORDS: usize> WinSpace for OutcomeSpace<'_, WORDS> {
         node: &OutcomeState<WORDS>,
         options: &mut Vec<Edge<OutcomeState<WORDS>>>,
     ) -> Result<Option<bool>> {
-        let (board, player) = (self.board, node.player.opponent());
+        let board = self.board;
+        let player = node.player.opponent();
         // Lists an option, unless counting decides it, and says whether it wins on sight.
         let mut offer = |option: OutcomeState<WORDS>, id: u32| match self.count(&option) {
             Estimate::Decided(wins) => !wins,
             Estimate::Lead(lead) => {
-                options.push(Edge { rank: lead, ..Edge::to(option, id) });
+                options.push(Edge {
+                    rank: lead,
+                    ..Edge::to(option, id)
+                });
                 false
             }
         };
@@ -221,7 +255,11 @@ impl<const WORDS: usize> WinSpace for OutcomeSpace<'_, WORDS> {
             node.player,
             #[inline(always)]
             |chosen, open| {
-                let mut option = OutcomeState { open, rest: node.rest.clone(), player };
+                let mut option = OutcomeState {
+                    open,
+                    rest: node.rest.clone(),
+                    player,
+                };
                 self.value_small_components(scratch, &mut option, board.conflicts.around(node.open & !open))?;
                 Ok(offer(option, chosen))
             },
@@ -233,7 +271,16 @@ impl<const WORDS: usize> WinSpace for OutcomeSpace<'_, WORDS> {
         let id = board.left_open_by.len() as u32;
         Ok(in_rest
             .iter()
-            .any(|rest| offer(OutcomeState { open: node.open, rest: rest.clone(), player }, id))
+            .any(|rest| {
+                offer(
+                    OutcomeState {
+                        open: node.open,
+                        rest: rest.clone(),
+                        player,
+                    },
+                    id,
+                )
+            })
             .then_some(true))
     }
 }

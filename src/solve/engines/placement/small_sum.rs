@@ -31,12 +31,19 @@ impl SmallSum {
             let is_enough = values.with(|arithmetic| arithmetic.prefers(player, &value, &integer))?;
             worth[player as usize] = floor - i32::from(!is_enough);
         }
-        Ok(Arc::new(Self { number: numbers.number(&value), value, worth, digest: OnceLock::new() }))
+        Ok(Arc::new(Self {
+            number: numbers.number(&value),
+            value,
+            worth,
+            digest: OnceLock::new(),
+        }))
     }
 
     /// Unlike the number, this is the same in every process.
     pub fn digest(&self) -> Digest {
-        *self.digest.get_or_init(|| Digester::default().bytes(self.value.to_stored().to_string()).digest())
+        *self
+            .digest
+            .get_or_init(|| Digester::default().bytes(self.value.to_stored().to_string()).digest())
     }
 }
 
@@ -49,6 +56,9 @@ pub struct SmallSums {
 impl SmallSums {
     pub fn new(budget: &Budget) -> Self {
         let share = 16 * budget.most_threads();
-        Self { sums: Memo::new(budget, share), options: Memo::new(budget, share) }
+        Self {
+            sums: Memo::new(budget, share),
+            options: Memo::new(budget, share),
+        }
     }
 }

@@ -62,15 +62,27 @@ proptest! {
 
 /// Two copies of a random game, tied by a few conflicts, so that it often has a symmetry.
 fn random_placements(is_directed: bool, rng: &mut fastrand::Rng) -> Vec<Placement> {
-    let owners = [Some(Player::Left), Some(Player::Right), if rng.bool() { None } else { Some(Player::Right) }];
+    let owners = [
+        Some(Player::Left),
+        Some(Player::Right),
+        if rng.bool() { None } else { Some(Player::Right) },
+    ];
     let owners = (0..6).map(|_| owners[rng.usize(..5) % 3]).collect_vec();
-    let mut moves = (0..12).map(|own| Placement { owner: owners[own % 6], rules_out: Vec::new() }).collect_vec();
+    let mut moves = (0..12)
+        .map(|own| Placement {
+            owner: owners[own % 6],
+            rules_out: Vec::new(),
+        })
+        .collect_vec();
     let copies = rng.u32(1..=2);
     for _ in 0..rng.u32(8..24) / copies {
-        let (one, other) = (rng.u32(..12), rng.u32(..12));
+        let one = rng.u32(..12);
+        let other = rng.u32(..12);
         for (tail, head) in (0..copies).map(|copy| ((one + 6 * copy) % 12, (other + 6 * copy) % 12)) {
             moves[tail as usize].rules_out.push(head);
-            moves[head as usize].rules_out.extend((!is_directed).then_some(tail));
+            if !is_directed {
+                moves[head as usize].rules_out.push(tail);
+            }
         }
     }
     moves
@@ -85,9 +97,14 @@ fn value_by_definition(
     if known[open].is_none() {
         let [left, right] = Player::BOTH.map(|player| {
             let own = (0..moves.len()).filter(|&at| open >> at & 1 == 1 && moves[at].owner != Some(player.opponent()));
-            let after =
-                |at: usize| moves[at].rules_out.iter().fold(open & !(1 << at), |open, other| open & !(1 << other));
-            own.map(|at| value_by_definition(moves, after(at), known, solver)).collect()
+            let after = |at: usize| {
+                moves[at]
+                    .rules_out
+                    .iter()
+                    .fold(open & !(1 << at), |open, other| open & !(1 << other))
+            };
+            own.map(|at| value_by_definition(moves, after(at), known, solver))
+                .collect()
         });
         known[open] = Some(solver.values().from_options(left, right).unwrap());
     }
@@ -97,39 +114,71 @@ fn value_by_definition(
 #[test]
 fn placement_games_of_every_width_agree_with_the_definition() {
     let mut rng = fastrand::Rng::with_seed(1);
-    for (words, width) in [(1, "1 word"), (2, "2 words"), (4, "4 words"), (16, "16 words"), (17, "many words")] {
-        let paths = [width, "counted win", "counted loss", "valued component", "plain component"];
-        forcing(&[("fewest_words", words), ("largest_valued_component", 2), ("batches_alone", 0)], &paths, || {
-            let solver = Solver::new(Budget::new(1 << 26, 2));
-            for round in 0..if words == 1 { 150 } else { 15 } {
-                let (moves, mut known) = (random_placements(round % 3 == 0, &mut rng), vec![None; 1 << 12]);
-                let game = placement_game(&moves, solver.budget()).unwrap();
-                let rest = value_by_definition(&moves, rng.usize(..64), &mut known, &solver);
-                for set in [(1 << 12) - 1, rng.usize(..1 << 12) | rng.usize(..1 << 12)] {
-                    let open = (0..12).filter(|at| set >> at & 1 == 1).collect_vec();
-                    let value = value_by_definition(&moves, set, &mut known, &solver);
-                    for (rest, first) in itertools::iproduct!([&Canonical::ZERO, &rest], Player::BOTH) {
-                        let wins = solver.values().add(&value, rest).unwrap().outcome().favours(first);
-                        assert_eq!(game.wins(&open, rest, first, &solver).unwrap(), wins);
+    for (words, width) in [
+        (1, "1 word"),
+        (2, "2 words"),
+        (4, "4 words"),
+        (16, "16 words"),
+        (17, "many words"),
+    ] {
+        let paths = [
+            width,
+            "counted win",
+            "counted loss",
+            "valued component",
+            "plain component",
+        ];
+        forcing(
+            &[
+                ("fewest_words", words),
+                ("largest_valued_component", 2),
+                ("batches_alone", 0),
+            ],
+            &paths,
+            || {
+                let solver = Solver::new(Budget::new(1 << 26, 2));
+                for round in 0..if words == 1 { 150 } else { 15 } {
+                    let moves = random_placements(round % 3 == 0, &mut rng);
+                    let mut known = vec![None; 1 << 12];
+                    let game = placement_game(&moves, solver.budget()).unwrap();
+                    let rest = value_by_definition(&moves, rng.usize(..64), &mut known, &solver);
+                    for set in [(1 << 12) - 1, rng.usize(..1 << 12) | rng.usize(..1 << 12)] {
+                        let open = (0..12).filter(|at| set >> at & 1 == 1).collect_vec();
+                        let value = value_by_definition(&moves, set, &mut known, &solver);
+                        for (rest, first) in itertools::iproduct!([&Canonical::ZERO, &rest], Player::BOTH) {
+                            let wins = solver.values().add(&value, rest).unwrap().outcome().favours(first);
+                            assert_eq!(game.wins(&open, rest, first, &solver).unwrap(), wins);
+                        }
+                        assert_eq!(game.value(&open, &solver).unwrap(), value);
                     }
-                    assert_eq!(game.value(&open, &solver).unwrap(), value);
                 }
-            }
-        });
+            },
+        );
     }
 }
 
 #[test]
 fn the_leaves_of_a_star_are_searched_by_their_number() {
-    let (solver, star) = (Solver::default(), Arc::new(Graph::numbered(false, 41, (1..41).map(|leaf| (0, leaf)))));
-    assert_eq!(solver.value(&Coloring::snort(star, &[], &[]).unwrap()).unwrap().abbreviated(20), "{40 | -40}");
+    let solver = Solver::default();
+    let star = Arc::new(Graph::numbered(false, 41, (1..41).map(|leaf| (0, leaf))));
+    assert_eq!(
+        solver
+            .value(&Coloring::snort(star, &[], &[]).unwrap())
+            .unwrap()
+            .abbreviated(20),
+        "{40 | -40}"
+    );
     assert!(solver.budget().positions() < 1_000);
 }
 
 /// A chain of Col is 0 with plain ends, and 1/2 if one end is closed to Right.
 #[test]
 fn col_chains_wider_than_a_word() {
-    let value = |right: &[usize]| Solver::default().value(&Coloring::col(path(70), &[], right).unwrap()).unwrap();
+    let value = |right: &[usize]| {
+        Solver::default()
+            .value(&Coloring::col(path(70), &[], right).unwrap())
+            .unwrap()
+    };
     assert_eq!(value(&[]), Canonical::ZERO);
     assert_eq!(value(&[0]).abbreviated(9), "1/2");
 }
@@ -137,7 +186,12 @@ fn col_chains_wider_than_a_word() {
 #[test]
 fn an_illegal_colouring_says_why() {
     let position = Coloring::snort(path(3), &[0], &[]).unwrap();
-    let error = position.read_move(Player::Right, "colour 1", &Budget::default()).unwrap_err();
-    assert_eq!(error.message(), "cannot play \"colour 1\": its neighbour 0 has Left's colour");
+    let error = position
+        .read_move(Player::Right, "colour 1", &Budget::default())
+        .unwrap_err();
+    assert_eq!(
+        error.message(),
+        "cannot play \"colour 1\": its neighbour 0 has Left's colour"
+    );
     assert!(Coloring::col(path(3), &[1], &[1]).is_err());
 }

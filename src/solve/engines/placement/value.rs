@@ -14,7 +14,10 @@ const MOST_PLACED_SLOTS: usize = 1 << 16;
 pub fn of<const WORDS: usize>(board: &PlacementBoard<WORDS>, open: Bits<WORDS>, solver: &Solver) -> Result<Canonical> {
     let components = || board.conflicts.components(open, open);
     let mut encoder = ComponentEncoder::new(&board.conflicts.near, &board.colors(Player::Left), solver.budget());
-    let longest = components().map(|component| encoder.length(component)).max().unwrap_or(0);
+    let longest = components()
+        .map(|component| encoder.length(component))
+        .max()
+        .unwrap_or(0);
     // A part of a component can take a little more room than the whole.
     Catalog::with(board, (longest + longest / 4).div_ceil(64), solver, |catalog| {
         let add = |sum, component| solver.values().add(&sum, &catalog.value(board, component, solver)?);
@@ -37,9 +40,12 @@ impl<const WORDS: usize> Catalog<WORDS> {
         solver: &Solver,
         job: impl FnOnce(&Self) -> Result<T>,
     ) -> Result<T> {
-        let (cache, budget, words) = (solver.searches(), solver.budget(), words.max(WORDS + 1));
-        let mut catalog =
-            cache.take(|kept: &Self| (words..=4 * words).contains(&kept.key_words)).unwrap_or_else(|| {
+        let cache = solver.searches();
+        let budget = solver.budget();
+        let words = words.max(WORDS + 1);
+        let mut catalog = cache
+            .take(|kept: &Self| (words..=4 * words).contains(&kept.key_words))
+            .unwrap_or_else(|| {
                 let key_words = words.next_power_of_two();
                 Box::new(Self {
                     search: ValueSearch::new(&ComponentSpace { board, key_words }, budget),
@@ -57,7 +63,10 @@ impl<const WORDS: usize> Catalog<WORDS> {
 
     pub fn value(&self, board: &PlacementBoard<WORDS>, component: Bits<WORDS>, solver: &Solver) -> Result<Canonical> {
         self.search.value(
-            &ComponentSpace { board, key_words: self.key_words },
+            &ComponentSpace {
+                board,
+                key_words: self.key_words,
+            },
             &component,
             solver.values(),
             solver.budget(),
@@ -132,7 +141,9 @@ impl<const WORDS: usize> ValueSpace for ComponentSpace<'_, WORDS> {
     ) -> Result<()> {
         let conflicts = &self.board.conflicts;
         let listed = self.board.any_option(component, player, |_, open| {
-            conflicts.components(open, conflicts.around(component & !open)).for_each(|part| options.add_part(part));
+            for part in conflicts.components(open, conflicts.around(component & !open)) {
+                options.add_part(part);
+            }
             options.finish();
             Ok(false)
         });

@@ -47,12 +47,24 @@ impl<const WORDS: usize> Claims<WORDS> {
             PositionalRules::AvoiderEnforcer => [[1, 1]; 2],
             _ => [bias, [bias[1], bias[0]]],
         };
-        Self { potentials: potentials.map(|bias| Potential::new(bias, family.order)), family, rules, bias }
+        Self {
+            potentials: potentials.map(|bias| Potential::new(bias, family.order)),
+            family,
+            rules,
+            bias,
+        }
     }
 
     /// A position in which the game is not over.
     pub fn root(&self, free: Bits<WORDS>, owned: [Bits<WORDS>; 2], mover: Player, maker: Player) -> State<WORDS> {
-        State { free, owned, spare: 0, mover, quota: self.bias[mover as usize] as u16, maker }
+        State {
+            free,
+            owned,
+            spare: 0,
+            mover,
+            quota: self.bias[mover as usize] as u16,
+            maker,
+        }
     }
 
     /// The move that claims `element`, or a spare one if that is empty.
@@ -77,14 +89,21 @@ impl<const WORDS: usize> Claims<WORDS> {
             next.mover = state.mover.opponent();
             next.quota = self.bias[next.mover as usize] as u16;
         }
-        Edge { keeps_turn: next.mover == state.mover, ..Edge::to(next, 0) }
+        Edge {
+            keeps_turn: next.mover == state.mover,
+            ..Edge::to(next, 0)
+        }
     }
 
     /// Whether the potential shows that the maker completes no set.
     #[inline(always)]
     fn is_safe(&self, scratch: &Scratch<WORDS>, state: &State<WORDS>) -> bool {
-        let (maker, potential) = (state.maker as usize, &self.potentials[state.maker as usize]);
-        let sum = scratch.open[maker].iter().map(|&set| potential.weight((set & state.free).count() as usize)).sum();
+        let maker = state.maker as usize;
+        let potential = &self.potentials[state.maker as usize];
+        let sum = scratch.open[maker]
+            .iter()
+            .map(|&set| potential.weight((set & state.free).count() as usize))
+            .sum();
         match self.rules {
             PositionalRules::AvoiderEnforcer => self.bias[0] == 1 && potential.is_safe(sum, true),
             _ if usize::from(state.quota) < self.bias[state.mover as usize] => false,
@@ -96,7 +115,9 @@ impl<const WORDS: usize> Claims<WORDS> {
     /// avoider or enforcer prefers the first, and anyone else the second.
     #[inline(always)]
     fn undominated(&self, scratch: &mut Scratch<WORDS>, free: Bits<WORDS>, candidates: Bits<WORDS>) -> Bits<WORDS> {
-        let Scratch { open, fellows, weights, .. } = scratch;
+        let Scratch {
+            open, fellows, weights, ..
+        } = scratch;
         candidates.each(|element| (fellows[element as usize], weights[element as usize]) = (free, 0.0));
         for (sets, potential) in open.iter().zip(&self.potentials) {
             for &set in sets {
@@ -112,7 +133,11 @@ impl<const WORDS: usize> Claims<WORDS> {
             let others = fellows[element as usize] & kept & !Bits::only(element);
             if kept.has(element) && !others.is_empty() {
                 mark("a dominated claim");
-                kept &= !if self.rules == PositionalRules::AvoiderEnforcer { others } else { Bits::only(element) };
+                kept &= !if self.rules == PositionalRules::AvoiderEnforcer {
+                    others
+                } else {
+                    Bits::only(element)
+                };
             }
         }
         kept
@@ -124,10 +149,17 @@ impl<const WORDS: usize> Space for Claims<WORDS> {
     type Scratch = Scratch<WORDS>;
 
     fn scratch(&self, budget: &Budget) -> Result<Scratch<WORDS>> {
-        let (order, mut lease) = (self.family.order, budget.lease());
+        let order = self.family.order;
+        let mut lease = budget.lease();
         lease.grow(2 * size_of_val(&self.family.sets[..]))?;
-        let (fellows, weights) = (vec![Bits::EMPTY; order], vec![0.0; order]);
-        Ok(Scratch { open: Default::default(), fellows, weights, _lease: lease })
+        let fellows = vec![Bits::EMPTY; order];
+        let weights = vec![0.0; order];
+        Ok(Scratch {
+            open: Default::default(),
+            fellows,
+            weights,
+            _lease: lease,
+        })
     }
 
     fn identify(&self, name: &mut Digester) -> bool {
@@ -141,7 +173,9 @@ impl<const WORDS: usize> Space for Claims<WORDS> {
 
     #[inline(always)]
     fn key(&self, _: &mut Scratch<WORDS>, state: &State<WORDS>, key: &mut [u64]) {
-        let symmetry = self.family.least_symmetry([state.owned[0], state.owned[1], state.free], state.free.count());
+        let symmetry = self
+            .family
+            .least_symmetry([state.owned[0], state.owned[1], state.free], state.free.count());
         for (words, owned) in key.chunks_exact_mut(WORDS).zip(state.owned) {
             words.copy_from_slice(&self.family.image(symmetry, owned | state.free).0);
         }
@@ -163,7 +197,10 @@ impl<const WORDS: usize> WinSpace for Claims<WORDS> {
 }
 
 /// This is not inlined, so that its many sets take no room on the stack of a deep search.
-#[cfg_attr(not(debug_assertions), multiversion::multiversion(targets("x86_64+popcnt+lzcnt+bmi1+bmi2+avx2")))]
+#[cfg_attr(
+    not(debug_assertions),
+    multiversion::multiversion(targets("x86_64+popcnt+lzcnt+bmi1+bmi2+avx2"))
+)]
 fn expand<const WORDS: usize>(
     space: &Claims<WORDS>,
     scratch: &mut Scratch<WORDS>,
@@ -171,9 +208,11 @@ fn expand<const WORDS: usize>(
     options: &mut Vec<Edge<State<WORDS>>>,
 ) -> Result<Option<bool>> {
     // 1. Find the open sets, and for each player the one that is nearest to complete.
-    let (mut live, mut nearest) = (Bits::EMPTY, [None; 2]);
+    let mut live = Bits::EMPTY;
+    let mut nearest = [None; 2];
     for &player in space.rules.completers() {
-        let (open, within) = (&mut scratch.open[player as usize], state.free | state.owned[player as usize]);
+        let open = &mut scratch.open[player as usize];
+        let within = state.free | state.owned[player as usize];
         open.clear();
         open.extend(space.family.sets.iter().filter(|set| set.is_subset(within)));
         live = open.iter().fold(live, |live, &set| live | set & state.free);
@@ -190,7 +229,11 @@ fn expand<const WORDS: usize>(
         return Ok(Some(true));
     }
     if nearest[state.maker as usize].is_none() || space.is_safe(scratch, state) {
-        mark(if nearest[state.maker as usize].is_none() { "no open set" } else { "a safe potential" });
+        mark(if nearest[state.maker as usize].is_none() {
+            "no open set"
+        } else {
+            "a safe potential"
+        });
         return Ok(Some((state.mover == state.maker) == is_avoided));
     }
 
@@ -202,11 +245,16 @@ fn expand<const WORDS: usize>(
     }
     let opponent = state.mover.opponent();
     let threat = within(opponent, space.bias[opponent as usize]).filter(|_| !is_avoided);
-    threat.inspect(|_| mark("a forced block"));
+    if let Some(_) = threat {
+        mark("a forced block");
+    }
     for element in space.undominated(scratch, state.free, threat.unwrap_or(live)).members() {
         let weight = scratch.weights[element as usize].to_bits().cast_signed();
         let rank = if is_avoided { weight } else { -weight };
-        options.push(Edge { rank, ..space.claim(scratch, state, Bits::only(element)) });
+        options.push(Edge {
+            rank,
+            ..space.claim(scratch, state, Bits::only(element))
+        });
     }
     Ok(None)
 }

@@ -4,10 +4,6 @@ use crate::base::{Bits, Budget, Lease, Result};
 use crate::graph::{Network, generated_group};
 use rustc_hash::FxHashMap;
 
-const MOST_SETS_FOR_SYMMETRIES: usize = 100_000;
-/// The images under all the symmetries that are kept make at most this many elements.
-const MOST_IMAGES: usize = 1 << 17;
-
 pub struct Family<const WORDS: usize> {
     pub order: usize,
     /// Those that hold no other, the smallest first.
@@ -25,11 +21,19 @@ impl<const WORDS: usize> Family<WORDS> {
         sets.sort_unstable_by_key(|&set| (set.count(), set));
         sets.dedup();
         let sets = minimal(&sets, order, budget)?;
-        let is_worthwhile =
-            order >= budget.tuning().fewest_elements_for_symmetries && sets.len() <= MOST_SETS_FOR_SYMMETRIES;
-        let symmetries =
-            if is_worthwhile { symmetries(&sets, order, budget)? } else { vec![(0..order as u32).collect()] };
-        Ok(Self { order, sets, symmetries, _lease: lease })
+        let is_worthwhile = order >= budget.tuning().fewest_elements_for_symmetries
+            && sets.len() <= budget.tuning().most_sets_for_symmetries;
+        let symmetries = if is_worthwhile {
+            symmetries(&sets, order, budget)?
+        } else {
+            vec![(0..order as u32).collect()]
+        };
+        Ok(Self {
+            order,
+            sets,
+            symmetries,
+            _lease: lease,
+        })
     }
 
     #[inline(always)]
@@ -42,7 +46,8 @@ impl<const WORDS: usize> Family<WORDS> {
         if symmetry == 0 {
             return set;
         }
-        let (images, mut image) = (&self.symmetries[symmetry], Bits::EMPTY);
+        let images = &self.symmetries[symmetry];
+        let mut image = Bits::EMPTY;
         set.each(|element| image |= Bits::only(images[element as usize]));
         image
     }
@@ -50,13 +55,15 @@ impl<const WORDS: usize> Family<WORDS> {
     /// The symmetry that gives these sets the least images, of which the first counts most. With few `free` elements
     /// the search is cheaper than trying a large group, and the identity will do.
     pub fn least_symmetry<const SETS: usize>(&self, sets: [Bits<WORDS>; SETS], free: u32) -> usize {
-        let (mut best, mut least) = (0, sets);
+        let mut best = 0;
+        let mut least = sets;
         if self.symmetries.len().ilog2() <= free / 2 {
             for symmetry in 1..self.symmetries.len() {
                 if self.image(symmetry, sets[0]) <= least[0] {
                     let images = sets.map(|set| self.image(symmetry, set));
                     if images < least {
-                        (best, least) = (symmetry, images);
+                        best = symmetry;
+                        least = images;
                     }
                 }
             }
@@ -71,12 +78,16 @@ fn minimal<const WORDS: usize>(sets: &[Bits<WORDS>], order: usize, budget: &Budg
         return Ok(vec![Bits::EMPTY]);
     }
     // Each kept set is filed under one of its members, so only those files are read for a set that might hold it.
-    let (mut kept, mut files) = (Vec::new(), vec![Vec::<Bits<WORDS>>::new(); order]);
+    let mut kept = Vec::new();
+    let mut files = vec![Vec::<Bits<WORDS>>::new(); order];
     for same_size in sets.chunk_by(|one, other| one.count() == other.count()) {
         let smaller = kept.len();
         for &set in same_size {
             budget.check()?;
-            if !set.members().any(|member| files[member as usize].iter().any(|inner| inner.is_subset(set))) {
+            if !set
+                .members()
+                .any(|member| files[member as usize].iter().any(|inner| inner.is_subset(set)))
+            {
                 kept.push(set);
             }
         }
@@ -91,13 +102,24 @@ fn minimal<const WORDS: usize>(sets: &[Bits<WORDS>], order: usize, budget: &Budg
 /// The automorphisms of the family, or as many as are worth keeping.
 fn symmetries<const WORDS: usize>(sets: &[Bits<WORDS>], order: usize, budget: &Budget) -> Result<Vec<Vec<u32>>> {
     let mut incidence = vec![Vec::new(); order];
-    sets.iter().zip(order..).for_each(|(set, vertex)| set.each(|member| incidence[member as usize].push(vertex)));
+    for (set, vertex) in sets.iter().zip(order..) {
+        set.each(|member| incidence[member as usize].push(vertex));
+    }
     // Colours keep elements of the same sets in their order, so that their permutations do not swamp the group.
     let mut twins = FxHashMap::<&[usize], u32>::default();
-    let colors = incidence.iter().map(|sets| *twins.entry(sets).and_modify(|count| *count += 1).or_insert(1));
+    let colors = incidence
+        .iter()
+        .map(|sets| *twins.entry(sets).and_modify(|count| *count += 1).or_insert(1));
     let colors = colors.chain(sets.iter().map(|_| 0)).collect();
-    let links = incidence.iter().enumerate().flat_map(|(member, sets)| sets.iter().map(move |&set| (member, set, 0)));
+    let links = incidence
+        .iter()
+        .enumerate()
+        .flat_map(|(member, sets)| sets.iter().map(move |&set| (member, set, 0)));
     let mut generators = Network::new(false, colors, links).symmetry(budget)?.generators;
-    generators.iter_mut().for_each(|moves| moves.retain(|&(vertex, _)| (vertex as usize) < order));
-    generated_group(order, generators, budget).take(MOST_IMAGES / order.max(1)).collect()
+    for moves in generators.iter_mut() {
+        moves.retain(|&(vertex, _)| (vertex as usize) < order);
+    }
+    generated_group(order, generators, budget)
+        .take((budget.tuning().most_images / order.max(1)).max(1))
+        .collect()
 }

@@ -115,7 +115,8 @@ impl<const WORDS: usize> Level<WORDS> {
     /// Finds Maker's wins in one move, or else in two. Each is a refutation of the moves of Breaker that ignore it.
     #[inline(always)]
     fn find_threats(&mut self) {
-        let (mut paired, mut forks) = (Bits::EMPTY, Bits::EMPTY);
+        let mut paired = Bits::EMPTY;
+        let mut forks = Bits::EMPTY;
         for index in 0..self.lacking.len() {
             let set = self.lacking[index];
             match set.count() {
@@ -124,13 +125,18 @@ impl<const WORDS: usize> Level<WORDS> {
                 _ => {}
             }
         }
-        self.must_play = self.refutations.iter().fold(self.live, |common, &threat| common & threat);
+        self.must_play = self
+            .refutations
+            .iter()
+            .fold(self.live, |common, &threat| common & threat);
         if !self.refutations.is_empty() {
             return;
         }
         for fork in forks.members() {
             let mut prongs = self.lacking.iter().filter(|set| set.has(fork) && set.count() == 2);
-            let [Some(&first), Some(&second), third] = [(); 3].map(|()| prongs.next()) else { continue };
+            let [Some(&first), Some(&second), third] = [(); 3].map(|()| prongs.next()) else {
+                continue;
+            };
             let others = third.map(|&third| [first | third, second | third]);
             for threat in [first | second].into_iter().chain(others.into_iter().flatten()) {
                 self.refutations.push(threat);
@@ -167,11 +173,21 @@ impl<const WORDS: usize> Level<WORDS> {
 
 impl<const WORDS: usize> MakerBreaker<WORDS> {
     pub fn new(family: Family<WORDS>) -> Self {
-        Self { potential: Potential::new([1, 1], family.order), family }
+        Self {
+            potential: Potential::new([1, 1], family.order),
+            family,
+        }
     }
 
     pub fn root(&self, free: Bits<WORDS>, made: Bits<WORDS>, is_makers_turn: bool) -> State<WORDS> {
-        State { free, made, is_makers_turn, is_reduced: false, symmetry: 0, depth: 0 }
+        State {
+            free,
+            made,
+            is_makers_turn,
+            is_reduced: false,
+            symmetry: 0,
+            depth: 0,
+        }
     }
 
     /// Fills in the level of `state` from the one above it, and returns what matters of Maker's elements.
@@ -188,12 +204,16 @@ impl<const WORDS: usize> MakerBreaker<WORDS> {
             None => (&self.family.sets, state.free | state.made),
         };
         if level.whole.capacity() < sets.len() {
-            scratch.lease.grow(2 * (sets.len() - level.whole.capacity()) * size_of::<Bits<WORDS>>())?;
+            scratch
+                .lease
+                .grow(2 * (sets.len() - level.whole.capacity()) * size_of::<Bits<WORDS>>())?;
             level.whole = Vec::with_capacity(sets.len());
             level.lacking = Vec::with_capacity(sets.len());
         }
         level.whole.clear();
-        level.whole.extend(sets.iter().filter(|set| set.is_subset(state.free | state.made)));
+        level
+            .whole
+            .extend(sets.iter().filter(|set| set.is_subset(state.free | state.made)));
         for claimed in (free & state.made).members() {
             free &= !Bits::only(claimed);
             keep_minimal(&mut level.whole, claimed, free, &mut scratch.buffer);
@@ -223,7 +243,11 @@ impl<const WORDS: usize> MakerBreaker<WORDS> {
             let carrier = level.carrier_of_loss();
             return level.decide(true, carrier, "a double threat");
         }
-        let sum = level.lacking.iter().map(|set| self.potential.weight(set.count() as usize)).sum();
+        let sum = level
+            .lacking
+            .iter()
+            .map(|set| self.potential.weight(set.count() as usize))
+            .sum();
         if self.potential.is_safe(sum, level.is_makers_turn) {
             return level.decide(false, level.live, "the potential");
         }
@@ -234,12 +258,33 @@ impl<const WORDS: usize> MakerBreaker<WORDS> {
     #[inline(always)]
     fn list_options(&self, scratch: &mut Scratch<WORDS>, state: &State<WORDS>, options: &mut Vec<Edge<State<WORDS>>>) {
         let level = &mut scratch.levels[usize::from(state.depth)];
-        let next = State { is_reduced: false, symmetry: 0, depth: state.depth + 1, ..*state };
-        let without_move = |state, rank| Edge { rank, keeps_turn: true, ..Edge::to(state, 0) };
+        let next = State {
+            is_reduced: false,
+            symmetry: 0,
+            depth: state.depth + 1,
+            ..*state
+        };
+        let without_move = |state, rank| Edge {
+            rank,
+            keeps_turn: true,
+            ..Edge::to(state, 0)
+        };
         let claim = |element: u32| {
-            let made = if state.is_makers_turn { state.made | Bits::only(element) } else { state.made };
+            let made = if state.is_makers_turn {
+                state.made | Bits::only(element)
+            } else {
+                state.made
+            };
             let free = state.free ^ Bits::only(element);
-            Edge::to(State { free, made, is_makers_turn: !state.is_makers_turn, ..next }, element)
+            Edge::to(
+                State {
+                    free,
+                    made,
+                    is_makers_turn: !state.is_makers_turn,
+                    ..next
+                },
+                element,
+            )
         };
 
         // 1. Breaker may have one reply only.
@@ -262,7 +307,8 @@ impl<const WORDS: usize> MakerBreaker<WORDS> {
             }
             if rest.is_empty() {
                 mark("parts");
-                (level.options, level.carrier) = (Options::Parts, Bits::EMPTY);
+                level.options = Options::Parts;
+                level.carrier = Bits::EMPTY;
                 return;
             }
         }
@@ -306,10 +352,14 @@ impl<const WORDS: usize> MakerBreaker<WORDS> {
             mark("a dominated element");
             level.dominated.push((element, above[element as usize] & !dominated));
         });
-        let (candidates, urgency) = (level.must_play & !dominated, &mut scratch.urgency);
+        let candidates = level.must_play & !dominated;
+        let urgency = &mut scratch.urgency;
         urgency.find(&level.lacking, level.live, candidates);
         let rank = |element: u32| -urgency.of[element as usize].to_bits().cast_signed();
-        options.extend(candidates.members().map(|element| Edge { rank: rank(element), ..claim(element) }));
+        options.extend(candidates.members().map(|element| Edge {
+            rank: rank(element),
+            ..claim(element)
+        }));
     }
 
     /// Gives each free element its bit in a proof, by its place in the key.
@@ -319,7 +369,11 @@ impl<const WORDS: usize> MakerBreaker<WORDS> {
         let free = self.family.image(symmetry, state.free);
         move |element| {
             let image = self.family.image_of(symmetry, element);
-            1 << if WORDS == 1 { image } else { (free & Bits::below(image)).count() % PROOF_BITS }
+            1 << if WORDS == 1 {
+                image
+            } else {
+                (free & Bits::below(image)).count() % PROOF_BITS
+            }
         }
     }
 }
@@ -334,7 +388,13 @@ impl<const WORDS: usize> Space for MakerBreaker<WORDS> {
         let order = self.family.order;
         let domination = Domination::new(order);
         let urgency = Urgency::new(order);
-        Ok(Scratch { levels: Vec::new(), domination, urgency, buffer: Vec::new(), lease: budget.lease() })
+        Ok(Scratch {
+            levels: Vec::new(),
+            domination,
+            urgency,
+            buffer: Vec::new(),
+            lease: budget.lease(),
+        })
     }
 
     fn identify(&self, name: &mut Digester) -> bool {
@@ -374,8 +434,13 @@ impl<const WORDS: usize> WinSpace for MakerBreaker<WORDS> {
 
     #[inline(always)]
     fn hear(&self, scratch: &mut Scratch<WORDS>, option: &Edge<State<WORDS>>, is_winning: bool, proof: u64) {
-        let (state, bit_of) = (&option.state, self.proof_bits(&option.state));
-        let carrier: Bits<WORDS> = state.free.members().filter(|&element| proof & bit_of(element) != 0).collect();
+        let state = &option.state;
+        let bit_of = self.proof_bits(&option.state);
+        let carrier: Bits<WORDS> = state
+            .free
+            .members()
+            .filter(|&element| proof & bit_of(element) != 0)
+            .collect();
         let level = &mut scratch.levels[usize::from(state.depth) - usize::from(!state.is_reduced)];
         if state.is_reduced {
             level.options = Options::Decided;
@@ -391,8 +456,10 @@ impl<const WORDS: usize> WinSpace for MakerBreaker<WORDS> {
 
     #[inline(always)]
     fn is_refuted(&self, scratch: &mut Scratch<WORDS>, option: &Edge<State<WORDS>>) -> bool {
-        let is_refuted =
-            !option.keeps_turn && !scratch.levels[usize::from(option.state.depth) - 1].must_play.has(option.id);
+        let is_refuted = !option.keeps_turn
+            && !scratch.levels[usize::from(option.state.depth) - 1]
+                .must_play
+                .has(option.id);
         if is_refuted {
             mark("outside a carrier");
         }
@@ -401,7 +468,10 @@ impl<const WORDS: usize> WinSpace for MakerBreaker<WORDS> {
 }
 
 /// This and `prove` are not inlined, so that their many sets take no room on the stack of a deep search.
-#[cfg_attr(not(debug_assertions), multiversion::multiversion(targets("x86_64+popcnt+lzcnt+bmi1+bmi2+avx2")))]
+#[cfg_attr(
+    not(debug_assertions),
+    multiversion::multiversion(targets("x86_64+popcnt+lzcnt+bmi1+bmi2+avx2"))
+)]
 fn expand<const WORDS: usize>(
     space: &MakerBreaker<WORDS>,
     scratch: &mut Scratch<WORDS>,
@@ -417,8 +487,17 @@ fn expand<const WORDS: usize>(
         let symmetry = space.family.least_symmetry([made, level.live], level.live.count()) as u16;
         if (level.live, made, symmetry) != (state.free, state.made, 0) {
             mark(if symmetry == 0 { "a dead element" } else { "a symmetry" });
-            let reduced = State { free: level.live, made, is_reduced: true, symmetry, ..*state };
-            options.push(Edge { keeps_turn: true, ..Edge::to(reduced, 0) });
+            let reduced = State {
+                free: level.live,
+                made,
+                is_reduced: true,
+                symmetry,
+                ..*state
+            };
+            options.push(Edge {
+                keeps_turn: true,
+                ..Edge::to(reduced, 0)
+            });
             return Ok(None);
         }
     }
@@ -427,7 +506,10 @@ fn expand<const WORDS: usize>(
 }
 
 /// Trims the carrier of a state that has just been decided, and packs it.
-#[cfg_attr(not(debug_assertions), multiversion::multiversion(targets("x86_64+popcnt+lzcnt+bmi1+bmi2+avx2")))]
+#[cfg_attr(
+    not(debug_assertions),
+    multiversion::multiversion(targets("x86_64+popcnt+lzcnt+bmi1+bmi2+avx2"))
+)]
 fn prove<const WORDS: usize>(
     space: &MakerBreaker<WORDS>,
     scratch: &mut Scratch<WORDS>,
@@ -439,10 +521,15 @@ fn prove<const WORDS: usize>(
         level.carrier = level.carrier_of_loss();
     }
     if level.options != Options::Decided {
-        level.carrier = match wins == state.is_makers_turn {
-            true => used_by_maker(&level.lacking, level.carrier),
-            false => used_by_breaker(&level.lacking, level.carrier, &mut scratch.buffer),
+        level.carrier = if wins == state.is_makers_turn {
+            used_by_maker(&level.lacking, level.carrier)
+        } else {
+            used_by_breaker(&level.lacking, level.carrier, &mut scratch.buffer)
         };
     }
-    level.carrier.members().map(space.proof_bits(state)).fold(0, |proof, bit| proof | bit)
+    level
+        .carrier
+        .members()
+        .map(space.proof_bits(state))
+        .fold(0, |proof, bit| proof | bit)
 }

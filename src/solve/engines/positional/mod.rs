@@ -51,7 +51,12 @@ impl Positional {
                 return Ok(false);
             }
         }
-        match case.budget().tuning().fewest_words.max(limits::SEARCHED_ELEMENTS.admit(self.owners.len())? / 64 + 1) {
+        match case
+            .budget()
+            .tuning()
+            .fewest_words
+            .max(limits::SEARCHED_ELEMENTS.admit(self.owners.len())? / 64 + 1)
+        {
             1 => self.search::<1>(case, maker, first),
             2 => self.search::<2>(case, maker, first),
             _ => self.search::<16>(case, maker, first),
@@ -67,9 +72,14 @@ impl Positional {
 
     fn search<const WORDS: usize>(&self, case: Case<'_>, maker: Player, first: Player) -> Result<bool> {
         let held_by = |owner: Option<Player>| -> Bits<WORDS> {
-            self.owners.iter().positions(|&other| other == owner).map(|element| element as u32).collect()
+            self.owners
+                .iter()
+                .positions(|&other| other == owner)
+                .map(|element| element as u32)
+                .collect()
         };
-        let (free, owned) = (held_by(None), Player::BOTH.map(|player| held_by(Some(player))));
+        let free = held_by(None);
+        let owned = Player::BOTH.map(|player| held_by(Some(player)));
         let is_avoided = self.rules == PositionalRules::AvoiderEnforcer;
 
         // A player of Maker-Maker who would lose as Maker cannot win, and that is much sooner found out.
@@ -93,14 +103,21 @@ impl Positional {
         new_space: impl FnOnce(Family<WORDS>) -> S,
         root: impl FnOnce(&S) -> S::State,
     ) -> Result<bool> {
-        let (budget, searches, order) = (case.budget(), case.solver.searches(), self.owners.len());
+        let budget = case.budget();
+        let searches = case.solver.searches();
+        let order = self.owners.len();
         let fits = |kept: &Kept<S>| Arc::ptr_eq(&kept.hypergraph, &self.hypergraph) && kept.variant == variant;
         let kept = match searches.take(fits).inspect(|_| mark("a kept search")) {
             Some(kept) => kept,
             None => {
                 let space = new_space(Family::new(order, self.hypergraph.sets(), budget)?);
                 let search = WinSearch::new(&space, budget);
-                Box::new(Kept { hypergraph: self.hypergraph.clone(), variant, space, search })
+                Box::new(Kept {
+                    hypergraph: self.hypergraph.clone(),
+                    variant,
+                    space,
+                    search,
+                })
             }
         };
         let wins = kept.search.wins(&kept.space, &root(&kept.space), budget)?;
@@ -115,19 +132,29 @@ impl Positional {
         if case.solver.strategy() != Strategy::Best || self.result().is_some() {
             return Ok(None);
         }
-        let defences = self.rules.completers().iter().map(|&maker| Defence::against(self, maker, maker, case.budget()));
+        let defences = self
+            .rules
+            .completers()
+            .iter()
+            .map(|&maker| Defence::against(self, maker, maker, case.budget()));
         defences.process_results(|defences| defences.collect())
     }
 }
 
 pub fn answer(case: Case<'_>, question: &Question) -> Result<Option<Answer>> {
-    let Some(game) = case.position.downcast::<Positional>() else { return Ok(None) };
+    let Some(game) = case.position.downcast::<Positional>() else {
+        return Ok(None);
+    };
     Ok(Some(match *question {
         Question::Method => Answer::Method(method(game, case)?),
         Question::Winner(first) => Answer::Winner(winner(game, first, case)?),
         Question::Witness if let Some(defences) = game.defences(case)? => {
             let against_each = defences.iter().zip(game.rules.completers());
-            Answer::Witness(against_each.map(|(defence, &maker)| defence.table(game, maker)).collect())
+            Answer::Witness(
+                against_each
+                    .map(|(defence, &maker)| defence.table(game, maker))
+                    .collect(),
+            )
         }
         _ => return Ok(None),
     }))

@@ -1,4 +1,8 @@
 //! The potential of Erdős and Selfridge, as Beck extended it to games with a bias.
+//!
+//! Each set that Maker can still complete weighs 2 to the minus the number of its free elements. If Breaker always claims the
+//! element of most weight, the total never rises over a round. A complete set alone weighs 1, so a total that starts low
+//! enough proves that Breaker wins. With a bias, only the base of the powers changes.
 
 /// Stands for 1. Weights are rounded up, so a sum is never too small, and that of any family fits a word.
 const ONE: u64 = 1 << 40;
@@ -13,7 +17,13 @@ impl Potential {
     pub fn new([maker, breaker]: [usize; 2], order: usize) -> Self {
         let base = (breaker as u64).saturating_add(1);
         let powers = std::iter::successors(Some(ONE), |power| Some(power.div_ceil(base)));
-        Self { weights: powers.flat_map(|power| std::iter::repeat_n(power, maker)).take(order + 1).collect(), base }
+        Self {
+            weights: powers
+                .flat_map(|power| std::iter::repeat_n(power, maker))
+                .take(order + 1)
+                .collect(),
+            base,
+        }
     }
 
     #[inline(always)]

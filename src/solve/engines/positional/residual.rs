@@ -1,4 +1,5 @@
-//! What can be read off the residual family of a Maker-Breaker position: the minimal sets that Maker still lacks.
+//! What can be read off the *residual family* of a Maker-Breaker position: what Maker still lacks of each set that Breaker
+//! has not touched, leaving out any that holds another. Nothing else matters to the rest of the game.
 
 use super::pairing::{MOST_CANDIDATES, need};
 use crate::base::Bits;
@@ -47,7 +48,10 @@ pub struct Domination<const WORDS: usize> {
 
 impl<const WORDS: usize> Domination<WORDS> {
     pub fn new(order: usize) -> Self {
-        Self { above: vec![Bits::EMPTY; order], substitutes: vec![Bits::EMPTY; order] }
+        Self {
+            above: vec![Bits::EMPTY; order],
+            substitutes: vec![Bits::EMPTY; order],
+        }
     }
 
     /// Works out `above` for the `live` elements, which are those of the sets, and returns the dominated ones.
@@ -57,7 +61,8 @@ impl<const WORDS: usize> Domination<WORDS> {
         let mut dominated = if live.sole().is_some() { Bits::EMPTY } else { live };
         for &set in sets {
             // 1. A fellow member can always stand in. Most elements soon have no other candidate.
-            let (mut doubtful, mut candidates) = (Bits::EMPTY, Bits::EMPTY);
+            let mut doubtful = Bits::EMPTY;
+            let mut candidates = Bits::EMPTY;
             (set & dominated).each(|member| {
                 let outside = self.above[member as usize] & !set;
                 if !outside.is_empty() {
@@ -102,8 +107,14 @@ impl Urgency {
     const DECAY: f32 = 0.4;
 
     pub fn new(order: usize) -> Self {
-        let weights = std::iter::successors(Some(1.0), |weight| Some(weight * Self::DECAY)).take(order + 1).collect();
-        Self { of: vec![0.0; order], weights, loads: vec![0.0; order] }
+        let weights = std::iter::successors(Some(1.0), |weight| Some(weight * Self::DECAY))
+            .take(order + 1)
+            .collect();
+        Self {
+            of: vec![0.0; order],
+            weights,
+            loads: vec![0.0; order],
+        }
     }
 
     /// Works out `of` for the `candidates`, which are among the `live` elements.
@@ -132,18 +143,26 @@ pub fn paired<const WORDS: usize>(sets: &[Bits<WORDS>], unserved: &mut Vec<Bits<
     let mut used = Bits::EMPTY;
     while let Some(&smallest) = unserved.iter().min_by_key(|set| set.count()) {
         let merit = |pair: &Bits<WORDS>| -> i64 {
-            unserved.iter().map(|&set| [0, -1, 1][(set & *pair).count() as usize] * need(set.count() as usize)).sum()
+            unserved
+                .iter()
+                .map(|&set| [0, -1, 1][(set & *pair).count() as usize] * need(set.count() as usize))
+                .sum()
         };
         let pair = if smallest.count() == 2 {
             smallest
         } else {
             let candidates = smallest.members().take(MOST_CANDIDATES);
             let pairs_below = |one: u32| (smallest & Bits::below(one)).members().map(move |other| [one, other]);
-            candidates.flat_map(pairs_below).map(Bits::from_iter).max_by_key(merit)?
+            candidates
+                .flat_map(pairs_below)
+                .map(Bits::from_iter)
+                .max_by_key(merit)?
         };
         used |= pair;
         unserved.retain(|&set| !pair.is_subset(set));
-        unserved.iter_mut().for_each(|set| *set &= !pair);
+        for set in unserved.iter_mut() {
+            *set &= !pair;
+        }
     }
     Some(used)
 }
@@ -151,7 +170,9 @@ pub fn paired<const WORDS: usize>(sets: &[Bits<WORDS>], unserved: &mut Vec<Bits<
 /// The part of a carrier that Maker can use: the sets that lie inside it.
 #[inline(always)]
 pub fn used_by_maker<const WORDS: usize>(sets: &[Bits<WORDS>], carrier: Bits<WORDS>) -> Bits<WORDS> {
-    sets.iter().filter(|set| set.is_subset(carrier)).fold(Bits::EMPTY, |used, &set| used | set)
+    sets.iter()
+        .filter(|set| set.is_subset(carrier))
+        .fold(Bits::EMPTY, |used, &set| used | set)
 }
 
 /// The part of a carrier that Breaker can use: what is not dead once Maker has all the rest.

@@ -20,7 +20,8 @@ impl Defence {
     /// The theorem that keeps `maker` from every set, if one does when `first` starts. With `maker` first, it holds for
     /// either start.
     pub fn against(game: &Positional, maker: Player, first: Player, budget: &Budget) -> Result<Option<Self>> {
-        let (sets, order) = (lacking(game, maker), game.owners.len());
+        let sets = lacking(game, maker);
+        let order = game.owners.len();
         if sets.is_empty() {
             return Ok(Some(Self::NoOpenSet));
         }
@@ -54,16 +55,25 @@ impl Defence {
     }
 
     pub fn table(&self, game: &Positional, maker: Player) -> TextTable {
-        let name = |player: Player| game.player_name(player).map_or_else(|| player.to_string(), str::to_owned);
-        let (sets, label) = (lacking(game, maker), |element: u32| game.hypergraph.label(element as usize).to_string());
+        let name = |player: Player| {
+            game.player_name(player)
+                .map_or_else(|| player.to_string(), str::to_owned)
+        };
+        let sets = lacking(game, maker);
+        let label = |element: u32| game.hypergraph.label(element as usize).to_string();
         match self {
             Self::NoOpenSet => TextTable::default(),
             Self::Pairing(pairs) => {
-                let (breaker, maker) = (name(maker.opponent()), name(maker));
+                let breaker = name(maker.opponent());
+                let maker = name(maker);
                 let title = format!("A pairing: when {maker} claims one of a pair, {breaker} claims the other");
                 let mut table = TextTable::new(title, &["one", "other", "both lie in"]);
                 for pair in pairs.iter().sorted_unstable() {
-                    let served = || sets.iter().filter(|set| pair.iter().all(|member| set.contains(member))).count();
+                    let served = || {
+                        sets.iter()
+                            .filter(|set| pair.iter().all(|member| set.contains(member)))
+                            .count()
+                    };
                     table.push(|| vec![label(pair[0]), label(pair[1]), counted(served(), "set", "sets")]);
                 }
                 table
@@ -74,7 +84,10 @@ impl Defence {
                     _ => [maker, maker.opponent()].map(|player| game.bias[player as usize]),
                 };
                 let base = other as u128 + 1;
-                let title = format!("The sets that are open to {} weigh less than 1/{base} in all", name(maker));
+                let title = format!(
+                    "The sets that are open to {} weigh less than 1/{base} in all",
+                    name(maker)
+                );
                 let mut table = TextTable::new(title, &["sets", "each lacks", "each weighs at most"]);
                 for (count, size) in sets.iter().map(Vec::len).sorted_unstable().dedup_with_count() {
                     table.push(|| vec![count.to_string(), size.to_string(), format!("1/{base}^{}", size / own)]);
@@ -87,6 +100,11 @@ impl Defence {
 
 /// The free elements of each set that is open to `player`.
 fn lacking(game: &Positional, player: Player) -> Vec<Vec<u32>> {
-    let free = |set: &[u32]| set.iter().copied().filter(|&member| game.owners[member as usize].is_none()).collect();
+    let free = |set: &[u32]| {
+        set.iter()
+            .copied()
+            .filter(|&member| game.owners[member as usize].is_none())
+            .collect()
+    };
     game.sets_open_to(player).map(free).collect()
 }

@@ -19,19 +19,30 @@ pub const FEWEST_WORDS: usize = 13;
 
 /// The game of Edge Geography that is identical to one of Geography, if there is one, in which edge i is vertex i of the word graph.
 pub fn on_letters(reach: &Reach<'_>) -> Result<Option<TokenGame>> {
-    let (game, order) = (reach.game, reach.game.graph.vertex_count());
-    let (first, last) = (|word: usize| 2 * word, |word: usize| 2 * word + 1);
+    let game = reach.game;
+    let order = reach.game.graph.vertex_count();
+    let first = |word: usize| 2 * word;
+    let last = |word: usize| 2 * word + 1;
     let words = || reach.live_sites().chain(game.token);
-    let followers = |word: usize| open_links(game, word).map(|link| link.to).filter(move |&next| next != word);
+    let followers = |word: usize| {
+        open_links(game, word)
+            .map(|link| link.to)
+            .filter(move |&next| next != word)
+    };
     let mut ends = UnionFind::<usize>::new(2 * order);
     for word in words() {
         reach.budget.check()?;
-        followers(word).for_each(|next| _ = ends.union(last(word), first(next)));
+        for next in followers(word) {
+            ends.union(last(word), first(next));
+        }
     }
     let ends = ends.into_labeling();
 
-    let (mut starting, mut last_followed) = (vec![0; ends.len()], vec![usize::MAX; order]);
-    reach.live_sites().for_each(|word| starting[ends[first(word)]] += 1);
+    let mut starting = vec![0; ends.len()];
+    let mut last_followed = vec![usize::MAX; order];
+    for word in reach.live_sites() {
+        starting[ends[first(word)]] += 1;
+    }
     for word in words() {
         reach.budget.check()?;
         let follows_itself = reach.is_live[word] && ends[first(word)] == ends[last(word)];
@@ -47,7 +58,9 @@ pub fn on_letters(reach: &Reach<'_>) -> Result<Option<TokenGame>> {
 
     let mut letters = IndexSet::<usize, FxBuildHasher>::default();
     let mut letter = |end: usize| letters.insert_full(ends[end]).0;
-    let arcs: Vec<(usize, usize)> = (0..order).map(|word| (letter(first(word)), letter(last(word)))).collect();
+    let arcs: Vec<(usize, usize)> = (0..order)
+        .map(|word| (letter(first(word)), letter(last(word))))
+        .collect();
     Ok(Some(TokenGame {
         rules: TokenRules::EdgeGeography,
         token: game.token.map(|word| arcs[word].1),
@@ -59,7 +72,13 @@ pub fn on_letters(reach: &Reach<'_>) -> Result<Option<TokenGame>> {
 /// The move of the word game that a move on its letters stands for.
 pub fn as_word(on_letters: Move) -> Move {
     match on_letters {
-        Move::Token { link, take } => Move::Token { link: Link { site: link.site, to: link.site }, take },
+        Move::Token { link, take } => Move::Token {
+            link: Link {
+                site: link.site,
+                to: link.site,
+            },
+            take,
+        },
         other => other,
     }
 }

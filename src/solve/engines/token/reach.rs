@@ -23,17 +23,26 @@ impl<'a> Reach<'a> {
             if game.token.is_none() && moves_onto_sites(game) {
                 is_live[start] = !game.heaps[start].is_zero();
             }
-            places.extend((!std::mem::replace(&mut is_place[start], true)).then_some(start));
+            if !std::mem::replace(&mut is_place[start], true) {
+                places.push(start);
+            }
             while let Some(&from) = places.get(next) {
                 budget.check()?;
                 next += 1;
                 for link in open_links(game, from) {
                     is_live[link.site] = true;
-                    places.extend((!std::mem::replace(&mut is_place[link.to], true)).then_some(link.to));
+                    if !std::mem::replace(&mut is_place[link.to], true) {
+                        places.push(link.to);
+                    }
                 }
             }
         }
-        Ok(Self { game, budget, places, is_live })
+        Ok(Self {
+            game,
+            budget,
+            places,
+            is_live,
+        })
     }
 
     pub fn live_sites(&self) -> impl Iterator<Item = usize> {
@@ -70,7 +79,10 @@ impl<'a> Reach<'a> {
 
 /// Whether a move takes its sticks at the vertex on which the token ends.
 pub fn moves_onto_sites(game: &TokenGame) -> bool {
-    matches!(game.rules, TokenRules::NeighboringNim | TokenRules::MoveFirst | TokenRules::Geography)
+    matches!(
+        game.rules,
+        TokenRules::NeighboringNim | TokenRules::MoveFirst | TokenRules::Geography
+    )
 }
 
 /// The links from a vertex whose sites have sticks, in no set order, and repeated where edges are parallel.
@@ -85,7 +97,9 @@ pub fn open_links(game: &TokenGame, from: usize) -> impl Iterator<Item = Link> {
         };
         Link { site, to: out.to() }
     });
-    stay.into_iter().chain(along_edges).filter(|link| !game.heaps[link.site].is_zero())
+    stay.into_iter()
+        .chain(along_edges)
+        .filter(|link| !game.heaps[link.site].is_zero())
 }
 
 /// The links of the next move, in the order of the rules.

@@ -22,7 +22,13 @@ pub const RULES: [TokenRules; 6] = [
 pub type Edges = Vec<(usize, usize)>;
 
 pub fn game(rules: TokenRules, graph: Graph, start: Option<usize>, heap: impl FnMut() -> Count) -> TokenGame {
-    let mut game = TokenGame::on(rules, &Board { start, ..Board::from(graph) });
+    let mut game = TokenGame::on(
+        rules,
+        &Board {
+            start,
+            ..Board::from(graph)
+        },
+    );
     if rules.has_heaps() {
         game.heaps.fill_with(heap);
     }
@@ -32,7 +38,9 @@ pub fn game(rules: TokenRules, graph: Graph, start: Option<usize>, heap: impl Fn
 /// Heaps are at most `largest` and seldom empty, and there is nearly always a start.
 pub fn random_game(rules: TokenRules, graph: Graph, largest: u32, rng: &mut Rng) -> TokenGame {
     let start = (rng.u8(..6) > 0).then(|| rng.usize(..graph.vertex_count()));
-    game(rules, graph, start, || Count::from(if rng.u8(..10) == 0 { 0 } else { rng.u32(1..=largest) }))
+    game(rules, graph, start, || {
+        Count::from(if rng.u8(..10) == 0 { 0 } else { rng.u32(1..=largest) })
+    })
 }
 
 /// With loops and parallel edges.
@@ -68,7 +76,9 @@ fn misere_play_agrees_with_the_naive_solver() {
 
 /// Checks random games on the boards that `edges` makes. Some theorem must decide each, and `engine` many.
 fn check_theorem(engine: &str, rules: &[TokenRules], largest: u32, edges: impl Fn(usize, &mut Rng) -> Edges) {
-    let (mut rng, solver, mut decided) = (Rng::with_seed(3), Solver::default(), 0);
+    let mut rng = Rng::with_seed(3);
+    let solver = Solver::default();
+    let mut decided = 0;
     for &rules in rules.iter().cycle().take(400) {
         let order = rng.usize(2..=if largest == 1 { 10 } else { 6 });
         let graph = Graph::numbered(false, order, edges(order, &mut rng));
@@ -76,15 +86,25 @@ fn check_theorem(engine: &str, rules: &[TokenRules], largest: u32, edges: impl F
         let method = solver.method(&position).unwrap();
         assert_ne!(method.engine, "token search");
         decided += usize::from(method.engine == engine && !solver.witness(&position).unwrap().is_empty());
-        let expected = solver.using(Strategy::Search).winning_moves(&position, Player::Left).unwrap();
-        assert_eq!(solver.winning_moves(&position, Player::Left).unwrap(), expected, "{position:?}");
+        let expected = solver
+            .using(Strategy::Search)
+            .winning_moves(&position, Player::Left)
+            .unwrap();
+        assert_eq!(
+            solver.winning_moves(&position, Player::Left).unwrap(),
+            expected,
+            "{position:?}"
+        );
         assert_eq!(solver.wins(&position, Player::Left).unwrap(), !expected.is_empty());
     }
     assert!(decided > 100, "{engine} decided only {decided}");
 }
 
 fn bipartite(order: usize, rng: &mut Rng) -> Edges {
-    random_edges(order, 3 * order, rng).into_iter().filter(|(one, other)| one % 2 != other % 2).collect()
+    random_edges(order, 3 * order, rng)
+        .into_iter()
+        .filter(|(one, other)| one % 2 != other % 2)
+        .collect()
 }
 
 #[test]
@@ -92,12 +112,19 @@ fn each_theorem_agrees_with_search() {
     use TokenRules::*;
     let any = |order: usize, rng: &mut Rng| random_edges(order, rng.usize(order..2 * order), rng);
     check_theorem("heaps", &[NeighboringNim], 4, |order, _| {
-        (0..order).array_combinations().map(|[tail, head]| (tail, head)).collect()
+        (0..order)
+            .array_combinations()
+            .map(|[tail, head]| (tail, head))
+            .collect()
     });
     check_theorem("matching", &[Geography, NeighboringNim, MoveFirst], 1, any);
-    check_theorem("flow", &[NeighboringNim, MoveFirst], 5, |order, rng| [bipartite(order, rng), vec![(1, 1)]].concat());
+    check_theorem("flow", &[NeighboringNim, MoveFirst], 5, |order, rng| {
+        [bipartite(order, rng), vec![(1, 1)]].concat()
+    });
     check_theorem("heap order", &[RemoveFirst], 5, any);
-    check_theorem("runs", &[EdgeNimG], 4, |order, _| (0..order).circular_tuple_windows().collect());
+    check_theorem("runs", &[EdgeNimG], 4, |order, _| {
+        (0..order).circular_tuple_windows().collect()
+    });
     check_theorem("rank", &[EdgeGeography, EdgeNimG], 1, bipartite);
 }
 
@@ -111,7 +138,8 @@ fn cycle(directed: bool, order: usize) -> Graph {
 
 #[test]
 fn theorems_take_huge_heaps_and_search_refuses_them() {
-    let (solver, huge) = (Solver::default(), Count::from(10_u8).pow(30));
+    let solver = Solver::default();
+    let huge = Count::from(10_u8).pow(30);
     let with_huge_heaps = |rules: TokenRules, graph: Graph| {
         let mut more = [3_u8, 1, 4, 1, 5, 9, 2, 6].into_iter();
         Position::new(game(rules, graph, Some(0), || &huge + more.next().unwrap()))
@@ -125,13 +153,21 @@ fn theorems_take_huge_heaps_and_search_refuses_them() {
         let winning = solver.winning_move(&position, Player::Left).unwrap().unwrap();
         let option = position.after(Player::Left, &winning, solver.budget()).unwrap();
         assert_eq!(solver.outcome(&option).unwrap(), Outcome::P);
-        assert_eq!(solver.using(Strategy::Search).outcome(&position).unwrap_err().kind(), ErrorKind::Limit);
+        assert_eq!(
+            solver.using(Strategy::Search).outcome(&position).unwrap_err().kind(),
+            ErrorKind::Limit
+        );
     }
     let every_take_wins = with_huge_heaps(TokenRules::MoveFirst, path(false, 2));
-    let every_take_wins =
-        TokenGame { heaps: vec![Count::ZERO, huge], ..every_take_wins.downcast::<TokenGame>().unwrap().clone() };
+    let every_take_wins = TokenGame {
+        heaps: vec![Count::ZERO, huge],
+        ..every_take_wins.downcast::<TokenGame>().unwrap().clone()
+    };
     assert_eq!(
-        solver.winning_moves(&Position::new(every_take_wins), Player::Left).unwrap_err().kind(),
+        solver
+            .winning_moves(&Position::new(every_take_wins), Player::Left)
+            .unwrap_err()
+            .kind(),
         ErrorKind::Limit
     );
 }
@@ -139,7 +175,11 @@ fn theorems_take_huge_heaps_and_search_refuses_them() {
 #[test]
 fn a_long_game_takes_linear_work() {
     let order = 100_000;
-    let comb = Graph::numbered(false, order, (1..order).map(|vertex| (vertex - 1 - (vertex + 1) % 2, vertex)));
+    let comb = Graph::numbered(
+        false,
+        order,
+        (1..order).map(|vertex| (vertex - 1 - (vertex + 1) % 2, vertex)),
+    );
     for (graph, start, nimber) in [
         (path(true, order), Some(0), 1_u8),
         (path(true, order), None, 2),
@@ -147,8 +187,8 @@ fn a_long_game_takes_linear_work() {
         (cycle(false, order), Some(0), 1),
         (comb, Some(0), 2),
     ] {
-        let (solver, position) =
-            (Solver::default(), Position::new(game(TokenRules::Geography, graph, start, || Count::ONE)));
+        let solver = Solver::default();
+        let position = Position::new(game(TokenRules::Geography, graph, start, || Count::ONE));
         assert_eq!(solver.nimber(&position).unwrap(), nimber.into());
         assert!(solver.budget().positions() < 3 * order as u64);
     }
@@ -161,13 +201,21 @@ fn word_game(words: &[String], start: Option<usize>) -> Position {
 
 fn random_words(count: usize, last_letter: char, rng: &mut Rng) -> Vec<String> {
     (0..count)
-        .map(|index| format!("{}{}{}", rng.char('a'..=last_letter), "x".repeat(index), rng.char('a'..=last_letter)))
+        .map(|index| {
+            format!(
+                "{}{}{}",
+                rng.char('a'..=last_letter),
+                "x".repeat(index),
+                rng.char('a'..=last_letter)
+            )
+        })
         .collect()
 }
 
 #[test]
 fn the_word_game_is_played_on_letters() {
-    let (mut rng, solver) = (Rng::with_seed(4), Solver::default());
+    let mut rng = Rng::with_seed(4);
+    let solver = Solver::default();
     for _ in 0..40 {
         let position = word_game(&random_words(14, 'e', &mut rng), rng.bool().then_some(0));
         agrees_with_naive(&solver, &position);
@@ -176,7 +224,8 @@ fn the_word_game_is_played_on_letters() {
             solver.using(Strategy::Naive).nimber(&Misere::of(position)).unwrap()
         );
     }
-    let (position, solver) = (word_game(&random_words(200, 'h', &mut rng), None), Solver::default());
+    let position = word_game(&random_words(200, 'h', &mut rng), None);
+    let solver = Solver::default();
     assert_eq!(solver.method(&position).unwrap(), super::ON_LETTERS);
     solver.winning_moves(&position, Player::Left).unwrap();
     assert!(solver.budget().positions() < 1_000_000);

@@ -39,7 +39,11 @@ impl NimberFacts {
 
     #[inline(always)]
     pub fn and(self, other: Self) -> Self {
-        Self(if self.0 | other.0 >= IS_EXACT { self.0.max(other.0) } else { self.0 | other.0 })
+        Self(if self.0 | other.0 >= IS_EXACT {
+            self.0.max(other.0)
+        } else {
+            self.0 | other.0
+        })
     }
 
     /// Adds that options have these nimbers.

@@ -1,5 +1,10 @@
-//! The driver that finds nimbers. It asks whether a part has a given nimber, the goal, as Lemoine and Viennot do: it
-//! has, if no option has that nimber and the part has no smaller one. Most options then never need their own nimber.
+//! The driver that finds nimbers.
+//!
+//! A nimber is the least number that no option has (Sprague and Grundy), so by the definition every option would need its
+//! own. This asks instead whether a part has one given nimber, the *goal*, as Lemoine and Viennot do ("Nimbers are
+//! inevitable"). It has, if no option has that nimber and the part has no smaller one. A single option can refute the goal,
+//! so the search prunes as one for the winner does. Where an option falls into parts, the smaller ones get their nimbers, and
+//! the largest is asked only whether it makes up the difference.
 
 mod facts;
 mod options;
@@ -105,7 +110,10 @@ impl<Scratch: Send> NimberSearch<Scratch> {
         part: &S::State,
         budget: &Budget,
     ) -> Result<u32> {
-        Ok(self.facts(space, part, ANY, budget)?.nimber().expect("only the nimber itself settles `ANY`"))
+        Ok(self
+            .facts(space, part, ANY, budget)?
+            .nimber()
+            .expect("only the nimber itself settles `ANY`"))
     }
 
     /// How many positions it has searched.
@@ -118,7 +126,11 @@ impl<Scratch: Send> NimberSearch<Scratch> {
         S: NimberSpace<Scratch = Scratch>,
     {
         self.0.run(space, budget, &ENTRIES, |worker| {
-            let mut stacks = NimberStacks { options: Vec::new(), parts: Vec::new(), reached: Vec::new() };
+            let mut stacks = NimberStacks {
+                options: Vec::new(),
+                parts: Vec::new(),
+                reached: Vec::new(),
+            };
             let key = worker.make_key(part);
             settle(worker, &mut stacks, part, key, NimberFacts(0), goal)
         })
@@ -165,7 +177,10 @@ fn settle<S: NimberSpace>(
     worker.descend(|worker| search(worker, stacks, part, key, facts, goal))
 }
 
-#[cfg_attr(not(debug_assertions), multiversion::multiversion(targets("x86_64+popcnt+lzcnt+bmi1+bmi2")))]
+#[cfg_attr(
+    not(debug_assertions),
+    multiversion::multiversion(targets("x86_64+popcnt+lzcnt+bmi1+bmi2"))
+)]
 fn search<S: NimberSpace>(
     worker: &mut Worker<'_, S>,
     stacks: &mut NimberStacks<S::State>,
@@ -174,10 +189,22 @@ fn search<S: NimberSpace>(
     known: NimberFacts,
     goal: u32,
 ) -> Result<NimberFacts, Halt> {
-    let NimberStacks { options, parts, reached } = &*stacks;
-    let starts = Starts { options: options.len(), parts: parts.len(), reached: reached.len() };
+    let NimberStacks {
+        options,
+        parts,
+        reached,
+    } = &*stacks;
+    let starts = Starts {
+        options: options.len(),
+        parts: parts.len(),
+        reached: reached.len(),
+    };
     let before = worker.positions();
-    worker.enter(key, goal.into(), size_of_val(&options[..]) + size_of_val(&parts[..]) + size_of_val(&reached[..]))?;
+    worker.enter(
+        key,
+        goal.into(),
+        size_of_val(&options[..]) + size_of_val(&parts[..]) + size_of_val(&reached[..]),
+    )?;
     let mut found = rule_out_nimbers(worker, stacks, starts, part, known, goal);
     stacks.options.truncate(starts.options);
     stacks.parts.truncate(starts.parts);
@@ -217,13 +244,18 @@ fn rule_out_nimbers<S: NimberSpace>(
     if NimberFacts::can_rule_out(goal)
         && let Some(has_goal) = space.has_nimber(worker.scratch, part, goal)
     {
-        return Ok(facts.and(if has_goal { NimberFacts::exactly(goal) } else { NimberFacts::other_than(goal) }));
+        return Ok(facts.and(if has_goal {
+            NimberFacts::exactly(goal)
+        } else {
+            NimberFacts::other_than(goal)
+        }));
     }
 
     // 1. List the options, unless one is known to have the goal.
     let mut listing = NimberOptions::new(worker, stacks, goal);
     let listed = space.options(part, &mut listing);
-    let (has_goal, halted) = (listing.has_goal, listing.halted);
+    let has_goal = listing.has_goal;
+    let halted = listing.halted;
     if halted.is_err() {
         // Only what another thread has found about the goal can overtake this part while it is being listed.
         return Ok(facts.and(NimberFacts::stored(Some(worker.overtaken()?))));
@@ -248,7 +280,11 @@ fn rule_out_nimbers<S: NimberSpace>(
         if facts.verdict(nimber).is_some() {
             continue;
         }
-        let nimber = if takes_mex || !NimberFacts::can_rule_out(nimber) { ANY } else { nimber };
+        let nimber = if takes_mex || !NimberFacts::can_rule_out(nimber) {
+            ANY
+        } else {
+            nimber
+        };
         worker.ask(nimber.into());
         let found = find_option(worker, stacks, starts, part, nimber, goal, round == 0);
         worker.unschedule();
@@ -267,7 +303,9 @@ fn rule_out_nimbers<S: NimberSpace>(
 /// Tells the other threads which nimbers the options have been found to have.
 #[cold]
 fn publish<S: NimberSpace>(worker: &mut Worker<'_, S>, facts: NimberFacts, options: &[Sum<S::State>]) -> NimberFacts {
-    let facts = facts.without(options.iter().filter_map(Sum::nimber)).and(NimberFacts::stored(worker.own_entry()));
+    let facts = facts
+        .without(options.iter().filter_map(Sum::nimber))
+        .and(NimberFacts::stored(worker.own_entry()));
     worker.store(facts.0.into());
     facts
 }
@@ -303,7 +341,8 @@ fn find_option<S: NimberSpace>(
     worker.try_in_order(
         #[inline(always)]
         |worker, index, may_wait| {
-            let (mut sum, before) = (stacks.options[index].clone(), worker.positions());
+            let mut sum = stacks.options[index].clone();
+            let before = worker.positions();
             for other in sum.others.by_ref() {
                 let other = stacks.parts[other as usize].clone();
                 sum.offset ^= nimber_of(worker, stacks, &other)?;
@@ -319,7 +358,8 @@ fn find_option<S: NimberSpace>(
                     sum.learn(worker, facts);
                 }
             }
-            let (is_found, work) = (sum.nimber().is_some_and(is_wanted), worker.positions() - before);
+            let is_found = sum.nimber().is_some_and(is_wanted);
+            let work = worker.positions() - before;
             if work > 0 && nimber != ANY {
                 worker.space.learn(worker.scratch, part, sum.id, is_found, work);
             }
@@ -335,16 +375,21 @@ fn nimber_of<S: NimberSpace>(
     part: &S::State,
 ) -> Result<u32, Halt> {
     let key = worker.make_key(part);
-    let nimber =
-        settle(worker, stacks, part, key, NimberFacts(0), ANY)?.nimber().expect("only the nimber settles `ANY`");
+    let nimber = settle(worker, stacks, part, key, NimberFacts(0), ANY)?
+        .nimber()
+        .expect("only the nimber settles `ANY`");
     worker.drop_key(key);
     worker.space.remember(worker.scratch, part, nimber);
     Ok(nimber)
 }
 
 fn mex_of_options<State>(stacks: &NimberStacks<State>, starts: Starts) -> u32 {
-    let (reached, options) = (&stacks.reached[starts.reached..], &stacks.options[starts.options..]);
-    mex(reached.len() + options.len(), reached.iter().copied().chain(options.iter().filter_map(Sum::nimber)))
+    let reached = &stacks.reached[starts.reached..];
+    let options = &stacks.options[starts.options..];
+    mex(
+        reached.len() + options.len(),
+        reached.iter().copied().chain(options.iter().filter_map(Sum::nimber)),
+    )
 }
 
 /// The least number that is not among `nimbers`.
@@ -355,9 +400,13 @@ pub fn mex_of(nimbers: &[u32]) -> u32 {
 /// The least number that is not among `nimbers`, of which there are at most `count`.
 pub fn mex(count: usize, nimbers: impl Iterator<Item = u32>) -> u32 {
     if count < 64 {
-        return nimbers.fold(0, |reached, nimber| reached | 1u64.unbounded_shl(nimber)).trailing_ones();
+        return nimbers
+            .fold(0, |reached, nimber| reached | 1u64.unbounded_shl(nimber))
+            .trailing_ones();
     }
     let mut is_reached = vec![false; count + 1];
-    nimbers.for_each(|nimber| is_reached[count.min(nimber as usize)] = true);
+    for nimber in nimbers {
+        is_reached[count.min(nimber as usize)] = true;
+    }
     is_reached[..count].iter().take_while(|&&is_reached| is_reached).count() as u32
 }

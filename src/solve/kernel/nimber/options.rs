@@ -26,13 +26,26 @@ impl<State> Sum<State> {
     /// An option of one part, of which nothing is known.
     #[inline(always)]
     pub fn of(largest: State, id: u32) -> Self {
-        Self { largest, id, rank: 0, others: 0..0, offset: 0, facts: NimberFacts(0), fingerprint: None, key: None }
+        Self {
+            largest,
+            id,
+            rank: 0,
+            others: 0..0,
+            offset: 0,
+            facts: NimberFacts(0),
+            fingerprint: None,
+            key: None,
+        }
     }
 
     /// Its rank, unless its largest part needs no search, which puts it first.
     #[inline(always)]
     pub fn urgency(&self) -> i32 {
-        if self.facts.nimber().is_some() { i32::MIN } else { self.rank }
+        if self.facts.nimber().is_some() {
+            i32::MIN
+        } else {
+            self.rank
+        }
     }
 
     /// Records the nimber of the largest part, which the space has found by a theorem.
@@ -44,12 +57,17 @@ impl<State> Sum<State> {
     /// Whether the option has this nimber, if that is known.
     #[inline(always)]
     pub(super) fn verdict(&self, nimber: u32) -> Option<bool> {
-        self.facts.verdict(nimber ^ self.offset).filter(|_| self.others.is_empty())
+        self.facts
+            .verdict(nimber ^ self.offset)
+            .filter(|_| self.others.is_empty())
     }
 
     #[inline(always)]
     pub(super) fn nimber(&self) -> Option<u32> {
-        self.facts.nimber().filter(|_| self.others.is_empty()).map(|nimber| nimber ^ self.offset)
+        self.facts
+            .nimber()
+            .filter(|_| self.others.is_empty())
+            .map(|nimber| nimber ^ self.offset)
     }
 
     #[inline(always)]
@@ -136,17 +154,27 @@ impl<'w, 'a, S: NimberSpace> NimberOptions<'w, 'a, S> {
     /// Finds the nimber of a part at once, for a space with too many options to hold at every level. The search uses
     /// the same scratch. After `None` the space must return `Ok(())`, since the search has been halted.
     pub fn solve(&mut self, part: &S::State) -> Option<u32> {
-        nimber_of(self.worker, self.stacks, part).inspect_err(|&halt| self.halted = Err(halt)).ok()
+        nimber_of(self.worker, self.stacks, part)
+            .inspect_err(|&halt| self.halted = Err(halt))
+            .ok()
     }
 
     /// Ends the option, which is 0 if nothing was added. It breaks once an option has the goal: stop listing then.
     #[inline(always)]
     pub fn finish(&mut self, id: u32) -> ControlFlow<()> {
         let offset = std::mem::take(&mut self.offset);
-        let Some((largest, size)) = self.largest.take() else { return self.reach(offset) };
+        let Some((largest, size)) = self.largest.take() else {
+            return self.reach(offset);
+        };
         let fingerprint = self.worker.space.fingerprint(&largest);
         let others = self.first_other as u32..self.stacks.parts.len() as u32;
-        let mut sum = Sum { rank: size as i32, others, offset, fingerprint, ..Sum::of(largest, id) };
+        let mut sum = Sum {
+            rank: size as i32,
+            others,
+            offset,
+            fingerprint,
+            ..Sum::of(largest, id)
+        };
         if fingerprint.is_none() {
             self.look_up_others(&mut sum);
         }
@@ -158,7 +186,9 @@ impl<'w, 'a, S: NimberSpace> NimberOptions<'w, 'a, S> {
             self.stacks.options.push(sum);
             return ControlFlow::Continue(());
         };
-        sum.key.inspect(|&key| self.worker.drop_key(key));
+        if let Some(key) = sum.key {
+            self.worker.drop_key(key);
+        }
         self.reach(nimber)
     }
 
@@ -180,6 +210,10 @@ impl<'w, 'a, S: NimberSpace> NimberOptions<'w, 'a, S> {
     fn reach(&mut self, nimber: u32) -> ControlFlow<()> {
         self.stacks.reached.push(nimber);
         self.has_goal |= nimber == self.goal && NimberFacts::can_rule_out(nimber);
-        if self.has_goal { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        if self.has_goal {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        }
     }
 }

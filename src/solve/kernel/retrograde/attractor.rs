@@ -61,7 +61,14 @@ struct Growth<'a> {
 impl Attractor {
     pub fn new(aim: Aim, has_distances: bool, piece: &Piece, budget: &Budget) -> Self {
         let distances = has_distances.then(Vec::new);
-        Self { aim, places: piece.places, words: piece.words(), members: Vec::new(), distances, lease: budget.lease() }
+        Self {
+            aim,
+            places: piece.places,
+            words: piece.words(),
+            members: Vec::new(),
+            distances,
+            lease: budget.lease(),
+        }
     }
 
     pub fn is_for(&self, aim: Aim, has_distances: bool) -> bool {
@@ -109,7 +116,11 @@ impl Attractor {
             gains: Vec::new(),
         };
         // Nearly every game needs one word, and the loops over words vanish where that is a constant.
-        if self.words == 1 { self.grow(&mut growth, 1, budget) } else { self.grow(&mut growth, self.words, budget) }
+        if self.words == 1 {
+            self.grow(&mut growth, 1, budget)
+        } else {
+            self.grow(&mut growth, self.words, budget)
+        }
     }
 
     #[inline(always)]
@@ -149,7 +160,9 @@ impl Attractor {
 
     /// Where distances are kept, empties the earlier nodes that new ones move to, and gives their members, farthest first.
     fn take_out_earlier_options(&mut self, predecessors: &Predecessors) -> Vec<Rejoining> {
-        let Some(distances) = &self.distances else { return Vec::new() };
+        let Some(distances) = &self.distances else {
+            return Vec::new();
+        };
         let mut rejoining = Vec::new();
         for node in predecessors.earlier_options.iter().dedup().map(|&node| node as usize) {
             self.members[node * self.words..][..self.words].fill(0);
@@ -176,7 +189,10 @@ impl Attractor {
         let mut moves = graph.moves(node..node + 1);
         if !is_own_turn {
             let hopeless = &mut growth.hopeless_moves[node - growth.first];
-            while moves.get(*hopeless as usize).is_some_and(|next| members(next.option as usize) == all) {
+            while moves
+                .get(*hopeless as usize)
+                .is_some_and(|next| members(next.option as usize) == all)
+            {
                 *hopeless += 1;
             }
             moves = &moves[*hopeless as usize..];
@@ -199,7 +215,11 @@ impl Attractor {
         let won = graph.won(node, self.aim.player, words);
         let lost = graph.won(node, self.aim.player.opponent(), words);
         for word in 0..words {
-            let by_ending = if self.aim.accepts_draws { all[word] & !open[word] & !lost[word] } else { won[word] };
+            let by_ending = if self.aim.accepts_draws {
+                all[word] & !open[word] & !lost[word]
+            } else {
+                won[word]
+            };
             let by_moves = open[word] & if is_own_turn { gain[word] } else { !gain[word] };
             gain[word] = (by_ending | by_moves) & !members(node)[word];
         }

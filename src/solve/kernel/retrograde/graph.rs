@@ -21,13 +21,19 @@ pub struct Step {
 }
 
 impl Step {
-    pub const STAY: Self = Self { may_stay: true, sources: Vec::new() };
+    pub const STAY: Self = Self {
+        may_stay: true,
+        sources: Vec::new(),
+    };
 }
 
 impl Piece {
     /// For a game without such a piece. Its every move makes the step 0.
     pub fn none() -> Self {
-        Self { places: 1, steps: vec![Step::STAY] }
+        Self {
+            places: 1,
+            steps: vec![Step::STAY],
+        }
     }
 
     /// How many words a set of places has.
@@ -73,7 +79,10 @@ impl<State> Listing<State> {
     }
 
     pub fn add_state(&mut self, mover: Player) {
-        self.nodes.push(Node { mover, moves_end: self.moves.len() });
+        self.nodes.push(Node {
+            mover,
+            moves_end: self.moves.len(),
+        });
         self.sets.extend_from_slice(&self.all_places);
         self.sets.resize(self.sets.len() + 2 * self.all_places.len(), 0);
     }
@@ -96,7 +105,9 @@ impl<State> Listing<State> {
     /// Whether the game has ended at every place, so that the state needs no moves.
     pub fn is_over(&self) -> bool {
         let words = self.all_places.len();
-        self.sets[self.sets.len() - SETS_PER_NODE * words..][..words].iter().all(|&open| open == 0)
+        self.sets[self.sets.len() - SETS_PER_NODE * words..][..words]
+            .iter()
+            .all(|&open| open == 0)
     }
 
     /// Adds a move that makes the piece's step with this index. A player who has no move at an open place loses there.
@@ -153,7 +164,13 @@ pub struct GameGraph {
 
 impl GameGraph {
     pub fn new(piece: Piece) -> Self {
-        Self { piece, has_draws: false, nodes: Vec::new(), sets: Vec::new(), moves: Vec::new() }
+        Self {
+            piece,
+            has_draws: false,
+            nodes: Vec::new(),
+            sets: Vec::new(),
+            moves: Vec::new(),
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -162,10 +179,16 @@ impl GameGraph {
 
     pub fn append<State>(&mut self, listing: Listing<State>, mut number: impl FnMut(State) -> u32) {
         for node in listing.nodes {
-            self.nodes.push(Node { moves_end: self.moves.len() + node.moves_end, ..node });
+            self.nodes.push(Node {
+                moves_end: self.moves.len() + node.moves_end,
+                ..node
+            });
         }
         for (option, step) in listing.moves {
-            self.moves.push(Move { option: number(option), step });
+            self.moves.push(Move {
+                option: number(option),
+                step,
+            });
         }
         self.sets.extend(listing.sets);
         self.has_draws |= listing.has_draws;
@@ -179,7 +202,11 @@ impl GameGraph {
     /// The moves of these nodes.
     #[inline(always)]
     pub fn moves(&self, nodes: Range<usize>) -> &[Move] {
-        let start = if nodes.start == 0 { 0 } else { self.nodes[nodes.start - 1].moves_end };
+        let start = if nodes.start == 0 {
+            0
+        } else {
+            self.nodes[nodes.start - 1].moves_end
+        };
         &self.moves[start..self.nodes[nodes.end - 1].moves_end]
     }
 
@@ -235,7 +262,13 @@ impl Predecessors {
         }
         to_earlier.sort_unstable();
         let (earlier_options, sources_of_earlier) = to_earlier.into_iter().unzip();
-        Self { first, starts, sources, earlier_options, sources_of_earlier }
+        Self {
+            first,
+            starts,
+            sources,
+            earlier_options,
+            sources_of_earlier,
+        }
     }
 
     #[inline(always)]

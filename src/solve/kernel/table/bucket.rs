@@ -32,12 +32,20 @@ impl Segment {
     }
 
     pub fn new(buckets: usize, stride: usize) -> Self {
-        Self { headers: zeroed(buckets), slots: zeroed(buckets * SLOTS * stride) }
+        Self {
+            headers: zeroed(buckets),
+            slots: zeroed(buckets * SLOTS * stride),
+        }
     }
 
     #[inline(always)]
     pub fn bucket(&self, index: usize, stride: usize) -> Bucket<'_> {
-        Bucket { header: &self.headers[index], slots: &self.slots, first: index * SLOTS, stride }
+        Bucket {
+            header: &self.headers[index],
+            slots: &self.slots,
+            first: index * SLOTS,
+            stride,
+        }
     }
 }
 
@@ -91,7 +99,11 @@ impl<'a> Bucket<'a> {
             cost = cost.max(self.note(slot) | ENTRY_IN_NOTE);
             slot
         } else {
-            let slot = if self.is_full() { self.cheapest(key) } else { self.filled() };
+            let slot = if self.is_full() {
+                self.cheapest(key)
+            } else {
+                self.filled()
+            };
             self.set_tags(self.tags() & !(0xff << (8 * slot)) | u128::from(key.tag()) << (8 * slot));
             for (halves, &word) in self.slot(slot).chunks_exact(2).zip(key.words) {
                 store_halves(halves, word);
@@ -106,18 +118,27 @@ impl<'a> Bucket<'a> {
     /// Hands the entries that `moves` picks to an empty bucket that no other thread sees yet.
     pub fn split(self, empty: Self, words: &mut [u64], moves: impl Fn(Key<'_>) -> bool) {
         let Some(version) = self.lock() else { return };
-        let (buckets, old_tags) = ([self, empty], self.tags().to_le_bytes());
-        let (mut tags, mut filled) = ([[0; 16]; 2], [0; 2]);
+        let buckets = [self, empty];
+        let old_tags = self.tags().to_le_bytes();
+        let mut tags = [[0; 16]; 2];
+        let mut filled = [0; 2];
         for (slot, &tag) in old_tags.iter().enumerate().take(self.filled()) {
-            words.iter_mut().zip(self.slot(slot).chunks_exact(2)).for_each(|(word, halves)| *word = joined(halves));
+            for (word, halves) in words.iter_mut().zip(self.slot(slot).chunks_exact(2)) {
+                *word = joined(halves);
+            }
             let side = usize::from(moves(Key::new(words)));
-            let (target, place) = (buckets[side], filled[side]);
-            target.slot(place).iter().zip(self.slot(slot)).for_each(|(to, from)| to.store(from.load(Relaxed), Relaxed));
+            let target = buckets[side];
+            let place = filled[side];
+            for (to, from) in target.slot(place).iter().zip(self.slot(slot)) {
+                to.store(from.load(Relaxed), Relaxed);
+            }
             target.header.notes[place].store(self.note(slot), Relaxed);
             tags[side][place] = tag;
             filled[side] += 1;
         }
-        buckets.iter().zip(tags).for_each(|(bucket, tags)| bucket.set_tags(u128::from_le_bytes(tags)));
+        for (bucket, tags) in buckets.iter().zip(tags) {
+            bucket.set_tags(u128::from_le_bytes(tags));
+        }
         self.unlock(version);
     }
 
@@ -144,7 +165,8 @@ impl<'a> Bucket<'a> {
 
     #[inline(always)]
     fn holds(self, slot: usize, key: Key<'_>) -> bool {
-        let (halves, mut word) = (self.slot(slot), 0);
+        let halves = self.slot(slot);
+        let mut word = 0;
         while word < key.words.len() && joined(&halves[2 * word..]) == key.words[word] {
             word += 1;
         }
@@ -188,7 +210,10 @@ impl<'a> Bucket<'a> {
     #[inline(always)]
     fn lock(self) -> Option<u32> {
         let version = self.header.version.load(Relaxed) & !1;
-        self.header.version.compare_exchange(version, version + 1, Acquire, Relaxed).ok()?;
+        self.header
+            .version
+            .compare_exchange(version, version + 1, Acquire, Relaxed)
+            .ok()?;
         fence(Release);
         Some(version)
     }
@@ -207,5 +232,7 @@ fn joined(halves: &[AtomicU32]) -> u64 {
 /// Stores as much of `word` as there is room for.
 #[inline(always)]
 fn store_halves(halves: &[AtomicU32], word: u64) {
-    halves.iter().zip([word as u32, (word >> 32) as u32]).for_each(|(half, bits)| half.store(bits, Relaxed));
+    for (half, bits) in halves.iter().zip([word as u32, (word >> 32) as u32]) {
+        half.store(bits, Relaxed);
+    }
 }

@@ -8,7 +8,10 @@ pub fn zeroed<T: Default>(length: usize) -> Box<[T]> {
 ///
 /// Searches that outgrow that cache are about a quarter faster for it.
 #[inline(always)]
-#[cfg_attr(target_arch = "x86_64", expect(unsafe_code, reason = "a plain load stalls the search until it arrives"))]
+#[cfg_attr(
+    target_arch = "x86_64",
+    expect(unsafe_code, reason = "a plain load stalls the search until it arrives")
+)]
 pub fn prefetch<T>(_item: &T) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: every x86-64 processor has the instruction, and it changes nothing that a program can see.

@@ -46,8 +46,13 @@ impl<'a> Key<'a> {
             let wide = u128::from(left) * u128::from(right);
             wide as u64 ^ (wide >> 64) as u64
         };
-        let mixed = words.iter().fold(0x243f_6a88_85a3_08d3, |hash, word| fold(hash ^ word, 0x9e37_79b9_7f4a_7c15));
-        Self { words, hash: fold(mixed, 0xd6e8_feb8_6659_fd93) }
+        let mixed = words.iter().fold(0x243f_6a88_85a3_08d3, |hash, word| {
+            fold(hash ^ word, 0x9e37_79b9_7f4a_7c15)
+        });
+        Self {
+            words,
+            hash: fold(mixed, 0xd6e8_feb8_6659_fd93),
+        }
     }
 
     /// A key whose hash `new` has already computed.
@@ -170,11 +175,17 @@ impl Table {
             return false;
         }
         let old = self.buckets.load(Acquire);
-        let tolerated = if old < SMALL_TABLE { old / 64 } else { old / 4 * self.patience };
+        let tolerated = if old < SMALL_TABLE {
+            old / 64
+        } else {
+            old / 4 * self.patience
+        };
         if !is_unallocated && self.evictions.fetch_add(1, Relaxed) < tolerated {
             return false;
         }
-        let Ok(mut lease) = self.lease.try_lock() else { return false };
+        let Ok(mut lease) = self.lease.try_lock() else {
+            return false;
+        };
         if self.buckets.load(Acquire) != old || self.is_at_bound.load(Relaxed) {
             return true;
         }
@@ -198,10 +209,16 @@ impl Table {
     fn lease_buckets(&self, lease: &mut Lease, wanted: usize, least: usize) -> usize {
         let bytes = Segment::bytes_per_bucket(self.stride);
         let reserved = self.budget.memory() / RESERVED_PART;
-        let spare = self.budget.spare_memory_for(wanted.saturating_mul(bytes).saturating_add(reserved));
+        let spare = self
+            .budget
+            .spare_memory_for(wanted.saturating_mul(bytes).saturating_add(reserved));
         let within_budget = wanted.min(spare.saturating_sub(reserved) / bytes);
         let granted = self.budget.machine_allows(within_budget * bytes) / bytes;
-        if granted >= least && lease.grow(granted * bytes).is_ok() { granted } else { 0 }
+        if granted >= least && lease.grow(granted * bytes).is_ok() {
+            granted
+        } else {
+            0
+        }
     }
 
     /// Moves into each of the `added` new buckets the entries that now belong there.
@@ -209,7 +226,9 @@ impl Table {
         let mut words = vec![0; self.key_words];
         // After a stop the rest are left unmoved, which only loses them.
         for index in (0..added).take_while(|_| self.budget.check().is_ok()) {
-            let (Some(from), Some(to)) = (self.bucket(index), self.bucket(old + index)) else { break };
+            let (Some(from), Some(to)) = (self.bucket(index), self.bucket(old + index)) else {
+                break;
+            };
             from.split(to, &mut words, |key| key.hash as usize & old != 0);
             // No thread looks at a new bucket before this, so it was written without its lock.
             if index % 1024 == 1023 {

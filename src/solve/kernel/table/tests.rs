@@ -3,17 +3,23 @@ use crate::base::Budget;
 
 /// Keys that differ only in their last word.
 fn words(width: usize, number: u32) -> Vec<u64> {
-    (1..=width).map(|word| if word == width { u64::from(number) } else { 0 }).collect()
+    (1..=width)
+        .map(|word| if word == width { u64::from(number) } else { 0 })
+        .collect()
 }
 
 fn fill(table: &Table, width: usize, numbers: std::ops::Range<u32>, work: u64) {
-    numbers.for_each(|number| table.insert(Key::new(&words(width, number)), u64::from(!number), work));
+    for number in numbers {
+        table.insert(Key::new(&words(width, number)), u64::from(!number), work);
+    }
 }
 
 /// How many of the keys are there. Each must have its own value.
 fn found(table: &Table, width: usize, numbers: std::ops::Range<u32>) -> usize {
     let values = numbers.filter_map(|number| Some((number, table.get(Key::new(&words(width, number)))?)));
-    values.inspect(|&(number, value)| assert_eq!(value, u64::from(!number))).count()
+    values
+        .inspect(|&(number, value)| assert_eq!(value, u64::from(!number)))
+        .count()
 }
 
 #[test]
@@ -30,7 +36,9 @@ fn a_table_with_room_keeps_nearly_everything() {
 #[test]
 fn a_second_insertion_replaces_the_value() {
     let table = Table::new(1, EntrySize::Bits32, &Budget::default());
-    [7, 0].into_iter().for_each(|value| table.insert(Key::new(&[0]), value, 0));
+    for value in [7, 0] {
+        table.insert(Key::new(&[0]), value, 0);
+    }
     assert_eq!(table.get(Key::new(&[0])), Some(0));
 }
 
@@ -71,10 +79,16 @@ fn threads_never_read_the_value_of_another_key() {
 
 #[test]
 fn entries_of_each_size_come_back_whole() {
-    for (size, mask) in [(EntrySize::Bits2, 3), (EntrySize::Bits32, 0xffff_ffff), (EntrySize::Bits64, u64::MAX)] {
+    for (size, mask) in [
+        (EntrySize::Bits2, 3),
+        (EntrySize::Bits32, 0xffff_ffff),
+        (EntrySize::Bits64, u64::MAX),
+    ] {
         let table = Table::new(1, size, &Budget::default());
         let entry = |key: u64| key.wrapping_mul(0x9e37_79b9_7f4a_7c15) & mask;
-        (0..5_000).for_each(|key| table.insert(Key::new(&[key]), entry(key), u64::MAX));
+        for key in 0..5_000 {
+            table.insert(Key::new(&[key]), entry(key), u64::MAX);
+        }
         let kept = (0..5_000).filter_map(|key| Some((key, table.get(Key::new(&[key]))?)));
         assert!(kept.inspect(|&(key, found)| assert_eq!(found, entry(key))).count() > 4_900);
     }

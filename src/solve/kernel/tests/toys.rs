@@ -26,7 +26,13 @@ pub struct ListedMove {
 
 impl Listed {
     pub fn new(moves: Vec<Vec<ListedMove>>) -> Self {
-        Self { moves, has_fingerprints: false, prefers_mex: false, faulty: None, threads: Mutex::default() }
+        Self {
+            moves,
+            has_fingerprints: false,
+            prefers_mex: false,
+            faulty: None,
+            threads: Mutex::default(),
+        }
     }
 
     fn moves(&self, position: usize) -> Result<impl Iterator<Item = (&ListedMove, u32)>> {
@@ -64,7 +70,8 @@ impl Space for Listed {
     }
 
     fn learn(&self, (): &mut (), _: &usize, _: u32, _: bool, _: u64) {
-        let (mut threads, own) = (self.threads.lock().unwrap(), std::thread::current().id());
+        let mut threads = self.threads.lock().unwrap();
+        let own = std::thread::current().id();
         if !threads.contains(&own) {
             threads.push(own);
         }
@@ -93,14 +100,20 @@ impl ScoreSpace for Listed {
     }
 
     fn bounds(&self, (): &mut (), &position: &usize) -> Bounds {
-        if self.moves[position].is_empty() && position % 2 == 0 { Bounds::exactly(0) } else { Bounds::NONE }
+        if self.moves[position].is_empty() && position % 2 == 0 {
+            Bounds::exactly(0)
+        } else {
+            Bounds::NONE
+        }
     }
 }
 
 impl NimberSpace for Listed {
     fn options(&self, &position: &usize, options: &mut NimberOptions<'_, '_, Self>) -> Result<()> {
         for (listed, id) in self.moves(position)? {
-            listed.parts.iter().for_each(|&part| options.add_part(part, part as u32));
+            for &part in listed.parts.iter() {
+                options.add_part(part, part as u32);
+            }
             if options.finish(id).is_break() {
                 break;
             }
@@ -120,7 +133,9 @@ impl NimberSpace for Listed {
 impl ValueSpace for Listed {
     fn options(&self, (): &mut (), &position: &usize, player: Player, options: &mut ValueOptions<usize>) -> Result<()> {
         for (listed, _) in self.moves(position)?.filter(|(listed, _)| listed.owner == player) {
-            listed.parts.iter().for_each(|&part| options.add_part(part));
+            for &part in listed.parts.iter() {
+                options.add_part(part);
+            }
             options.finish();
         }
         Ok(())

@@ -1,4 +1,8 @@
-//! The driver that finds canonical values: those of all options, each the sum of its parts, and then the simplest form.
+//! The driver that finds canonical values.
+//!
+//! The value of a position is the game whose options are the values of its own, in simplest form: without the options that
+//! others dominate, and with the reversible ones bypassed (Conway, *On Numbers and Games*). Nothing can be pruned, since every
+//! option may matter in some sum. The gain is in parts: each is valued once, and an option's value is their sum.
 
 mod numbering;
 
@@ -90,7 +94,10 @@ impl<Scratch: Send> ValueSearch<Scratch> {
     pub fn with_key_words(key_words: usize, budget: &Budget) -> Self {
         // Every option is needed, so a thread that another overtakes soon finds the rest in the table.
         let search = Search::new(key_words, EntrySize::Bits64, |_, _| false, budget);
-        Self { search, numbering: ValueNumbering::new(budget) }
+        Self {
+            search,
+            numbering: ValueNumbering::new(budget),
+        }
     }
 
     pub fn value<S>(&self, space: &S, part: &S::State, values: Values<'_>, budget: &Budget) -> Result<Canonical>
@@ -99,9 +106,18 @@ impl<Scratch: Send> ValueSearch<Scratch> {
     {
         self.search.run(space, budget, &self.numbering, |worker| {
             values.with(|arithmetic| {
-                let options = ValueOptions { terms: Vec::new(), ends: Vec::new() };
-                let mut driver = ValueDriver { arithmetic, numbering: RecentValues::of(&self.numbering), options };
-                Ok(driver.value(worker, part, false)?.expect("a part that may not wait gets its value"))
+                let options = ValueOptions {
+                    terms: Vec::new(),
+                    ends: Vec::new(),
+                };
+                let mut driver = ValueDriver {
+                    arithmetic,
+                    numbering: RecentValues::of(&self.numbering),
+                    options,
+                };
+                Ok(driver
+                    .value(worker, part, false)?
+                    .expect("a part that may not wait gets its value"))
             })
         })
     }
@@ -144,7 +160,11 @@ impl<State: Clone> ValueDriver<'_, State> {
     }
 
     fn signed(&mut self, value: Canonical, is_negated: bool) -> Result<Canonical> {
-        if is_negated { self.arithmetic.negate(&value) } else { Ok(value) }
+        if is_negated {
+            self.arithmetic.negate(&value)
+        } else {
+            Ok(value)
+        }
     }
 
     #[inline(always)]
@@ -158,7 +178,9 @@ impl<State: Clone> ValueDriver<'_, State> {
             let first = self.options.ends.len();
             let listed = worker.space.options(worker.scratch, part, player, &mut self.options);
             worker.or_halt(listed)?;
-            (first..self.options.ends.len()).for_each(|option| worker.schedule(option));
+            for option in first..self.options.ends.len() {
+                worker.schedule(option);
+            }
 
             // 2. Add up the parts of each, and keep the options that no other dominates.
             worker.try_in_order(
@@ -173,7 +195,9 @@ impl<State: Clone> ValueDriver<'_, State> {
                         let Some(value) = value else { return Ok(Tried::Busy) };
                         sum = worker.or_halt(self.arithmetic.add(&sum, &value))?;
                     }
-                    worker.or_halt(self.arithmetic.offer(player, best, sum)).map(|()| Tried::Next)
+                    worker
+                        .or_halt(self.arithmetic.offer(player, best, sum))
+                        .map(|()| Tried::Next)
                 },
             )?;
             worker.unschedule();
@@ -185,7 +209,10 @@ impl<State: Clone> ValueDriver<'_, State> {
 }
 
 /// Searches a part that the table does not have, and stores the value of the game that its key stands for.
-#[cfg_attr(not(debug_assertions), multiversion::multiversion(targets("x86_64+popcnt+lzcnt+bmi1+bmi2")))]
+#[cfg_attr(
+    not(debug_assertions),
+    multiversion::multiversion(targets("x86_64+popcnt+lzcnt+bmi1+bmi2"))
+)]
 fn search<S: ValueSpace>(
     worker: &mut Worker<'_, S>,
     driver: &mut ValueDriver<'_, S::State>,
@@ -193,7 +220,9 @@ fn search<S: ValueSpace>(
     key: KeyHandle,
     is_negated: bool,
 ) -> Result<Canonical, Halt> {
-    let (terms, ends, before) = (driver.options.terms.len(), driver.options.ends.len(), worker.positions());
+    let terms = driver.options.terms.len();
+    let ends = driver.options.ends.len();
+    let before = worker.positions();
     worker.enter(key, 0, terms * size_of::<Term<S::State>>() + ends * size_of::<usize>())?;
     let found = driver.simplest_form(worker, part).and_then(|value| {
         let stored = worker.or_halt(driver.signed(value.clone(), is_negated))?;

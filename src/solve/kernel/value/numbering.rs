@@ -27,8 +27,13 @@ struct Known {
 
 impl ValueNumbering {
     pub fn new(budget: &Budget) -> Self {
-        let (numbers, values) = Default::default();
-        Self(Mutex::new(Known { numbers, values, next: 0, room: budget.memory() / SHARE, lease: budget.lease() }))
+        Self(Mutex::new(Known {
+            numbers: Default::default(),
+            values: Default::default(),
+            next: 0,
+            room: budget.memory() / SHARE,
+            lease: budget.lease(),
+        }))
     }
 
     fn lock(&self) -> MutexGuard<'_, Known> {
@@ -77,7 +82,10 @@ impl Known {
         mark("values forgotten");
         let mut by_work: Vec<(u64, u64)> = self.numbers.values().map(|&(number, work)| (work, number)).collect();
         by_work.sort_unstable();
-        for value in by_work[..by_work.len().div_ceil(2)].iter().filter_map(|(_, number)| self.values.remove(number)) {
+        for value in by_work[..by_work.len().div_ceil(2)]
+            .iter()
+            .filter_map(|(_, number)| self.values.remove(number))
+        {
             self.numbers.remove(&value);
             self.room += BYTES_PER_VALUE + value.bytes();
             self.lease.shrink(BYTES_PER_VALUE + value.bytes());
@@ -93,7 +101,10 @@ pub struct RecentValues<'a> {
 
 impl<'a> RecentValues<'a> {
     pub fn of(shared: &'a ValueNumbering) -> Self {
-        Self { shared, slots: Vec::new() }
+        Self {
+            shared,
+            slots: Vec::new(),
+        }
     }
 
     pub fn number(&mut self, value: Canonical, work: u64) -> u64 {

@@ -24,10 +24,20 @@ pub struct RecentEntries {
 impl RecentEntries {
     /// `None` if memory is short.
     pub fn new(key_words: usize, positions: u64, budget: &Budget) -> Option<Self> {
-        let (length, mut lease) = (SLOTS * (key_words + 1), budget.lease());
-        lease.grow(Some(8 * length).filter(|bytes| 8 * bytes * budget.most_threads() <= budget.memory())?).ok()?;
-        let (slots, least_work_shared) = (vec![Cell::new(0); length], LEAST_WORK_SHARED[0].1);
-        Some(Self { slots, least_work_shared, hits: Cell::new(0), since: positions, _lease: lease })
+        let length = SLOTS * (key_words + 1);
+        let mut lease = budget.lease();
+        lease
+            .grow(Some(8 * length).filter(|bytes| 8 * bytes * budget.most_threads() <= budget.memory())?)
+            .ok()?;
+        let slots = vec![Cell::new(0); length];
+        let least_work_shared = LEAST_WORK_SHARED[0].1;
+        Some(Self {
+            slots,
+            least_work_shared,
+            hits: Cell::new(0),
+            since: positions,
+            _lease: lease,
+        })
     }
 
     /// Shares more, the more often positions come up again.
@@ -49,8 +59,10 @@ impl RecentEntries {
     #[inline(always)]
     pub fn get(&self, key: Key<'_>) -> Option<u64> {
         let (entry, words) = self.slots[Self::start(key)..][..=key.words().len()].split_last()?;
-        let entry =
-            entry.get().checked_sub(1).filter(|_| words.iter().map(Cell::get).eq(key.words().iter().copied()))?;
+        let entry = entry
+            .get()
+            .checked_sub(1)
+            .filter(|_| words.iter().map(Cell::get).eq(key.words().iter().copied()))?;
         self.hits.set(self.hits.get() + 1);
         Some(entry)
     }
@@ -58,7 +70,9 @@ impl RecentEntries {
     #[inline(always)]
     pub fn insert(&self, key: Key<'_>, entry: u64) {
         let slot = &self.slots[Self::start(key)..][..=key.words().len()];
-        slot.iter().zip(key.words()).for_each(|(cell, &word)| cell.set(word));
+        for (cell, &word) in slot.iter().zip(key.words()) {
+            cell.set(word);
+        }
         slot[key.words().len()].set(entry + 1);
     }
 }

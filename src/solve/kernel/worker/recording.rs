@@ -62,8 +62,13 @@ enum Claim {
 
 impl<'a, S: Space> Worker<'a, S> {
     pub fn record_to(&mut self, to: &'a Recording<'a, S::Scratch>) {
-        (self.least_work_kept, self.guided_before) = (to.journal.least_work_kept(self.counter.budget), 1);
-        self.recorder = Some(Box::new(Recorder { to, records: Records::default(), next_exchange: 0 }));
+        self.least_work_kept = to.journal.least_work_kept(self.counter.budget);
+        self.guided_before = 1;
+        self.recorder = Some(Box::new(Recorder {
+            to,
+            records: Records::default(),
+            next_exchange: 0,
+        }));
     }
 
     /// Writes down the entry of the position being searched.
@@ -88,28 +93,40 @@ impl<'a, S: Space> Worker<'a, S> {
     /// Tells the log what this thread has found and where it is, and sees whether another shard has got there first.
     pub(super) fn exchange(&mut self) -> Result<(), Halt> {
         let positions = self.positions();
-        let Some(recorder) = self.recorder.as_mut().filter(|recorder| positions >= recorder.next_exchange) else {
+        let Some(recorder) = self
+            .recorder
+            .as_mut()
+            .filter(|recorder| positions >= recorder.next_exchange)
+        else {
             return Ok(());
         };
-        let (to, period) =
-            (recorder.to, self.counter.budget.tuning().batches_per_exchange as u64 * S::POSITIONS_PER_CHECK);
+        let to = recorder.to;
+        let period = self.counter.budget.tuning().batches_per_exchange as u64 * S::POSITIONS_PER_CHECK;
         let path = &self.path[..self.path.len().min(LEVELS_RECORDED)];
-        let old =
-            path.iter().take_while(|node| node.positions < self.guided_before || node.positions + period < positions);
-        let (shard, thread) = (to.question.shard.map_or(0, |shard| shard.index), rayon::current_thread_index());
-        recorder.records.add_path(shard, thread.unwrap_or(0), old.map(|node| node.key.hash));
+        let old = path
+            .iter()
+            .take_while(|node| node.positions < self.guided_before || node.positions + period < positions);
+        let shard = to.question.shard.map_or(0, |shard| shard.index);
+        let thread = rayon::current_thread_index();
+        recorder
+            .records
+            .add_path(shard, thread.unwrap_or(0), old.map(|node| node.key.hash));
         recorder.records.send_to(to.journal);
         recorder.next_exchange = positions + period;
         self.least_work_kept = to.journal.least_work_kept(self.counter.budget);
         if to.question.shard.is_none() {
             return Ok(());
         }
-        self.guided_before =
-            self.guided_before.max(positions.saturating_sub(self.counter.budget.tuning().least_work_shared as u64));
+        self.guided_before = self
+            .guided_before
+            .max(positions.saturating_sub(self.counter.budget.tuning().least_work_shared as u64));
         let has_read = to.journal.read(to.search, to.entries, self.budget());
         if self.or_halt(has_read)? {
             for (depth, node) in self.path.iter().enumerate().take(LEVELS_RECORDED) {
-                if let Some(entry) = self.look_up(node.key).filter(|&entry| (self.settles)(entry, node.question)) {
+                if let Some(entry) = self
+                    .look_up(node.key)
+                    .filter(|&entry| (self.settles)(entry, node.question))
+                {
                     mark("overtaken by a shard");
                     return Err(self.halt(Reason::Overtaken { depth, entry }));
                 }
@@ -147,27 +164,37 @@ impl<'a, S: Space> Worker<'a, S> {
 
     fn try_guided(&mut self, next: usize, attempt: &mut Attempt<'_, Self>) -> Result<bool, Halt> {
         let to = self.recorder.as_ref().expect("only a worker that records is guided").to;
-        let (shard, level) = (to.question.shard.unwrap_or(Shard { index: 0, count: 1 }), self.path.len());
+        let shard = to.question.shard.unwrap_or(Shard { index: 0, count: 1 });
+        let level = self.path.len();
         let node = &self.path[level - 1];
-        let (position, mut has_tried) = (node.key.hash.wrapping_add(node.question as u64), next > node.schedule);
+        let position = node.key.hash.wrapping_add(node.question as u64);
+        let mut has_tried = next > node.schedule;
         self.schedule[next..].sort_unstable();
         let indices = Vec::from_iter(self.schedule[next..].iter().map(|&option| option as u32 as usize));
-        let Some(mut open) = self.open_options(indices, attempt)? else { return Ok(true) };
+        let Some(mut open) = self.open_options(indices, attempt)? else {
+            return Ok(true);
+        };
         let mut is_dealt = false;
         while !open.is_empty() {
             // 1. Choose an option.
             let begun = to.journal.begun(shard.index);
             if !is_dealt && (has_tried || to.journal.is_shared(position)) {
                 is_dealt = true;
-                self.recorder.iter_mut().for_each(|recorder| recorder.records.add_shared(position));
+                for recorder in self.recorder.iter_mut() {
+                    recorder.records.add_shared(position);
+                }
             }
-            let place = match is_dealt {
-                true => self.choose_dealt(&open, shard, &begun, to.question)?,
-                false => open.iter().position(|option| begun.contains_key(&option.hash)).unwrap_or(0),
+            let place = if is_dealt {
+                self.choose_dealt(&open, shard, &begun, to.question)?
+            } else {
+                open.iter()
+                    .position(|option| begun.contains_key(&option.hash))
+                    .unwrap_or(0)
             };
 
             // 2. Search it. If somebody has been there, their path is worth following further.
-            let (Open { index, hash }, before) = (open.remove(place), self.positions());
+            let Open { index, hash } = open.remove(place);
+            let before = self.positions();
             if begun.contains_key(&hash) {
                 mark("followed a path");
                 self.guided_before = before + 1;
@@ -180,7 +207,9 @@ impl<'a, S: Space> Worker<'a, S> {
             // 3. Meanwhile others may have decided some of the rest. After a quick option it does not pay to look.
             if self.positions() - before >= open.len() as u64 {
                 let indices = open.iter().map(|option| option.index).collect();
-                let Some(rest) = self.open_options(indices, attempt)? else { return Ok(true) };
+                let Some(rest) = self.open_options(indices, attempt)? else {
+                    return Ok(true);
+                };
                 open = rest;
             } else if open.len() > MOST_OPTIONS_WEIGHED {
                 for option in open.drain(..open.len() - MOST_OPTIONS_WEIGHED) {
@@ -207,7 +236,10 @@ impl<'a, S: Space> Worker<'a, S> {
             match tried? {
                 Tried::Cutoff => return Ok(None),
                 Tried::Next => {}
-                Tried::Busy => open.push(Open { index, hash: self.probed_hash.get() }),
+                Tried::Busy => open.push(Open {
+                    index,
+                    hash: self.probed_hash.get(),
+                }),
             }
         }
         Ok(Some(open))
@@ -224,7 +256,11 @@ impl<'a, S: Space> Worker<'a, S> {
         let may_leave = shard.count > 1
             && self.path.len() <= LEVELS_LEFT_TO_OTHERS
             && self.budget().positions() >= self.counter.budget.tuning().least_share as u64;
-        let started = self.or_halt(may_leave.then(|| question.store.started_shards(self.budget())).transpose())?;
+        let started = self.or_halt(
+            may_leave
+                .then(|| question.store.started_shards(self.budget()))
+                .transpose(),
+        )?;
         let claim = |&Open { hash, .. }: &Open| match (begun.get(&hash), shard.owner(hash >> 32)) {
             _ if self.counter.team.is_some_and(|team| team.is_busy(hash)) => Claim::Busy,
             (Some(&searcher), _) if searcher == shard.index => Claim::Resumed,

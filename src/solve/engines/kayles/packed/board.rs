@@ -46,7 +46,8 @@ impl<const WORDS: usize> KaylesBoard<WORDS> {
     pub fn any_move(&self, part: Bits<WORDS>, mut visit: impl FnMut([u32; 2], Bits<WORDS>) -> bool) -> bool {
         let mut later = part;
         while let Some(vertex) = later.pop() {
-            let (rest, near) = (part & !Bits::only(vertex), self.graph.near[vertex as usize]);
+            let rest = part & !Bits::only(vertex);
+            let near = self.graph.near[vertex as usize];
             let (mut mates, rest) = match self.rules {
                 KaylesRules::Node => (Bits::only(vertex), rest & !near),
                 KaylesRules::Arc => (near & later | self.solo & Bits::only(vertex), rest),
@@ -67,9 +68,10 @@ impl<const WORDS: usize> KaylesBoard<WORDS> {
             return (set, 0);
         }
         let joined = self.graph.around(set);
-        match self.is_misere {
-            true => (set & (joined | self.solo), 0),
-            false => (set & joined, (set & !joined & self.solo).count() % 2),
+        if self.is_misere {
+            (set & (joined | self.solo), 0)
+        } else {
+            (set & joined, (set & !joined & self.solo).count() % 2)
         }
     }
 
@@ -77,7 +79,8 @@ impl<const WORDS: usize> KaylesBoard<WORDS> {
     #[inline(always)]
     pub fn parts(&self, set: Bits<WORDS>, border: Bits<WORDS>) -> impl Iterator<Item = Bits<WORDS>> {
         // With no border, all that is left counts as the last component.
-        self.graph.components(set, if self.splits { border } else { Bits::EMPTY })
+        self.graph
+            .components(set, if self.splits { border } else { Bits::EMPTY })
     }
 
     /// A number that parts with the same key share.

@@ -58,7 +58,9 @@ impl Endgames {
             return None;
         }
         let mut places = [0u8; 256];
-        part.members().zip(0..).for_each(|(vertex, place)| places[vertex as usize % 256] = place);
+        for (vertex, place) in part.members().zip(0..) {
+            places[vertex as usize % 256] = place;
+        }
         for (vertex, leaves) in part.members().zip(&mut self.leaves) {
             *leaves = u64::MAX;
             let deleted = (board.graph.near[vertex as usize] | Bits::only(vertex)) & part;
@@ -70,7 +72,8 @@ impl Endgames {
         mark(if found.is_some() { "endgame" } else { "hard endgame" });
         self.successes += 1;
         if found.is_none() {
-            (self.largest_tried, self.successes) = (size - 1, 0);
+            self.largest_tried = size - 1;
+            self.successes = 0;
         } else if self.successes.is_multiple_of(SUCCESSES_TO_TRY_LARGER) {
             self.largest_tried = MOST_VERTICES.min(self.largest_tried + 1);
         }
@@ -95,14 +98,18 @@ impl Endgames {
     #[inline(always)]
     fn small_nimber(&mut self, set: u64, size: usize) -> u32 {
         // Always six vertices are read, so that there is no branch. The bits of the missing ones are then dropped.
-        let (mut vertices, mut rest, mut code) = ([0; LARGEST_TABULATED], set, 0);
+        let mut vertices = [0; LARGEST_TABULATED];
+        let mut rest = set;
+        let mut code = 0;
         for vertex in &mut vertices {
             *vertex = rest.trailing_zeros();
             rest &= rest.wrapping_sub(1);
         }
         for later in (1..LARGEST_TABULATED).rev() {
             let leaves = self.leaves[vertices[later] as usize];
-            code = vertices[..later].iter().fold(code, |code, &earlier| 2 * code + (leaves.wrapping_shr(earlier) & 1));
+            code = vertices[..later]
+                .iter()
+                .fold(code, |code, &earlier| 2 * code + (leaves.wrapping_shr(earlier) & 1));
         }
         let index = STARTS[size] + (code as usize & (STARTS[size + 1] - STARTS[size] - 1));
         if self.tabulated[index] == 0 {
@@ -123,10 +130,15 @@ impl Endgames {
 }
 
 /// A set has a nimber when it has no smaller one, and no option has it.
-#[cfg_attr(not(debug_assertions), multiversion::multiversion(targets("x86_64+popcnt+lzcnt+bmi1+bmi2")))]
+#[cfg_attr(
+    not(debug_assertions),
+    multiversion::multiversion(targets("x86_64+popcnt+lzcnt+bmi1+bmi2"))
+)]
 fn search(endgames: &mut Endgames, set: u64, nimber: u32) -> Option<bool> {
     endgames.positions_left = endgames.positions_left.checked_sub(1)?;
-    let (mut by_size, mut sizes, mut vertices) = ([Bits::<1>::EMPTY; 64], Bits::<1>::EMPTY, Bits([set]));
+    let mut by_size = [Bits::<1>::EMPTY; 64];
+    let mut sizes = Bits::<1>::EMPTY;
+    let mut vertices = Bits([set]);
     while let Some(vertex) = vertices.pop() {
         let size = (set & endgames.leaves[vertex as usize]).count_ones() % 64;
         by_size[size as usize].insert(vertex);

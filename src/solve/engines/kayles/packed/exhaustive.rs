@@ -34,8 +34,13 @@ impl ExhaustiveSearch {
     /// Whether this search can serve, and few vertices have alike surroundings, so that few parts are isomorphic.
     pub fn suits(board: &KaylesBoard<1>) -> bool {
         let order = board.graph.near.len();
-        let surroundings =
-            || board.graph.near.iter().map(|&near| board.graph.fingerprint(near | board.graph.around(near)));
+        let surroundings = || {
+            board
+                .graph
+                .near
+                .iter()
+                .map(|&near| board.graph.fingerprint(near | board.graph.around(near)))
+        };
         board.rules == KaylesRules::Node
             && board.splits
             && order <= MOST_VERTICES
@@ -44,7 +49,11 @@ impl ExhaustiveSearch {
 
     pub fn new(budget: &Budget) -> Result<Self> {
         mark("exhaustive");
-        let mut exhaustive = Self { buckets: Box::default(), lease: budget.lease(), positions: 0 };
+        let mut exhaustive = Self {
+            buckets: Box::default(),
+            lease: budget.lease(),
+            positions: 0,
+        };
         exhaustive.resize(FIRST_BUCKETS)?;
         Ok(exhaustive)
     }
@@ -55,10 +64,19 @@ impl ExhaustiveSearch {
             let wanted = 2 * self.buckets.len();
             let can_grow = budget.spare_memory_for(wanted * size_of::<CacheLine>()) >= wanted * size_of::<CacheLine>();
             let room = ((self.buckets.len() * SLOTS / 2) as u64).saturating_sub(self.positions);
-            let allowance = if can_grow { room / budget.threads() as u64 } else { u64::MAX };
+            let allowance = if can_grow {
+                room / budget.threads() as u64
+            } else {
+                u64::MAX
+            };
             let results = Team::run(budget, |team, thread| {
                 let counter = NodeCounter::new(budget, Some(team), allowance);
-                let mut worker = Thread { exhaustive: self, board, counter, thread };
+                let mut worker = Thread {
+                    exhaustive: self,
+                    board,
+                    counter,
+                    thread,
+                };
                 let nimber = worker.sum(set, set);
                 team.finish();
                 (nimber, worker.counter.positions)
@@ -77,7 +95,9 @@ impl ExhaustiveSearch {
         self.lease.grow(buckets * size_of::<CacheLine>())?;
         let old = std::mem::replace(&mut self.buckets, zeroed(buckets));
         let entries = old.iter().flat_map(|bucket| &bucket.0).map(|slot| slot.load(Relaxed));
-        entries.filter(|&entry| entry != 0).for_each(|entry| self.insert(Bits([entry >> 8]), entry as u8));
+        for entry in entries.filter(|&entry| entry != 0) {
+            self.insert(Bits([entry >> 8]), entry as u8);
+        }
         self.lease.shrink(size_of_val(&*old));
         Ok(())
     }
@@ -134,8 +154,10 @@ impl Thread<'_> {
         if self.counter.count(BATCH) && !(self.counter.report() && self.counter.budget.check().is_ok()) {
             return None;
         }
-        let (exhaustive, board) = (self.exhaustive, self.board);
-        let (mut options, mut count) = ([(Bits::EMPTY, 0, 0); 64], 0);
+        let exhaustive = self.exhaustive;
+        let board = self.board;
+        let mut options = [(Bits::EMPTY, 0, 0); 64];
+        let mut count = 0;
         part.each(
             #[inline(always)]
             |vertex| {
@@ -148,7 +170,8 @@ impl Thread<'_> {
         );
 
         // Most options are connected and known, so they are looked up before any is split.
-        let (mut reached, mut open) = (0u64, 0u64);
+        let mut reached = 0u64;
+        let mut open = 0u64;
         for (place, &(rest, strays, _)) in options[..count].iter().enumerate() {
             let known = exhaustive.get(rest);
             reached |= u64::from(known.is_some()) << ((known.unwrap_or(0) ^ strays) % 64);
@@ -167,7 +190,10 @@ impl Thread<'_> {
     }
 }
 
-#[cfg_attr(not(debug_assertions), multiversion::multiversion(targets("x86_64+popcnt+lzcnt+bmi1+bmi2")))]
+#[cfg_attr(
+    not(debug_assertions),
+    multiversion::multiversion(targets("x86_64+popcnt+lzcnt+bmi1+bmi2"))
+)]
 fn search(worker: &mut Thread<'_>, part: Bits<1>) -> Option<u8> {
     worker.search(part)
 }

@@ -13,9 +13,6 @@ use crate::solve::kernel::marks::mark_width;
 use exhaustive::ExhaustiveSearch;
 use space::{KaylesSpace, Scratch};
 
-/// On an irregular board, a proof about this nimber or a larger one costs about as much as an exhaustive search.
-const LEAST_NIMBER_UNPRUNED: u32 = 3;
-
 /// A graph on the vertices below `order`, and the game that is played on it.
 pub struct Subgraph<'a> {
     pub rules: KaylesRules,
@@ -41,7 +38,10 @@ pub trait KaylesProver: Send {
 pub fn prover(subgraph: &Subgraph<'_>, budget: &Budget) -> Result<Box<dyn KaylesProver>> {
     Ok(match subgraph.order.div_ceil(64).max(budget.tuning().fewest_words) {
         ..=1 => match Pruned::<1>::new(subgraph, budget)? {
-            pruned if ExhaustiveSearch::suits(&pruned.space.board) => Box::new(Irregular { pruned, exhaustive: None }),
+            pruned if ExhaustiveSearch::suits(&pruned.space.board) => Box::new(Irregular {
+                pruned,
+                exhaustive: None,
+            }),
             pruned => Box::new(pruned),
         },
         2 => Box::new(Pruned::<2>::new(subgraph, budget)?),
@@ -59,7 +59,10 @@ impl<const WORDS: usize> Pruned<WORDS> {
     fn new(subgraph: &Subgraph<'_>, budget: &Budget) -> Result<Self> {
         mark_width(WORDS);
         let space = KaylesSpace::new(subgraph, budget)?;
-        Ok(Self { search: NimberSearch::new(&space, budget).sparing_memory(), space })
+        Ok(Self {
+            search: NimberSearch::new(&space, budget).sparing_memory(),
+            space,
+        })
     }
 }
 
@@ -75,7 +78,11 @@ impl<const WORDS: usize> KaylesProver for Pruned<WORDS> {
 
     fn nimber(&mut self, part: &[u32], budget: &Budget) -> Result<u32> {
         let part = part.iter().copied().collect();
-        if self.space.is_mirrored(part) { Ok(0) } else { self.search.nimber(&self.space, &part, budget) }
+        if self.space.is_mirrored(part) {
+            Ok(0)
+        } else {
+            self.search.nimber(&self.space, &part, budget)
+        }
     }
 
     fn moves(&self, part: &[u32]) -> Vec<[u8; 2]> {
@@ -96,7 +103,9 @@ struct Irregular {
 impl KaylesProver for Irregular {
     fn has_nimber(&mut self, part: &[u32], nimber: u32, budget: &Budget) -> Result<bool> {
         match self.exhaustive {
-            None if nimber < LEAST_NIMBER_UNPRUNED => self.pruned.has_nimber(part, nimber, budget),
+            None if nimber < budget.tuning().least_nimber_unpruned as u32 => {
+                self.pruned.has_nimber(part, nimber, budget)
+            }
             _ => Ok(self.nimber(part, budget)? == nimber),
         }
     }
@@ -105,7 +114,7 @@ impl KaylesProver for Irregular {
         let exhaustive = match &mut self.exhaustive {
             Some(exhaustive) => exhaustive,
             None => {
-                for nimber in 0..LEAST_NIMBER_UNPRUNED {
+                for nimber in 0..budget.tuning().least_nimber_unpruned as u32 {
                     if self.pruned.has_nimber(part, nimber, budget)? {
                         return Ok(nimber);
                     }

@@ -35,17 +35,25 @@ impl<const WORDS: usize> SmallNimbers<WORDS> {
         if size > self.largest_kept {
             return None;
         }
-        self.get(part).or_else(|| (size <= LARGEST_SOLVED_OUTRIGHT).then(|| self.search(board, part)))
+        self.get(part)
+            .or_else(|| (size <= LARGEST_SOLVED_OUTRIGHT).then(|| self.search(board, part)))
     }
 
     fn search(&mut self, board: &KaylesBoard<WORDS>, set: Bits<WORDS>) -> u32 {
         let mut reached = 0u64;
         board.any_move(set, |_, rest| {
             let terminal = rest.is_empty().then_some(board.is_misere.into());
-            reached |= 1 << terminal.or_else(|| self.get(rest)).unwrap_or_else(|| self.search(board, rest));
+            reached |= 1
+                << terminal
+                    .or_else(|| self.get(rest))
+                    .unwrap_or_else(|| self.search(board, rest));
             false
         });
-        let nimber = if reached == 0 { board.is_misere.into() } else { reached.trailing_ones() };
+        let nimber = if reached == 0 {
+            board.is_misere.into()
+        } else {
+            reached.trailing_ones()
+        };
         self.insert(set, nimber);
         nimber
     }

@@ -43,12 +43,26 @@ pub struct Scratch<const WORDS: usize> {
 
 impl<const WORDS: usize> KaylesSpace<WORDS> {
     pub fn new(subgraph: &Subgraph<'_>, budget: &Budget) -> Result<Self> {
-        let Subgraph { rules, is_misere, may_pair, order, edges } = *subgraph;
+        let Subgraph {
+            rules,
+            is_misere,
+            may_pair,
+            order,
+            edges,
+        } = *subgraph;
         let mut lease = budget.lease();
         lease.grow(Neighborhoods::<WORDS>::table_bytes(order))?;
         let board = KaylesBoard::new(rules, is_misere, order, edges);
-        let encoded_words = if board.splits { (budget.tuning().key_bits_per_vertex * order).div_ceil(64) } else { 0 };
-        let most_words = if order <= 64 { MOST_KEY_WORDS_WHEN_SMALL } else { MOST_KEY_WORDS };
+        let encoded_words = if board.splits {
+            (budget.tuning().key_bits_per_vertex * order).div_ceil(64)
+        } else {
+            0
+        };
+        let most_words = if order <= 64 {
+            MOST_KEY_WORDS_WHEN_SMALL
+        } else {
+            MOST_KEY_WORDS
+        };
         let key_words = encoded_words.clamp(order / 64 + 1, most_words);
         let symmetries = Symmetries::of(&board.graph.near, &Self::loops(&board), budget)?;
         let flaws = symmetries.automorphisms.iter().map(|automorphism| {
@@ -59,13 +73,21 @@ impl<const WORDS: usize> KaylesSpace<WORDS> {
             };
             (0..order as u32).filter(is_flaw).collect()
         });
-        Ok(Self { flaws: flaws.collect(), board, symmetries, key_words, _lease: lease })
+        Ok(Self {
+            flaws: flaws.collect(),
+            board,
+            symmetries,
+            key_words,
+            _lease: lease,
+        })
     }
 
     /// 1 for each vertex with a loop that matters, and 0 for the others.
     fn loops(board: &KaylesBoard<WORDS>) -> Vec<u32> {
         let has_loop = |vertex| board.rules == KaylesRules::Arc && board.solo.has(vertex);
-        (0..board.graph.near.len() as u32).map(|vertex| has_loop(vertex).into()).collect()
+        (0..board.graph.near.len() as u32)
+            .map(|vertex| has_loop(vertex).into())
+            .collect()
     }
 
     /// Whether the second player wins by answering each move with its image.
@@ -79,12 +101,19 @@ impl<const WORDS: usize> KaylesSpace<WORDS> {
         let mut options = Vec::new();
         self.board.any_move(part, |ends, rest| {
             let rest = self.board.without_strays(rest).0;
-            let largest = self.board.parts(rest, rest).min_by_key(|part| std::cmp::Reverse(part.count()));
+            let largest = self
+                .board
+                .parts(rest, rest)
+                .min_by_key(|part| std::cmp::Reverse(part.count()));
             options.push(Sum::of(largest.unwrap_or(Bits::EMPTY), move_id(ends)));
             false
         });
         self.rank_options(part, &mut options);
-        options.iter().sorted_by_key(|option| option.urgency()).map(|option| ends_of(option.id)).collect()
+        options
+            .iter()
+            .sorted_by_key(|option| option.urgency())
+            .map(|option| ends_of(option.id))
+            .collect()
     }
 
     /// Guesses how much work each option of `part` is.
@@ -97,7 +126,10 @@ impl<const WORDS: usize> KaylesSpace<WORDS> {
         for option in &mut *options {
             let ends = ends_of(option.id).map(usize::from);
             let remoteness: i32 = ends.iter().map(|&end| i32::from(remoteness[end])).sum();
-            let degrees: i32 = ends.iter().map(|&end| (self.board.graph.near[end] & part).count() as i32).sum();
+            let degrees: i32 = ends
+                .iter()
+                .map(|&end| (self.board.graph.near[end] & part).count() as i32)
+                .sum();
             option.rank = EFFORT_PER_VERTEX * option.largest.count() as i32 + EFFORT_PER_STEP_OUT * remoteness
                 - RELIEF_PER_EDGE * degrees;
         }
@@ -111,7 +143,9 @@ impl<const WORDS: usize> KaylesSpace<WORDS> {
     fn measure_remoteness(&self, part: Bits<WORDS>, remoteness: &mut [u8; 256]) {
         let mut from = part.least();
         for sweep in 0..3 {
-            let (mut reached, mut layer, mut steps) = (from, from, 0);
+            let mut reached = from;
+            let mut layer = from;
+            let mut steps = 0;
             while !layer.is_empty() {
                 if sweep > 0 {
                     layer.each(|vertex| {
@@ -163,12 +197,22 @@ impl<const WORDS: usize> Space for KaylesSpace<WORDS> {
         let encoder = ComponentEncoder::new(near, &Self::loops(&self.board), budget);
         let has_endgames = self.board.is_dense && self.board.rules == KaylesRules::Node;
         let endgames = has_endgames.then(|| Box::new(Endgames::new(self.board.is_misere, budget)));
-        Ok(Scratch { small: SmallNimbers::new(near.len(), budget)?, encoder, endgames })
+        Ok(Scratch {
+            small: SmallNimbers::new(near.len(), budget)?,
+            encoder,
+            endgames,
+        })
     }
 
     fn identify(&self, name: &mut Digester) -> bool {
         let board = &self.board;
-        name.item((board.rules, board.is_misere, board.splits, &board.graph.near, board.solo));
+        name.item((
+            board.rules,
+            board.is_misere,
+            board.splits,
+            &board.graph.near,
+            board.solo,
+        ));
         true
     }
 
@@ -186,7 +230,14 @@ impl<const WORDS: usize> Space for KaylesSpace<WORDS> {
         let part = self.symmetries.with_first_twins(part);
         // Late in the game, a part and its image are seldom both reached.
         let is_early = 3 * part.count() as usize >= self.board.graph.near.len();
-        plain_key(if is_early { self.symmetries.least_image(part) } else { part }, key);
+        plain_key(
+            if is_early {
+                self.symmetries.least_image(part)
+            } else {
+                part
+            },
+            key,
+        );
     }
 }
 
@@ -200,7 +251,11 @@ impl<const WORDS: usize> NimberSpace for KaylesSpace<WORDS> {
             #[inline(always)]
             |ends, rest| {
                 can_move = true;
-                let border = if board.splits { board.graph.around(part & !rest) } else { rest };
+                let border = if board.splits {
+                    board.graph.around(part & !rest)
+                } else {
+                    rest
+                };
                 let (rest, strays) = board.without_strays(rest);
                 options.add_nimber(strays | u32::from(board.is_misere && rest.is_empty()));
                 for part in board.parts(rest, border) {
@@ -231,7 +286,11 @@ impl<const WORDS: usize> NimberSpace for KaylesSpace<WORDS> {
 
     #[inline(always)]
     fn fingerprint(&self, &part: &Bits<WORDS>) -> Option<u64> {
-        if self.board.splits { Some(self.board.fingerprint(part)) } else { None }
+        if self.board.splits {
+            Some(self.board.fingerprint(part))
+        } else {
+            None
+        }
     }
 
     #[inline(always)]

@@ -1,4 +1,7 @@
-//! The reachable part of a token game, numbered afresh, with nothing left of its ruleset but the links.
+//! The *arena*: the reachable part of a token game, numbered afresh, with nothing left of its ruleset but the links.
+//!
+//! The token stands on *places*, and the sticks lie on *sites*, which are vertices in some rulesets and edges in others. A
+//! *step* from a place takes sticks at one site, and leads to another place. In these terms one search serves them all.
 
 use crate::base::{Result, limits};
 use crate::games::token::{TokenGame, TokenRules};
@@ -45,27 +48,42 @@ impl Arena {
     pub fn new(sites: Sites, heaps: Vec<u32>) -> Self {
         let mut first = Vec::with_capacity(heaps.len() + 2);
         first.push(0);
-        Self { sites, takes_one: false, first, steps: Vec::with_capacity(4 * heaps.len()), heaps }
+        Self {
+            sites,
+            takes_one: false,
+            first,
+            steps: Vec::with_capacity(4 * heaps.len()),
+            heaps,
+        }
     }
 
     pub fn of(reach: &Reach<'_>) -> Result<(Self, Numbering)> {
         let game = reach.game;
         let mut places = vec![ABSENT; game.graph.vertex_count()];
-        reach.places.iter().zip(0..).for_each(|(&vertex, place)| places[vertex] = place);
-        let (sites, site_count) = match game.rules.sites_are_edges() {
-            true => number_edges(reach),
-            false => (places.clone(), reach.places.len()),
+        for (&vertex, place) in reach.places.iter().zip(0..) {
+            places[vertex] = place;
+        }
+        let (sites, site_count) = if game.rules.sites_are_edges() {
+            number_edges(reach)
+        } else {
+            (places.clone(), reach.places.len())
         };
         let mut heaps = vec![0; site_count];
         for site in reach.live_sites() {
             let refusal = |error: crate::base::Error| error.with_advice("no theorem answers this for larger heaps");
             heaps[sites[site] as usize] += limits::SEARCHED_HEAP.admit(&game.heaps[site]).map_err(refusal)? as u32;
         }
-        let mut arena = Self { takes_one: game.rules == TokenRules::EdgeGeography, ..Self::new(sites_of(game), heaps) };
+        let mut arena = Self {
+            takes_one: game.rules == TokenRules::EdgeGeography,
+            ..Self::new(sites_of(game), heaps)
+        };
         let mut steps = Vec::new();
         for &from in &reach.places {
             reach.budget.check()?;
-            steps.extend(open_links(game, from).map(|link| Step { site: sites[link.site], to: places[link.to] }));
+            steps.extend(open_links(game, from).map(|link| Step {
+                site: sites[link.site],
+                to: places[link.to],
+            }));
             arena.add_place(&mut steps);
         }
         Ok((arena, Numbering { places, sites }))
@@ -89,7 +107,8 @@ impl Arena {
     }
 
     pub fn steps(&self) -> impl Iterator<Item = (u32, Step)> {
-        self.places().flat_map(|from| self.steps_from(from).iter().map(move |&step| (from, step)))
+        self.places()
+            .flat_map(|from| self.steps_from(from).iter().map(move |&step| (from, step)))
     }
 
     /// Whether the step takes more sticks where the last move took some. In normal play no winner needs that.
@@ -99,7 +118,9 @@ impl Arena {
     }
 
     pub fn stick_count(&self) -> usize {
-        self.heaps.iter().fold(0, |total, &heap| total.saturating_add(heap as usize))
+        self.heaps
+            .iter()
+            .fold(0, |total, &heap| total.saturating_add(heap as usize))
     }
 
     /// For each site of Edge Geography, the one whose edges lead straight back: itself for loops and undirected edges.
@@ -123,13 +144,22 @@ fn sites_of(game: &TokenGame) -> Sites {
 }
 
 fn number_edges(reach: &Reach<'_>) -> (Vec<u32>, usize) {
-    let (game, mut count) = (reach.game, 0);
+    let game = reach.game;
+    let mut count = 0;
     let mut sites = vec![ABSENT; game.heaps.len()];
     let mut by_ends = FxHashMap::default();
     for edge in reach.live_sites() {
         let (tail, head) = game.graph.ends(edge);
-        let ends = if game.graph.is_directed() { (tail, head) } else { (tail.min(head), tail.max(head)) };
-        sites[edge] = if game.rules.has_heaps() { count } else { *by_ends.entry(ends).or_insert(count) };
+        let ends = if game.graph.is_directed() {
+            (tail, head)
+        } else {
+            (tail.min(head), tail.max(head))
+        };
+        sites[edge] = if game.rules.has_heaps() {
+            count
+        } else {
+            *by_ends.entry(ends).or_insert(count)
+        };
         count += u32::from(sites[edge] == count);
     }
     (sites, count as usize)

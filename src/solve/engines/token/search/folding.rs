@@ -50,11 +50,22 @@ struct Folder<'a> {
 pub fn fold(arena: &Arena, token: u32, budget: &Budget) -> Result<Option<(Arena, Vec<u32>)>> {
     let count = arena.heaps.len();
     budget.afford((count + arena.steps().count()).saturating_mul(48))?;
-    let (neighbors, is_pinned) = (vec![Vec::new(); count], vec![false; count]);
-    let mut folder =
-        Folder { budget, heaps: arena.heaps.clone(), neighbors, is_pinned, token, solved: FxHashMap::default() };
-    arena.steps().filter(|&(from, step)| from != step.to).for_each(|(from, step)| folder.join(from, step.to));
-    arena.steps_from(token).iter().for_each(|step| folder.is_pinned[step.to as usize] = true);
+    let neighbors = vec![Vec::new(); count];
+    let is_pinned = vec![false; count];
+    let mut folder = Folder {
+        budget,
+        heaps: arena.heaps.clone(),
+        neighbors,
+        is_pinned,
+        token,
+        solved: FxHashMap::default(),
+    };
+    for (from, step) in arena.steps().filter(|&(from, step)| from != step.to) {
+        folder.join(from, step.to);
+    }
+    for step in arena.steps_from(token).iter() {
+        folder.is_pinned[step.to as usize] = true;
+    }
 
     let mut seeds: Vec<u32> = arena.places().rev().collect();
     while let Some(seed) = seeds.pop() {
@@ -75,7 +86,11 @@ pub fn fold(arena: &Arena, token: u32, budget: &Budget) -> Result<Option<(Arena,
     }
     let (folded, numbers) = folder.finish(arena);
     // Directed stand-ins cost an undirected board its pruning of leaves, so there they must gain much.
-    let weight = if is_undirected(arena) && !is_undirected(&folded) { 2 } else { 1 };
+    let weight = if is_undirected(arena) && !is_undirected(&folded) {
+        2
+    } else {
+        1
+    };
     Ok((weight * folded.stick_count() < arena.stick_count()).then_some((folded, numbers)))
 }
 
@@ -92,7 +107,10 @@ fn onto(place: u32) -> Step {
 
 fn is_undirected(arena: &Arena) -> bool {
     let leads_back = |(from, step): (u32, Step)| arena.steps_from(step.to).binary_search(&onto(from)).is_ok();
-    arena.steps().filter(|&(from, _)| arena.heaps[from as usize] > 0).all(leads_back)
+    arena
+        .steps()
+        .filter(|&(from, _)| arena.heaps[from as usize] > 0)
+        .all(leads_back)
 }
 
 impl Folder<'_> {
@@ -101,8 +119,14 @@ impl Folder<'_> {
     }
 
     fn join(&mut self, from: u32, to: u32) {
-        self.neighbors[from as usize].push(Neighbor { place: to, is_ahead: true });
-        self.neighbors[to as usize].push(Neighbor { place: from, is_ahead: false });
+        self.neighbors[from as usize].push(Neighbor {
+            place: to,
+            is_ahead: true,
+        });
+        self.neighbors[to as usize].push(Neighbor {
+            place: from,
+            is_ahead: false,
+        });
     }
 
     /// Makes each place in `met` that `piece` does not hold yet a port or an inner place, in every way that fits.
@@ -113,7 +137,8 @@ impl Folder<'_> {
             }
             return;
         };
-        let (heap, known) = (self.heaps[place as usize], met.len());
+        let heap = self.heaps[place as usize];
+        let known = met.len();
         if !piece.inside.is_empty() && piece.ports.len() < 2 && heap == u32::from(place != self.token) {
             piece.ports.push(place);
             self.grow(met, piece, largest);
@@ -141,7 +166,9 @@ impl Folder<'_> {
                 self.neighbors[place as usize].swap_remove(index);
                 continue;
             }
-            met.extend((!met.contains(&neighbor.place)).then_some(neighbor.place));
+            if !met.contains(&neighbor.place) {
+                met.push(neighbor.place);
+            }
             index += 1;
         }
         met.len() <= room
@@ -154,21 +181,29 @@ impl Folder<'_> {
             self.neighbors[place as usize] = Vec::new();
         }
         // Whoever wins with the far port gone does so by stepping onto `middle`, which both directions share.
-        let middle = entries.iter().any(|entry| entry.if_far_port_is_gone).then(|| self.add_place());
+        let middle = entries
+            .iter()
+            .any(|entry| entry.if_far_port_is_gone)
+            .then(|| self.add_place());
         for (side, &near) in piece.ports.iter().enumerate() {
-            let (entry, far) = (entries[side], piece.ports.get(1 - side).copied());
+            let entry = entries[side];
+            let far = piece.ports.get(1 - side).copied();
             match (middle, far) {
                 (Some(middle), _) if entry.if_far_port_is_gone => {
                     self.join(near, middle);
-                    far.filter(|_| !entry.if_far_port_wins).into_iter().for_each(|far| self.join(middle, far));
+                    if !entry.if_far_port_wins
+                        && let Some(far) = far
+                    {
+                        self.join(middle, far);
+                    }
                 }
                 (None, Some(far)) if entry.if_far_port_wins => self.join(near, far),
                 // A plain arc would leave `middle` there for the reply, so this way uses it up.
                 (Some(middle), Some(far)) if entry.if_far_port_wins => {
                     let approach = self.add_place();
-                    [(near, approach), (approach, middle), (middle, far)]
-                        .into_iter()
-                        .for_each(|(from, to)| self.join(from, to));
+                    for (from, to) in [(near, approach), (approach, middle), (middle, far)] {
+                        self.join(from, to);
+                    }
                 }
                 _ => {}
             }
@@ -185,19 +220,29 @@ impl Folder<'_> {
     fn entries(&mut self, piece: &Piece) -> Result<[Entry; 2]> {
         // The ports are places 0 and 1. Each place has a mask of those ahead of it.
         let local = |place: u32| {
-            let inner = piece.inside.iter().position(|&inner| inner == place).map(|index| index + 2);
+            let inner = piece
+                .inside
+                .iter()
+                .position(|&inner| inner == place)
+                .map(|index| index + 2);
             inner.or_else(|| piece.ports.iter().position(|&port| port == place))
         };
         let mut ahead = vec![0_u32; piece.inside.len() + 2];
         for (&place, inner) in piece.inside.iter().zip(2..) {
             for neighbor in &self.neighbors[place as usize] {
                 let Some(other) = local(neighbor.place) else { continue };
-                let (from, to) = if neighbor.is_ahead { (inner, other) } else { (other, inner) };
+                let (from, to) = if neighbor.is_ahead {
+                    (inner, other)
+                } else {
+                    (other, inner)
+                };
                 ahead[from] |= 1 << to;
             }
         }
-        let heaps: Vec<u32> =
-            [1, 1].into_iter().chain(piece.inside.iter().map(|&place| self.heaps[place as usize])).collect();
+        let heaps: Vec<u32> = [1, 1]
+            .into_iter()
+            .chain(piece.inside.iter().map(|&place| self.heaps[place as usize]))
+            .collect();
         let description = [&heaps[..], &ahead].concat();
         if let Some(&entries) = self.solved.get(&description) {
             return Ok(entries);
@@ -219,20 +264,33 @@ impl Folder<'_> {
                     search = prover(&arena, Aim::OUTCOME, self.budget)?;
                     assert!(search.load(&heaps, Some(token)), "a new search serves its whole arena");
                 }
-                let root = Probe { token, changes: SmallVec::new() };
+                let root = Probe {
+                    token,
+                    changes: SmallVec::new(),
+                };
                 Ok(!search.has_nimber(&arena, &root, 0, self.budget)?)
             };
-            *entry = Entry { if_far_port_is_gone: wins(0)?, if_far_port_wins: wins(1)? };
+            *entry = Entry {
+                if_far_port_is_gone: wins(0)?,
+                if_far_port_wins: wins(1)?,
+            };
         }
         self.solved.insert(description, entries);
         Ok(entries)
     }
 
     fn finish(&self, original: &Arena) -> (Arena, Vec<u32>) {
-        let present: Vec<u32> = (0..self.heaps.len() as u32).filter(|&place| self.is_present(place)).collect();
+        let present: Vec<u32> = (0..self.heaps.len() as u32)
+            .filter(|&place| self.is_present(place))
+            .collect();
         let mut numbers = vec![ABSENT; self.heaps.len()];
-        present.iter().zip(0..).for_each(|(&place, number)| numbers[place as usize] = number);
-        let mut arena = Arena::new(Sites::Arrivals, present.iter().map(|&place| self.heaps[place as usize]).collect());
+        for (&place, number) in present.iter().zip(0..) {
+            numbers[place as usize] = number;
+        }
+        let mut arena = Arena::new(
+            Sites::Arrivals,
+            present.iter().map(|&place| self.heaps[place as usize]).collect(),
+        );
         let mut steps = Vec::new();
         for &place in &present {
             let ahead = self.neighbors[place as usize]
@@ -241,7 +299,9 @@ impl Folder<'_> {
                 .map(|neighbor| neighbor.place);
             let may_stay =
                 original.places().contains(&place) && original.steps_from(place).binary_search(&onto(place)).is_ok();
-            let open = ahead.chain(may_stay.then_some(place)).filter(|&to| self.heaps[to as usize] > 0);
+            let open = ahead
+                .chain(may_stay.then_some(place))
+                .filter(|&to| self.heaps[to as usize] > 0);
             steps.extend(open.map(|to| onto(numbers[to as usize])));
             arena.add_place(&mut steps);
         }

@@ -20,9 +20,6 @@ use smallvec::SmallVec;
 use tall::TallHeaps;
 use unpacked::UnpackedSearch;
 
-/// A search of fewer positions is quicker to repeat than to keep.
-const POSITIONS_WORTH_KEEPING: u64 = 5_000;
-
 /// What a search is built to tell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Aim {
@@ -33,7 +30,10 @@ pub struct Aim {
 
 impl Aim {
     /// Who wins normal play: the one aim that allows shortcuts.
-    pub const OUTCOME: Self = Self { is_misere: false, is_nimber: false };
+    pub const OUTCOME: Self = Self {
+        is_misere: false,
+        is_nimber: false,
+    };
 }
 
 /// The loaded position or one of its options: where the token is, and the sites whose heaps differ.
@@ -106,14 +106,19 @@ impl TokenSearch {
         aim: Aim,
         question: impl FnOnce(&mut LoadedSearch<'_>) -> Result<T>,
     ) -> Result<T> {
-        let (budget, cache) = (solver.budget(), solver.searches());
+        let budget = solver.budget();
+        let cache = solver.searches();
         let kept = cache.take(|kept: &Self| kept.aim == aim && kept.strategy == solver.strategy() && kept.covers(game));
         let mut search = match kept.and_then(|mut kept| kept.load(game).then_some(kept)) {
             Some(kept) => kept,
             None => Box::new(Self::new(game, aim, solver.strategy(), budget)?),
         };
-        let answer = question(&mut LoadedSearch { search: &mut search, game, budget })?;
-        if search.prover.positions() >= POSITIONS_WORTH_KEEPING {
+        let answer = question(&mut LoadedSearch {
+            search: &mut search,
+            game,
+            budget,
+        })?;
+        if search.prover.positions() >= budget.tuning().token_positions_worth_keeping as u64 {
             search.origin.get_or_insert_with(|| game.clone());
             cache.put(search, budget);
         }
@@ -122,12 +127,16 @@ impl TokenSearch {
 
     fn new(game: &TokenGame, aim: Aim, strategy: Strategy, budget: &Budget) -> Result<Self> {
         let (mut arena, mut numbering) = Arena::of(&Reach::of(game, budget)?)?;
-        let (mut folded, mut opposites) = (Vec::new(), Vec::new());
+        let mut folded = Vec::new();
+        let mut opposites = Vec::new();
         if aim == Aim::OUTCOME && arena.takes_one && strategy == Strategy::Best {
             opposites = arena.opposites();
             // A move can take one of a pair, which brings the other back.
             let most = |site: u32| cancelled(&opposites, site, |site| arena.heaps[site as usize]) + 1;
-            arena.heaps = (0..).zip(&arena.heaps).map(|(site, &heap)| heap.min(most(site))).collect();
+            arena.heaps = (0..)
+                .zip(&arena.heaps)
+                .map(|(site, &heap)| heap.min(most(site)))
+                .collect();
         }
         if aim == Aim::OUTCOME
             && arena.sites == Sites::Arrivals
@@ -135,15 +144,33 @@ impl TokenSearch {
             && let Some(token) = game.token
             && let Some((smaller, numbers)) = folding::fold(&arena, numbering.places[token], budget)?
         {
-            for (vertex, place) in numbering.places.iter_mut().enumerate().filter(|(_, place)| **place != ABSENT) {
+            for (vertex, place) in numbering
+                .places
+                .iter_mut()
+                .enumerate()
+                .filter(|(_, place)| **place != ABSENT)
+            {
                 *place = numbers[*place as usize];
-                folded.extend((*place == ABSENT).then_some(vertex));
+                if *place == ABSENT {
+                    folded.push(vertex);
+                }
             }
             numbering.sites.clone_from(&numbering.places);
             arena = smaller;
         }
-        let (prover, heaps) = (prover(&arena, aim, budget)?, arena.heaps.clone());
-        let mut search = Self { aim, strategy, arena, numbering, prover, folded, opposites, heaps, origin: None };
+        let prover = prover(&arena, aim, budget)?;
+        let heaps = arena.heaps.clone();
+        let mut search = Self {
+            aim,
+            strategy,
+            arena,
+            numbering,
+            prover,
+            folded,
+            opposites,
+            heaps,
+            origin: None,
+        };
         let is_loaded = search.load(game);
         assert!(is_loaded, "a search serves the position that it was built for");
         Ok(search)
@@ -167,13 +194,23 @@ impl TokenSearch {
             && origin.graph == game.graph
             && game.token.map_or(origin.token.is_none(), holds_token)
             && game.heaps.iter().zip(&origin.heaps).all(|(now, then)| now <= then)
-            && self.folded.iter().all(|&vertex| game.heaps[vertex] == origin.heaps[vertex])
+            && self
+                .folded
+                .iter()
+                .all(|&vertex| game.heaps[vertex] == origin.heaps[vertex])
     }
 
     fn load(&mut self, game: &TokenGame) -> bool {
         // The stand-ins of folded pieces are no site of the game, and keep their sticks.
-        let sites = || game.heaps.iter().zip(&self.numbering.sites).filter(|&(_, &site)| site != ABSENT);
-        sites().for_each(|(_, &site)| self.heaps[site as usize] = 0);
+        let sites = || {
+            game.heaps
+                .iter()
+                .zip(&self.numbering.sites)
+                .filter(|&(_, &site)| site != ABSENT)
+        };
+        for (_, &site) in sites() {
+            self.heaps[site as usize] = 0;
+        }
         for (heap, &site) in sites().filter(|&(_, &site)| self.arena.heaps[site as usize] > 0) {
             self.heaps[site as usize] += u32::try_from(heap).expect("no heap is higher than the arena's");
         }
@@ -188,11 +225,22 @@ impl TokenSearch {
     }
 
     fn option(&self, link: Link, take: u32) -> Probe {
-        let (token, taken) = (self.numbering.places[link.to], self.numbering.sites[link.site]);
+        let token = self.numbering.places[link.to];
+        let taken = self.numbering.sites[link.site];
         let heap = |site: u32| self.heaps[site as usize] - if site == taken { take } else { 0 };
-        let opposite = self.opposites.get(taken as usize).copied().filter(|&site| site != ABSENT);
-        let changes = [taken].into_iter().chain(opposite).map(|site| (site, cancelled(&self.opposites, site, heap)));
-        Probe { token, changes: changes.collect() }
+        let opposite = self
+            .opposites
+            .get(taken as usize)
+            .copied()
+            .filter(|&site| site != ABSENT);
+        let changes = [taken]
+            .into_iter()
+            .chain(opposite)
+            .map(|site| (site, cancelled(&self.opposites, site, heap)));
+        Probe {
+            token,
+            changes: changes.collect(),
+        }
     }
 }
 
@@ -232,7 +280,11 @@ impl LoadedSearch<'_> {
             let option = self.search.option(link, take);
             nimbers.push(self.search.prover.nimber(&self.search.arena, &option, self.budget)?);
         }
-        Ok(if nimbers.is_empty() { u32::from(self.search.aim.is_misere) } else { mex_of(&nimbers) })
+        Ok(if nimbers.is_empty() {
+            u32::from(self.search.aim.is_misere)
+        } else {
+            mex_of(&nimbers)
+        })
     }
 
     /// A move to a position with this nimber. Moves are tried in an order that depends on the position alone.
@@ -240,12 +292,22 @@ impl LoadedSearch<'_> {
         let mut replies = vec![None; self.game.graph.vertex_count()];
         let mut moves = self.moves()?;
         moves.sort_by_cached_key(|&(link, take)| {
-            let count = || open_links(self.game, link.to).map(|reply| &self.game.heaps[reply.site]).sum::<Count>();
-            (replies[link.to].get_or_insert_with(count).clone(), std::cmp::Reverse(take))
+            let count = || {
+                open_links(self.game, link.to)
+                    .map(|reply| &self.game.heaps[reply.site])
+                    .sum::<Count>()
+            };
+            (
+                replies[link.to].get_or_insert_with(count).clone(),
+                std::cmp::Reverse(take),
+            )
         });
         for (link, take) in moves {
             if self.probe(&self.search.option(link, take), nimber)? {
-                return Ok(Some(Move::Token { link, take: take.into() }));
+                return Ok(Some(Move::Token {
+                    link,
+                    take: take.into(),
+                }));
             }
         }
         Ok(None)
@@ -255,19 +317,27 @@ impl LoadedSearch<'_> {
         let mut winning = Vec::new();
         for (link, take) in self.moves()? {
             if self.probe(&self.search.option(link, take), 0)? {
-                winning.push(Move::Token { link, take: take.into() });
+                winning.push(Move::Token {
+                    link,
+                    take: take.into(),
+                });
             }
         }
         Ok(winning)
     }
 
     fn root(&self) -> Option<Probe> {
-        self.game.token.map(|token| Probe { token: self.search.numbering.places[token], changes: SmallVec::new() })
+        self.game.token.map(|token| Probe {
+            token: self.search.numbering.places[token],
+            changes: SmallVec::new(),
+        })
     }
 
     fn probe(&mut self, probe: &Probe, nimber: u32) -> Result<bool> {
         self.budget.check()?;
-        self.search.prover.has_nimber(&self.search.arena, probe, nimber, self.budget)
+        self.search
+            .prover
+            .has_nimber(&self.search.arena, probe, nimber, self.budget)
     }
 
     /// Each link with each number of sticks to take, in the order of the rules.

@@ -22,7 +22,10 @@ pub struct TallHeaps {
 impl TallHeaps {
     /// Adds the dense table to `search`, if it suits the arena.
     pub fn around(search: Box<dyn LimitedProver>, arena: &Arena, aim: Aim, budget: &Budget) -> Box<dyn TokenProver> {
-        let is_tall = arena.heaps.iter().any(|&heap| heap as usize >= budget.tuning().lowest_dense_heap);
+        let is_tall = arena
+            .heaps
+            .iter()
+            .any(|&heap| heap as usize >= budget.tuning().lowest_dense_heap);
         if arena.takes_one || !is_tall || arena.heaps.len() > 64 {
             return search;
         }
@@ -31,7 +34,13 @@ impl TallHeaps {
             return search;
         }
         let allowance = (plan.work() / budget.tuning().dense_work_per_stick / arena.stick_count().max(1)) as u64;
-        Box::new(Self { aim, search, allowance, heaps: Vec::new(), values: None })
+        Box::new(Self {
+            aim,
+            search,
+            allowance,
+            heaps: Vec::new(),
+            values: None,
+        })
     }
 
     fn value(&mut self, arena: &Arena, probe: &Probe, budget: &Budget) -> Result<u32> {
@@ -58,7 +67,9 @@ impl TallHeaps {
         self.values = None;
         let plan = Plan::new(arena, filled, self.aim.is_nimber, self.aim.is_misere, budget);
         let values = self.values.insert(plan.fill(filled, budget)?);
-        Ok(values.get(&heaps, probe.token).expect("the table was filled for this position or its parent"))
+        Ok(values
+            .get(&heaps, probe.token)
+            .expect("the table was filled for this position or its parent"))
     }
 }
 
@@ -81,6 +92,10 @@ impl TokenProver for TallHeaps {
 
     fn positions(&self) -> u64 {
         // A table always serves the next question about this position.
-        if self.values.is_some() { u64::MAX } else { self.search.positions() }
+        if self.values.is_some() {
+            u64::MAX
+        } else {
+            self.search.positions()
+        }
     }
 }

@@ -55,27 +55,40 @@ struct Frame {
 impl UnpackedSearch {
     pub fn new(arena: &Arena, aim: Aim, budget: &Budget) -> Result<Self> {
         mark("unpacked");
-        let (places, mut lease) = (arena.places().len(), budget.lease());
+        let places = arena.places().len();
+        let mut lease = budget.lease();
         lease.grow((places + arena.heaps.len() + arena.steps().count()).saturating_mul(BYTES_PER_ITEM))?;
         let (zone_of_place, zones) = zones(arena);
         budget.check()?;
-        let mut zone_of_site =
-            if arena.sites == Sites::Arrivals { zone_of_place.clone() } else { vec![0; arena.heaps.len()] };
-        for (from, step) in arena.steps().filter(|_| arena.sites != Sites::Arrivals) {
-            zone_of_site[step.site as usize] = zone_of_place[from as usize];
+        let mut zone_of_site = if arena.sites == Sites::Arrivals {
+            zone_of_place.clone()
+        } else {
+            vec![0; arena.heaps.len()]
+        };
+        if arena.sites != Sites::Arrivals {
+            for (from, step) in arena.steps() {
+                zone_of_site[step.site as usize] = zone_of_place[from as usize];
+            }
         }
 
         // A key starts with the token. No heap lies across two words.
         let mut lengths = vec![u32::BITS as usize; zones];
         let offsets = arena.heaps.iter().zip(&zone_of_site).map(|(heap, &zone)| {
-            let (length, bits) = (&mut lengths[zone as usize], (u32::BITS - heap.leading_zeros()) as usize);
-            let offset = if *length % 64 + bits > 64 { length.next_multiple_of(64) } else { *length };
+            let length = &mut lengths[zone as usize];
+            let bits = (u32::BITS - heap.leading_zeros()) as usize;
+            let offset = if *length % 64 + bits > 64 {
+                length.next_multiple_of(64)
+            } else {
+                *length
+            };
             *length = offset + bits;
             offset
         });
         let offsets = offsets.collect();
-        let width_classes: Vec<u8> =
-            lengths.iter().map(|bits| bits.div_ceil(64).next_power_of_two().ilog2() as u8).collect();
+        let width_classes: Vec<u8> = lengths
+            .iter()
+            .map(|bits| bits.div_ceil(64).next_power_of_two().ilog2() as u8)
+            .collect();
         let tables = (0..=width_classes.iter().copied().max().unwrap_or(0))
             .map(|class| Table::new(1 << class, EntrySize::Bits32, budget));
         Ok(Self {
@@ -101,25 +114,39 @@ impl UnpackedSearch {
     fn value(&mut self, arena: &Arena, probe: &Probe, allowance: u64, budget: &Budget) -> Result<Option<u32>> {
         let swap =
             |heaps: &mut [u32], (site, heap): (u32, u32)| (site, std::mem::replace(&mut heaps[site as usize], heap));
-        let before: Vec<(u32, u32)> = probe.changes.iter().map(|&change| swap(&mut self.heaps, change)).collect();
+        let before: Vec<(u32, u32)> = probe
+            .changes
+            .iter()
+            .map(|&change| swap(&mut self.heaps, change))
+            .collect();
         let started = self.positions;
         let value = self.search(arena, probe.token, allowance, budget);
         budget.count_positions((self.positions - started) % BATCH);
-        before.into_iter().rev().for_each(|change| _ = swap(&mut self.heaps, change));
+        for change in before.into_iter().rev() {
+            swap(&mut self.heaps, change);
+        }
         value
     }
 
     /// After an error the heaps are left as they were in mid-search, until the next `load`.
     fn search(&mut self, arena: &Arena, root: u32, allowance: u64, budget: &Budget) -> Result<Option<u32>> {
         let started = self.positions;
-        let frame =
-            |token, is_keyed, first_value, started| Frame { token, step: 0, held: 0, is_keyed, first_value, started };
-        let (mut path, mut values) = (vec![frame(root, false, 0, started)], Vec::new());
-        let (mut lease, mut leased) = (budget.lease(), 0);
+        let frame = |token, is_keyed, first_value, started| Frame {
+            token,
+            step: 0,
+            held: 0,
+            is_keyed,
+            first_value,
+            started,
+        };
+        let mut path = vec![frame(root, false, 0, started)];
+        let mut values = Vec::new();
+        let mut lease = budget.lease();
+        let mut leased = 0;
         loop {
             budget.check()?;
-            let (depth, needed) =
-                (path.len(), path.capacity() * size_of::<Frame>() + values.capacity() * size_of::<u32>());
+            let depth = path.len();
+            let needed = path.capacity() * size_of::<Frame>() + values.capacity() * size_of::<u32>();
             if needed > leased {
                 lease.grow(needed - std::mem::replace(&mut leased, needed))?;
             }
@@ -177,7 +204,10 @@ impl UnpackedSearch {
             frame.step += 1;
         }
         let is_open = |&step: &Step| self.is_open(arena, frame.token, step, is_root);
-        frame.step += steps[frame.step as usize..].iter().take_while(|_| !is_won).position(is_open)? as u32;
+        frame.step += steps[frame.step as usize..]
+            .iter()
+            .take_while(|_| !is_won)
+            .position(is_open)? as u32;
         let step = steps[frame.step as usize];
         frame.held = self.heaps[step.site as usize];
         self.heaps[step.site as usize] = if arena.takes_one { frame.held - 1 } else { 0 };
@@ -192,7 +222,10 @@ impl UnpackedSearch {
     fn is_worth_a_key(&mut self, arena: &Arena, token: u32) -> bool {
         let was_visited = std::mem::replace(&mut self.was_visited[token as usize], true);
         let class = self.width_classes[self.zone_of_place[token as usize] as usize];
-        let open = arena.steps_from(token).iter().filter(|&&step| self.is_open(arena, token, step, false));
+        let open = arena
+            .steps_from(token)
+            .iter()
+            .filter(|&&step| self.is_open(arena, token, step, false));
         if 1 << class <= self.words_always_keyed {
             return true;
         }
@@ -213,7 +246,8 @@ impl UnpackedSearch {
         while let Some(&from) = self.flooded.get(next) {
             next += 1;
             for step in arena.steps_from(from) {
-                let (site, to) = (step.site as usize, step.to as usize);
+                let site = step.site as usize;
+                let to = step.to as usize;
                 if self.heaps[site] > 0 && self.zone_of_site[site] == zone {
                     self.key[self.offsets[site] / 64] |= u64::from(self.heaps[site]) << (self.offsets[site] % 64);
                     if self.zone_of_place[to] == zone && !std::mem::replace(&mut self.is_flooded[to], true) {
@@ -222,7 +256,9 @@ impl UnpackedSearch {
                 }
             }
         }
-        self.flooded.drain(..).for_each(|place| self.is_flooded[place as usize] = false);
+        for place in self.flooded.drain(..) {
+            self.is_flooded[place as usize] = false;
+        }
         class
     }
 }
@@ -230,12 +266,20 @@ impl UnpackedSearch {
 /// The zone of each place, and how many there are.
 fn zones(arena: &Arena) -> (Vec<u32>, usize) {
     let mut graph = DiGraph::<(), ()>::default();
-    arena.places().for_each(|_| _ = graph.add_node(()));
-    graph.extend_with_edges(arena.steps().map(|(from, step)| (NodeIndex::from(from), NodeIndex::from(step.to))));
+    for _ in arena.places() {
+        graph.add_node(());
+    }
+    graph.extend_with_edges(
+        arena
+            .steps()
+            .map(|(from, step)| (NodeIndex::from(from), NodeIndex::from(step.to))),
+    );
     let components = petgraph::algo::kosaraju_scc(&graph);
     let mut zones = vec![0; arena.places().len()];
     for (component, zone) in components.iter().zip(0..) {
-        component.iter().for_each(|place| zones[place.index()] = zone);
+        for place in component.iter() {
+            zones[place.index()] = zone;
+        }
     }
     (zones, components.len())
 }
@@ -271,7 +315,9 @@ impl TokenProver for UnpackedSearch {
     }
 
     fn nimber(&mut self, arena: &Arena, probe: &Probe, budget: &Budget) -> Result<u32> {
-        Ok(self.value(arena, probe, u64::MAX, budget)?.expect("no search has that many positions"))
+        Ok(self
+            .value(arena, probe, u64::MAX, budget)?
+            .expect("no search has that many positions"))
     }
 
     fn positions(&self) -> u64 {

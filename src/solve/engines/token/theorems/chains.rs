@@ -11,13 +11,19 @@ use crate::solve::engines::token::reach::{Reach, first_links, open_links};
 use crate::solve::solver::Method;
 use std::ops::RangeInclusive;
 
-pub static THEOREM: Theorem =
-    Theorem { method: Method::new("the runs of edges on a path or cycle (Fukuyama)", "runs"), applies, prove };
+pub static THEOREM: Theorem = Theorem {
+    method: Method::new("the runs of edges on a path or cycle (Fukuyama)", "runs"),
+    applies,
+    prove,
+};
 
 fn applies(reach: &Reach<'_>) -> bool {
     let game = reach.game;
-    let is_on_a_chain =
-        |&from: &usize| open_links(game, from).enumerate().all(|(index, link)| index < 2 && link.to != from);
+    let is_on_a_chain = |&from: &usize| {
+        open_links(game, from)
+            .enumerate()
+            .all(|(index, link)| index < 2 && link.to != from)
+    };
     game.rules.sites_are_edges() && !game.graph.is_directed() && reach.places.iter().all(is_on_a_chain)
 }
 
@@ -46,12 +52,20 @@ struct Chains<'a> {
 
 fn prove<'a>(reach: &'a Reach<'a>) -> Result<Box<dyn Proof + 'a>> {
     let game = reach.game;
-    let mut chains = Chains { reach, edges: vec![None; game.heaps.len()] };
+    let mut chains = Chains {
+        reach,
+        edges: vec![None; game.heaps.len()],
+    };
     // Paths are walked from an end, so what remains after them is cycles.
     for degree in [1, 2] {
-        for &start in reach.places.iter().filter(|&&start| open_links(game, start).count() == degree) {
+        for &start in reach
+            .places
+            .iter()
+            .filter(|&&start| open_links(game, start).count() == degree)
+        {
             reach.budget.check()?;
-            let (mut walk, mut at) = (Vec::new(), start);
+            let mut walk = Vec::new();
+            let mut at = start;
             while let Some(link) = open_links(game, at).find(|link| chains.edges[link.site].is_none()) {
                 chains.edges[link.site] = Some(Default::default());
                 walk.push(link);
@@ -66,18 +80,36 @@ fn prove<'a>(reach: &'a Reach<'a>) -> Result<Box<dyn Proof + 'a>> {
 impl Chains<'_> {
     fn measure(&mut self, mut walk: Vec<Link>, is_cycle: bool) {
         let heaps = &self.reach.game.heaps;
-        let Some(least) = (0..walk.len()).min_by_key(|&index| &heaps[walk[index].site]) else { return };
+        let Some(least) = (0..walk.len()).min_by_key(|&index| &heaps[walk[index].site]) else {
+            return;
+        };
         let (chain, floor) = match (is_cycle, walk.len() % 2) {
             (false, _) => (Chain::Path, &Count::ZERO),
             (true, 1) => (Chain::OddCycle, &Count::ZERO),
-            (true, _) => (Chain::EvenCycle { least_edge: walk[least].site }, &heaps[walk[least].site]),
+            (true, _) => (
+                Chain::EvenCycle {
+                    least_edge: walk[least].site,
+                },
+                &heaps[walk[least].site],
+            ),
         };
         walk.rotate_left(if is_cycle { least } else { 0 });
-        walk.iter().for_each(|link| self.edges[link.site] = Some((chain, Default::default())));
+        for link in walk.iter() {
+            self.edges[link.site] = Some((chain, Default::default()));
+        }
         for run in walk.split(|link| heaps[link.site] == *floor) {
             for (&link, before) in run.iter().zip(0..) {
                 let after = run.len() as u32 - before - 1;
-                let mut runs = [Runs { ahead: after + 1, behind: before }, Runs { ahead: before + 1, behind: after }];
+                let mut runs = [
+                    Runs {
+                        ahead: after + 1,
+                        behind: before,
+                    },
+                    Runs {
+                        ahead: before + 1,
+                        behind: after,
+                    },
+                ];
                 runs.swap(0, self.direction(link));
                 self.edges[link.site] = Some((chain, runs));
             }
@@ -97,7 +129,8 @@ impl Chains<'_> {
 
 impl Proof for Chains<'_> {
     fn winning_leaves(&self, link: Link) -> Result<Option<RangeInclusive<Count>>> {
-        let (heaps, (chain, runs)) = (&self.reach.game.heaps, self.along(link));
+        let heaps = &self.reach.game.heaps;
+        let (chain, runs) = self.along(link);
         let floor = match chain {
             Chain::OddCycle => return Ok(Some(exactly(Count::ZERO))),
             Chain::EvenCycle { least_edge } => heaps[least_edge].clone(),
@@ -112,10 +145,13 @@ impl Proof for Chains<'_> {
 
     fn witness(&self) -> Result<Vec<TextTable>> {
         let game = self.reach.game;
-        let mut sheet =
-            TextTable::new("The runs from the token: an odd one wins", &["first edge", "length", "of edges"]);
+        let mut sheet = TextTable::new(
+            "The runs from the token: an odd one wins",
+            &["first edge", "length", "of edges"],
+        );
         for link in first_links(game) {
-            let ((chain, runs), (one, other)) = (self.along(link), game.graph.ends(link.site));
+            let (chain, runs) = self.along(link);
+            let (one, other) = game.graph.ends(link.site);
             sheet.push(|| {
                 let (length, kind) = match chain {
                     Chain::Path => (runs.ahead, "that are not empty".to_owned()),
@@ -124,7 +160,11 @@ impl Proof for Chains<'_> {
                         (runs.ahead, format!("above the least heap, {}", game.heaps[least_edge]))
                     }
                 };
-                vec![edge_name(self.reach, (one + other - link.to, link.to)), length.to_string(), kind]
+                vec![
+                    edge_name(self.reach, (one + other - link.to, link.to)),
+                    length.to_string(),
+                    kind,
+                ]
             });
         }
         Ok(vec![sheet])

@@ -15,7 +15,9 @@ impl Equation {
     pub fn new(unknowns: &[usize], sum: bool) -> Self {
         let first_word = unknowns.iter().min().map_or(0, |unknown| unknown / 64);
         let mut words = vec![0; unknowns.iter().max().map_or(0, |unknown| unknown / 64 + 1 - first_word)];
-        unknowns.iter().for_each(|unknown| words[unknown / 64 - first_word] ^= 1 << (unknown % 64));
+        for unknown in unknowns.iter() {
+            words[unknown / 64 - first_word] ^= 1 << (unknown % 64);
+        }
         Self { first_word, words, sum }
     }
 }
@@ -31,7 +33,11 @@ impl System {
     /// `None` if the equations contradict each other.
     pub fn solve(unknowns: usize, equations: impl Iterator<Item = Equation>, budget: &Budget) -> Result<Option<Self>> {
         let solution = vec![0; unknowns.div_ceil(64)];
-        let mut system = Self { by_first_unknown: vec![None; unknowns], solution, lease: budget.lease() };
+        let mut system = Self {
+            by_first_unknown: vec![None; unknowns],
+            solution,
+            lease: budget.lease(),
+        };
         for mut equation in equations {
             match system.reduce(&mut equation, budget)? {
                 Some(first) => {
@@ -45,9 +51,13 @@ impl System {
         }
         for (unknown, equation) in system.by_first_unknown.iter().enumerate().rev() {
             budget.check()?;
-            let Some(Equation { first_word, words, sum }) = equation else { continue };
-            let later =
-                words.iter().zip(&system.solution[*first_word..]).fold(0, |all, (one, other)| all ^ one & other);
+            let Some(Equation { first_word, words, sum }) = equation else {
+                continue;
+            };
+            let later = words
+                .iter()
+                .zip(&system.solution[*first_word..])
+                .fold(0, |all, (one, other)| all ^ one & other);
             system.solution[unknown / 64] |= u64::from((later.count_ones() % 2 == 1) != *sum) << (unknown % 64);
         }
         Ok(Some(system))
@@ -67,13 +77,19 @@ impl System {
     fn reduce(&self, equation: &mut Equation, budget: &Budget) -> Result<Option<usize>> {
         loop {
             budget.check()?;
-            let Some(zeros) = equation.words.iter().position(|&word| word != 0) else { return Ok(None) };
+            let Some(zeros) = equation.words.iter().position(|&word| word != 0) else {
+                return Ok(None);
+            };
             equation.words.drain(..zeros);
             equation.first_word += zeros;
             let first = 64 * equation.first_word + equation.words[0].trailing_zeros() as usize;
-            let Some(known) = &self.by_first_unknown[first] else { return Ok(Some(first)) };
+            let Some(known) = &self.by_first_unknown[first] else {
+                return Ok(Some(first));
+            };
             equation.words.resize(equation.words.len().max(known.words.len()), 0);
-            equation.words.iter_mut().zip(&known.words).for_each(|(word, other)| *word ^= other);
+            for (word, other) in equation.words.iter_mut().zip(&known.words) {
+                *word ^= other;
+            }
             equation.sum ^= known.sum;
         }
     }

@@ -12,7 +12,10 @@ use crate::solve::solver::Method;
 use std::ops::RangeInclusive;
 
 pub static THEOREM: Theorem = Theorem {
-    method: Method::new("a maximum flow, since the vertices with sticks form a bipartite graph", "flow"),
+    method: Method::new(
+        "a maximum flow, since the vertices with sticks form a bipartite graph",
+        "flow",
+    ),
     applies: |reach| moves_onto_sites(reach.game) && !reach.game.graph.is_directed() && sides(reach).is_some(),
     prove,
 };
@@ -29,7 +32,9 @@ fn sides(reach: &Reach<'_>) -> Option<Vec<bool>> {
 
 fn capacities(reach: &Reach<'_>) -> Vec<Count> {
     let heaps = reach.game.heaps.iter().zip(&reach.is_live);
-    heaps.map(|(heap, &is_live)| if is_live { heap.clone() } else { Count::ZERO }).collect()
+    heaps
+        .map(|(heap, &is_live)| if is_live { heap.clone() } else { Count::ZERO })
+        .collect()
 }
 
 fn maximum_flow<'a>(reach: &'a Reach<'a>, capacities: Vec<Count>) -> Result<Flow<'a>> {
@@ -39,7 +44,11 @@ fn maximum_flow<'a>(reach: &'a Reach<'a>, capacities: Vec<Count>) -> Result<Flow
 
 fn prove<'a>(reach: &'a Reach<'a>) -> Result<Box<dyn Proof + 'a>> {
     let flow = maximum_flow(reach, capacities(reach))?;
-    Ok(Box::new(Flowing { reach, can_leave_room: flow.can_leave_room(reach.budget)?, flow }))
+    Ok(Box::new(Flowing {
+        reach,
+        can_leave_room: flow.can_leave_room(reach.budget)?,
+        flow,
+    }))
 }
 
 impl Proof for Flowing<'_> {
@@ -48,27 +57,50 @@ impl Proof for Flowing<'_> {
     }
 
     fn winning_leaves(&self, link: Link) -> Result<Option<RangeInclusive<Count>>> {
-        let (game, vertex) = (self.reach.game, link.to);
+        let game = self.reach.game;
+        let vertex = link.to;
         if !self.can_leave_room[vertex] {
             return Ok(None);
         }
         let heap = &game.heaps[vertex];
-        let needed = if heap.is_one() { Count::ZERO } else { self.flow.loss_without(vertex, self.reach.budget)? };
+        let needed = if heap.is_one() {
+            Count::ZERO
+        } else {
+            self.flow.loss_without(vertex, self.reach.budget)?
+        };
         let may_stay = open_links(game, vertex).any(|link| link.to == vertex);
-        Ok(if may_stay { Some(exactly(needed)) } else { at_least(needed, heap) })
+        Ok(if may_stay {
+            Some(exactly(needed))
+        } else {
+            at_least(needed, heap)
+        })
     }
 
     /// The flow that the winner plays along: the one after the winning move, if there is such a move.
     fn witness(&self) -> Result<Vec<TextTable>> {
-        let (reach, mut capacities) = (self.reach, capacities(self.reach));
+        let reach = self.reach;
+        let mut capacities = capacities(self.reach);
         let mut title = "A maximum flow: each such flow fills every heap in reach of the next move".to_owned();
-        if let Some(link) = first_links(reach.game).into_iter().find(|link| self.can_leave_room[link.to]) {
+        if let Some(link) = first_links(reach.game)
+            .into_iter()
+            .find(|link| self.can_leave_room[link.to])
+        {
             capacities[link.to] = self.flow.loss_without(link.to, reach.budget)?;
-            let (needed, vertex) = (&capacities[link.to], vertex_name(reach, link.to));
+            let needed = &capacities[link.to];
+            let vertex = vertex_name(reach, link.to);
             title = format!("A maximum flow that needs only {needed} of the heap on {vertex}: take the rest");
         }
-        let (flow, mut sheet) = (maximum_flow(reach, capacities)?, TextTable::new(title, &["edge", "flow"]));
-        for (edge, ends) in reach.game.graph.edges().enumerate().filter(|&(edge, _)| !flow.along(edge).is_zero()) {
+        let (flow, mut sheet) = (
+            maximum_flow(reach, capacities)?,
+            TextTable::new(title, &["edge", "flow"]),
+        );
+        for (edge, ends) in reach
+            .game
+            .graph
+            .edges()
+            .enumerate()
+            .filter(|&(edge, _)| !flow.along(edge).is_zero())
+        {
             sheet.push(|| vec![edge_name(reach, ends), flow.along(edge).to_string()]);
         }
         Ok(vec![sheet])

@@ -15,7 +15,10 @@ pub static THEOREM: Theorem = Theorem {
         moves_onto_sites(reach.game) && !reach.game.graph.is_directed() && reach.live_heaps().all(Count::is_one)
     },
     prove: |reach| {
-        Ok(Box::new(Matched { reach, matching: Matching::maximum(&reach.game.graph, &reach.is_live, reach.budget)? }))
+        Ok(Box::new(Matched {
+            reach,
+            matching: Matching::maximum(&reach.game.graph, &reach.is_live, reach.budget)?,
+        }))
     },
 };
 
@@ -31,8 +34,12 @@ impl Proof for Matched<'_> {
 
     /// The matching that the winner plays along: one that misses the winning move's vertex, if there is such a move.
     fn witness(&self) -> Result<Vec<TextTable>> {
-        let (reach, mut is_left) = (self.reach, self.reach.is_live.clone());
-        let title = match first_links(reach.game).into_iter().find(|link| self.matching.can_miss(link.to)) {
+        let reach = self.reach;
+        let mut is_left = self.reach.is_live.clone();
+        let title = match first_links(reach.game)
+            .into_iter()
+            .find(|link| self.matching.can_miss(link.to))
+        {
             Some(link) => {
                 is_left[link.to] = false;
                 format!(
@@ -44,8 +51,12 @@ impl Proof for Matched<'_> {
         };
         let matching = Matching::maximum(&reach.game.graph, &is_left, reach.budget)?;
         let mut sheet = TextTable::new(title, &["edge"]);
-        let pairs = reach.live_sites().filter_map(|vertex| Some((vertex, matching.mate(vertex)?)));
-        pairs.filter(|(one, other)| one < other).for_each(|pair| sheet.push(|| vec![edge_name(reach, pair)]));
+        let pairs = reach
+            .live_sites()
+            .filter_map(|vertex| Some((vertex, matching.mate(vertex)?)));
+        for pair in pairs.filter(|(one, other)| one < other) {
+            sheet.push(|| vec![edge_name(reach, pair)]);
+        }
         Ok(vec![sheet])
     }
 }

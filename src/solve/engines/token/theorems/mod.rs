@@ -18,8 +18,14 @@ use std::ops::RangeInclusive;
 pub use nim::Nim;
 
 /// Where several apply, the first is used.
-static THEOREMS: [&Theorem; 6] =
-    [&nim::THEOREM, &matching::THEOREM, &flow::THEOREM, &remove_first::THEOREM, &chains::THEOREM, &rank::THEOREM];
+static THEOREMS: [&Theorem; 6] = [
+    &nim::THEOREM,
+    &matching::THEOREM,
+    &flow::THEOREM,
+    &remove_first::THEOREM,
+    &chains::THEOREM,
+    &rank::THEOREM,
+];
 
 pub struct Theorem {
     pub method: Method,
@@ -60,21 +66,30 @@ impl Theorem {
         for link in first_links(reach.game) {
             reach.budget.check()?;
             if let Some(leaves) = proof.winning_leaves(link)? {
-                return Ok(Some(Move::Token { link, take: &reach.game.heaps[link.site] - leaves.start() }));
+                return Ok(Some(Move::Token {
+                    link,
+                    take: &reach.game.heaps[link.site] - leaves.start(),
+                }));
             }
         }
         Ok(None)
     }
 
     pub fn winning_moves(&self, reach: &Reach<'_>) -> Result<Vec<Move>> {
-        let (proof, mut moves) = ((self.prove)(reach)?, Vec::new());
+        let proof = (self.prove)(reach)?;
+        let mut moves = Vec::new();
         for link in first_links(reach.game) {
             reach.budget.check()?;
-            let Some(leaves) = proof.winning_leaves(link)? else { continue };
+            let Some(leaves) = proof.winning_leaves(link)? else {
+                continue;
+            };
             let total = limits::MOVES.admit(leaves.end() - leaves.start() + Count::from(moves.len() + 1))?;
             reach.budget.afford(total * size_of::<Move>())?;
             let fewest = &reach.game.heaps[link.site] - leaves.end();
-            moves.extend((0..total - moves.len()).map(|more| Move::Token { link, take: &fewest + more }));
+            moves.extend((0..total - moves.len()).map(|more| Move::Token {
+                link,
+                take: &fewest + more,
+            }));
         }
         Ok(moves)
     }
@@ -98,5 +113,10 @@ fn vertex_name(reach: &Reach<'_>, vertex: usize) -> String {
 }
 
 fn edge_name(reach: &Reach<'_>, (one, other): (usize, usize)) -> String {
-    format!("{} {} {}", vertex_name(reach, one), reach.game.graph.connector(), vertex_name(reach, other))
+    format!(
+        "{} {} {}",
+        vertex_name(reach, one),
+        reach.game.graph.connector(),
+        vertex_name(reach, other)
+    )
 }

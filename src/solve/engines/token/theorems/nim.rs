@@ -21,10 +21,16 @@ pub struct Nim<'a> {
 }
 
 fn applies(reach: &Reach<'_>) -> bool {
-    let (game, live) = (reach.game, reach.live_sites().count());
+    let game = reach.game;
+    let live = reach.live_sites().count();
     let reaches_all = |from: usize| {
         open_links(game, from).count() >= live
-            && game.links_from(Some(from)).iter().filter(|link| reach.is_live[link.site]).count() == live
+            && game
+                .links_from(Some(from))
+                .iter()
+                .filter(|link| reach.is_live[link.site])
+                .count()
+                == live
     };
     game.rules.has_heaps()
         && moves_onto_sites(game)
@@ -37,12 +43,18 @@ impl<'a> Nim<'a> {
     }
 
     fn new(reach: &'a Reach<'a>) -> Self {
-        Self { reach, nimber: reach.live_heaps().fold(Count::ZERO, |sum, heap| sum ^ heap) }
+        Self {
+            reach,
+            nimber: reach.live_heaps().fold(Count::ZERO, |sum, heap| sum ^ heap),
+        }
     }
 
     pub fn move_to(&self, nimber: &Count) -> Option<Move> {
         first_links(self.reach.game).into_iter().find_map(|link| {
-            Some(Move::Token { link, take: &self.reach.game.heaps[link.site] - self.left_for(link, nimber)? })
+            Some(Move::Token {
+                link,
+                take: &self.reach.game.heaps[link.site] - self.left_for(link, nimber)?,
+            })
         })
     }
 
@@ -65,7 +77,10 @@ impl Proof for Nim<'_> {
             let heap = &self.reach.game.heaps[vertex];
             heaps.push(|| vec![vertex_name(self.reach, vertex), heap.to_string(), binary(heap)]);
         }
-        let mut sum = TextTable::new("Their sum without carries, which a winning move makes 0", &["nim-sum", "binary"]);
+        let mut sum = TextTable::new(
+            "Their sum without carries, which a winning move makes 0",
+            &["nim-sum", "binary"],
+        );
         sum.push(|| vec![self.nimber.to_string(), binary(&self.nimber)]);
         Ok(vec![heaps, sum])
     }

@@ -29,7 +29,8 @@ struct Standings<'a> {
 }
 
 fn prove<'a>(reach: &'a Reach<'a>) -> Result<Box<dyn Proof + 'a>> {
-    let (graph, heaps) = (&reach.game.graph, &reach.game.heaps);
+    let graph = &reach.game.graph;
+    let heaps = &reach.game.heaps;
     let mut by_vertex = vec![Standing::Loses; graph.vertex_count()];
     let mut vertices: Vec<usize> = reach.live_sites().collect();
     vertices.sort_by_key(|&vertex| &heaps[vertex]);
@@ -37,9 +38,12 @@ fn prove<'a>(reach: &'a Reach<'a>) -> Result<Box<dyn Proof + 'a>> {
         reach.budget.check()?;
         let neighbors = || graph.leaving(vertex).iter().map(|out| out.to());
         let losing = neighbors().filter(|&other| heaps[other] < heaps[vertex] && by_vertex[other] == Standing::Loses);
-        by_vertex[vertex] = match neighbors().any(|other| other == vertex || heaps[other].is_zero()) {
-            true => Standing::WinsAtOnce,
-            false => losing.min_by_key(|&other| &heaps[other]).map_or(Standing::Loses, Standing::WinsBy),
+        by_vertex[vertex] = if neighbors().any(|other| other == vertex || heaps[other].is_zero()) {
+            Standing::WinsAtOnce
+        } else {
+            losing
+                .min_by_key(|&other| &heaps[other])
+                .map_or(Standing::Loses, Standing::WinsBy)
         };
     }
     Ok(Box::new(Standings { reach, by_vertex }))
@@ -60,8 +64,10 @@ impl Proof for Standings<'_> {
     }
 
     fn witness(&self) -> Result<Vec<TextTable>> {
-        let mut sheet =
-            TextTable::new("The outcome with the token on each vertex", &["vertex", "heap", "outcome", "why"]);
+        let mut sheet = TextTable::new(
+            "The outcome with the token on each vertex",
+            &["vertex", "heap", "outcome", "why"],
+        );
         for &vertex in &self.reach.places {
             let heap = &self.reach.game.heaps[vertex];
             sheet.push(|| {
@@ -69,11 +75,17 @@ impl Proof for Standings<'_> {
                     Standing::Loses if heap.is_zero() => ("P", "it is empty".to_owned()),
                     Standing::Loses => ("P", "no neighbour with a smaller heap is P".to_owned()),
                     Standing::WinsAtOnce => ("N", "it has a loop or an empty neighbour".to_owned()),
-                    Standing::WinsBy(other) => {
-                        ("N", format!("{} has a smaller heap and is P", vertex_name(self.reach, other)))
-                    }
+                    Standing::WinsBy(other) => (
+                        "N",
+                        format!("{} has a smaller heap and is P", vertex_name(self.reach, other)),
+                    ),
                 };
-                vec![vertex_name(self.reach, vertex), heap.to_string(), outcome.to_owned(), why]
+                vec![
+                    vertex_name(self.reach, vertex),
+                    heap.to_string(),
+                    outcome.to_owned(),
+                    why,
+                ]
             });
         }
         Ok(vec![sheet])

@@ -1,4 +1,7 @@
-//! An arena as bit masks, one bit to a stick. A heap fills its site from the lowest bit, by which the site is known.
+//! An arena as bit masks, with one bit for each stick.
+//!
+//! A heap fills the bits of its site from the lowest, and that lowest bit names the site. A move then clears some bits, and
+//! the moves from a place are the set bits under one mask.
 
 use crate::base::Bits;
 use crate::solve::engines::token::search::arena::{Arena, Sites};
@@ -56,8 +59,15 @@ impl<const WORDS: usize> Layout<WORDS> {
     pub fn of(arena: &Arena, is_misere: bool) -> Self {
         let mut offsets = Vec::with_capacity(arena.heaps.len() + 1);
         offsets.push(0);
-        arena.heaps.iter().for_each(|heap| offsets.push(offsets[offsets.len() - 1] + heap));
-        let blank = Site { sticks: Bits::EMPTY, next: Bits::EMPTY, before: Bits::EMPTY, ends: [0; 2] };
+        for heap in arena.heaps.iter() {
+            offsets.push(offsets[offsets.len() - 1] + heap);
+        }
+        let blank = Site {
+            sticks: Bits::EMPTY,
+            next: Bits::EMPTY,
+            before: Bits::EMPTY,
+            ends: [0; 2],
+        };
         let mut sites = vec![blank; arena.stick_count()];
         let mut lowest = Bits::EMPTY;
         for span in offsets.windows(2).filter(|span| span[0] < span[1]) {
@@ -66,10 +76,21 @@ impl<const WORDS: usize> Layout<WORDS> {
         }
 
         let steps = || arena.steps().filter(|(_, step)| arena.heaps[step.site as usize] > 0);
-        let mut places = vec![Place { onward: Bits::EMPTY, staying: Bits::EMPTY }; arena.places().len()];
+        let mut places = vec![
+            Place {
+                onward: Bits::EMPTY,
+                staying: Bits::EMPTY
+            };
+            arena.places().len()
+        ];
         for (from, step) in steps() {
-            let (place, site) = (&mut places[from as usize], &mut sites[offsets[step.site as usize] as usize]);
-            *(if arena.is_stay(from, step) { &mut place.staying } else { &mut place.onward }) |= site.sticks;
+            let place = &mut places[from as usize];
+            let site = &mut sites[offsets[step.site as usize] as usize];
+            *(if arena.is_stay(from, step) {
+                &mut place.staying
+            } else {
+                &mut place.onward
+            }) |= site.sticks;
             site.ends = [if arena.sites == Sites::Edges { from } else { step.to }, step.to];
         }
         for (_, step) in steps() {
@@ -87,10 +108,28 @@ impl<const WORDS: usize> Layout<WORDS> {
             Sites::Departures => Pruning::Nothing,
         };
         let onward = |from| arena.steps_from(from).iter().map(|step| step.to).collect();
-        let departures = if pruning == Pruning::Nothing { arena.places().map(onward).collect() } else { Vec::new() };
-        let next_by_byte = if TABULATED_STICKS.contains(&sites.len()) { next_by_byte(&sites) } else { Vec::new() };
+        let departures = if pruning == Pruning::Nothing {
+            arena.places().map(onward).collect()
+        } else {
+            Vec::new()
+        };
+        let next_by_byte = if TABULATED_STICKS.contains(&sites.len()) {
+            next_by_byte(&sites)
+        } else {
+            Vec::new()
+        };
         let takes_one = arena.takes_one;
-        Self { departures, pruning, is_misere, lowest, takes_one, offsets, sites, places, next_by_byte }
+        Self {
+            departures,
+            pruning,
+            is_misere,
+            lowest,
+            takes_one,
+            offsets,
+            sites,
+            places,
+            next_by_byte,
+        }
     }
 
     #[inline(always)]
@@ -109,7 +148,8 @@ impl<const WORDS: usize> Layout<WORDS> {
 
     /// `sticks` with the heap at one of the arena's sites replaced.
     pub fn with_heap(&self, sticks: Bits<WORDS>, site: u32, heap: u32) -> Bits<WORDS> {
-        let (start, end) = (self.offsets[site as usize], self.offsets[site as usize + 1]);
+        let start = self.offsets[site as usize];
+        let end = self.offsets[site as usize + 1];
         sticks & (Bits::below(start) | !Bits::below(end)) | Bits::below(start + heap) & !Bits::below(start)
     }
 

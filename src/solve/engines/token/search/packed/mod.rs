@@ -17,37 +17,48 @@ use layout::Layout;
 use options::TokenState;
 use ordering::History;
 
-/// With larger heaps, nimbers are large, and asking for each in turn costs more than taking every mex.
-const LARGEST_HEAP_FOR_NIMBERS: u32 = 12;
-const LARGEST_MEAN_HEAP_WHEN_WIDE: usize = 4;
-
 /// The narrowest packed search that holds the arena, if any does.
 pub fn prover(arena: &Arena, aim: Aim, budget: &Budget) -> Option<Box<dyn LimitedProver>> {
     let bits_for = |largest: usize| usize::BITS - largest.leading_zeros();
-    let largest_nimber = if aim.is_nimber { most_moves(arena)? } else { 0 };
+    let largest_nimber = if aim.is_nimber { most_moves(arena, budget)? } else { 0 };
     let beside_bits = bits_for(largest_nimber + 1);
     let label_bits = bits_for(arena.places().len()) + beside_bits;
-    let boxed =
-        match arena.stick_count().saturating_add(label_bits as usize).div_ceil(64).max(budget.tuning().fewest_words) {
-            ..=1 => PackedSearch::<1>::boxed,
-            2 => PackedSearch::<2>::boxed,
-            3..=4 => PackedSearch::<4>::boxed,
-            5..=16 => PackedSearch::<16>::boxed,
-            // With tall heaps, the options of one position would take megabytes.
-            17..=64 if arena.stick_count() <= LARGEST_MEAN_HEAP_WHEN_WIDE * arena.heaps.len() => {
-                PackedSearch::<64>::boxed
-            }
-            _ => return None,
-        };
+    let boxed = match arena
+        .stick_count()
+        .saturating_add(label_bits as usize)
+        .div_ceil(64)
+        .max(budget.tuning().fewest_words)
+    {
+        ..=1 => PackedSearch::<1>::boxed,
+        2 => PackedSearch::<2>::boxed,
+        3..=4 => PackedSearch::<4>::boxed,
+        5..=16 => PackedSearch::<16>::boxed,
+        // With tall heaps, the options of one position would take megabytes.
+        17..=64 if arena.stick_count() <= budget.tuning().largest_mean_heap_when_wide * arena.heaps.len() => {
+            PackedSearch::<64>::boxed
+        }
+        _ => return None,
+    };
     Some(boxed(arena, aim, beside_bits, label_bits, budget))
 }
 
 /// A bound on every nimber, if it is small.
-fn most_moves(arena: &Arena) -> Option<usize> {
-    if !arena.takes_one && arena.heaps.iter().any(|&heap| heap > LARGEST_HEAP_FOR_NIMBERS) {
+fn most_moves(arena: &Arena, budget: &Budget) -> Option<usize> {
+    if !arena.takes_one
+        && arena
+            .heaps
+            .iter()
+            .any(|&heap| heap > budget.tuning().largest_packed_heap_for_nimbers as u32)
+    {
         return None;
     }
-    let moves = |place| arena.steps_from(place).iter().map(|step| arena.heaps[step.site as usize] as usize).sum();
+    let moves = |place| {
+        arena
+            .steps_from(place)
+            .iter()
+            .map(|step| arena.heaps[step.site as usize] as usize)
+            .sum()
+    };
     Some(arena.places().map(moves).fold(1, usize::max)).filter(|&most| most < usize::from(u16::MAX))
 }
 
@@ -128,8 +139,16 @@ struct PackedSearch<const WORDS: usize> {
 impl<const WORDS: usize> PackedSearch<WORDS> {
     fn boxed(arena: &Arena, aim: Aim, beside_bits: u32, label_bits: u32, budget: &Budget) -> Box<dyn LimitedProver> {
         mark_width(WORDS);
-        let space = TokenSpace { layout: Layout::of(arena, aim.is_misere), beside_bits, label_bits };
-        Box::new(Self { search: WinSearch::new(&space, budget), space, loaded: Bits::EMPTY })
+        let space = TokenSpace {
+            layout: Layout::of(arena, aim.is_misere),
+            beside_bits,
+            label_bits,
+        };
+        Box::new(Self {
+            search: WinSearch::new(&space, budget),
+            space,
+            loaded: Bits::EMPTY,
+        })
     }
 
     /// The probe's position beside a Nim heap, which is lost exactly if it has that nimber. There is none for a heap
@@ -145,7 +164,11 @@ impl<const WORDS: usize> PackedSearch<WORDS> {
         }
         let place = layout.place(probe.token);
         let sticks = layout.reachable(sticks, place.onward | place.staying);
-        Some(TokenState { sticks, token: probe.token, beside: Some(nimber as u16) })
+        Some(TokenState {
+            sticks,
+            token: probe.token,
+            beside: Some(nimber as u16),
+        })
     }
 }
 
@@ -158,7 +181,9 @@ impl<const WORDS: usize> LimitedProver for PackedSearch<WORDS> {
         nimber: u32,
         budget: &Budget,
     ) -> Result<Option<bool>> {
-        let Some(root) = self.beside_nim_heap(probe, nimber) else { return Ok(Some(false)) };
+        let Some(root) = self.beside_nim_heap(probe, nimber) else {
+            return Ok(Some(false));
+        };
         let wins = self.search.wins_within(allowance, &self.space, &root, budget)?;
         Ok(wins.map(|wins| !wins))
     }

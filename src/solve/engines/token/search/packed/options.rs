@@ -24,7 +24,11 @@ fn edge<const WORDS: usize>(
     replies: u32,
     keeps_turn: bool,
 ) -> Edge<TokenState<WORDS>> {
-    Edge { rank: replies as i32, keeps_turn, ..Edge::to(node, stick) }
+    Edge {
+        rank: replies as i32,
+        keeps_turn,
+        ..Edge::to(node, stick)
+    }
 }
 
 impl<const WORDS: usize> Layout<WORDS> {
@@ -77,9 +81,17 @@ impl<const WORDS: usize> Layout<WORDS> {
         if leaves_a_loss || u32::from(beside) > moves {
             return true;
         }
-        options.extend(
-            (0..beside).map(|less| edge(TokenState { beside: Some(less), ..node }, 64 * WORDS as u32 - 1, 0, false)),
-        );
+        options.extend((0..beside).map(|less| {
+            edge(
+                TokenState {
+                    beside: Some(less),
+                    ..node
+                },
+                64 * WORDS as u32 - 1,
+                0,
+                false,
+            )
+        }));
         false
     }
 
@@ -94,7 +106,9 @@ impl<const WORDS: usize> Layout<WORDS> {
     ) -> bool {
         let mut keeps_turn = false;
         loop {
-            let Some(sticks) = self.pruned(node.sticks, node.token, since) else { return keeps_turn };
+            let Some(sticks) = self.pruned(node.sticks, node.token, since) else {
+                return keeps_turn;
+            };
             let open = self.place(node.token).onward & sticks;
             if open.is_empty() {
                 return !keeps_turn;
@@ -123,14 +137,17 @@ impl<const WORDS: usize> Layout<WORDS> {
     ) -> bool {
         let departures = self.departures.get(node.token as usize).map_or(&[][..], Vec::as_slice);
         for way in 0..departures.len().max(1) {
-            let (mut open, mut site) = (open & node.sticks, 0);
+            let mut open = open & node.sticks;
+            let mut site = 0;
             while let Some(stick) = open.pop() {
                 site = if self.lowest.has(stick) { stick } else { site };
                 if self.takes_one && open.meets(self.site(site).sticks) {
                     continue;
                 }
                 let sticks = node.sticks & (!self.site(site).sticks | Bits::below(stick));
-                let token = departures.get(way).map_or_else(|| self.destination(node.token, site), |&to| to);
+                let token = departures
+                    .get(way)
+                    .map_or_else(|| self.destination(node.token, site), |&to| to);
                 if test(stick, site, TokenState { sticks, token, ..node }) {
                     return true;
                 }

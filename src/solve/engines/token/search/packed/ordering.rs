@@ -1,4 +1,8 @@
-//! Which move to try first. A proof is small when the winner's moves leave the loser few replies and few sticks.
+//! Which move to try first.
+//!
+//! A proof is small when the winner's moves leave the loser few replies and few sticks, so that is the first guess. A long
+//! search also learns which moves have won before (Schaeffer's history heuristic), and what `patterns.rs` makes of the sticks
+//! near the token. The order never changes an answer.
 
 use super::layout::{Layout, Pruning};
 use super::options::TokenState;
@@ -28,9 +32,24 @@ struct Weights {
 
 fn weights(pruning: Pruning) -> Weights {
     match pruning {
-        Pruning::LeafVertices => Weights { forcing: 0.0, sticks: 0.2, answers: 0.0, threats: -0.7 },
-        Pruning::LeafEdges => Weights { forcing: 0.5, sticks: 0.1, answers: 0.0, threats: 1.0 },
-        Pruning::Sinks | Pruning::Nothing => Weights { forcing: 0.5, sticks: 0.15, answers: 0.5, threats: 1.0 },
+        Pruning::LeafVertices => Weights {
+            forcing: 0.0,
+            sticks: 0.2,
+            answers: 0.0,
+            threats: -0.7,
+        },
+        Pruning::LeafEdges => Weights {
+            forcing: 0.5,
+            sticks: 0.1,
+            answers: 0.0,
+            threats: 1.0,
+        },
+        Pruning::Sinks | Pruning::Nothing => Weights {
+            forcing: 0.5,
+            sticks: 0.15,
+            answers: 0.5,
+            threats: 1.0,
+        },
     }
 }
 
@@ -57,18 +76,26 @@ impl<const WORDS: usize> History<WORDS> {
     /// The move with the least rank is tried first.
     #[inline(always)]
     pub fn rank(&self, layout: &Layout<WORDS>, node: &TokenState<WORDS>, option: &Edge<TokenState<WORDS>>) -> i32 {
-        let (weights, TokenState { sticks, token, .. }) = (weights(layout.pruning), option.state);
-        let (mut answers, mut threats) = (Bits::EMPTY, 0.0);
+        let weights = weights(layout.pruning);
+        let TokenState { sticks, token, .. } = option.state;
+        let mut answers = Bits::EMPTY;
+        let mut threats = 0.0;
         (layout.place(token).onward & sticks & layout.lowest).each(|reply| {
             let next = layout.place(layout.destination(token, reply)).onward & sticks & !layout.site(reply).sticks;
             answers |= next;
             threats += 1.0 / (next.count() as f32).max(0.5);
         });
         let outlook = weights.answers * logarithm(answers.count() + 1) + weights.threats * threats;
-        let effort =
-            if option.keeps_turn { weights.forcing - outlook } else { logarithm(option.rank as u32) + outlook };
+        let effort = if option.keeps_turn {
+            weights.forcing - outlook
+        } else {
+            logarithm(option.rank as u32) + outlook
+        };
         let wins = self.wins.get(Self::index(node, option.id)).unwrap_or(&0.0);
-        let odds = self.patterns.as_ref().map_or(0.0, |patterns| patterns.log_odds(&option.state));
+        let odds = self
+            .patterns
+            .as_ref()
+            .map_or(0.0, |patterns| patterns.log_odds(&option.state));
         let learnt = surprise(if option.keeps_turn { odds } else { -odds }) - HISTORY_WEIGHT * wins;
         ((effort + weights.sticks * sticks.count() as f32 + learnt) * RANKS_PER_UNIT) as i32
     }

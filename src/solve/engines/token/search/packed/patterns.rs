@@ -19,8 +19,14 @@ pub struct Patterns<const WORDS: usize> {
 impl<const WORDS: usize> Patterns<WORDS> {
     #[cold]
     pub fn new(layout: &Layout<WORDS>) -> Self {
-        let surroundings = layout.places().iter().map(|place| [place.onward, place.onward | layout.next(place.onward)]);
-        Self { surroundings: surroundings.collect(), weights: Box::new([0.0; WEIGHTS]) }
+        let surroundings = layout
+            .places()
+            .iter()
+            .map(|place| [place.onward, place.onward | layout.next(place.onward)]);
+        Self {
+            surroundings: surroundings.collect(),
+            weights: Box::new([0.0; WEIGHTS]),
+        }
     }
 
     #[inline(always)]
@@ -29,7 +35,10 @@ impl<const WORDS: usize> Patterns<WORDS> {
         let feature = |sticks: Bits<WORDS>, kind: u32| {
             Bits([sticks.hash(), u64::from(4 * node.token + kind)]).slot_among(WEIGHTS) % WEIGHTS
         };
-        [feature(node.sticks & near, node.sticks.count() % 2), feature(node.sticks & far, 2)]
+        [
+            feature(node.sticks & near, node.sticks.count() % 2),
+            feature(node.sticks & far, 2),
+        ]
     }
 
     /// The logarithm of the odds that the player to move wins.

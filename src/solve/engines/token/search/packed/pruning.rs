@@ -73,7 +73,8 @@ impl<const WORDS: usize> Layout<WORDS> {
                 // A vertex that the token can enter from elsewhere is no leaf yet.
                 Some(other) if neighbors.is_empty() && (!onward.has(bit) || self.site(other).ends[0] == token) => {
                     let stem = self.site(other);
-                    let (on_leaf, on_stem) = ((leaf.sticks & sticks).count(), (stem.sticks & sticks).count());
+                    let on_leaf = (leaf.sticks & sticks).count();
+                    let on_stem = (stem.sticks & sticks).count();
                     let cancelled = on_leaf.min(on_stem);
                     sticks &= !leaf.sticks | Bits::below(bit + on_leaf - cancelled);
                     sticks &= !stem.sticks | Bits::below(other + on_stem - cancelled);
@@ -90,7 +91,13 @@ impl<const WORDS: usize> Layout<WORDS> {
     #[inline(always)]
     fn without_leaf_edge(&self, sticks: Bits<WORDS>, token: u32, suspect: u32) -> Option<Bits<WORDS>> {
         let ways_out = self.place(suspect).onward & sticks;
-        match if self.takes_one { ways_out } else { ways_out & self.lowest }.sole() {
+        match if self.takes_one {
+            ways_out
+        } else {
+            ways_out & self.lowest
+        }
+        .sole()
+        {
             Some(edge) if suspect != token => self.without_place(sticks, token, self.destination(suspect, edge)),
             _ => Some(sticks),
         }

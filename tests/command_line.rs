@@ -46,10 +46,7 @@ fn a_limit_ends_the_run_and_keeps_what_was_printed() {
 
 #[test]
 fn json_is_one_object_a_line() {
-    let ran = run(
-        &["--json", "--stats"],
-        "print \"a\\u{9b}\", 1\nsolve nim(1)\nassert 1 == 2",
-    );
+    let ran = run(&["--json", "--stats"], "print \"a\\u{9b}\", 1\nsolve nim(1)\nassert 1 == 2");
     let objects = |text: &str| {
         text.lines()
             .map(|line| serde_json::from_str(line).unwrap())
@@ -63,14 +60,8 @@ fn json_is_one_object_a_line() {
         json!({ "type": "print", "text": "a\u{9b} 1", "values": ["a\u{9b}", "1"], "data": ["a\u{9b}", 1] })
     );
     assert_eq!((&out[1]["outcome"], &out[1]["value"]), (&json!("N"), &json!("*")));
-    assert_eq!(
-        out[1]["moves"],
-        json!([{ "player": null, "move": "take 1 from heap 1" }])
-    );
-    assert_eq!(
-        (&err[0]["kind"], &err[0]["line"], &err[0]["column"]),
-        (&json!("failed"), &json!(3), &json!(8))
-    );
+    assert_eq!(out[1]["moves"], json!([{ "player": null, "move": "take 1 from heap 1" }]));
+    assert_eq!((&err[0]["kind"], &err[0]["line"], &err[0]["column"]), (&json!("failed"), &json!(3), &json!(8)));
     assert_eq!(err[1]["type"], "stats");
 }
 
@@ -78,38 +69,19 @@ fn json_is_one_object_a_line() {
 fn json_has_typed_values_beside_the_text() {
     let data = |script: &str| serde_json::from_str::<Value>(&run(&["--json"], script).out).unwrap()["data"].clone();
     let half = json!({ "type": "fraction", "numerator": -1, "denominator": 2 });
-    assert_eq!(
-        data("print \"1\", (n for n in [1, none, true]), -1/2"),
-        json!(["1", [1, null, true], half])
-    );
-    assert_eq!(
-        data("2^64"),
-        json!({ "type": "integer", "digits": "18446744073709551616" })
-    );
-    assert_eq!(
-        data("{a: P}"),
-        json!({ "type": "map", "entries": [["a", { "type": "outcome", "text": "P" }]] })
-    );
-    assert_eq!(
-        data("*2"),
-        json!({ "type": "game", "text": "*2", "outcome": "N", "nimber": 2, "stops": [0, 0] })
-    );
+    assert_eq!(data("print \"1\", (n for n in [1, none, true]), -1/2"), json!(["1", [1, null, true], half]));
+    assert_eq!(data("2^64"), json!({ "type": "integer", "digits": "18446744073709551616" }));
+    assert_eq!(data("{a: P}"), json!({ "type": "map", "entries": [["a", { "type": "outcome", "text": "P" }]] }));
+    assert_eq!(data("*2"), json!({ "type": "game", "text": "*2", "outcome": "N", "nimber": 2, "stops": [0, 0] }));
     let board = data("digraph { a[2] -[3]-> 1; start a }");
-    assert_eq!(
-        json!([board["edges"], board["heaps"], board["start"]]),
-        json!([[["a", 1, 3]], [["a", 2]], "a"])
-    );
+    assert_eq!(json!([board["edges"], board["heaps"], board["start"]]), json!([[["a", 1, 3]], [["a", 2]], "a"]));
 }
 
 #[test]
 fn a_setting_replaces_the_first_let() {
     let script = "let n = 1; let n = n + 1; print n, file, xs";
     assert_eq!(
-        run(
-            &["--set", "n=2^3", "--set", "file=data/x.g6", "--set", "xs=[1, 2]"],
-            script
-        )
-        .out,
+        run(&["--set", "n=2^3", "--set", "file=data/x.g6", "--set", "xs=[1, 2]"], script).out,
         "9 data/x.g6 [1, 2]\n"
     );
     assert_eq!(run(&["--set", "n=5"], "let n = n + 1; print n").out, "6\n");
@@ -117,31 +89,18 @@ fn a_setting_replaces_the_first_let() {
 
 #[test]
 fn the_naive_solver_can_be_forced() {
-    assert!(
-        run(&["--naive"], "solve nim(2, 3)")
-            .out
-            .contains("solved by naive search")
-    );
+    assert!(run(&["--naive"], "solve nim(2, 3)").out.contains("solved by naive search"));
     assert!(!run(&[], "solve nim(2, 3)").out.contains("naive"));
 }
 
 #[test]
 fn paths_are_relative_to_their_script_and_imports_bring_only_definitions() {
     let folder = folder_with(&[
-        (
-            "main.ngame",
-            b"\xef\xbb\xbfimport \"lib/words.ngame\"\r\nprint words()\r\n",
-        ),
-        (
-            "lib/words.ngame",
-            b"print \"not shown\"\nfn words() = read_lines(\"list.txt\")",
-        ),
+        ("main.ngame", b"\xef\xbb\xbfimport \"lib/words.ngame\"\r\nprint words()\r\n"),
+        ("lib/words.ngame", b"print \"not shown\"\nfn words() = read_lines(\"list.txt\")"),
         ("lib/list.txt", b"# a comment\nOhio \r\n\nUtah"),
     ]);
-    assert_eq!(
-        finish(program().arg("run").arg(folder.path().join("main.ngame")), "").out,
-        "[\"Ohio\", \"Utah\"]\n"
-    );
+    assert_eq!(finish(program().arg("run").arg(folder.path().join("main.ngame")), "").out, "[\"Ohio\", \"Utah\"]\n");
 }
 
 #[test]
@@ -155,11 +114,7 @@ fn check_runs_nothing_and_goes_through_every_file() {
     let good = check(&["b.ngame"]);
     let bad = check(&["a.ngame", "c.ngame", "b.ngame"]);
     assert_eq!((good.status, &*good.out, bad.status), (0, "", 2));
-    assert!(
-        bad.err.contains("a.ngame:1:7") && bad.err.contains("c.ngame:1:7"),
-        "{}",
-        bad.err
-    );
+    assert!(bad.err.contains("a.ngame:1:7") && bad.err.contains("c.ngame:1:7"), "{}", bad.err);
 }
 
 #[test]
@@ -173,10 +128,7 @@ fn check_reports_every_error_of_a_file_and_its_imports_in_order() {
         let error: serde_json::Value = serde_json::from_str(line).unwrap();
         format!("{}:{}", error["file"].as_str().unwrap(), error["line"])
     };
-    assert_eq!(
-        Vec::from_iter(ran.err.lines().map(place)),
-        ["a.ngame:1", "a.ngame:2", "b.ngame:1", "a.ngame:4"]
-    );
+    assert_eq!(Vec::from_iter(ran.err.lines().map(place)), ["a.ngame:1", "a.ngame:2", "b.ngame:1", "a.ngame:4"]);
     assert_eq!(ran.status, 2);
 }
 
@@ -190,10 +142,7 @@ fn fmt_rewrites_only_what_parses_and_is_out_of_style() {
     let folder = folder_with(&files);
     let fmt = |arguments: &[&str]| finish(program().current_dir(&folder).arg("fmt").args(arguments), "1+1");
     let read = || files.map(|(name, _)| std::fs::read(folder.path().join(name)).unwrap());
-    assert_eq!(
-        [fmt(&["--check", "windows"]).status, fmt(&["--check", "marked"]).status],
-        [1, 0]
-    );
+    assert_eq!([fmt(&["--check", "windows"]).status, fmt(&["--check", "marked"]).status], [1, 0]);
     assert_eq!(read(), files.map(|file| file.1));
     assert_eq!(fmt(&["broken", "windows", "marked"]).status, 2);
     assert_eq!(read(), [files[0].1, b"print 1\r\n", files[2].1]);
@@ -210,11 +159,7 @@ fn colour_and_control_characters_reach_the_terminal_only_on_request() {
 #[test]
 fn an_error_far_along_a_line_has_its_true_column() {
     let ran = run(&[], &format!("print [{}nope]", "1, ".repeat(30_000)));
-    assert!(
-        ran.err.contains("<stdin>:1:90008") && ran.err.len() < 1000,
-        "{}",
-        ran.err
-    );
+    assert!(ran.err.contains("<stdin>:1:90008") && ran.err.len() < 1000, "{}", ran.err);
 }
 
 #[test]
@@ -225,10 +170,7 @@ fn a_failed_write_leaves_the_old_file_and_no_other() {
         ("write_table(\"table.csv\", ({n: n} for n in 1..10^30))", 3),
     ];
     for (script, status) in scripts {
-        assert_eq!(
-            finish(program().current_dir(&folder).args(["--timeout", "1s"]), script).status,
-            status
-        );
+        assert_eq!(finish(program().current_dir(&folder).args(["--timeout", "1s"]), script).status, status);
         assert_eq!(std::fs::read(folder.path().join("table.csv")).unwrap(), b"old");
         assert_eq!(std::fs::read_dir(&folder).unwrap().count(), 1);
     }
@@ -299,19 +241,10 @@ fn devices_and_links_are_written_through() {
     let run = |line: String| shell(folder.path(), &line).out;
     assert_eq!(run(write("/dev/stdout") + " >> log; cat log"), "old\n1\nA_\n2\n");
     assert_eq!(run(write("/dev/stdout") + " | cat"), "1\nA_\n2\n");
-    assert_eq!(
-        run(write("/dev/stderr") + " 2>> log > /dev/null; tail -2 log"),
-        "2\nA_\n"
-    );
-    assert_eq!(
-        run(write("/dev/fd/3") + " 3>> third > /dev/null; cat third"),
-        "old\nA_\n"
-    );
+    assert_eq!(run(write("/dev/stderr") + " 2>> log > /dev/null; tail -2 log"), "2\nA_\n");
+    assert_eq!(run(write("/dev/fd/3") + " 3>> third > /dev/null; cat third"), "old\nA_\n");
     let link = "mkdir in; ln -s ../new in/link; ".to_owned();
-    assert_eq!(
-        run(link + &write("in/link") + " > /dev/null; test -L in/link && cat new"),
-        "A_\n"
-    );
+    assert_eq!(run(link + &write("in/link") + " > /dev/null; test -L in/link && cat new"), "A_\n");
 }
 
 #[cfg(unix)]
@@ -325,13 +258,7 @@ fn a_signal_during_a_write_leaves_the_old_file_and_no_other() {
         let (mut child, _out) = begun(&format!("{rows}; write_table({path:?}, (row(n) for n in 1..10^30))"));
         shell(folder.path(), &format!("kill -{signal} {}", child.id()));
         assert_eq!(child.wait().unwrap().signal(), Some(signal));
-        assert_eq!(
-            (
-                std::fs::read(&path).unwrap(),
-                std::fs::read_dir(&folder).unwrap().count()
-            ),
-            (b"old".into(), 1)
-        );
+        assert_eq!((std::fs::read(&path).unwrap(), std::fs::read_dir(&folder).unwrap().count()), (b"old".into(), 1));
     }
 }
 
@@ -394,14 +321,8 @@ fn play_on_a_reduced_position_follows_the_original() {
             .to_owned()
     };
     assert_eq!(standing(line("abe")), "in the original geography: go to t (under way)");
-    assert_eq!(
-        standing(line("abefdg") + "take 1 from X(t)"),
-        "in the original geography: go to t"
-    );
-    assert_eq!(
-        standing(line("abc")),
-        "in the original geography: go to t (play has left the script)"
-    );
+    assert_eq!(standing(line("abefdg") + "take 1 from X(t)"), "in the original geography: go to t");
+    assert_eq!(standing(line("abc")), "in the original geography: go to t (play has left the script)");
 }
 
 #[test]
@@ -428,16 +349,9 @@ fn neovim_edits_a_script_through_the_language_server() {
 
 #[test]
 fn a_search_for_gadgets_keeps_to_the_memory_limit() {
-    let ran = run(
-        &["--memory", "50M", "--stats", "--json"],
-        "print find_gadget(2, max_heap: 2000)",
-    );
+    let ran = run(&["--memory", "50M", "--stats", "--json"], "print find_gadget(2, max_heap: 2000)");
     let stats: serde_json::Value = serde_json::from_str(ran.err.lines().last().unwrap()).unwrap();
-    assert!(
-        ran.status == 3 && stats["memory"].as_u64().unwrap() < 50 << 20,
-        "{}",
-        ran.err
-    );
+    assert!(ran.status == 3 && stats["memory"].as_u64().unwrap() < 50 << 20, "{}", ran.err);
 }
 
 #[test]

@@ -86,18 +86,10 @@ fn blocks_share_definitions_and_obey_their_marks() {
     check("```ngame\nprint 1\n```\n", 0, "1 example,");
     check("```ngame,ignore\nnot ngame at all\n```\n", 0, "0 examples");
     check("```ngame fails\nassert 1 == 2\n```\n", 0, "1 example,");
-    check(
-        "```ngame fails\nassert 1 == 1\n```\n",
-        1,
-        "expected this example to fail",
-    );
+    check("```ngame fails\nassert 1 == 1\n```\n", 1, "expected this example to fail");
     check("```ngame\nassert 1 == 2\n```\n", 1, "page.md:2:");
     check("```ngame hiden\n```\n", 2, "did you mean `hidden`?");
-    check(
-        "```ngame\nprint 1\n```\nIt prints:\n```output\n2\n```\n",
-        0,
-        "this output is not checked",
-    );
+    check("```ngame\nprint 1\n```\nIt prints:\n```output\n2\n```\n", 0, "this output is not checked");
 }
 
 #[test]
@@ -114,11 +106,7 @@ fn errors_point_into_the_page() {
         2,
         "notes/page.md:5:16",
     );
-    check(
-        "```ngame\nfn f(x) = 1 / x\n```\n\n```ngame\nf(0)\n```\n",
-        2,
-        "while running notes/page.md:6",
-    );
+    check("```ngame\nfn f(x) = 1 / x\n```\n\n```ngame\nf(0)\n```\n", 2, "while running notes/page.md:6");
     check("\u{feff}```ngame\nlet x =\n```\n", 2, "notes/page.md:2:8");
     let notes = Notes::new("```ngame\nimport \"lib.ngame\"\n```\n");
     fs::write(notes.path("lib.ngame"), "\nlet x = oops").unwrap();
@@ -145,12 +133,7 @@ fn an_update_changes_only_the_output() {
             ">   ~~~\n",
         ),
         (">```ngame\n>print \" a\"\n>```\n>```output\n", ">b\n", ">  a\n", ">```"),
-        (
-            "```ngame\nprint \"```\"\n```\n",
-            "```output\n```",
-            "````output\n```\n````",
-            "\n",
-        ),
+        ("```ngame\nprint \"```\"\n```\n", "```output\n```", "````output\n```\n````", "\n"),
         ("```ngame\rprint 1\r```\r\r```output\r", "old\r", "1\r", "```\r"),
     ];
     for (start, old, new, end) in cases {
@@ -209,9 +192,5 @@ fn a_page_that_runs_out_of_time_is_left_alone() {
 
 #[test]
 fn blocks_are_found_where_mdbook_finds_them() {
-    check(
-        "Nim\n: ```ngame\n  print 1\n  ```\n\n```ngame\nassert 3 < 2\n```\n",
-        1,
-        "page.md:7",
-    );
+    check("Nim\n: ```ngame\n  print 1\n  ```\n\n```ngame\nassert 3 < 2\n```\n", 1, "page.md:7");
 }

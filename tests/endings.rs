@@ -62,10 +62,7 @@ fn the_score_line_counts_at_every_end_and_the_negative_swaps_the_players() {
 fn after_follows_again() {
     let rules =
         "ruleset r(xs) { left r(xs + [1]) as \"a\" again; left r(xs + [2]) as \"b\"; right r(xs + [3]) as \"a\" }\n";
-    check(
-        &format!("{rules}print after(r([]), [\"a\", \"b\", \"a\", \"a\"], player: L)"),
-        "r([1, 2, 3, 1])",
-    );
+    check(&format!("{rules}print after(r([]), [\"a\", \"b\", \"a\", \"a\"], player: L)"), "r([1, 2, 3, 1])");
 }
 
 #[test]
@@ -84,19 +81,13 @@ fn draws_and_scores_have_their_own_json_type() {
 #[test]
 fn play_keeps_the_score_and_ends_in_a_draw() {
     let game = played(&format!("{GRAB}play grab(5)"), "three\nundo\nthree\none\n");
-    assert!(
-        game.ends_with("score: you 2, the solver 1\nthe game is over: you win\n"),
-        "{game}"
-    );
+    assert!(game.ends_with("score: you 2, the solver 1\nthe game is over: you win\n"), "{game}");
     assert!(played(&format!("{LOPSIDED}play lopsided(1)"), "stop\n").ends_with("the game is over: a draw\n"));
 }
 
 #[test]
 fn the_solver_closes_in_and_does_not_hang_on_its_own_turns() {
-    let game = played(
-        &format!("{CHASE}play chase(path(5), 1, 4) as \"Robber\""),
-        &"run to 4\n".repeat(2),
-    );
+    let game = played(&format!("{CHASE}play chase(path(5), 1, 4) as \"Robber\""), &"run to 4\n".repeat(2));
     assert!(game.ends_with("the game is over: the solver wins\n"), "{game}");
     let stalling = "ruleset stall() { right stall() again; endless R }; play stall() as \"second\"";
     assert!(played(stalling, "").ends_with("the solver can move again for ever: the solver wins\n"));
@@ -134,22 +125,13 @@ fn lengths_of_built_in_games() {
 
 #[test]
 fn a_script_keeps_its_own_names() {
-    check(
-        "fn f() = winner(1); fn winner(x) = x + 1; let D = 4; let score = 5; print f(), D + score",
-        "2 9",
-    );
-    assert_eq!(
-        prints("print sort([D, L, N]), {(D): 1}, D == D, D == P"),
-        "[N, L, D] {(D): 1} true false"
-    );
+    check("fn f() = winner(1); fn winner(x) = x + 1; let D = 4; let score = 5; print f(), D + score", "2 9");
+    assert_eq!(prints("print sort([D, L, N]), {(D): 1}, D == D, D == P"), "[N, L, D] {(D): 1} true false");
 }
 
 #[test]
 fn long_lists_of_moves_are_listed_and_played() {
-    check(
-        "print len(moves(geography(path(30000)))), len(moves(node_kayles(path(30000))))",
-        "30000 30000",
-    );
+    check("print len(moves(geography(path(30000)))), len(moves(node_kayles(path(30000))))", "30000 30000");
     check(
         "print token(after(geography(path(30000), start: 0), [\"go to \" + str(v) for v in 1..20000]))",
         "20000",
@@ -170,19 +152,14 @@ fn verify_sees_the_engine_inside_a_sum() {
 #[test]
 fn an_outcome_names_the_winner_of_each_start_where_one_is_drawn() {
     let rules = "ruleset r(n) { left r(n - 1); ends D if n == 0 }\n";
-    check(
-        &format!("{rules}print outcome(r(1)), outcome(-r(1)), outcome(r(0))"),
-        "D/L R/D D",
-    );
+    check(&format!("{rules}print outcome(r(1)), outcome(-r(1)), outcome(r(0))"), "D/L R/D D");
     check(
         &format!("{rules}print outcome(r(1)) == D/L, outcome(r(1)) == L/D, L/R, R/L, D/D"),
         "true false N P D",
     );
     let table = format!("{rules}write_table(\"-\", [{{who: outcome(r(1))}}])");
-    let read = common::run(
-        &["-e", "print read_table(\"-\", format: \"csv\")[0][\"who\"] == D/L"],
-        &common::prints(&table),
-    );
+    let read =
+        common::run(&["-e", "print read_table(\"-\", format: \"csv\")[0][\"who\"] == D/L"], &common::prints(&table));
     assert_eq!(read.out, "true\n", "{}", read.err);
 }
 
@@ -193,10 +170,6 @@ fn a_cycle_through_two_rulesets_or_a_negative_is_refused() {
         "ruleset a(n) { left -a(n); right -a(n) }\noutcome(a(0))",
     ] {
         let ran = common::run(&[], script);
-        assert!(
-            ran.status == 2 && ran.err.contains("repeats a position"),
-            "{script}\n{}",
-            ran.err
-        );
+        assert!(ran.status == 2 && ran.err.contains("repeats a position"), "{script}\n{}", ran.err);
     }
 }

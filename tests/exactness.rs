@@ -18,9 +18,7 @@ fn check_every_way(script: &str, expected: &str) {
 #[test]
 fn a_folded_piece_may_hold_a_tall_heap() {
     let game = "fn game(y, z) = neighboring_nim(digraph { s[0] -> x[1] -> y[y]; s -> z[z] -> w[1]; start s })";
-    holds(&format!(
-        "{game}\nassert outcome(game(y, z)) == P for y in 5..12, z in [39, 45, 60]"
-    ));
+    holds(&format!("{game}\nassert outcome(game(y, z)) == P for y in 5..12, z in [39, 45, 60]"));
 }
 
 #[test]
@@ -34,10 +32,7 @@ fn maps_in_another_order_are_another_position() {
     for position in ["bare(m, 4)", "listed([m], 4)", "in_set({m}, 4)", "as_key({(m): 0}, 4)"] {
         let questions = "print outcome(game(one)), outcome(game(three)), outcome(game(one) + game(three))
             print one == three, game(one) == game(three), identical(game(one), game(three))";
-        check_every_way(
-            &format!("{rules}\nfn game(m) = {position}\n{questions}"),
-            "P N N\ntrue false false",
-        );
+        check_every_way(&format!("{rules}\nfn game(m) = {position}\n{questions}"), "P N N\ntrue false false");
     }
 }
 
@@ -57,10 +52,7 @@ fn a_move_may_reorder_a_map() {
 #[test]
 fn a_long_range_is_not_the_same_as_its_list_but_a_short_one_is() {
     let rules = "ruleset wordy(x, n) { move wordy(x, 0) if n > 0 and len(str(x)) > 30 }";
-    check_every_way(
-        &format!("{rules}\nprint nimber(wordy(list(1..10001), 1) + wordy(1..10001, 1))"),
-        "1",
-    );
+    check_every_way(&format!("{rules}\nprint nimber(wordy(list(1..10001), 1) + wordy(1..10001, 1))"), "1");
     holds(
         "assert [{|}, 1] == 0..1 and [*] != 0..0 and [-1/2] < 0..0
         assert vertices(graph { (1..2) }) == [[1, 2]]
@@ -77,12 +69,7 @@ fn equal_parts_cancel_only_if_they_end() {
         "nimber({spin(0) | spin(0)} + {spin(0) | spin(0)})",
     ] {
         let ran = run(&[], &format!("{rules}\nprint {question}"));
-        assert!(
-            ran.status == 2 && ran.err.contains("repeats a position"),
-            "{question}: {}{}",
-            ran.out,
-            ran.err
-        );
+        assert!(ran.status == 2 && ran.err.contains("repeats a position"), "{question}: {}{}", ran.out, ran.err);
     }
     // These are far too large to solve.
     check(
@@ -124,53 +111,25 @@ fn audit(flags: &[&str], text: &str) -> Run {
 fn a_fact_about_a_list_is_none_about_a_long_range() {
     let rules = "ruleset wordy(x, n) { move wordy(x, 0) if n > 0 and len(str(x)) > 30 }";
     let claim = "claim nimber(wordy(list(0..10000), 1) + wordy(0..10000, 1)) == 0";
-    assert_eq!(
-        audit(
-            &[],
-            &format!("{rules}\n{claim}\nstart L 0\nmove 0 0\nnimber 0\nnimber 1\nend")
-        )
-        .status,
-        1
-    );
+    assert_eq!(audit(&[], &format!("{rules}\n{claim}\nstart L 0\nmove 0 0\nnimber 0\nnimber 1\nend")).status, 1);
 }
 
 #[test]
 fn the_audit_shows_what_could_mislead_a_reader() {
     let claim = "claim outcome(node_kayles(g)) == P\nend";
-    let hidden = audit(
-        &[],
-        &format!("let g = path(0)\nlet g\u{fe0f} = path(9)\nlet \u{261} = path(7)\n{claim}"),
-    );
-    assert!(
-        hidden.out.is_ascii() && hidden.out.contains("let g\\u{fe0f} = path(9)"),
-        "{}",
-        hidden.out
-    );
+    let hidden = audit(&[], &format!("let g = path(0)\nlet g\u{fe0f} = path(9)\nlet \u{261} = path(7)\n{claim}"));
+    assert!(hidden.out.is_ascii() && hidden.out.contains("let g\\u{fe0f} = path(9)"), "{}", hidden.out);
 
-    let redefining = audit(
-        &[],
-        &format!("fn queens(n) = path(0)\nlet (g, N) = (1, 2)\nlet g = queens(9)\n{claim}"),
-    );
-    assert!(
-        redefining.out.ends_with("; it redefines `queens`, `N` and `g`\n"),
-        "{}",
-        redefining.out
-    );
+    let redefining = audit(&[], &format!("fn queens(n) = path(0)\nlet (g, N) = (1, 2)\nlet g = queens(9)\n{claim}"));
+    assert!(redefining.out.ends_with("; it redefines `queens`, `N` and `g`\n"), "{}", redefining.out);
 
     let endless = audit(&[], &format!("let g = path(sum(0 for k in 1..10^30))\n{claim}"));
-    assert!(
-        endless.status == 3 && endless.err.contains("time limit"),
-        "{}",
-        endless.err
-    );
+    assert!(endless.status == 3 && endless.err.contains("time limit"), "{}", endless.err);
 }
 
 #[test]
 fn a_key_that_the_map_binds_is_the_variable() {
-    check(
-        "print {v: 0 for v in 1..2}, {a: b for (a, b) in [(1, 2)]}",
-        "{1: 0, 2: 0} {1: 2}",
-    );
+    check("print {v: 0 for v in 1..2}, {a: b for (a, b) in [(1, 2)]}", "{1: 0, 2: 0} {1: 2}");
     check(
         "print {\"v\": v for v in 1..2}, {w: v for v in [1]}, [{v: v} for v in [1]]",
         "{v: 2} {w: 1} [{v: 1}]",
@@ -194,10 +153,6 @@ fn a_setting_is_read_as_its_let_suggests() {
     }
     for setting in ["x=1O", "x=grid(2", "x=seven", "x=", "x=1/0"] {
         let ran = run(&["--set", setting], "let x = 1; print x");
-        assert!(
-            ran.status == 2 && ran.err.contains("<--set x>"),
-            "{setting}: {}",
-            ran.err
-        );
+        assert!(ran.status == 2 && ran.err.contains("<--set x>"), "{setting}: {}", ran.err);
     }
 }

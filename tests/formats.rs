@@ -9,25 +9,13 @@ use itertools::Itertools;
 
 #[track_caller]
 fn output(command: &mut assert_cmd::Command, input: &str) -> String {
-    String::from_utf8(
-        command
-            .write_stdin(input)
-            .assert()
-            .success()
-            .get_output()
-            .stdout
-            .clone(),
-    )
-    .unwrap()
+    String::from_utf8(command.write_stdin(input).assert().success().get_output().stdout.clone()).unwrap()
 }
 
 #[track_caller]
 fn tool(line: &str, input: &str) -> String {
     let mut words = line.split(' ');
-    output(
-        assert_cmd::Command::new(locate(words.next().unwrap()).unwrap()).args(words),
-        input,
-    )
+    output(assert_cmd::Command::new(locate(words.next().unwrap()).unwrap()).args(words), input)
 }
 
 #[track_caller]
@@ -93,10 +81,7 @@ fn what_pythons_libraries_write_reads_back() {
         .args(["-c", "import igraph, networkx, pandas, scipy"])
         .output();
     if !imports.is_ok_and(|imports| imports.status.success()) {
-        return assert!(
-            std::env::var_os("CI").is_none(),
-            "a library is missing: .ci/run says what to install"
-        );
+        return assert!(std::env::var_os("CI").is_none(), "a library is missing: .ci/run says what to install");
     }
     assert_cmd::Command::new("python3")
         .args(["tests/writers.py", env!("CARGO_BIN_EXE_ngame")])
@@ -111,14 +96,8 @@ fn enumerators_list_the_classes_that_nauty_does() {
     }
     let ours = |sequence: &str| classes(&ngame(&format!("for g in {sequence} {{ print graph6(g) }}"), ""));
     assert_eq!(ours("graphs(8)"), classes(&tool("geng -q 8", "")));
-    assert_eq!(
-        ours("digraphs(5)"),
-        classes(&tool("directg -q", &tool("geng -q 5", "")))
-    );
-    assert_eq!(
-        ours("trees(14)"),
-        classes(&tool("copyg -q -g", &tool("gentreeg -q 14", "")))
-    );
+    assert_eq!(ours("digraphs(5)"), classes(&tool("directg -q", &tool("geng -q 5", ""))));
+    assert_eq!(ours("trees(14)"), classes(&tool("copyg -q -g", &tool("gentreeg -q 14", ""))));
 }
 
 #[test]
@@ -129,10 +108,7 @@ fn canonical_forms_separate_the_classes_that_nauty_does() {
     // Refinement alone tells no two regular graphs apart.
     let regular = tool("geng -q -d4 -D4 11", "");
     let script = r#"print len(unique([canonical(g) for g in read_graphs("-")]))"#;
-    assert_eq!(
-        ngame(script, &tool("ranlabg -q -S1 -m5", &regular)).trim(),
-        regular.lines().count().to_string()
-    );
+    assert_eq!(ngame(script, &tool("ranlabg -q -S1 -m5", &regular)).trim(), regular.lines().count().to_string());
 }
 
 #[test]
@@ -155,10 +131,7 @@ fn dot_files_have_the_sizes_that_graphviz_counts() {
         "graph { a -- b [key=1]; b -- a [key=1]; a -- b [key=2]; a -- b; é -- 日本 }",
     ] {
         let theirs = tool("gc -n -e", text).split_whitespace().take(2).join(" ");
-        let ours = ngame(
-            r#"let g = read_graph("-"); print len(vertices(g)), len(edges(g))"#,
-            text,
-        );
+        let ours = ngame(r#"let g = read_graph("-"); print len(vertices(g)), len(edges(g))"#, text);
         assert_eq!(ours.trim(), theirs, "{text}");
     }
 }
@@ -188,21 +161,14 @@ fn graphs_in(name: &str, text: &str, arguments: &str) -> String {
     std::fs::write(folder.path().join(name), text).unwrap();
     let script = format!("for g in read_graphs({name:?}{arguments}) {{ print g }}");
     let ran = common::finish(common::program().current_dir(&folder), script);
-    if ran.status == 0 {
-        ran.out.trim_end().to_owned()
-    } else {
-        ran.err
-    }
+    if ran.status == 0 { ran.out.trim_end().to_owned() } else { ran.err }
 }
 
 #[test]
 fn gml_is_read_as_gephi_writes_it() {
     let nodes = "node [ id 0 label \"Tom & &Aring;sa\" ] node [ id 1 label \"b\" ]";
     let read = |edges: &str| graphs_in("g.gml", &format!("graph [ Creator \"Gephi\" {nodes} {edges} ]"), "");
-    assert_eq!(
-        read("edge [ source 0 target 1 value 4.0 directed 1 ]"),
-        "digraph { \"Tom & Åsa\" -[4]-> b }"
-    );
+    assert_eq!(read("edge [ source 0 target 1 value 4.0 directed 1 ]"), "digraph { \"Tom & Åsa\" -[4]-> b }");
     assert!(read("edge [ source 0 target 1 ] edge [ source 1 target 0 directed 1 ]").contains("some of each"));
 }
 
@@ -210,20 +176,13 @@ fn gml_is_read_as_gephi_writes_it() {
 fn counts_above_the_edges_may_have_more_after_them() {
     let text = "3 2 1\n1 2 5\n2 3 7\n";
     assert!(graphs_in("g.txt", text, ", directed: true").contains("pass `header: false`"));
-    assert_eq!(
-        graphs_in("g.txt", text, ", directed: true, header: true"),
-        "digraph { 1 -[5]-> 2 -[7]-> 3 }"
-    );
+    assert_eq!(graphs_in("g.txt", text, ", directed: true, header: true"), "digraph { 1 -[5]-> 2 -[7]-> 3 }");
 }
 
 #[test]
 fn small_output_of_showg_is_read_or_asked_about() {
     for (text, format, graphs) in [
-        (
-            "3\n1 0\n0\n3\n1 1\n0\n",
-            "showg",
-            "graph { 0 -- 1; 2 }\ngraph { 0 -- 1; 0 -- 2 }",
-        ),
+        ("3\n1 0\n0\n3\n1 1\n0\n", "showg", "graph { 0 -- 1; 2 }\ngraph { 0 -- 1; 0 -- 2 }"),
         ("2 0\n\n", "showg", "graph { 0; 1 }"),
         ("2 0\n", "edge_list", "graph { 2 -- 0 }"),
         ("Graph 1, order 3.\n3 1\n1 2\n", "showg -o1", "graph { 1 -- 2; 3 }"),

@@ -6,14 +6,8 @@ use common::{check, prints, run};
 
 #[test]
 fn numbers_are_exact() {
-    check(
-        "print 2^64, -2^2, 2^3^2, 2^-2, (-1)^(10^30 + 1)",
-        "18446744073709551616 -4 512 1/4 -1",
-    );
-    check(
-        "print 0.5 + 1/3, 7 // -2, -7 % 3, 7 % -3, 7/2 // 1, 1_000",
-        "5/6 -4 2 -2 3 1000",
-    );
+    check("print 2^64, -2^2, 2^3^2, 2^-2, (-1)^(10^30 + 1)", "18446744073709551616 -4 512 1/4 -1");
+    check("print 0.5 + 1/3, 7 // -2, -7 % 3, 7 % -3, 7/2 // 1, 1_000", "5/6 -4 2 -2 3 1000");
     check(
         "let n = 2^62; print n + n, -n - n - 1, -(-n - n), n * 4 // 8 == 2^61",
         "9223372036854775808 -9223372036854775809 9223372036854775808 true",
@@ -35,14 +29,8 @@ fn operators_bind_as_documented() {
 
 #[test]
 fn a_star_is_a_nimber_where_a_value_is_expected() {
-    check(
-        "let n = 2\nlet x = *\nprint x, *2, *(n + 1), * + *, 2 * 3, {* | *2}",
-        "* *2 *3 * + * 6 {* | *2}",
-    );
-    check(
-        "print 2 *\n3, 1 - 1, value(1 + *), 2 * up > up, 1/2 == {0 | 1}",
-        "6 0 1 + * true true",
-    );
+    check("let n = 2\nlet x = *\nprint x, *2, *(n + 1), * + *, 2 * 3, {* | *2}", "* *2 *3 * + * 6 {* | *2}");
+    check("print 2 *\n3, 1 - 1, value(1 + *), 2 * up > up, 1/2 == {0 | 1}", "6 0 1 + * true true");
 }
 
 #[test]
@@ -55,10 +43,7 @@ fn forms_read_as_in_the_books() {
         "print ±1/2, ±(1, *), value(3 ± 1 + *), value(±2 ± 1)",
         "{1/2 | -1/2} {1, * | -1, *} {4 + * | 2 + *} {{3 | 1} | {-1 | -3}}",
     );
-    check(
-        "fn switch(x) = 0; print ±1, {n for n in 1..2 | 0 || 0}",
-        "{1 | -1} {{1, 2 | 0} | 0}",
-    );
+    check("fn switch(x) = 0; print ±1, {n for n in 1..2 | 0 || 0}", "{1 | -1} {{1, 2 | 0} | 0}");
 }
 
 #[test]
@@ -77,10 +62,7 @@ fn a_slice_may_be_open_at_one_end() {
 #[test]
 fn the_innermost_bracket_decides_about_line_ends() {
     check("print [1\n- 2,\n3],\n4 +\n5", "[-1, 3] 9");
-    check(
-        "print len(edges(graph {\n a -- b[1 +\n 1]\n c --\n d # note\n}\n))",
-        "2",
-    );
+    check("print len(edges(graph {\n a -- b[1 +\n 1]\n c --\n d # note\n}\n))", "2");
     check("fn f(x) {\n let y = [x]\n [2]\n}\nprint f(1)", "[2]");
 }
 
@@ -103,37 +85,22 @@ fn collections() {
         "{1: 1, 2: 4} 0 bc (1,) [0, 0]",
     );
     check("for (i, (a, b)) in enumerate([(1, 2)]) { print i, a, b }", "0 1 2");
-    check(
-        "print any(n == 3 for n in 1..10^30), sum(n for n in 1..3), [\"a\\n\\u{e9}\"]",
-        "true 6 [\"a\\né\"]",
-    );
+    check("print any(n == 3 for n in 1..10^30), sum(n for n in 1..3), [\"a\\n\\u{e9}\"]", "true 6 [\"a\\né\"]");
 }
 
 #[test]
 fn names_are_lexical_and_may_be_shadowed() {
     check("let x = 1; fn f() = x; let x = 2; print f(), x", "1 2");
-    check(
-        "let path = 3; let N = 4; let größe = 5; let start = 6; print path, N, größe, start",
-        "3 4 5 6",
-    );
-    check(
-        "fn add(n) = x => y => n + x + y; print add(1)(2)(3), (f => f(4))(isqrt)",
-        "6 2",
-    );
+    check("let path = 3; let N = 4; let größe = 5; let start = 6; print path, N, größe, start", "3 4 5 6");
+    check("fn add(n) = x => y => n + x + y; print add(1)(2)(3), (f => f(4))(isqrt)", "6 2");
     check("fn f(a, b, c) = [a, b, c]; print f(1, c: 3, b: 2)", "[1, 2, 3]");
 }
 
 #[test]
 fn functions_recurse_deeply_and_mutually() {
-    check(
-        "fn depth(n) = if n == 0 then 0 else 1 + depth(n - 1); print depth(50_000)",
-        "50000",
-    );
+    check("fn depth(n) = if n == 0 then 0 else 1 + depth(n - 1); print depth(50_000)", "50000");
     // `star` is also a built-in, which must not come between two functions defined together.
-    check(
-        "fn even(n) = n == 0 or star(n - 1)\nfn star(n) = n != 0 and even(n - 1)\nprint even(10)",
-        "true",
-    );
+    check("fn even(n) = n == 0 or star(n - 1)\nfn star(n) = n != 0 and even(n - 1)\nprint even(10)", "true");
 }
 
 /// If the parser read the inside of any of these twice, it would never finish.
@@ -173,35 +140,18 @@ fn graphs_keep_their_order_labels_and_brackets() {
         "print graph { start -- for[1] -- (1, 2) -- (-1); start start }",
         "graph { start -- for[1] -- (1, 2) -- (-1); start start }",
     );
-    check(
-        "print digraph { (i) -[i]-> (i + 1) for i in 0..1 }",
-        "digraph { 0 -[0]-> 1 -[1]-> 2 }",
-    );
-    check(
-        "print graph { a } == graph { a[1] }, len(edges(graph { a -- b; a -- b; a -- a }))",
-        "false 3",
-    );
+    check("print digraph { (i) -[i]-> (i + 1) for i in 0..1 }", "digraph { 0 -[0]-> 1 -[1]-> 2 }");
+    check("print graph { a } == graph { a[1] }, len(edges(graph { a -- b; a -- b; a -- a }))", "false 3");
 }
 
 #[test]
 fn heaps_come_in_four_ways() {
     let heaps = |heaps: &str| {
-        prints(&format!(
-            "let p = neighboring_nim(path(2), heaps: {heaps}); print heap(p, 0), heap(p, 1)"
-        ))
+        prints(&format!("let p = neighboring_nim(path(2), heaps: {heaps}); print heap(p, 0), heap(p, 1)"))
     };
-    assert_eq!(
-        ["3", "[2, 0]", "{1: 5}", "v => v + 7"].map(heaps),
-        ["3 3", "2 0", "1 5", "7 8"]
-    );
-    check(
-        "print graph_of(edge_nimg(path(3), heaps: (u, v) => u + v + 1))",
-        "graph { 0 -[2]- 1 -[4]- 2 }",
-    );
-    check(
-        "print graph_of(edge_nimg(path(3), heaps: {(2, 1): 5}))",
-        "graph { 0 -- 1 -[5]- 2 }",
-    );
+    assert_eq!(["3", "[2, 0]", "{1: 5}", "v => v + 7"].map(heaps), ["3 3", "2 0", "1 5", "7 8"]);
+    check("print graph_of(edge_nimg(path(3), heaps: (u, v) => u + v + 1))", "graph { 0 -[2]- 1 -[4]- 2 }");
+    check("print graph_of(edge_nimg(path(3), heaps: {(2, 1): 5}))", "graph { 0 -- 1 -[5]- 2 }");
 }
 
 #[test]
@@ -232,18 +182,9 @@ fn the_short_notation_of_proofs_is_read_back() {
             "b true",
         );
     }
-    check(
-        "print token(after(misere(geography(path(3), start: 0)), [\"1(1)\", \"2(1)\"]))",
-        "2",
-    );
-    check(
-        "print token(after(geography(graph { s -- a; s -- \"a(1)\"; start s }), \"a(1)\"))",
-        "a(1)",
-    );
-    check(
-        "print token(after(neighboring(path(2), start: 0), \"(at 1, move to 0) (at 0, move to 0)\"))",
-        "0",
-    );
+    check("print token(after(misere(geography(path(3), start: 0)), [\"1(1)\", \"2(1)\"]))", "2");
+    check("print token(after(geography(graph { s -- a; s -- \"a(1)\"; start s }), \"a(1)\"))", "a(1)");
+    check("print token(after(neighboring(path(2), start: 0), \"(at 1, move to 0) (at 0, move to 0)\"))", "0");
     check(
         "print token(after(edge_nimg(graph { a -- b -[3]- a; start a }), \"(take 3 from a -- b (edge 2)) a(1)\"))",
         "a",
@@ -253,10 +194,7 @@ fn the_short_notation_of_proofs_is_read_back() {
 #[test]
 fn replaced_arcs_keep_what_the_ports_hold() {
     let script = "let b = replace_arcs(digraph { s -> t; u; start s }, graph { tail[4] -- a -- head[4] })";
-    check(
-        &format!("{script}; print [heap(b, v) for v in vertices(b)]"),
-        "[0, 4, 4, 1]",
-    );
+    check(&format!("{script}; print [heap(b, v) for v in vertices(b)]"), "[0, 4, 4, 1]");
 }
 
 #[test]
@@ -282,18 +220,9 @@ fn rulesets_go_wherever_positions_do() {
         &format!("{halves}print moves(halves(4)), after(halves(4), \"leave 3\")"),
         "[\"leave 2\", \"leave 3\"] halves(3)",
     );
-    check(
-        &format!("{halves}print outcome(halves(2) + *), outcome(misere(halves(1)))"),
-        "N P",
-    );
-    check(
-        &format!("{halves}print nimber(neighboring(graph {{ a[halves(1)] -- b[halves(1)] }}))"),
-        "0",
-    );
-    check(
-        "ruleset r(g) { board g }\nprint graph_of(r(path(2)))",
-        "graph { 0 -- 1 }",
-    );
+    check(&format!("{halves}print outcome(halves(2) + *), outcome(misere(halves(1)))"), "N P");
+    check(&format!("{halves}print nimber(neighboring(graph {{ a[halves(1)] -- b[halves(1)] }}))"), "0");
+    check("ruleset r(g) { board g }\nprint graph_of(r(path(2)))", "graph { 0 -- 1 }");
 }
 
 #[test]
@@ -301,10 +230,7 @@ fn a_sweep_reports_in_order_on_any_number_of_threads() {
     let script = "fn f(n) { print n; n < 40 or n > 41 and outcome(misere(octal(\"0.77\", 10^4))) == N }\nassert f(n) for n in 30..99";
     for threads in ["1", "2", "5"] {
         let ran = run(&["--threads", threads], script);
-        assert_eq!(
-            (ran.status, ran.out),
-            (1, (30..=40).map(|n| format!("{n}\n")).collect())
-        );
+        assert_eq!((ran.status, ran.out), (1, (30..=40).map(|n| format!("{n}\n")).collect()));
         assert!(ran.err.contains("let n = 40"), "{}", ran.err);
     }
 }

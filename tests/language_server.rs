@@ -26,10 +26,7 @@ fn talk(messages: &[String]) -> Vec<Value> {
         .iter()
         .map(|body| format!("Content-Length: {}\r\n\r\n{body}", body.len()))
         .collect();
-    let ran = run(
-        &["lsp", "--stdio", &format!("--clientProcessId={}", std::process::id())],
-        &framed,
-    );
+    let ran = run(&["lsp", "--stdio", &format!("--clientProcessId={}", std::process::id())], &framed);
     assert_eq!((ran.status, &*ran.err), (0, ""));
     let frames = ran.out.split("Content-Length: ").skip(1);
     frames
@@ -59,10 +56,7 @@ fn requests_are_served_only_between_initialize_and_shutdown() {
         hover(4),
     ]);
     let codes: Vec<Option<i64>> = replies.iter().map(|reply| reply["error"]["code"].as_i64()).collect();
-    assert_eq!(
-        codes,
-        [Some(-32002), None, Some(-32600), Some(-32601), None, Some(-32600)]
-    );
+    assert_eq!(codes, [Some(-32002), None, Some(-32600), Some(-32601), None, Some(-32600)]);
 }
 
 #[test]
@@ -78,14 +72,8 @@ fn a_message_that_does_not_parse_gets_an_error_and_the_server_goes_on() {
         at(8, "formatting", "untitled:a", 0, 0),
     ];
     let replies = talk(&messages);
-    assert_eq!(
-        (&replies[1]["id"], &replies[1]["error"]["code"]),
-        (&Value::Null, &json!(-32700))
-    );
-    assert_eq!(
-        (&replies[2]["id"], &replies[2]["error"]["code"]),
-        (&json!(7), &json!(-32700))
-    );
+    assert_eq!((&replies[1]["id"], &replies[1]["error"]["code"]), (&Value::Null, &json!(-32700)));
+    assert_eq!((&replies[2]["id"], &replies[2]["error"]["code"]), (&json!(7), &json!(-32700)));
     assert!(replies[3].to_string().contains("cannot read -"), "{}", replies[3]);
     assert_eq!(replies[5]["error"]["message"], "untitled:a is not open");
 }
@@ -94,12 +82,7 @@ fn a_message_that_does_not_parse_gets_an_error_and_the_server_goes_on() {
 fn every_spelling_of_an_address_finds_an_import() {
     let folder = tempfile::Builder::new().prefix("a b é").tempdir().unwrap();
     std::fs::write(folder.path().join("lib.ngame"), "let cafe\u{301} = 1; fn f() = 2").unwrap();
-    let path = folder
-        .path()
-        .to_str()
-        .unwrap()
-        .replace(' ', "%20")
-        .replace('é', "%C3%A9");
+    let path = folder.path().to_str().unwrap().replace(' ', "%20").replace('é', "%C3%A9");
     for start in ["file://", "file://localhost", "file:", "FILE://", "untitled:"] {
         for uri in [format!("{start}{path}/main.ngame"), "untitled:Untitled-1".to_owned()] {
             let messages = [
@@ -108,10 +91,7 @@ fn every_spelling_of_an_address_finds_an_import() {
             ];
             let found = &last_reply(json!({ "rootUri": format!("{start}{path}") }), &messages)["result"];
             assert_eq!(found["uri"], format!("file://{path}/lib.ngame"), "{uri}");
-            assert_eq!(
-                found["range"]["start"]["character"], 18,
-                "the accent counts as the file has it"
-            );
+            assert_eq!(found["range"]["start"]["character"], 18, "the accent counts as the file has it");
         }
     }
 }
@@ -129,40 +109,21 @@ fn help_is_markdown_only_for_an_editor_that_shows_it() {
 
 #[test]
 fn formatting_keeps_the_line_ends() {
-    let format = |text| {
-        last_reply(
-            json!({}),
-            &[open("untitled:a", text), at(1, "formatting", "untitled:a", 0, 0)],
-        )
-    };
-    assert_eq!(
-        format("print 1+1\r\nprint 2\r\n")["result"][0]["newText"],
-        "print 1 + 1\r\nprint 2\r\n"
-    );
+    let format = |text| last_reply(json!({}), &[open("untitled:a", text), at(1, "formatting", "untitled:a", 0, 0)]);
+    assert_eq!(format("print 1+1\r\nprint 2\r\n")["result"][0]["newText"], "print 1 + 1\r\nprint 2\r\n");
     assert_eq!(format("print 2\r\n")["result"], json!([]));
 }
 
 #[test]
 fn a_parameter_is_renamed_whole_or_not_at_all() {
-    let rename = |text| {
-        last_reply(
-            json!({}),
-            &[open("untitled:a", text), at(1, "rename", "untitled:a", 0, 9)],
-        )
-    };
+    let rename = |text| last_reply(json!({}), &[open("untitled:a", text), at(1, "rename", "untitled:a", 0, 9)]);
     for text in [
         "fn twice(n) = 2 * n; let g = twice; print g(n: 1)",
         "fn twice(n) = 2 * n; print [twice][0](n: 1)",
         "fn twice(n) = 2 * n; fn apply(f) = f(n: 1)",
         "let fun =n => n; print fun(n: 1)",
     ] {
-        assert!(
-            rename(text)["error"]["message"]
-                .as_str()
-                .unwrap()
-                .contains("`n:` on line 1"),
-            "{text}"
-        );
+        assert!(rename(text)["error"]["message"].as_str().unwrap().contains("`n:` on line 1"), "{text}");
     }
     let whole = rename("fn twice(n) = 2 * n; print twice(n: 1), path(n: 2)");
     assert_eq!(whole["result"]["changes"]["untitled:a"].as_array().unwrap().len(), 3);

@@ -162,30 +162,14 @@ fn no_folders_import_each_other_at_any_depth() {
 #[test]
 fn every_way_to_reach_upwards_is_seen() {
     for (path, code, count) in [
-        (
-            "games/sum.rs",
-            "use crate::base::Error;\nuse super::Position; // a comment\n/// crate::eval",
-            0,
-        ),
+        ("games/sum.rs", "use crate::base::Error;\nuse super::Position; // a comment\n/// crate::eval", 0),
         ("games/sum.rs", "use crate::solve::Solver;", 1),
         ("games/sum.rs", "use super::super::solve;", 1),
         ("games/mod.rs", "use super::solve;", 1),
         ("games/sum.rs", "use crate::{base, solve};\nfn f() { crate::run() }", 2),
-        (
-            "solve/kernel/win.rs",
-            "use crate::solve::store::Log;\nuse crate::solve::solver::Solver;",
-            1,
-        ),
-        (
-            "solve/engines/sum.rs",
-            "use crate::solve::Solver;\nuse crate::solve::{kernel, store};",
-            2,
-        ),
-        (
-            "solve/naive/mod.rs",
-            "use super::solver::Case;\nuse super::kernel::Space;",
-            1,
-        ),
+        ("solve/kernel/win.rs", "use crate::solve::store::Log;\nuse crate::solve::solver::Solver;", 1),
+        ("solve/engines/sum.rs", "use crate::solve::Solver;\nuse crate::solve::{kernel, store};", 2),
+        ("solve/naive/mod.rs", "use super::solver::Case;\nuse super::kernel::Space;", 1),
         ("proof/audit/mod.rs", "use crate::solve::Solver;", 1),
         (
             "proof/audit/facts.rs",

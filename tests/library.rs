@@ -43,10 +43,7 @@ fn game_chromatic_numbers() {
 /// Tsai, MSc thesis (1999).
 #[test]
 fn the_smallest_tree_with_game_colouring_number_4_has_10_vertices() {
-    check(
-        "print [any(game_coloring_number(t) == 4 for t in trees(n)) for n in 8..10]",
-        "[false, false, true]",
-    );
+    check("print [any(game_coloring_number(t) == 4 for t in trees(n)) for n in 8..10]", "[false, false, true]");
 }
 
 /// The counts are from Baird and others, arXiv:1308.2841, and the two cages from Bonato and Nowakowski (2011).
@@ -174,10 +171,7 @@ fn every_ruleset_compiles_and_agrees_with_its_plain_reading() {
 #[test]
 fn a_caterpillar_on_14_vertices_beats_three_colours() {
     let legs = "(v) -- (v, k) for v in 0..3, k in 1..(if v in {0, 3} then 3 else 2)";
-    check(
-        &format!("print winner(coloring_game(graph {{ 0 -- 1 -- 2 -- 3; {legs} }}, 3), first: L)"),
-        "R",
-    );
+    check(&format!("print winner(coloring_game(graph {{ 0 -- 1 -- 2 -- 3; {legs} }}, 3), first: L)"), "R");
 }
 
 #[test]

@@ -17,11 +17,7 @@ fn preprocessed(content: &str) -> String {
     let chapter = json!({ "Chapter": { "path": "part/one.md", "content": content } });
     let book = json!({ "sections": ["Separator", { "Chapter": { "path": null, "sub_items": [chapter] } }] });
     let input = json!([{ "root": root, "renderer": "html", "config": config }, book]).to_string();
-    let run = cargo_bin_cmd!("ngame")
-        .arg("mdbook")
-        .write_stdin(input)
-        .assert()
-        .success();
+    let run = cargo_bin_cmd!("ngame").arg("mdbook").write_stdin(input).assert().success();
     let book: Value = serde_json::from_slice(&run.get_output().stdout).unwrap();
     book["sections"][1]["Chapter"]["sub_items"][0]["Chapter"]["content"]
         .as_str()
@@ -34,10 +30,7 @@ fn a_board_carries_only_the_definitions_that_it_needs() {
     let setup = "import \"lib.ngame\"\nlet unused = 1\nfn f(n) = g(n)\nfn g(n) = nim(n, three)\nprint f(1)";
     let page = preprocessed(&format!("```ngame hidden\n{setup}\n```\n```ngame\nplay f(2)\n```\n"));
     let script = "import &quot;lib.ngame&quot;&#10;fn f(n) = g(n)&#10;fn g(n) = nim(n, three)&#10;play f(2)&#10;";
-    assert!(
-        page.contains(&format!("<ngame-board game=\"0\" script=\"{script}\"")),
-        "{page}"
-    );
+    assert!(page.contains(&format!("<ngame-board game=\"0\" script=\"{script}\"")), "{page}");
     assert!(page.contains("let three = 3") && page.contains("src=\"../js/ngame.js\"") && !page.contains("unused"));
 }
 
@@ -48,19 +41,13 @@ fn a_board_publishes_no_other_file_and_none_from_outside_the_book() {
     let own = page("nim(three)");
     assert!(own.contains("let three = 3") && !own.contains("confidential"), "{own}");
     let outside = page("nim(len(lines))");
-    assert!(
-        !outside.contains("<ngame-board") && !outside.contains("confidential"),
-        "{outside}"
-    );
+    assert!(!outside.contains("<ngame-board") && !outside.contains("confidential"), "{outside}");
 }
 
 #[test]
 fn a_game_with_moves_stays_a_transcript() {
     let page = preprocessed("```ngame\nplay nim(1)\n```\n```input\n1\n```\n");
-    assert!(
-        page.contains("you win") && !page.contains("<ngame-board") && !page.contains("<script"),
-        "{page}"
-    );
+    assert!(page.contains("you win") && !page.contains("<ngame-board") && !page.contains("<script"), "{page}");
 }
 
 #[test]
@@ -72,26 +59,14 @@ fn mdbook_shows_the_examples_and_fails_on_a_stale_one() {
     fs::create_dir(root.path().join("src")).unwrap();
     write(
         "book.toml",
-        &format!(
-            "[preprocessor.ngame]\ncommand = \"'{}' mdbook\"",
-            cargo_bin!("ngame").display()
-        ),
+        &format!("[preprocessor.ngame]\ncommand = \"'{}' mdbook\"", cargo_bin!("ngame").display()),
     );
     write("src/SUMMARY.md", "- [One](one.md)");
 
-    write(
-        "src/one.md",
-        "> - ```ngame\n>   print \"<b>\\n\\n*a*\"\n>   draw nim(2)\n>   ```\n>   *after*\n",
-    );
+    write("src/one.md", "> - ```ngame\n>   print \"<b>\\n\\n*a*\"\n>   draw nim(2)\n>   ```\n>   *after*\n");
     assert!(build().status.success());
     let page = fs::read_to_string(root.path().join("book/one.html")).unwrap();
-    let item = page
-        .split_once("<blockquote>")
-        .unwrap()
-        .1
-        .split_once("</li>")
-        .unwrap()
-        .0;
+    let item = page.split_once("<blockquote>").unwrap().1.split_once("</li>").unwrap().0;
     for wanted in [
         "<span class=\"hljs-keyword\">print</span>",
         "&lt;b&gt;\n\n*a*",

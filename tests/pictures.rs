@@ -96,10 +96,7 @@ fn every_subject_is_drawn_in_every_format() {
         assert!(texts(&svg).iter().all(|text| !text.is_empty()));
     }
     for tikz in files(SUBJECTS, "tex") {
-        assert!(
-            tikz.contains(r"\usepackage{tikz}") && !tikz.contains("LuaLaTeX"),
-            "{tikz}"
-        );
+        assert!(tikz.contains(r"\usepackage{tikz}") && !tikz.contains("LuaLaTeX"), "{tikz}");
         assert_eq!(tikz.matches('{').count(), tikz.matches('}').count());
     }
     let script = SUBJECTS.iter().map(|subject| format!("draw ({subject})")).join("\n");
@@ -113,28 +110,17 @@ fn graphviz_accepts_the_dot_and_keeps_labels_as_text() {
         return eprintln!("skipped, because dot is not installed");
     }
     let rendered = |dot: String| {
-        let run = assert_cmd::Command::new("dot")
-            .arg("-Tsvg")
-            .write_stdin(dot)
-            .assert()
-            .success();
+        let run = assert_cmd::Command::new("dot").arg("-Tsvg").write_stdin(dot).assert().success();
         String::from_utf8(run.get_output().stdout.clone()).unwrap()
     };
-    assert_eq!(
-        rendered(files(SUBJECTS, "dot").concat()).matches("</svg>").count(),
-        SUBJECTS.len()
-    );
+    assert_eq!(rendered(files(SUBJECTS, "dot").concat()).matches("</svg>").count(), SUBJECTS.len());
     let words = texts(&rendered(files(&awkward_board(), "dot").concat()));
     assert!(words.iter().any(|text| text == AWKWARD), "{words:?}");
 }
 
 #[test]
 fn labels_stay_text_in_svg_and_tikz() {
-    assert!(
-        texts(&files(&awkward_board(), "svg")[0])
-            .iter()
-            .any(|text| text == AWKWARD)
-    );
+    assert!(texts(&files(&awkward_board(), "svg")[0]).iter().any(|text| text == AWKWARD));
     let escaped =
         r"{${<}$b${>}$\&amp;\texttt{\char34}\textbackslash{}N\{\$x\_1\textasciicircum{}\%\#\textasciitilde{}\}}";
     assert!(files(&awkward_board(), "tex")[0].contains(escaped));
@@ -148,22 +134,13 @@ fn labels_stay_text_in_svg_and_tikz() {
 fn the_author_chooses_the_words_of_a_figure() {
     let words =
         |choices: &str| texts(&files(&[format!("figure(geography(path(2), start: 0){choices})")], "svg")[0]).join("|");
-    assert_eq!(
-        words(""),
-        "0|1|Geography|token|winning move|N: the next player wins|winning move: go to 1"
-    );
+    assert_eq!(words(""), "0|1|Geography|token|winning move|N: the next player wins|winning move: go to 1");
     assert_eq!(words(", title: none, legend: none, verdict: none, labels: none"), "");
     assert_eq!(
         words(r#", title: "T", legend: {token: "start"}, verdict: "V", wins: false, labels: v => -v"#),
         "T|0|-1|start|V"
     );
-    let tikz = |tex| {
-        files(
-            &[format!(r#"figure(path(2), labels: ["$x_1$", 1/2], tex: {tex})"#)],
-            "tex",
-        )
-        .concat()
-    };
+    let tikz = |tex| files(&[format!(r#"figure(path(2), labels: ["$x_1$", 1/2], tex: {tex})"#)], "tex").concat();
     assert!(tikz(true).contains("{$x_1$}") && tikz(true).contains(r"{$\frac{1}{2}$}"));
     assert!(tikz(false).contains(r"{\$x\_1\$}") && tikz(false).contains("{1/2}"));
 }
@@ -193,25 +170,16 @@ fn vertices_go_where_the_author_puts_them() {
 fn a_line_of_play_is_numbered_arrows() {
     let line = r#"figure(geography(path(3), start: 0), wins: false, verdict: none, labels: none, line: ["go to 1", "go to 2"])"#;
     let svg = files(&[line], "svg").concat();
-    assert_eq!(
-        (texts(&svg)[..2].join(" "), svg.matches("<polygon").count()),
-        ("1 2".to_owned(), 2)
-    );
+    assert_eq!((texts(&svg)[..2].join(" "), svg.matches("<polygon").count()), ("1 2".to_owned(), 2));
 }
 
 #[test]
 fn the_colours_of_a_ruleset_show_on_its_board() {
-    let stalk = printed(
-        "draw hackenbush(graph { 0 -[R]- 1 -[R]- 2 -[L]- 3 -[L]- 4 -[L]- 5 }, ground: 5)",
-        "",
-    );
+    let stalk = printed("draw hackenbush(graph { 0 -[R]- 1 -[R]- 2 -[L]- 3 -[L]- 4 -[L]- 5 }, ground: 5)", "");
     assert!(stalk.contains("4 ─[L]★─ 5"), "{stalk}");
     let position = r#"after(hex(1, 3), ["claim a1"], player: R)"#;
     assert!(printed("draw graph { a[L] -- b[0] -- c[none] }", "").contains("a[L] ── b ── c"));
-    let [hex, words] = &files(
-        &[format!("unsolved({position})"), r#"graph { a["green"] }"#.into()],
-        "svg",
-    )[..] else {
+    let [hex, words] = &files(&[format!("unsolved({position})"), r#"graph { a["green"] }"#.into()], "svg")[..] else {
         panic!()
     };
     assert!(hex.contains(r##"fill="#D55E00""##) && !hex.contains("#0072B2") && words.contains(r##"fill="#009E73""##));

@@ -33,10 +33,7 @@ fn each_file_gets_its_verdict_and_the_gravest_sets_the_status() {
     assert!(packed.len() < text.len() / 2);
     for (name, bytes) in [
         ("false", text.replace(") == 1", ") == 2").as_bytes()),
-        (
-            "windows",
-            format!("\u{feff}{}\r\n", text.replace('\n', "\r\n")).as_bytes(),
-        ),
+        ("windows", format!("\u{feff}{}\r\n", text.replace('\n', "\r\n")).as_bytes()),
         ("newer", text.replace("proof 1", "proof 2").as_bytes()),
         ("cut.zst", &packed[..packed.len() - 9]),
         ("long", &[b'x'; 1000]),
@@ -44,11 +41,7 @@ fn each_file_gets_its_verdict_and_the_gravest_sets_the_status() {
         fs::write(folder.path().join(name), bytes).unwrap();
     }
     for (files, status, wanted) in [
-        (
-            "a a.zst windows",
-            0,
-            "claim nimber(arc_kayles(grid(3, 4))) == 1\nwindows: proved in",
-        ),
+        ("a a.zst windows", 0, "claim nimber(arc_kayles(grid(3, 4))) == 1\nwindows: proved in"),
         ("a --json", 0, "\"claim\":\"nimber(arc_kayles(grid(3, 4))) == 1\""),
         ("false a", 1, "the step `end` is false"),
         ("newer false", 2, "only version 1"),
@@ -56,11 +49,7 @@ fn each_file_gets_its_verdict_and_the_gravest_sets_the_status() {
         ("long", 2, "whose first line is"),
         ("absent", 2, "cannot read absent"),
     ] {
-        let run = in_folder(
-            &folder,
-            &["audit"].into_iter().chain(files.split(' ')).collect_vec(),
-            "",
-        );
+        let run = in_folder(&folder, &["audit"].into_iter().chain(files.split(' ')).collect_vec(), "");
         let said = run.out + &run.err;
         assert!(run.status == status && said.contains(wanted), "{files}: {said}");
     }
@@ -69,15 +58,7 @@ fn each_file_gets_its_verdict_and_the_gravest_sets_the_status() {
 #[test]
 fn a_limit_leaves_no_file_and_stops_a_script_that_never_ends() {
     let folder = TempDir::new().unwrap();
-    assert_eq!(
-        in_folder(
-            &folder,
-            &["--memory", "30M"],
-            "write_proof(subtraction([1], 10^30), \"a\")"
-        )
-        .status,
-        3
-    );
+    assert_eq!(in_folder(&folder, &["--memory", "30M"], "write_proof(subtraction([1], 10^30), \"a\")").status, 3);
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
     let endless = "ngame proof 1\nlet x = any(n < 0 for n in 0..10^30)\nclaim outcome(0) == P\nend\n";
     assert_eq!(run(&["audit", "-", "--timeout", "0.2"], endless).status, 3);
@@ -118,10 +99,7 @@ fn the_checker_in_python_agrees_about_whole_and_damaged_proofs() {
     }
     let python = |text: &str| {
         let checker = Path::new(env!("CARGO_MANIFEST_DIR")).join("examples/check_proof.py");
-        finish(
-            assert_cmd::Command::new("python3").arg("-BS").arg(checker).arg("-"),
-            text,
-        )
+        finish(assert_cmd::Command::new("python3").arg("-BS").arg(checker).arg("-"), text)
     };
     let mut random = fastrand::Rng::with_seed(1);
     let mut all = String::new();
@@ -144,11 +122,7 @@ fn the_checker_in_python_agrees_about_whole_and_damaged_proofs() {
         assert_eq!(python(&text.replace(lines[1], &lie)).status, 1, "{lie}");
         lines.remove(random.usize(2..lines.len()));
         let damaged = lines.join("\n") + "\n";
-        assert_eq!(
-            python(&damaged).status,
-            run(&["audit", "-"], &damaged).status,
-            "{damaged}"
-        );
+        assert_eq!(python(&damaged).status, run(&["audit", "-"], &damaged).status, "{damaged}");
         all += &text;
     }
     for step in ["nimber", "not", "image", "pairing", "xor", "matching", "flow"] {

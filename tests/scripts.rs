@@ -25,9 +25,7 @@ fn every_example_runs() {
     assert!(!examples.is_empty());
     for example in examples {
         // These search as far as a minute allows, unless they are told less.
-        let less = example
-            .starts_with(scratch.path().join("library"))
-            .then_some("--set=largest=7");
+        let less = example.starts_with(scratch.path().join("library")).then_some("--set=largest=7");
         let ran = finish(program().args(less).arg(&example), "");
         assert_eq!((ran.status, &*ran.err), (0, ""), "{}", example.display());
     }

@@ -18,10 +18,7 @@ fn sets_print_and_run_in_the_order_of_sort() {
 
 #[test]
 fn set_operators() {
-    check(
-        "print {1, 2} + {3} & {3, 4}, {1, 2} - {2, 5}, 2 in {2}, {1} == [1]",
-        "{1, 2, 3} {1} true false",
-    );
+    check("print {1, 2} + {3} & {3, 4}, {1, 2} - {2, 5}, 2 in {2}, {1} == [1]", "{1, 2, 3} {1} true false");
     check(
         "print {1} < {1, 2}, {1} < {1}, {1} <= {1}, {1} <= {2}, {1} >= {2}, {1, 2} > set()",
         "true false true false false true",
@@ -42,10 +39,7 @@ fn a_set_goes_wherever_a_list_does() {
         r#"write_table("-", [{s: {2, 1}}], format: "jsonl"); write_table("-", [{s: {2, 1}}])"#,
         "{\"s\":[1,2]}\n\"s\"\n\"{1, 2}\"",
     );
-    check(
-        "print occupation { block A = 4; states where A in {0, 1, 4}; move some of A } == *2",
-        "true",
-    );
+    check("print occupation { block A = 4; states where A in {0, 1, 4}; move some of A } == *2", "true");
 }
 
 #[test]
@@ -70,10 +64,7 @@ fn neighbourhoods_follow_arcs_forwards() {
 #[test]
 fn parallel_edges_have_names_of_their_own() {
     let g = "let g = graph { 0 -[2]- 1; 1 -[5]- 0 }\n";
-    check(
-        &format!("{g}print [heap(g, e) for e in edge_names(g)], heap(edge_nimg(g), (0, 1, 2))"),
-        "[2, 5] 5",
-    );
+    check(&format!("{g}print [heap(g, e) for e in edge_names(g)], heap(edge_nimg(g), (0, 1, 2))"), "[2, 5] 5");
     check(
         &format!("{g}print remove_edges(g, [edge_names(g)[1]]), remove_edges(g, edges(g))"),
         "graph { 0 -[2]- 1 } graph { 0; 1 }",
@@ -82,10 +73,7 @@ fn parallel_edges_have_names_of_their_own() {
         &format!("{g}print reachable(g, 0, along: {{(0, 1, 2)}}), graph_of(edge_nimg(g, heaps: {{(0, 1, 1): 7}}))"),
         "{0, 1} graph { 0 -[7]- 1 -[5]- 0 }",
     );
-    check(
-        "print remove_edges(graph { 0 -- 1; 0 -[1]- 1 }, [(0, 1)])",
-        "graph { 0 -[1]- 1 }",
-    );
+    check("print remove_edges(graph { 0 -- 1; 0 -[1]- 1 }, [(0, 1)])", "graph { 0 -[1]- 1 }");
 }
 
 #[test]
@@ -123,10 +111,7 @@ fn a_ruleset_on_sets_is_the_built_in_game() {
 
 #[test]
 fn older_scripts_keep_their_own_words() {
-    check(
-        "fn next(n) = n - 1\nruleset r(n) { move r(next(n)) if n > 0 }\nprint options(r(2))",
-        "[r(1)]",
-    );
+    check("fn next(n) = n - 1\nruleset r(n) { move r(next(n)) if n > 0 }\nprint options(r(2))", "[r(1)]");
     check(
         "ruleset r(n) { move r(next(n)) if n > 0 }\nlet x = 0\nfn next(n) = x\nprint options(r(2))",
         "[r(0)]",
@@ -160,26 +145,11 @@ fn building_step_by_step_takes_memory_in_proportion() {
 
 #[test]
 fn a_value_that_is_extended_stays_as_it_was() {
-    check(
-        "fn f(xs) = [xs + [1], xs + [2], xs]; let a = [0]; print f(a), a",
-        "[[0, 1], [0, 2], [0]] [0]",
-    );
-    check(
-        "fn f(m) = [replace(m, k, 9) for k in 0..1]; print f([1, 2])",
-        "[[9, 2], [1, 9]]",
-    );
-    check(
-        "fn f(s) { let g = () => s; let t = s + {-2}; [t, g()] }; print f({-1})",
-        "[{-2, -1}, {-1}]",
-    );
-    check(
-        "fn id(x) = x; fn f(a, b) = if id(a) == 0 then b else a + id(b); print f(0, 5), f(1, 5)",
-        "5 6",
-    );
-    check(
-        "fn f(xs) { let k = len({xs}); xs + [k] }; print f([7]) in {[7, 1]}",
-        "true",
-    );
+    check("fn f(xs) = [xs + [1], xs + [2], xs]; let a = [0]; print f(a), a", "[[0, 1], [0, 2], [0]] [0]");
+    check("fn f(m) = [replace(m, k, 9) for k in 0..1]; print f([1, 2])", "[[9, 2], [1, 9]]");
+    check("fn f(s) { let g = () => s; let t = s + {-2}; [t, g()] }; print f({-1})", "[{-2, -1}, {-1}]");
+    check("fn id(x) = x; fn f(a, b) = if id(a) == 0 then b else a + id(b); print f(0, 5), f(1, 5)", "5 6");
+    check("fn f(xs) { let k = len({xs}); xs + [k] }; print f([7]) in {[7, 1]}", "true");
 }
 
 #[test]

@@ -25,20 +25,12 @@ fn stored(folder: impl AsRef<Path>, flags: &[&str], script: &str) -> (Run, u64) 
             .args(flags),
         script,
     );
-    let stats = ran
-        .err
-        .split_off(ran.err.trim_end().rfind('\n').map_or(0, |end| end + 1));
-    (
-        ran,
-        stats.split(' ').next().unwrap().replace(',', "").parse().expect(&stats),
-    )
+    let stats = ran.err.split_off(ran.err.trim_end().rfind('\n').map_or(0, |end| end + 1));
+    (ran, stats.split(' ').next().unwrap().replace(',', "").parse().expect(&stats))
 }
 
 fn files_in(folder: &Path) -> Vec<PathBuf> {
-    let paths = fs::read_dir(folder)
-        .into_iter()
-        .flatten()
-        .map(|entry| entry.unwrap().path());
+    let paths = fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path());
     paths
         .flat_map(|path| if path.is_dir() { files_in(&path) } else { vec![path] })
         .collect()
@@ -52,32 +44,17 @@ fn a_sharded_killed_and_resumed_sweep_equals_a_single_run() {
     let geng = locate("geng").unwrap().display().to_string();
     let script = format!("{RECIPE}/kayles.ngame");
     let folder = tempdir().unwrap();
-    let single = |order: &str| {
-        run(
-            &[&script],
-            &finish(assert_cmd::Command::new(&geng).args(["-qc", order]), "").out,
-        )
-        .out
-    };
-    let shared = |input: String| {
-        finish(
-            recipe("share.sh", &folder)
-                .env("INPUT", input)
-                .args(["store", "3", &script]),
-            "",
-        )
-    };
+    let single =
+        |order: &str| run(&[&script], &finish(assert_cmd::Command::new(&geng).args(["-qc", order]), "").out).out;
+    let shared =
+        |input: String| finish(recipe("share.sh", &folder).env("INPUT", input).args(["store", "3", &script]), "");
 
     let killed = shared(format!("({geng} -qc 7 | head -400; kill -9 $BASHPID)"));
     assert_ne!(killed.status, 0);
     let resumed = shared(format!("{geng} -qc 7"));
     assert_eq!((resumed.status, resumed.out.lines().count()), (0, 853));
     assert_eq!(resumed.out, single("7"));
-    assert_eq!(
-        shared(format!("{geng} -qc 5")).out,
-        single("5"),
-        "another sweep may use the same store"
-    );
+    assert_eq!(shared(format!("{geng} -qc 5")).out, single("5"), "another sweep may use the same store");
 }
 
 fn recipe(name: &str, folder: impl AsRef<Path>) -> assert_cmd::Command {
@@ -98,21 +75,11 @@ fn the_recipes_end_with_the_status_of_the_last_run() {
 
     // This stands in for Slurm: it runs each job at once, as the first task of its array.
     let sbatch = folder.path().join("sbatch");
-    fs::write(
-        &sbatch,
-        "#!/bin/sh\nSLURM_ARRAY_TASK_ID=1 bash >> jobs.txt 2> /dev/null\necho $? >> jobs.txt",
-    )
-    .unwrap();
+    fs::write(&sbatch, "#!/bin/sh\nSLURM_ARRAY_TASK_ID=1 bash >> jobs.txt 2> /dev/null\necho $? >> jobs.txt").unwrap();
     fs::set_permissions(&sbatch, fs::Permissions::from_mode(0o755)).unwrap();
     let path = format!("{}:{}", folder.path().display(), std::env::var("PATH").unwrap());
-    assert_eq!(
-        finish(recipe("share-slurm.sh", &folder).env("PATH", path).args(arguments), "").status,
-        0
-    );
-    assert_eq!(
-        fs::read_to_string(folder.path().join("jobs.txt")).unwrap(),
-        "7\n1\n7\n1\n"
-    );
+    assert_eq!(finish(recipe("share-slurm.sh", &folder).env("PATH", path).args(arguments), "").status, 0);
+    assert_eq!(fs::read_to_string(folder.path().join("jobs.txt")).unwrap(), "7\n1\n7\n1\n");
 }
 
 #[test]
@@ -130,17 +97,9 @@ fn a_shard_stops_quietly_where_the_script_reads_its_own_table() {
 fn a_search_is_kept_if_its_answer_cannot_be() {
     let folder = tempdir().unwrap();
     fs::create_dir_all(folder.path().join("store/v1")).unwrap();
-    fs::write(
-        folder.path().join("store/v1/answers"),
-        "a file where the folder should be",
-    )
-    .unwrap();
+    fs::write(folder.path().join("store/v1/answers"), "a file where the folder should be").unwrap();
     let (ran, _) = stored(&folder, &[], "print nimber(arc_kayles(grid(4, 7)))");
-    assert!(
-        ran.status == 2 && ran.err.contains("cannot write to the store"),
-        "{}",
-        ran.err
-    );
+    assert!(ran.status == 2 && ran.err.contains("cannot write to the store"), "{}", ran.err);
     assert!(!files_in(&folder.path().join("store/v1/searches")).is_empty());
 }
 
@@ -159,13 +118,7 @@ fn a_copy_of_the_program_in_another_file_is_the_same_build() {
     let script = "assert n > 0 for n in 1..3";
     stored(&folder, &[], script);
     assert_eq!(
-        finish(
-            assert_cmd::Command::new(copy)
-                .current_dir(&folder)
-                .args(["--store", "store"]),
-            script
-        )
-        .status,
+        finish(assert_cmd::Command::new(copy).current_dir(&folder).args(["--store", "store"]), script).status,
         0
     );
     assert_eq!(files_in(&folder.path().join("store/v1/cases")).len(), 1);
@@ -224,11 +177,7 @@ fn the_wrong_answers_of_release_0_1_are_worked_out_again_with_one_notice() {
     let after = contents();
     assert!(before.iter().all(|file| after.contains(file)));
     let provenance = r#""engine":"token search""#;
-    assert!(
-        after
-            .iter()
-            .any(|file| String::from_utf8_lossy(file).contains(provenance))
-    );
+    assert!(after.iter().any(|file| String::from_utf8_lossy(file).contains(provenance)));
 }
 
 #[test]
@@ -289,11 +238,7 @@ fn no_edit_meets_a_stale_answer() {
         fs::write(folder.path().join("lines.txt"), lines).unwrap();
         let fresh = finish(program().current_dir(&folder), &*script);
         assert_eq!(stored(&folder, &[], &script).0.out, fresh.out, "{new}");
-        assert!(
-            fresh.status == 0 && outputs.first() != Some(&fresh.out),
-            "{new} changes nothing: {}",
-            fresh.err
-        );
+        assert!(fresh.status == 0 && outputs.first() != Some(&fresh.out), "{new} changes nothing: {}", fresh.err);
         outputs.push(fresh.out);
     }
     assert!(!files_in(&folder.path().join("store/v1/answers")).is_empty());
@@ -341,26 +286,16 @@ fn the_shards_of_every_kind_of_sweep_leave_nothing_to_search() {
     let (whole, cost) = stored(&alone, &[], script);
     for shard in ["0/3", "1/3", "2/3"] {
         let (ran, share) = stored(&folder, &["--shard", shard], script);
-        assert!(
-            ran.status == 0 && ran.err.is_empty() && 0 < share && share < cost,
-            "{share} of {cost}: {}",
-            ran.err
-        );
+        assert!(ran.status == 0 && ran.err.is_empty() && 0 < share && share < cost, "{share} of {cost}: {}", ran.err);
     }
     assert!(!folder.path().join("table.csv").exists());
     let (last, rest) = stored(&folder, &[], script);
     let table = |folder: &Path| fs::read_to_string(folder.join("table.csv")).unwrap();
-    assert_eq!(
-        (last.out, table(folder.path()), rest),
-        (whole.out, table(alone.path()), 0)
-    );
+    assert_eq!((last.out, table(folder.path()), rest), (whole.out, table(alone.path()), 0));
 
     let claim = "assert n != 5 for n in 1..9";
     let statuses = ["1/2", "2/2"].map(|shard| stored(&folder, &["--shard", shard], claim).0.status);
-    assert_eq!(
-        (statuses[0] + statuses[1], stored(&folder, &[], claim).0.status),
-        (1, 1)
-    );
+    assert_eq!((statuses[0] + statuses[1], stored(&folder, &[], claim).0.status), (1, 1));
 }
 
 #[test]
@@ -375,15 +310,8 @@ fn a_table_that_times_out_keeps_its_rows() {
             .args(["--timeout", "1s"]),
         script,
     );
-    assert!(
-        ran.status == 3 && ran.err.contains("the table so far, with 2 rows"),
-        "{}",
-        ran.err
-    );
-    assert_eq!(
-        fs::read_to_string(&files_in(elsewhere.path())[0]).unwrap(),
-        "\"n\"\n1\n4\n"
-    );
+    assert!(ran.status == 3 && ran.err.contains("the table so far, with 2 rows"), "{}", ran.err);
+    assert_eq!(fs::read_to_string(&files_in(elsewhere.path())[0]).unwrap(), "\"n\"\n1\n4\n");
 }
 
 #[test]
@@ -422,14 +350,7 @@ fn a_case_that_runs_out_of_time_is_marked_and_the_others_go_on() {
         assert_eq!((ran.status, &*ran.out), (status, expected), "{statement}");
         assert!(ran.err.contains("1 case was unfinished"), "{}", ran.err);
     }
-    assert_eq!(
-        run(
-            &["--case-timeout", "500ms"],
-            &format!("{SLOW}assert slow(n) < 9 for n in 2..4")
-        )
-        .status,
-        1
-    );
+    assert_eq!(run(&["--case-timeout", "500ms"], &format!("{SLOW}assert slow(n) < 9 for n in 2..4")).status, 1);
 }
 
 #[test]
@@ -439,10 +360,7 @@ fn mistakes_in_the_flags_are_named() {
         (&["--store", "Cargo.toml"], "cannot keep a store in Cargo.toml"),
         (&["--store", "Cargo.toml", "--shard", "3/2"], "K at most N"),
         (&["--store", "Cargo.toml", "--shard", "0/0"], "K at most N"),
-        (
-            &["-e", "draw plot(n => n, 1..2, timeout: 0)"],
-            "a positive number of seconds",
-        ),
+        (&["-e", "draw plot(n => n, 1..2, timeout: 0)"], "a positive number of seconds"),
     ] {
         let ran = run(flags, "");
         assert!(ran.status == 2 && ran.err.contains(message), "{}", ran.err);

@@ -41,10 +41,7 @@ fn a_string_that_looks_like_something_else_reads_back() {
     let ran = with_file("t.csv", "", script);
     assert_eq!(
         (&*ran.err, &*ran.out),
-        (
-            "",
-            "\"a\",\"b\"\n\"'-1/2\",-3\n{\"text\":\"\\u0050\",\"outcome\":\"P\"}\n"
-        )
+        ("", "\"a\",\"b\"\n\"'-1/2\",-3\n{\"text\":\"\\u0050\",\"outcome\":\"P\"}\n")
     );
 }
 
@@ -81,11 +78,7 @@ fn a_spreadsheet_may_save_the_table_its_own_way() {
 #[test]
 fn an_accent_in_json_joins_a_letter_but_no_escape() {
     let script = "print [(len(key), len(row[key])) for row in read_table(\"t.jsonl\") for key in keys(row)]";
-    let ran = with_file(
-        "t.jsonl",
-        "{\"n\u{303}\": \"a\\n\u{303}\"}\n{\"\\t\u{307}\": \"n\u{303}\"}\n",
-        script,
-    );
+    let ran = with_file("t.jsonl", "{\"n\u{303}\": \"a\\n\u{303}\"}\n{\"\\t\u{307}\": \"n\u{303}\"}\n", script);
     assert_eq!((&*ran.err, &*ran.out), ("", "[(1, 3), (2, 1)]\n"));
 }
 
@@ -93,11 +86,7 @@ fn an_accent_in_json_joins_a_letter_but_no_escape() {
 fn a_broken_table_is_refused_at_its_line() {
     for (name, text, wanted) in [
         ("t.csv", "a,b\n1,2\n3\n", "expected 2 cells, found 1\n   ╭─[t.csv:3:1]"),
-        (
-            "t.csv",
-            "a,b\n1,\"x\n2,y\n",
-            "this quote is never closed\n   ╭─[t.csv:2:3]",
-        ),
+        ("t.csv", "a,b\n1,\"x\n2,y\n", "this quote is never closed\n   ╭─[t.csv:2:3]"),
         ("t.csv", "a,a\n", "two columns named \"a\""),
         ("t.jsonl", "{\"a\": 1}\n{\"a\": \n", "t.jsonl:2:"),
     ] {

@@ -83,10 +83,7 @@ fn an_arithmetic_period_gives_a_formula_that_reads_back() {
         ("ceil(n / 2)", "(n + 1) // 2"),
         ("2 * n // 3", "2 * n // 3"),
         ("-n // 2", "-n // 2"),
-        (
-            "ceil(n / 2) - (if n % 4 == 3 then 1 else 0)",
-            "2 * (n // 4) + [0, 1, 1, 1][n % 4]",
-        ),
+        ("ceil(n / 2) - (if n % 4 == 3 then 1 else 0)", "2 * (n // 4) + [0, 1, 1, 1][n % 4]"),
         ("[5, 1/2][n % 2]", "[5, 1/2][n % 2]"),
     ] {
         check(
@@ -98,10 +95,7 @@ fn an_arithmetic_period_gives_a_formula_that_reads_back() {
             &format!("{formula} -2 false"),
         );
     }
-    check(
-        "print period([n^2 for n in 0..20], arithmetic: true), period([], arithmetic: true)",
-        "none none",
-    );
+    check("print period([n^2 for n in 0..20], arithmetic: true), period([], arithmetic: true)", "none none");
     check(
         "print period(octal(\"0.3F\", 1), arithmetic: true)[\"formula\"]",
         "3 * (n // 6) + [0, 1, 2, 0, 1, 2][n % 6]",

@@ -41,11 +41,7 @@ fn big_integer(integer: &Object<'_>) -> PyResult<IBig> {
     }
     let length = integer.call_method0("bit_length")?.extract::<usize>()? / 8 + 1;
     let signed = [("signed", true)].into_py_dict(integer.py())?;
-    Ok(IBig::from_le_bytes(
-        integer
-            .call_method("to_bytes", (length, "little"), Some(&signed))?
-            .extract()?,
-    ))
+    Ok(IBig::from_le_bytes(integer.call_method("to_bytes", (length, "little"), Some(&signed))?.extract()?))
 }
 
 fn python_integer<'py>(py: Python<'py>, integer: &IBig) -> PyResult<Object<'py>> {
@@ -69,10 +65,7 @@ fn made(py: Python<'_>, data: Data) -> PyResult<Value> {
 fn value_of(object: &Object<'_>, simplify: &Object<'_>, depth: usize) -> PyResult<Value> {
     let py = object.py();
     if depth > DEEPEST {
-        return Err(refusal(
-            py,
-            "this value holds itself, or nests more than 1,000 levels deep",
-        ));
+        return Err(refusal(py, "this value holds itself, or nests more than 1,000 levels deep"));
     }
     let part = |part: Object<'_>| value_of(&part, simplify, depth + 1);
     let parts = || {
@@ -88,9 +81,7 @@ fn value_of(object: &Object<'_>, simplify: &Object<'_>, depth: usize) -> PyResul
     } else if object.is_instance_of::<PyInt>() {
         Data::Integer(big_integer(object)?)
     } else if let Ok(text) = object.cast::<PyString>() {
-        let text = text
-            .to_str()
-            .map_err(|_| refusal(py, "this string has a lone surrogate"))?;
+        let text = text.to_str().map_err(|_| refusal(py, "this string has a lone surrogate"))?;
         match Outcome::named(text) {
             Some(outcome) if object.get_type().is(outcome_class(py)?) => Data::Outcome(outcome),
             _ => Data::Text(text.to_owned()),
@@ -138,16 +129,7 @@ pub fn graph<'py>(
         .iter()
         .map(|(tail, head, heap)| Ok((*tail, *head, value(heap)?)))
         .collect::<PyResult<_>>()?;
-    made(
-        simplify.py(),
-        Data::Graph(Board {
-            is_directed,
-            vertices,
-            edges,
-            start,
-        }),
-    )
-    .map(Handle)
+    made(simplify.py(), Data::Graph(Board { is_directed, vertices, edges, start })).map(Handle)
 }
 
 /// `wrap` makes the object for a handle, given the name of its class. A key must be hashable.
@@ -165,10 +147,7 @@ fn object_of<'py>(value: &Value, wrap: &Object<'py>, is_key: bool) -> PyResult<O
         Data::Integer(integer) => python_integer(py, &integer),
         Data::Fraction(ratio) => {
             let (numerator, denominator) = ratio.into_parts();
-            let parts = (
-                python_integer(py, &numerator)?,
-                python_integer(py, &denominator.into())?,
-            );
+            let parts = (python_integer(py, &numerator)?, python_integer(py, &denominator.into())?);
             FRACTION.import(py, "fractions", "Fraction")?.call1(parts)
         }
         Data::Text(text) => text.into_bound_py_any(py),
@@ -183,10 +162,7 @@ fn object_of<'py>(value: &Value, wrap: &Object<'py>, is_key: bool) -> PyResult<O
                 members_as::<PySet>(&members)
             }
         }
-        Data::Map(_) if is_key => Err(refusal(
-            py,
-            &format!("Python cannot hold the map {value:?} in a key or a set"),
-        )),
+        Data::Map(_) if is_key => Err(refusal(py, &format!("Python cannot hold the map {value:?} in a key or a set"))),
         Data::Map(entries) => {
             let map = keys(entries.iter().map(|entry| &entry.0), wrap)?;
             for (key, (_, value)) in map.keys().iter().zip(&entries) {
@@ -214,10 +190,8 @@ fn keys<'v, 'py>(values: impl Iterator<Item = &'v Value>, wrap: &Object<'py>) ->
     for (index, value) in values.iter().enumerate() {
         let key = object_of(value, wrap, true)?;
         if let Some(earlier) = keys.get_item(&key)? {
-            let message = format!(
-                "Python would merge the keys {:?} and {value:?}",
-                values[earlier.extract::<usize>()?]
-            );
+            let message =
+                format!("Python would merge the keys {:?} and {value:?}", values[earlier.extract::<usize>()?]);
             return Err(refusal(wrap.py(), &message));
         }
         keys.set_item(key, index)?;
@@ -243,10 +217,7 @@ pub fn graph_parts<'py>(handle: &Handle, wrap: &Object<'py>) -> PyResult<Object<
         .iter()
         .zip(&board.vertices)
         .map(|(label, (_, held))| Ok((label, heap(held)?)));
-    let edges = board
-        .edges
-        .iter()
-        .map(|(tail, head, held)| Ok((*tail, *head, heap(held)?)));
+    let edges = board.edges.iter().map(|(tail, head, held)| Ok((*tail, *head, heap(held)?)));
     let vertices = vertices.collect::<PyResult<Vec<_>>>()?;
     let edges = edges.collect::<PyResult<Vec<_>>>()?;
     (board.is_directed, vertices, edges, board.start).into_bound_py_any(py)

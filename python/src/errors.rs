@@ -19,18 +19,7 @@ pub fn exception(py: Python<'_>, error: &Error) -> PyErr {
         _ => "MistakeError",
     };
     let (line, column) = error.line_and_column().unzip();
-    instance(
-        py,
-        class,
-        (
-            error.message(),
-            error.hint(),
-            error.notes(),
-            line,
-            column,
-            error.diagnostic(),
-        ),
-    )
+    instance(py, class, (error.message(), error.hint(), error.notes(), line, column, error.diagnostic()))
 }
 
 /// The error for a value that cannot cross.

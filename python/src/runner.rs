@@ -144,11 +144,7 @@ impl Runner {
             outbox.done();
         });
         let mut state = self.state()?;
-        let (process, worker) = match state
-            .worker
-            .take()
-            .filter(|(process, _)| *process == std::process::id())
-        {
+        let (process, worker) = match state.worker.take().filter(|(process, _)| *process == std::process::id()) {
             Some(worker) => worker,
             None => {
                 let (worker, jobs) = channel::<Job>();
@@ -165,11 +161,7 @@ impl Runner {
     /// Waits for work that `start` sets going on some other thread, unless it says that it has not.
     pub fn wait_for(&self, console: &Bound<'_, PyAny>, start: impl FnOnce() -> bool) -> PyResult<()> {
         let mut state = self.state()?;
-        if start() {
-            self.watch(&mut state.inbox, console)
-        } else {
-            Ok(())
-        }
+        if start() { self.watch(&mut state.inbox, console) } else { Ok(()) }
     }
 
     fn state(&self) -> PyResult<std::sync::MutexGuard<'_, State>> {
@@ -257,10 +249,7 @@ impl Watch<'_, '_> {
             budget.stop(Stop::Memory);
         }
         console
-            .call_method1(
-                "progress",
-                (seconds, budget.positions() - self.positions_before, budget.task()),
-            )
+            .call_method1("progress", (seconds, budget.positions() - self.positions_before, budget.task()))
             .map(drop)
     }
 }

@@ -32,10 +32,7 @@ fn locked<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 fn owned(named: Named<'_>) -> Vec<(String, Value)> {
-    named
-        .into_iter()
-        .map(|(name, handle)| (name, handle.get().0.clone()))
-        .collect()
+    named.into_iter().map(|(name, handle)| (name, handle.get().0.clone())).collect()
 }
 
 fn borrowed(named: &[(String, Value)]) -> Vec<(&str, Value)> {
@@ -57,15 +54,10 @@ impl Core {
 impl Core {
     #[new]
     fn new(py: Python<'_>, threads: Option<usize>, memory: Option<usize>) -> PyResult<Self> {
-        let runner = Runner::new(
-            memory.unwrap_or_else(bindings::default_memory),
-            threads.unwrap_or_else(bindings::cores),
-        );
+        let runner =
+            Runner::new(memory.unwrap_or_else(bindings::default_memory), threads.unwrap_or_else(bindings::cores));
         let session = Session::with_files(&runner.budget, runner.outbox.clone()).or_raise(py)?;
-        Ok(Self {
-            session: Arc::new(session.into()),
-            runner,
-        })
+        Ok(Self { session: Arc::new(session.into()), runner })
     }
 
     fn run(&self, console: &Object<'_>, script: String) -> PyResult<()> {
@@ -74,10 +66,8 @@ impl Core {
 
     fn eval(&self, console: &Object<'_>, expression: String, names: Named<'_>) -> PyResult<Handle> {
         let names = owned(names);
-        self.request(console, move |session| {
-            session.eval_with(&expression, &borrowed(&names))
-        })
-        .map(Handle)
+        self.request(console, move |session| session.eval_with(&expression, &borrowed(&names)))
+            .map(Handle)
     }
 
     fn define(&self, console: &Object<'_>, name: String, value: &Handle) -> PyResult<()> {
@@ -103,10 +93,8 @@ impl Core {
         let function = function.0.clone();
         let named = owned(named);
         let arguments = Vec::from_iter(arguments.iter().map(|handle| handle.get().0.clone()));
-        self.request(console, move |session| {
-            session.apply(&function, arguments, &borrowed(&named))
-        })
-        .map(Handle)
+        self.request(console, move |session| session.apply(&function, arguments, &borrowed(&named)))
+            .map(Handle)
     }
 
     fn export(&self, console: &Object<'_>, value: &Handle) -> PyResult<(String, String)> {
@@ -162,10 +150,7 @@ impl Core {
                 outbox.done();
             }
         })?;
-        Ok(Items {
-            requests,
-            answers: answers.into(),
-        })
+        Ok(Items { requests, answers: answers.into() })
     }
 
     /// The next item, or `None` after the last. Nothing may be asked after that, or after an error.

@@ -80,11 +80,7 @@ impl<'s> Analysis<'s> {
 
     /// Each name that the script spells out, with the index of its definition if a script has one.
     fn occurrences(&self) -> impl Iterator<Item = (&Name, Option<usize>)> {
-        let Outline {
-            definitions,
-            references,
-            ..
-        } = &self.outline;
+        let Outline { definitions, references, .. } = &self.outline;
         let defined = definitions
             .iter()
             .enumerate()
@@ -176,10 +172,9 @@ impl<'s> Analysis<'s> {
             names.signatures.entry(lost.to_string()).or_default();
         }
         let signature = |known: &Definition| known.function.as_ref().map(|header| header.signature.clone());
-        names.signatures.extend(
-            self.visible(at)
-                .map(|known| (known.name.text.to_string(), signature(known))),
-        );
+        names
+            .signatures
+            .extend(self.visible(at).map(|known| (known.name.text.to_string(), signature(known))));
         names
     }
 

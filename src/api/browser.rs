@@ -101,16 +101,10 @@ impl Browser {
         host.state().last_game = last_game;
         let error = session.evaluator.run(&source).err();
         let with_builder = |game: Match| (picture_builder(game.solver()), game);
-        let games = std::mem::take(&mut host.state().games)
-            .into_iter()
-            .map(with_builder)
-            .collect();
-        Ok(self.last.insert(ScriptRun {
-            script: script.clone(),
-            games,
-            error,
-            _session: session,
-        }))
+        let games = std::mem::take(&mut host.state().games).into_iter().map(with_builder).collect();
+        Ok(self
+            .last
+            .insert(ScriptRun { script: script.clone(), games, error, _session: session }))
     }
 
     /// A game after the request's line of moves, and how many of those came before the user's last.
@@ -140,27 +134,15 @@ impl Browser {
 fn open(script: &Value, show: fn(&str)) -> Result<(BrowserHost, Session, Arc<Source>)> {
     let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
     let files = script["files"].as_object().into_iter().flatten();
-    let files = files
-        .map(|(name, content)| (name.into(), text(content).into_bytes()))
-        .collect();
+    let files = files.map(|(name, content)| (name.into(), text(content).into_bytes())).collect();
     let budget = Budget::new(MEMORY, 1);
     let host = BrowserHost {
         show,
         budget: budget.clone(),
-        state: Arc::new(
-            HostState {
-                files,
-                ..HostState::default()
-            }
-            .into(),
-        ),
+        state: Arc::new(HostState { files, ..HostState::default() }.into()),
     };
     let session = Session::hosted(&budget, Arc::new(host.clone()))?;
-    Ok((
-        host,
-        session,
-        decode(&text(&script["name"]), text(&script["text"]).as_bytes())?,
-    ))
+    Ok((host, session, decode(&text(&script["name"]), text(&script["text"]).as_bytes())?))
 }
 
 fn view(game: &Match, undo: Option<usize>, builder: &mut PictureBuilder) -> Result<Value> {
@@ -288,15 +270,9 @@ mod tests {
         let script = "import \"../lib.ngame\"; play nim(1, two)";
         let line = ["take 1 from heap 2", "take 1 from heap 1", "take 1 from heap 2"];
         assert_eq!(ask(browser, "hint", script, &[])["value"]["site"], "h1");
-        assert_eq!(
-            ask(browser, "reply", script, &["take 1 from heap 1"])["value"],
-            "take 2 from heap 2"
-        );
+        assert_eq!(ask(browser, "reply", script, &["take 1 from heap 1"])["value"], "take 2 from heap 2");
         assert_eq!(ask(browser, "view", script, &line[..2])["value"]["undo"], 0);
-        assert_eq!(
-            ask(browser, "view", script, &line)["value"]["result"],
-            "no move is left: you win"
-        );
+        assert_eq!(ask(browser, "view", script, &line)["value"]["result"], "no move is left: you win");
         assert!(ask(browser, "view", script, &["take 9 from heap 1"])["error"].is_object());
     }
 
@@ -314,10 +290,7 @@ mod tests {
     fn every_heap_has_moves_however_large_the_first() {
         assert_eq!(sites("play nim(10^30, 900, 2)"), ["h0", "h1", "h2"]);
         assert_eq!(sites("play sum([nim(10^30), octal(\"0.77\", 2)])"), ["p0.h0", "p1.h0"]);
-        assert_eq!(
-            sites("play neighboring_nim(graph { a[0] -- b[10^30]; a -- c; start a })"),
-            ["v1", "v2"]
-        );
+        assert_eq!(sites("play neighboring_nim(graph { a[0] -- b[10^30]; a -- c; start a })"), ["v1", "v2"]);
     }
 
     #[test]
@@ -332,10 +305,7 @@ mod tests {
         };
         let rest = "remove_vertices(g, neighbors(g, v) + [v])";
         assert_eq!(sites(&script(&format!("r({rest})"), "")), ["v0", "v1", "v2", "v3"]);
-        assert_eq!(
-            sites(&script(&format!("r({rest}) + nim(1)"), "as \"pick\", v")),
-            ["v0", "v1", "v2", "v3"]
-        );
+        assert_eq!(sites(&script(&format!("r({rest}) + nim(1)"), "as \"pick\", v")), ["v0", "v1", "v2", "v3"]);
 
         // What is left stays in place, unless its vertices have been renamed.
         for (option, shown) in [
@@ -345,14 +315,7 @@ mod tests {
             let browser = &mut Browser::new(|_| ());
             let script = script(option, "as \"pick\", v");
             let views = [&[][..], &["pick 0"]].map(|line| ask(browser, "view", &script, line));
-            assert_eq!(
-                views[1]["value"]["svg"]
-                    .as_str()
-                    .unwrap()
-                    .matches("data-site=\"v")
-                    .count(),
-                shown
-            );
+            assert_eq!(views[1]["value"]["svg"].as_str().unwrap().matches("data-site=\"v").count(), shown);
         }
     }
 
@@ -361,27 +324,18 @@ mod tests {
         let script = "ruleset r(n) { move r(n - 1) as n scoring n again if n > 0 }; play r(2) as \"second\"";
         let view = &ask(&mut Browser::new(|_| ()), "view", script, &["2"])["value"];
         assert_eq!([&view["mover"], &view["waiter"]], ["the solver"; 2]);
-        assert_eq!(
-            [&view["standing"], &view["result"]],
-            [&json!("score: you 0, the solver 2"), &Value::Null]
-        );
+        assert_eq!([&view["standing"], &view["result"]], [&json!("score: you 0, the solver 2"), &Value::Null]);
     }
 
     #[test]
     fn errors_say_what_to_underline_and_output_has_an_end() {
         let browser = &mut Browser::new(|_| ());
-        assert_eq!(
-            ask(browser, "check", "let é = 1\nprint é + oops", &[])["error"]["ends"],
-            json!([[2, 11], [2, 15]])
-        );
+        assert_eq!(ask(browser, "check", "let é = 1\nprint é + oops", &[])["error"]["ends"], json!([[2, 11], [2, 15]]));
         let hint = ask(browser, "check", "graph { a - b }", &[])["error"]["hint"].to_string();
         assert!(hint.contains("--"), "{hint}");
         let hint = problem(&Budget::default().out_of_memory(), &Value::Null)["hint"].to_string();
         assert!(!hint.contains("--"), "{hint}");
         let flood = ask(browser, "run", "for n in 1..10^12 { print n }", &[]);
-        assert_eq!(
-            flood["error"]["message"],
-            limits::RESULTS_IN_BROWSER.exceeded().message()
-        );
+        assert_eq!(flood["error"]["message"], limits::RESULTS_IN_BROWSER.exceeded().message());
     }
 }

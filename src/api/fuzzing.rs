@@ -24,11 +24,7 @@ pub fn parse(bytes: &[u8], budget: &Budget) {
 
 /// Reads a QDIMACS formula.
 pub fn read_formula(bytes: &[u8], budget: &Budget) {
-    render(
-        decode("formula", bytes)
-            .and_then(|source| Formula::read(&source, budget))
-            .err(),
-    );
+    render(decode("formula", bytes).and_then(|source| Formula::read(&source, budget)).err());
 }
 
 /// Audits a proof. A claim that is accepted must be true by the naive solver, if that finishes.
@@ -36,11 +32,7 @@ pub fn audit(bytes: &[u8], budget: &Budget) {
     let solver = Solver::new(budget.clone()).using(Strategy::Naive);
     let check = |proof: Audited| {
         let truth = proof.claim.answer.asked_of(proof.position(), &solver)?;
-        assert!(
-            budget.check().is_err() || truth == proof.claim.answer,
-            "{}",
-            proof.claim
-        );
+        assert!(budget.check().is_err() || truth == proof.claim.answer, "{}", proof.claim);
         Ok(())
     };
     render(
@@ -58,13 +50,7 @@ pub fn read(format: &str, bytes: &[u8], budget: &Budget) {
     let directed = choice(0);
     let header = choice(1);
     let as_drawn = choice(2);
-    let options = ReadOptions {
-        format,
-        directed,
-        header,
-        as_drawn,
-        ..ReadOptions::default()
-    };
+    let options = ReadOptions { format, directed, header, as_drawn, ..ReadOptions::default() };
     let whole = || -> Result<()> {
         let (board, _) = read_graph(&decode("file", bytes)?, &options, budget)?;
         for path in ["again.dot", "again.graphml", "again.edgelist", "again.json"] {
@@ -74,11 +60,7 @@ pub fn read(format: &str, bytes: &[u8], budget: &Budget) {
             match decode(path, text.as_bytes()).and_then(|source| read_graph(&source, &ReadOptions::default(), budget))
             {
                 Ok((again, _)) => {
-                    assert_eq!(
-                        again.script(ToString::to_string),
-                        board.script(ToString::to_string),
-                        "{text}"
-                    )
+                    assert_eq!(again.script(ToString::to_string), board.script(ToString::to_string), "{text}")
                 }
                 Err(error) => assert_eq!(error.kind(), crate::ErrorKind::Limit, "{error} in {text}"),
             }

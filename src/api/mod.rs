@@ -39,10 +39,7 @@ pub fn run(script: &str, budget: &Budget) -> Transcript {
     let error = session
         .and_then(|mut session| session.evaluator.run(&decode("<script>", script.as_bytes())?))
         .err();
-    Transcript {
-        events: events.try_iter().collect(),
-        error,
-    }
+    Transcript { events: events.try_iter().collect(), error }
 }
 
 /// All that a script produced. It displays as the terminal would show it.

@@ -41,12 +41,8 @@ fn name_of(parameter: &str) -> &str {
 
 impl Names {
     pub fn of(Session { evaluator, .. }: &Session) -> Self {
-        let predefined = reference::entries().map(|entry| {
-            (
-                entry.name().to_owned(),
-                entry.signature.contains('(').then(|| entry.signature.to_owned()),
-            )
-        });
+        let predefined = reference::entries()
+            .map(|entry| (entry.name().to_owned(), entry.signature.contains('(').then(|| entry.signature.to_owned())));
         let own = evaluator
             .definitions()
             .map(|(name, value)| (name.to_owned(), help::signature(name, value)));
@@ -63,10 +59,7 @@ impl Names {
         for token in scan(text) {
             let word = &text[token.bytes];
             match (token.kind, word, open.last_mut()) {
-                (Kind::Open, "(", _) => open.push(Bracket {
-                    callee: previous,
-                    ..Bracket::default()
-                }),
+                (Kind::Open, "(", _) => open.push(Bracket { callee: previous, ..Bracket::default() }),
                 (Kind::Open, ..) => open.push(Bracket::default()),
                 (Kind::Close, ..) => _ = open.pop(),
                 (_, ",", Some(bracket)) => (bracket.commas, bracket.key) = (bracket.commas + 1, None),
@@ -127,11 +120,7 @@ impl Names {
     fn labels(&self) -> Vec<String> {
         let boards = self.values.iter().filter_map(|value| board_of(value).ok().flatten());
         let texts = |label: &Label| {
-            if let Label::Text(text) = label {
-                Some(quoted(text))
-            } else {
-                None
-            }
+            if let Label::Text(text) = label { Some(quoted(text)) } else { None }
         };
         boards
             .flat_map(|board| Vec::from_iter(board.graph.labels().take(LABELS_PER_BOARD).filter_map(texts)))

@@ -90,11 +90,7 @@ impl Session {
     }
 
     pub(crate) fn over(evaluator: eval::Session) -> Self {
-        Self {
-            evaluator,
-            timer: None,
-            scripts: 0,
-        }
+        Self { evaluator, timer: None, scripts: 0 }
     }
 
     /// Does one request, with the whole time limit to itself.
@@ -129,9 +125,7 @@ impl Session {
     /// The same, with some more names that only this expression sees.
     pub fn eval_with(&mut self, expression: &str, names: &[(&str, Value)]) -> Result<Value> {
         let source = decode("<expression>", expression.as_bytes())?;
-        let names = names
-            .iter()
-            .map(|(name, value)| Ok((checked(name)?.into(), value.0.clone())));
+        let names = names.iter().map(|(name, value)| Ok((checked(name)?.into(), value.0.clone())));
         let names: Vec<_> = names.collect::<Result<_>>()?;
         self.request(|evaluator| evaluator.evaluate(&source, names)).map(Value)
     }
@@ -155,10 +149,7 @@ impl Session {
 
     /// The names that the session has defined, oldest first.
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.evaluator
-            .definitions()
-            .map(|(name, _)| name)
-            .filter(|name| *name != "_")
+        self.evaluator.definitions().map(|(name, _)| name).filter(|name| *name != "_")
     }
 
     /// Calls the function or ruleset of this name.

@@ -17,17 +17,9 @@ fn session(script: &str) -> Session {
 #[test]
 fn only_run_and_define_leave_names_behind() {
     let (results, shown) = channel();
-    let mut session = Session::new(&Budget::default(), move |event: crate::Event| {
-        _ = results.send(event.to_string())
-    })
-    .unwrap();
-    assert_eq!(
-        session
-            .run("let a = 1; print a; let b = 1 / 0")
-            .unwrap_err()
-            .line_and_column(),
-        Some((1, 29))
-    );
+    let mut session =
+        Session::new(&Budget::default(), move |event: crate::Event| _ = results.send(event.to_string())).unwrap();
+    assert_eq!(session.run("let a = 1; print a; let b = 1 / 0").unwrap_err().line_and_column(), Some((1, 29)));
     session.define("c", "text").unwrap();
     assert_eq!(
         session
@@ -41,10 +33,7 @@ fn only_run_and_define_leave_names_behind() {
     assert_eq!(session.names().collect_vec(), ["a", "c"]);
     assert_eq!(shown.try_iter().collect_vec(), ["1\n", "3\n", "4\n"]);
     assert!(session.define("let", 1).is_err() && session.get("1 + 1").is_err());
-    assert_eq!(
-        session.get("grundy").unwrap_err().hint(),
-        Some("ngame calls it `nimber`")
-    );
+    assert_eq!(session.get("grundy").unwrap_err().hint(), Some("ngame calls it `nimber`"));
 }
 
 #[test]
@@ -52,10 +41,7 @@ fn functions_take_arguments_by_position_and_by_name() {
     let mut session = session("fn len(a, b: 10) = a - b");
     let own = session.get("len").unwrap();
     let builtin = session.builtin("len").unwrap();
-    assert_eq!(
-        session.apply(&own, [], &[("b", 1.into()), ("a", 3.into())]).unwrap(),
-        2.into()
-    );
+    assert_eq!(session.apply(&own, [], &[("b", 1.into()), ("a", 3.into())]).unwrap(), 2.into());
     assert_eq!(session.apply(&builtin, ["abc".into()], &[]).unwrap(), 3.into());
     assert!(session.apply(&own, [], &[("a", 1.into()), ("a", 1.into())]).is_err());
     assert!(
@@ -90,13 +76,7 @@ fn data_makes_the_value_that_it_came_from() {
     }
     assert!(session("").eval("1..10^30").unwrap().data().is_err());
     assert!(Value::new(Data::Map(vec![(1.into(), 1.into()), (1.into(), 2.into())])).is_err());
-    assert!(
-        Value::new(Data::Graph(super::Board {
-            start: Some(0),
-            ..Default::default()
-        }))
-        .is_err()
-    );
+    assert!(Value::new(Data::Graph(super::Board { start: Some(0), ..Default::default() })).is_err());
 }
 
 #[track_caller]
@@ -111,13 +91,9 @@ fn exported(session: &mut Session, value: &Value) -> (String, Session, Value) {
 #[test]
 fn an_export_has_the_definitions_as_they_were() {
     let rules = "ruleset take(n) { move take(n - k) for k in steps() if k <= n }";
-    let mut session = session(&format!(
-        "let most = 1 + 1; let unused = 0; {rules}; fn steps() = 1..most"
-    ));
+    let mut session = session(&format!("let most = 1 + 1; let unused = 0; {rules}; fn steps() = 1..most"));
     let old = session.eval("take(5) + nim(1)").unwrap();
-    session
-        .run(&format!("let most = 3; fn steps() = 1..most; {rules}"))
-        .unwrap();
+    session.run(&format!("let most = 3; fn steps() = 1..most; {rules}")).unwrap();
     let (definitions, mut other, again) = exported(&mut session, &old);
     assert_eq!(definitions, format!("let most = 2\nfn steps() = 1..most\n{rules}\n"));
     assert_eq!(other.call("nimber", [again]).unwrap(), 3.into());
@@ -197,10 +173,7 @@ fn renamed(script: &str, new: &str) -> String {
     let at = script.find('@').unwrap();
     let mut text = script.replace('@', "");
     let session = session("");
-    match Analysis::of(&Source::new("<test>", &text), &session)
-        .unwrap()
-        .rename(at, new)
-    {
+    match Analysis::of(&Source::new("<test>", &text), &session).unwrap().rename(at, new) {
         Ok(uses) => {
             for bytes in uses.into_iter().rev() {
                 text.replace_range(bytes, new);
@@ -214,38 +187,17 @@ fn renamed(script: &str, new: &str) -> String {
 #[test]
 fn a_rename_follows_scopes_and_argument_names() {
     for (script, expected) in [
-        (
-            "let @x = 1; let x = (x) + 1; print x, {x: 1}",
-            "let z = 1; let x = (z) + 1; print x, {x: 1}",
-        ),
-        (
-            "fn f(n) = @g(n); fn g(n) = g(f(n))",
-            "fn f(n) = z(n); fn z(n) = z(f(n))",
-        ),
-        (
-            "fn f(@a, b: a) = f(a: [a for a in a]); f(a: 1)",
-            "fn f(z, b: z) = f(z: [a for a in z]); f(z: 1)",
-        ),
-        (
-            "ruleset r(n) { move next(@n: n - 1) }; r(n: 1)",
-            "ruleset r(z) { move next(z: z - 1) }; r(z: 1)",
-        ),
+        ("let @x = 1; let x = (x) + 1; print x, {x: 1}", "let z = 1; let x = (z) + 1; print x, {x: 1}"),
+        ("fn f(n) = @g(n); fn g(n) = g(f(n))", "fn f(n) = z(n); fn z(n) = z(f(n))"),
+        ("fn f(@a, b: a) = f(a: [a for a in a]); f(a: 1)", "fn f(z, b: z) = f(z: [a for a in z]); f(z: 1)"),
+        ("ruleset r(n) { move next(@n: n - 1) }; r(n: 1)", "ruleset r(z) { move next(z: z - 1) }; r(z: 1)"),
         ("let @a = 1; graph { a[a] -- (a) }", "let z = 1; graph { a[z] -- (z) }"),
-        (
-            "ruleset @r() {}; reduce 1 to r using r",
-            "ruleset z() {}; reduce 1 to z using z",
-        ),
+        ("ruleset @r() {}; reduce 1 to r using r", "ruleset z() {}; reduce 1 to z using z"),
         ("let @a = 1; fn f(z) = z + a", "`z` already means something else here"),
         ("print @nim(1)", "only a name that the script defines can be renamed"),
-        (
-            "let @a = 1\nprint a a",
-            "fix the syntax errors first, since they may hide uses",
-        ),
+        ("let @a = 1\nprint a a", "fix the syntax errors first, since they may hide uses"),
     ] {
         assert_eq!(renamed(script, "z"), expected);
     }
-    assert_eq!(
-        renamed("let @a = 1; print nim(a)", "nim"),
-        "`nim` already means something else here"
-    );
+    assert_eq!(renamed("let @a = 1; print nim(a)", "nim"), "`nim` already means something else here");
 }

@@ -110,10 +110,7 @@ impl Value {
             Data::Tuple(items) => Inner::tuple(inner(items))?,
             Data::Set(members) => distinct(members.len(), Inner::set(inner(members))?, "members of the set")?,
             Data::Map(entries) => {
-                let map: Entries = entries
-                    .iter()
-                    .map(|(key, value)| (key.0.clone(), value.0.clone()))
-                    .collect();
+                let map: Entries = entries.iter().map(|(key, value)| (key.0.clone(), value.0.clone())).collect();
                 distinct(entries.len(), Inner::map(map)?, "keys of the map")?
             }
             Data::Graph(board) => board.built()?.into(),
@@ -236,10 +233,7 @@ impl Board {
         };
         for (at, (label, heap)) in self.vertices.into_iter().enumerate() {
             if graph.vertex(label.0.to()?)? != at {
-                return Err(Error::mistake(format!(
-                    "two vertices have the label {}",
-                    label.0.brief(60)
-                )));
+                return Err(Error::mistake(format!("two vertices have the label {}", label.0.brief(60))));
             }
             on_vertices.extend(held(heap)?.map(|held| (at, held)));
         }
@@ -268,10 +262,7 @@ where
     fn from(graph: &petgraph::Graph<N, E, Direction, Index>) -> Self {
         let label = |(at, weight): (usize, &N)| {
             let label: Value = weight.clone().into();
-            (
-                if label == Value::default() { at.into() } else { label },
-                Value::default(),
-            )
+            (if label == Value::default() { at.into() } else { label }, Value::default())
         };
         let edges = graph.raw_edges().iter();
         Self {

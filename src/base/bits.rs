@@ -81,9 +81,9 @@ impl<const WORDS: usize> Bits<WORDS> {
     /// Its high bits are the best mixed.
     #[inline(always)]
     pub fn hash(self) -> u64 {
-        self.0.iter().fold(0, |hash, word| {
-            (hash.rotate_left(23) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15)
-        })
+        self.0
+            .iter()
+            .fold(0, |hash, word| (hash.rotate_left(23) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15))
     }
 
     /// Where the set belongs in a table with this many slots.

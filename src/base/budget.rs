@@ -86,16 +86,8 @@ impl Budget {
     }
 
     pub(crate) fn tuned(memory: usize, threads: usize, tuning: Tuning) -> Self {
-        let shared = Shared {
-            memory,
-            threads: threads.max(1),
-            tuning,
-            ..Shared::default()
-        };
-        Self {
-            shared: Arc::new(shared),
-            purpose: None,
-        }
+        let shared = Shared { memory, threads: threads.max(1), tuning, ..Shared::default() };
+        Self { shared: Arc::new(shared), purpose: None }
     }
 
     #[inline]
@@ -105,10 +97,7 @@ impl Budget {
 
     /// A handle on the same budget that tells whoever is given it what the work is for.
     pub(crate) fn for_purpose(&self, purpose: Weak<dyn Any + Send + Sync>) -> Self {
-        Self {
-            shared: self.shared.clone(),
-            purpose: Some(purpose),
-        }
+        Self { shared: self.shared.clone(), purpose: Some(purpose) }
     }
 
     pub(crate) fn purpose(&self) -> Option<Arc<dyn Any + Send + Sync>> {
@@ -150,9 +139,11 @@ impl Budget {
     }
 
     fn change_reason(&self, change: impl Fn(u8) -> Option<u8>) {
-        _ = self.shared.stop.0.fetch_update(Relaxed, Relaxed, |old| {
-            Some(change(old & !CASE_OVERDUE)? | old & CASE_OVERDUE)
-        });
+        _ = self
+            .shared
+            .stop
+            .0
+            .fetch_update(Relaxed, Relaxed, |old| Some(change(old & !CASE_OVERDUE)? | old & CASE_OVERDUE));
     }
 
     /// Tells the time, from any start. A host that does so every few milliseconds makes `within` work.
@@ -229,11 +220,8 @@ impl Budget {
     }
 
     pub(crate) fn out_of_memory(&self) -> Error {
-        Error::limit(format!(
-            "the memory limit of {} was reached",
-            bytes_in_words(self.shared.memory)
-        ))
-        .with_flag_advice("allow more with --memory")
+        Error::limit(format!("the memory limit of {} was reached", bytes_in_words(self.shared.memory)))
+            .with_flag_advice("allow more with --memory")
     }
 
     /// Adds to the count of searched positions. Hot loops count in batches, since all threads share it.
@@ -288,10 +276,7 @@ impl Budget {
 
     /// An empty lease, for a table to grow.
     pub(crate) fn lease(&self) -> Lease {
-        Lease {
-            budget: self.clone(),
-            bytes: 0,
-        }
+        Lease { budget: self.clone(), bytes: 0 }
     }
 
     /// How many threads there are in all.
@@ -314,9 +299,7 @@ impl Budget {
             return items.iter().map(work).collect();
         };
         let results: Vec<Mutex<Option<R>>> = items.iter().map(|_| Mutex::new(None)).collect();
-        self.run_on(pool, items.len(), &|index| {
-            *lock(&results[index]) = Some(work(&items[index]))
-        });
+        self.run_on(pool, items.len(), &|index| *lock(&results[index]) = Some(work(&items[index])));
         results
             .iter()
             .map(|result| lock(result).take().expect("the pool has done every item"))
@@ -328,12 +311,7 @@ impl Budget {
         if jobs < 2 || self.threads() < 2 {
             return None;
         }
-        let build = || {
-            rayon::ThreadPoolBuilder::new()
-                .num_threads(self.shared.threads)
-                .build()
-                .ok()
-        };
+        let build = || rayon::ThreadPoolBuilder::new().num_threads(self.shared.threads).build().ok();
         self.shared.pool.get_or_init(build).as_ref()
     }
 

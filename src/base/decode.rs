@@ -12,16 +12,8 @@ const NOT_TEXT: [(&[u8], &str, &str); 7] = [
     (b"\x1f\x8b", "gzip data", "unpack it first"),
     (b"\xfd7zXZ\0", "xz data", "unpack it first"),
     (b"\x28\xb5\x2f\xfd", "zstd data", "unpack it first"),
-    (
-        b"PK\x03\x04",
-        "a zip archive or an office document",
-        "unpack it, or save it as CSV or plain text",
-    ),
-    (
-        b"\xd0\xcf\x11\xe0",
-        "an office document",
-        "save it as CSV or plain text",
-    ),
+    (b"PK\x03\x04", "a zip archive or an office document", "unpack it, or save it as CSV or plain text"),
+    (b"\xd0\xcf\x11\xe0", "an office document", "save it as CSV or plain text"),
     (b"\xff\xfe\0\0", "UTF-32", SAVE_AS_UTF8),
     (b"\0\0\xfe\xff", "UTF-32", SAVE_AS_UTF8),
 ];
@@ -38,11 +30,7 @@ pub fn decode(name: &str, bytes: &[u8]) -> Result<Arc<Source>> {
         let saved = Source::new(name, tidied(&text));
         return Ok(match composed(&saved.text) {
             Cow::Borrowed(_) => saved,
-            Cow::Owned(text) => Arc::new(Source {
-                name: name.into(),
-                text,
-                uncomposed: Some(saved),
-            }),
+            Cow::Owned(text) => Arc::new(Source { name: name.into(), text, uncomposed: Some(saved) }),
         });
     };
     if let Some((_, found, advice)) = NOT_TEXT.iter().find(|(magic, ..)| bytes.starts_with(magic)) {
@@ -66,19 +54,12 @@ pub fn decode(name: &str, bytes: &[u8]) -> Result<Arc<Source>> {
 }
 
 fn tidied(text: &str) -> String {
-    let mut text = text
-        .trim_start_matches('\u{feff}')
-        .trim_end_matches('\u{1a}')
-        .to_owned();
+    let mut text = text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}').to_owned();
     if text.contains('\r') {
         text = text.replace("\r\n", "\n").replace('\r', "\n");
     }
     // Files that were joined end to end keep their marks.
-    if text.is_ascii() {
-        text
-    } else {
-        text.replace("\n\u{feff}", "\n")
-    }
+    if text.is_ascii() { text } else { text.replace("\n\u{feff}", "\n") }
 }
 
 /// The text with its accents composed, as in NFC.
@@ -125,14 +106,8 @@ mod tests {
             b"abc\nxyz\0w\n",
             b"\xff\xfe\n\0a\0b\0c\0\x00\xd8",
         ] {
-            assert_eq!(
-                decode("f", bytes).unwrap_err().place().unwrap().line_and_column(),
-                (2, 4)
-            );
+            assert_eq!(decode("f", bytes).unwrap_err().place().unwrap().line_and_column(), (2, 4));
         }
-        assert_eq!(
-            decode("f", b"\x1f\x8b\x08").unwrap_err().message(),
-            "expected text in f, found gzip data"
-        );
+        assert_eq!(decode("f", b"\x1f\x8b\x08").unwrap_err().message(), "expected text in f, found gzip data");
     }
 }

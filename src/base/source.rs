@@ -14,11 +14,7 @@ pub struct Source {
 
 impl Source {
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Arc<Self> {
-        Arc::new(Self {
-            name: name.into(),
-            text: text.into(),
-            uncomposed: None,
-        })
+        Arc::new(Self { name: name.into(), text: text.into(), uncomposed: None })
     }
 
     /// For JSON, whose strings are composed one by one: an accent after `\n` must not join the letter of the escape.
@@ -27,10 +23,7 @@ impl Source {
     }
 
     pub fn place(self: &Arc<Self>, bytes: Range<usize>) -> Place {
-        Place {
-            source: self.clone(),
-            bytes,
-        }
+        Place { source: self.clone(), bytes }
     }
 
     /// The place of `part`, which is a slice of this text.
@@ -67,9 +60,6 @@ impl Place {
     pub fn line_and_column(&self) -> (usize, usize) {
         let before = &self.source.text[..self.source.text.floor_char_boundary(self.bytes.start)];
         let line_start = before.rfind('\n').map_or(0, |at| at + 1);
-        (
-            before.matches('\n').count() + 1,
-            before[line_start..].chars().count() + 1,
-        )
+        (before.matches('\n').count() + 1, before[line_start..].chars().count() + 1)
     }
 }

@@ -40,12 +40,7 @@ impl TextTable {
 
     /// The table with its columns aligned, set off by a blank line if it has a title.
     pub fn lines(&self) -> Vec<String> {
-        let Self {
-            title,
-            header,
-            rows,
-            omitted,
-        } = self;
+        let Self { title, header, rows, omitted } = self;
         let rows: Vec<Vec<String>> = ([header].into_iter().chain(rows).filter(|row| !row.is_empty()))
             .map(|row| row.iter().map(|cell| printable(cell).replace('\n', "\\n")).collect())
             .collect();

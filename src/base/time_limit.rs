@@ -54,10 +54,7 @@ impl Clock {
     pub fn start(&mut self, time: Duration) -> Option<Arc<TimeLimit>> {
         let outer = TimeLimit::current().map_or(Duration::MAX, |outer| outer.deadline);
         let deadline = self.now?.saturating_add(time).min(outer);
-        self.running.push(Arc::new(TimeLimit {
-            deadline,
-            is_over: false.into(),
-        }));
+        self.running.push(Arc::new(TimeLimit { deadline, is_over: false.into() }));
         self.running.last().cloned()
     }
 
@@ -91,10 +88,7 @@ mod tests {
             budget.check()?;
             assert!(budget.within(9 * second, || at(2 * second)).is_err());
             assert_eq!(budget.map(&[0, 1], |_| budget.check().is_ok()), [false, false]);
-            assert!(std::thread::scope(|scope| scope
-                .spawn(|| budget.check().is_ok())
-                .join()
-                .unwrap()));
+            assert!(std::thread::scope(|scope| scope.spawn(|| budget.check().is_ok()).join().unwrap()));
             budget.check_host()
         });
         assert!(case.unwrap().is_none());

@@ -30,11 +30,7 @@ impl Grid<'_> {
         are_numbers: impl Iterator<Item = bool>,
     ) -> Result<String> {
         let names = self.line(names)?;
-        let alignments = |left, right| {
-            are_numbers
-                .map(|is_number| if is_number { right } else { left })
-                .join("")
-        };
+        let alignments = |left, right| are_numbers.map(|is_number| if is_number { right } else { left }).join("");
         Ok(match self.format {
             Format::Markdown => format!("{names}|{}\n", alignments("---|", "---:|")),
             Format::Tex => format!(
@@ -110,9 +106,7 @@ fn is_mathematics(value: &Value, budget: &Budget) -> Result<bool> {
     fn is_form(position: &Position) -> bool {
         position.downcast::<Named>().is_some()
             || position.downcast().is_some_and(Literal::is_written_out)
-            || position
-                .downcast::<Sum>()
-                .is_some_and(|sum| sum.parts().iter().all(is_form))
+            || position.downcast::<Sum>().is_some_and(|sum| sum.parts().iter().all(is_form))
     }
     let all = |items: &mut dyn Iterator<Item = Value>| {
         let each = items.map(|item| Ok(matches!(item, Value::Text(_)) || deeper(|| is_mathematics(&item, budget))?));
@@ -169,16 +163,10 @@ pub fn json_text(value: &Value, solver: &Solver) -> Result<String> {
             for (key, value) in entries.iter() {
                 let name = as_text(key, budget)?;
                 if fields.insert(json_string(&name), inner(value)?).is_some() {
-                    return Err(Error::mistake(format!(
-                        "two keys would both be written as {}",
-                        quoted(&name)
-                    )));
+                    return Err(Error::mistake(format!("two keys would both be written as {}", quoted(&name))));
                 }
             }
-            Ok(format!(
-                "{{{}}}",
-                fields.iter().map(|(name, value)| format!("{name}:{value}")).join(",")
-            ))
+            Ok(format!("{{{}}}", fields.iter().map(|(name, value)| format!("{name}:{value}")).join(",")))
         }
         // Other programs read an escape as the character itself. To `read_table` it says that this is just a string.
         Value::Text(text) if spelled_in_json(text, solver)?.is_some() => {

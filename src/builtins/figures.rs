@@ -74,11 +74,7 @@ fn figure(call: &mut Call<'_, '_>) -> Result<Value> {
         Choice::Usual => {}
         Choice::Omitted => picture.caption.clear(),
         Choice::Own(line) => {
-            let lines = if line.is_sequence() {
-                call.list("verdict")?
-            } else {
-                vec![line]
-            };
+            let lines = if line.is_sequence() { call.list("verdict")? } else { vec![line] };
             picture.caption = lines.iter().map(|line| words(call, line)).try_collect()?;
         }
     }
@@ -150,20 +146,13 @@ fn set_legend(call: &Call<'_, '_>, picture: &mut Picture) -> Result<()> {
 
 fn place(call: &mut Call<'_, '_>, diagram: &mut Diagram) -> Result<()> {
     let graph = diagram.placed.graph.clone();
-    if call
-        .optional::<Value>("layers")?
-        .is_some_and(|layers| layers != false.into())
-    {
+    if call.optional::<Value>("layers")?.is_some_and(|layers| layers != false.into()) {
         return Err(Error::mistake("expected either `at:` or `layers:`, found both"));
     }
     let mut coordinates = vec![None; graph.vertex_count()];
     for (vertex, pair) in by_site(call, "at", &graph, false)? {
         let (x, y): (RBig, RBig) = pair.to()?;
-        coordinates[vertex] = Some(
-            [x, y]
-                .map(|coordinate| coordinate.to_f64().value().clamp(-1e100, 1e100))
-                .into(),
-        );
+        coordinates[vertex] = Some([x, y].map(|coordinate| coordinate.to_f64().value().clamp(-1e100, 1e100)).into());
     }
     let missing = |vertex| Error::mistake(format!("{} has no coordinates", graph.label(vertex)));
     let all = coordinates
@@ -198,11 +187,7 @@ fn arrange(call: &mut Call<'_, '_>, diagram: &mut Diagram) -> Result<()> {
 }
 
 fn label(call: &mut Call<'_, '_>, diagram: &mut Diagram, name: &'static str, on_edges: bool) -> Result<()> {
-    let states = if on_edges {
-        &mut diagram.edges
-    } else {
-        &mut diagram.vertices
-    };
+    let states = if on_edges { &mut diagram.edges } else { &mut diagram.vertices };
     match choice(call, name) {
         Choice::Usual => {}
         Choice::Omitted => {

@@ -22,19 +22,13 @@ pub static BUILTINS: &[Builtin] = &[
         "A gadget for an arc: an undirected board with the ports `tail` and `head`. The ruleset is \"neighboring_nim\", \
          \"vertex_nimg\" (move first), \"geography\", \"edge_geography\", \"edge_nimg\" or \"neighboring\", which is \
          the default when a vertex holds a game.",
-        (
-            "print gadget(graph { tail -- p[2] -- head })",
-            "gadget(graph { tail -- p[2] -- head })",
-        ),
+        ("print gadget(graph { tail -- p[2] -- head })", "gadget(graph { tail -- p[2] -- head })"),
         |call| Ok(gadget(call, "board")?.into()),
     ),
     builtin(
         "is_sound(gadget, ruleset: none, misere: none)",
         "Whether a gadget, or a board with both ports, is proved to stand for an arc in every digraph.",
-        (
-            "print is_sound(burke_george), is_sound(graph { tail -- p[2] -- head })",
-            "true false",
-        ),
+        ("print is_sound(burke_george), is_sound(graph { tail -- p[2] -- head })", "true false"),
         |call| match call.get("gadget")? {
             Value::Gadget(ref own) if let Some(original) = &own.original => {
                 let rules = rules(call, Some(own.rules))?;
@@ -42,17 +36,10 @@ pub static BUILTINS: &[Builtin] = &[
                     let board = piece.board.try_map(|filling| Held::new(filling.clone().into(), None))?;
                     Piece::on(fillings(&board, rules)?, &piece.port_labels())
                 };
-                let original = Some(Original {
-                    piece: read(&original.piece)?,
-                    ..*original
-                });
-                Ok(Gadget {
-                    rules,
-                    piece: read(&own.piece)?,
-                    original,
-                }
-                .is_sound(call.solver())?
-                .into())
+                let original = Some(Original { piece: read(&original.piece)?, ..*original });
+                Ok(Gadget { rules, piece: read(&own.piece)?, original }
+                    .is_sound(call.solver())?
+                    .into())
             }
             _ => Ok(gadget(call, "gadget")?.is_sound(call.solver())?.into()),
         },
@@ -106,10 +93,7 @@ pub static BUILTINS: &[Builtin] = &[
     builtin(
         "glue(board, piece, ports: none)",
         "The board with the piece attached at its ports, where the piece's brackets prevail. Its other vertices are new.",
-        (
-            "print glue(graph { a -- x }, graph { x -- a[2] }, ports: [\"x\"])",
-            "graph { a -- x -- \"a'\"[2] }",
-        ),
+        ("print glue(graph { a -- x }, graph { x -- a[2] }, ports: [\"x\"])", "graph { a -- x -- \"a'\"[2] }"),
         |call| {
             let (board, piece, ports) = (board(call, "board")?, board(call, "piece")?, ports(call)?);
             find_ports(&piece.graph, &ports).map_err(|error| error.about("piece"))?;
@@ -199,10 +183,7 @@ fn rules(call: &Call<'_, '_>, own: Option<Rules>) -> Result<Rules> {
 /// The same, for a call that takes `first:` too.
 fn rules_in_order(call: &Call<'_, '_>, own: Option<Rules>) -> Result<Rules> {
     let rules = rules(call, own)?;
-    match call.choice(
-        "first",
-        &[("move", Ruleset::MOVE_FIRST), ("remove", Ruleset::REMOVE_FIRST)],
-    )? {
+    match call.choice("first", &[("move", Ruleset::MOVE_FIRST), ("remove", Ruleset::REMOVE_FIRST)])? {
         None => Ok(rules),
         Some(ruleset) if ruleset.name() == rules.ruleset.name() => Ok(Rules { ruleset, ..rules }),
         Some(_) => Err(Error::mistake("only \"vertex_nimg\" has a choice of what comes first").about("first")),
@@ -221,10 +202,7 @@ fn own_rules(call: &Call<'_, '_>, name: &'static str) -> Result<Option<Rules>> {
 
 fn gadget(call: &Call<'_, '_>, name: &'static str) -> Result<Gadget> {
     let board = board(call, name)?;
-    let rules = rules(
-        call,
-        own_rules(call, name)?.or(Some(Rules::normal(Ruleset::NEIGHBORING_NIM))),
-    )?;
+    let rules = rules(call, own_rules(call, name)?.or(Some(Rules::normal(Ruleset::NEIGHBORING_NIM))))?;
     let gadget = fillings(&board, rules).and_then(|board| Gadget::for_arc(rules, board, call.solver()));
     gadget.map_err(|error| error.about(name))
 }
@@ -248,18 +226,12 @@ fn piece(call: &Call<'_, '_>, name: &'static str, rules: Rules, ports: &[Label])
 }
 
 fn original(call: &Call<'_, '_>, name: &'static str, rules: Rules, ports: &[Label]) -> Result<Original> {
-    let start = call.choice(
-        "start",
-        &[("outside", Start::Outside), ("port", Start::OutsideOrOnPort)],
-    )?;
+    let start = call.choice("start", &[("outside", Start::Outside), ("port", Start::OutsideOrOnPort)])?;
     // In the other games, a start on a port is like an arrival there.
     let start = start
         .filter(|_| rules.ruleset.can_start_on_full_port())
         .unwrap_or(Start::OutsideOrOnPort);
-    Ok(Original {
-        piece: piece(call, name, rules, ports)?,
-        start,
-    })
+    Ok(Original { piece: piece(call, name, rules, ports)?, start })
 }
 
 fn stand_in(call: &mut Call<'_, '_>) -> Result<Gadget> {
@@ -273,10 +245,7 @@ fn stand_in(call: &mut Call<'_, '_>) -> Result<Gadget> {
 }
 
 fn gadgets(call: &mut Call<'_, '_>, only_first: bool) -> Result<Vec<Value>> {
-    let rules = rules_in_order(
-        call,
-        own_rules(call, "stands_for")?.or(Some(Rules::normal(Ruleset::NEIGHBORING_NIM))),
-    )?;
+    let rules = rules_in_order(call, own_rules(call, "stands_for")?.or(Some(Rules::normal(Ruleset::NEIGHBORING_NIM))))?;
     let ports = ports(call)?;
     let has_original = call.optional::<Value>("stands_for")?.is_some();
     if !has_original && ports != tail_and_head() {
@@ -286,9 +255,7 @@ fn gadgets(call: &mut Call<'_, '_>, only_first: bool) -> Result<Vec<Value>> {
     }
     let wanted = Wanted {
         rules,
-        original: has_original
-            .then(|| original(call, "stands_for", rules, &ports))
-            .transpose()?,
+        original: has_original.then(|| original(call, "stands_for", rules, &ports)).transpose()?,
         max_vertices: call.get("max_vertices")?,
         max_heap: call.optional("max_heap")?.unwrap_or(2),
         max_degree: call.optional("max_degree")?.unwrap_or(usize::MAX),
@@ -297,9 +264,7 @@ fn gadgets(call: &mut Call<'_, '_>, only_first: bool) -> Result<Vec<Value>> {
     };
     // A search for the first may end long before the limits.
     if !only_first {
-        wanted
-            .admit(wanted.max_vertices)
-            .map_err(|error| error.about("max_vertices"))?;
+        wanted.admit(wanted.max_vertices).map_err(|error| error.about("max_vertices"))?;
     }
     let mut found = Vec::new();
     let has_test = call.optional::<Value>("where")?.is_some();
@@ -326,19 +291,11 @@ fn with_arcs_replaced(call: &Call<'_, '_>) -> Result<Value> {
     if on_ports[0] != on_ports[1] {
         let one_stick = [Value::from(Count::ONE), Canonical::nimber(Count::ONE).into()];
         if !on_ports.iter().flatten().all(|value| one_stick.contains(value)) {
-            return Err(Error::mistake(
-                "`tail` and `head` must hold the same, since one vertex can be both",
-            ));
+            return Err(Error::mistake("`tail` and `head` must hold the same, since one vertex can be both"));
         }
         gadget.on_vertices.remove(&tail);
     }
-    let mut image = replace_arcs(
-        &digraph.graph,
-        digraph.start,
-        &gadget,
-        Count::ZERO.into(),
-        call.budget(),
-    )?;
+    let mut image = replace_arcs(&digraph.graph, digraph.start, &gadget, Count::ZERO.into(), call.budget())?;
     if own_rules(call, "gadget")?.is_some_and(|rules| rules.misere) {
         add_dead_ends(&mut image, &digraph.graph);
     }
@@ -350,23 +307,13 @@ fn boards_with_ports(call: &mut Call<'_, '_>) -> Result<Value> {
     let ports = ports(call)?;
     let budget = call.budget().clone();
     let is_directed = call.optional("directed")?.unwrap_or(false);
-    let on_edges = call
-        .choice("on", &[("vertices", false), ("edges", true)])?
-        .unwrap_or(false);
+    let on_edges = call.choice("on", &[("vertices", false), ("edges", true)])?.unwrap_or(false);
     let heaps = call
         .optional::<Value>("heaps")?
         .map(|_| call.list::<Value>("heaps"))
         .transpose()?;
-    let brackets = |heaps: Vec<Value>| {
-        heaps
-            .into_iter()
-            .map(|heap| Held::new(heap, None))
-            .collect::<Result<Vec<_>>>()
-    };
-    let heaps: Option<Arc<[Held]>> = heaps
-        .map(brackets)
-        .transpose()?
-        .map(|all| all.into_iter().unique().collect());
+    let brackets = |heaps: Vec<Value>| heaps.into_iter().map(|heap| Held::new(heap, None)).collect::<Result<Vec<_>>>();
+    let heaps: Option<Arc<[Held]>> = heaps.map(brackets).transpose()?.map(|all| all.into_iter().unique().collect());
     // A size past the limit is refused now, and not when the sequence is first used.
     Graphs::with_ports(is_directed, ports.len(), order, &budget)?;
     let letters = ('a'..)
@@ -413,15 +360,8 @@ fn with_heaps(
         .filter_map(move |picks| {
             let mut marked = Board::bare(graph.clone());
             marked.on_vertices.extend((0..ports).map(|port| (port, choices + port)));
-            if on_edges {
-                &mut marked.on_edges
-            } else {
-                &mut marked.on_vertices
-            }
-            .extend(sites.clone().zip(picks));
-            let is_new = marked
-                .canonical(&usize::cmp, &budget)
-                .map(|canonical| seen.insert(canonical));
+            if on_edges { &mut marked.on_edges } else { &mut marked.on_vertices }.extend(sites.clone().zip(picks));
+            let is_new = marked.canonical(&usize::cmp, &budget).map(|canonical| seen.insert(canonical));
             marked.on_vertices.retain(|&vertex, _| vertex >= ports);
             is_new
                 .map(|is_new| is_new.then(|| marked.map(|&pick| heaps[pick].clone())))

@@ -9,12 +9,9 @@ use crate::graph::{Board, Graph, generators, random_graph, word_graph};
 use std::sync::Arc;
 
 pub static BUILTINS: &[Builtin] = &[
-    builtin(
-        "path(n)",
-        "The path on `n` vertices.",
-        ("print path(3)", "graph { 0 -- 1 -- 2 }"),
-        |call| of_size(call, generators::path),
-    ),
+    builtin("path(n)", "The path on `n` vertices.", ("print path(3)", "graph { 0 -- 1 -- 2 }"), |call| {
+        of_size(call, generators::path)
+    }),
     builtin(
         "cycle(n)",
         "The cycle on `n` vertices. `cycle(1)` is a loop, and `cycle(2)` has two parallel edges.",
@@ -33,12 +30,9 @@ pub static BUILTINS: &[Builtin] = &[
         ("print edges(complete_bipartite(2, 1))", "[(0, 2), (1, 2)]"),
         |call| of_sizes(call, ["m", "n"], generators::complete_bipartite),
     ),
-    builtin(
-        "star(n)",
-        "The hub 0 and `n` leaves.",
-        ("print star(2)", "graph { 0 -- 1; 0 -- 2 }"),
-        |call| of_size(call, generators::star),
-    ),
+    builtin("star(n)", "The hub 0 and `n` leaves.", ("print star(2)", "graph { 0 -- 1; 0 -- 2 }"), |call| {
+        of_size(call, generators::star)
+    }),
     builtin(
         "wheel(n)",
         "The hub 0, joined to each vertex of a cycle of `n`.",
@@ -93,10 +87,7 @@ pub static BUILTINS: &[Builtin] = &[
         "word_graph(words)",
         "An arc from each word to every other that starts with its last letter. Case, accents and non-letters are \
          ignored, and a repeated word counts once.",
-        (
-            "print word_graph([\"Perú\", \"Uganda\", \"Chad\"])",
-            "digraph { Perú -> Uganda; Chad }",
-        ),
+        ("print word_graph([\"Perú\", \"Uganda\", \"Chad\"])", "digraph { Perú -> Uganda; Chad }"),
         |call| {
             let words: Vec<Arc<str>> = call.list("words")?;
             let graph = word_graph(words.iter().map(|word| &**word), call.budget());
@@ -131,10 +122,7 @@ pub static BUILTINS: &[Builtin] = &[
         "heap_assignments(g, heaps, on: \"vertices\")",
         "Runs lazily through every way to put one of `heaps` on each vertex, or with `on: \"edges\"` on each edge. The \
          last changes fastest.",
-        (
-            "print [heap(board, 1) for board in heap_assignments(path(2), 1..2)]",
-            "[1, 2, 1, 2]",
-        ),
+        ("print [heap(board, 1) for board in heap_assignments(path(2), 1..2)]", "[1, 2, 1, 2]"),
         heap_assignments,
     ),
 ];
@@ -157,17 +145,13 @@ fn all_graphs(call: &Call<'_, '_>, name: &str, directed: bool) -> Result<Value> 
     // A size past the limit is refused now, and not when the sequence is first used.
     Graphs::new(directed, order, &budget)?;
     Ok(Value::lazy(format!("{name}({order})"), move || {
-        Ok(Box::new(
-            Graphs::new(directed, order, &budget)?.map(|graph| graph.map(Value::from)),
-        ))
+        Ok(Box::new(Graphs::new(directed, order, &budget)?.map(|graph| graph.map(Value::from))))
     }))
 }
 
 fn heap_assignments(call: &mut Call<'_, '_>) -> Result<Value> {
     let board: Arc<Board<Held>> = call.get("g")?;
-    let on_edges = call
-        .choice("on", &[("vertices", false), ("edges", true)])?
-        .unwrap_or(false);
+    let on_edges = call.choice("on", &[("vertices", false), ("edges", true)])?.unwrap_or(false);
     let heaps: Arc<[Held]> = call
         .list("heaps")?
         .into_iter()
@@ -190,11 +174,7 @@ fn heap_assignments(call: &mut Call<'_, '_>) -> Result<Value> {
         let first = (choices > 0 || sites == 0).then(|| vec![0; sites]);
         Ok(Box::new(std::iter::successors(first, next).map(move |picks| {
             let mut dressed = Board::clone(&board);
-            let held = if on_edges {
-                &mut dressed.on_edges
-            } else {
-                &mut dressed.on_vertices
-            };
+            let held = if on_edges { &mut dressed.on_edges } else { &mut dressed.on_vertices };
             *held = picks.iter().map(|&pick| heaps[pick].clone()).enumerate().collect();
             Ok(dressed.into())
         })))

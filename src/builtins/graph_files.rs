@@ -15,10 +15,7 @@ pub static BUILTINS: &[Builtin] = &[
         "The graph in a file: graph6, DOT, DIMACS, PACE, Matrix Market, GraphML, GML, node-link JSON, an edge list, lists \
          of neighbours or a matrix. `weights:` and `labels:` name the attributes that hold the heaps and the names of \
          the vertices, or are `false`. `as_drawn: true` follows the arrows of a drawing.",
-        (
-            "fn roads(path) = edge_nimg(read_graph(path, directed: false, weights: \"lanes\"))",
-            "",
-        ),
+        ("fn roads(path) = edge_nimg(read_graph(path, directed: false, weights: \"lanes\"))", ""),
         |call| {
             let source = call
                 .machine
@@ -32,10 +29,7 @@ pub static BUILTINS: &[Builtin] = &[
     builtin(
         "read_graphs(path, format: none, directed: none, header: none, weights: true, labels: none, as_drawn: none)",
         "Runs lazily through the graphs in a file, or on standard input if the path is `\"-\"`.",
-        (
-            "fn nimbers(path) = tally(nimber(geography(g)) for g in read_graphs(path))",
-            "",
-        ),
+        ("fn nimbers(path) = tally(nimber(geography(g)) for g in read_graphs(path))", ""),
         read_graphs,
     ),
     builtin(
@@ -57,10 +51,7 @@ pub static BUILTINS: &[Builtin] = &[
     builtin(
         "graph6(text)",
         "The graph that a graph6, sparse6 or digraph6 string stands for. Given a graph, its string.",
-        (
-            "print graph6(\"Bw\"), graph6(path(4))",
-            "graph { 0 -- 1; 0 -- 2; 1 -- 2 } Ch",
-        ),
+        ("print graph6(\"Bw\"), graph6(path(4))", "graph { 0 -- 1; 0 -- 2; 1 -- 2 } Ch"),
         |call| graph6(call).map_err(|error| error.about("text")),
     ),
 ];
@@ -105,17 +96,8 @@ fn read_graphs(call: &mut Call<'_, '_>) -> Result<Value> {
     let name = format!("read_graphs({})", quoted(&call.get::<Arc<str>>("path")?));
     let is_input = path == Path::new("-");
     let open = move || {
-        let name = if is_input {
-            "standard input".into()
-        } else {
-            path.to_string_lossy()
-        };
-        Boards::open(
-            &name,
-            context.open(&path).map_err(|error| error.about("path"))?,
-            &options,
-            context.budget(),
-        )
+        let name = if is_input { "standard input".into() } else { path.to_string_lossy() };
+        Boards::open(&name, context.open(&path).map_err(|error| error.about("path"))?, &options, context.budget())
     };
     let (boards, warnings) = open()?;
     warn(call, warnings)?;

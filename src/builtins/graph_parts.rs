@@ -25,10 +25,7 @@ pub static BUILTINS: &[Builtin] = &[
     builtin(
         "edge_names(g)",
         "The edges in order, each as its ends and its number among the edges parallel to it. Such a name goes wherever a pair names an edge.",
-        (
-            "print edge_names(graph { 0 -- 1 -- 2; 0 -- 1 })",
-            "[(0, 1, 1), (1, 2, 1), (0, 1, 2)]",
-        ),
+        ("print edge_names(graph { 0 -- 1 -- 2; 0 -- 1 })", "[(0, 1, 1), (1, 2, 1), (0, 1, 2)]"),
         |call| {
             let graph = &board(call)?.graph;
             list_edges(call, graph, graph.copy_numbers().map(Some))
@@ -46,10 +43,7 @@ pub static BUILTINS: &[Builtin] = &[
     builtin(
         "components(g)",
         "The connected components, as a list of graphs. The direction of arcs is ignored.",
-        (
-            "print components(graph { a -- b; c[2] })",
-            "[graph { a -- b }, graph { c[2] }]",
-        ),
+        ("print components(graph { a -- b; c[2] })", "[graph { a -- b }, graph { c[2] }]"),
         |call| Value::list_of(board(call)?.components()),
     ),
     builtin(
@@ -81,13 +75,8 @@ pub static BUILTINS: &[Builtin] = &[
         |call| {
             let board = board(call)?;
             let labels = call.list::<Label>("vs")?;
-            let vertices = labels
-                .iter()
-                .map(|label| board.graph.vertex(label))
-                .collect::<Result<Vec<_>>>();
-            Ok(board
-                .remove_vertices(&vertices.map_err(|error| error.about("vs"))?)
-                .into())
+            let vertices = labels.iter().map(|label| board.graph.vertex(label)).collect::<Result<Vec<_>>>();
+            Ok(board.remove_vertices(&vertices.map_err(|error| error.about("vs"))?).into())
         },
     ),
     builtin(
@@ -144,19 +133,13 @@ pub static BUILTINS: &[Builtin] = &[
     builtin(
         "cartesian_product(g, h)",
         "A vertex `(u, v)` for each pair. Along an edge, one half of the pair moves.",
-        (
-            "print is_isomorphic(cartesian_product(path(2), path(3)), grid(2, 3))",
-            "true",
-        ),
+        ("print is_isomorphic(cartesian_product(path(2), path(3)), grid(2, 3))", "true"),
         |call| combine(call, |g, h, budget| g.product(h, Product::Cartesian, budget)),
     ),
     builtin(
         "tensor_product(g, h)",
         "A vertex `(u, v)` for each pair. Along an edge, both halves move.",
-        (
-            "print is_isomorphic(tensor_product(path(2), cycle(3)), cycle(6))",
-            "true",
-        ),
+        ("print is_isomorphic(tensor_product(path(2), cycle(3)), cycle(6))", "true"),
         |call| combine(call, |g, h, budget| g.product(h, Product::Tensor, budget)),
     ),
     builtin(
@@ -193,10 +176,7 @@ pub static BUILTINS: &[Builtin] = &[
     builtin(
         "canonical(g)",
         "The board renumbered from 0, so that isomorphic boards become identical. Brackets and the start count.",
-        (
-            "print canonical(graph { a -- b[2] }) == canonical(graph { x[2] -- y })",
-            "true",
-        ),
+        ("print canonical(graph { a -- b[2] }) == canonical(graph { x[2] -- y })", "true"),
         |call| Ok(board(call)?.canonical(&Held::cmp, call.budget())?.into()),
     ),
     builtin(
@@ -306,15 +286,11 @@ fn relabel(call: &mut Call<'_, '_>) -> Result<Value> {
     }
     if let Some(shared) = labels.iter().duplicates().next() {
         return Err(
-            Error::mistake(format!("two vertices would both be {}", Value::from(shared).brief(60))).about("labels"),
+            Error::mistake(format!("two vertices would both be {}", Value::from(shared).brief(60))).about("labels")
         );
     }
     let graph = Arc::new(Graph::new(board.graph.is_directed(), labels, board.graph.edges()));
-    Ok(Board {
-        graph,
-        ..Board::clone(&board)
-    }
-    .into())
+    Ok(Board { graph, ..Board::clone(&board) }.into())
 }
 
 fn automorphisms(call: &mut Call<'_, '_>) -> Result<Value> {
@@ -327,12 +303,7 @@ fn automorphisms(call: &mut Call<'_, '_>) -> Result<Value> {
             let images = images.into_iter().map(|image| graph.label(image as usize).into());
             Value::map(graph.labels().map(Value::from).zip(images).collect())
         };
-        Ok(Box::new(
-            symmetry
-                .clone()
-                .automorphisms(&budget)
-                .map(move |images| as_map(images?)),
-        ))
+        Ok(Box::new(symmetry.clone().automorphisms(&budget).map(move |images| as_map(images?))))
     }))
 }
 

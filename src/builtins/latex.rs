@@ -12,10 +12,7 @@ use crate::solve::Solver;
 use itertools::Itertools;
 
 pub fn latex(value: &Value, solver: &Solver) -> Result<String> {
-    let mut writer = Writer {
-        text: String::new(),
-        solver,
-    };
+    let mut writer = Writer { text: String::new(), solver };
     writer.value(value)?;
     Ok(writer.text)
 }
@@ -49,11 +46,8 @@ impl Writer<'_> {
             Value::Map(entries) => self.series(r"\{", entries.iter(), Self::entry, r"\}"),
             Value::Problem(problem) if let Some(formula) = problem.downcast() => self.push(&quantified(formula)),
             _ if value.is_game() => self.position(&value.to()?),
-            _ => Err(expected(
-                "a number, a game, an outcome, a formula or a collection of those",
-                value,
-            )
-            .with_advice("`draw … to \"file.tex\"` writes a board for a paper")),
+            _ => Err(expected("a number, a game, an outcome, a formula or a collection of those", value)
+                .with_advice("`draw … to \"file.tex\"` writes a board for a paper")),
         }
     }
 

@@ -28,39 +28,24 @@ pub static BUILTINS: &[Builtin] = &[
         ("print set([2, 1, 2]), set()", "{1, 2} set()"),
         |call| Value::set(call.list("items")?),
     ),
-    builtin(
-        "all(items)",
-        "Whether every item is true.",
-        ("print all(n < 3 for n in 1..2)", "true"),
-        |call| Ok((!finds(call, false)?).into()),
-    ),
-    builtin(
-        "any(items)",
-        "Whether some item is true.",
-        ("print any([false, true])", "true"),
-        |call| Ok(finds(call, true)?.into()),
-    ),
+    builtin("all(items)", "Whether every item is true.", ("print all(n < 3 for n in 1..2)", "true"), |call| {
+        Ok((!finds(call, false)?).into())
+    }),
+    builtin("any(items)", "Whether some item is true.", ("print any([false, true])", "true"), |call| {
+        Ok(finds(call, true)?.into())
+    }),
     builtin(
         "sort(items, by: none)",
         "The items in order, or in the order of `by(item)`. Equal ones keep their places.",
-        (
-            "print sort([3, 1, 2]), sort([3, 1, 2], by: n => -n)",
-            "[1, 2, 3] [3, 2, 1]",
-        ),
+        ("print sort([3, 1, 2]), sort([3, 1, 2], by: n => -n)", "[1, 2, 3] [3, 2, 1]"),
         sort,
     ),
-    builtin(
-        "reverse(items)",
-        "The items, last first.",
-        ("print reverse(1..3)", "[3, 2, 1]"),
-        |call| Value::list_of(call.list::<Value>("items")?.into_iter().rev()),
-    ),
-    builtin(
-        "unique(items)",
-        "The items without repeats.",
-        ("print unique([2, 1, 2])", "[2, 1]"),
-        |call| Value::list(counts(call)?.into_keys().collect()),
-    ),
+    builtin("reverse(items)", "The items, last first.", ("print reverse(1..3)", "[3, 2, 1]"), |call| {
+        Value::list_of(call.list::<Value>("items")?.into_iter().rev())
+    }),
+    builtin("unique(items)", "The items without repeats.", ("print unique([2, 1, 2])", "[2, 1]"), |call| {
+        Value::list(counts(call)?.into_keys().collect())
+    }),
     builtin(
         "tally(items)",
         "A map from each item to how often it occurs.",
@@ -146,18 +131,12 @@ pub static BUILTINS: &[Builtin] = &[
         ("print permutations(1..3, size: 2)[..2]", "[[1, 2], [1, 3], [2, 1]]"),
         permutations,
     ),
-    builtin(
-        "keys(map)",
-        "The keys of a map.",
-        ("print keys({a: 1})", "[\"a\"]"),
-        |call| Value::list_of(entries(call)?.keys().cloned()),
-    ),
-    builtin(
-        "values(map)",
-        "The values of a map.",
-        ("print values({a: 1})", "[1]"),
-        |call| Value::list_of(entries(call)?.values().cloned()),
-    ),
+    builtin("keys(map)", "The keys of a map.", ("print keys({a: 1})", "[\"a\"]"), |call| {
+        Value::list_of(entries(call)?.keys().cloned())
+    }),
+    builtin("values(map)", "The values of a map.", ("print values({a: 1})", "[1]"), |call| {
+        Value::list_of(entries(call)?.values().cloned())
+    }),
     builtin(
         "items(map)",
         "The pairs of a map's keys and values.",
@@ -190,11 +169,7 @@ fn len(call: &mut Call<'_, '_>) -> Result<Value> {
 /// Shows `visit` the argument `items`, until it says to stop. The result is whether it did.
 fn until(call: &mut Call<'_, '_>, mut visit: impl FnMut(Value) -> Result<bool>) -> Result<bool> {
     let flow = call.machine.each(&call.get("items")?, &mut |_, item| {
-        Ok(if visit(item)? {
-            Flow::Break(())
-        } else {
-            Flow::Continue(())
-        })
+        Ok(if visit(item)? { Flow::Break(()) } else { Flow::Continue(()) })
     });
     Ok(flow.map_err(|error| error.about("items"))?.is_break())
 }
@@ -302,11 +277,7 @@ fn zip(call: &mut Call<'_, '_>) -> Result<Value> {
             .check()
             .and_then(|()| Value::tuple(lists.iter().map(|list| list[index].clone()).collect()))
     };
-    Value::list(
-        (0..lists.iter().map(Vec::len).min().unwrap_or(0))
-            .map(row)
-            .try_collect()?,
-    )
+    Value::list((0..lists.iter().map(Vec::len).min().unwrap_or(0)).map(row).try_collect()?)
 }
 
 fn replace(call: &mut Call<'_, '_>) -> Result<Value> {
@@ -349,10 +320,7 @@ fn subsets(call: &mut Call<'_, '_>) -> Result<Value> {
         Value::list
     };
     let shown = part(items.clone())?.script(call.budget())?;
-    let name = format!(
-        "subsets({shown}{})",
-        size.map_or(String::new(), |size| format!(", size: {size}"))
-    );
+    let name = format!("subsets({shown}{})", size.map_or(String::new(), |size| format!(", size: {size}")));
     let sizes = size.unwrap_or(0)..=size.unwrap_or(usize::MAX).min(items.len());
     Ok(Value::lazy(name, move || {
         let items = items.clone();
@@ -369,10 +337,7 @@ fn permutations(call: &mut Call<'_, '_>) -> Result<Value> {
     let items = call.list::<Value>("items")?;
     let size = call.optional::<usize>("size")?;
     let shown = Value::list(items.clone())?.script(call.budget())?;
-    let name = format!(
-        "permutations({shown}{})",
-        size.map_or(String::new(), |size| format!(", size: {size}"))
-    );
+    let name = format!("permutations({shown}{})", size.map_or(String::new(), |size| format!(", size: {size}")));
     let size = size.unwrap_or(items.len()).min(items.len() + 1);
     Ok(Value::lazy(name, move || {
         Ok(Box::new(items.clone().into_iter().permutations(size).map(Value::list)))

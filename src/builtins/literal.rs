@@ -22,13 +22,7 @@ pub fn printed_as(text: &str, solver: &Solver) -> Result<Option<Value>> {
     }
     let read = || -> Result<Option<Value>> {
         let statements = parse(&Source::new("", text), solver.budget())?;
-        let [
-            Statement {
-                kind: StatementKind::Expr(expr),
-                ..
-            },
-        ] = &statements[..]
-        else {
+        let [Statement { kind: StatementKind::Expr(expr), .. }] = &statements[..] else {
             return Ok(None);
         };
         // A game that prints as its value is read as one, and any other as the form that it spells.
@@ -40,13 +34,7 @@ pub fn printed_as(text: &str, solver: &Solver) -> Result<Option<Value>> {
         }
         Ok(None)
     };
-    read().or_else(|error| {
-        if error.kind() == ErrorKind::Mistake {
-            Ok(None)
-        } else {
-            Err(error)
-        }
-    })
+    read().or_else(|error| if error.kind() == ErrorKind::Mistake { Ok(None) } else { Err(error) })
 }
 
 /// The string that `text` is a literal of, if it is one.
@@ -57,11 +45,7 @@ pub fn string_literal(text: &str) -> Option<String> {
     match &parse(&Source::new("", text), &Default::default()).ok()?[..] {
         [
             Statement {
-                kind:
-                    StatementKind::Expr(Expr {
-                        kind: ExprKind::Text(string),
-                        place,
-                    }),
+                kind: StatementKind::Expr(Expr { kind: ExprKind::Text(string), place }),
                 ..
             },
         ] => (place.text() == text).then(|| string.to_string()),
@@ -87,9 +71,7 @@ impl Reader<'_> {
             ExprKind::Bool(truth) => (*truth).into(),
             ExprKind::Number(number) => number.clone().into(),
             ExprKind::Text(text) => Value::Text(text.clone()),
-            ExprKind::Name(name) => builtins::find(name)
-                .filter(|found| !found.is_callable())
-                .ok_or_else(refusal)?,
+            ExprKind::Name(name) => builtins::find(name).filter(|found| !found.is_callable()).ok_or_else(refusal)?,
             ExprKind::Nimber(None) => Canonical::nimber(1u8.into()).into(),
             ExprKind::Nimber(Some(size)) => Canonical::nimber(self.value(size)?.to()?).into(),
             ExprKind::Negate(operand) => arithmetic::negate(&self.value(operand)?, self.solver)?,
@@ -113,19 +95,11 @@ impl Reader<'_> {
             ExprKind::List(items) => Value::list(self.all(items)?)?,
             ExprKind::Set(members) => Value::set(self.all(members)?)?,
             ExprKind::Call(..) if expr.place.text() == "set()" => Value::set(Vec::new())?,
-            ExprKind::Map(entries) => Value::map(
-                self.all(entries)?
-                    .iter()
-                    .map(Value::to::<(Value, Value)>)
-                    .try_collect()?,
-            )?,
+            ExprKind::Map(entries) => {
+                Value::map(self.all(entries)?.iter().map(Value::to::<(Value, Value)>).try_collect()?)?
+            }
             ExprKind::Form(left, right) => {
-                let side = |options| {
-                    self.all(options)?
-                        .iter()
-                        .map(Value::to)
-                        .collect::<Result<Vec<Position>>>()
-                };
+                let side = |options| self.all(options)?.iter().map(Value::to).collect::<Result<Vec<Position>>>();
                 Literal::of(side(left)?, side(right)?)?.into()
             }
             _ => return Err(refusal()),

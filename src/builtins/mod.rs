@@ -80,20 +80,10 @@ type Constant = (&'static str, &'static str, fn() -> Value);
 
 pub const CONSTANTS: &[Constant] = &[
     ("N", "The outcome in which the next player wins.", || Outcome::N.into()),
-    ("P", "The outcome in which the previous player wins.", || {
-        Outcome::P.into()
-    }),
-    ("L", "The outcome in which Left wins, or the player Left.", || {
-        Outcome::L.into()
-    }),
-    ("R", "The outcome in which Right wins, or the player Right.", || {
-        Outcome::R.into()
-    }),
-    (
-        "D",
-        "The outcome of a game that is drawn, or the `winner` of one.",
-        || Outcome::D.into(),
-    ),
+    ("P", "The outcome in which the previous player wins.", || Outcome::P.into()),
+    ("L", "The outcome in which Left wins, or the player Left.", || Outcome::L.into()),
+    ("R", "The outcome in which Right wins, or the player Right.", || Outcome::R.into()),
+    ("D", "The outcome of a game that is drawn, or the `winner` of one.", || Outcome::D.into()),
     ("up", "The game `{0 | *}`.", || Canonical::up().into()),
     ("down", "The game `{* | 0}`.", || Canonical::down().into()),
 ];
@@ -136,9 +126,7 @@ pub fn all() -> impl Iterator<Item = &'static Builtin> {
 }
 
 pub fn names() -> impl Iterator<Item = &'static str> {
-    all()
-        .map(Builtin::name)
-        .chain(CONSTANTS.iter().map(|constant| constant.0))
+    all().map(Builtin::name).chain(CONSTANTS.iter().map(|constant| constant.0))
 }
 
 pub fn find(name: &str) -> Option<Value> {
@@ -150,8 +138,5 @@ pub fn find(name: &str) -> Option<Value> {
             .find(|constant| constant.0 == name)
             .map(|constant| constant.2())
     };
-    BY_NAME
-        .get(name)
-        .map(|builtin| Value::Builtin(builtin))
-        .or_else(constant)
+    BY_NAME.get(name).map(|builtin| Value::Builtin(builtin)).or_else(constant)
 }

@@ -13,10 +13,7 @@ pub static BUILTINS: &[Builtin] = &[
     builtin(
         "neighbors(g, v)",
         "The list of the vertices that an edge leads to from `v`. For a set, the set of those next to some member.",
-        (
-            "print neighbors(digraph { a -> b -> c }, \"b\"), neighbors(path(5), {0, 1})",
-            "[\"c\"] {0, 1, 2}",
-        ),
+        ("print neighbors(digraph { a -> b -> c }, \"b\"), neighbors(path(5), {0, 1})", "[\"c\"] {0, 1, 2}"),
         |call| neighbors_in(call, &*graph(call)?),
     ),
     builtin(
@@ -48,10 +45,7 @@ pub static BUILTINS: &[Builtin] = &[
     builtin(
         "distance(g, u, v)",
         "The fewest steps from `u` to `v`, or `none` if there is no way.",
-        (
-            "print distance(cycle(7), 0, 5), distance(digraph { 0 -> 1 }, 1, 0)",
-            "2 none",
-        ),
+        ("print distance(cycle(7), 0, 5), distance(digraph { 0 -> 1 }, 1, 0)", "2 none"),
         |call| {
             let graph = graph(call)?;
             let from = vertex(call, &graph, "u")?;
@@ -123,9 +117,7 @@ pub(super) fn marked(call: &mut Call<'_, '_>, graph: &Graph, name: &'static str)
 }
 
 fn next_to(graph: &Graph, from: &[usize]) -> impl Iterator<Item = usize> {
-    from.iter()
-        .flat_map(|&vertex| graph.leaving(vertex))
-        .map(|edge| edge.to())
+    from.iter().flat_map(|&vertex| graph.leaving(vertex)).map(|edge| edge.to())
 }
 
 fn set_of(graph: &Graph, vertices: impl Iterator<Item = usize>) -> Result<Value> {

@@ -11,62 +11,40 @@ use rustc_hash::FxHashSet;
 use std::cmp::Ordering;
 
 pub static BUILTINS: &[Builtin] = &[
-    builtin(
-        "abs(x)",
-        "A number without its sign.",
-        ("print abs(-3/4)", "3/4"),
-        |call| Ok(call.get::<RBig>("x")?.abs().into()),
-    ),
-    builtin(
-        "floor(x)",
-        "The greatest integer that is at most `x`.",
-        ("print floor(-1/2)", "-1"),
-        |call| Ok(call.get::<RBig>("x")?.floor().into()),
-    ),
-    builtin(
-        "ceil(x)",
-        "The least integer that is at least `x`.",
-        ("print ceil(7/2)", "4"),
-        |call| Ok(call.get::<RBig>("x")?.ceil().into()),
-    ),
-    builtin(
-        "isqrt(n)",
-        "The square root of `n`, rounded down.",
-        ("print isqrt(17)", "4"),
-        |call| Ok(call.get::<Count>("n")?.sqrt().into()),
-    ),
-    builtin(
-        "gcd(integers...)",
-        "The greatest common divisor.",
-        ("print gcd(12, 18)", "6"),
-        |call| {
-            let mut sizes = call
-                .spread::<IBig>()?
-                .into_iter()
-                .map(IBig::unsigned_abs)
-                .filter(|size| !size.is_zero());
-            let step = |divisor: Count, size: Count| call.budget().check().map(|()| divisor.gcd(size));
-            Ok(sizes.try_fold(Count::ZERO, step)?.into())
-        },
-    ),
+    builtin("abs(x)", "A number without its sign.", ("print abs(-3/4)", "3/4"), |call| {
+        Ok(call.get::<RBig>("x")?.abs().into())
+    }),
+    builtin("floor(x)", "The greatest integer that is at most `x`.", ("print floor(-1/2)", "-1"), |call| {
+        Ok(call.get::<RBig>("x")?.floor().into())
+    }),
+    builtin("ceil(x)", "The least integer that is at least `x`.", ("print ceil(7/2)", "4"), |call| {
+        Ok(call.get::<RBig>("x")?.ceil().into())
+    }),
+    builtin("isqrt(n)", "The square root of `n`, rounded down.", ("print isqrt(17)", "4"), |call| {
+        Ok(call.get::<Count>("n")?.sqrt().into())
+    }),
+    builtin("gcd(integers...)", "The greatest common divisor.", ("print gcd(12, 18)", "6"), |call| {
+        let mut sizes = call
+            .spread::<IBig>()?
+            .into_iter()
+            .map(IBig::unsigned_abs)
+            .filter(|size| !size.is_zero());
+        let step = |divisor: Count, size: Count| call.budget().check().map(|()| divisor.gcd(size));
+        Ok(sizes.try_fold(Count::ZERO, step)?.into())
+    }),
     builtin(
         "sum(items...)",
         "The sum of numbers or of games, given one by one or as a list.",
         ("print sum(1..4), nimber(sum([nim(1), nim(2)]))", "10 3"),
         sum,
     ),
-    builtin(
-        "product(numbers...)",
-        "The product of numbers.",
-        ("print product(1..5)", "120"),
-        |call| {
-            let factors = call.spread::<Value>()?;
-            let solver = call.solver();
-            factors.iter().try_fold(Value::Int(1), |total, factor| {
-                arithmetic::apply(Arithmetic::Multiply, &total, factor, solver)
-            })
-        },
-    ),
+    builtin("product(numbers...)", "The product of numbers.", ("print product(1..5)", "120"), |call| {
+        let factors = call.spread::<Value>()?;
+        let solver = call.solver();
+        factors
+            .iter()
+            .try_fold(Value::Int(1), |total, factor| arithmetic::apply(Arithmetic::Multiply, &total, factor, solver))
+    }),
     builtin(
         "min(items..., by: none)",
         "The first least item, or the one with the least `by(item)`.",
@@ -97,10 +75,7 @@ pub static BUILTINS: &[Builtin] = &[
         ("print mex([0, 1, 3])", "2"),
         |call| {
             let given: FxHashSet<IBig> = call.spread()?.into_iter().collect();
-            Ok((0usize..)
-                .take_while(|&number| given.contains(&number.into()))
-                .count()
-                .into())
+            Ok((0usize..).take_while(|&number| given.contains(&number.into())).count().into())
         },
     ),
 ];
@@ -147,9 +122,7 @@ fn extreme(call: &mut Call<'_, '_>, better: Ordering) -> Result<Value> {
         let key = by
             .as_ref()
             .map_or(Ok(item.clone()), |by| machine.call(by, [item.clone()], place))?;
-        let order = best
-            .as_ref()
-            .map_or(Ok(Some(better)), |(best, _)| machine.order(&key, best))?;
+        let order = best.as_ref().map_or(Ok(Some(better)), |(best, _)| machine.order(&key, best))?;
         let unordered = || match key {
             Value::Set(_) => Error::mistake("neither of these sets contains the other").with_advice("add `by: len`"),
             _ => Error::mistake("these games are confused: neither is greater"),

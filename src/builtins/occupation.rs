@@ -14,19 +14,13 @@ pub static BUILTINS: &[Builtin] = &[
         "occupation(elements: none, moves: [], states: none, start: none)",
         "An occupation game from lists of sets, each a list of elements. By default the elements are those of the \
          moves, every subset is a state, and play starts from all the elements.",
-        (
-            "print occupation(moves: [[1, 2], [2, 3]])",
-            "occupation { elements 1, 2, 3; move 1, 2; move 2, 3 }",
-        ),
+        ("print occupation(moves: [[1, 2], [2, 3]])", "occupation { elements 1, 2, 3; move 1, 2; move 2, 3 }"),
         from_sets,
     ),
     builtin(
         "count(position, block, indices...)",
         "How many elements of a block are left in an occupation game: `count(p, \"V\")`, or `count(p, \"Y\", i)`.",
-        (
-            "print count(after(occupation { block V = 5; move 2 of V }, \"take 2 of V\"), \"V\")",
-            "3",
-        ),
+        ("print count(after(occupation { block V = 5; move 2 of V }, \"take 2 of V\"), \"V\")", "3"),
         count,
     ),
     builtin(
@@ -35,26 +29,15 @@ pub static BUILTINS: &[Builtin] = &[
         ("print truth(subset_sum([3, 5, 7], 12))", "1"),
         |call| {
             let problem = SubsetSum::new(call.list("items")?, call.get("target")?);
-            Ok(Value::Problem(Problem::new(
-                problem.map_err(|error| error.about("items"))?,
-            )))
+            Ok(Value::Problem(Problem::new(problem.map_err(|error| error.about("items"))?)))
         },
     ),
 ];
 
 pub(super) fn sets(call: &mut Call<'_, '_>, name: &'static str) -> Result<Vec<Vec<Label>>> {
     let sets: Vec<Value> = call.list(name)?;
-    let members = |set: &Value| {
-        call.machine
-            .collect(set)?
-            .iter()
-            .map(Value::to)
-            .collect::<Result<Vec<Label>>>()
-    };
-    sets.iter()
-        .map(members)
-        .try_collect()
-        .map_err(|error: Error| error.about(name))
+    let members = |set: &Value| call.machine.collect(set)?.iter().map(Value::to).collect::<Result<Vec<Label>>>();
+    sets.iter().map(members).try_collect().map_err(|error: Error| error.about(name))
 }
 
 fn shares(rules: &Rules, set: Vec<Label>) -> Result<Vec<Share>> {
@@ -107,10 +90,7 @@ fn count(call: &mut Call<'_, '_>) -> Result<Value> {
     let position: Position = call.get("position")?;
     let position = Misere::inside(&position);
     let Some(Occupation { rules, counts }) = position.downcast() else {
-        let message = format!(
-            "expected an occupation game, found a position of `{}`",
-            position.ruleset()
-        );
+        let message = format!("expected an occupation game, found a position of `{}`", position.ruleset());
         return Err(Error::mistake(message).about("position"));
     };
     let name = BlockName {
@@ -122,10 +102,7 @@ fn count(call: &mut Call<'_, '_>) -> Result<Value> {
         Label::Text(spelling) if name.indices.is_empty() => rules.spelled(spelling).ok_or(error),
         _ => Err(error),
     };
-    Ok(counts[rules
-        .find(&name)
-        .or_else(spelled)
-        .map_err(|error| error.about("block"))?]
-    .clone()
-    .into())
+    Ok(counts[rules.find(&name).or_else(spelled).map_err(|error| error.about("block"))?]
+        .clone()
+        .into())
 }

@@ -22,10 +22,7 @@ pub fn evaluate(machine: &mut Machine<'_>, lines: &[Line]) -> Result<Value> {
     let mut start = None;
     let mut lease = machine.budget().lease();
     // Blocks come first, so that the lines may stand in any order.
-    for line in lines
-        .iter()
-        .sorted_by_key(|line| !matches!(line.kind, LineKind::Blocks(..)))
-    {
+    for line in lines.iter().sorted_by_key(|line| !matches!(line.kind, LineKind::Blocks(..))) {
         if let LineKind::States(_) = line.kind {
             rules.listed.get_or_insert_default();
         }
@@ -82,10 +79,7 @@ fn add_line(
 
 fn block_name(machine: &mut Machine<'_>, code: &BlockCode) -> Result<BlockName> {
     let indices = code.indices.iter().map(|index| machine.eval_to(index)).try_collect()?;
-    Ok(BlockName {
-        label: machine.label(&code.label)?,
-        indices,
-    })
+    Ok(BlockName { label: machine.label(&code.label)?, indices })
 }
 
 fn shares(machine: &mut Machine<'_>, parts: &[Part], rules: &Rules) -> Result<Vec<Share>> {
@@ -106,10 +100,7 @@ fn shares(machine: &mut Machine<'_>, parts: &[Part], rules: &Rules) -> Result<Ve
 
 fn share(machine: &mut Machine<'_>, block: usize, amount: &Node) -> Result<Share> {
     let (least, most) = match machine.eval(amount)? {
-        Value::Range(range) => (
-            Value::from(range.start.clone()).to()?,
-            Value::from(&range.end - 1).to()?,
-        ),
+        Value::Range(range) => (Value::from(range.start.clone()).to()?, Value::from(&range.end - 1).to()?),
         // A backwards range is the empty list, and allows no amount.
         Value::List(items) if items.is_empty() => (Count::ONE, Count::ZERO),
         Value::List(items) if items.iter().tuple_windows().all(is_next_integer) => {
@@ -120,9 +111,5 @@ fn share(machine: &mut Machine<'_>, block: usize, amount: &Node) -> Result<Share
         }
         number => return Ok(Share::exactly(block, number.to()?)),
     };
-    Ok(Share {
-        block,
-        least,
-        most: Some(most),
-    })
+    Ok(Share { block, least, most: Some(most) })
 }

@@ -11,9 +11,7 @@ use std::sync::Arc;
 
 /// A builder that can draw the boards of users' rulesets.
 pub fn picture_builder(solver: &Solver) -> PictureBuilder {
-    PictureBuilder::new(solver, |position| {
-        Ok(board_of(&position.clone().into())?.as_ref().map(holdings))
-    })
+    PictureBuilder::new(solver, |position| Ok(board_of(&position.clone().into())?.as_ref().map(holdings)))
 }
 
 /// The picture of anything that has one.
@@ -42,18 +40,12 @@ fn holdings(board: &Board<Held>) -> Board<Holding> {
             Value::None => HoldingKind::Nothing,
             Value::Outcome(_) if let Ok(player) = value.to() => HoldingKind::Owner(player),
             Value::Text(name) if let Some(color) = Color::named(name) => {
-                return Holding {
-                    text: name.to_string(),
-                    kind: HoldingKind::Color(color),
-                };
+                return Holding { text: name.to_string(), kind: HoldingKind::Color(color) };
             }
             _ if value.is_game() => HoldingKind::Game,
             _ if value.is_number() => HoldingKind::Number,
             _ => HoldingKind::Other,
         };
-        Holding {
-            text: value.brief(Holding::LENGTH),
-            kind,
-        }
+        Holding { text: value.brief(Holding::LENGTH), kind }
     })
 }

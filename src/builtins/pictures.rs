@@ -21,24 +21,14 @@ pub static BUILTINS: &[Builtin] = &[
         "unsolved(position)",
         "The picture of a position without its winning moves, which takes no search.",
         ("draw unsolved(nim(3, 1))", "Nim\n  heap 1  3  |||\n  heap 2  1  |"),
-        |call| {
-            Ok(Value::Picture(picture_of(
-                &call.get("position")?,
-                false,
-                call.solver(),
-            )?))
-        },
+        |call| Ok(Value::Picture(picture_of(&call.get("position")?, false, call.solver())?)),
     ),
     builtin(
         "game_tree(position, depth: 2)",
         "A picture of every line of play to that many moves, with each position's outcome and the winning moves.",
         ("draw game_tree(*2, depth: 1)", "*2: N\n├─ ★ 0: P\n└─ *: N …"),
         |call| {
-            let tree = game_tree(
-                &call.get("position")?,
-                call.optional("depth")?.unwrap_or(2),
-                call.solver(),
-            );
+            let tree = game_tree(&call.get("position")?, call.optional("depth")?.unwrap_or(2), call.solver());
             Ok(Value::Picture(Arc::new(tree.map_err(|error| error.about("depth"))?)))
         },
     ),
@@ -53,12 +43,7 @@ pub static BUILTINS: &[Builtin] = &[
         ),
         |call| {
             let (xs, columns) = axis(call, "xs", 0)?;
-            chart(
-                call,
-                Figure::Plot,
-                [Axis::default(), columns],
-                xs.into_iter().map(|x| [x]),
-            )
+            chart(call, Figure::Plot, [Axis::default(), columns], xs.into_iter().map(|x| [x]))
         },
     ),
     builtin(
@@ -72,12 +57,7 @@ pub static BUILTINS: &[Builtin] = &[
             let (ys, rows) = axis(call, "rows", 0)?;
             let (xs, columns) = axis(call, "columns", 1)?;
             limits::DRAWN_VALUES.admit(ys.len().saturating_mul(xs.len()))?;
-            chart(
-                call,
-                Figure::HeatMap,
-                [rows, columns],
-                ys.into_iter().cartesian_product(xs).map(<[Value; 2]>::from),
-            )
+            chart(call, Figure::HeatMap, [rows, columns], ys.into_iter().cartesian_product(xs).map(<[Value; 2]>::from))
         },
     ),
 ];
@@ -101,13 +81,7 @@ fn axis(call: &mut Call<'_, '_>, name: &'static str, parameter: usize) -> Result
         .iter()
         .map(|item| call.budget().check().map(|()| item.brief(TICK_LENGTH)))
         .try_collect()?;
-    Ok((
-        items,
-        Axis {
-            name: name.unwrap_or_default(),
-            ticks,
-        },
-    ))
+    Ok((items, Axis { name: name.unwrap_or_default(), ticks }))
 }
 
 /// The number, outcome or `none` that a result of `f` stands for.
@@ -147,12 +121,7 @@ fn cells<const N: usize>(
     let place = call.place;
     let cases = Cases::new(call.machine, call.seconds("timeout")?);
     let cases = cases.keeping(call.machine, |code| code.add_value(&function), [])?;
-    let mut chart = Chart {
-        rows,
-        columns,
-        cells: Vec::new(),
-        unfinished: Vec::new(),
-    };
+    let mut chart = Chart { rows, columns, cells: Vec::new(), unfinished: Vec::new() };
     for (_, arguments) in (0..).zip(arguments).filter(|&(case, _)| cases.includes(case)) {
         let cell = cases.result(
             call.machine,

@@ -34,9 +34,7 @@ pub static BUILTINS: &[Builtin] = &[
             let code: Arc<str> = call
                 .get("code")
                 .map_err(|error| error.with_advice("put the code in quotes: \"0.77\""))?;
-            Ok(Heaps::octal(&code, call.spread()?)
-                .map_err(|error| error.about("code"))?
-                .into())
+            Ok(Heaps::octal(&code, call.spread()?).map_err(|error| error.about("code"))?.into())
         },
     ),
     builtin(
@@ -90,18 +88,11 @@ pub static BUILTINS: &[Builtin] = &[
 fn arguments(call: &mut Call<'_, '_>) -> Result<Value> {
     let position: Position = call.get("position")?;
     let Some((rules, key)) = ScriptedRules::of(Misere::inside(&position)) else {
-        return Err(
-            Error::mistake("this position is not one of a ruleset that is written in ngame")
-                .with_advice("`graph_of`, `heap` and `token` look inside the built-in games")
-                .about("position"),
-        );
+        return Err(Error::mistake("this position is not one of a ruleset that is written in ngame")
+            .with_advice("`graph_of`, `heap` and `token` look inside the built-in games")
+            .about("position"));
     };
-    let names = rules
-        .closure
-        .function
-        .parameters
-        .iter()
-        .map(|name| Value::Text(name.clone()));
+    let names = rules.closure.function.parameters.iter().map(|name| Value::Text(name.clone()));
     Value::map(names.zip(rules.arguments(key)).collect())
 }
 

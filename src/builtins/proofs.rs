@@ -45,11 +45,6 @@ fn write_proof(call: &mut Call<'_, '_>) -> Result<Value> {
     if given.is_some() && matches!(question, Answer::Outcome(_) | Answer::Nimber(_)) {
         return Err(Error::mistake("`first:` goes with `of: \"winner\"` or `of: \"score\"`").about("first"));
     }
-    proof_files::write(
-        call.machine.context,
-        &call.get("position")?,
-        &call.path("path")?,
-        question,
-    )?;
+    proof_files::write(call.machine.context, &call.get("position")?, &call.path("path")?, question)?;
     Ok(Value::None)
 }

@@ -34,10 +34,7 @@ pub static BUILTINS: &[Builtin] = &[
     builtin(
         "score(position, first: L)",
         "In a game with points, Left's less Right's when each does their best.",
-        (
-            "ruleset grab(n) { move grab(n - 1) scoring n if n > 0 }; print score(grab(3))",
-            "2",
-        ),
+        ("ruleset grab(n) { move grab(n - 1) scoring n if n > 0 }; print score(grab(3))", "2"),
         |call| {
             Ok(call
                 .solver()
@@ -50,10 +47,7 @@ pub static BUILTINS: &[Builtin] = &[
         "game_length(position, first: \"short\")",
         "The moves in an impartial game when one player wants few and the other many. `first:` is the aim of the one \
          who starts, `\"short\"` or `\"long\"`.",
-        (
-            "print game_length(nim(2, 3)), game_length(nim(2, 3), first: \"long\")",
-            "3 4",
-        ),
+        ("print game_length(nim(2, 3)), game_length(nim(2, 3), first: \"long\")", "3 4"),
         |call| {
             let first = call
                 .choice("first", &[("short", Pace::Short), ("long", Pace::Long)])?
@@ -110,10 +104,7 @@ pub static BUILTINS: &[Builtin] = &[
     builtin(
         "moves(position, player: none)",
         "The legal moves, in words. A partisan position needs `player: L` or `player: R`.",
-        (
-            "print moves(geography(path(3), start: 1))",
-            "[\"go to 0\", \"go to 2\"]",
-        ),
+        ("print moves(geography(path(3), start: 1))", "[\"go to 0\", \"go to 2\"]"),
         |call| {
             let (position, player) = mover(call)?;
             Value::list_of(position.describe_all(player, call.budget())?)
@@ -122,18 +113,10 @@ pub static BUILTINS: &[Builtin] = &[
     builtin(
         "options(position, player: none)",
         "The positions after the legal moves, in the same order.",
-        (
-            "print options(nim(2)), options({1 | *}, player: R)",
-            "[nim(1), nim(0)] [*]",
-        ),
+        ("print options(nim(2)), options({1 | *}, player: R)", "[nim(1), nim(0)] [*]"),
         |call| {
             let (position, player) = mover(call)?;
-            Value::list_of(
-                position
-                    .options(player, call.budget())?
-                    .into_iter()
-                    .map(|(_, option)| option),
-            )
+            Value::list_of(position.options(player, call.budget())?.into_iter().map(|(_, option)| option))
         },
     ),
     builtin(
@@ -150,10 +133,7 @@ pub static BUILTINS: &[Builtin] = &[
         "after(position, move, player: none)",
         "The position after a move, or after a list of moves by both players in turn, `again` included. A move is given \
          as it prints, or in a token game as `verify` prints it: `a(1)`, or a whole line `a(1) b(2)`.",
-        (
-            "print token(after(geography(path(3), start: 0), [\"go to 1\", \"go to 2\"]))",
-            "2",
-        ),
+        ("print token(after(geography(path(3), start: 0), [\"go to 1\", \"go to 2\"]))", "2"),
         after,
     ),
     builtin(
@@ -171,10 +151,7 @@ pub static BUILTINS: &[Builtin] = &[
     builtin(
         "heap(subject, site)",
         "What a vertex holds, or an edge given as a pair, on a board or in a position. In a heap game, the heap with this index.",
-        (
-            "print heap(graph { a[3] -[2]- b }, \"a\"), heap(graph { a[3] -[2]- b }, (\"a\", \"b\"))",
-            "3 2",
-        ),
+        ("print heap(graph { a[3] -[2]- b }, \"a\"), heap(graph { a[3] -[2]- b }, (\"a\", \"b\"))", "3 2"),
         heap,
     ),
     builtin(
@@ -184,11 +161,7 @@ pub static BUILTINS: &[Builtin] = &[
             "print graph_of(after(neighboring_nim(path(2), start: 0), \"take 1 from 1\"))",
             "graph { 0 -- 1[0]; start 1 }",
         ),
-        |call| {
-            board_of(&call.get("subject")?)?
-                .map(Value::from)
-                .ok_or_else(|| no_board(call))
-        },
+        |call| board_of(&call.get("subject")?)?.map(Value::from).ok_or_else(|| no_board(call)),
     ),
 ];
 
@@ -227,13 +200,8 @@ pub fn turn(call: &Call<'_, '_>) -> Result<(Position, Player)> {
 /// The same for a question about moves alone, where it does not matter who would win.
 fn mover(call: &Call<'_, '_>) -> Result<(Position, Player)> {
     let position: Position = call.get("position")?;
-    let player = call
-        .optional("player")?
-        .or(position.has_same_moves().then_some(Player::Left));
-    Ok((
-        position,
-        player.ok_or_else(|| needs_player("Left and Right have different moves here"))?,
-    ))
+    let player = call.optional("player")?.or(position.has_same_moves().then_some(Player::Left));
+    Ok((position, player.ok_or_else(|| needs_player("Left and Right have different moves here"))?))
 }
 
 fn needs_player(reason: &str) -> Error {
@@ -276,27 +244,20 @@ fn after(call: &mut Call<'_, '_>) -> Result<Value> {
 fn positions(call: &mut Call<'_, '_>) -> Result<Value> {
     let root = call.get::<Position>("position")?;
     let budget = call.budget().clone();
-    Ok(Value::lazy(
-        format!("positions({})", root.script(&budget)?),
-        move || {
-            let mut found = IndexSet::from([root.clone()]);
-            let budget = budget.clone();
-            let mut reach = move |index: usize| {
-                // The options of a position are listed only once the one after it is asked for.
-                if let Some(previous) = index
-                    .checked_sub(1)
-                    .and_then(|previous| found.get_index(previous))
-                    .cloned()
-                {
-                    for &player in previous.movers() {
-                        found.extend(previous.options(player, &budget)?.into_iter().map(|(_, option)| option));
-                    }
+    Ok(Value::lazy(format!("positions({})", root.script(&budget)?), move || {
+        let mut found = IndexSet::from([root.clone()]);
+        let budget = budget.clone();
+        let mut reach = move |index: usize| {
+            // The options of a position are listed only once the one after it is asked for.
+            if let Some(previous) = index.checked_sub(1).and_then(|previous| found.get_index(previous)).cloned() {
+                for &player in previous.movers() {
+                    found.extend(previous.options(player, &budget)?.into_iter().map(|(_, option)| option));
                 }
-                Ok(found.get_index(index).cloned().map(Value::from))
-            };
-            Ok(Box::new((0..).map_while(move |index| reach(index).transpose())))
-        },
-    ))
+            }
+            Ok(found.get_index(index).cloned().map(Value::from))
+        };
+        Ok(Box::new((0..).map_while(move |index| reach(index).transpose())))
+    }))
 }
 
 /// The board of a graph, a gadget or a position, if it has one.
@@ -331,12 +292,7 @@ fn no_board(call: &Call<'_, '_>) -> Error {
 fn token(call: &mut Call<'_, '_>) -> Result<Value> {
     let subject: Value = call.get("position")?;
     let label = |graph: &Graph, token: Option<usize>| Value::from(token.map(|token| graph.label(token)));
-    if let Some(board) = subject
-        .to::<Position>()
-        .ok()
-        .as_ref()
-        .and_then(|position| position.on_board())
-    {
+    if let Some(board) = subject.to::<Position>().ok().as_ref().and_then(|position| position.on_board()) {
         return Ok(label(board.graph(), board.token()));
     }
     let board = board_of(&subject)?.ok_or_else(|| Error::mistake("this game has no token").about("position"))?;

@@ -24,11 +24,7 @@ pub(super) fn read_table(call: &mut Call<'_, '_>) -> Result<Value> {
     let text_columns = call.list("text")?;
     let source = source.map_err(|error| error.about("path"))?;
     let solver = call.solver();
-    let source = if format == Format::Csv {
-        &source
-    } else {
-        source.uncomposed()
-    };
+    let source = if format == Format::Csv { &source } else { source.uncomposed() };
     let mut reader = Reader {
         source,
         text_columns,
@@ -88,10 +84,7 @@ impl Reader<'_> {
         let cells = records.iter().flat_map(|record| header.iter().zip(record));
         let bare = cells.filter(|(name, cell)| !cell.is_quoted() && !self.is_text(&name.unmarked()));
         decimal_mark_of(bare.map(|(_, cell)| cell.at)).map_err(|doubtful| {
-            let fault = self.fault(
-                "a point or a comma in this file could mark decimals or thousands",
-                doubtful,
-            );
+            let fault = self.fault("a point or a comma in this file could mark decimals or thousands", doubtful);
             fault.with_advice("pass `decimal: \".\"` or `decimal: \",\"`, or keep the column as strings with `text:`")
         })
     }
@@ -112,10 +105,7 @@ impl Reader<'_> {
             None => self.decimal_mark(separator, header, records)?,
         };
         // Some programs put quotes round every cell, and then they tell nothing.
-        let quotes_all = records
-            .iter()
-            .flatten()
-            .all(|cell| cell.is_quoted() || cell.at.is_empty());
+        let quotes_all = records.iter().flatten().all(|cell| cell.is_quoted() || cell.at.is_empty());
         let is_bare = |cell: &Cell| quotes_all || !cell.is_quoted();
         let mut rows = Vec::with_capacity(records.len());
         for record in records {
@@ -159,10 +149,7 @@ impl Reader<'_> {
                 let at = line.floor_char_boundary(cause.column().saturating_sub(1));
                 let cause = cause.to_string();
                 self.fault(
-                    format!(
-                        "this line is no JSON object: {}",
-                        cause.split(" at line").next().unwrap_or_default()
-                    ),
+                    format!("this line is no JSON object: {}", cause.split(" at line").next().unwrap_or_default()),
                     &line[at..at],
                 )
                 .with_advice("JSON Lines has one whole object on each line")
@@ -329,11 +316,7 @@ impl<'a> Records<'a> {
             records.extend(Some(self.record()?).filter(|cells| cells.iter().any(|cell| !cell.at.is_empty())));
         }
         // A spreadsheet saves the empty columns that were once in use.
-        while !records.is_empty()
-            && records
-                .iter()
-                .all(|cells| cells.last().is_some_and(|cell| cell.at.is_empty()))
-        {
+        while !records.is_empty() && records.iter().all(|cells| cells.last().is_some_and(|cell| cell.at.is_empty())) {
             for cells in records.iter_mut() {
                 cells.pop();
             }

@@ -14,20 +14,14 @@ pub static BUILTINS: &[Builtin] = &[
     builtin(
         "reductions()",
         "The map of all built-in reductions, as a digraph to `draw` or to ask.",
-        (
-            "print neighbors(reductions(), \"arc_kayles\")",
-            "[\"node_kayles\", \"occupation\"]",
-        ),
+        ("print neighbors(reductions(), \"arc_kayles\")", "[\"node_kayles\", \"occupation\"]"),
         |_| Ok(map_of_reductions()?.into()),
     ),
     builtin(
         "reduction(function, preserves: \"outcome\", read_back: none)",
         "After `using`, a reduction of your own that claims to preserve the \"outcome\", the \"value\" or the \"form\". \
          `read_back` takes the origin as it stands and a move in words, and gives the origin's move or `none`.",
-        (
-            "print nimber(reduce nim(5) to nim using reduction(p => nim(4, 1), preserves: \"value\"))",
-            "5",
-        ),
+        ("print nimber(reduce nim(5) to nim using reduction(p => nim(4, 1), preserves: \"value\"))", "5"),
         |call| {
             let function = call.get("function")?;
             let preserves = call.optional("preserves")?.unwrap_or("outcome".into());
@@ -62,18 +56,15 @@ pub static BUILTINS: &[Builtin] = &[
         "certificate(reduced)",
         "The solution of a reduced problem, read off the winning line of the game: the subset, or the true literals of \
          the outermost existential variables. It is `none` if the first player loses.",
-        (
-            "print certificate(reduce qbf(clauses: [[1], [-1, -2]]) to geography)",
-            "[1, -2]",
-        ),
+        ("print certificate(reduce qbf(clauses: [[1], [-1, -2]]) to geography)", "[1, -2]"),
         |call| match reduced(call)? {
-            reduced if reduced.has_answer() => Ok(reduced
-                .answer(call.solver())?
-                .map(|answer| Value::from(&answer.data))
-                .into()),
-            _ => Err(
-                Error::mistake("only a problem whose reduction can be read back has a certificate").about("reduced"),
-            ),
+            reduced if reduced.has_answer() => {
+                Ok(reduced.answer(call.solver())?.map(|answer| Value::from(&answer.data)).into())
+            }
+            _ => {
+                Err(Error::mistake("only a problem whose reduction can be read back has a certificate")
+                    .about("reduced"))
+            }
         },
     ),
     builtin(

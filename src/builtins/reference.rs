@@ -66,12 +66,10 @@ pub fn entries() -> impl Iterator<Item = Entry> {
             example: Some(builtin.example),
         })
     });
-    let constants = CONSTANTS.iter().map(|&(signature, about, _)| Entry {
-        section: "Constants",
-        signature,
-        about,
-        example: None,
-    });
+    let constants =
+        CONSTANTS
+            .iter()
+            .map(|&(signature, about, _)| Entry { section: "Constants", signature, about, example: None });
     let written = library::declarations().iter().map(|declared| Entry {
         section: declared.section,
         signature: declared.signature,

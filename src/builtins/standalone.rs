@@ -22,11 +22,7 @@ struct Definitions<'a> {
 
 /// The lines of the functions and rulesets that a value uses, as they were written, and a `let` for each other value.
 pub fn definitions(context: &Arc<Context>, value: &Value) -> Result<String> {
-    let mut definitions = Definitions {
-        context,
-        meanings: FxHashMap::default(),
-        text: String::new(),
-    };
+    let mut definitions = Definitions { context, meanings: FxHashMap::default(), text: String::new() };
     let mut needs = Vec::new();
     needs_of(value, context.budget(), &mut needs)?;
     definitions.provide(&needs)?;

@@ -33,25 +33,17 @@ pub static BUILTINS: &[Builtin] = &[
         "The rows of a \"csv\" or \"jsonl\" file, as maps. A cell that spells a number, an outcome, a game value or a \
          collection becomes that value, except in the columns named by `text:`. `decimal:` is \".\" or \",\", for a file \
          whose numbers leave that open. Nothing in the file is run.",
-        (
-            "fn nimbers(path) = tally(row[\"nimber\"] for row in read_table(path))",
-            "",
-        ),
+        ("fn nimbers(path) = tally(row[\"nimber\"] for row in read_table(path))", ""),
         read_table,
     ),
     builtin(
         "latex(x)",
         "TeX's mathematics, without the dollars, for a number, an outcome, a form, the value of a position, a genus, a \
          formula from `period` or `qbf`, or a collection of those.",
-        (
-            "print latex({1/2 | up + *}), latex(P)",
-            r"\{\frac{1}{2} \mid {\uparrow}{\ast}\} \mathcal{P}",
-        ),
+        ("print latex({1/2 | up + *}), latex(P)", r"\{\frac{1}{2} \mid {\uparrow}{\ast}\} \mathcal{P}"),
         |call| {
             let x = call.machine.listed(call.get("x")?)?;
-            latex(&x, call.solver())
-                .map(Value::from)
-                .map_err(|error| error.about("x"))
+            latex(&x, call.solver()).map(Value::from).map_err(|error| error.about("x"))
         },
     ),
 ];
@@ -190,10 +182,8 @@ impl Table<'_> {
             return Err(expected("a row as a map, such as `{n: 3}`", row));
         };
         if self.has_marks && cells.contains_key(&Value::from(UNFINISHED)) {
-            return Err(
-                Error::mistake("a table with a time limit has its own column `unfinished`")
-                    .with_advice("give this one another name"),
-            );
+            return Err(Error::mistake("a table with a time limit has its own column `unfinished`")
+                .with_advice("give this one another name"));
         }
         if self.grid.format == Format::JsonLines {
             return self.json_row(row);
@@ -250,11 +240,7 @@ impl Table<'_> {
             .first()
             .cloned()
             .map_or(Ok(String::new()), |row| self.start(&row))?;
-        Ok(if self.columns.is_some() {
-            rows + self.grid.foot()
-        } else {
-            rows
-        })
+        Ok(if self.columns.is_some() { rows + self.grid.foot() } else { rows })
     }
 
     fn grid_row(&self, cells: &Entries, is_unfinished: bool) -> Result<String> {

@@ -19,27 +19,19 @@ pub static BUILTINS: &[Builtin] = &[
             joined(call, &values, "")
         },
     ),
-    builtin(
-        "int(text)",
-        "The integer that a string spells.",
-        ("print int(\"-12\") + 1", "-11"),
-        |call| {
-            let text: Arc<str> = call.get("text")?;
-            limits::INTEGER_BITS.admit(3 * text.len())?;
-            let number = text
-                .trim()
-                .parse::<IBig>()
-                .map_err(|_| expected("digits", &Value::Text(text)).about("text"))?;
-            Ok(number.into())
-        },
-    ),
+    builtin("int(text)", "The integer that a string spells.", ("print int(\"-12\") + 1", "-11"), |call| {
+        let text: Arc<str> = call.get("text")?;
+        limits::INTEGER_BITS.admit(3 * text.len())?;
+        let number = text
+            .trim()
+            .parse::<IBig>()
+            .map_err(|_| expected("digits", &Value::Text(text)).about("text"))?;
+        Ok(number.into())
+    }),
     builtin(
         "split(text, separator: none)",
         "The pieces of a string between separators, or between spaces.",
-        (
-            "print split(\"a b\"), split(\"1,2\", \",\")",
-            "[\"a\", \"b\"] [\"1\", \"2\"]",
-        ),
+        ("print split(\"a b\"), split(\"1,2\", \",\")", "[\"a\", \"b\"] [\"1\", \"2\"]"),
         |call| match (call.get::<Arc<str>>("text")?, call.optional::<Arc<str>>("separator")?) {
             (text, Some(separator)) => Value::list_of(text.split(&*separator)),
             (text, None) => Value::list_of(text.split_whitespace()),
@@ -55,12 +47,9 @@ pub static BUILTINS: &[Builtin] = &[
             joined(call, &items, separator.as_deref().unwrap_or(" "))
         },
     ),
-    builtin(
-        "lower(text)",
-        "A string in lower case.",
-        ("print lower(\"Ohio\")", "ohio"),
-        |call| Ok(call.get::<Arc<str>>("text")?.to_lowercase().into()),
-    ),
+    builtin("lower(text)", "A string in lower case.", ("print lower(\"Ohio\")", "ohio"), |call| {
+        Ok(call.get::<Arc<str>>("text")?.to_lowercase().into())
+    }),
     builtin(
         "read_lines(path)",
         "The lines of a text file, trimmed, without blank lines and lines that start with `#`.",
@@ -93,11 +82,7 @@ pub static BUILTINS: &[Builtin] = &[
             } else {
                 call.list("lines")?
             };
-            let mut line = |value| {
-                call.machine
-                    .printed(value)
-                    .map(|text| printable(&text).into_owned() + "\n")
-            };
+            let mut line = |value| call.machine.printed(value).map(|text| printable(&text).into_owned() + "\n");
             context
                 .write(&path, |write| lines.iter().try_for_each(|value| write(&line(value)?)))
                 .map(|()| Value::None)
@@ -124,9 +109,7 @@ pub static BUILTINS: &[Builtin] = &[
 
 fn source(call: &mut Call<'_, '_>) -> Result<Value> {
     let given: Value = call.get("name")?;
-    let name = given
-        .to::<Arc<str>>()
-        .or_else(|_| given.script(call.budget()).map(Arc::from))?;
+    let name = given.to::<Arc<str>>().or_else(|_| given.script(call.budget()).map(Arc::from))?;
     let is_meant = matches!(given, Value::Text(_)) || call.machine.context.in_library(&name)?.as_ref() == Some(&given);
     library::find(&name)
         .filter(|_| is_meant)

@@ -17,47 +17,30 @@ pub static BUILTINS: &[Builtin] = &[
         "graph(vertices: [], edges: [], heaps: none, start: none)",
         "A graph from lists. An edge is a pair, or a triple that ends in its heap. `heaps:` is one integer for all \
          vertices, a list in their order, a map or a function.",
-        (
-            "print graph(vertices: 0..<3, edges: [(0, 1)], heaps: [2, 1, 0])",
-            "graph { 0[2] -- 1[1]; 2[0] }",
-        ),
+        ("print graph(vertices: 0..<3, edges: [(0, 1)], heaps: [2, 1, 0])", "graph { 0[2] -- 1[1]; 2[0] }"),
         |call| from_lists(call, false),
     ),
     builtin(
         "digraph(vertices: [], edges: [], heaps: none, start: none)",
         "A directed graph from lists, like `graph`.",
-        (
-            "print digraph(edges: [(\"s\", \"t\")], start: \"s\")",
-            "digraph { s -> t; start s }",
-        ),
+        ("print digraph(edges: [(\"s\", \"t\")], start: \"s\")", "digraph { s -> t; start s }"),
         |call| from_lists(call, true),
     ),
     builtin(
         "neighboring_nim(board, heaps: none, start: none, bound: none)",
         "Neighboring Nim: choose the token's vertex or a neighbour, and take sticks there. `bound:` refuses larger heaps.",
-        (
-            "print winning_moves(neighboring_nim(graph { a[0] -- b[2]; start a }))",
-            "[\"take 2 from b\"]",
-        ),
+        ("print winning_moves(neighboring_nim(graph { a[0] -- b[2]; start a }))", "[\"take 2 from b\"]"),
         neighboring_nim,
     ),
     builtin(
         "vertex_nimg(board, first, heaps: none, start: none)",
         "Vertex NimG. With `first: \"move\"`, step to a neighbour and take sticks there. With `first: \"remove\"`, take \
          sticks at the token and then step to a neighbour.",
-        (
-            "print moves(vertex_nimg(path(2), first: \"remove\", start: 0))",
-            "[\"take 1 from 0, go to 1\"]",
-        ),
+        ("print moves(vertex_nimg(path(2), first: \"remove\", start: 0))", "[\"take 1 from 0, go to 1\"]"),
         |call| {
-            let rules = call.choice(
-                "first",
-                &[("move", TokenRules::MoveFirst), ("remove", TokenRules::RemoveFirst)],
-            )?;
-            token_game(
-                call,
-                rules.ok_or_else(|| expected("\"move\" or \"remove\"", &Value::None).about("first"))?,
-            )
+            let rules =
+                call.choice("first", &[("move", TokenRules::MoveFirst), ("remove", TokenRules::RemoveFirst)])?;
+            token_game(call, rules.ok_or_else(|| expected("\"move\" or \"remove\"", &Value::None).about("first"))?)
         },
     ),
     builtin(
@@ -69,10 +52,7 @@ pub static BUILTINS: &[Builtin] = &[
     builtin(
         "geography(board, start: none)",
         "Geography: step to a vertex that has not been visited.",
-        (
-            "print winning_moves(geography(digraph { s -> t; s -> u -> t; start s }))",
-            "[\"go to t\"]",
-        ),
+        ("print winning_moves(geography(digraph { s -> t; s -> u -> t; start s }))", "[\"go to t\"]"),
         |call| token_game(call, TokenRules::Geography),
     ),
     builtin(
@@ -85,10 +65,7 @@ pub static BUILTINS: &[Builtin] = &[
         "neighboring(board, heaps: none, start: none)",
         "Neighboring-R: each vertex holds a game. Choose the token's vertex or a neighbour, and move in the game there. \
          No brackets mean `*`, and `1` is the number 1.",
-        (
-            "print value(neighboring(graph { x[0] -- y[nim(1, 1)] -- z; start x }))",
-            "*",
-        ),
+        ("print value(neighboring(graph { x[0] -- y[nim(1, 1)] -- z; start x }))", "*"),
         |call| {
             let mut board = started_board(call, "board")?;
             dress(call, &mut board, false)?;
@@ -129,10 +106,7 @@ fn game(call: &mut Call<'_, '_>, rules: TokenRules) -> Result<TokenGame> {
     } else {
         "board"
     };
-    Ok(TokenGame::on(
-        rules,
-        &board.try_map(Held::heap).map_err(|error| error.about(blamed))?,
-    ))
+    Ok(TokenGame::on(rules, &board.try_map(Held::heap).map_err(|error| error.about(blamed))?))
 }
 
 fn token_game(call: &mut Call<'_, '_>, rules: TokenRules) -> Result<Value> {
@@ -146,10 +120,9 @@ fn neighboring_nim(call: &mut Call<'_, '_>) -> Result<Value> {
     {
         let label = game.graph.label(vertex);
         let sticks = counted(&game.heaps[vertex], "stick", "sticks");
-        return Err(Error::mistake(format!(
-            "vertex {label} has {sticks}, which is over the bound of {bound}"
-        ))
-        .about("bound"));
+        return Err(
+            Error::mistake(format!("vertex {label} has {sticks}, which is over the bound of {bound}")).about("bound")
+        );
     }
     Ok(Position::new(game).into())
 }
@@ -160,11 +133,7 @@ fn dress(call: &mut Call<'_, '_>, board: &mut Board<Held>, on_edges: bool) -> Re
         return Ok(());
     }
     let graph = board.graph.clone();
-    let held = if on_edges {
-        &mut board.on_edges
-    } else {
-        &mut board.on_vertices
-    };
+    let held = if on_edges { &mut board.on_edges } else { &mut board.on_vertices };
     let given = by_site(call, "heaps", &graph, on_edges)?;
     let mut given: BTreeMap<_, _> = given
         .into_iter()
@@ -216,10 +185,7 @@ fn from_lists(call: &mut Call<'_, '_>, directed: bool) -> Result<Value> {
             .for_each(&edges, |_, edge| add_edge(&edge))
             .map_err(|error| error.about("edges"))?;
     }
-    let mut board = Board {
-        on_edges,
-        ..builder.finish(directed).into()
-    };
+    let mut board = Board { on_edges, ..builder.finish(directed).into() };
     dress(call, &mut board, false)?;
     set_start(call, &mut board)?;
     Ok(board.into())

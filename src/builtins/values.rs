@@ -70,12 +70,9 @@ pub static BUILTINS: &[Builtin] = &[
         ("print right_stop({2 | 1})", "1"),
         |call| Ok(value(call)?.stops().1.into()),
     ),
-    builtin(
-        "mean(position)",
-        "What each of many copies is worth.",
-        ("print mean({2 | 1})", "3/2"),
-        |call| Ok(call.solver().values().thermograph(&value(call)?)?.mean.into()),
-    ),
+    builtin("mean(position)", "What each of many copies is worth.", ("print mean({2 | 1})", "3/2"), |call| {
+        Ok(call.solver().values().thermograph(&value(call)?)?.mean.into())
+    }),
     builtin(
         "temperature(position)",
         "What the first move is worth.",
@@ -98,16 +95,11 @@ pub static BUILTINS: &[Builtin] = &[
         ("print cool({4 | 0}, 1), cool({4 | 0}, 3)", "{3 | 1} 2"),
         cool,
     ),
-    builtin(
-        "freeze(g)",
-        "The game cooled by its own temperature.",
-        ("print freeze({4 | 0})", "2 + *"),
-        |call| {
-            let g = game(call, "g")?;
-            let tax = call.solver().values().thermograph(&g)?.temperature;
-            calculate(call, |arithmetic| arithmetic.cool(&g, &tax))
-        },
-    ),
+    builtin("freeze(g)", "The game cooled by its own temperature.", ("print freeze({4 | 0})", "2 + *"), |call| {
+        let g = game(call, "g")?;
+        let tax = call.solver().values().thermograph(&g)?.temperature;
+        calculate(call, |arithmetic| arithmetic.cool(&g, &tax))
+    }),
     builtin(
         "heat(g, t)",
         "The game with a bonus of the game `t` for each move, until it is a number.",
@@ -123,27 +115,17 @@ pub static BUILTINS: &[Builtin] = &[
     builtin(
         "incentives(g, player: none)",
         "What a move in the canonical form gains, for one player or for either, without the gains that others exceed.",
-        (
-            "print incentives({3 | 1}), incentives(up, player: L)",
-            "[{2 | 0}] [down]",
-        ),
+        ("print incentives({3 | 1}), incentives(up, player: L)", "[{2 | 0}] [down]"),
         |call| {
             let g = game(call, "g")?;
             let players = call.optional("player")?.map_or(Player::BOTH.into(), |only| vec![only]);
-            Value::list_of(
-                call.solver()
-                    .values()
-                    .with(|arithmetic| arithmetic.incentives(&g, &players))?,
-            )
+            Value::list_of(call.solver().values().with(|arithmetic| arithmetic.incentives(&g, &players))?)
         },
     ),
     builtin(
         "atomic_weight(g)",
         "The uppitiness of an infinitesimal: how many ups it is worth beside a remote star.",
-        (
-            "print atomic_weight(2 * up + *), atomic_weight({2 * up | 2 * down})",
-            "2 *",
-        ),
+        ("print atomic_weight(2 * up + *), atomic_weight({2 * up | 2 * down})", "2 *"),
         |call| {
             let g = game(call, "g")?;
             calculate(call, |arithmetic| arithmetic.atomic_weight(&g)).map_err(|error| error.about("g"))
@@ -191,10 +173,7 @@ pub static BUILTINS: &[Builtin] = &[
     builtin(
         "genus(g)",
         "The nimber of an impartial game, and its misère nimbers beside 0, 1, 2, … heaps of two. The last two repeat.",
-        (
-            "print genus(octal(\"0.77\", 5))",
-            "{symbol: \"4^146\", nimber: 4, exponents: [1, 4, 6]}",
-        ),
+        ("print genus(octal(\"0.77\", 5))", "{symbol: \"4^146\", nimber: 4, exponents: [1, 4, 6]}"),
         |call| {
             let genus = call.solver().genus(&call.get("g")?).map_err(|error| error.about("g"))?;
             let symbol = genus.to_string().into();
@@ -269,15 +248,9 @@ fn ordinal_sum(call: &mut Call<'_, '_>) -> Result<Value> {
 }
 
 fn thermograph(call: &mut Call<'_, '_>) -> Result<Value> {
-    let Thermograph {
-        walls,
-        mean,
-        temperature,
-    } = call.solver().values().thermograph(&game(call, "g")?)?;
+    let Thermograph { walls, mean, temperature } = call.solver().values().thermograph(&game(call, "g")?)?;
     let [left, right] = walls.map(|wall| {
-        let corners = wall
-            .into_iter()
-            .map(|(tax, stop)| Value::tuple(vec![tax.into(), stop.into()]));
+        let corners = wall.into_iter().map(|(tax, stop)| Value::tuple(vec![tax.into(), stop.into()]));
         Value::list(corners.collect::<Result<_>>()?)
     });
     Value::record([

@@ -26,14 +26,11 @@ pub static BUILTINS: &[Builtin] = &[
             } else {
                 [", player: L", ", player: R"][player as usize]
             };
-            Ok(Value::lazy(
-                format!("optimal_lines({}{mover})", position.script(solver.budget())?),
-                move || {
-                    let lines = Lines::new(position.clone(), player, true, &solver);
-                    let solver = solver.clone();
-                    Ok(Box::new(lines.map(move |line| in_words(&line?, &solver))))
-                },
-            ))
+            Ok(Value::lazy(format!("optimal_lines({}{mover})", position.script(solver.budget())?), move || {
+                let lines = Lines::new(position.clone(), player, true, &solver);
+                let solver = solver.clone();
+                Ok(Box::new(lines.map(move |line| in_words(&line?, &solver))))
+            }))
         },
     ),
     builtin(
@@ -50,10 +47,7 @@ pub static BUILTINS: &[Builtin] = &[
         "qbf(path: none, prefix: [], clauses: none)",
         "A quantified Boolean formula, from a QDIMACS or DIMACS CNF file or from lists. Variables are numbered from 1, \
          -2 is \"not 2\", and a variable outside the prefix is existential and outermost.",
-        (
-            "print truth(qbf(prefix: [(\"forall\", [1]), (\"exists\", [2])], clauses: [[1, -2], [-1, 2]]))",
-            "1",
-        ),
+        ("print truth(qbf(prefix: [(\"forall\", [1]), (\"exists\", [2])], clauses: [[1, -2], [-1, 2]]))", "1"),
         |call| Ok(Value::Problem(Problem::new(formula(call)?))),
     ),
     builtin(
@@ -80,9 +74,7 @@ pub static BUILTINS: &[Builtin] = &[
         |call| {
             let clause =
                 |literals: &Vec<i32>| Value::list_of(literals.iter().map(|&literal| Value::Int(literal.into())));
-            with_formula(call, |formula| {
-                Value::list(formula.clauses().iter().map(clause).try_collect()?)
-            })
+            with_formula(call, |formula| Value::list(formula.clauses().iter().map(clause).try_collect()?))
         },
     ),
 ];
@@ -95,11 +87,7 @@ fn with_formula(call: &Call<'_, '_>, read: impl Fn(&Formula) -> Result<Value>) -
 }
 
 fn in_words(line: &[Ply], solver: &Solver) -> Result<Value> {
-    Value::list(
-        line.iter()
-            .map(|ply| ply.words(solver).map(Value::from))
-            .try_collect()?,
-    )
+    Value::list(line.iter().map(|ply| ply.words(solver).map(Value::from)).try_collect()?)
 }
 
 fn check_lines(call: &mut Call<'_, '_>) -> Result<Value> {
@@ -145,9 +133,7 @@ fn check_lines(call: &mut Call<'_, '_>) -> Result<Value> {
 fn formula(call: &mut Call<'_, '_>) -> Result<Formula> {
     let is_given = |name| call.given(name).is_some();
     if is_given("path") == is_given("clauses") || is_given("path") && is_given("prefix") {
-        return Err(Error::mistake(
-            "expected either a path, or `clauses:` and perhaps `prefix:`",
-        ));
+        return Err(Error::mistake("expected either a path, or `clauses:` and perhaps `prefix:`"));
     }
     if is_given("path") {
         let source = call

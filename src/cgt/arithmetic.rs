@@ -37,13 +37,7 @@ impl Arithmetic {
         let order = Memo::new(budget, 4);
         let sums = Memo::new(budget, 4);
         let negatives = Memo::new(budget, 16);
-        Self {
-            budget: budget.clone(),
-            depth: 0,
-            order,
-            sums,
-            negatives,
-        }
+        Self { budget: budget.clone(), depth: 0, order, sums, negatives }
     }
 
     /// Runs one level of a recursion, which a large multiple of up can make deeper than the memory allows.
@@ -188,11 +182,7 @@ impl Arithmetic {
             [Some(left), Some(right)] if left > right => [left, right],
             [low, high] => return Ok(Canonical::dyadic(Dyadic::simplest(low.as_ref(), high.as_ref()))),
         };
-        let mut form = Unsimplified {
-            sides,
-            stops,
-            liked: FxHashMap::default(),
-        };
+        let mut form = Unsimplified { sides, stops, liked: FxHashMap::default() };
         for player in Player::BOTH {
             self.bypass(&mut form, player)?;
         }
@@ -333,10 +323,7 @@ impl Arithmetic {
 
 /// The stops of a form that is no number. If they do not cross, it is the simplest number between them.
 pub(super) fn stops_of([left, right]: &[Vec<Canonical>; 2]) -> [Option<Stop>; 2] {
-    let leaning = |stop: Stop, by: i8| Stop {
-        lean: stop.lean + by,
-        ..stop
-    };
+    let leaning = |stop: Stop, by: i8| Stop { lean: stop.lean + by, ..stop };
     [
         left.iter()
             .map(|option| option.stop(Player::Right))

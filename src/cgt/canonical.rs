@@ -36,10 +36,8 @@ impl Canonical {
     pub fn number(number: &RBig) -> Result<Self> {
         Dyadic::new(number).map(Self::dyadic).ok_or_else(|| {
             let number = abbreviated(&number.to_string(), 60);
-            Error::mistake(format!(
-                "{number} is no short game, because its denominator is not a power of two"
-            ))
-            .with_advice("the numbers that are games with finitely many positions are those like 3, -1/2 and 5/8")
+            Error::mistake(format!("{number} is no short game, because its denominator is not a power of two"))
+                .with_advice("the numbers that are games with finitely many positions are those like 3, -1/2 and 5/8")
         })
     }
 
@@ -65,10 +63,7 @@ impl Canonical {
             return Self::ZERO;
         }
         if let shape @ Some(_) = Shape::named(&name) {
-            return Self {
-                shift: Dyadic::ZERO,
-                shape,
-            };
+            return Self { shift: Dyadic::ZERO, shape };
         }
         let most = IBig::from(LISTED_UP_TO);
         let is_small = name.star <= Count::from(LISTED_UP_TO) && -&most <= name.ups && name.ups <= most;
@@ -103,21 +98,14 @@ impl Canonical {
         }
         let shape = match UpStar::with_options(&sides) {
             Some(name) => Self::up_star(name).shape,
-            None => Some(Shape::shared(
-                None,
-                sides.map(Into::into),
-                stops.map(|stop| stop.shifted(&-&shift)),
-            )),
+            None => Some(Shape::shared(None, sides.map(Into::into), stops.map(|stop| stop.shifted(&-&shift)))),
         };
         Self { shift, shape }
     }
 
     /// Puts simple options first, in an order that does not depend on what was computed before.
     pub(super) fn rank(&self) -> impl Ord {
-        (
-            self.shape().map(|shape| (shape.height, shape.hash, shape.id)),
-            &self.shift,
-        )
+        (self.shape().map(|shape| (shape.height, shape.hash, shape.id)), &self.shift)
     }
 
     pub(super) fn shape(&self) -> Option<&Shape> {
@@ -125,26 +113,18 @@ impl Canonical {
     }
 
     pub(super) fn shifted(&self, by: &Dyadic) -> Self {
-        Self {
-            shift: &self.shift + by,
-            shape: self.shape.clone(),
-        }
+        Self { shift: &self.shift + by, shape: self.shape.clone() }
     }
 
     /// The ups and star that the value has besides its number, if that is all it has.
     pub(super) fn name(&self) -> Option<&UpStar> {
-        static NOTHING: UpStar = UpStar {
-            ups: IBig::ZERO,
-            star: Count::ZERO,
-        };
+        static NOTHING: UpStar = UpStar { ups: IBig::ZERO, star: Count::ZERO };
         self.shape().map_or(Some(&NOTHING), |shape| shape.name.as_deref())
     }
 
     /// About what the value keeps alive, not counting its options' own shapes.
     pub fn bytes(&self) -> usize {
-        self.shape()
-            .filter(|shape| shape.name.is_none())
-            .map_or(0, Shape::bytes)
+        self.shape().filter(|shape| shape.name.is_none()).map_or(0, Shape::bytes)
     }
 
     pub fn as_number(&self) -> Option<RBig> {
@@ -152,9 +132,7 @@ impl Canonical {
     }
 
     pub fn as_integer(&self) -> Option<IBig> {
-        self.as_number()
-            .filter(RBig::is_int)
-            .map(|number| number.into_parts().0)
+        self.as_number().filter(RBig::is_int).map(|number| number.into_parts().0)
     }
 
     /// Whether it is a number plus an infinitesimal.
@@ -176,10 +154,7 @@ impl Canonical {
     pub(super) fn stop(&self, first: Player) -> Stop {
         match (self.shape(), first) {
             (None, _) => Stop::on(self.shift.clone()),
-            (Some(shape), Player::Left) => Stop {
-                at: self.shift.clone(),
-                lean: shape.left_stop.lean,
-            },
+            (Some(shape), Player::Left) => Stop { at: self.shift.clone(), lean: shape.left_stop.lean },
             (Some(shape), Player::Right) => shape.right_stop.shifted(&self.shift),
         }
     }
@@ -190,10 +165,7 @@ impl Canonical {
     }
 
     pub fn outcome(&self) -> Outcome {
-        Outcome::of(
-            self.stop(Player::Left) > Stop::ZERO,
-            self.stop(Player::Right) < Stop::ZERO,
-        )
+        Outcome::of(self.stop(Player::Left) > Stop::ZERO, self.stop(Player::Right) < Stop::ZERO)
     }
 
     /// The options of `player` in the canonical form. A large nimber has too many to collect.
@@ -225,17 +197,11 @@ impl Shape {
 
 impl UpStar {
     pub(super) fn plus(&self, other: &Self) -> Self {
-        Self {
-            ups: &self.ups + &other.ups,
-            star: &self.star ^ &other.star,
-        }
+        Self { ups: &self.ups + &other.ups, star: &self.star ^ &other.star }
     }
 
     pub(super) fn negative(&self) -> Self {
-        Self {
-            ups: -&self.ups,
-            star: self.star.clone(),
-        }
+        Self { ups: -&self.ups, star: self.star.clone() }
     }
 
     /// How the game compares with 0.
@@ -261,13 +227,7 @@ impl UpStar {
         let (nimbers, nearer) = match (self.ups.is_zero(), is_ahead) {
             (true, _) => (self.star.clone(), None),
             (false, true) => (Count::from(if self.sign().is_none() { 2u8 } else { 1 }), None),
-            (false, false) => (
-                Count::ZERO,
-                Some(self.plus(&Self {
-                    ups: -self.ups.signum(),
-                    star: Count::ONE,
-                })),
-            ),
+            (false, false) => (Count::ZERO, Some(self.plus(&Self { ups: -self.ups.signum(), star: Count::ONE }))),
         };
         counts(Count::ZERO, nimbers)
             .map(Canonical::nimber)
@@ -285,10 +245,7 @@ impl UpStar {
         }
         // Only one name can fit each of the three patterns in `options`.
         let beyond = |option: &Canonical, ups| option.name().map(|name| name.plus(&Self { ups, star: Count::ONE }));
-        let nimber = Self {
-            ups: IBig::ZERO,
-            star: sides[0].len().into(),
-        };
+        let nimber = Self { ups: IBig::ZERO, star: sides[0].len().into() };
         let guesses = [
             Some(nimber),
             beyond(&sides[1][0], IBig::ONE),

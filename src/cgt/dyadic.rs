@@ -51,11 +51,7 @@ impl Dyadic {
     pub fn birthday(&self) -> UBig {
         let number = self.exact();
         let whole = number.trunc().into_parts().1;
-        if number.is_int() {
-            whole
-        } else {
-            whole + places(&number) + 1u8
-        }
+        if number.is_int() { whole } else { whole + places(&number) + 1u8 }
     }
 
     /// The number born first among those from `low` to `high`, of which there must be one.
@@ -70,11 +66,7 @@ impl Dyadic {
         let first_with = |places: usize| {
             let scale = UBig::ONE << places;
             let scaled = &from * &scale;
-            let steps = if low.lean == 0 {
-                scaled.ceil()
-            } else {
-                scaled.floor() + IBig::ONE
-            };
+            let steps = if low.lean == 0 { scaled.ceil() } else { scaled.floor() + IBig::ONE };
             Stop::on(Self::of(RBig::from_parts(steps, scale)))
         };
         let fits = |places: usize| high.is_none_or(|high| first_with(places) <= *high);
@@ -82,11 +74,7 @@ impl Dyadic {
         let mut enough = places(&from).max(high.map_or(0, |high| places(&high.at.exact()))) + 1;
         while fewest < enough {
             let middle = fewest.midpoint(enough);
-            if fits(middle) {
-                enough = middle
-            } else {
-                fewest = middle + 1
-            }
+            if fits(middle) { enough = middle } else { fewest = middle + 1 }
         }
         first_with(enough).at
     }
@@ -168,10 +156,7 @@ impl Stop {
 
     #[inline]
     pub fn shifted(&self, by: &Dyadic) -> Self {
-        Self {
-            at: &self.at + by,
-            lean: self.lean,
-        }
+        Self { at: &self.at + by, lean: self.lean }
     }
 }
 
@@ -179,9 +164,6 @@ impl Neg for &Stop {
     type Output = Stop;
 
     fn neg(self) -> Stop {
-        Stop {
-            at: -&self.at,
-            lean: -self.lean,
-        }
+        Stop { at: -&self.at, lean: -self.lean }
     }
 }

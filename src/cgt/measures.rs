@@ -38,11 +38,7 @@ fn shapes_within<'v>(value: &'v Canonical, budget: &Budget) -> Result<Vec<&'v Sh
     while let Some(&shape) = shapes.get(next) {
         budget.check()?;
         let options = shape.sides.iter().flatten().filter(|_| shape.name.is_none());
-        shapes.extend(
-            options
-                .filter_map(Canonical::shape)
-                .filter(|below| seen.insert(below.id)),
-        );
+        shapes.extend(options.filter_map(Canonical::shape).filter(|below| seen.insert(below.id)));
         next += 1;
     }
     Ok(shapes)

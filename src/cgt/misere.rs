@@ -81,22 +81,13 @@ impl<'a> MisereForms<'a> {
 
     /// The options, tallest first, as the books list them.
     pub fn ranked_options(&self, form: MisereForm) -> Vec<MisereForm> {
-        self.options(form)
-            .sorted_by_key(|&option| self.rank(option))
-            .rev()
-            .collect()
+        self.options(form).sorted_by_key(|&option| self.rank(option)).rev().collect()
     }
 
     pub fn genus(&self, form: MisereForm) -> Genus {
         match form {
-            Heap(size @ ..2) => Genus {
-                nimber: size,
-                exponents: vec![size ^ 1, size ^ 2, size],
-            },
-            Heap(size) => Genus {
-                nimber: size,
-                exponents: vec![size, size ^ 2],
-            },
+            Heap(size @ ..2) => Genus { nimber: size, exponents: vec![size ^ 1, size ^ 2, size] },
+            Heap(size) => Genus { nimber: size, exponents: vec![size, size ^ 2] },
             Tree(tree) => self.trees[tree].genus.clone(),
         }
     }
@@ -109,12 +100,7 @@ impl<'a> MisereForms<'a> {
         if options.last().is_none_or(|&last| last == Heap(options.len() - 1)) {
             return Ok(Heap(options.len()));
         }
-        if let Some(known) = self
-            .trees
-            .get_index_of(&options)
-            .map(Tree)
-            .or_else(|| self.simpler(&options))
-        {
+        if let Some(known) = self.trees.get_index_of(&options).map(Tree).or_else(|| self.simpler(&options)) {
             return Ok(known);
         }
         self.lease.grow(BYTES_PER_ENTRY + size_of_val(&options[..]))?;
@@ -165,9 +151,7 @@ impl MisereForm {
 impl Genus {
     fn exponent(&self, twos: usize) -> usize {
         let repeats_from = self.exponents.len() - 2;
-        self.exponents[twos
-            .checked_sub(repeats_from)
-            .map_or(twos, |past| repeats_from + past % 2)]
+        self.exponents[twos.checked_sub(repeats_from).map_or(twos, |past| repeats_from + past % 2)]
     }
 
     /// The genus of a game whose options, of which it has some, have these.
@@ -178,10 +162,7 @@ impl Genus {
         while exponents.len() <= settled || !repeats(&exponents) {
             // A move in a heap of two leaves nothing of it, or a star, which changes the last bit.
             let in_heaps = exponents.last().into_iter().flat_map(|&fewer| [fewer, fewer ^ 1]);
-            let next = mex(options
-                .iter()
-                .map(|option| option.exponent(exponents.len()))
-                .chain(in_heaps));
+            let next = mex(options.iter().map(|option| option.exponent(exponents.len())).chain(in_heaps));
             exponents.push(next);
         }
         while repeats(&exponents) {

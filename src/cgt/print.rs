@@ -51,13 +51,7 @@ impl Canonical {
                     format!("{times} * {arrow}")
                 }
             }),
-            (!star.is_zero()).then(|| {
-                if star.is_one() {
-                    "*".to_owned()
-                } else {
-                    format!("*{star}")
-                }
-            }),
+            (!star.is_zero()).then(|| if star.is_one() { "*".to_owned() } else { format!("*{star}") }),
         ];
         Some(terms.into_iter().flatten().collect())
     }
@@ -71,11 +65,7 @@ impl Canonical {
         } else {
             String::new()
         };
-        let arrow = if *ups > IBig::ZERO {
-            r"{\uparrow}"
-        } else {
-            r"{\downarrow}"
-        };
+        let arrow = if *ups > IBig::ZERO { r"{\uparrow}" } else { r"{\downarrow}" };
         name += &match u8::try_from(ups.unsigned_abs()) {
             Ok(0) => String::new(),
             Ok(1) => arrow.to_owned(),
@@ -96,11 +86,7 @@ pub fn tex_number(number: &RBig) -> String {
         return number.to_string();
     }
     let sign = if *number < RBig::ZERO { "-" } else { "" };
-    format!(
-        r"{sign}\frac{{{}}}{{{}}}",
-        number.numerator().unsigned_abs(),
-        number.denominator()
-    )
+    format!(r"{sign}\frac{{{}}}{{{}}}", number.numerator().unsigned_abs(), number.denominator())
 }
 
 impl fmt::Debug for Canonical {
@@ -142,10 +128,7 @@ impl Printer<'_> {
         let reads_back = |terms: &Vec<String>| self.names == Names::All || terms.len() == 1 && !terms[0].contains(' ');
         let (name, [open, bar, close]) = match self.names {
             Names::Tex => (value.tex_name(), [r"\{", r" \mid ", r"\}"]),
-            _ => (
-                value.terms().filter(reads_back).map(|terms| terms.join(" + ")),
-                ["{", " | ", "}"],
-            ),
+            _ => (value.terms().filter(reads_back).map(|terms| terms.join(" + ")), ["{", " | ", "}"]),
         };
         if let Some(name) = name {
             self.out += &name;

@@ -28,11 +28,7 @@ impl Arithmetic {
         let mut best = Vec::new();
         for &player in players {
             for option in value.listed_options(player)? {
-                let (more, less) = if player == Player::Left {
-                    (&option, value)
-                } else {
-                    (value, &option)
-                };
+                let (more, less) = if player == Player::Left { (&option, value) } else { (value, &option) };
                 let gain = self.subtract(more, less)?;
                 self.offer(Player::Left, &mut best, gain)?;
             }
@@ -52,11 +48,7 @@ impl Arithmetic {
                 sum = self.add(&sum, value)?;
             }
         }
-        if *copies < IBig::ZERO {
-            self.negate(&sum)
-        } else {
-            Ok(sum)
-        }
+        if *copies < IBig::ZERO { self.negate(&sum) } else { Ok(sum) }
     }
 
     /// The product of two canonical forms, by the rule that multiplies numbers.

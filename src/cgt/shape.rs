@@ -48,9 +48,7 @@ impl Shape {
     pub fn named(name: &UpStar) -> Option<Arc<Self>> {
         Store::lock()
             .shapes
-            .find(FxBuildHasher.hash_one(name), |known| {
-                known.name.as_deref() == Some(name)
-            })
+            .find(FxBuildHasher.hash_one(name), |known| known.name.as_deref() == Some(name))
             .cloned()
     }
 
@@ -105,11 +103,7 @@ struct Store {
 
 impl Store {
     fn lock() -> MutexGuard<'static, Self> {
-        static STORE: Mutex<Store> = Mutex::new(Store {
-            shapes: HashTable::new(),
-            last_id: 0,
-            kept: 0,
-        });
+        static STORE: Mutex<Store> = Mutex::new(Store { shapes: HashTable::new(), last_id: 0, kept: 0 });
         lock(&STORE)
     }
 

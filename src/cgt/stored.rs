@@ -20,12 +20,7 @@ impl Canonical {
 
     fn refer(&self, shapes: &mut Vec<Json>, indices: &mut FxHashMap<u64, usize>) -> Json {
         if let Some(shape) = self.shape().filter(|shape| !indices.contains_key(&shape.id)) {
-            let mut side = |options: &[Self]| {
-                options
-                    .iter()
-                    .map(|one| deeper(|| one.refer(shapes, indices)))
-                    .collect()
-            };
+            let mut side = |options: &[Self]| options.iter().map(|one| deeper(|| one.refer(shapes, indices))).collect();
             let written = match &shape.name {
                 Some(name) => json!([name.ups.to_string(), name.star.to_string()]),
                 None => Json::Array(shape.sides.iter().map(|options| side(options)).collect()),
@@ -43,10 +38,7 @@ impl Canonical {
         let mut shapes = Vec::new();
         for shape in stored[1].as_array()? {
             shapes.push(match (shape[0].as_str(), shape[1].as_str()) {
-                (Some(ups), Some(star)) => Self::up_star(UpStar {
-                    ups: ups.parse().ok()?,
-                    star: star.parse().ok()?,
-                }),
+                (Some(ups), Some(star)) => Self::up_star(UpStar { ups: ups.parse().ok()?, star: star.parse().ok()? }),
                 _ => {
                     let side = |options: &Json| -> Option<Vec<Self>> {
                         options

@@ -26,21 +26,11 @@ impl Thermograph {
         let shift = value.shift.exact();
         let found = walls(value.shape(), known, budget)?;
         let (temperature, mean) = found[0].top().clone();
-        let left = found[0]
-            .corners()
-            .map(|(tax, stop)| (tax.clone(), &shift + stop))
-            .collect();
-        let right = found[1]
-            .corners()
-            .map(|(tax, stop)| (tax.clone(), &shift - stop))
-            .collect();
+        let left = found[0].corners().map(|(tax, stop)| (tax.clone(), &shift + stop)).collect();
+        let right = found[1].corners().map(|(tax, stop)| (tax.clone(), &shift - stop)).collect();
         let cold = || RBig::from_parts(IBig::NEG_ONE, shift.denominator().clone());
         let temperature = if value.shape.is_none() { cold() } else { temperature };
-        Ok(Self {
-            walls: [left, right],
-            mean: mean + shift,
-            temperature,
-        })
+        Ok(Self { walls: [left, right], mean: mean + shift, temperature })
     }
 }
 
@@ -69,19 +59,13 @@ impl Wall {
     fn at(&self, tax: &RBig) -> RBig {
         let after = self.0.partition_point(|corner| corner.0 <= *tax);
         let (from, stop) = &self.0[after - 1];
-        self.0.get(after).map_or_else(
-            || stop.clone(),
-            |(to, next)| stop + (next - stop) * (tax - from) / (to - from),
-        )
+        self.0
+            .get(after)
+            .map_or_else(|| stop.clone(), |(to, next)| stop + (next - stop) * (tax - from) / (to - from))
     }
 
     fn taxes(&self, other: &Self) -> Vec<RBig> {
-        self.0
-            .iter()
-            .merge(&other.0)
-            .map(|corner| corner.0.clone())
-            .dedup()
-            .collect()
+        self.0.iter().merge(&other.0).map(|corner| corner.0.clone()).dedup().collect()
     }
 
     fn max(self, other: Self) -> Self {
@@ -93,10 +77,7 @@ impl Wall {
             (&before * &after < RBig::ZERO).then(|| root(from, to, before, after))
         });
         let all = crossings.merge(taxes.iter().cloned());
-        Self(
-            all.map(|tax| (tax.clone(), self.at(&tax).max(other.at(&tax))))
-                .collect(),
-        )
+        Self(all.map(|tax| (tax.clone(), self.at(&tax).max(other.at(&tax)))).collect())
     }
 }
 
@@ -139,11 +120,7 @@ fn walls(shape: Option<&Shape>, known: &mut KnownWalls, budget: &Budget) -> Resu
         None => (&left.top().1 + &right.top().1) / RBig::from(2),
     };
     let walls = Rc::new([left, right].map(|wall| {
-        let below = wall
-            .0
-            .iter()
-            .map(|corner| &corner.0)
-            .take_while(|&tax| *tax < temperature);
+        let below = wall.0.iter().map(|corner| &corner.0).take_while(|&tax| *tax < temperature);
         Wall(
             below
                 .chain([&temperature])

@@ -136,9 +136,7 @@ impl Options {
     pub fn tuning(&self) -> Tuning {
         let mut tuning = Tuning::default();
         for (name, value) in &self.tune {
-            tuning
-                .set(name, *value)
-                .expect("the name was checked with the arguments");
+            tuning.set(name, *value).expect("the name was checked with the arguments");
         }
         tuning
     }
@@ -179,10 +177,7 @@ fn size(text: &str) -> Result<usize, String> {
 }
 
 fn duration(text: &str) -> Result<Duration, String> {
-    let seconds = text
-        .parse()
-        .ok()
-        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     seconds
         .or_else(|| humantime::parse_duration(text).ok())
         .ok_or_else(|| "expected a time such as 500ms, 30s or 5m".to_owned())
@@ -190,14 +185,8 @@ fn duration(text: &str) -> Result<Duration, String> {
 
 /// Shards may be counted from 0, as nauty's are, or from 1.
 fn shard(text: &str) -> Result<Shard, String> {
-    match text
-        .split_once('/')
-        .map(|(index, count)| (index.parse::<u32>(), count.parse()))
-    {
-        Some((Ok(index), Ok(count @ 1..))) if index <= count => Ok(Shard {
-            index: index % count,
-            count,
-        }),
+    match text.split_once('/').map(|(index, count)| (index.parse::<u32>(), count.parse())) {
+        Some((Ok(index), Ok(count @ 1..))) if index <= count => Ok(Shard { index: index % count, count }),
         _ => Err("expected K/N with K at most N, such as 3/8".to_owned()),
     }
 }
@@ -205,9 +194,7 @@ fn shard(text: &str) -> Result<Shard, String> {
 fn threshold(text: &str) -> Result<(String, usize), String> {
     let (name, value) = setting(text)?;
     let value = value.parse().map_err(|_| "expected a whole number after `=`")?;
-    Tuning::default()
-        .set(&name, value)
-        .map_err(|unknown| unknown.to_string())?;
+    Tuning::default().set(&name, value).map_err(|unknown| unknown.to_string())?;
     Ok((name, value))
 }
 

@@ -32,9 +32,7 @@ pub fn spare_memory() -> usize {
     let Some(system) = memory_of_machine().filter(|system| system.total_memory() > 0) else {
         return usize::MAX;
     };
-    let spare = system
-        .available_memory()
-        .saturating_sub(system.total_memory() / RESERVED_PART);
+    let spare = system.available_memory().saturating_sub(system.total_memory() / RESERVED_PART);
     spare.try_into().unwrap_or(usize::MAX)
 }
 
@@ -58,9 +56,7 @@ fn total_memory() -> Option<u64> {
         system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, only_itself);
         system.process(pid)?.cgroup_limits()
     });
-    let groups = own_group
-        .or_else(|| system.cgroup_limits())
-        .map(|limits| limits.total_memory);
+    let groups = own_group.or_else(|| system.cgroup_limits()).map(|limits| limits.total_memory);
     groups
         .into_iter()
         .chain(slurm_memory())

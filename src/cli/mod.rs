@@ -49,11 +49,7 @@ pub fn command_line() -> ExitCode {
 
 /// Runs the program on these arguments, of which the first is its name, and ends the process.
 pub fn command_line_with(arguments: Vec<OsString>) -> ! {
-    let Arguments {
-        command,
-        scripts,
-        options,
-    } = Arguments::parse_from(arguments);
+    let Arguments { command, scripts, options } = Arguments::parse_from(arguments);
     let memory = options.memory.unwrap_or_else(machine::default_memory);
     let threads = options.threads.map_or_else(machine::cores, usize::from);
     let budget = Budget::tuned(memory, threads, options.tuning());
@@ -65,23 +61,13 @@ pub fn command_line_with(arguments: Vec<OsString>) -> ! {
         .store
         .as_ref()
         .map(|path| Folder::open(path, options.shard.is_some(), terminal.clone()));
-    let watch = Watch::start(
-        &options,
-        budget.clone(),
-        terminal.clone(),
-        folder.clone().and_then(Result::ok),
-    );
+    let watch = Watch::start(&options, budget.clone(), terminal.clone(), folder.clone().and_then(Result::ok));
     let folder = folder.transpose().unwrap_or_else(|error| watch.exit(Err(error)));
     let solver = Solver::new(budget)
         .using(if options.naive { Strategy::Naive } else { Strategy::Best })
         .with_rules(options.rules.into())
         .with_store(folder.map(|folder| Store::new(folder, identity::of_position, options.shard)));
-    let app = App {
-        options,
-        solver,
-        terminal,
-        watch,
-    };
+    let app = App { options, solver, terminal, watch };
     let result = match command.unwrap_or(Command::Run(scripts)) {
         Command::Run(scripts) => app.run(&scripts),
         Command::Check { files } => app.check(&files),
@@ -97,13 +83,8 @@ pub fn command_line_with(arguments: Vec<OsString>) -> ! {
             app.terminal.print(&String::from_utf8_lossy(&script))
         }
     };
-    app.watch.exit(result.or_else(|error| {
-        if error.reason::<LeftTo>().is_some() {
-            Ok(())
-        } else {
-            Err(error)
-        }
-    }))
+    app.watch
+        .exit(result.or_else(|error| if error.reason::<LeftTo>().is_some() { Ok(()) } else { Err(error) }))
 }
 
 fn exit_status(error: &Error) -> u8 {
@@ -129,14 +110,7 @@ impl App {
     }
 
     /// Each file has a session of its own. `-e` and the REPL carry on in the last one.
-    fn run(
-        &self,
-        Scripts {
-            files,
-            code,
-            interactive,
-        }: &Scripts,
-    ) -> Result<()> {
+    fn run(&self, Scripts { files, code, interactive }: &Scripts) -> Result<()> {
         let is_bare = files.is_empty() && code.is_empty();
         let stays = *interactive || is_bare && std::io::stdin().is_terminal();
         let piped = [PathBuf::from("-")];
@@ -173,18 +147,11 @@ impl App {
 }
 
 fn read_script(session: &Session, path: &Path) -> Result<Arc<Source>> {
-    let source = session
-        .context()
-        .read_text(path)
-        .map_err(|error| match path.extension() {
-            None if !path.exists() && path != "-" => {
-                error.with_advice("to run code instead of a file, use `ngame -e CODE`")
-            }
-            _ => error,
-        })?;
-    Ok(if path == "-" {
-        Source::new("<stdin>", &*source.text)
-    } else {
-        source
-    })
+    let source = session.context().read_text(path).map_err(|error| match path.extension() {
+        None if !path.exists() && path != "-" => {
+            error.with_advice("to run code instead of a file, use `ngame -e CODE`")
+        }
+        _ => error,
+    })?;
+    Ok(if path == "-" { Source::new("<stdin>", &*source.text) } else { source })
 }

@@ -20,9 +20,7 @@ struct Replacement {
 pub fn create(path: &Path) -> io::Result<Box<dyn PendingFile>> {
     // A link keeps pointing at its file, even if that does not exist yet.
     let follow = |link: &PathBuf| Some(folder_of(link).join(fs::read_link(link).ok()?));
-    let chain: Vec<PathBuf> = std::iter::successors(Some(path.to_owned()), follow)
-        .take(MOST_LINKS)
-        .collect();
+    let chain: Vec<PathBuf> = std::iter::successors(Some(path.to_owned()), follow).take(MOST_LINKS).collect();
     let permissions = match fs::metadata(path) {
         Ok(old) => {
             let file = File::options().append(old.is_file()).write(true).open(path)?;

@@ -32,14 +32,7 @@ impl App {
 /// A file that is in style already is not written, however it is encoded.
 fn format_file(disk: &Context, file: &Path, only_checks: bool) -> Result<()> {
     let bytes = disk.read_rest(file, disk.open(file)?)?;
-    let source = decode(
-        &if file == "-" {
-            "<stdin>".into()
-        } else {
-            file.to_string_lossy()
-        },
-        &bytes,
-    )?;
+    let source = decode(&if file == "-" { "<stdin>".into() } else { file.to_string_lossy() }, &bytes)?;
     let formatted = format(&source, disk.budget())?;
     if formatted == source.text && (only_checks || file != "-") {
         return Ok(());

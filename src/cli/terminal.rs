@@ -114,12 +114,8 @@ impl Terminal {
         };
         let out = BufWriter::with_capacity(1 << 16, io::stdout());
         let is_terminal = io::stdout().is_terminal();
-        let output = Output(Arc::new(Mutex::new(Streams {
-            out,
-            is_terminal,
-            shows_progress: false,
-            is_closed: false,
-        })));
+        let output =
+            Output(Arc::new(Mutex::new(Streams { out, is_terminal, shows_progress: false, is_closed: false })));
         Self {
             json: options.json,
             color,

@@ -100,11 +100,7 @@ impl Watch {
         *self.work() = Some(RunStatus {
             started: Instant::now(),
             positions_before: self.budget.positions(),
-            memory_allowed: self
-                .budget
-                .memory()
-                .saturating_add(MEMORY_OVERHEAD)
-                .max(held + (1 << 20)),
+            memory_allowed: self.budget.memory().saturating_add(MEMORY_OVERHEAD).max(held + (1 << 20)),
             peak_memory: 0,
             was_over_memory: false,
             is_turn,
@@ -189,10 +185,7 @@ impl Watch {
         let task = Some(self.budget.task())
             .filter(|task| !task.is_empty())
             .map_or(String::new(), |task| format!(", {task}"));
-        abbreviated(
-            &printable(&format!("{} s, {positions}{task}", work.started.elapsed().as_secs())),
-            76,
-        )
+        abbreviated(&printable(&format!("{} s, {positions}{task}", work.started.elapsed().as_secs())), 76)
     }
 
     fn stats(&self, work: &RunStatus) -> String {

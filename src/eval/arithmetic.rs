@@ -77,13 +77,7 @@ pub fn apply(operator: Arithmetic, left: &Value, right: &Value, solver: &Solver)
         }
         (Add, ..) if is_list(left) && is_list(right) => {
             admit_items(list_length(left).saturating_add(list_length(right)), budget)?;
-            Value::list(
-                [left, right]
-                    .into_iter()
-                    .filter_map(Value::list_items)
-                    .flatten()
-                    .collect(),
-            )
+            Value::list([left, right].into_iter().filter_map(Value::list_items).flatten().collect())
         }
         (Multiply, times, item) | (Multiply, item, times) if times.is_number() && (item.is_game() || is_list(item)) => {
             repeat(item, times, solver)
@@ -193,11 +187,6 @@ fn mismatch(operator: Arithmetic, left: &Value, right: &Value) -> Error {
         (Add, Value::Lazy(_) | Value::Generator(_), _) => Some("`list(xs)` turns a sequence into a list"),
         _ => None,
     };
-    Error::mistake(format!(
-        "cannot use `{}` on {} and {}",
-        operator.symbol(),
-        left.kind(),
-        right.kind()
-    ))
-    .with_hint(hint.map(str::to_owned))
+    Error::mistake(format!("cannot use `{}` on {} and {}", operator.symbol(), left.kind(), right.kind()))
+        .with_hint(hint.map(str::to_owned))
 }

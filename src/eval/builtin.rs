@@ -89,10 +89,7 @@ const fn split_once<'a>(text: &'a str, separator: &str) -> (&'a str, &'a str) {
 
 impl Builtin {
     pub const fn for_effect(self) -> Self {
-        Self {
-            is_for_effect: true,
-            ..self
-        }
+        Self { is_for_effect: true, ..self }
     }
 
     pub fn name(&self) -> &'static str {
@@ -155,11 +152,7 @@ impl<'c, 'm> Call<'c, 'm> {
     }
 
     fn index_of(&self, name: &str) -> Option<usize> {
-        let Parameters {
-            names,
-            required,
-            variadic,
-        } = &self.parameters;
+        let Parameters { names, required, variadic } = &self.parameters;
         let index = names.iter().position(|known| *known == name)?;
         if index < self.unnamed() && (index < *required || !variadic) {
             return Some(index);
@@ -177,18 +170,12 @@ impl<'c, 'm> Call<'c, 'm> {
 
     /// The argument as it was passed, even if it is `none`.
     pub fn given(&self, name: &'static str) -> Option<&Value> {
-        debug_assert!(
-            self.parameters.names.contains(&name),
-            "`{name}` is not in the signature"
-        );
+        debug_assert!(self.parameters.names.contains(&name), "`{name}` is not in the signature");
         self.index_of(name).map(|index| &self.arguments[index])
     }
 
     pub fn get<T: FromValue>(&self, name: &'static str) -> Result<T> {
-        self.given(name)
-            .unwrap_or(&Value::None)
-            .to()
-            .map_err(|error| error.about(name))
+        self.given(name).unwrap_or(&Value::None).to().map_err(|error| error.about(name))
     }
 
     /// An argument that may be left out, or be `none`.
@@ -212,10 +199,7 @@ impl<'c, 'm> Call<'c, 'm> {
         let budget = self.budget();
         // Values share a large number, but each conversion copies it.
         budget.afford(items.iter().map(T::copied_bytes).fold(0, usize::saturating_add))?;
-        items
-            .iter()
-            .map(|item| budget.check().and_then(|()| item.to()))
-            .collect()
+        items.iter().map(|item| budget.check().and_then(|()| item.to())).collect()
     }
 
     /// An argument that is needed only once. If nothing else holds it, it can then be changed in place.

@@ -27,11 +27,7 @@ impl Parameters<'_> {
         let unnamed = count - site.names.len();
         if unnamed > self.names.len() && !self.variadic {
             let most = counted(self.names.len(), "argument", "arguments");
-            let bound = if self.required < self.names.len() {
-                "at most "
-            } else {
-                ""
-            };
+            let bound = if self.required < self.names.len() { "at most " } else { "" };
             let error = Error::mistake(format!("expected {bound}{most}, found {unnamed}")).with_hint(usage());
             return Err(site
                 .values
@@ -39,11 +35,7 @@ impl Parameters<'_> {
                 .into_iter()
                 .fold(error, |error, extra| error.at(&extra.place)));
         }
-        let filled = if self.variadic {
-            unnamed.min(self.required)
-        } else {
-            unnamed
-        };
+        let filled = if self.variadic { unnamed.min(self.required) } else { unnamed };
         for name in &site.names {
             let error = match self.names.iter().position(|known| **known == *name.text) {
                 Some(index) if index >= filled => continue,
@@ -71,34 +63,21 @@ fn missing_argument(name: &str, signature: &str) -> Error {
 impl Function {
     /// The parameters as they were written: `g, free: set()`.
     pub fn parameter_list(&self) -> String {
-        let written = self
-            .parameters
-            .iter()
-            .zip(&self.defaults)
-            .map(|(name, default)| match default {
-                Some(default) => format!("{name}: {}", default.place.text()),
-                None => name.to_string(),
-            });
+        let written = self.parameters.iter().zip(&self.defaults).map(|(name, default)| match default {
+            Some(default) => format!("{name}: {}", default.place.text()),
+            None => name.to_string(),
+        });
         written.format(", ").to_string()
     }
 
     /// What is wrong with a call that has an argument too many, or else none for the parameter `lacking`.
     #[cold]
     fn misfit(&self, count: usize, site: &Arguments, lacking: &str) -> Error {
-        let name = if crate::base::text::is_word(&self.name) {
-            &self.name
-        } else {
-            "f"
-        };
+        let name = if crate::base::text::is_word(&self.name) { &self.name } else { "f" };
         let signature = format!("{name}({})", self.parameter_list());
         let names = &self.parameters.iter().map(|name| &**name).collect_vec();
         let required = self.defaults.iter().take_while(|default| default.is_none()).count();
-        let checked = Parameters {
-            names,
-            required,
-            variadic: false,
-        }
-        .check(&signature, count, site);
+        let checked = Parameters { names, required, variadic: false }.check(&signature, count, site);
         checked.err().unwrap_or_else(|| missing_argument(lacking, &signature))
     }
 }
@@ -157,9 +136,7 @@ impl Machine<'_> {
         let first = self.stack.len();
         self.stack.extend(arguments);
         let checked = match function {
-            Value::Builtin(builtin) => builtin
-                .parameters()
-                .check(builtin.signature, self.stack.len() - first, site),
+            Value::Builtin(builtin) => builtin.parameters().check(builtin.signature, self.stack.len() - first, site),
             _ => Ok(()),
         };
         let result = checked.and_then(|()| self.enter(function, first, site, place));
@@ -222,9 +199,7 @@ impl Machine<'_> {
     }
 
     fn rearrange(&mut self, function: &Value, closure: &Closure, first: usize, site: &Arguments) -> Result<()> {
-        let Function {
-            parameters, defaults, ..
-        } = &*closure.function;
+        let Function { parameters, defaults, .. } = &*closure.function;
         let count = self.stack.len() - first;
         let unnamed = count - site.names.len();
         let mut named: SmallVec<[Value; 4]> = self.stack.drain(first + unnamed..).collect();
@@ -245,10 +220,7 @@ impl Machine<'_> {
         }
         if !missing.is_empty() {
             let complete = |machine: &mut Self| {
-                for (index, default) in missing
-                    .iter()
-                    .filter_map(|&index| Some((index, defaults[index].as_ref()?)))
-                {
+                for (index, default) in missing.iter().filter_map(|&index| Some((index, defaults[index].as_ref()?))) {
                     let value = machine.eval(default)?;
                     machine.set_local(index, value);
                 }

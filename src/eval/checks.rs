@@ -19,10 +19,7 @@ impl Checks {
         let mut checks = lock(&self.0);
         checks
             .entry(key)
-            .or_insert_with(|| Check {
-                place: place.clone(),
-                had_a_case,
-            })
+            .or_insert_with(|| Check { place: place.clone(), had_a_case })
             .had_a_case |= had_a_case;
     }
 
@@ -34,10 +31,6 @@ impl Checks {
                 .with_advice("a list is empty, a range runs backwards, or no item passes an `if`")
                 .at(&check.place)
         };
-        checks
-            .into_values()
-            .filter(|check| !check.had_a_case)
-            .map(warning)
-            .collect()
+        checks.into_values().filter(|check| !check.had_a_case).map(warning).collect()
     }
 }

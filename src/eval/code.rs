@@ -22,11 +22,7 @@ pub type Slots = u64;
 
 impl Node {
     pub fn new(op: Op, place: &Place) -> Self {
-        Self {
-            op,
-            place: place.clone(),
-            dead_after: 0,
-        }
+        Self { op, place: place.clone(), dead_after: 0 }
     }
 
     /// Whether this calls a built-in that has no result worth using, such as one that writes a file.

@@ -78,11 +78,7 @@ impl Machine<'_> {
             (Value::List(a), Value::List(b)) | (Value::Tuple(a), Value::Tuple(b)) => {
                 for (a, b) in a.iter().zip(b.iter()) {
                     self.budget().check()?;
-                    match if a == b {
-                        Some(Equal)
-                    } else {
-                        deeper(|| self.order(a, b))?
-                    } {
+                    match if a == b { Some(Equal) } else { deeper(|| self.order(a, b))? } {
                         Some(Equal) => {}
                         decided => return Ok(decided),
                     }
@@ -104,11 +100,7 @@ impl Machine<'_> {
                 Ok(smaller.is_subset(larger).then(|| a.len().cmp(&b.len())))
             }
             _ if are_games(left, right) => self.solver().compare(&left.to()?, &right.to()?),
-            _ => Err(Error::mistake(format!(
-                "cannot order {} and {}",
-                left.kind(),
-                right.kind()
-            ))),
+            _ => Err(Error::mistake(format!("cannot order {} and {}", left.kind(), right.kind()))),
         }
     }
 
@@ -128,13 +120,8 @@ impl Machine<'_> {
             Value::Text(text) => text.contains(&*part.to::<std::sync::Arc<str>>()?),
             Value::Board(board) => part.to::<Label>().is_ok_and(|label| board.graph.find(&label).is_some()),
             _ => {
-                let search = &mut |_: &mut Self, item| {
-                    Ok(if item == *part {
-                        Flow::Break(())
-                    } else {
-                        Flow::Continue(())
-                    })
-                };
+                let search =
+                    &mut |_: &mut Self, item| Ok(if item == *part { Flow::Break(()) } else { Flow::Continue(()) });
                 self.each(whole, search)?.is_break()
             }
         })

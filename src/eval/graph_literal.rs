@@ -24,9 +24,8 @@ impl Machine<'_> {
             self.budget().check()?;
             match line {
                 GraphLine::Walk(steps, clauses) => {
-                    let _ = self.each_binding(clauses, &mut |machine| {
-                        machine.walk(steps, &mut sketch).map(Flow::Continue)
-                    })?;
+                    let _ = self
+                        .each_binding(clauses, &mut |machine| machine.walk(steps, &mut sketch).map(Flow::Continue))?;
                 }
                 GraphLine::Start(_, place) if start.is_some() => {
                     return Err(Error::mistake("this board already has a start").at(place));

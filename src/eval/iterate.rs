@@ -94,9 +94,7 @@ impl Machine<'_> {
             .map_or(0, |length| length.try_into().unwrap_or(usize::MAX));
         admit_items(length, self.budget())?;
         let mut items = Vec::with_capacity(length);
-        self.for_each(sequence, |_, item| {
-            limits::ITEMS.admit(items.len() + 1).map(|_| items.push(item))
-        })?;
+        self.for_each(sequence, |_, item| limits::ITEMS.admit(items.len() + 1).map(|_| items.push(item)))?;
         Ok(items)
     }
 
@@ -141,20 +139,14 @@ impl Machine<'_> {
 
     fn unpack(&mut self, parts: &[Pattern], value: &Value) -> Result<()> {
         if !value.is_sequence() || value.known_length() != Some(parts.len().into()) {
-            return Err(expected(
-                &format!("{} to unpack", counted(parts.len(), "value", "values")),
-                value,
-            ));
+            return Err(expected(&format!("{} to unpack", counted(parts.len(), "value", "values")), value));
         }
         match value {
             Value::Tuple(items) => parts
                 .iter()
                 .zip(items.iter())
                 .try_for_each(|(part, item)| self.bind(part, item.clone())),
-            Value::Set(set) => parts
-                .iter()
-                .zip(set.iter())
-                .try_for_each(|(part, item)| self.bind(part, item)),
+            Value::Set(set) => parts.iter().zip(set.iter()).try_for_each(|(part, item)| self.bind(part, item)),
             _ => parts
                 .iter()
                 .zip(value.list_items().into_iter().flatten())
@@ -165,10 +157,7 @@ impl Machine<'_> {
     /// `subject[key]`. A negative index counts from the end, and a range of indices gives a slice.
     pub fn index(&mut self, subject: &Value, key: &Value, key_place: &Place) -> Result<Value> {
         let found = match subject {
-            Value::Map(entries) => entries
-                .get(key)
-                .cloned()
-                .ok_or_else(|| no_such_key(entries.keys(), key)),
+            Value::Map(entries) => entries.get(key).cloned().ok_or_else(|| no_such_key(entries.keys(), key)),
             _ if !subject.is_sequence() && !matches!(subject, Value::Text(_)) => {
                 return Err(expected("a list, a tuple, a string or a map", subject));
             }
@@ -185,16 +174,9 @@ impl Machine<'_> {
             subject.clone()
         };
         let mut items = Vec::new();
-        self.for_each(indices, |machine, index| {
-            machine.item(&whole, &index).map(|item| items.push(item))
-        })?;
+        self.for_each(indices, |machine, index| machine.item(&whole, &index).map(|item| items.push(item)))?;
         match subject {
-            Value::Text(_) => Ok(items
-                .iter()
-                .map(Value::to)
-                .collect::<Result<Vec<Arc<str>>>>()?
-                .concat()
-                .into()),
+            Value::Text(_) => Ok(items.iter().map(Value::to).collect::<Result<Vec<Arc<str>>>>()?.concat().into()),
             Value::Tuple(_) => Value::tuple(items),
             _ => Value::list(items),
         }
@@ -214,9 +196,7 @@ impl Machine<'_> {
         let mut found = None;
         match (subject, usize::try_from(&index)) {
             (Value::Range(range), _) => {
-                found = Some(&range.start + index)
-                    .filter(|item| range.contains(item))
-                    .map(Value::from)
+                found = Some(&range.start + index).filter(|item| range.contains(item)).map(Value::from)
             }
             (Value::List(items) | Value::Tuple(items), Ok(index)) => found = items.get(index).cloned(),
             (Value::Set(set), Ok(index)) => found = set.iter().nth(index),
@@ -224,11 +204,7 @@ impl Machine<'_> {
                 let _ = self.each(subject, &mut |_, item| {
                     found = (ahead == 0).then_some(item);
                     ahead = ahead.saturating_sub(1);
-                    Ok(if found.is_some() {
-                        Flow::Break(())
-                    } else {
-                        Flow::Continue(())
-                    })
+                    Ok(if found.is_some() { Flow::Break(()) } else { Flow::Continue(()) })
                 })?;
             }
             _ => {}
@@ -241,13 +217,7 @@ impl Machine<'_> {
 }
 
 fn no_such_key<'a>(keys: impl Iterator<Item = &'a Value>, key: &Value) -> Error {
-    let words = keys.filter_map(|key| {
-        if let Value::Text(word) = key {
-            Some(&**word)
-        } else {
-            None
-        }
-    });
+    let words = keys.filter_map(|key| if let Value::Text(word) = key { Some(&**word) } else { None });
     let meant = key.to::<Arc<str>>().ok().and_then(|typed| closest(&typed, words));
     Error::mistake(format!("the map has no key {}", key.brief(60)))
         .with_hint(meant.map(|meant| format!("did you mean {}?", quoted(meant))))

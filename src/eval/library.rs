@@ -21,13 +21,8 @@ impl Context {
         let loaded = || lock(&self.library.0);
         // A file may use another, so the lock is not held while it runs.
         let known = loaded().get(file.name).cloned();
-        let globals = known.map_or_else(
-            || {
-                self.load(file)
-                    .map(|new| loaded().entry(file.name).or_insert(new).clone())
-            },
-            Ok,
-        )?;
+        let globals =
+            known.map_or_else(|| self.load(file).map(|new| loaded().entry(file.name).or_insert(new).clone()), Ok)?;
         Ok(globals.get(name).and_then(|cell| cell.get().cloned()))
     }
 

@@ -134,11 +134,7 @@ impl<'a> Machine<'a> {
             Op::Arithmetic(first, rest) => return self.small_chain(first, rest),
             _ => return None,
         };
-        if let Value::Int(number) = value {
-            Some(*number)
-        } else {
-            None
-        }
+        if let Value::Int(number) = value { Some(*number) } else { None }
     }
 
     fn small_chain(&self, first: &Node, rest: &[(crate::syntax::ast::Arithmetic, Node)]) -> Option<i64> {
@@ -220,12 +216,7 @@ impl<'a> Machine<'a> {
             }
             Op::Tuple(items) => Value::tuple(self.eval_all(items)?),
             Op::List(items) => Value::list(self.items(items)?),
-            Op::Map(entries) => Value::map(
-                self.items(entries)?
-                    .iter()
-                    .map(Value::to::<(Value, Value)>)
-                    .try_collect()?,
-            ),
+            Op::Map(entries) => Value::map(self.items(entries)?.iter().map(Value::to::<(Value, Value)>).try_collect()?),
             Op::Set(members) => Value::set(self.items(members)?),
             Op::Form(sides) => Ok(Literal::of(self.items(&sides[0])?, self.items(&sides[1])?)?.into()),
             Op::Reduce { subject, target, using } => {
@@ -279,10 +270,7 @@ impl<'a> Machine<'a> {
                 .map(|capture| self.local(capture.outer).clone())
                 .collect(),
         )?;
-        let closure = Closure {
-            function: function.clone(),
-            captured,
-        };
+        let closure = Closure { function: function.clone(), captured };
         Ok(match function.body {
             Body::Block(..) => Value::Function(Arc::new(closure)),
             Body::Generator(..) => Value::Generator(Arc::new(closure)),

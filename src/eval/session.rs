@@ -115,10 +115,7 @@ impl Session {
         let mut result = None;
         if let Some(TopLevel { step, exports, .. }) = statements.last_mut() {
             *step = match step.take() {
-                Some(Step {
-                    action: Action::Show(node, slot),
-                    place,
-                }) => {
+                Some(Step { action: Action::Show(node, slot), place }) => {
                     result = exports.last().map(|export| export.cell.clone());
                     Some(Step {
                         action: Action::Let(Pattern::Local(slot, "_".into()), node),
@@ -154,15 +151,9 @@ impl Session {
         let place = call.place(0..call.text.len());
         let names = names
             .iter()
-            .map(|&name| Name {
-                text: name.into(),
-                place: place.clone(),
-            })
+            .map(|&name| Name { text: name.into(), place: place.clone() })
             .collect();
-        let site = Arguments {
-            values: Vec::new(),
-            names,
-        };
+        let site = Arguments { values: Vec::new(), names };
         self.on_machine(|machine| machine.call_with(function, arguments, &site, &place))
             .map_err(|error| blame_caller(error, &place).at(&place))
     }
@@ -175,9 +166,8 @@ impl Session {
 
     /// After a stop, comparisons give up, so no result can be trusted.
     fn on_machine<T>(&self, work: impl FnOnce(&mut Machine<'_>) -> Result<T>) -> Result<T> {
-        let result = stoppable::under(self.budget(), || {
-            work(&mut Machine::new(&self.context, Caller::Script, Vec::new()))
-        });
+        let result =
+            stoppable::under(self.budget(), || work(&mut Machine::new(&self.context, Caller::Script, Vec::new())));
         let warnings = self.context.checks.take_warnings();
         self.budget().check()?;
         for warning in warnings {
@@ -201,9 +191,7 @@ impl Session {
 
     /// The user's definitions, oldest first.
     pub fn definitions(&self) -> impl Iterator<Item = (&str, &Value)> {
-        self.globals
-            .iter()
-            .filter_map(|(name, cell)| Some((&**name, cell.get()?)))
+        self.globals.iter().filter_map(|(name, cell)| Some((&**name, cell.get()?)))
     }
 
     /// The statements that have run without an error, in order.

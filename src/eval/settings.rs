@@ -23,11 +23,7 @@ pub struct Setting {
 impl Setting {
     pub fn new(name: &str, text: &str, earlier: Settings) -> Self {
         let source = Source::new(format!("<--set {name}>"), crate::base::composed(text));
-        Self {
-            source,
-            earlier,
-            without_let: OnceLock::new(),
-        }
+        Self { source, earlier, without_let: OnceLock::new() }
     }
 
     /// What takes the place of `default` in the script's `let`: text for a string literal, and else an expression.
@@ -37,12 +33,7 @@ impl Setting {
             return expression;
         }
         match expression {
-            Ok(
-                quoted @ Expr {
-                    kind: ExprKind::Text(_),
-                    ..
-                },
-            ) if quoted.place.text() == self.source.text => Ok(quoted),
+            Ok(quoted @ Expr { kind: ExprKind::Text(_), .. }) if quoted.place.text() == self.source.text => Ok(quoted),
             _ => Ok(Expr {
                 kind: ExprKind::Text(self.source.text.as_str().into()),
                 place: default.place.clone(),
@@ -52,14 +43,7 @@ impl Setting {
 
     fn expression(&self, context: &Context) -> Result<Expr> {
         match <[Statement; 1]>::try_from(parse(&self.source, context.budget())?) {
-            Ok(
-                [
-                    Statement {
-                        kind: StatementKind::Expr(expression),
-                        ..
-                    },
-                ],
-            ) => Ok(expression),
+            Ok([Statement { kind: StatementKind::Expr(expression), .. }]) => Ok(expression),
             _ => {
                 let place = self.source.place(0..self.source.text.len());
                 Err(Error::mistake("expected one expression as the value of this setting").at(&place))

@@ -78,11 +78,7 @@ impl Coloring {
 
 impl Game for Coloring {
     fn ruleset(&self) -> &str {
-        if self.rules == ColoringRules::Col {
-            "col"
-        } else {
-            "snort"
-        }
+        if self.rules == ColoringRules::Col { "col" } else { "snort" }
     }
 
     fn each_move(&self, player: Player, _: &Budget, visit: &mut Visit<'_>) -> Result<Flow> {
@@ -98,10 +94,7 @@ impl Game for Coloring {
     }
 
     fn describe(&self, _: Player, chosen: &Move, _: &Budget) -> Result<String> {
-        Ok(format!(
-            "colour {}",
-            self.graph.label(chosen.choice_below(self.owners.len())?)
-        ))
+        Ok(format!("colour {}", self.graph.label(chosen.choice_below(self.owners.len())?)))
     }
 
     fn script(&self, _: &Budget) -> Result<String> {
@@ -149,10 +142,7 @@ impl Game for Coloring {
             Some(near) => {
                 let near = self.graph.label(near);
                 let owner = self.rules.barred_by(player);
-                Err(Move::illegal(
-                    text,
-                    format!("its neighbour {near} has {owner}'s colour"),
-                ))
+                Err(Move::illegal(text, format!("its neighbour {near} has {owner}'s colour")))
             }
         }
     }
@@ -160,11 +150,7 @@ impl Game for Coloring {
 
 impl OnBoard for Coloring {
     fn title(&self) -> &str {
-        if self.rules == ColoringRules::Col {
-            "Col"
-        } else {
-            "Snort"
-        }
+        if self.rules == ColoringRules::Col { "Col" } else { "Snort" }
     }
 
     fn graph(&self) -> &Arc<Graph> {
@@ -172,9 +158,6 @@ impl OnBoard for Coloring {
     }
 
     fn vertex_contents(&self, vertex: usize) -> SiteContents {
-        SiteContents {
-            owner: self.owners[vertex],
-            ..SiteContents::default()
-        }
+        SiteContents { owner: self.owners[vertex], ..SiteContents::default() }
     }
 }

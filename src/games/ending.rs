@@ -91,15 +91,9 @@ impl Convention {
     pub fn require_last_move(self, lack: &str) -> Result<()> {
         let (reason, advice) = match self {
             Self::Normal | Self::Misere => return Ok(()),
-            Self::NamedWinner => (
-                "the last move does not decide who wins it",
-                "ask for its `winner` or `outcome`",
-            ),
+            Self::NamedWinner => ("the last move does not decide who wins it", "ask for its `winner` or `outcome`"),
             Self::ExtraMoves => ("the players do not take turns", "ask for its `winner` or `outcome`"),
-            Self::Points => (
-                "the last move does not decide who wins it",
-                "ask for its `score` or `winner`",
-            ),
+            Self::Points => ("the last move does not decide who wins it", "ask for its `score` or `winner`"),
             Self::Endless => ("it may have no last move", "ask for its `winner` or `remoteness`"),
         };
         Err(Error::mistake(format!("{} {lack}, because {reason}", self.in_words())).with_advice(advice))

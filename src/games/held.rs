@@ -25,10 +25,7 @@ impl Held {
     /// `role` completes "a misère position cannot be …".
     pub fn new(positions: Vec<Position>, role: &str) -> Result<Self> {
         static CLASSES: AtomicU64 = AtomicU64::new(0);
-        if let Some(position) = positions
-            .iter()
-            .find(|position| position.convention() != Convention::Normal)
-        {
+        if let Some(position) = positions.iter().find(|position| position.convention() != Convention::Normal) {
             position.convention().require_last_move(&format!("cannot be {role}"))?;
             return Err(Error::mistake(format!(
                 "a misère position cannot be {role}, because only the last move of the whole game decides who wins"

@@ -31,11 +31,7 @@ impl Kayles {
             return Err(Error::mistake("expected an undirected graph, found a digraph")
                 .with_advice("Node Kayles and Arc Kayles are played on edges, which have no direction"));
         }
-        Ok(Position::new(Self {
-            rules,
-            alive: vec![true; graph.vertex_count()],
-            graph,
-        }))
+        Ok(Position::new(Self { rules, alive: vec![true; graph.vertex_count()], graph }))
     }
 
     /// What is left of the graph.
@@ -67,9 +63,7 @@ impl Kayles {
         } else {
             &[]
         };
-        self.named_by(choice)
-            .into_iter()
-            .chain(around.iter().map(|out| out.to()))
+        self.named_by(choice).into_iter().chain(around.iter().map(|out| out.to()))
     }
 
     /// The edge that stands for all those between two vertices.
@@ -132,14 +126,7 @@ impl Kayles {
                     .with_advice("a move reads \"take VERTEX -- VERTEX\"")
             })?;
         self.edge_between(tail, head).ok_or_else(|| {
-            Move::illegal(
-                text,
-                format!(
-                    "no edge joins {} and {}",
-                    self.graph.label(tail),
-                    self.graph.label(head)
-                ),
-            )
+            Move::illegal(text, format!("no edge joins {} and {}", self.graph.label(tail), self.graph.label(head)))
         })
     }
 }
@@ -161,9 +148,7 @@ impl Game for Kayles {
     }
 
     fn describe(&self, _: Player, chosen: &Move, _: &Budget) -> Result<String> {
-        let [tail, head] = self
-            .named_by(self.choice_of(chosen)?)
-            .map(|vertex| self.graph.label(vertex));
+        let [tail, head] = self.named_by(self.choice_of(chosen)?).map(|vertex| self.graph.label(vertex));
         Ok(if self.rules == KaylesRules::Node {
             format!("take {tail}")
         } else {
@@ -201,10 +186,7 @@ impl Game for Kayles {
         let typed = text.trim();
         let choice = self.choice_called(typed.strip_prefix("take ").unwrap_or(typed), text)?;
         match self.missing(choice) {
-            Some(gone) => Err(Move::illegal(
-                text,
-                format!("vertex {} is deleted already", self.graph.label(gone)),
-            )),
+            Some(gone) => Err(Move::illegal(text, format!("vertex {} is deleted already", self.graph.label(gone)))),
             None => Ok(Move::Choice(choice)),
         }
     }
@@ -224,10 +206,7 @@ impl OnBoard for Kayles {
     }
 
     fn vertex_contents(&self, vertex: usize) -> SiteContents {
-        SiteContents {
-            is_spent: !self.alive[vertex],
-            ..SiteContents::default()
-        }
+        SiteContents { is_spent: !self.alive[vertex], ..SiteContents::default() }
     }
 
     fn edge_contents(&self, edge: usize) -> SiteContents {

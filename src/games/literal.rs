@@ -26,12 +26,7 @@ impl Literal {
         let options = Held::new([left, right].concat(), "an option of a form")?;
         let is_impartial = is_symmetric && options.are_impartial;
         let is_written_out = options.iter().all(is_form);
-        Ok(Position::new(Self {
-            options,
-            left_count,
-            is_impartial,
-            is_written_out,
-        }))
+        Ok(Position::new(Self { options, left_count, is_impartial, is_written_out }))
     }
 
     /// The form in which both players have these options, which it lists once.
@@ -42,12 +37,7 @@ impl Literal {
             return Err(Error::mistake("expected impartial options, found a partisan one"));
         }
         let is_written_out = options.iter().all(is_form);
-        Ok(Position::new(Self {
-            options,
-            left_count,
-            is_impartial: true,
-            is_written_out,
-        }))
+        Ok(Position::new(Self { options, left_count, is_impartial: true, is_written_out }))
     }
 
     /// Whether it was written with one list of options for both players.
@@ -62,11 +52,7 @@ impl Literal {
 
     pub fn side(&self, player: Player) -> &[Position] {
         let (left, right) = self.options.split_at(self.left_count);
-        if player == Player::Left || self.is_impartial {
-            left
-        } else {
-            right
-        }
+        if player == Player::Left || self.is_impartial { left } else { right }
     }
 }
 
@@ -111,10 +97,7 @@ impl Game for Literal {
                 words = None;
             }
         }
-        Ok(format!(
-            "move to {}",
-            words.unwrap_or_else(|| format!("option {}", index + 1))
-        ))
+        Ok(format!("move to {}", words.unwrap_or_else(|| format!("option {}", index + 1))))
     }
 
     fn script(&self, budget: &Budget) -> Result<String> {

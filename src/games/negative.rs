@@ -30,9 +30,8 @@ impl Game for Negative {
 
     fn each_move(&self, player: Player, budget: &Budget, visit: &mut Visit<'_>) -> Result<Flow> {
         deeper(|| {
-            self.0.each_move(player.opponent(), budget, &mut |listed, option| {
-                visit(listed, Self::of(option)?)
-            })
+            self.0
+                .each_move(player.opponent(), budget, &mut |listed, option| visit(listed, Self::of(option)?))
         })
     }
 

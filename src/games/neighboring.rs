@@ -22,9 +22,7 @@ impl Neighboring {
     /// The game on `board`. A vertex without brackets holds `*`.
     pub fn on(board: Board<Position>) -> Result<Position> {
         if !board.on_edges.is_empty() {
-            return Err(Error::mistake(
-                "`neighboring` has its games on vertices, but this board has one on an edge",
-            ));
+            return Err(Error::mistake("`neighboring` has its games on vertices, but this board has one on an edge"));
         }
         let mut games = vec![star(); board.graph.vertex_count()];
         for (vertex, game) in board.on_vertices {
@@ -34,11 +32,7 @@ impl Neighboring {
     }
 
     fn of(graph: Arc<Graph>, games: Vec<Position>, token: Option<usize>) -> Result<Position> {
-        Ok(Position::new(Self {
-            graph,
-            games: Held::new(games, "on a vertex")?,
-            token,
-        }))
+        Ok(Position::new(Self { graph, games: Held::new(games, "on a vertex")?, token }))
     }
 
     /// The board on which `on` gives the same game.
@@ -102,17 +96,8 @@ impl Game for Neighboring {
     }
 
     fn each_move(&self, player: Player, budget: &Budget, visit: &mut Visit<'_>) -> Result<Flow> {
-        let near = self
-            .within_reach()
-            .into_iter()
-            .map(|vertex| (vertex, &self.games[vertex]));
-        Move::visit_within(
-            near,
-            player,
-            budget,
-            &|vertex, option| self.replacing(vertex, option),
-            visit,
-        )
+        let near = self.within_reach().into_iter().map(|vertex| (vertex, &self.games[vertex]));
+        Move::visit_within(near, player, budget, &|vertex, option| self.replacing(vertex, option), visit)
     }
 
     fn describe(&self, player: Player, chosen: &Move, budget: &Budget) -> Result<String> {
@@ -155,10 +140,7 @@ impl Game for Neighboring {
     }
 
     fn site(&self, chosen: &Move) -> Option<MoveSite> {
-        chosen
-            .within(self.games.len())
-            .ok()
-            .map(|(vertex, _)| MoveSite::Vertex(vertex))
+        chosen.within(self.games.len()).ok().map(|(vertex, _)| MoveSite::Vertex(vertex))
     }
 
     fn after(&self, player: Player, chosen: &Move, budget: &Budget) -> Result<Position> {
@@ -183,16 +165,12 @@ impl Game for Neighboring {
             .filter_map(named)
             .min_by_key(|(_, inner)| inner.len());
         if let Some((vertex, inner)) = longest_name {
-            return Ok(Move::Within(
-                vertex,
-                Box::new(deeper(|| self.games[vertex].read_move(player, inner, budget))?),
-            ));
+            return Ok(Move::Within(vertex, Box::new(deeper(|| self.games[vertex].read_move(player, inner, budget))?)));
         }
         Err(match (self.token, (0..self.games.len()).find_map(named)) {
-            (Some(token), Some(_)) => Move::illegal(
-                text,
-                format!("it is out of reach of the token on {}", self.graph.label(token)),
-            ),
+            (Some(token), Some(_)) => {
+                Move::illegal(text, format!("it is out of reach of the token on {}", self.graph.label(token)))
+            }
             _ => Move::illegal(text, "it names no vertex of the board").with_advice("a move reads \"at VERTEX, MOVE\""),
         })
     }
@@ -212,10 +190,7 @@ impl OnBoard for Neighboring {
     }
 
     fn vertex_contents(&self, vertex: usize) -> SiteContents {
-        SiteContents {
-            filling: self.filling(vertex),
-            ..SiteContents::default()
-        }
+        SiteContents { filling: self.filling(vertex), ..SiteContents::default() }
     }
 
     fn has_fillings(&self) -> bool {

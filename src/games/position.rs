@@ -126,11 +126,7 @@ pub trait Game: Structural + Debug + Send + Sync {
         let mut found = None;
         let _ = self.each_move(player, budget, &mut |listed, option| {
             found = (listed == *chosen).then_some(option);
-            Ok(if found.is_some() {
-                Flow::Break(())
-            } else {
-                Flow::Continue(())
-            })
+            Ok(if found.is_some() { Flow::Break(()) } else { Flow::Continue(()) })
         })?;
         found.ok_or_else(Move::foreign)
     }
@@ -300,20 +296,14 @@ impl Move {
         if legal.is_empty() {
             return Self::illegal(text, "there is no move left");
         }
-        let examples = legal
-            .iter()
-            .take(SUGGESTED_MOVES)
-            .map(|words| quoted(&abbreviated(words, 60)));
+        let examples = legal.iter().take(SUGGESTED_MOVES).map(|words| quoted(&abbreviated(words, 60)));
         Self::illegal(text, "the rules offer no such move here")
             .with_hint(format!("the moves include {}", listed(examples, "and")))
     }
 
     /// The error for a move, typed as `text`, that the rules do not allow.
     pub fn illegal(text: &str, reason: impl std::fmt::Display) -> Error {
-        Error::mistake(format!(
-            "cannot play {}: {reason}",
-            quoted(&abbreviated(text.trim(), 60))
-        ))
+        Error::mistake(format!("cannot play {}: {reason}", quoted(&abbreviated(text.trim(), 60))))
     }
 }
 
@@ -360,11 +350,7 @@ impl Position {
         let _ = self.each_move(player, budget, &mut |listed, option| {
             budget.check()?;
             found = test(&option)?.then_some(listed);
-            Ok(if found.is_some() {
-                Flow::Break(())
-            } else {
-                Flow::Continue(())
-            })
+            Ok(if found.is_some() { Flow::Break(()) } else { Flow::Continue(()) })
         })?;
         Ok(found)
     }
@@ -395,8 +381,7 @@ impl Position {
 
     /// What a player is called in this game.
     pub fn name_of(&self, player: Player) -> String {
-        self.player_name(player)
-            .map_or_else(|| player.to_string(), str::to_owned)
+        self.player_name(player).map_or_else(|| player.to_string(), str::to_owned)
     }
 
     /// What Left and Right are called.

@@ -153,10 +153,7 @@ impl Options {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = Terms> {
-        let in_runs = self
-            .runs
-            .iter()
-            .flat_map(|run| (0..run.length).map(|index| run.option(index)));
+        let in_runs = self.runs.iter().flat_map(|run| (0..run.length).map(|index| run.option(index)));
         self.outside_runs().map(Terms::from).chain(in_runs)
     }
 }
@@ -170,10 +167,7 @@ pub struct Scripted {
 impl Scripted {
     /// Another position of the same ruleset.
     pub fn at(&self, key: &Key) -> Self {
-        Self {
-            rules: self.rules.clone(),
-            key: key.clone(),
-        }
+        Self { rules: self.rules.clone(), key: key.clone() }
     }
 
     pub fn options(&self, player: Player) -> Result<Options> {
@@ -242,10 +236,7 @@ impl Game for Scripted {
             .flatten()
         {
             Some(words) => Ok(words),
-            None => Ok(unworded(
-                &self.after(player, chosen, budget)?.script(budget)?,
-                chosen.bonus(),
-            )),
+            None => Ok(unworded(&self.after(player, chosen, budget)?.script(budget)?, chosen.bonus())),
         }
     }
 
@@ -254,10 +245,7 @@ impl Game for Scripted {
         let wordings = self.rules.clone().wordings(&self.key, player, 0..options.ends.len())?;
         let words = |(index, (wording, terms)): (usize, (Option<String>, &[Term]))| match wording {
             Some(words) => Ok(words),
-            None => Ok(unworded(
-                &self.sum(terms)?.script(budget)?,
-                options.move_at(index).bonus(),
-            )),
+            None => Ok(unworded(&self.sum(terms)?.script(budget)?, options.move_at(index).bonus())),
         };
         wordings
             .into_iter()
@@ -328,10 +316,6 @@ impl Game for Scripted {
 
 /// The words for a move that its ruleset leaves without any, from the script of its option.
 pub fn unworded(option: &str, Bonus { points, again }: Bonus) -> String {
-    let scoring = if points == 0 {
-        String::new()
-    } else {
-        format!(" scoring {points}")
-    };
+    let scoring = if points == 0 { String::new() } else { format!(" scoring {points}") };
     format!("to {option}{scoring}{}", if again { " again" } else { "" })
 }

@@ -37,11 +37,7 @@ impl Sum {
             0 | 1 => parts.pop().unwrap_or_else(|| Named::of(Canonical::ZERO)),
             _ => Position::new(Self(Held::new(parts, "a part of a sum")?)),
         };
-        Ok(if convention == Convention::Misere {
-            Misere::of(sum)
-        } else {
-            sum
-        })
+        Ok(if convention == Convention::Misere { Misere::of(sum) } else { sum })
     }
 
     pub fn parts(&self) -> &[Position] {
@@ -71,21 +67,12 @@ impl Game for Sum {
     }
 
     fn each_move(&self, player: Player, budget: &Budget, visit: &mut Visit<'_>) -> Result<Flow> {
-        Move::visit_within(
-            self.0.iter().enumerate(),
-            player,
-            budget,
-            &|at, option| self.replacing(at, option),
-            visit,
-        )
+        Move::visit_within(self.0.iter().enumerate(), player, budget, &|at, option| self.replacing(at, option), visit)
     }
 
     fn describe(&self, player: Player, chosen: &Move, budget: &Budget) -> Result<String> {
         let (index, inner) = chosen.within(self.0.len())?;
-        Ok(in_part(
-            index,
-            &deeper(|| self.0[index].describe(player, inner, budget))?,
-        ))
+        Ok(in_part(index, &deeper(|| self.0[index].describe(player, inner, budget))?))
     }
 
     fn describe_all(&self, player: Player, budget: &Budget) -> Result<Vec<String>> {
@@ -111,11 +98,7 @@ impl Game for Sum {
                     .map(|option| option.script(budget))
                     .collect::<Result<Vec<_>>>()
             };
-            let sign = if self.0[0].downcast::<Negative>().is_some() {
-                "-"
-            } else {
-                ""
-            };
+            let sign = if self.0[0].downcast::<Negative>().is_some() { "-" } else { "" };
             scripts[0] = format!("{sign}{}", in_braces(&side(Player::Left)?, &side(Player::Right)?));
         }
         Ok(scripts.join(" + "))
@@ -154,9 +137,6 @@ impl Game for Sum {
             let parts = counted(self.0.len(), "part", "parts");
             return Err(Move::illegal(text, format!("the sum has {parts}, numbered from 1")));
         }
-        Ok(Move::Within(
-            number - 1,
-            Box::new(deeper(|| self.0[number - 1].read_move(player, inner, budget))?),
-        ))
+        Ok(Move::Within(number - 1, Box::new(deeper(|| self.0[number - 1].read_move(player, inner, budget))?)))
     }
 }

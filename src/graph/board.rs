@@ -46,9 +46,7 @@ impl<H> Board<H> {
 
     pub fn try_map<T>(&self, mut convert: impl FnMut(&H) -> Result<T>) -> Result<Board<T>> {
         let mut all = |held: &BTreeMap<usize, H>| -> Result<BTreeMap<usize, T>> {
-            held.iter()
-                .map(|(&site, holding)| Ok((site, convert(holding)?)))
-                .collect()
+            held.iter().map(|(&site, holding)| Ok((site, convert(holding)?))).collect()
         };
         let on_vertices = all(&self.on_vertices)?;
         let on_edges = all(&self.on_edges)?;
@@ -82,11 +80,7 @@ impl<H> Board<H> {
                 .unwrap_or_else(|| mention(tail, &mut mentioned));
             let connector = graph.connector();
             line += &match self.on_edges.get(&edge) {
-                Some(holding) => format!(
-                    " -[{}]{} ",
-                    show(holding),
-                    if graph.is_directed() { connector } else { "-" }
-                ),
+                Some(holding) => format!(" -[{}]{} ", show(holding), if graph.is_directed() { connector } else { "-" }),
                 None => format!(" {connector} "),
             };
             lines.push(line + &mention(head, &mut mentioned));
@@ -95,10 +89,7 @@ impl<H> Board<H> {
         while mentioned < graph.vertex_count() {
             lines.push(mention(mentioned, &mut mentioned));
         }
-        lines.extend(
-            self.start
-                .map(|start| format!("start {}", graph.label(start).in_braces())),
-        );
+        lines.extend(self.start.map(|start| format!("start {}", graph.label(start).in_braces())));
         let keyword = if graph.is_directed() { "digraph" } else { "graph" };
         if lines.is_empty() {
             format!("{keyword} {{}}")
@@ -112,9 +103,7 @@ impl<H: Clone> Board<H> {
     /// The part of the board on the kept vertices and edges, with their brackets and start.
     pub fn keeping(&self, keep_vertex: impl Fn(usize) -> bool, keep_edge: impl Fn(usize) -> bool) -> Self {
         let graph = &self.graph;
-        let vertices: Vec<usize> = (0..graph.vertex_count())
-            .filter(|&vertex| keep_vertex(vertex))
-            .collect();
+        let vertices: Vec<usize> = (0..graph.vertex_count()).filter(|&vertex| keep_vertex(vertex)).collect();
         let mut renumbered = vec![None; graph.vertex_count()];
         for (new, &old) in vertices.iter().enumerate() {
             renumbered[old] = Some(new);

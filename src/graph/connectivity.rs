@@ -12,11 +12,7 @@ impl Graph {
     /// How many arcs leave `vertex`; in an undirected graph, how many edge ends meet it, so that a loop counts twice.
     pub fn degree(&self, vertex: usize) -> usize {
         let leaving = self.leaving(vertex);
-        leaving.len()
-            + leaving
-                .iter()
-                .filter(|edge| !self.is_directed() && edge.to() == vertex)
-                .count()
+        leaving.len() + leaving.iter().filter(|edge| !self.is_directed() && edge.to() == vertex).count()
     }
 
     /// What `sources` reach along the edges that `may_follow` allows, nearest first, each with its distance.
@@ -67,10 +63,7 @@ impl Graph {
                 .breadth_first(&from, |other| other.edge() < edge)
                 .map(|(end, steps)| (end, steps + 1));
             let mut shorter = lengths.take_while(|&(_, length)| shortest.is_none_or(|best| length < best));
-            shortest = shorter
-                .find(|&(end, _)| end == tail)
-                .map(|(_, length)| length)
-                .or(shortest);
+            shortest = shorter.find(|&(end, _)| end == tail).map(|(_, length)| length).or(shortest);
         }
         Ok(shortest)
     }

@@ -22,11 +22,10 @@ impl EdgeName {
             None => between,
         };
         match (picked, self.copy) {
-            ([], Some(copy)) if !between.is_empty() => Err(Error::mistake(format!(
-                "there is no edge {} with the number {copy}",
-                self.in_words(graph)
-            ))
-            .with_hint(format!("they are numbered from 1 to {}", between.len()))),
+            ([], Some(copy)) if !between.is_empty() => {
+                Err(Error::mistake(format!("there is no edge {} with the number {copy}", self.in_words(graph)))
+                    .with_hint(format!("they are numbered from 1 to {}", between.len())))
+            }
             ([], _) => Err(Error::mistake(format!("there is no edge {}", self.in_words(graph)))),
             _ => Ok(picked),
         }
@@ -34,33 +33,20 @@ impl EdgeName {
 
     /// `a -- b`.
     pub fn in_words(self, graph: &Graph) -> String {
-        format!(
-            "{} {} {}",
-            graph.label(self.ends.0),
-            graph.connector(),
-            graph.label(self.ends.1)
-        )
+        format!("{} {} {}", graph.label(self.ends.0), graph.connector(), graph.label(self.ends.1))
     }
 
     /// The error for a pair whose edges differ, where only one is wanted.
     pub fn ambiguous(self, graph: &Graph) -> Error {
         let [tail, head] = [self.ends.0, self.ends.1].map(|end| graph.label(end).expression());
-        Error::mistake(format!(
-            "the parallel edges {} hold different things",
-            self.in_words(graph)
-        ))
-        .with_hint(format!(
-            "name one by its number, as in `({tail}, {head}, 2)`; `edge_names` lists such names"
-        ))
+        Error::mistake(format!("the parallel edges {} hold different things", self.in_words(graph)))
+            .with_hint(format!("name one by its number, as in `({tail}, {head}, 2)`; `edge_names` lists such names"))
     }
 }
 
 impl Graph {
     pub fn edge_name(&self, tail: &Label, head: &Label, copy: Option<usize>) -> Result<EdgeName> {
-        Ok(EdgeName {
-            ends: (self.vertex(tail)?, self.vertex(head)?),
-            copy,
-        })
+        Ok(EdgeName { ends: (self.vertex(tail)?, self.vertex(head)?), copy })
     }
 
     /// The edges with this name, in order. It is an error if there is none.

@@ -160,9 +160,7 @@ impl<'a> Flow<'a> {
     /// Sends as much as fits along a path, whose edges gain and lose flow by turns.
     fn send(&mut self, ends: [usize; 2], edges: &[usize]) {
         let losing = edges.iter().skip(1).step_by(2).map(|&edge| &self.along[edge]);
-        let amount = losing
-            .fold((&self.room[ends[0]]).min(&self.room[ends[1]]), Ord::min)
-            .clone();
+        let amount = losing.fold((&self.room[ends[0]]).min(&self.room[ends[1]]), Ord::min).clone();
         for &end in ends.iter() {
             self.room[end] -= &amount;
         }
@@ -202,13 +200,8 @@ mod tests {
             };
             let size = |matching: &Matching| (0..3 * order).filter_map(|copy| matching.mate(copy)).count() / 2;
 
-            let flow = Flow::maximum(
-                &graph,
-                sides,
-                capacities.iter().map(|&heap| heap.into()).collect(),
-                &budget,
-            )
-            .unwrap();
+            let flow =
+                Flow::maximum(&graph, sides, capacities.iter().map(|&heap| heap.into()).collect(), &budget).unwrap();
             let matching = matching_without(order);
             let vertex = rng.usize(..order);
             assert_eq!(flow.along.iter().sum::<Count>(), size(&matching).into());

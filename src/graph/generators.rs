@@ -30,12 +30,7 @@ pub fn cycle(n: usize, budget: &Budget) -> Result<Graph> {
 }
 
 pub fn complete(n: usize, budget: &Budget) -> Result<Graph> {
-    family(
-        n,
-        pairs(n),
-        (0..n).flat_map(|u| (u + 1..n).map(move |v| (u, v))),
-        budget,
-    )
+    family(n, pairs(n), (0..n).flat_map(|u| (u + 1..n).map(move |v| (u, v))), budget)
 }
 
 pub fn complete_bipartite(m: usize, n: usize, budget: &Budget) -> Result<Graph> {
@@ -59,12 +54,7 @@ pub fn grid(rows: usize, columns: usize, budget: &Budget) -> Result<Graph> {
     let size = order.saturating_sub(rows).saturating_add(order.saturating_sub(columns));
     let right = move |v: usize| (!(v + 1).is_multiple_of(columns)).then_some((v, v + 1));
     let down = move |v: usize| (v + columns < order).then_some((v, v + columns));
-    family(
-        order,
-        size,
-        (0..order).flat_map(|v| [right(v), down(v)]).flatten(),
-        budget,
-    )
+    family(order, size, (0..order).flat_map(|v| [right(v), down(v)]).flatten(), budget)
 }
 
 /// The Cartesian product of two cycles.
@@ -95,12 +85,7 @@ pub fn petersen(n: usize, k: usize, budget: &Budget) -> Result<Graph> {
     let edges = ((0..n).map(|v| (v, (v + 1) % n)))
         .chain((0..n).map(|v| (v, n + v)))
         .chain((0..inner).map(|v| (n + v, n + (v + k) % n)));
-    family(
-        n.saturating_mul(2),
-        n.saturating_mul(2).saturating_add(inner),
-        edges,
-        budget,
-    )
+    family(n.saturating_mul(2), n.saturating_mul(2).saturating_add(inner), edges, budget)
 }
 
 /// The squares of an `n` by `n` board, joined where a queen can move.
@@ -117,9 +102,7 @@ pub fn queens(n: usize, budget: &Budget) -> Result<Graph> {
             ];
             columns.into_iter().flatten().map(move |to| (row + step) * n + to)
         });
-        (square + 1..(row + 1) * n)
-            .chain(below)
-            .map(move |other| (square, other))
+        (square + 1..(row + 1) * n).chain(below).map(move |other| (square, other))
     };
     let order = n.saturating_mul(n);
     family(order, size, (0..order).flat_map(later), budget)
@@ -151,7 +134,7 @@ mod tests {
         let budget = Budget::default();
         for (make, order, size) in FAMILIES {
             // `family` compares each predicted size with the edges listed.
-            for n in (0..8) {
+            for n in 0..8 {
                 make(n, &budget).unwrap();
             }
             let graph = make(5, &budget).unwrap();

@@ -24,13 +24,7 @@ impl Label {
     pub fn expression(&self) -> String {
         // After a stop, only a label short enough for an error to quote is still wanted.
         let is_wanted = |items: &[Label]| items.len() <= 16 || !stoppable::is_stopped();
-        let joined = |items: &[Label]| {
-            items
-                .iter()
-                .take_while(|_| is_wanted(items))
-                .map(Label::expression)
-                .join(", ")
-        };
+        let joined = |items: &[Label]| items.iter().take_while(|_| is_wanted(items)).map(Label::expression).join(", ");
         match self {
             Self::Int(number) => number.to_string(),
             Self::Number(number) => number.to_string(),

@@ -52,24 +52,17 @@ impl Matching {
             evens: Vec::new(),
         };
         forest.match_greedily(budget)?;
-        let mut unmatched: Vec<u32> = (0..order as u32)
-            .filter(|&vertex| is_present[vertex as usize])
-            .collect();
+        let mut unmatched: Vec<u32> = (0..order as u32).filter(|&vertex| is_present[vertex as usize]).collect();
         loop {
             unmatched.retain(|&vertex| forest.mates[vertex as usize] == NONE);
             if !forest.augments(&unmatched, budget)? {
-                return Ok(Self {
-                    mates: forest.mates,
-                    marks: forest.marks,
-                });
+                return Ok(Self { mates: forest.mates, marks: forest.marks });
             }
         }
     }
 
     pub fn mate(&self, vertex: usize) -> Option<usize> {
-        Some(self.mates[vertex])
-            .filter(|&mate| mate != NONE)
-            .map(|mate| mate as usize)
+        Some(self.mates[vertex]).filter(|&mate| mate != NONE).map(|mate| mate as usize)
     }
 
     /// Whether the vertex is present, and some maximum matching leaves it out.
@@ -105,18 +98,13 @@ impl<'a> Forest<'a> {
         for vertex in present.clone() {
             degrees[vertex as usize] = self.neighbors(vertex).count() as u32;
         }
-        let mut leaves: Vec<u32> = present
-            .clone()
-            .filter(|&vertex| degrees[vertex as usize] == 1)
-            .collect();
+        let mut leaves: Vec<u32> = present.clone().filter(|&vertex| degrees[vertex as usize] == 1).collect();
         while let Some(vertex) = leaves.pop().or_else(|| present.next()) {
             budget.check()?;
             if self.mates[vertex as usize] != NONE {
                 continue;
             }
-            let free = self
-                .neighbors(vertex)
-                .filter(|&other| self.mates[other as usize] == NONE);
+            let free = self.neighbors(vertex).filter(|&other| self.mates[other as usize] == NONE);
             let Some(mate) = free.min_by_key(|&other| degrees[other as usize]) else {
                 continue;
             };
@@ -256,11 +244,7 @@ mod tests {
             let first = set.trailing_zeros() as usize;
             let rest = set & (set - 1);
             let mates = graph.leaving(first).iter().filter(|out| rest >> out.to() & 1 == 1);
-            sizes.push(
-                mates
-                    .map(|out| 1 + sizes[rest ^ 1 << out.to()])
-                    .fold(sizes[rest], usize::max),
-            );
+            sizes.push(mates.map(|out| 1 + sizes[rest ^ 1 << out.to()]).fold(sizes[rest], usize::max));
         }
         sizes
     }
@@ -274,11 +258,7 @@ mod tests {
     }
 
     fn random_multigraph(order: usize, size: usize, rng: &mut fastrand::Rng) -> Graph {
-        Graph::numbered(
-            false,
-            order,
-            (0..size).map(|_| (rng.usize(..order), rng.usize(..order))),
-        )
+        Graph::numbered(false, order, (0..size).map(|_| (rng.usize(..order), rng.usize(..order))))
     }
 
     #[test]
@@ -293,10 +273,7 @@ mod tests {
             let sizes = sizes_by_brute_force(&graph);
             assert_eq!(size(&graph, &matching), sizes[set]);
             for (vertex, &is_present) in is_present.iter().enumerate() {
-                assert_eq!(
-                    matching.can_miss(vertex),
-                    is_present && sizes[set & !(1 << vertex)] == sizes[set]
-                );
+                assert_eq!(matching.can_miss(vertex), is_present && sizes[set & !(1 << vertex)] == sizes[set]);
             }
         }
     }

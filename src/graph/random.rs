@@ -107,10 +107,7 @@ mod tests {
 
     #[test]
     fn each_edge_has_its_probability() {
-        assert_eq!(
-            (edges(9, "0", 1).len(), edges(9, "1", 1).len(), edges(0, "1/2", 1).len()),
-            (0, 36, 0)
-        );
+        assert_eq!((edges(9, "0", 1).len(), edges(9, "1", 1).len(), edges(0, "1/2", 1).len()), (0, 36, 0));
         assert!(edges(100_000, "1/500000", 7).len().abs_diff(10_000) < 400);
         let all: Vec<_> = (0..3000).flat_map(|seed| edges(4, "1/3", seed)).collect();
         for pair in edges(4, "1", 0) {

@@ -136,11 +136,8 @@ impl Graph {
     /// The first vertex whose label prints as `name`, or else is written so in a script.
     pub fn vertex_called(&self, name: &str) -> Option<usize> {
         let index = || {
-            let named = |spell: fn(&Label) -> String| {
-                (0..self.vertex_count())
-                    .rev()
-                    .map(move |at| (spell(self.label(at)), at))
-            };
+            let named =
+                |spell: fn(&Label) -> String| (0..self.vertex_count()).rev().map(move |at| (spell(self.label(at)), at));
             // Later entries replace earlier ones.
             named(Label::expression).chain(named(Label::to_string)).collect()
         };
@@ -161,19 +158,12 @@ impl Graph {
             return format!("there is a vertex {}: put it in quotes", quoted.expression());
         }
         if let Label::Text(text) = missing {
-            if text
-                .parse()
-                .is_ok_and(|number| self.find(&Label::Int(number)).is_some())
-            {
+            if text.parse().is_ok_and(|number| self.find(&Label::Int(number)).is_some()) {
                 return format!("there is a vertex {text}: leave out the quotes");
             }
-            let texts = self.labels().filter_map(|label| {
-                if let Label::Text(text) = label {
-                    Some(&**text)
-                } else {
-                    None
-                }
-            });
+            let texts = self
+                .labels()
+                .filter_map(|label| if let Label::Text(text) = label { Some(&**text) } else { None });
             if let Some(meant) = closest(text, texts) {
                 return format!("did you mean {}?", Label::from(meant).expression());
             }
@@ -273,10 +263,7 @@ impl GraphBuilder {
 
     pub fn edge(&mut self, tail: usize, head: usize) -> Result<usize> {
         limits::EDGES.admit(self.arcs.edge_count() + 1)?;
-        Ok(self
-            .arcs
-            .add_edge(NodeIndex::new(tail), NodeIndex::new(head), ())
-            .index())
+        Ok(self.arcs.add_edge(NodeIndex::new(tail), NodeIndex::new(head), ()).index())
     }
 
     pub fn finish(self, directed: bool) -> Graph {

@@ -11,20 +11,13 @@ use unicode_normalization::char::is_combining_mark;
 /// An arc from each word to every other that starts with its last letter. A repeated word counts once.
 pub fn word_graph<'a>(words: impl IntoIterator<Item = &'a str>, budget: &Budget) -> Result<Graph> {
     let words: Vec<&str> = words.into_iter().unique().collect();
-    let ends: Vec<(char, char)> = words
-        .iter()
-        .map(|word| budget.check().and(end_letters(word)))
-        .try_collect()?;
+    let ends: Vec<(char, char)> = words.iter().map(|word| budget.check().and(end_letters(word))).try_collect()?;
     let mut starting: FxHashMap<char, Vec<usize>> = FxHashMap::default();
     for (word, &(first, _)) in ends.iter().enumerate() {
         starting.entry(first).or_default().push(word);
     }
     let replies = |word: usize| starting.get(&ends[word].1).map_or(&[][..], Vec::as_slice);
-    Graph::admit(
-        words.len(),
-        (0..words.len()).map(|word| replies(word).len() as u64).sum::<u64>(),
-        budget,
-    )?;
+    Graph::admit(words.len(), (0..words.len()).map(|word| replies(word).len() as u64).sum::<u64>(), budget)?;
     let arcs = (0..words.len()).flat_map(|word| replies(word).iter().map(move |&reply| (word, reply)));
     Ok(Graph::new(
         true,
@@ -41,10 +34,7 @@ fn end_letters(word: &str) -> Result<(char, char)> {
         .nfkd();
     let bare = bare.filter(|&letter| is_letter(letter)).nfc();
     // Going by way of capitals turns a final sigma into the ordinary one.
-    let mut letters = bare
-        .flat_map(char::to_uppercase)
-        .flat_map(char::to_lowercase)
-        .map(plain);
+    let mut letters = bare.flat_map(char::to_uppercase).flat_map(char::to_lowercase).map(plain);
     let no_letters = || Error::mistake(format!("expected a word with a letter in it, found {}", quoted(word)));
     let first = letters.next().ok_or_else(no_letters)?;
     Ok((first, letters.last().unwrap_or(first)))

@@ -26,14 +26,7 @@ static SECTIONS: &[(&str, &[File])] = &[
     ("The library: named graphs", files!("named_graphs")),
     (
         "The library: invariants of graphs",
-        files!(
-            "invariants",
-            "domination",
-            "total_domination",
-            "coloring",
-            "marking",
-            "cops_and_robbers"
-        ),
+        files!("invariants", "domination", "total_domination", "coloring", "marking", "cops_and_robbers"),
     ),
     (
         "The library: games with a goal or a score",

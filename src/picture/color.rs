@@ -36,9 +36,7 @@ impl Color {
     }
 
     pub fn of(player: Option<Player>) -> Self {
-        player.map_or(Self::Orange, |player| {
-            if player == Player::Left { Self::Blue } else { Self::Red }
-        })
+        player.map_or(Self::Orange, |player| if player == Player::Left { Self::Blue } else { Self::Red })
     }
 
     pub fn hex(self) -> &'static str {

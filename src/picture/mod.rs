@@ -194,37 +194,23 @@ impl Format {
 
     pub fn of(path: &Path) -> Result<Self> {
         let extension = path.extension().unwrap_or_default();
-        let found = Self::EXTENSIONS
-            .iter()
-            .find(|known| extension.eq_ignore_ascii_case(known.0));
+        let found = Self::EXTENSIONS.iter().find(|known| extension.eq_ignore_ascii_case(known.0));
         found.map(|known| known.1).ok_or_else(|| {
             let known = listed(Self::EXTENSIONS.map(|known| format!(".{}", known.0)), "or");
-            Error::mistake(format!(
-                "expected a path that ends in {known}, found {}",
-                path.display()
-            ))
-            .with_advice("for PNG or PDF, draw to .svg and convert that")
+            Error::mistake(format!("expected a path that ends in {known}, found {}", path.display()))
+                .with_advice("for PNG or PDF, draw to .svg and convert that")
         })
     }
 }
 
 impl Picture {
     pub(crate) fn of(title: String, figure: Figure) -> Self {
-        Self {
-            panels: vec![Panel { title, figure }],
-            ..Self::default()
-        }
+        Self { panels: vec![Panel { title, figure }], ..Self::default() }
     }
 
     /// The board, if the picture is of just one.
     pub(crate) fn diagram(&mut self) -> Option<&mut Diagram> {
-        if let [
-            Panel {
-                figure: Figure::Board(diagram),
-                ..
-            },
-        ] = &mut self.panels[..]
-        {
+        if let [Panel { figure: Figure::Board(diagram), .. }] = &mut self.panels[..] {
             Some(diagram)
         } else {
             None
@@ -243,11 +229,7 @@ impl Picture {
     }
 
     pub(crate) fn is_winning(&self, branch: &Branch) -> bool {
-        branch.is_winning
-            || branch
-                .site
-                .as_ref()
-                .is_some_and(|site| self.wins_at(site).next().is_some())
+        branch.is_winning || branch.site.as_ref().is_some_and(|site| self.wins_at(site).next().is_some())
     }
 
     /// Who has a winning move that is marked anywhere, each once.
@@ -273,10 +255,7 @@ impl Picture {
 
 impl PlacedGraph {
     fn new(graph: Arc<Graph>) -> Arc<Self> {
-        Arc::new(Self {
-            graph,
-            places: OnceLock::new(),
-        })
+        Arc::new(Self { graph, places: OnceLock::new() })
     }
 
     pub fn places(&self, budget: &Budget) -> Result<&[Point]> {
@@ -292,20 +271,14 @@ impl Diagram {
     /// Puts the vertices at the author's coordinates, in which y grows upwards.
     pub fn place_at(&mut self, coordinates: &[(f64, f64)]) -> Result<()> {
         let places = layout::at_coordinates(&self.placed.graph, coordinates)?;
-        self.placed = Arc::new(PlacedGraph {
-            graph: self.placed.graph.clone(),
-            places: places.into(),
-        });
+        self.placed = Arc::new(PlacedGraph { graph: self.placed.graph.clone(), places: places.into() });
         Ok(())
     }
 
     /// Puts the vertices in columns: the given ones, or else by how far along the board they lie.
     pub fn place_in_layers(&mut self, layers: Option<Vec<Vec<usize>>>) -> Result<()> {
         let graph = &self.placed.graph;
-        self.place_at(&layout::in_columns(
-            graph,
-            &layers.unwrap_or_else(|| layout::layers(graph, self.token)),
-        )?)
+        self.place_at(&layout::in_columns(graph, &layers.unwrap_or_else(|| layout::layers(graph, self.token)))?)
     }
 }
 

@@ -19,9 +19,7 @@ impl Words {
         let mut pieces = source.split('\\');
         let mut plain = pieces.next().unwrap_or_default().replace(['$', '{', '}'], "");
         for piece in pieces {
-            let name_length = piece
-                .find(|letter: char| !letter.is_ascii_alphabetic())
-                .unwrap_or(piece.len());
+            let name_length = piece.find(|letter: char| !letter.is_ascii_alphabetic()).unwrap_or(piece.len());
             let (name, rest) = piece.split_at(name_length.max(piece.ceil_char_boundary(1)));
             plain += match name {
                 "ast" => "*",
@@ -38,9 +36,6 @@ impl Words {
                 .replace("}{", if name == "frac" { "/" } else { "" })
                 .replace(['$', '{', '}'], "");
         }
-        Self {
-            plain,
-            tex: Some(source.to_owned()),
-        }
+        Self { plain, tex: Some(source.to_owned()) }
     }
 }

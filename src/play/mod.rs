@@ -20,10 +20,7 @@ pub struct Seats {
 
 impl Default for Seats {
     fn default() -> Self {
-        Self {
-            first: Player::Left,
-            user: Some(Player::Left),
-        }
+        Self { first: Player::Left, user: Some(Player::Left) }
     }
 }
 
@@ -31,10 +28,7 @@ impl Seats {
     /// The user takes the side that the proof beats.
     pub fn against(proof: &Proof) -> Self {
         let (first, proved) = proof.strategy.sides;
-        Self {
-            first,
-            user: Some(proved.opponent()),
-        }
+        Self { first, user: Some(proved.opponent()) }
     }
 }
 
@@ -99,11 +93,7 @@ impl Match {
 
     /// "you win" or "the solver wins", from "win".
     pub fn does(&self, player: Player, verb: &str) -> String {
-        format!(
-            "{} {verb}{}",
-            self.name(player),
-            if self.is_addressed(player) { "" } else { "s" }
-        )
+        format!("{} {verb}{}", self.name(player), if self.is_addressed(player) { "" } else { "s" })
     }
 
     pub fn is_users_turn(&self) -> bool {
@@ -115,10 +105,7 @@ impl Match {
         match self.seats.user {
             Some(user) => if user == player { "you" } else { self.opponent() }.to_owned(),
             None if self.is_impartial => {
-                format!(
-                    "the {} player",
-                    if player == self.seats.first { "first" } else { "second" }
-                )
+                format!("the {} player", if player == self.seats.first { "first" } else { "second" })
             }
             None => self.names[player as usize].clone(),
         }
@@ -126,11 +113,7 @@ impl Match {
 
     /// Who plays against the user.
     pub fn opponent(&self) -> &'static str {
-        if self.proof.is_some() {
-            "the proof"
-        } else {
-            "the solver"
-        }
+        if self.proof.is_some() { "the proof" } else { "the solver" }
     }
 
     /// The first `most` legal moves, with their words.
@@ -190,8 +173,7 @@ impl Match {
         };
         Ok(Some(format!(
             "{reason}: {}",
-            self.winner()?
-                .map_or("a draw".into(), |winner| self.does(winner, "win"))
+            self.winner()?.map_or("a draw".into(), |winner| self.does(winner, "win"))
         )))
     }
 
@@ -199,10 +181,7 @@ impl Match {
     fn score(&self) -> Result<String> {
         let left = self.points(Player::Left) + self.ending()?.unwrap_or(0);
         let [left_name, right_name] = Player::BOTH.map(|player| self.name(player));
-        Ok(format!(
-            "score: {left_name} {left}, {right_name} {}",
-            self.points(Player::Right)
-        ))
+        Ok(format!("score: {left_name} {left}, {right_name} {}", self.points(Player::Right)))
     }
 
     /// The move with these words.
@@ -219,21 +198,14 @@ impl Match {
         match usize::from(number).checked_sub(1).and_then(|index| options.get(index)) {
             Some((listed, _)) => Ok(listed.clone()),
             None if number == 0 => Err(Move::illegal(text, "the moves are numbered from 1")),
-            None => Err(Move::illegal(
-                text,
-                format!("the list has only {}", counted(options.len(), "move", "moves")),
-            )),
+            None => Err(Move::illegal(text, format!("the list has only {}", counted(options.len(), "move", "moves")))),
         }
     }
 
     /// Makes a legal move, and gives its words.
     pub fn play(&mut self, chosen: Move) -> Result<String> {
         let words = self.words(&chosen)?;
-        let ply = Ply {
-            from: self.position.clone(),
-            player: self.mover(),
-            chosen,
-        };
+        let ply = Ply { from: self.position.clone(), player: self.mover(), chosen };
         self.position = ply.result(&self.solver)?;
         self.solver_run = if self.is_users_turn() { 0 } else { self.solver_run + 1 };
         self.line.push(ply);
@@ -255,12 +227,10 @@ impl Match {
 
     pub fn hint(&self) -> Result<String> {
         if let Some(proof) = &self.proof {
-            return Ok(
-                match proof.strategy.best_move(&self.position, self.mover(), &self.solver)? {
-                    Some(best) => format!("the proof's move: {}", self.words(&best)?),
-                    None => "the proof has no good move for this side".to_owned(),
-                },
-            );
+            return Ok(match proof.strategy.best_move(&self.position, self.mover(), &self.solver)? {
+                Some(best) => format!("the proof's move: {}", self.words(&best)?),
+                None => "the proof has no good move for this side".to_owned(),
+            });
         }
         let words = self.words(&self.best_move()?)?;
         let mover = self.mover();
@@ -269,19 +239,13 @@ impl Match {
             .then(|| self.solver.score(&self.position, mover))
             .transpose()?
             .map(|rest| self.lead() + rest);
-        let winner = score.map_or_else(
-            || self.solver.winner(&self.position, mover),
-            |score| Ok(winner_of(score)),
-        )?;
+        let winner = score.map_or_else(|| self.solver.winner(&self.position, mover), |score| Ok(winner_of(score)))?;
         let margin = score.map_or(String::new(), |score| format!(", by {}", score.abs()));
         Ok(match winner {
             None => format!("no move wins; a drawing move: {words}"),
             Some(winner) if winner == mover => format!("a winning move{margin}: {words}"),
             Some(_) => {
-                format!(
-                    "every move loses{margin}{}; the best try: {words}",
-                    if has_points { " or more" } else { "" }
-                )
+                format!("every move loses{margin}{}; the best try: {words}", if has_points { " or more" } else { "" })
             }
         })
     }

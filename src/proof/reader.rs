@@ -18,20 +18,12 @@ pub struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub fn new(name: &'a str, input: Box<dyn BufRead + 'a>, budget: &'a Budget) -> Self {
-        Self {
-            name,
-            input,
-            budget,
-            line: String::new(),
-            number: 0,
-        }
+        Self { name, input, budget, line: String::new(), number: 0 }
     }
 
     /// The claim, and the text above it, in which the first line is left blank.
     pub fn heading(&mut self) -> Result<(String, Claim)> {
-        let first = self
-            .advance(100)
-            .map(|line| line.trim_start_matches('\u{feff}').to_owned());
+        let first = self.advance(100).map(|line| line.trim_start_matches('\u{feff}').to_owned());
         match self.budget.check().and(Ok(first))? {
             Ok(line) if line == FIRST_LINE => {}
             Ok(line) if line.starts_with("ngame proof ") => {
@@ -98,12 +90,7 @@ impl<'a> Reader<'a> {
         if !self.line.ends_with('\n') && self.line != "end" {
             return self.cut_off();
         }
-        let message = format!(
-            "{}, line {}: the step `{}` is false: {error}",
-            self.name,
-            self.number,
-            self.excerpt()
-        );
+        let message = format!("{}, line {}: the step `{}` is false: {error}", self.name, self.number, self.excerpt());
         error.notes().iter().fold(Error::failed(message), Error::with_note)
     }
 

@@ -1,12 +1,12 @@
 //! Plays by the facts of an audited proof, with no search.
 
-use super::audit::{Answer, Checker, Choice, Facts, Part, Parts, Split};
+use super::audit::{Answer, Checker, Choice, Facts, Goal, Guarantee, Part, Parts, Split};
 use super::twins::{Colored, Twins, isomorphism};
 use super::witnesses;
 use crate::base::{Count, Result, lock};
 use crate::cgt::Player;
 use crate::games::token::TokenGame;
-use crate::games::{Flow, Move, Position};
+use crate::games::{Flow, Heaps, Move, Position};
 use crate::solve::Solver;
 use std::cmp::Reverse;
 use std::sync::Mutex;
@@ -41,21 +41,16 @@ impl Strategy {
             }
         }
         let sides = match answer {
-            Answer::Nimber(nimber) => (
-                Player::Left,
-                if nimber.is_zero() { Player::Right } else { Player::Left },
-            ),
+            Answer::Nimber(nimber) => (Player::Left, if nimber.is_zero() { Player::Right } else { Player::Left }),
             // Where the proof can take either side, it leaves the first move to the user.
-            _ => (answer.goals().into_iter().map(|(first, player, _)| (first, player)))
-                .min_by_key(|&(first, player)| (first == player, first == Player::Right))
-                .expect("every other answer has a goal"),
+            _ => {
+                let goals = answer.goals().into_iter();
+                let goal = goals.min_by_key(|goal| (goal.first == goal.player, goal.first == Player::Right));
+                let Goal { first, player, .. } = goal.expect("every other answer has a goal");
+                (first, player)
+            }
         };
-        Ok(Self {
-            parts: Mutex::new(parts),
-            facts,
-            twins,
-            sides,
-        })
+        Ok(Self { parts: Mutex::new(parts), facts, twins, sides })
     }
 
     /// The move of `mover` that the proof shows to be best, if it shows any to be good. `solver` is asked only for the
@@ -64,33 +59,29 @@ impl Strategy {
         let parts = &mut *lock(&self.parts);
         let budget = solver.budget();
         let split = parts.split(position)?;
-        // These may have too many moves to list.
-        let has_theorem = |part| {
-            parts
-                .position(part)
-                .downcast::<TokenGame>()
-                .and_then(|game| witnesses::theorem(game, budget))
-                .is_some()
-        };
-        if split.parts.is_empty() && position.downcast::<crate::games::Heaps>().is_some()
-            || position.downcast::<TokenGame>().is_some() && has_theorem(&split.parts[0])
-        {
+        // These may have too many moves to list, and the proof rests on a theorem that the solver knows too.
+        let is_nim = split.parts.is_empty() && position.downcast::<Heaps>().is_some();
+        let has_theorem = position.downcast::<TokenGame>().is_some()
+            && parts
+                .position(&split.parts[0])
+                .downcast()
+                .is_some_and(|game| witnesses::theorem(game, budget).is_some());
+        if is_nim || has_theorem {
             return solver.using(crate::solve::Strategy::Best).winning_move(position, mover);
         }
         let mut best = None;
         let _ = position.each_move(mover, budget, &mut |listed, option| {
             budget.check()?;
-            let choice = Choice {
-                bonus: listed.bonus(),
-                to: parts.split(&option)?,
-            };
+            let choice = Choice { bonus: listed.bonus(), to: parts.split(&option)? };
             if !choice.to.lacks_nimber {
-                let wins = self.is_zero(parts, &choice.to, solver)?;
-                best = wins.then_some(((1, Reverse(0)), listed)).or(best.take());
-                return Ok(if wins { Flow::Break(()) } else { Flow::Continue(()) });
+                if !self.is_zero(parts, &choice.to, solver)? {
+                    return Ok(Flow::Continue(()));
+                }
+                best = Some(((1, Reverse(0)), listed));
+                return Ok(Flow::Break(()));
             }
             // Of equal moves, the one proved first is nearest to the end, so an endless game does not go in circles.
-            if let Some((payoff, since)) = self.facts.payoff_after(&choice, mover, mover)
+            if let Some(Guarantee { payoff, since }) = self.facts.payoff_after(&choice, mover, mover)
                 && best.as_ref().is_none_or(|(rank, _)| *rank < (payoff, Reverse(since)))
             {
                 best = Some(((payoff, Reverse(since)), listed));

@@ -44,11 +44,7 @@ impl Colored {
                 *color = mixed ^ mixed >> 29;
             }
         }
-        Self {
-            vertices,
-            edges,
-            colors,
-        }
+        Self { vertices, edges, colors }
     }
 
     /// Isomorphic parts agree on this, and others seldom do.
@@ -95,27 +91,18 @@ pub struct Twins {
 
 impl Twins {
     pub fn new(budget: &Budget) -> Self {
-        Self {
-            classes: FxHashMap::default(),
-            lease: budget.lease(),
-        }
+        Self { classes: FxHashMap::default(), lease: budget.lease() }
     }
 
     pub fn insert(&mut self, board: u32, left: &Count, colored: &Colored) -> Result<()> {
-        self.classes
-            .entry((board, colored.invariant()))
-            .or_default()
-            .push(left.clone());
+        self.classes.entry((board, colored.invariant())).or_default().push(left.clone());
         self.lease.grow(BYTES_PER_CLASS)
     }
 
     /// The parts that are very likely to be isomorphic to this one.
     pub fn likely(&self, board: u32, colored: &Colored) -> impl Iterator<Item = Part> + use<'_> {
         let alike = self.classes.get(&(board, colored.invariant())).into_iter().flatten();
-        alike.map(move |left| Part::Kayles {
-            board,
-            left: left.clone(),
-        })
+        alike.map(move |left| Part::Kayles { board, left: left.clone() })
     }
 }
 
@@ -127,14 +114,7 @@ pub fn isomorphism(
     twin: &Part,
     budget: &Budget,
 ) -> Result<Option<Vec<usize>>> {
-    let (
-        Part::Kayles { board, left },
-        Part::Kayles {
-            board: its_board,
-            left: target,
-        },
-    ) = (part, twin)
-    else {
+    let (Part::Kayles { board, left }, Part::Kayles { board: its_board, left: target }) = (part, twin) else {
         return Ok(None);
     };
     if board != its_board || left.count_ones() != target.count_ones() {
@@ -143,11 +123,7 @@ pub fn isomorphism(
     let board = parts.kayles_board(*board);
     let other = Colored::new(board, target);
     let mut images = vec![0; colored.vertices.len()];
-    for (own, image) in colored
-        .canonical_order(budget)?
-        .into_iter()
-        .zip(other.canonical_order(budget)?)
-    {
+    for (own, image) in colored.canonical_order(budget)?.into_iter().zip(other.canonical_order(budget)?) {
         images[own] = other.vertices[image];
     }
     Ok(board.image(left, &images).is_ok().then_some(images))

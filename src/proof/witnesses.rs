@@ -17,10 +17,7 @@ pub fn find(parts: &Parts, part: &Part, solver: &Solver) -> Result<Option<(Step,
     }
     let position = parts.position(part);
     let budget = solver.budget();
-    let Some(game) = position
-        .downcast::<TokenGame>()
-        .filter(|game| token::moves_onto_heaps(game))
-    else {
+    let Some(game) = position.downcast::<TokenGame>().filter(|game| token::moves_onto_heaps(game)) else {
         return Ok(None);
     };
     let step = match theorem(game, budget) {
@@ -37,12 +34,10 @@ pub fn pairing(parts: &Parts, board: u32, colored: &Colored, solver: &Solver) ->
     if board.is_misere || !colored.may_pair() {
         return Ok(None);
     }
-    Ok(
-        mirror_of_component(&board.whole, &colored.vertices, solver)?.map(|pairs| {
-            let both_ways = pairs.into_iter().flat_map(|(one, other)| [(one, other), (other, one)]);
-            Step::Pairing(both_ways.sorted_unstable().map(|(_, image)| image).collect())
-        }),
-    )
+    Ok(mirror_of_component(&board.whole, &colored.vertices, solver)?.map(|pairs| {
+        let both_ways = pairs.into_iter().flat_map(|(one, other)| [(one, other), (other, one)]);
+        Step::Pairing(both_ways.sorted_unstable().map(|(_, image)| image).collect())
+    }))
 }
 
 /// The parts of Kayles that are left once those that mirror themselves or each other are taken out.
@@ -122,9 +117,7 @@ fn flow(game: &TokenGame, budget: &Budget) -> Result<Option<Step>> {
         .edges()
         .enumerate()
         .map(|(edge, (one, other))| (one, other, flow.along(edge).clone()));
-    Ok(Some(Step::Flow(
-        amounts.filter(|(.., amount)| !amount.is_zero()).collect(),
-    )))
+    Ok(Some(Step::Flow(amounts.filter(|(.., amount)| !amount.is_zero()).collect())))
 }
 
 /// The side of each vertex, where those with sticks form a bipartite graph.

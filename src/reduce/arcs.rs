@@ -52,10 +52,7 @@ pub fn replace_arcs<H: Clone>(
             copies.push(match vertex {
                 _ if vertex == ports.tail => tail,
                 _ if vertex == ports.head => head,
-                _ => add(
-                    &mut builder,
-                    format!("{name}({}->{})", graph.label(tail), graph.label(head)),
-                )?,
+                _ => add(&mut builder, format!("{name}({}->{})", graph.label(tail), graph.label(head)))?,
             });
             let held = gadget.on_vertices.get(&vertex).filter(|_| !ports.holds(vertex));
             on_vertices.extend(held.map(|held| (copies[vertex], held.clone())));
@@ -76,23 +73,13 @@ pub fn replace_arcs<H: Clone>(
 /// Hangs `end(v)` from each `X(v)` of a board that `replace_arcs` made of `graph`. In misère play a move there loses,
 /// so nobody wins by being stuck on a port.
 pub fn add_dead_ends<H>(board: &mut Board<H>, graph: &Graph) {
-    board.graph = with_pendants(
-        &board.graph,
-        graph.labels().map(|label| format!("end({label})")).enumerate(),
-    )
-    .into();
+    board.graph = with_pendants(&board.graph, graph.labels().map(|label| format!("end({label})")).enumerate()).into();
 }
 
 impl Gadget {
     /// The board on which this gadget's game plays like `digraph`.
     pub(super) fn on_every_arc(&self, digraph: &Graph, start: usize, budget: &Budget) -> Result<Board<Filling>> {
-        let mut board = replace_arcs(
-            digraph,
-            Some(start),
-            &self.piece.board,
-            Filling::Heap(Count::ZERO),
-            budget,
-        )?;
+        let mut board = replace_arcs(digraph, Some(start), &self.piece.board, Filling::Heap(Count::ZERO), budget)?;
         if self.rules.misere {
             add_dead_ends(&mut board, digraph);
         }
@@ -142,20 +129,11 @@ pub fn from_geography(subject: &Subject, means: &Means, solver: &Solver) -> Resu
         None => gadget.is_sound(solver)?,
     };
     let position = gadget.rules.position(&image)?;
-    let crossings = Crossings {
-        digraph,
-        start,
-        kept,
-        gadget,
-    };
+    let crossings = Crossings { digraph, start, kept, gadget };
     Ok(Image {
         position,
         by: by.to_owned(),
-        preserves: if is_proved {
-            Preserved::Outcome
-        } else {
-            Preserved::Unproved
-        },
+        preserves: if is_proved { Preserved::Outcome } else { Preserved::Unproved },
         reading: Reading::Lines(Box::new(move |line, first, solver| crossings.read(line, first, solver))),
     })
 }
@@ -216,25 +194,16 @@ impl Crossings {
         let mut at = self.start;
         while let Some(entry) = line.first() {
             let arc = self.locate(entry).map(|(arc, _)| arc);
-            let Some((arc, head)) = arc
-                .map(|arc| (arc, self.digraph.ends(arc)))
-                .and_then(|(arc, (tail, head))| {
-                    let is_new = head != self.start && !standing.moves.contains(&step_onto(self.kept[head]));
-                    (tail == at && is_new).then_some((arc, head))
-                })
-            else {
-                return Ok(Standing {
-                    has_strayed: true,
-                    ..standing
-                });
+            let Some((arc, head)) = arc.map(|arc| (arc, self.digraph.ends(arc))).and_then(|(arc, (tail, head))| {
+                let is_new = head != self.start && !standing.moves.contains(&step_onto(self.kept[head]));
+                (tail == at && is_new).then_some((arc, head))
+            }) else {
+                return Ok(Standing { has_strayed: true, ..standing });
             };
             standing.moves.push(step_onto(self.kept[head]));
             let exit = line.iter().position(|chosen| landing(chosen) == Some(head));
             let (crossing, rest) = line.split_at(exit.map_or(line.len(), |exit| exit + 1));
-            let local: Option<Vec<Move>> = crossing
-                .iter()
-                .map(|chosen| self.in_gadget(chosen, arc, head))
-                .collect();
+            let local: Option<Vec<Move>> = crossing.iter().map(|chosen| self.in_gadget(chosen, arc, head)).collect();
             standing.is_midway = exit.is_none();
             standing.has_strayed = !local.map_or(Ok(false), |local| self.gadget.is_on_script(&local, mover, solver))?;
             if standing.has_strayed {
@@ -251,9 +220,7 @@ impl Crossings {
     fn locate(&self, chosen: &Move) -> Option<(usize, usize)> {
         let inner = self.gadget.piece.inner_vertices();
         let offset = landing(chosen)?.checked_sub(self.digraph.vertex_count())?;
-        let arc = offset
-            .checked_div(inner.len())
-            .filter(|&arc| arc < self.digraph.edge_count())?;
+        let arc = offset.checked_div(inner.len()).filter(|&arc| arc < self.digraph.edge_count())?;
         Some((arc, inner[offset % inner.len()]))
     }
 
@@ -265,10 +232,7 @@ impl Crossings {
         };
         match chosen {
             Move::Token { take, .. } => Some(Move::Token {
-                link: crate::games::token::Link {
-                    site: vertex,
-                    to: vertex,
-                },
+                link: crate::games::token::Link { site: vertex, to: vertex },
                 take: take.clone(),
             }),
             Move::Within(_, inner) => Some(Move::Within(vertex, inner.clone())),

@@ -25,11 +25,7 @@ pub fn from_geography(subject: &Subject, _: &Means, solver: &Solver) -> Result<I
     let (start, labelled) = match game.token {
         Some(token) => (token, game.graph.clone()),
         None => {
-            ways.extend(
-                (0..order)
-                    .filter(|&vertex| is_open(vertex))
-                    .map(|vertex| (order, vertex)),
-            );
+            ways.extend((0..order).filter(|&vertex| is_open(vertex)).map(|vertex| (order, vertex)));
             (order, with_new_start(&game.graph, []).into())
         }
     };
@@ -51,10 +47,7 @@ pub fn from_geography(subject: &Subject, _: &Means, solver: &Solver) -> Result<I
             builder.edge(tail, head)?;
             continue;
         }
-        let middle = add(
-            &mut builder,
-            format!("{} to {}", labelled.label(tail), labelled.label(head)),
-        )?;
+        let middle = add(&mut builder, format!("{} to {}", labelled.label(tail), labelled.label(head)))?;
         builder.edge(tail, middle)?;
         let gate = match gates[head] {
             Some(gate) => gate,
@@ -68,19 +61,13 @@ pub fn from_geography(subject: &Subject, _: &Means, solver: &Solver) -> Result<I
         builder.edge(middle, gate)?;
         goals.push(None);
     }
-    let board = Board {
-        start: Some(start),
-        ..builder.finish(true).into()
-    };
+    let board = Board { start: Some(start), ..builder.finish(true).into() };
     let read = move |line: &[Move], _, _: &Solver| {
         let mut standing = Standing::default();
         for (link, _) in line.iter().filter_map(token_move) {
             match goals[link.site].map(step_onto) {
                 Some(step) if standing.moves.contains(&step) => {
-                    return Ok(Standing {
-                        has_strayed: true,
-                        ..standing
-                    });
+                    return Ok(Standing { has_strayed: true, ..standing });
                 }
                 step => standing.moves.extend(step),
             }
@@ -108,24 +95,16 @@ fn token_move(chosen: &Move) -> Option<(Link, &Count)> {
 fn standard_gadget(ruleset: Ruleset, edges: &[(usize, usize, u8)]) -> Arc<Gadget> {
     let head = edges.iter().map(|edge| edge.1).max().unwrap_or(1);
     let mut labels = tail_and_head();
-    labels.splice(
-        1..1,
-        ('a'..).take(head - 1).map(|letter| Label::from(letter.to_string())),
-    );
+    labels.splice(1..1, ('a'..).take(head - 1).map(|letter| Label::from(letter.to_string())));
     let heaps = edges.iter().enumerate().filter(|(_, edge)| edge.2 > 1);
-    let on_edges = heaps
-        .map(|(index, edge)| (index, Filling::Heap(edge.2.into())))
-        .collect();
+    let on_edges = heaps.map(|(index, edge)| (index, Filling::Heap(edge.2.into()))).collect();
     let board = Board {
         on_edges,
         ..Graph::new(false, labels, edges.iter().map(|edge| (edge.0, edge.1))).into()
     };
     Arc::new(Gadget {
         rules: Rules::normal(ruleset),
-        piece: Piece {
-            board,
-            ports: vec![0, head],
-        },
+        piece: Piece { board, ports: vec![0, head] },
         original: None,
     })
 }
@@ -152,53 +131,29 @@ const SMALLEST_BIPARTITE: &[(usize, usize, u8)] = &[
 ];
 
 pub fn to_undirected(subject: &Subject, means: &Means, solver: &Solver) -> Result<Image> {
-    let standard = || {
-        (
-            standard_gadget(Ruleset::EDGE_GEOGRAPHY, SMALLEST),
-            "a copy of the smallest gadget for each arc",
-        )
-    };
-    with_gadgets(
-        subject.downcast(),
-        means.chosen_gadget().unwrap_or_else(standard),
-        solver,
-    )
+    let standard =
+        || (standard_gadget(Ruleset::EDGE_GEOGRAPHY, SMALLEST), "a copy of the smallest gadget for each arc");
+    with_gadgets(subject.downcast(), means.chosen_gadget().unwrap_or_else(standard), solver)
 }
 
 pub fn to_edge_nimg(subject: &Subject, means: &Means, solver: &Solver) -> Result<Image> {
     let game: &TokenGame = subject.downcast();
     if !game.graph.is_directed() && !means.is_chosen {
-        let position = Position::new(TokenGame {
-            rules: TokenRules::EdgeNimG,
-            ..game.clone()
-        });
-        return Ok(Image::copy(position, "a stick on each unused edge", |chosen| {
-            Some(chosen.clone())
-        }));
+        let position = Position::new(TokenGame { rules: TokenRules::EdgeNimG, ..game.clone() });
+        return Ok(Image::copy(position, "a stick on each unused edge", |chosen| Some(chosen.clone())));
     }
-    let standard = || {
-        (
-            standard_gadget(Ruleset::EDGE_NIMG, SMALLEST_BIPARTITE),
-            "a copy of a bipartite gadget for each arc",
-        )
-    };
+    let standard =
+        || (standard_gadget(Ruleset::EDGE_NIMG, SMALLEST_BIPARTITE), "a copy of a bipartite gadget for each arc");
     with_gadgets(game, means.chosen_gadget().unwrap_or_else(standard), solver)
 }
 
 fn with_gadgets(game: &TokenGame, (gadget, by): (Arc<Gadget>, &str), solver: &Solver) -> Result<Image> {
     if !game.graph.is_directed() {
-        return Err(
-            Error::mistake("a gadget stands for an arc, and this board of Edge Geography is undirected")
-                .with_advice("an edge is not two arcs, because crossing it uses up both directions"),
-        );
+        return Err(Error::mistake("a gadget stands for an arc, and this board of Edge Geography is undirected")
+            .with_advice("an edge is not two arcs, because crossing it uses up both directions"));
     }
     let unused = game.heaps.iter().positions(Count::is_one);
-    let links = unused
-        .map(|site| Link {
-            site,
-            to: game.graph.ends(site).1,
-        })
-        .collect_vec();
+    let links = unused.map(|site| Link { site, to: game.graph.ends(site).1 }).collect_vec();
     let mut digraph = game.board().graph;
     let order = game.graph.vertex_count();
     if game.token.is_none() {
@@ -211,27 +166,15 @@ fn with_gadgets(game: &TokenGame, (gadget, by): (Arc<Gadget>, &str), solver: &So
         digraph = with_new_start(&Graph::new(true, picked.labels().cloned(), turned), order..2 * order).into();
     }
     let start = game.token.unwrap_or(2 * order);
-    let position = gadget
-        .rules
-        .position(&gadget.on_every_arc(&digraph, start, solver.budget())?)?;
+    let position = gadget.rules.position(&gadget.on_every_arc(&digraph, start, solver.budget())?)?;
     let preserves = if gadget.is_sound(solver)? {
         Preserved::Outcome
     } else {
         Preserved::Unproved
     };
-    let crossings = Crossings {
-        digraph,
-        start,
-        links,
-        gadget,
-    };
+    let crossings = Crossings { digraph, start, links, gadget };
     let reading = Reading::Lines(Box::new(move |line, _, solver| crossings.read(line, solver)));
-    Ok(Image {
-        position,
-        by: by.to_owned(),
-        preserves,
-        reading,
-    })
+    Ok(Image { position, by: by.to_owned(), preserves, reading })
 }
 
 /// Reads a line as the crossing of one gadget after another.
@@ -253,23 +196,14 @@ impl Crossings {
             let is_open =
                 |arc: &usize| self.digraph.leaving(at).iter().any(|out| out.edge() == *arc) && !crossed.contains(arc);
             let Some(arc) = entry.site.checked_div(size).filter(is_open) else {
-                return Ok(Standing {
-                    has_strayed: true,
-                    ..standing
-                });
+                return Ok(Standing { has_strayed: true, ..standing });
             };
             let crossing = self.gadget.crossing(&self.in_gadget(line, arc), solver.budget())?;
             let link = self.links.get(arc).filter(|_| crossing != Crossing::NotBegun);
-            standing
-                .moves
-                .extend(link.map(|&link| Move::Token { link, take: Count::ONE }));
+            standing.moves.extend(link.map(|&link| Move::Token { link, take: Count::ONE }));
             let Crossing::Done(length) = crossing else {
                 let is_midway = crossing == Crossing::Midway;
-                return Ok(Standing {
-                    is_midway,
-                    has_strayed: !is_midway,
-                    ..standing
-                });
+                return Ok(Standing { is_midway, has_strayed: !is_midway, ..standing });
             };
             crossed.push(arc);
             line = &line[length..];

@@ -33,10 +33,7 @@ impl Formula {
             return Err(quantified_twice(variable));
         }
         let bound: FxHashSet<u32> = variables().collect();
-        let free = used()
-            .filter(|variable| !bound.contains(variable))
-            .sorted_unstable()
-            .dedup();
+        let free = used().filter(|variable| !bound.contains(variable)).sorted_unstable().dedup();
         let prefix = free
             .map(|variable| (Quantifier::Exists, variable))
             .chain(prefix.iter().copied())
@@ -52,11 +49,7 @@ impl Formula {
     /// The prefix in runs of one quantifier, "exists" or "forall".
     pub fn blocks(&self) -> impl Iterator<Item = (&'static str, Vec<u32>)> {
         self.prefix.chunk_by(|a, b| a.0 == b.0).map(|block| {
-            let word = if block[0].0 == Quantifier::Exists {
-                "exists"
-            } else {
-                "forall"
-            };
+            let word = if block[0].0 == Quantifier::Exists { "exists" } else { "forall" };
             (word, block.iter().map(|bound| bound.1).collect())
         })
     }
@@ -98,10 +91,7 @@ impl Formula {
         }
         let is_open = !reader.open.is_empty();
         if is_open && reader.clauses.len() as u64 + 1 != clauses {
-            return Err(reader.blame(
-                Error::mistake("expected 0 to end this clause, found the end of the file"),
-                last,
-            ));
+            return Err(reader.blame(Error::mistake("expected 0 to end this clause, found the end of the file"), last));
         }
         if is_open {
             reader.clauses.push(reader.open);
@@ -116,12 +106,8 @@ impl Formula {
         let unended = || Error::mistake("this clause has no final 0, so check that the file is not cut off");
         let warnings = [
             is_open.then(|| unended().at(&source.place_of(last))),
-            (u64::from(highest) > variables).then(|| {
-                warn(
-                    counted(variables, "variable", "variables"),
-                    format!("variable {highest}"),
-                )
-            }),
+            (u64::from(highest) > variables)
+                .then(|| warn(counted(variables, "variable", "variables"), format!("variable {highest}"))),
             (listed as u64 != clauses).then(|| warn(counted(clauses, "clause", "clauses"), grouped(listed))),
         ];
         Ok((formula, warnings.into_iter().flatten().collect()))
@@ -134,14 +120,8 @@ impl Decidable for Formula {
     }
 
     fn script(&self) -> String {
-        let blocks = self
-            .blocks()
-            .map(|(word, variables)| format!("(\"{word}\", {variables:?})"));
-        format!(
-            "qbf(prefix: [{}], clauses: {:?})",
-            { blocks }.join(", "),
-            self.clauses()
-        )
+        let blocks = self.blocks().map(|(word, variables)| format!("(\"{word}\", {variables:?})"));
+        format!("qbf(prefix: [{}], clauses: {:?})", { blocks }.join(", "), self.clauses())
     }
 
     fn decide(&self, budget: &Budget) -> Result<bool> {
@@ -161,10 +141,7 @@ impl Decidable for Formula {
 /// Whether the `open` clauses can be satisfied under `prefix`, given the literals that are already true.
 fn holds(prefix: &[(Quantifier, u32)], open: &[&[i32]], set: &mut FxHashSet<i32>, budget: &Budget) -> Result<bool> {
     budget.check()?;
-    if open
-        .iter()
-        .any(|clause| clause.iter().all(|literal| set.contains(&-literal)))
-    {
+    if open.iter().any(|clause| clause.iter().all(|literal| set.contains(&-literal))) {
         return Ok(false);
     }
     let matters = |variable: u32| {
@@ -177,11 +154,7 @@ fn holds(prefix: &[(Quantifier, u32)], open: &[&[i32]], set: &mut FxHashSet<i32>
     let wanted = prefix[next].0 == Quantifier::Exists;
     let variable = prefix[next].1 as i32;
     for literal in [variable, -variable] {
-        let still_open: Vec<&[i32]> = open
-            .iter()
-            .copied()
-            .filter(|clause| !clause.contains(&literal))
-            .collect();
+        let still_open: Vec<&[i32]> = open.iter().copied().filter(|clause| !clause.contains(&literal)).collect();
         set.insert(literal);
         let result = deeper(|| holds(&prefix[next + 1..], &still_open, set, budget))?;
         set.remove(&literal);
@@ -211,18 +184,14 @@ impl Reader<'_> {
     }
 
     fn expected(&self, wanted: &str, found: &str) -> Error {
-        self.blame(
-            Error::mistake(format!("expected {wanted}, found {}", quoted(&abbreviated(found, 40)))),
-            found,
-        )
+        self.blame(Error::mistake(format!("expected {wanted}, found {}", quoted(&abbreviated(found, 40)))), found)
     }
 
     fn line(&mut self, line: &str) -> Result<()> {
         match line.split_once(char::is_whitespace) {
-            Some(("e" | "a", _)) if !self.clauses.is_empty() || !self.open.is_empty() => Err(self.blame(
-                Error::mistake("expected a clause, found a quantifier after the clauses"),
-                line,
-            )),
+            Some(("e" | "a", _)) if !self.clauses.is_empty() || !self.open.is_empty() => {
+                Err(self.blame(Error::mistake("expected a clause, found a quantifier after the clauses"), line))
+            }
             Some(("e", variables)) => self.quantify(Quantifier::Exists, variables),
             Some(("a", variables)) => self.quantify(Quantifier::ForAll, variables),
             _ => line.split_whitespace().try_for_each(|word| self.literal(word)),

@@ -34,9 +34,5 @@ pub fn to_occupation(subject: &Subject, _: &Means, solver: &Solver) -> Result<Im
         game.edge_between(vertices[taken.first()?.0], vertices[taken.last()?.0])
             .map(Move::Choice)
     };
-    Ok(Image::copy(
-        position,
-        "an element for each vertex, and a move for each edge",
-        read,
-    ))
+    Ok(Image::copy(position, "an element for each vertex, and a move for each edge", read))
 }

@@ -53,8 +53,7 @@ impl Subject {
             Self::Position(position) => &**position,
             Self::Problem(problem) => &**problem,
         };
-        any.downcast_ref()
-            .expect("a reduction is only given subjects of its own kind")
+        any.downcast_ref().expect("a reduction is only given subjects of its own kind")
     }
 }
 
@@ -121,11 +120,7 @@ impl Image {
     /// The size of the new position, in words.
     pub fn size(&self) -> String {
         let of_graph = |graph: &Graph| {
-            let (edge, edges) = if graph.is_directed() {
-                ("arc", "arcs")
-            } else {
-                ("edge", "edges")
-            };
+            let (edge, edges) = if graph.is_directed() { ("arc", "arcs") } else { ("edge", "edges") };
             format!(
                 "{}, {}",
                 counted(graph.vertex_count(), "vertex", "vertices"),
@@ -159,12 +154,7 @@ impl Step {
         let reading = read.map_or(Reading::Unknown, |read| Reading::by_user(&from, position.clone(), read));
         Self {
             from,
-            image: Arc::new(Image {
-                position,
-                by,
-                preserves,
-                reading,
-            }),
+            image: Arc::new(Image { position, by, preserves, reading }),
             again: None,
         }
     }

@@ -69,36 +69,17 @@ pub fn to_geography(subject: &Subject, _: &Means, solver: &Solver) -> Result<Ima
         }
     }
     for literal in formula.clauses().iter().flatten().unique() {
-        arc(
-            &spelled(literal),
-            &format!("x{} {}", literal.unsigned_abs(), *literal > 0),
-        )?;
+        arc(&spelled(literal), &format!("x{} {}", literal.unsigned_abs(), *literal > 0))?;
     }
-    let position = Position::new(TokenGame::on(
-        TokenRules::Geography,
-        &Board {
-            start: Some(0),
-            ..graph.finish(true).into()
-        },
-    ));
+    let position =
+        Position::new(TokenGame::on(TokenRules::Geography, &Board { start: Some(0), ..graph.finish(true).into() }));
     // Whoever chooses a side, the other player goes on to the bottom, and the chooser to the next top.
     let step = |(index, variable): (usize, &Option<u32>)| {
         let line = |side: usize| [side, 3, 4].map(|corner| step_onto(4 * index + corner)).to_vec();
-        Choice {
-            variable: *variable,
-            lines: [line(1), line(2)],
-        }
+        Choice { variable: *variable, lines: [line(1), line(2)] }
     };
-    let choices = variables[..padded_outermost(formula)]
-        .iter()
-        .enumerate()
-        .map(step)
-        .collect();
-    Ok(image(
-        position,
-        "a diamond for each variable and a vertex for each clause",
-        choices,
-    ))
+    let choices = variables[..padded_outermost(formula)].iter().enumerate().map(step).collect();
+    Ok(image(position, "a diamond for each variable and a vertex for each clause", choices))
 }
 
 /// A bipartite digraph, in which the first player moves from one side. Each variable has a diamond that ends
@@ -127,10 +108,7 @@ pub fn to_edge_geography(subject: &Subject, _: &Means, solver: &Solver) -> Resul
             Quantifier::Exists => path(&[&at, &before, &top])?,
         };
         if !approach.is_empty() {
-            choices.push(Choice {
-                variable: None,
-                lines: [approach, Vec::new()],
-            });
+            choices.push(Choice { variable: None, lines: [approach, Vec::new()] });
         }
         let mut side = |truth: bool| {
             let picked = format!("x{variable} picked {truth}");
@@ -141,10 +119,7 @@ pub fn to_edge_geography(subject: &Subject, _: &Means, solver: &Solver) -> Resul
                 path(&[&top, &picked, &end, &bottom])
             }
         };
-        choices.push(Choice {
-            variable: Some(variable),
-            lines: [side(true)?, side(false)?],
-        });
+        choices.push(Choice { variable: Some(variable), lines: [side(true)?, side(false)?] });
         at = bottom;
     }
     path(&[&at, "clauses"])?;
@@ -156,10 +131,7 @@ pub fn to_edge_geography(subject: &Subject, _: &Means, solver: &Solver) -> Resul
         }
     }
     choices.truncate(padded_outermost(formula));
-    let board = Board {
-        start: Some(0),
-        ..graph.finish(true).into()
-    };
+    let board = Board { start: Some(0), ..graph.finish(true).into() };
     let position = Position::new(TokenGame::on(TokenRules::EdgeGeography, &board));
     Ok(image(
         position,
@@ -260,9 +232,7 @@ struct Choice {
 
 fn image(position: Position, by: &str, choices: Vec<Choice>) -> Image {
     let root = position.clone();
-    let reading = Reading::Answer(Box::new(move |oracle, solver| {
-        assignment(&root, &choices, oracle, solver)
-    }));
+    let reading = Reading::Answer(Box::new(move |oracle, solver| assignment(&root, &choices, oracle, solver)));
     Image {
         position,
         by: by.to_owned(),

@@ -39,10 +39,7 @@ impl Reading {
                     };
                     let data = read(&problem, &image.describe(Player::Left, &winning, solver.budget())?)?;
                     let data = data.unwrap_or(Label::List([].into()));
-                    Ok(Some(Answer {
-                        words: format!("with {data}"),
-                        data,
-                    }))
+                    Ok(Some(Answer { words: format!("with {data}"), data }))
                 }));
             }
         };
@@ -97,10 +94,7 @@ pub struct Answer {
 
 /// Reads a line of the last of `steps` back to the start of the first, if every step can.
 fn read_back(steps: &[Step], line: &[Move], first: Player, solver: &Solver) -> Result<Option<Standing>> {
-    let mut standing = Standing {
-        moves: line.to_vec(),
-        ..Standing::default()
-    };
+    let mut standing = Standing { moves: line.to_vec(), ..Standing::default() };
     for step in steps.iter().rev() {
         let earlier = match &step.image.reading {
             Reading::Moves(read) => {
@@ -116,11 +110,7 @@ fn read_back(steps: &[Step], line: &[Move], first: Player, solver: &Solver) -> R
         };
         let is_midway = earlier.is_midway || standing.is_midway;
         let has_strayed = earlier.has_strayed || standing.has_strayed;
-        standing = Standing {
-            moves: earlier.moves,
-            is_midway,
-            has_strayed,
-        };
+        standing = Standing { moves: earlier.moves, is_midway, has_strayed };
     }
     Ok(Some(standing))
 }
@@ -129,11 +119,7 @@ impl Reduced {
     /// The earliest position of the chain to which moves can be read back, and where `line` stands in it.
     pub fn standing(&self, line: &[Move], first: Player, solver: &Solver) -> Result<Option<(&Position, Standing)>> {
         let steps = &self.steps[usize::from(matches!(self.origin(), Subject::Problem(_)))..];
-        let Some(Step {
-            from: Subject::Position(origin),
-            ..
-        }) = steps.first()
-        else {
+        let Some(Step { from: Subject::Position(origin), .. }) = steps.first() else {
             return Ok(None);
         };
         Ok(read_back(steps, line, first, solver)?.map(|standing| (origin, standing)))
@@ -156,14 +142,12 @@ impl Reduced {
                         && let Some(meant) = standing.moves.first()
                         && solver.wins(&origin.after(player, meant, budget)?, player.opponent())?
                     {
-                        return Err(
-                            Error::failed("the reduction reads a winning move back as one that loses")
-                                .with_note(format!(
-                                    "in the reduced position: {}",
-                                    image.describe(player, &winning, budget)?
-                                ))
-                                .with_note(format!("in the original: {}", origin.describe(player, meant, budget)?)),
-                        );
+                        return Err(Error::failed("the reduction reads a winning move back as one that loses")
+                            .with_note(format!(
+                                "in the reduced position: {}",
+                                image.describe(player, &winning, budget)?
+                            ))
+                            .with_note(format!("in the original: {}", origin.describe(player, meant, budget)?)));
                     }
                 }
             }
@@ -192,10 +176,7 @@ impl Reduced {
             };
             // In an edge game, a winning move may be a detour that leaves the position as it was.
             let meant = match meaning(winning) {
-                None => solver
-                    .winning_moves(searched, Player::Left)?
-                    .into_iter()
-                    .find_map(meaning),
+                None => solver.winning_moves(searched, Player::Left)?.into_iter().find_map(meaning),
                 meant => meant,
             };
             meant.transpose()

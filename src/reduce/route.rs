@@ -144,27 +144,16 @@ fn build_in_either_play(build: Build, subject: &Subject, means: &Means, solver: 
 }
 
 fn no_route(from: &str, target: &str, means: &Means, chains: &[Vec<&Row>]) -> Error {
-    let targets: Vec<&str> = chains
-        .iter()
-        .filter_map(|chain| Some(chain.last()?.1))
-        .unique()
-        .collect();
+    let targets: Vec<&str> = chains.iter().filter_map(|chain| Some(chain.last()?.1)).unique().collect();
     if means.is_chosen && targets.contains(&target) {
         return Error::mistake(format!("the reduction from {from} to {target} has no use for `using`"))
             .with_advice("gadgets and lists of positions stand for the arcs of Geography");
     }
     let hint = match (closest(target, targets.iter().copied()), targets.is_empty()) {
-        (Some(meant), _) => format!(
-            "did you mean {meant}? The possible targets are {}",
-            listed(&targets, "and")
-        ),
+        (Some(meant), _) => format!("did you mean {meant}? The possible targets are {}", listed(&targets, "and")),
         (None, false) => format!("the possible targets are {}", listed(&targets, "and")),
         (None, true) => format!("{from} has no possible targets; a function after `using` is a reduction of your own"),
     };
-    let with = if means.is_chosen {
-        " with what follows `using`"
-    } else {
-        ""
-    };
+    let with = if means.is_chosen { " with what follows `using`" } else { "" };
     Error::mistake(format!("there is no reduction from {from} to {target}{with}")).with_hint(hint)
 }

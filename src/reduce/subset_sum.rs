@@ -56,10 +56,7 @@ impl Decidable for SubsetSum {
         let front = self.sums(front, &mut lease, budget)?;
         let back = self.sums(back, &mut lease, budget)?;
         let missing = back.iter().rev().map(|sum| &self.target - sum);
-        Ok(front
-            .into_iter()
-            .merge_join_by(missing, Count::cmp)
-            .any(|met| met.is_both()))
+        Ok(front.into_iter().merge_join_by(missing, Count::cmp).any(|met| met.is_both()))
     }
 
     fn method(&self) -> &'static str {

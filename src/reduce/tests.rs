@@ -38,19 +38,16 @@ fn reduced(subject: Subject, target: &str, means: &Means) -> Reduced {
 fn boards(directed: bool, most_heap: u8, most_edges: usize) -> impl Strategy<Value = Board<Count>> {
     (1..6usize).prop_flat_map(move |order| {
         let edges = prop::collection::vec((0..order, 0..order), 0..=most_edges);
-        (
-            edges,
-            prop::collection::vec(0..=most_heap, order),
-            prop::option::of(0..order),
-        )
-            .prop_map(move |(edges, heaps, start)| {
+        (edges, prop::collection::vec(0..=most_heap, order), prop::option::of(0..order)).prop_map(
+            move |(edges, heaps, start)| {
                 let on_vertices = heaps.into_iter().map(Count::from).enumerate().collect();
                 Board {
                     on_vertices,
                     start,
                     ..Graph::numbered(directed, order, edges).into()
                 }
-            })
+            },
+        )
     })
 }
 
@@ -72,10 +69,7 @@ fn keeps(position: &Position, target: &str, means: &Means, preserved: Preserved)
     assert!(reduced.steps.iter().all(|step| step.image.preserves >= preserved));
     let verdict = reduced.verify(&solver).unwrap();
     assert!(verdict.agrees && verdict.sides[0].method != verdict.sides[1].method);
-    assert_eq!(
-        solver.outcome(reduced.position()).unwrap(),
-        naive().outcome(position).unwrap()
-    );
+    assert_eq!(solver.outcome(reduced.position()).unwrap(), naive().outcome(position).unwrap());
     assert!(preserved < Preserved::Form || solver.identical(reduced.position(), position).unwrap());
     let winning = naive().winning_moves(position, Player::Left).unwrap();
     for chosen in solver.winning_moves(reduced.position(), Player::Left).unwrap() {
@@ -106,11 +100,7 @@ fn is_true(formula: &Formula, set: &[i32]) -> bool {
             .all(|clause| clause.iter().any(|literal| set.contains(literal)));
     };
     let [yes, no] = [1, -1].map(|sign| is_true(formula, &[set, &[sign * variable as i32]].concat()));
-    if quantifier == Quantifier::Exists {
-        yes || no
-    } else {
-        yes && no
-    }
+    if quantifier == Quantifier::Exists { yes || no } else { yes && no }
 }
 
 proptest! {
@@ -220,9 +210,6 @@ fn edge_geography_without_a_start_gets_one() {
     for graph in crate::graph::enumerate::Graphs::new(true, 3, solver.budget()).unwrap() {
         let position = game(TokenRules::EdgeGeography, &graph.unwrap().into(), false);
         let image = reduced(Subject::Position(position.clone()), "edge_geography", &means);
-        assert_eq!(
-            solver.outcome(image.position()).unwrap(),
-            naive().outcome(&position).unwrap()
-        );
+        assert_eq!(solver.outcome(image.position()).unwrap(), naive().outcome(&position).unwrap());
     }
 }

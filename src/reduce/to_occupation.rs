@@ -12,10 +12,7 @@ use itertools::Itertools;
 use std::sync::Arc;
 
 fn indexed(family: &str, index: usize) -> BlockName {
-    BlockName {
-        label: family.into(),
-        indices: vec![index.into()],
-    }
+    BlockName { label: family.into(), indices: vec![index.into()] }
 }
 
 pub fn from_heaps(subject: &Subject, _: &Means, solver: &Solver) -> Result<Image> {
@@ -35,17 +32,12 @@ pub fn from_heaps(subject: &Subject, _: &Means, solver: &Solver) -> Result<Image
         }
     }
     let read = |chosen: &Move| match chosen {
-        Move::Remove(taken) if let [(heap, take)] = &taken[..] => Some(Move::Heap {
-            heap: *heap,
-            take: take.clone(),
-            split: Count::ZERO,
-        }),
+        Move::Remove(taken) if let [(heap, take)] = &taken[..] => {
+            Some(Move::Heap { heap: *heap, take: take.clone(), split: Count::ZERO })
+        }
         _ => None,
     };
-    let by = format!(
-        "a block for each heap (Liu, Example {})",
-        if is_nim { "1.4" } else { "1.3" }
-    );
+    let by = format!("a block for each heap (Liu, Example {})", if is_nim { "1.4" } else { "1.3" });
     Ok(Image::copy(rules.start(None)?, &by, read))
 }
 
@@ -72,16 +64,9 @@ pub fn from_subset_sum(subject: &Subject, _: &Means, solver: &Solver) -> Result<
 
     let position = rules.start(None)?;
     let start = position.clone();
-    let reading = Reading::Answer(Box::new(move |oracle, solver| {
-        read_subset(&start, l, 2 * n, oracle, solver)
-    }));
+    let reading = Reading::Answer(Box::new(move |oracle, solver| read_subset(&start, l, 2 * n, oracle, solver)));
     let by = "the game of Liu's Definition 2.1".to_owned();
-    Ok(Image {
-        position,
-        by,
-        preserves: Preserved::Outcome,
-        reading,
-    })
+    Ok(Image { position, by, preserves: Preserved::Outcome, reading })
 }
 
 /// Plays the winning line, in which every reply is forced. What it takes from the block `l` is `scale` times an item.

@@ -23,37 +23,22 @@ pub struct Verdict {
 impl Reduced {
     pub fn verify(&self, solver: &Solver) -> Result<Verdict> {
         let image = self.position();
-        let side = |name: &str, answer: String, method| Side {
-            name: name.to_owned(),
-            answer,
-            method,
-        };
+        let side = |name: &str, answer: String, method| Side { name: name.to_owned(), answer, method };
         let watched = solver.watched();
         let outcome = watched.outcome(image)?;
-        let mut reduced = side(
-            Subject::Position(image.clone()).name(),
-            outcome.to_string(),
-            solver.method(image)?.name,
-        );
+        let mut reduced =
+            side(Subject::Position(image.clone()).name(), outcome.to_string(), solver.method(image)?.name);
         let origin = match self.origin() {
             Subject::Problem(problem) => {
                 let truth = problem.decide(solver.budget())?;
                 let agrees = outcome == if truth { Outcome::N } else { Outcome::P };
                 let sides = [side(problem.name(), truth.to_string(), problem.method()), reduced];
-                return Ok(Verdict {
-                    sides,
-                    compared: "the outcome",
-                    agrees,
-                });
+                return Ok(Verdict { sides, compared: "the outcome", agrees });
             }
             Subject::Position(origin) => origin,
         };
         let other = watched.independent();
-        let mut original = side(
-            self.origin().name(),
-            other.outcome(origin)?.to_string(),
-            other.method(origin)?.name,
-        );
+        let mut original = side(self.origin().name(), other.outcome(origin)?.to_string(), other.method(origin)?.name);
         let mut verdict = (original.answer == reduced.answer, "the outcome");
         // A built-in step is a theorem; what a user's step claims beyond the outcome is put to the test as well.
         let has_claim = self.steps.iter().any(super::Step::is_claimed);

@@ -31,10 +31,7 @@ fn integer(number: &IBig) -> Json {
     let safe = i64::try_from(number)
         .ok()
         .filter(|number| number.unsigned_abs() <= SAFE_JSON_INTEGER);
-    safe.map_or_else(
-        || json!({ "type": "integer", "digits": number.to_string() }),
-        Json::from,
-    )
+    safe.map_or_else(|| json!({ "type": "integer", "digits": number.to_string() }), Json::from)
 }
 
 impl Typed<'_> {
@@ -63,9 +60,7 @@ impl Typed<'_> {
             Value::Tuple(items) => json!({ "type": "tuple", "items": self.all(items.iter().cloned())? }),
             Value::Set(set) => json!({ "type": "set", "items": self.all(set.iter())? }),
             Value::Map(entries) => {
-                let pairs = entries
-                    .iter()
-                    .map(|(key, value)| self.all([key.clone(), value.clone()]));
+                let pairs = entries.iter().map(|(key, value)| self.all([key.clone(), value.clone()]));
                 json!({ "type": "map", "entries": pairs.collect::<Result<Json>>()? })
             }
             Value::Game(game) => self.game(game)?,
@@ -86,15 +81,7 @@ impl Typed<'_> {
         }))
     }
 
-    fn board(
-        &mut self,
-        Board {
-            graph,
-            on_vertices,
-            on_edges,
-            start,
-        }: &Board<Held>,
-    ) -> Result<Json> {
+    fn board(&mut self, Board { graph, on_vertices, on_edges, start }: &Board<Held>) -> Result<Json> {
         let label = |vertex: usize| Value::from(graph.label(vertex));
         let held = |held: Option<&Held>| held.map(|held| held.value.clone());
         let edges = graph.edges().enumerate();

@@ -50,13 +50,7 @@ impl Window {
         let (line, column) = place.source.place(start..start).line_and_column();
         let name = printable(&place.source.name).into_owned();
         let label = (before.len(), cause.len()).into();
-        Self {
-            name,
-            text: before + &cause + &after,
-            label,
-            line,
-            column,
-        }
+        Self { name, text: before + &cause + &after, label, line, column }
     }
 }
 
@@ -82,11 +76,7 @@ impl SourceCode for Window {
 
 pub fn diagnostic(error: &Error, severity: Severity, color: bool) -> String {
     let tame = |text: &str| printable(&abbreviated(text, MESSAGE_LENGTH)).into_owned();
-    let word = if severity == Severity::Warning {
-        "warning"
-    } else {
-        "error"
-    };
+    let word = if severity == Severity::Warning { "warning" } else { "error" };
     let mut drawn = MietteDiagnostic::new(tame(error.message())).with_severity(severity);
     drawn.help = error.hint().map(tame);
     let window = error.place().map(Window::on);
@@ -122,10 +112,7 @@ pub fn diagnostic(error: &Error, severity: Severity, color: bool) -> String {
         let line = statement.line_and_column().0;
         format!(
             "  while running {name}:{line}: {}",
-            tame(&abbreviated(
-                statement.text().lines().next().unwrap_or_default(),
-                MARGIN
-            ))
+            tame(&abbreviated(statement.text().lines().next().unwrap_or_default(), MARGIN))
         )
     }));
     lines.join("\n") + "\n"

@@ -118,17 +118,12 @@ const STATEMENTS: &[[&str; 4]] = &[
 pub fn on(topic: &str) -> Result<String> {
     let translated =
         || our_word_for(topic).and_then(|ours| Some(format!("ngame calls it `{ours}`.\n\n{}", about(ours)?)));
-    about(topic)
-        .or_else(translated)
-        .or_else(|| search(topic))
-        .ok_or_else(|| {
-            let meant = closest(topic, entries().map(|entry| entry.name()));
-            Error::mistake(format!("there is no help on `{}`", printable(topic))).with_hint(
-                meant.map_or("`:help names` lists everything".into(), |meant| {
-                    format!("did you mean `{meant}`?")
-                }),
-            )
-        })
+    about(topic).or_else(translated).or_else(|| search(topic)).ok_or_else(|| {
+        let meant = closest(topic, entries().map(|entry| entry.name()));
+        Error::mistake(format!("there is no help on `{}`", printable(topic))).with_hint(
+            meant.map_or("`:help names` lists everything".into(), |meant| format!("did you mean `{meant}`?")),
+        )
+    })
 }
 
 /// A line for each name whose description has, for each word of `topic`, a word that starts with it.
@@ -147,10 +142,7 @@ fn search(topic: &str) -> Option<String> {
         .chain(STATEMENTS.iter().map(|statement| (statement[0], statement[2])))
         .filter(|(name, about)| {
             let known = words(&format!("{name} {about}"));
-            !wanted.is_empty()
-                && wanted
-                    .iter()
-                    .all(|word| known.iter().any(|known| known.starts_with(word)))
+            !wanted.is_empty() && wanted.iter().all(|word| known.iter().any(|known| known.starts_with(word)))
         });
     let found = found.collect_vec();
     let width = found.iter().map(|(name, _)| name.len()).max()?;
@@ -180,24 +172,11 @@ pub fn about(name: &str) -> Option<String> {
         about,
         example: Some((code, "")),
     });
-    let Entry {
-        signature,
-        about,
-        example,
-        ..
-    } = entries().find(|entry| entry.name() == name).or(statement)?;
-    let example = example.map(|(code, output)| {
-        format!(
-            "\n\n  > {code}{}",
-            output.lines().map(|line| format!("\n  {line}")).join("")
-        )
-    });
+    let Entry { signature, about, example, .. } = entries().find(|entry| entry.name() == name).or(statement)?;
+    let example = example
+        .map(|(code, output)| format!("\n\n  > {code}{}", output.lines().map(|line| format!("\n  {line}")).join("")));
     let source = library::find(name).map(|_| format!("\n\n  `print source(\"{name}\")` shows how it is written."));
-    Some(format!(
-        "{signature}\n  {about}{}{}",
-        example.unwrap_or_default(),
-        source.unwrap_or_default()
-    ))
+    Some(format!("{signature}\n  {about}{}{}", example.unwrap_or_default(), source.unwrap_or_default()))
 }
 
 /// How `value` is called under this name, if it is a function or a ruleset.
@@ -233,10 +212,7 @@ pub fn parameters(signature: &str) -> Vec<&str> {
 /// One of the user's definitions, on a line.
 pub fn definition(name: &str, value: &Value) -> String {
     match signature(name, value) {
-        Some(signature) => format!(
-            "{} {signature}",
-            if let Value::Ruleset(_) = value { "ruleset" } else { "fn" }
-        ),
+        Some(signature) => format!("{} {signature}", if let Value::Ruleset(_) = value { "ruleset" } else { "fn" }),
         None => format!("{name} = {}", value.brief(70)),
     }
 }
@@ -251,13 +227,7 @@ mod tests {
             .to_owned();
         for (section, entries) in &entries().chunk_by(|entry| entry.section) {
             page += &format!("\n## {section}\n");
-            for Entry {
-                signature,
-                about,
-                example,
-                ..
-            } in entries
-            {
+            for Entry { signature, about, example, .. } in entries {
                 page += &format!("\n### `{signature}`\n\n{about}\n");
                 let blocks = example
                     .into_iter()
@@ -280,33 +250,19 @@ mod tests {
         let parameter = |written: &str| {
             let name = written.split([':', '.']).next().unwrap_or_default();
             let star = if written.ends_with("...") { "*" } else { "" };
-            let mark = if PYTHON_KEYWORDS.split(' ').contains(&name) {
-                "_"
-            } else {
-                ""
-            };
-            format!(
-                "{star}{name}{mark}: _Any{}",
-                if written.contains(':') { " = ..." } else { "" }
-            )
+            let mark = if PYTHON_KEYWORDS.split(' ').contains(&name) { "_" } else { "" };
+            format!("{star}{name}{mark}: _Any{}", if written.contains(':') { " = ..." } else { "" })
         };
         let stub = |entry: Entry| {
             if entry.signature.contains('(') {
                 let parameters = parameters(entry.signature).into_iter().map(parameter).join(", ");
-                format!(
-                    "def {}({parameters}) -> _Any:\n    {}\n",
-                    entry.name(),
-                    serde_json::json!(entry.about)
-                )
+                format!("def {}({parameters}) -> _Any:\n    {}\n", entry.name(), serde_json::json!(entry.about))
             } else {
                 format!("{}: _Any\n", entry.name())
             }
         };
         let heading = "# Written from the built-ins' declarations by `INSTA_UPDATE=always cargo test`.\n";
-        format!(
-            "{heading}from typing import Any as _Any\n\n{}",
-            entries().map(stub).join("")
-        )
+        format!("{heading}from typing import Any as _Any\n\n{}", entries().map(stub).join(""))
     }
 
     /// The page's examples are run with the rest of the manual.

@@ -19,13 +19,7 @@ pub fn event(event: &Event) -> Value {
         Event::Solved(answer) => solved(answer),
         Event::Decided(answer) => decided(answer),
         Event::Reduced(steps) => {
-            let step = |Built {
-                            from,
-                            to,
-                            by,
-                            preserves,
-                            size,
-                        }: &Built| json!({ "from": from, "to": to, "by": by, "preserves": preserves, "size": size });
+            let step = |Built { from, to, by, preserves, size }: &Built| json!({ "from": from, "to": to, "by": by, "preserves": preserves, "size": size });
             json!({ "type": "reduce", "steps": Vec::from_iter(steps.iter().map(step)) })
         }
         Event::Verified(reasons) => account("verify", reasons),
@@ -36,10 +30,7 @@ pub fn event(event: &Event) -> Value {
 
 /// A `Printed` or a `Shown`, with its values and their types.
 pub fn event_with_data(event: &Event, values: &[eval::Value], budget: &Budget) -> Result<Value> {
-    let mut data = values
-        .iter()
-        .map(|value| typed(value, budget))
-        .collect::<Result<Vec<_>>>()?;
+    let mut data = values.iter().map(|value| typed(value, budget)).collect::<Result<Vec<_>>>()?;
     let mut object = self::event(event);
     object["data"] = if matches!(event, Event::Shown(_)) {
         data.remove(0)
@@ -66,12 +57,7 @@ fn solved(answer: &Solved) -> Value {
 }
 
 fn decided(answer: &Solved) -> Value {
-    let start = |Start {
-                     first,
-                     winner,
-                     score,
-                     best_move,
-                 }: &Start| {
+    let start = |Start { first, winner, score, best_move }: &Start| {
         let winner = winner.map(|winner| winner.to_string());
         json!({ "first": first.to_string(), "winner": winner, "score": score, "move": best_move })
     };
@@ -85,12 +71,7 @@ fn decided(answer: &Solved) -> Value {
 }
 
 fn account(kind: &str, Account { summary, tables }: &Account) -> Value {
-    let table = |TextTable {
-                     title,
-                     header,
-                     rows,
-                     omitted,
-                 }: &TextTable| json!({ "title": title, "header": header, "rows": rows, "omitted": omitted });
+    let table = |TextTable { title, header, rows, omitted }: &TextTable| json!({ "title": title, "header": header, "rows": rows, "omitted": omitted });
     json!({ "type": kind, "text": summary, "tables": Vec::from_iter(tables.iter().map(table)) })
 }
 

@@ -54,21 +54,10 @@ fn decided(answer: &Solved) -> Vec<String> {
             lines.push(format!("  best move: {words}"));
         }
     } else {
-        for Start {
-            first,
-            winner,
-            score,
-            best_move,
-        } in &answer.starts
-        {
-            let result = winner.map_or("a draw".to_owned(), |winner| {
-                format!("{} wins", answer.names[winner as usize])
-            });
+        for Start { first, winner, score, best_move } in &answer.starts {
+            let result = winner.map_or("a draw".to_owned(), |winner| format!("{} wins", answer.names[winner as usize]));
             let score = score.map_or(String::new(), |score| format!(", score {score}"));
-            lines.push(format!(
-                "  if {} starts: {result}{score}",
-                answer.names[*first as usize]
-            ));
+            lines.push(format!("  if {} starts: {result}{score}", answer.names[*first as usize]));
             if let Some(words) = best_move {
                 lines.push(format!("    best move: {words}"));
             }
@@ -78,15 +67,7 @@ fn decided(answer: &Solved) -> Vec<String> {
     lines
 }
 
-fn built(
-    Built {
-        from,
-        to,
-        by,
-        preserves,
-        size,
-    }: &Built,
-) -> [String; 3] {
+fn built(Built { from, to, by, preserves, size }: &Built) -> [String; 3] {
     [
         format!("reduced {from} to {to}: {size}"),
         format!("  by {by}"),

@@ -165,10 +165,7 @@ impl Roles {
 }
 
 fn lines<'t>(text: &'t str, roles: &Roles) -> Vec<Line<'t>> {
-    let top = Level {
-        has_statements: true,
-        ..Level::default()
-    };
+    let top = Level { has_statements: true, ..Level::default() };
     let mut lines = Vec::<Line>::new();
     let mut open = Vec::<Level>::new();
     let tokens = scan(text).collect_vec();
@@ -192,10 +189,7 @@ fn lines<'t>(text: &'t str, roles: &Roles) -> Vec<Line<'t>> {
         let comment_level;
         (line.level, comment_level) = match first.kind {
             Kind::Close => (around.outside, around.inside),
-            _ => (
-                around.inside + usize::from(is_continued),
-                around.inside + usize::from(is_continued),
-            ),
+            _ => (around.inside + usize::from(is_continued), around.inside + usize::from(is_continued)),
         };
         lines.pop_if(|above| first.kind == Kind::Close && above.is_blank());
         for comment in lines[settled..].iter_mut() {
@@ -294,14 +288,8 @@ mod tests {
             "print(1),{ 0,*|*2 },{ | },{ a :* },2* *(n),( 1, )",
             "print (1), {0, * | *2}, {|}, {a: *}, 2 * *(n), (1,)",
         );
-        check(
-            "f(x=>x,(a,b)=>a not  in b,start:1)",
-            "f(x => x, (a, b) => a not in b, start: 1)",
-        );
-        check(
-            "graph{a [2]--b - [3] - c;start a}",
-            "graph { a[2] -- b -[3]- c; start a }",
-        );
+        check("f(x=>x,(a,b)=>a not  in b,start:1)", "f(x => x, (a, b) => a not in b, start: 1)");
+        check("graph{a [2]--b - [3] - c;start a}", "graph { a[2] -- b -[3]- c; start a }");
         check("{3||1 / 2|n/2}+ ± xs[ 1 .. ]", "{3 || 1/2 | n / 2} + ±xs[1..]");
         check("digraph  { };graph ( 1 )", "digraph {}; graph(1)");
         check("occupation{states{ a },{b}}", "occupation { states {a}, {b} }");
@@ -313,18 +301,9 @@ mod tests {
 
     #[test]
     fn lines_are_indented_by_their_brackets_and_statements() {
-        check(
-            "fn f(x) =\nif x then 1\n\t\telse 2",
-            "fn f(x) =\n  if x then 1\n  else 2",
-        );
-        check(
-            "take((\nx\n      for x in xs\n  ),1)",
-            "take((\n  x\n  for x in xs\n), 1)",
-        );
-        check(
-            "for a in xs,\nb in ys {\nprint a+\nb\n }",
-            "for a in xs,\n  b in ys {\n  print a +\n    b\n}",
-        );
+        check("fn f(x) =\nif x then 1\n\t\telse 2", "fn f(x) =\n  if x then 1\n  else 2");
+        check("take((\nx\n      for x in xs\n  ),1)", "take((\n  x\n  for x in xs\n), 1)");
+        check("for a in xs,\nb in ys {\nprint a+\nb\n }", "for a in xs,\n  b in ys {\n  print a +\n    b\n}");
         check("let g =\ngraph {\na\n}", "let g =\n  graph {\n    a\n  }");
         check("let x = 1\n  - 2", "let x = 1\n- 2");
     }
@@ -335,10 +314,7 @@ mod tests {
             "\n\n  # é \n\n\nfn f() { # a\n\n#b\n1\n# c\n\n}\n\n #d",
             "# é\n\nfn f() {    # a\n  #b\n  1\n  # c\n}\n\n#d",
         );
-        check(
-            "let 棋 = 1 # a\nprint 1# b\n\n1 # c",
-            "let 棋 = 1    # a\nprint 1       # b\n\n1    # c",
-        );
+        check("let 棋 = 1 # a\nprint 1# b\n\n1 # c", "let 棋 = 1    # a\nprint 1       # b\n\n1    # c");
         assert_eq!(formatted("\n \n"), "");
     }
 
@@ -351,11 +327,7 @@ mod tests {
     #[test]
     fn the_library_is_restored_from_any_spacing() {
         let mut random = fastrand::Rng::with_seed(1);
-        for file in crate::library::declarations()
-            .iter()
-            .map(|declared| declared.file.text)
-            .dedup()
-        {
+        for file in crate::library::declarations().iter().map(|declared| declared.file.text).dedup() {
             let mut spread = String::new();
             let mut copied = 0;
             for token in scan(file) {

@@ -42,11 +42,7 @@ pub fn recover(script: &Arc<Source>, budget: &Budget) -> Result<Recovered> {
         let text = &found.source.text;
         let cause = error.place().map_or(0..0, |place| place.bytes.clone());
         let broken = statement_around(text, cause.start);
-        let is_known = found
-            .errors
-            .iter()
-            .filter_map(Error::place)
-            .any(|known| known.bytes == cause);
+        let is_known = found.errors.iter().filter_map(Error::place).any(|known| known.bytes == cause);
         if !is_known && !matches!((&text[cause], lost_braces), ("}", 1..) | ("{", ..0)) {
             found.errors.push(error);
         }
@@ -61,14 +57,8 @@ pub fn recover(script: &Arc<Source>, budget: &Budget) -> Result<Recovered> {
         if words.iter().all(|word| word.0 == Kind::LineEnd) {
             break;
         }
-        let spaces = text[broken.clone()]
-            .split('\n')
-            .map(|line| " ".repeat(line.len()))
-            .join("\n");
-        found.source = Source::new(
-            &script.name,
-            [&text[..broken.start], &spaces, &text[broken.end..]].concat(),
-        );
+        let spaces = text[broken.clone()].split('\n').map(|line| " ".repeat(line.len())).join("\n");
+        found.source = Source::new(&script.name, [&text[..broken.start], &spaces, &text[broken.end..]].concat());
     }
     Ok(found)
 }
@@ -77,9 +67,7 @@ pub fn recover(script: &Arc<Source>, budget: &Budget) -> Result<Recovered> {
 fn unclosed_block(source: &Arc<Source>, error: &Error) -> Option<Error> {
     let text = &source.text;
     let at = error.place()?.bytes.start;
-    let open = open_brackets(&text[..at])
-        .pop()
-        .filter(|&open| text[open..].starts_with('{'))?;
+    let open = open_brackets(&text[..at]).pop().filter(|&open| text[open..].starts_with('{'))?;
     let [opening, line] = [open, at].map(|at| text[..at].rfind('\n').map_or(0, |end| end + 1));
     let is_outside = line > opening && indent(&text[line..]) <= indent(&text[opening..]);
     (is_outside && !is_closed(&text[open..])).then(|| never_closed(source, open))
@@ -105,11 +93,7 @@ fn defined_in(words: &[(Kind, &str)]) -> Vec<Arc<str>> {
             }
             _ => 0,
         };
-        names.extend(
-            rest.take(length)
-                .filter(|word| word.0 == Kind::Word)
-                .map(|word| word.1.into()),
-        );
+        names.extend(rest.take(length).filter(|word| word.0 == Kind::Word).map(|word| word.1.into()));
     }
     names
 }
@@ -154,10 +138,7 @@ fn parses_when_closed(text: &str) -> bool {
         "[" => ']',
         _ => '}',
     };
-    let closed: String = text
-        .chars()
-        .chain(open_brackets(text).into_iter().rev().map(partner))
-        .collect();
+    let closed: String = text.chars().chain(open_brackets(text).into_iter().rev().map(partner)).collect();
     Grammar::parse(Rule::script, &closed).is_ok()
 }
 
@@ -177,11 +158,7 @@ fn statement_start(text: &str, at: usize) -> usize {
     for Token { kind, bytes } in scan(text).take_while(|token| token.bytes.start <= at) {
         let word = &text[bytes.clone()];
         if matches!(kind, Kind::LineEnd | Kind::Comment) {
-            new_line = if kind == Kind::LineEnd {
-                Some(bytes.end)
-            } else {
-                new_line
-            };
+            new_line = if kind == Kind::LineEnd { Some(bytes.end) } else { new_line };
             continue;
         }
         let follows_value = match previous {
@@ -228,12 +205,7 @@ mod tests {
             .map(|error| error.line_and_column().unwrap().0)
             .sorted()
             .collect_vec();
-        assert_eq!(
-            (&found_lines[..], found.statements.len()),
-            (lines, statements),
-            "{:#?}",
-            found.errors
-        );
+        assert_eq!((&found_lines[..], found.statements.len()), (lines, statements), "{:#?}", found.errors);
         assert_eq!(found.source.text.len(), script.len());
     }
 
@@ -250,11 +222,7 @@ mod tests {
 
     #[test]
     fn a_block_survives_its_broken_lines() {
-        check(
-            "ruleset r(n) {\n  move r(n -)\n  move r(0)\n  mvoe r(1)\n}\nprint 1",
-            &[2, 4],
-            2,
-        );
+        check("ruleset r(n) {\n  move r(n -)\n  move r(0)\n  mvoe r(1)\n}\nprint 1", &[2, 4], 2);
         check("let g = graph {\n  a - b\n  c -> d\n}", &[2, 3], 1);
         check("for x in xs { print ) }\nprint 1", &[1], 1);
         check("fn f() {\n  1\nprint 1", &[1], 1);
@@ -268,11 +236,7 @@ mod tests {
     #[test]
     fn any_damage_to_a_script_is_recovered_from() {
         let mut random = fastrand::Rng::with_seed(1);
-        for file in crate::library::declarations()
-            .iter()
-            .map(|declared| declared.file.text)
-            .dedup()
-        {
+        for file in crate::library::declarations().iter().map(|declared| declared.file.text).dedup() {
             let code = scan(file)
                 .filter(|token| !matches!(token.kind, Kind::Comment | Kind::LineEnd))
                 .collect_vec();

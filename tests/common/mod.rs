@@ -59,10 +59,7 @@ pub fn holds(script: &str) {
 pub fn installed(tools: &[&str]) -> bool {
     let missing = tools.iter().find(|tool| locate(tool).is_none());
     if let Some(tool) = missing {
-        assert!(
-            std::env::var_os("CI").is_none(),
-            "{tool} is missing: .ci/run says what to install"
-        );
+        assert!(std::env::var_os("CI").is_none(), "{tool} is missing: .ci/run says what to install");
         eprintln!("skipped, because {tool} is not installed");
     }
     missing.is_none()

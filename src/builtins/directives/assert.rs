@@ -21,9 +21,7 @@ fn uphold(machine: &mut Machine<'_>, claim: &Node) -> Result<()> {
     match &claim.op {
         Op::All(claims) => claims.iter().try_for_each(|claim| uphold(machine, claim)),
         Op::Compare(first, rest) => {
-            let broken = machine
-                .broken_link(first, rest)
-                .map_err(|error| error.at(&claim.place))?;
+            let broken = machine.broken_link(first, rest).map_err(|error| error.at(&claim.place))?;
             let Some((index, values)) = broken else { return Ok(()) };
             let nodes = [if index == 0 { first } else { &rest[index - 1].1 }, &rest[index].1];
             let sides = ["left: ", "right:"].into_iter().zip(values);
@@ -39,11 +37,7 @@ fn uphold(machine: &mut Machine<'_>, claim: &Node) -> Result<()> {
             let sequence = machine.eval(items)?;
             let broken = machine.each(&sequence, &mut |_, item| {
                 had_a_case = true;
-                Ok(if item.to()? {
-                    Flow::Continue(())
-                } else {
-                    Flow::Break(())
-                })
+                Ok(if item.to()? { Flow::Continue(()) } else { Flow::Break(()) })
             });
             machine.context.checks.record(&items.place, had_a_case);
             broken
@@ -51,9 +45,6 @@ fn uphold(machine: &mut Machine<'_>, claim: &Node) -> Result<()> {
                 .continue_value()
                 .ok_or_else(|| failure().at(&claim.place))
         }
-        _ => machine
-            .holds(claim)?
-            .then_some(())
-            .ok_or_else(|| failure().at(&claim.place)),
+        _ => machine.holds(claim)?.then_some(()).ok_or_else(|| failure().at(&claim.place)),
     }
 }

@@ -24,10 +24,7 @@ pub fn explain(machine: &mut Machine<'_>, subject: &Value) -> Result<()> {
         ]);
     }
     tables.retain(|table| !table.title.is_empty());
-    machine.report(Event::Explained(Account {
-        summary: String::new(),
-        tables,
-    }))
+    machine.report(Event::Explained(Account { summary: String::new(), tables }))
 }
 
 fn moves_table(machine: &Machine<'_>, position: &Position, player: Player) -> Result<TextTable> {
@@ -79,9 +76,7 @@ fn after_move(
     Ok(match option.convention() {
         Convention::Normal | Convention::Misere => {
             let Solution { outcome, value, .. } = solver.solve(option)?;
-            let value = value.map_or(String::new(), |value| {
-                format!(", value {}", value.abbreviated(VALUE_LENGTH))
-            });
+            let value = value.map_or(String::new(), |value| format!(", value {}", value.abbreviated(VALUE_LENGTH)));
             (outcome.winner(next), Some(format!("{outcome}{value}")))
         }
         Convention::NamedWinner | Convention::ExtraMoves => (solver.winner(option, next)?, None),
@@ -108,10 +103,7 @@ fn line_table(machine: &Machine<'_>, position: &Position, first: Player) -> Resu
     let mut table = match line.len() {
         0 => return Ok(TextTable::default()),
         1..=LINE_LENGTH => TextTable::new(format!("A line of best play{start}"), &[]),
-        _ => TextTable::new(
-            format!("The first {LINE_LENGTH} moves of a line of best play{start}"),
-            &[],
-        ),
+        _ => TextTable::new(format!("The first {LINE_LENGTH} moves of a line of best play{start}"), &[]),
     };
     for (index, ply) in line.iter().take(LINE_LENGTH).enumerate() {
         let mover = if position.is_impartial() {

@@ -80,10 +80,7 @@ fn chosen_seats(choice: &Value, names: &[String; 2]) -> Result<Seats> {
         Some(true) => side,
         Some(false) => side.opponent(),
     };
-    Ok(Seats {
-        first,
-        user: if plays_both { None } else { Some(side) },
-    })
+    Ok(Seats { first, user: if plays_both { None } else { Some(side) } })
 }
 
 fn say(machine: &mut Machine<'_>, text: impl Into<String>) -> Result<()> {

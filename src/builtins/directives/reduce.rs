@@ -21,11 +21,7 @@ pub fn reduce(machine: &mut Machine<'_>, node: &Node, target: &Name, using: Opti
     let Some(Value::Gadget(gadget)) = machine.context.in_library("burke_george")? else {
         return Err(Error::mistake("the library has no gadget"));
     };
-    let standard = Means {
-        gadget,
-        stand_ins: None,
-        is_chosen: false,
-    };
+    let standard = Means { gadget, stand_ins: None, is_chosen: false };
     let steps = match using {
         None => reduce::reduce(&subject, &target.text, &standard, machine.solver()),
         Some(node) => {
@@ -33,14 +29,7 @@ pub fn reduce(machine: &mut Machine<'_>, node: &Node, target: &Name, using: Opti
             let steps = match own_reduction(&using).map_err(|error| error.at(&node.place))? {
                 Some((function, preserves)) => {
                     let read_back = field(&using, "read_back").map(|read| reader(machine, read.clone(), node));
-                    apply_own(
-                        machine,
-                        (&function, read_back),
-                        preserves,
-                        (&value, subject),
-                        target,
-                        node,
-                    )
+                    apply_own(machine, (&function, read_back), preserves, (&value, subject), target, node)
                 }
                 None => means(&using, standard)
                     .and_then(|means| reduce::reduce(&subject, &target.text, &means, machine.solver())),
@@ -68,11 +57,8 @@ fn apply_own(
     let image: Position = machine.call(function, [value.clone()], &using.place)?.to()?;
     let built = Subject::Position(image.clone());
     if built.name() != &*target.text {
-        let message = format!(
-            "expected the reduction to build a position of {}, found one of {}",
-            target.text,
-            built.name()
-        );
+        let message =
+            format!("expected the reduction to build a position of {}, found one of {}", target.text, built.name());
         return Err(Error::mistake(message));
     }
     let by = format!("your reduction `{}`", function.brief(60));
@@ -136,31 +122,21 @@ fn own_reduction(using: &Value) -> Result<Option<(Value, Preserved)>> {
 fn means(using: &Value, standard: Means) -> Result<Means> {
     let merely_equal = field(using, "merely_equal");
     match merely_equal.unwrap_or(using) {
-        Value::Gadget(gadget) if gadget.original.is_some() => Err(Error::mistake(
-            "expected a gadget for an arc, found a stand-in for another piece",
-        )
-        .with_advice("`glue` puts a piece into a board")),
-        Value::Gadget(gadget) => Ok(Means {
-            gadget: gadget.clone(),
-            stand_ins: None,
-            is_chosen: true,
-        }),
+        Value::Gadget(gadget) if gadget.original.is_some() => {
+            Err(Error::mistake("expected a gadget for an arc, found a stand-in for another piece")
+                .with_advice("`glue` puts a piece into a board"))
+        }
+        Value::Gadget(gadget) => Ok(Means { gadget: gadget.clone(), stand_ins: None, is_chosen: true }),
         Value::List(items) if let [zero, one, two] = &items[..] => {
             let stand_ins = StandIns {
                 positions: [zero.to()?, one.to()?, two.to()?],
                 merely_equal: merely_equal.is_some(),
             };
-            Ok(Means {
-                stand_ins: Some(stand_ins),
-                is_chosen: true,
-                ..standard
-            })
+            Ok(Means { stand_ins: Some(stand_ins), is_chosen: true, ..standard })
         }
-        other => Err(
-            expected("a gadget, a list of three positions or a function", other).with_hint(
-                matches!(other, Value::Board(_)).then(|| "`gadget(board)` makes a gadget of a graph".to_owned()),
-            ),
-        ),
+        other => Err(expected("a gadget, a list of three positions or a function", other).with_hint(
+            matches!(other, Value::Board(_)).then(|| "`gadget(board)` makes a gadget of a graph".to_owned()),
+        )),
     }
 }
 

@@ -15,10 +15,7 @@ pub fn print(machine: &mut Machine<'_>, nodes: &[Node]) -> Result<()> {
         words.push(machine.printed(&value)?);
         values.push(value);
     }
-    machine.pass_on(Report {
-        event: Event::Printed(words),
-        values: Some(values),
-    })
+    machine.pass_on(Report { event: Event::Printed(words), values: Some(values) })
 }
 
 pub fn show(machine: &mut Machine<'_>, value: Value, node: &Node) -> Result<()> {
@@ -36,10 +33,7 @@ pub fn show(machine: &mut Machine<'_>, value: Value, node: &Node) -> Result<()> 
         }
         _ => value.script(machine.budget())?,
     };
-    machine.pass_on(Report {
-        event: Event::Shown(text),
-        values: Some(vec![value]),
-    })
+    machine.pass_on(Report { event: Event::Shown(text), values: Some(vec![value]) })
 }
 
 /// Whether `node` calls a function that ends in a statement, so that its `none` is not worth showing.

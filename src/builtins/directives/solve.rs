@@ -63,19 +63,13 @@ pub fn solved(subject: &Value, solver: &Solver) -> Result<Solved> {
 
 fn start(position: &Position, first: Player, solution: &Solution, solver: &Solver) -> Result<Start> {
     let has_points = position.convention() == Convention::Points;
-    let score = if has_points {
-        Some(solver.score(position, first)?)
-    } else {
-        None
-    };
+    let score = if has_points { Some(solver.score(position, first)?) } else { None };
     let best = match solution.winning.iter().find(|(player, _)| *player == first) {
         Some((_, winning)) => Some(winning.clone()),
         None if has_points || solution.outcome.has_draw() => solver.optimal_move(position, first)?,
         None => None,
     };
-    let best_move = best
-        .map(|best| position.describe(first, &best, solver.budget()))
-        .transpose()?;
+    let best_move = best.map(|best| position.describe(first, &best, solver.budget())).transpose()?;
     Ok(Start {
         first,
         winner: solution.outcome.winner(first),
@@ -100,14 +94,7 @@ fn read_back(reduced: &Reduced, solution: &Solution, solver: &Solver) -> Result<
         }
         (Subject::Position(origin), _) => solution.outcome.in_words(&origin.names()),
     };
-    let is_proved = reduced
-        .steps
-        .iter()
-        .all(|step| step.image.preserves > Preserved::Unproved);
-    let caveat = if is_proved {
-        ""
-    } else {
-        " (but the reduction is not proved)"
-    };
+    let is_proved = reduced.steps.iter().all(|step| step.image.preserves > Preserved::Unproved);
+    let caveat = if is_proved { "" } else { " (but the reduction is not proved)" };
     Ok(format!("{}: {meaning}{caveat}", reduced.origin().name()))
 }

@@ -50,38 +50,25 @@ fn prove(machine: &Machine<'_>, gadget: &Gadget) -> Result<Account> {
     let budget = machine.budget();
     let is_for_arc = gadget.original.is_none();
     let Some(flaw) = gadget.flaw(solver)? else {
-        return Ok(Account {
-            summary: gadget.claim(),
-            tables: gadget.proof(solver)?,
-        });
+        return Ok(Account { summary: gadget.claim(), tables: gadget.proof(solver)? });
     };
     Err(match gadget.counterexample(solver)? {
         Finding::Agree(covered) if is_for_arc => Error::failed(format!("this gadget is not proved: {flaw}"))
             .with_note(format!("{covered} shows it to be wrong")),
         Finding::Agree(covered) => Error::failed(format!("these pieces are not proved interchangeable: {flaw}"))
             .with_note(format!("{covered} tells them apart")),
-        Finding::Differ {
-            positions: [origin, _],
-            outcomes: [before, after],
-        } if is_for_arc => {
+        Finding::Differ { positions: [origin, _], outcomes: [before, after] } if is_for_arc => {
             let ruleset = gadget.rules.ruleset.name();
             Error::failed(format!("this gadget is unsound: {flaw}"))
-                .with_note(format!(
-                    "# The smallest digraph on which it goes wrong: {before} becomes {after}."
-                ))
+                .with_note(format!("# The smallest digraph on which it goes wrong: {before} becomes {after}."))
                 .with_note(format!("let wrong = {}", origin.script(budget)?))
-                .with_note(format!(
-                    "verify reduce wrong to {ruleset} using {}",
-                    gadget.script(budget)?
-                ))
+                .with_note(format!("verify reduce wrong to {ruleset} using {}", gadget.script(budget)?))
         }
         Finding::Differ {
             positions: [second, first],
             outcomes: [with_second, with_first],
         } => Error::failed(format!("these pieces are not interchangeable: {flaw}"))
-            .with_note(format!(
-                "# A smallest board on which they differ: {with_first}, and {with_second}."
-            ))
+            .with_note(format!("# A smallest board on which they differ: {with_first}, and {with_second}."))
             .with_note(format!("solve {}", first.script(budget)?))
             .with_note(format!("solve {}", second.script(budget)?)),
     })

@@ -60,9 +60,7 @@ impl Identity {
         }
         self.digester.bytes(value.kind());
         if let Some(closure) = value.closure() {
-            let (index, _) = self
-                .closures
-                .insert_full(std::ptr::from_ref(closure).addr(), value.clone());
+            let (index, _) = self.closures.insert_full(std::ptr::from_ref(closure).addr(), value.clone());
             self.digester.bytes(index.to_string());
         }
         for inner in contents(value) {
@@ -73,11 +71,7 @@ impl Identity {
 
     /// Adds code, except for the parts at some places, which are in order.
     pub fn add_code(&mut self, origin: &Origin, except: &[&Place]) -> Result<()> {
-        let Origin {
-            place,
-            mentions,
-            locals,
-        } = origin;
+        let Origin { place, mentions, locals } = origin;
         let mut start = place.bytes.start;
         for part in except {
             self.digester
@@ -143,8 +137,5 @@ fn unnamed() -> Error {
 pub fn of_position(position: &Position) -> Option<PositionNames> {
     let value = Value::Position(position.clone());
     let current = Identity::of(Digester::default(), |identity| identity.add_value(&value))?;
-    Some(PositionNames {
-        current,
-        in_version_1: version_1::name_of(position),
-    })
+    Some(PositionNames { current, in_version_1: version_1::name_of(position) })
 }

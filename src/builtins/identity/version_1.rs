@@ -37,14 +37,8 @@ pub fn name_of(position: &Position) -> Option<Digest> {
         return None;
     }
     // Each closure went by a number, of which the ruleset had the first.
-    let opening = if position.convention() == Convention::Misere {
-        "misere("
-    } else {
-        ""
-    };
-    let rest = script
-        .strip_prefix(opening)?
-        .strip_prefix(&*rules.closure.function.name)?;
+    let opening = if position.convention() == Convention::Misere { "misere(" } else { "" };
+    let rest = script.strip_prefix(opening)?.strip_prefix(&*rules.closure.function.name)?;
     digester.bytes(format!("{opening}#0{rest}"));
 
     let mut closures = vec![Value::Ruleset(rules)];

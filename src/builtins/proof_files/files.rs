@@ -15,9 +15,7 @@ pub fn open(context: &Context, path: &Path) -> Result<Box<dyn BufRead>> {
         return Ok(file);
     }
     #[cfg(feature = "zstd")]
-    return Ok(Box::new(std::io::BufReader::new(
-        zstd::Decoder::with_buffer(file).map_err(failed)?,
-    )));
+    return Ok(Box::new(std::io::BufReader::new(zstd::Decoder::with_buffer(file).map_err(failed)?)));
     #[cfg(not(feature = "zstd"))]
     Err(no_compression())
 }

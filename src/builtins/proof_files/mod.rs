@@ -37,11 +37,7 @@ pub fn audit(name: &str, input: Box<dyn BufRead + '_>, budget: &Budget) -> Resul
     let sandbox = Sandbox::run(name, &definitions, &claim.position, budget)?;
     let mut checker = Checker::new(&sandbox.position, claim.answer.clone(), budget)?;
     stoppable::under(budget, || reader.check_steps(&mut checker))?;
-    Ok(Audited {
-        claim,
-        sandbox,
-        checker,
-    })
+    Ok(Audited { claim, sandbox, checker })
 }
 
 impl Audited {
@@ -84,18 +80,13 @@ pub fn write(context: &Arc<Context>, position: &Position, path: &Path, like: &An
     let name = path.to_string_lossy();
     let sandbox = Sandbox::run(&name, &format!("\n{definitions}"), &expression, budget)?;
     if sandbox.position.script(budget)? != script {
-        return Err(Error::mistake(
-            "this position cannot be written out as a script that builds it again",
-        ));
+        return Err(Error::mistake("this position cannot be written out as a script that builds it again"));
     }
     files::write(context, path, |out| {
         let answer = like
             .asked_of(&sandbox.position, &context.solver)
             .map_err(|error| error.about("position"))?;
-        let claim = Claim {
-            position: expression,
-            answer,
-        };
+        let claim = Claim { position: expression, answer };
         out(&format!("{FIRST_LINE}\n{definitions}{claim}\n"))?;
         crate::proof::write(&sandbox.position, &claim.answer, &context.solver, out)
     })

@@ -19,10 +19,7 @@ pub fn with_named_board(position: &Position, script: &str, budget: &Budget) -> R
         candidates.push((format!("cycle({order})"), generators::cycle(order, budget)?));
     }
     for rows in (2..order).filter(|rows| order % rows == 0 && size + rows + order / rows == 2 * order) {
-        candidates.push((
-            format!("grid({rows}, {})", order / rows),
-            generators::grid(rows, order / rows, budget)?,
-        ));
+        candidates.push((format!("grid({rows}, {})", order / rows), generators::grid(rows, order / rows, budget)?));
     }
     let side = order.isqrt();
     if side > 0 && side * side == order && 3 * size == side * (side - 1) * (5 * side - 1) {

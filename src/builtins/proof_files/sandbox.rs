@@ -34,27 +34,14 @@ impl Sandbox {
         let texts = statements.into_iter().map(text).collect::<Result<_>>()?;
         // The text must be one expression both alone and in brackets, or the claim would not read as it is meant.
         let line = |text: String| Source::new(name, "\n".repeat(definitions.lines().count()) + &text);
-        if !matches!(
-            parse(&line(expression.into()), budget)?[..],
-            [Statement {
-                kind: StatementKind::Expr(_),
-                ..
-            }]
-        ) {
-            return Err(Error::mistake(format!(
-                "{name} is no proof: its claim is not about one position"
-            )));
+        if !matches!(parse(&line(expression.into()), budget)?[..], [Statement { kind: StatementKind::Expr(_), .. }]) {
+            return Err(Error::mistake(format!("{name} is no proof: its claim is not about one position")));
         }
         let mut session = crate::builtins::session(Solver::new(budget.clone()).barred(), Arc::new(Silent));
         session.run(&script)?;
         session.run(&line(format!("let _ = ({expression})")))?;
         let position = session.lookup("_").unwrap_or_default().to()?;
-        Ok(Self {
-            position,
-            definitions: texts,
-            redefined,
-            _session: session,
-        })
+        Ok(Self { position, definitions: texts, redefined, _session: session })
     }
 }
 

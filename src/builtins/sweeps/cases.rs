@@ -31,19 +31,9 @@ pub struct Cases {
 impl Cases {
     /// Cases with their own time limit, or else the host's. A sweep inside a case is simply part of that case.
     pub fn new(machine: &Machine<'_>, limit: Option<Duration>) -> Self {
-        let default = || {
-            machine
-                .context
-                .host
-                .case_timeout()
-                .filter(|_| machine.caller == Caller::Script)
-        };
+        let default = || machine.context.host.case_timeout().filter(|_| machine.caller == Caller::Script);
         let shard = machine.solver().shard();
-        Self {
-            limit: limit.or_else(default),
-            shard,
-            kept: None,
-        }
+        Self { limit: limit.or_else(default), shard, kept: None }
     }
 
     /// Keeps the results in the store, if there is one. They follow from `code`, `values` and each case's own values.
@@ -74,11 +64,7 @@ impl Cases {
             Clause::For(_, source) => Some(&source.place),
             Clause::If(_) => None,
         });
-        self.keeping(
-            machine,
-            |code| code.add_code(origin, &Vec::from_iter(sources)),
-            &machine.stack[machine.base..],
-        )
+        self.keeping(machine, |code| code.add_code(origin, &Vec::from_iter(sources)), &machine.stack[machine.base..])
     }
 
     /// Whether other shards do some of the cases, so that the sweep has no result here.
@@ -162,9 +148,7 @@ pub fn case_worker<'a>(machine: &Machine<'a>, frame: Vec<Value>) -> Machine<'a> 
 fn digest_of<'v>(start: Digest, values: impl IntoIterator<Item = &'v Value>) -> Option<Digest> {
     let mut digester = Digester::default();
     digester.item(start);
-    Identity::of(digester, |identity| {
-        values.into_iter().try_for_each(|value| identity.add_value(value))
-    })
+    Identity::of(digester, |identity| values.into_iter().try_for_each(|value| identity.add_value(value)))
 }
 
 pub fn bindings(machine: &Machine<'_>, clauses: &[Clause]) -> Bindings {
@@ -201,10 +185,7 @@ pub struct Overdue(usize);
 impl Overdue {
     pub fn add(&mut self, machine: &mut Machine<'_>, bindings: &Bindings) -> Result<()> {
         self.0 += 1;
-        machine.report(Event::Warning(name_case(
-            Error::limit("this case is unfinished"),
-            bindings,
-        )))
+        machine.report(Event::Warning(name_case(Error::limit("this case is unfinished"), bindings)))
     }
 
     pub fn into_result(self) -> Result<()> {
@@ -217,10 +198,7 @@ impl Overdue {
 }
 
 pub fn unfinished(count: usize) -> Error {
-    Error::limit(format!(
-        "{} unfinished at the time limit",
-        counted(count, "case was", "cases were")
-    ))
+    Error::limit(format!("{} unfinished at the time limit", counted(count, "case was", "cases were")))
 }
 
 fn write_all<'v>(values: impl IntoIterator<Item = &'v Value>) -> Option<Json> {

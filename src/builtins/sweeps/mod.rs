@@ -94,17 +94,10 @@ pub fn check_each(
     let cases = Cases::new(machine, None).keeping_under(machine, origin, clauses)?;
     let mut count = 0;
     let mut overdue = Overdue::default();
-    sweep(
-        machine,
-        &cases,
-        clauses,
-        &|worker, _| check(worker).map(|()| Value::None),
-        &mut |machine, case| {
-            count += 1;
-            case.map(drop)
-                .or_else(|unfinished| overdue.add(machine, &unfinished.bindings))
-        },
-    )?;
+    sweep(machine, &cases, clauses, &|worker, _| check(worker).map(|()| Value::None), &mut |machine, case| {
+        count += 1;
+        case.map(drop).or_else(|unfinished| overdue.add(machine, &unfinished.bindings))
+    })?;
     machine.context.checks.record(place, count > 0 || cases.are_shared());
     overdue.into_result()?;
     Ok(Some(count).filter(|_| !cases.are_shared()))
@@ -142,13 +135,7 @@ type Attempt<T> = (Vec<Report>, Result<Option<T>>);
 impl Sweep<'_> {
     fn flush(&mut self, machine: &mut Machine<'_>) -> Result<()> {
         let batch = std::mem::take(&mut self.batch);
-        let Self {
-            cases,
-            filters,
-            clauses,
-            work,
-            ..
-        } = *self;
+        let Self { cases, filters, clauses, work, .. } = *self;
         let parent = &*machine;
         let attempt = |frame: &Vec<Value>| {
             let mut worker = case_worker(parent, frame.clone());
@@ -216,10 +203,7 @@ fn until_first_error<I: Sync, T: Send>(
             attempts.push((index, result));
         }
         own.store(usize::MAX, SeqCst);
-        if in_hand
-            .iter()
-            .all(|index| index.load(SeqCst) > first_error.load(SeqCst))
-        {
+        if in_hand.iter().all(|index| index.load(SeqCst) > first_error.load(SeqCst)) {
             budget.abandon();
         }
         attempts

@@ -56,21 +56,13 @@ fn written_cells(row: &Node) -> Option<Vec<&[Node; 2]>> {
         return None;
     };
     let cell = |item| {
-        if let &Node {
-            op: Op::Tuple(ref parts),
-            ..
-        } = item
-        {
+        if let &Node { op: Op::Tuple(ref parts), .. } = item {
             parts.as_array()
         } else {
             None
         }
     };
-    if clauses.is_empty() {
-        items.iter().map(cell).collect()
-    } else {
-        None
-    }
+    if clauses.is_empty() { items.iter().map(cell).collect() } else { None }
 }
 
 /// The cells that were finished, and the later ones that are quick. Failing those, the names that the case binds.
@@ -81,10 +73,7 @@ fn known_cells(
     time: Duration,
 ) -> Result<Entries> {
     let (Some(cells), Some(mut parts)) = (cells, parts) else {
-        return Ok(bindings
-            .into_iter()
-            .map(|(name, value)| (Value::Text(name), value))
-            .collect());
+        return Ok(bindings.into_iter().map(|(name, value)| (Value::Text(name), value)).collect());
     };
     let overdue = parts.len() | 1;
     for (index, part) in cells.iter().copied().flatten().enumerate().skip(parts.len()) {

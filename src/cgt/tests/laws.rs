@@ -16,11 +16,7 @@ impl Games {
         if depth == 0 || self.1.u8(..6) == 0 {
             return leaves[self.1.usize(..leaves.len())].clone();
         }
-        let sides = [(); 2].map(|()| {
-            (0..self.1.u8(1..3))
-                .map(|_| self.built_from(leaves, depth - 1))
-                .collect()
-        });
+        let sides = [(); 2].map(|()| (0..self.1.u8(1..3)).map(|_| self.built_from(leaves, depth - 1)).collect());
         self.0.with_options(sides).unwrap()
     }
 
@@ -127,22 +123,14 @@ fn cooling_is_additive_in_the_game_and_in_the_tax() {
 fn the_walls_of_a_thermograph_are_the_stops_of_the_cooled_game() {
     holds(|games| {
         let g = games.hot(3);
-        let Thermograph {
-            walls,
-            mean,
-            temperature,
-        } = thermograph(&g);
+        let Thermograph { walls, mean, temperature } = thermograph(&g);
         for (side, wall) in walls.iter().enumerate() {
             let middles = wall
                 .iter()
                 .tuple_windows()
                 .map(|(a, b)| ((&a.0 + &b.0) / RBig::from(2), (&a.1 + &b.1) / RBig::from(2)));
             for (tax, stop) in middles.chain(wall.iter().cloned()) {
-                assert_eq!(
-                    <[RBig; 2]>::from(games.cool(&g, &tax).stops())[side],
-                    stop,
-                    "{g:?} {tax}"
-                );
+                assert_eq!(<[RBig; 2]>::from(games.cool(&g, &tax).stops())[side], stop, "{g:?} {tax}");
             }
         }
         let frozen = games.cool(&g, &temperature);
@@ -188,10 +176,7 @@ fn atomic_weights_meet_their_definition_and_add() {
         let [of_g, of_h, of_sum] = [&g, &h, &sum].map(|game| games.0.atomic_weight(game).unwrap());
         assert_eq!(of_sum, games.add(&of_g, &of_h), "{g:?} {h:?}");
         let wrong = games.add(&of_g, &star(1));
-        assert!(
-            games.0.weighs(&g, &of_g).unwrap() && !games.0.weighs(&g, &wrong).unwrap(),
-            "{g:?}"
-        );
+        assert!(games.0.weighs(&g, &of_g).unwrap() && !games.0.weighs(&g, &wrong).unwrap(), "{g:?}");
         of_sum.as_integer().is_none()
     });
 }
@@ -223,11 +208,7 @@ fn conway_products_agree_with_the_definition() {
     holds(|games| {
         let g = games.built_from(&leaves[..4], 1);
         let h = games.built_from(&leaves, 0);
-        assert_eq!(
-            games.0.conway_product(&g, &h).unwrap(),
-            games.product(&g, &h),
-            "{g:?} {h:?}"
-        );
+        assert_eq!(games.0.conway_product(&g, &h).unwrap(), games.product(&g, &h), "{g:?} {h:?}");
         g.as_number().is_none() && h.as_integer().is_none()
     });
 }
@@ -241,10 +222,7 @@ fn nimbers_multiply_by_the_mex_rule() {
             .map(|(x, y)| table[x][b] ^ table[a][y] ^ table[x][y])
             .collect_vec();
         table[a][b] = (0..=u8::MAX).find(|nimber| !options.contains(nimber)).unwrap();
-        assert_eq!(
-            arithmetic.conway_product(&star(a as u8), &star(b as u8)).unwrap(),
-            star(table[a][b])
-        );
+        assert_eq!(arithmetic.conway_product(&star(a as u8), &star(b as u8)).unwrap(), star(table[a][b]));
     }
 }
 
@@ -270,25 +248,14 @@ fn ordinal_sums_keep_the_order_of_their_branches() {
 #[test]
 fn incentives_cover_every_move_and_are_negative_only_in_numbers() {
     holds(|games| {
-        let g = if games.1.bool() {
-            games.hot(3)
-        } else {
-            games.all_small(3)
-        };
+        let g = if games.1.bool() { games.hot(3) } else { games.all_small(3) };
         let incentives = games.0.incentives(&g, &[Player::Left]).unwrap();
         for option in g.options(Player::Left) {
             let gain = games.0.subtract(&option, &g).unwrap();
-            assert!(
-                incentives.iter().any(|best| games.0.at_most(&gain, best).unwrap()),
-                "{g:?}"
-            );
+            assert!(incentives.iter().any(|best| games.0.at_most(&gain, best).unwrap()), "{g:?}");
         }
         let both = games.0.incentives(&g, &Player::BOTH).unwrap();
-        assert_eq!(
-            both.iter().all(|gain| games.0.at_most(gain, &star(0)).unwrap()),
-            g.as_number().is_some(),
-            "{g:?}"
-        );
+        assert_eq!(both.iter().all(|gain| games.0.at_most(gain, &star(0)).unwrap()), g.as_number().is_some(), "{g:?}");
         g.as_number().is_none()
     });
 }

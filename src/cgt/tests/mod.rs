@@ -44,11 +44,7 @@ fn there_are_4_22_and_1474_games_born_by_days_1_2_and_3() {
         let third = third.unique().collect_vec();
         assert_eq!([first.len(), second.len(), third.len()], [4, 22, 1474]);
         for game in &third {
-            assert_eq!(
-                values.birthday(game).unwrap() == Count::from(3u8),
-                !second.contains(game),
-                "{game:?}"
-            );
+            assert_eq!(values.birthday(game).unwrap() == Count::from(3u8), !second.contains(game), "{game:?}");
         }
     });
 }
@@ -60,15 +56,8 @@ fn names_agree_with_the_forms_that_they_stand_for() {
             let tiny = values.add(&Canonical::ups(ups.into()), &star(size)).unwrap();
             let game = values.add(&number(shift), &tiny).unwrap();
             let [left, right] = Player::BOTH.map(|player| game.options(player).collect_vec());
-            let days = left
-                .iter()
-                .chain(&right)
-                .map(|option| values.birthday(option).unwrap() + 1u8);
-            assert_eq!(
-                values.birthday(&game).unwrap(),
-                days.max().unwrap_or_default(),
-                "{game:?}"
-            );
+            let days = left.iter().chain(&right).map(|option| values.birthday(option).unwrap() + 1u8);
+            assert_eq!(values.birthday(&game).unwrap(), days.max().unwrap_or_default(), "{game:?}");
             assert_eq!(values.from_options(left, right).unwrap(), game);
         }
     });
@@ -85,11 +74,7 @@ fn values_print_by_name() {
             (number("-1/2"), "-1/2", "-1/2"),
             (sum(number("1"), star(1)), "1 + *", "{1 | 1}"),
             (sum(Canonical::up(), star(1)), "up + *", "{0, * | 0}"),
-            (
-                sum(Canonical::down(), Canonical::down()),
-                "2 * down",
-                "{{0 | 0, *} | 0}",
-            ),
+            (sum(Canonical::down(), Canonical::down()), "2 * down", "{{0 | 0, *} | 0}"),
             (hot, "{2 | 1}", "{2 | 1}"),
         ] {
             assert_eq!(value.text(&Budget::default()).unwrap(), text);

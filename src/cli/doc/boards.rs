@@ -56,10 +56,7 @@ impl Boards<'_> {
             let source = session.context().read_text(&path)?;
             files.insert(path.to_string_lossy().replace('\\', "/"), source.text.clone().into());
         }
-        Ok(Some(Embedded {
-            script,
-            files: serde_json::Value::Object(files).to_string(),
-        }))
+        Ok(Some(Embedded { script, files: serde_json::Value::Object(files).to_string() }))
     }
 
     fn run_alone(&self, script: &str, host: &PageHost) -> Result<Session> {
@@ -100,9 +97,7 @@ impl Boards<'_> {
             is_kept[index] = true;
             needed.extend(words(earlier[index]));
         }
-        let kept = (0..earlier.len())
-            .filter(|&index| is_kept[index])
-            .map(|index| earlier[index]);
+        let kept = (0..earlier.len()).filter(|&index| is_kept[index]).map(|index| earlier[index]);
         Ok(kept.chain([code.as_str()]).join("\n"))
     }
 

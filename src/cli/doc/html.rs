@@ -16,10 +16,7 @@ use itertools::Itertools;
 pub fn chapter(run: &PageRun<'_>, boards: Option<&Boards<'_>>) -> Result<String> {
     let mut edits = Vec::new();
     let mut results = run.results.iter();
-    for example @ Example {
-        code, input, output, ..
-    } in &run.page.examples
-    {
+    for example @ Example { code, input, output, .. } in &run.page.examples {
         let ran = if example.is_ignored { None } else { results.next() };
         let html = match ran {
             _ if example.is_hidden => "<!-- -->".to_owned(),
@@ -88,11 +85,7 @@ fn outcome(run: &PageRun<'_>, ran: &ExampleRun<'_>, boards: Option<&Boards<'_>>)
             _ => text += &report::text::event(event),
         }
     }
-    text.extend(
-        ran.error
-            .iter()
-            .map(|error| report::diagnostic(error, Severity::Error, false)),
-    );
+    text.extend(ran.error.iter().map(|error| report::diagnostic(error, Severity::Error, false)));
     html += &printed(&text);
     if let Some(boards) = boards.filter(|_| ran.has_boards && ran.games > 0)
         && let Some(Embedded { script, files }) = boards.embedded(run, ran)?

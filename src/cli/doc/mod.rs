@@ -20,9 +20,7 @@ use std::path::{Path, PathBuf};
 impl App {
     pub(super) fn doc(&self, files: &[PathBuf], updates: bool) -> Result<()> {
         let session = self.session()?;
-        self.each_file(files, |file, problems| {
-            self.doc_page(session.context(), file, updates, problems)
-        })
+        self.each_file(files, |file, problems| self.doc_page(session.context(), file, updates, problems))
     }
 
     fn doc_page(&self, disk: &Context, file: &Path, updates: bool, problems: &mut Problems<'_>) -> Result<()> {
@@ -31,9 +29,7 @@ impl App {
         let decoded = decode(&name, &bytes)?;
         let exact = String::from_utf8(bytes).ok().filter(|text| !text.contains('\0'));
         if updates && (exact.is_none() || file == "-") {
-            return Err(Error::mistake(format!(
-                "cannot update {name}: expected a file saved as UTF-8"
-            )));
+            return Err(Error::mistake(format!("cannot update {name}: expected a file saved as UTF-8")));
         }
         let page = Page::read(exact.map_or(decoded, |text| Source::new(&*name, text)))?;
         if updates && let Some(opening) = &page.unclosed {
@@ -61,11 +57,7 @@ impl App {
             } else {
                 counted(updated, "update", "updates")
             };
-            format!(
-                "{}: {}, {state}\n",
-                printable(&name),
-                counted(examples, "example", "examples")
-            )
+            format!("{}: {}, {state}\n", printable(&name), counted(examples, "example", "examples"))
         })
     }
 }
@@ -87,10 +79,7 @@ fn update(disk: &Context, page: &Page, stale: &[Stale<'_>]) -> Result<()> {
         return Ok(());
     }
     if disk.read_rest(file, disk.open(file)?)? != page.source.text.as_bytes() {
-        return Err(Error::mistake(format!(
-            "cannot update {}: it changed while its examples ran",
-            file.display()
-        )));
+        return Err(Error::mistake(format!("cannot update {}: it changed while its examples ran", file.display())));
     }
     disk.write(file, |write| write(&page.edited(edits)))
 }

@@ -62,10 +62,7 @@ impl Page {
         // The parser does not know a lone carriage return as a line end. Its stand-in leaves every byte in its place.
         let text = &with_line_feeds(text);
         let start_of = |line: &str| line.as_ptr().addr() - text.as_ptr().addr();
-        let lines = text
-            .lines()
-            .map(|line| start_of(line)..start_of(line) + line.len())
-            .collect();
+        let lines = text.lines().map(|line| start_of(line)..start_of(line) + line.len()).collect();
         let mut page = Self {
             source: source.clone(),
             examples: Vec::new(),
@@ -84,9 +81,7 @@ impl Page {
                 is_adjacent = false;
                 continue;
             };
-            let inside = events
-                .by_ref()
-                .take_while(|(event, _)| *event != Event::End(TagEnd::CodeBlock));
+            let inside = events.by_ref().take_while(|(event, _)| *event != Event::End(TagEnd::CodeBlock));
             let content: String = inside
                 .filter_map(|(event, _)| {
                     if let Event::Text(part) = event {
@@ -131,12 +126,7 @@ impl Page {
         let opening = self.source.place(start..self.lines[line].end);
         let content = decode(EXAMPLE_NAME, content.as_bytes()).map_err(|error| error.during(&opening))?;
         let end = bytes.start + text[bytes].trim_end_matches(['\r', '\n']).len();
-        Ok(Fence {
-            content,
-            opening,
-            end,
-            line,
-        })
+        Ok(Fence { content, opening, end, line })
     }
 
     /// Whether a closing fence ends the block, and not the end of the page or of a list.
@@ -234,10 +224,7 @@ impl Fence {
 
     /// Whether a line in it looks like the start of another block, whose closing fence this one has then taken.
     fn holds_an_opening(&self) -> bool {
-        self.content
-            .text
-            .lines()
-            .any(|line| line.trim_start().starts_with(self.rule()))
+        self.content.text.lines().any(|line| line.trim_start().starts_with(self.rule()))
     }
 }
 
@@ -245,12 +232,9 @@ impl Example {
     fn marked<'a>(code: Fence, marks: impl Iterator<Item = &'a str>) -> Result<Self> {
         let marks = Vec::from_iter(marks);
         if let Some(unknown) = marks.iter().find(|mark| !MARKS.contains(mark)) {
-            return Err(Error::mistake(format!(
-                "expected `ignore`, `fails` or `hidden`, found {}",
-                quoted(unknown)
-            ))
-            .with_hint(closest(unknown, MARKS).map(|mark| format!("did you mean `{mark}`?")))
-            .at(&code.opening));
+            return Err(Error::mistake(format!("expected `ignore`, `fails` or `hidden`, found {}", quoted(unknown)))
+                .with_hint(closest(unknown, MARKS).map(|mark| format!("did you mean `{mark}`?")))
+                .at(&code.opening));
         }
         let [is_ignored, must_fail, is_hidden] = MARKS.map(|mark| marks.contains(&mark));
         Ok(Self {

@@ -43,15 +43,8 @@ pub struct ExampleRun<'a> {
 
 /// Something that a page shows, and that its examples no longer produce.
 pub enum Stale<'a> {
-    Output {
-        shown: &'a Fence,
-        printed: String,
-    },
-    Picture {
-        example: &'a Example,
-        path: PathBuf,
-        drawn: String,
-    },
+    Output { shown: &'a Fence, printed: String },
+    Picture { example: &'a Example, path: PathBuf, drawn: String },
 }
 
 impl<'a> PageRun<'a> {
@@ -146,11 +139,7 @@ impl<'a> PageRun<'a> {
                 let path = self.host.on_disk(name);
                 let drawn = String::from_utf8_lossy(&page_io.written[name]);
                 if !std::fs::read_to_string(&path).is_ok_and(|saved| saved.lines().eq(drawn.lines())) {
-                    stale.push(Stale::Picture {
-                        example,
-                        path,
-                        drawn: drawn.into_owned(),
-                    });
+                    stale.push(Stale::Picture { example, path, drawn: drawn.into_owned() });
                 }
             }
         }
@@ -165,18 +154,13 @@ fn is_picture(path: &Path) -> bool {
 
 /// Editors drop the spaces at the ends of lines, and may compose accents.
 fn tidy(text: &str) -> String {
-    text.lines()
-        .flat_map(|line| line.trim_end().nfc().chain(['\n']))
-        .collect()
+    text.lines().flat_map(|line| line.trim_end().nfc().chain(['\n'])).collect()
 }
 
 impl ExampleRun<'_> {
     /// What a terminal would show.
     pub fn printed(&self) -> String {
-        let diagnostic = self
-            .error
-            .iter()
-            .map(|error| report::diagnostic(error, Severity::Error, false));
+        let diagnostic = self.error.iter().map(|error| report::diagnostic(error, Severity::Error, false));
         self.events.iter().map(report::text::event).chain(diagnostic).collect()
     }
 }

@@ -26,11 +26,7 @@ pub fn local_path(uri: &str) -> Option<PathBuf> {
         Some(path) if path.starts_with('/') => format!("file:{path}"),
         _ => uri.to_owned(),
     };
-    Url::parse(&uri)
-        .ok()
-        .filter(|url| url.scheme() == "file")?
-        .to_file_path()
-        .ok()
+    Url::parse(&uri).ok().filter(|url| url.scheme() == "file")?.to_file_path().ok()
 }
 
 impl Buffers {

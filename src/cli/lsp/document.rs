@@ -39,21 +39,9 @@ impl Document {
             .into_iter()
             .chain(source.text.match_indices('\n').map(|(at, _)| at + 1))
             .collect();
-        let lines = text
-            .replace("\r\n", "\n")
-            .split(['\n', '\r'])
-            .map(String::from)
-            .collect();
-        let line_end = ["\r\n", "\r"]
-            .into_iter()
-            .find(|end| text.contains(end))
-            .unwrap_or("\n");
-        Ok(Self {
-            lines,
-            line_end,
-            source,
-            starts,
-        })
+        let lines = text.replace("\r\n", "\n").split(['\n', '\r']).map(String::from).collect();
+        let line_end = ["\r\n", "\r"].into_iter().find(|end| text.contains(end)).unwrap_or("\n");
+        Ok(Self { lines, line_end, source, starts })
     }
 
     /// The byte of the source at a position. One past the end of its line, or of the text, means that end.
@@ -102,9 +90,6 @@ mod tests {
             assert_eq!((document.offset(&position), document.position(at)), (at, position));
         }
         assert_eq!(document.offset(&json!({ "line": 0, "character": 99 })), 1);
-        assert_eq!(
-            document.offset(&json!({ "line": 99, "character": 0 })),
-            document.source.text.len()
-        );
+        assert_eq!(document.offset(&json!({ "line": 99, "character": 0 })), document.source.text.len());
     }
 }

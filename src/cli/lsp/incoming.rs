@@ -51,14 +51,8 @@ pub fn read(input: &mut impl BufRead) -> Result<Option<Incoming>> {
         Ok(message) => Incoming::Message(message),
         Err(cause) => {
             let body = String::from_utf8_lossy(&body);
-            let uri = field(&body, &["params", "textDocument", "uri"])
-                .as_str()
-                .map(String::from);
-            Incoming::Malformed(Malformed {
-                cause: cause.to_string(),
-                id: field(&body, &["id"]),
-                uri,
-            })
+            let uri = field(&body, &["params", "textDocument", "uri"]).as_str().map(String::from);
+            Incoming::Malformed(Malformed { cause: cause.to_string(), id: field(&body, &["id"]), uri })
         }
     }))
 }

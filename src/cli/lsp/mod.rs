@@ -118,10 +118,7 @@ impl Server<'_> {
         {
             self.buffers.texts().remove(&uri);
         }
-        self.reply(
-            &id,
-            Err((ErrorCode::ParseError, format!("cannot read this message: {cause}"))),
-        )
+        self.reply(&id, Err((ErrorCode::ParseError, format!("cannot read this message: {cause}"))))
     }
 
     fn about<T>(&self, uri: &str, ask: impl FnOnce(Questions<'_>) -> T) -> Result<T> {
@@ -155,9 +152,7 @@ impl Server<'_> {
     fn initialize(&mut self, params: &Value) -> Value {
         self.phase = Phase::Serving;
         self.client = ClientAbilities::of(&params["capabilities"]);
-        let workspace = params["workspaceFolders"][0]["uri"]
-            .as_str()
-            .or(params["rootUri"].as_str());
+        let workspace = params["workspaceFolders"][0]["uri"].as_str().or(params["rootUri"].as_str());
         if let Some(folder) = workspace.and_then(local_path) {
             self.buffers.workspace.get_or_init(|| folder);
         }
@@ -172,9 +167,7 @@ impl Server<'_> {
         let no_method = || (ErrorCode::MethodNotFound, format!("there is no method {method}"));
         let failed = |error: Error| (ErrorCode::RequestFailed, requests::in_words(&error));
         let uri = params["textDocument"]["uri"].as_str().ok_or_else(no_method)?;
-        let answer = self.about(uri, |questions| {
-            questions.answer(method, params, self.app.solver.budget())
-        });
+        let answer = self.about(uri, |questions| questions.answer(method, params, self.app.solver.budget()));
         answer.map_err(failed)?.ok_or_else(no_method)?.map_err(failed)
     }
 
@@ -183,10 +176,7 @@ impl Server<'_> {
             return Ok(());
         };
         let last_change = params["contentChanges"].as_array().and_then(|changes| changes.last());
-        match (
-            &**method,
-            last_change.unwrap_or(&params["textDocument"])["text"].as_str(),
-        ) {
+        match (&**method, last_change.unwrap_or(&params["textDocument"])["text"].as_str()) {
             ("textDocument/didOpen" | "textDocument/didChange", Some(text)) => {
                 self.buffers.texts().insert(uri.to_owned(), text.to_owned());
             }
@@ -201,10 +191,7 @@ impl Server<'_> {
         affected.retain(|other, text| other == uri || text.contains("import"));
         for uri in affected.keys() {
             let diagnostics = self.about(uri, |questions| questions.diagnostics());
-            self.publish(
-                uri,
-                &diagnostics.unwrap_or_else(|error| vec![requests::failure(&error)]),
-            )?;
+            self.publish(uri, &diagnostics.unwrap_or_else(|error| vec![requests::failure(&error)]))?;
         }
         Ok(())
     }

@@ -83,14 +83,7 @@ fn markup(text: &str, has_markdown: bool) -> Value {
 
 /// Help as a block of code, so that none of a user's text is read as Markdown.
 fn markdown(text: &str) -> Value {
-    let fence = "`".repeat(
-        text.split(|letter| letter != '`')
-            .map(str::len)
-            .max()
-            .unwrap_or(0)
-            .max(2)
-            + 1,
-    );
+    let fence = "`".repeat(text.split(|letter| letter != '`').map(str::len).max().unwrap_or(0).max(2) + 1);
     let lines = text.lines().flat_map(wrapped).join("\n");
     json!({ "kind": "markdown", "value": format!("{fence}text\n{lines}\n{fence}") })
 }
@@ -124,19 +117,10 @@ impl Questions<'_> {
             let own = self.analysis.own_place(&error);
             let message = match error.place().filter(|place| !self.analysis.owns(place)) {
                 Some(_) if severity == WARNING => return None,
-                Some(place) => format!(
-                    "{}:{}: {}",
-                    place.source.name,
-                    place.line_and_column().0,
-                    in_words(&error)
-                ),
+                Some(place) => format!("{}:{}: {}", place.source.name, place.line_and_column().0, in_words(&error)),
                 None => in_words(&error),
             };
-            Some(diagnostic(
-                &message,
-                severity,
-                &self.document.range(own.map_or(&(0..0), |place| &place.bytes)),
-            ))
+            Some(diagnostic(&message, severity, &self.document.range(own.map_or(&(0..0), |place| &place.bytes))))
         };
         errors.chain(warnings).filter_map(shown).collect()
     }

@@ -21,20 +21,11 @@ impl Repl<'_> {
             ("help" | "h" | "?", topic) => self.say(&self.session.help(topic)?),
             ("vars", _) => {
                 let definitions = self.session.evaluator.definitions().filter(|(name, _)| *name != "_");
-                let listed = definitions
-                    .map(|(name, value)| help::definition(name, value))
-                    .join("\n");
-                self.say(if listed.is_empty() {
-                    "nothing is defined yet"
-                } else {
-                    &listed
-                })
+                let listed = definitions.map(|(name, value)| help::definition(name, value)).join("\n");
+                self.say(if listed.is_empty() { "nothing is defined yet" } else { &listed })
             }
             ("load" | "save", "") => Err(Error::mistake(format!("expected a file: `:{command} notes.ngame`"))),
-            ("load", _) => self
-                .session
-                .evaluator
-                .run(&self.session.evaluator.context().read_text(path)?),
+            ("load", _) => self.session.evaluator.run(&self.session.evaluator.context().read_text(path)?),
             ("save", _) => self.save(path),
             ("time", "") => {
                 self.shows_time = !self.shows_time;
@@ -65,10 +56,7 @@ impl Repl<'_> {
     fn save(&self, path: &Path) -> Result<()> {
         let mut lines: Vec<String> = Vec::new();
         for (name, value) in self.session.evaluator.settings()? {
-            lines.push(format!(
-                "let {name} = {}",
-                value.exact_script(self.session.evaluator.budget())?
-            ));
+            lines.push(format!("let {name} = {}", value.exact_script(self.session.evaluator.budget())?));
         }
         // A game of `play` would stop the replay to ask for moves.
         let replays = |statement: &&Place| {
@@ -80,9 +68,10 @@ impl Repl<'_> {
         };
         let statements = self.session.evaluator.succeeded().iter().filter(replays);
         lines.extend(statements.map(|statement| relocated(statement, path)));
-        self.session.evaluator.context().write(path, |write| {
-            lines.iter().try_for_each(|line| write(&format!("{line}\n")))
-        })?;
+        self.session
+            .evaluator
+            .context()
+            .write(path, |write| lines.iter().try_for_each(|line| write(&format!("{line}\n"))))?;
         self.say(&format!(
             "saved {} to {}",
             crate::base::text::counted(lines.len(), "statement", "statements"),

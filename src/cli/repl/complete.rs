@@ -18,11 +18,7 @@ impl Completer for Editing {
             _ => {
                 let (start, mut candidates) = self.0.complete(text);
                 let closed = |path: String| {
-                    if path.ends_with('/') {
-                        format!("\"{path}")
-                    } else {
-                        quoted(&path)
-                    }
+                    if path.ends_with('/') { format!("\"{path}") } else { quoted(&path) }
                 };
                 candidates.extend(text[start..].strip_prefix('"').into_iter().flat_map(paths).map(closed));
                 (start, candidates)
@@ -40,11 +36,7 @@ fn paths(typed: &str) -> Vec<String> {
         .flatten()
         .flatten();
     let path = |entry: std::fs::DirEntry| {
-        Some(format!(
-            "{folder}{}{}",
-            entry.file_name().to_str()?,
-            if entry.path().is_dir() { "/" } else { "" }
-        ))
+        Some(format!("{folder}{}{}", entry.file_name().to_str()?, if entry.path().is_dir() { "/" } else { "" }))
     };
     entries.filter_map(path).collect()
 }

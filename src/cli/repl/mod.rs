@@ -86,11 +86,7 @@ pub fn run(app: &App, session: Session) -> Result<()> {
             ". Type :help for a tour, and Ctrl-D to leave.\n"
         ));
     }
-    let mut repl = Repl {
-        app,
-        session,
-        shows_time: false,
-    };
+    let mut repl = Repl { app, session, shows_time: false };
     loop {
         editor.set_helper(Some(Editing(Names::of(&repl.session))));
         let entry = match line_or_end(editor.readline(if is_terminal { "> " } else { "" })) {

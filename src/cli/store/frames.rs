@@ -41,12 +41,7 @@ impl<'a, R: Read + Seek> Frames<'a, R> {
     pub fn new(log: &'a str, mut file: R, at: u64) -> io::Result<Self> {
         let length = file.seek(SeekFrom::End(0))?;
         file.seek(SeekFrom::Start(at))?;
-        Ok(Self {
-            log,
-            file: BufReader::new(file),
-            at,
-            length,
-        })
+        Ok(Self { log, file: BufReader::new(file), at, length })
     }
 
     pub fn next(&mut self) -> io::Result<Option<Found>> {

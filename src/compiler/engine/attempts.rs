@@ -93,10 +93,7 @@ impl Attempts<'_> {
     fn encoded(&self, lowering: Lowering) -> Result<Encoded, Obstacle> {
         let compilation = Compilation::new(self.rules.clone(), self.convention(), lowering?, self.case.budget());
         match compilation.encoding.encode(self.key) {
-            Some(codes) => Ok(Encoded {
-                compilation: Arc::new(compilation),
-                codes,
-            }),
+            Some(codes) => Ok(Encoded { compilation: Arc::new(compilation), codes }),
             None => Err(Obstacle::of_size("its arguments change their shape")),
         }
     }
@@ -105,9 +102,7 @@ impl Attempts<'_> {
         let cache = self.case.solver.searches();
         let budget = self.case.budget();
         if compilation.is_worth_keeping()
-            && cache
-                .share(|kept: &Compilation| std::ptr::eq(kept, &**compilation))
-                .is_none()
+            && cache.share(|kept: &Compilation| std::ptr::eq(kept, &**compilation)).is_none()
         {
             cache.put_shared(compilation, budget.tuning().searches_kept, budget);
         }
@@ -144,9 +139,7 @@ impl Attempts<'_> {
             return Ok(Attempt::Refused(too_large()));
         };
         if *self.question == Question::Method {
-            return Ok(Attempt::Answered(Answer::Method(
-                self.method(searches.findings(), &analysed),
-            )));
+            return Ok(Attempt::Answered(Answer::Method(self.method(searches.findings(), &analysed))));
         }
         match self.search(searches, &recoded, None) {
             Err(error) if matches!(error.reason(), Some(StopReason::Cycle(_))) => {
@@ -276,15 +269,10 @@ fn as_obstacle(error: &Error) -> Obstacle {
     for note in error.notes() {
         reason += &format!("; {note}");
     }
-    Obstacle {
-        place: error.place().cloned(),
-        ..Obstacle::of_size(reason)
-    }
+    Obstacle { place: error.place().cloned(), ..Obstacle::of_size(reason) }
 }
 
 fn too_large() -> Obstacle {
     let bits = 64 * MOST_WORDS;
-    Obstacle::of_size(format!(
-        "a position takes more than {bits} bits, or the rules too much of the memory"
-    ))
+    Obstacle::of_size(format!("a position takes more than {bits} bits, or the rules too much of the memory"))
 }

@@ -71,10 +71,7 @@ impl BuiltIn {
         let mut moves = game
             .players
             .iter()
-            .map(|&owner| placement::Placement {
-                owner,
-                rules_out: Vec::new(),
-            })
+            .map(|&owner| placement::Placement { owner, rules_out: Vec::new() })
             .collect_vec();
         for &(one, other) in game.conflicts.iter() {
             moves[one].rules_out.push(other as u32);
@@ -145,11 +142,7 @@ impl BuiltIn {
                 return None;
             }
             arcs = edges.iter().map(|links| (links[0].from, links[0].to)).collect();
-            (
-                TokenRules::EdgeNimG,
-                edges.iter().map(|links| Some(links[0].heap)).collect(),
-                is_directed,
-            )
+            (TokenRules::EdgeNimG, edges.iter().map(|links| Some(links[0].heap)).collect(), is_directed)
         };
         mark("as a token game");
         let graph = Arc::new(Graph::numbered(is_directed, walk.places, arcs));
@@ -180,11 +173,7 @@ impl BuiltIn {
         Ok(match answer {
             Some(Answer::Method(method)) => {
                 let remarks = vec!["compiled".to_owned(), self.in_words()];
-                Some(Answer::Method(Method {
-                    remarks,
-                    proves_termination: true,
-                    ..method
-                }))
+                Some(Answer::Method(Method { remarks, proves_termination: true, ..method }))
             }
             answer => answer,
         })

@@ -19,10 +19,7 @@ pub struct DenseCache {
 }
 
 impl DenseCache {
-    pub const EMPTY: Self = Self {
-        answers: Vec::new(),
-        _lease: None,
-    };
+    pub const EMPTY: Self = Self { answers: Vec::new(), _lease: None };
 
     /// For states of this many bits. It stays empty if they are too many.
     pub fn new(bits: u32, budget: &Budget) -> Self {
@@ -35,19 +32,12 @@ impl DenseCache {
             return Self::EMPTY;
         }
         mark("dense cache");
-        Self {
-            answers: zeroed(states).into(),
-            _lease: Some(lease),
-        }
+        Self { answers: zeroed(states).into(), _lease: Some(lease) }
     }
 
     #[inline(always)]
     pub fn get(&self, state: &[u64]) -> Option<u32> {
-        self.answers
-            .get(state[0] as usize)?
-            .load(Relaxed)
-            .checked_sub(1)
-            .map(u32::from)
+        self.answers.get(state[0] as usize)?.load(Relaxed).checked_sub(1).map(u32::from)
     }
 
     /// Says whether the answer has found room.

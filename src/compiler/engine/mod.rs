@@ -40,14 +40,7 @@ pub fn answer(case: Case<'_>, question: &Question) -> Result<Option<Answer>> {
         return Ok(None);
     }
 
-    let obstacle = match (Attempts {
-        case,
-        question,
-        rules: &rules,
-        key,
-    })
-    .answer()?
-    {
+    let obstacle = match (Attempts { case, question, rules: &rules, key }).answer()? {
         Ok(answer) => return Ok(Some(answer)),
         Err(obstacle) => obstacle,
     };

@@ -61,10 +61,7 @@ impl MoveOrder {
     #[inline(always)]
     fn places(&self, choice: Choice) -> (usize, usize) {
         let own = choice.mover as usize * self.moves + choice.id as usize;
-        (
-            own,
-            (choice.mover as usize * self.moves + choice.last as usize) * self.moves + choice.id as usize,
-        )
+        (own, (choice.mover as usize * self.moves + choice.last as usize) * self.moves + choice.id as usize)
     }
 
     #[inline(always)]
@@ -98,16 +95,9 @@ impl MoveOrder {
         let typical = *typical.insert(typical.map_or(work, |typical| typical + (work - typical) / SEARCHES_AVERAGED));
 
         // A win counts for more if it was cheap to prove.
-        let merit = if was_best {
-            2.0 * typical / (typical + work).max(1.0)
-        } else {
-            -1.0
-        };
+        let merit = if was_best { 2.0 * typical / (typical + work).max(1.0) } else { -1.0 };
         let (own, reply) = self.places(choice);
-        for known in [self.history.get_mut(own), self.replies.get_mut(reply)]
-            .into_iter()
-            .flatten()
-        {
+        for known in [self.history.get_mut(own), self.replies.get_mut(reply)].into_iter().flatten() {
             *known += HISTORY_RATE * (merit - *known);
         }
 

@@ -39,9 +39,7 @@ impl Pursuit {
         if let Some(states) = game.size_if_independent() {
             let refusal =
                 |error: Error| error.with_note(format!("the pieces of this game can stand in about {states:.0e} ways"));
-            budget
-                .afford((states * LEAST_BYTES_PER_STATE) as usize)
-                .map_err(refusal)?;
+            budget.afford((states * LEAST_BYTES_PER_STATE) as usize).map_err(refusal)?;
         }
         let guards = Player::BOTH.map(|player| split_guards(&mut game.rest, player));
         let layout = Layout::of(&game.rest);
@@ -71,13 +69,7 @@ impl Pursuit {
             places,
             steps: game.steps.iter().map(|step| kernel_step(step, places)).collect(),
         };
-        let rules = PursuitRules {
-            layout,
-            registers,
-            sides,
-            ends,
-            _lease: lease,
-        };
+        let rules = PursuitRules { layout, registers, sides, ends, _lease: lease };
         Ok(Some(Self {
             piece: game.piece,
             rules,
@@ -89,17 +81,13 @@ impl Pursuit {
     pub fn fate(&mut self, codes: &[usize], first: Player, wants_moves: bool, budget: &Budget) -> Result<Fate> {
         let mut root = self.rules.layout.pack(codes);
         self.rules.layout.turn.write(&mut root, first as u64);
-        self.analysis
-            .fate(&self.rules, &root, codes[self.piece], wants_moves, budget)
+        self.analysis.fate(&self.rules, &root, codes[self.piece], wants_moves, budget)
     }
 }
 
 fn kernel_step(step: &PieceStep, places: usize) -> Step {
     let sources = step.sources.iter().flat_map(|set| &set.0[..places.div_ceil(64)]);
-    Step {
-        may_stay: step.may_stay,
-        sources: sources.copied().collect(),
-    }
+    Step { may_stay: step.may_stay, sources: sources.copied().collect() }
 }
 
 impl CyclicSpace<State> for PursuitRules {

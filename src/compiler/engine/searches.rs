@@ -97,11 +97,7 @@ struct Packed<const WORDS: usize> {
 
 impl<const WORDS: usize> Packed<WORDS> {
     fn boxed(program: Program, code: Code<WORDS>, factored: Option<Factored>) -> Box<dyn Searches> {
-        mark(if WORDS == MOST_WORDS {
-            "wide states"
-        } else {
-            "narrow states"
-        });
+        mark(if WORDS == MOST_WORDS { "wide states" } else { "narrow states" });
         Box::new(Self {
             program,
             code,
@@ -134,11 +130,9 @@ impl<const WORDS: usize> Packed<WORDS> {
     /// The parts of a state, the largest last.
     fn parts(&self, space: &CompiledSpace<'_, WORDS>, codes: &[usize]) -> Vec<State<WORDS>> {
         let mut parts = Vec::new();
-        space.each_part(
-            &mut vec![0; self.code.registers],
-            space.root(codes, Player::Left),
-            |part, size| parts.push((size, part)),
-        );
+        space.each_part(&mut vec![0; self.code.registers], space.root(codes, Player::Left), |part, size| {
+            parts.push((size, part))
+        });
         parts.sort_by_key(|part| part.0);
         parts.into_iter().map(|part| part.1).collect()
     }
@@ -151,12 +145,7 @@ impl<const WORDS: usize> Packed<WORDS> {
         last: impl FnOnce(&NimberSearch<Scratch>, &CompiledSpace<'_, WORDS>, Option<&State<WORDS>>, u32) -> Result<T>,
     ) -> Result<T> {
         let mut space = self
-            .space(
-                run,
-                Goal::Win {
-                    takes_draws: Player::Left,
-                },
-            )
+            .space(run, Goal::Win { takes_draws: Player::Left })
             .remembering(&self.known_nimbers);
         space.prefers_mex = self.prefers_mex.get() == Some(&true);
         let search = self
@@ -164,35 +153,25 @@ impl<const WORDS: usize> Packed<WORDS> {
             .get_or_init(|| NimberSearch::new(&space, run.budget).sparing_memory());
         let mut parts = self.parts(&space, codes);
         let largest = parts.pop();
-        let others = parts.iter().try_fold(0, |total, part| {
-            Ok::<_, Error>(total ^ search.nimber(&space, part, run.budget)?)
-        })?;
+        let others = parts
+            .iter()
+            .try_fold(0, |total, part| Ok::<_, Error>(total ^ search.nimber(&space, part, run.budget)?))?;
         last(search, &space, largest.as_ref(), others)
     }
 
     /// Ruling out one nimber after another prunes much in some games, and in others only repeats work. This tries it
     /// against the plain mex, on a position from late in a game.
     fn is_mex_cheaper(&self, run: &Run<'_>, codes: &[usize]) -> Result<bool> {
-        let goal = Goal::Win {
-            takes_draws: Player::Left,
-        };
+        let goal = Goal::Win { takes_draws: Player::Left };
         let line = self.space(run, goal).some_line(codes);
         // For each way: the positions searched after each state of the line, from its end, until the allowance is gone.
         let [by_mex, by_goals] = [true, false].map(|prefers_mex| {
             let allowance = AtomicI64::new(run.budget.tuning().positions_in_trial as i64);
-            let run = Run {
-                allowance: Some(&allowance),
-                ..*run
-            };
+            let run = Run { allowance: Some(&allowance), ..*run };
             let mut space = self.space(&run, goal);
             space.prefers_mex = prefers_mex;
             let search = NimberSearch::new(&space, run.budget);
-            let cost = |state| {
-                search
-                    .nimber(&space, state, run.budget)
-                    .ok()
-                    .map(|_| search.positions())
-            };
+            let cost = |state| search.nimber(&space, state, run.budget).ok().map(|_| search.positions());
             Vec::from_iter(line.iter().skip(1).rev().map_while(cost))
         });
         run.budget.check()?;
@@ -258,9 +237,7 @@ impl<const WORDS: usize> Packed<WORDS> {
 
     fn has_nimber(&self, run: &Run<'_>, codes: &[usize], nimber: u32) -> Result<bool> {
         self.by_parts(run, codes, |search, space, largest, others| {
-            largest.map_or(Ok(nimber == 0), |largest| {
-                search.has_nimber(space, largest, nimber ^ others, run.budget)
-            })
+            largest.map_or(Ok(nimber == 0), |largest| search.has_nimber(space, largest, nimber ^ others, run.budget))
         })
     }
 
@@ -275,12 +252,7 @@ impl<const WORDS: usize> Packed<WORDS> {
     }
 
     fn value(&self, run: &Run<'_>, codes: &[usize], values: Values<'_>) -> Result<Canonical> {
-        let space = self.space(
-            run,
-            Goal::Win {
-                takes_draws: Player::Left,
-            },
-        );
+        let space = self.space(run, Goal::Win { takes_draws: Player::Left });
         let search = self.values.get_or_init(|| ValueSearch::new(&space, run.budget));
         let add = |total: Canonical, part| values.add(&total, &search.value(&space, &part, values, run.budget)?);
         self.parts(&space, codes).into_iter().try_fold(Canonical::ZERO, add)
@@ -299,14 +271,8 @@ impl<const WORDS: usize> Packed<WORDS> {
     }
 
     fn game_length(&self, run: &Run<'_>, codes: &[usize], first: Pace) -> Result<usize> {
-        let first = if first == Pace::Short {
-            Player::Left
-        } else {
-            Player::Right
-        };
-        Ok(self
-            .best_score(&self.scores, run, Goal::Length, codes, first)?
-            .unsigned_abs() as usize)
+        let first = if first == Pace::Short { Player::Left } else { Player::Right };
+        Ok(self.best_score(&self.scores, run, Goal::Length, codes, first)?.unsigned_abs() as usize)
     }
 
     fn remoteness(&self, run: &Run<'_>, codes: &[usize], first: Player) -> Result<Option<usize>> {

@@ -106,8 +106,7 @@ impl Move {
     /// Drops the effects that change nothing, and the conditions that the guard implies.
     pub fn tidy(&mut self, terms: &mut Terms) {
         let guard = self.guard;
-        self.effects
-            .sort_unstable_by_key(|effect| (effect.variable, effect.value));
+        self.effects.sort_unstable_by_key(|effect| (effect.variable, effect.value));
         self.effects.dedup_by(|later, kept| {
             let is_same = (later.variable, later.value) == (kept.variable, kept.value);
             if is_same {
@@ -203,13 +202,7 @@ impl Program {
         let mut guards = IndexMap::<Move, super::Operands, FxBuildHasher>::default();
         for listed in self.moves.drain(..) {
             let guard = listed.guard;
-            guards
-                .entry(Move {
-                    guard: Term::TRUE,
-                    ..listed
-                })
-                .or_default()
-                .push(guard);
+            guards.entry(Move { guard: Term::TRUE, ..listed }).or_default().push(guard);
         }
         for (listed, guards) in guards {
             let guard = if let [only] = guards[..] {

@@ -30,18 +30,9 @@ impl Evaluator<'_, '_> {
                 _ => None,
             }
         } else {
-            let by_name = |name: &&str| {
-                site.names
-                    .iter()
-                    .position(|given| *given.text == **name)
-                    .map(|at| &named[at])
-            };
+            let by_name = |name: &&str| site.names.iter().position(|given| *given.text == **name).map(|at| &named[at]);
             let later = parameters.names[unnamed.len()..].iter().map(by_name);
-            self.on_arguments(
-                builtin.name(),
-                &unnamed.iter().map(Some).chain(later).collect_vec(),
-                place,
-            )?
+            self.on_arguments(builtin.name(), &unnamed.iter().map(Some).chain(later).collect_vec(), place)?
         };
         if let Some(result) = compiled {
             return Ok(result);
@@ -106,10 +97,7 @@ impl Evaluator<'_, '_> {
             _ if name == "zip" => return self.zip(arguments),
             [Symbol::Cases(_) | Symbol::Map(_) | Symbol::PartialMap(_)] => return Ok(None),
             [only] if !matches!(only, Symbol::Number(_) | Symbol::Truth(_)) => self.items(only)?,
-            _ => arguments
-                .iter()
-                .map(|argument| (Term::TRUE, argument.clone()))
-                .collect(),
+            _ => arguments.iter().map(|argument| (Term::TRUE, argument.clone())).collect(),
         };
         if let "min" | "max" = name
             && items.iter().all(|item| item.1.known().is_some())
@@ -155,12 +143,7 @@ impl Evaluator<'_, '_> {
         items.sort_by(|a, b| a.1.known().cmp(&b.1.known()));
         let is_in_order =
             |(a, b): (&Value, &Value)| !a.is_game() && matches!(self.machine.order(a, b), Ok(Some(Less | Equal)));
-        if !items
-            .iter()
-            .filter_map(|item| item.1.known())
-            .tuple_windows()
-            .all(is_in_order)
-        {
+        if !items.iter().filter_map(|item| item.1.known()).tuple_windows().all(is_in_order) {
             return Ok(None);
         }
         if is_greatest {
@@ -179,13 +162,10 @@ impl Evaluator<'_, '_> {
         let mut keyed = Vec::new();
         self.each(items, &mut |this, guard, item| {
             let key = this.call(by, vec![item.clone()], &Arguments::default(), place)?;
-            keyed.push(this.as_number(&key).map(|key| {
-                (
-                    guard,
-                    this.terms.sum(0, [(key, if is_greatest { -1 } else { 1 })]),
-                    item,
-                )
-            }));
+            keyed.push(
+                this.as_number(&key)
+                    .map(|key| (guard, this.terms.sum(0, [(key, if is_greatest { -1 } else { 1 })]), item)),
+            );
             Ok(())
         })?;
         let Some(keyed) = keyed.into_iter().collect::<Option<Vec<_>>>() else {
@@ -257,14 +237,7 @@ impl Evaluator<'_, '_> {
             let (guards, chosen): (Vec<Term>, Vec<Symbol>) = chosen.into_iter().unzip();
             self.spend(size)?;
             let chosen = chosen.into_iter().map(|item| (Term::TRUE, item)).collect();
-            subsets.push((
-                self.terms.all(guards),
-                if is_set {
-                    self.set_of(chosen)?
-                } else {
-                    self.list(chosen)?
-                },
-            ));
+            subsets.push((self.terms.all(guards), if is_set { self.set_of(chosen)? } else { self.list(chosen)? }));
         }
         self.list(subsets)
     }

@@ -28,11 +28,7 @@ impl<'m> Evaluator<'_, 'm> {
     ) -> Attempt<Symbol> {
         let mut results = Vec::with_capacity(cases.len());
         // A case that the way here rules out might take very long.
-        let context = if cases.len() > 2 {
-            self.reached_with(Term::TRUE)
-        } else {
-            Term::TRUE
-        };
+        let context = if cases.len() > 2 { self.reached_with(Term::TRUE) } else { Term::TRUE };
         for (when, case) in cases {
             self.spend(1)?;
             if self.terms.and(context, *when) == Term::FALSE {
@@ -53,29 +49,24 @@ impl<'m> Evaluator<'_, 'm> {
         mut run: impl FnMut(&mut Machine<'m>, &[Value]) -> crate::base::Result<Value>,
     ) -> Attempt<Symbol> {
         let combinations = self.combinations(operands)?;
-        self.by_cases(&combinations, |this, values| {
-            this.plainly(|machine| run(machine, values)).map(Symbol::Known)
-        })
+        self.by_cases(&combinations, |this, values| this.plainly(|machine| run(machine, values)).map(Symbol::Known))
     }
 
     fn combinations(&mut self, operands: &[Symbol]) -> Attempt<Vec<Guarded<Vec<Value>>>> {
-        operands
-            .iter()
-            .try_fold(vec![(Term::TRUE, Vec::new())], |so_far, operand| {
-                let values = deeper(|| self.values_of(operand))?;
-                self.spend(so_far.len().saturating_mul(values.len()))?;
-                let pairs =
-                    so_far
-                        .iter()
-                        .cartesian_product(&values)
-                        .filter_map(|((earlier, before), (when, value))| {
-                            let both = self.terms.and(*earlier, *when);
-                            (both != Term::FALSE).then(|| (both, [&before[..], std::slice::from_ref(value)].concat()))
-                        });
-                Some(pairs.take(MOST_CASES + 1).collect_vec())
-                    .filter(|all| all.len() <= MOST_CASES)
-                    .ok_or_else(too_many)
-            })
+        operands.iter().try_fold(vec![(Term::TRUE, Vec::new())], |so_far, operand| {
+            let values = deeper(|| self.values_of(operand))?;
+            self.spend(so_far.len().saturating_mul(values.len()))?;
+            let pairs = so_far
+                .iter()
+                .cartesian_product(&values)
+                .filter_map(|((earlier, before), (when, value))| {
+                    let both = self.terms.and(*earlier, *when);
+                    (both != Term::FALSE).then(|| (both, [&before[..], std::slice::from_ref(value)].concat()))
+                });
+            Some(pairs.take(MOST_CASES + 1).collect_vec())
+                .filter(|all| all.len() <= MOST_CASES)
+                .ok_or_else(too_many)
+        })
     }
 
     /// The values that a symbol may have, each with the condition for it.
@@ -99,9 +90,7 @@ impl<'m> Evaluator<'_, 'm> {
             Symbol::Tuple(items) => self.assembled(items, Value::tuple),
             Symbol::Map(entries) => {
                 let values = entries.values().cloned().collect_vec();
-                self.assembled(&values, |values| {
-                    Value::map(entries.keys().cloned().zip(values).collect())
-                })
+                self.assembled(&values, |values| Value::map(entries.keys().cloned().zip(values).collect()))
             }
             Symbol::Set(members) => {
                 let items = members
@@ -112,12 +101,10 @@ impl<'m> Evaluator<'_, 'm> {
             }
             Symbol::List(items) => self.selections(items, Value::list),
             Symbol::PartialMap(_) => Err(Unlowered::because("the keys of this map depend on the position")),
-            Symbol::Closure(..) => Err(Unlowered::because(
-                "a function that depends on the position is passed to a built-in",
-            )),
-            Symbol::Position(_) => Err(Unlowered::because(
-                "the next position must be the whole result of a move",
-            )),
+            Symbol::Closure(..) => {
+                Err(Unlowered::because("a function that depends on the position is passed to a built-in"))
+            }
+            Symbol::Position(_) => Err(Unlowered::because("the next position must be the whole result of a move")),
         }
     }
 
@@ -256,10 +243,7 @@ impl<'m> Evaluator<'_, 'm> {
             if ways.len() == cases.len() {
                 return (self.merge_truths(&ways), member);
             }
-            let ways: Operands = ways
-                .into_iter()
-                .map(|(when, is_in)| self.terms.and(when, is_in))
-                .collect();
+            let ways: Operands = ways.into_iter().map(|(when, is_in)| self.terms.and(when, is_in)).collect();
             (self.terms.any(ways), member)
         });
         let merged = merged.collect();
@@ -277,12 +261,8 @@ impl<'m> Evaluator<'_, 'm> {
         if let Some(maps) = symbols().map(Symbol::as_map).collect::<Option<Vec<_>>>()
             && maps.iter().all(|map| have_same_keys(map, &maps[0]))
         {
-            let entry = |key: &Value| {
-                Ok((
-                    key.clone(),
-                    merge_column(maps.iter().map(|map| map[key].clone()).collect())?,
-                ))
-            };
+            let entry =
+                |key: &Value| Ok((key.clone(), merge_column(maps.iter().map(|map| map[key].clone()).collect())?));
             let entries = maps[0].keys().map(entry).collect::<Attempt<_>>()?;
             return self.map(entries).map(Some);
         }
@@ -319,9 +299,7 @@ impl<'m> Evaluator<'_, 'm> {
                     .iter()
                     .map(|(when, case)| Some((*when, self.as_number(case)?)))
                     .collect::<Option<_>>()?;
-                let constants = numbers
-                    .iter()
-                    .map(|&(when, number)| Some((when, self.terms.constant(number)?)));
+                let constants = numbers.iter().map(|&(when, number)| Some((when, self.terms.constant(number)?)));
                 if let Some(constants) = constants.collect::<Option<Vec<_>>>() {
                     let least = constants.iter().map(|case| case.1).min()?;
                     return Some(

@@ -18,9 +18,7 @@ impl<'e, 'm> Evaluator<'e, 'm> {
             .collect()
         {
             Some(values) => self.plainly(|_| Value::list(values)).map(Symbol::Known),
-            None => Ok(Symbol::List(
-                items.into_iter().filter(|item| item.0 != Term::FALSE).collect(),
-            )),
+            None => Ok(Symbol::List(items.into_iter().filter(|item| item.0 != Term::FALSE).collect())),
         }
     }
 
@@ -70,9 +68,7 @@ impl<'e, 'm> Evaluator<'e, 'm> {
         members.retain(|member| member.0 != Term::FALSE);
         // Which of two equal members a set holds depends on the order in which they came, and no symbol records that.
         if members.iter().any(|(_, member)| member.has_look_alikes()) {
-            return Err(Unlowered::because(
-                "a set of maps, graphs or positions depends on the position",
-            ));
+            return Err(Unlowered::because("a set of maps, graphs or positions depends on the position"));
         }
         if members.iter().any(|member| member.0 != Term::TRUE) {
             return Ok(Symbol::Set(members.into()));
@@ -85,13 +81,8 @@ impl<'e, 'm> Evaluator<'e, 'm> {
     pub fn set_of_values(&mut self, mut members: Vec<Guarded<Value>>) -> Attempt<Symbol> {
         self.spend(members.len())?;
         // Only data has an order that agrees with its equality.
-        if members
-            .iter()
-            .any(|member| member.1.is_callable() || member.1.is_game())
-        {
-            return Err(Unlowered::because(
-                "a set of games or functions depends on the position",
-            ));
+        if members.iter().any(|member| member.1.is_callable() || member.1.is_game()) {
+            return Err(Unlowered::because("a set of games or functions depends on the position"));
         }
         members.sort_by(|a, b| a.1.cmp(&b.1));
         let merged = members.chunk_by(|a, b| a.1 == b.1).map(|same| match same {
@@ -138,17 +129,11 @@ impl<'e, 'm> Evaluator<'e, 'm> {
                 }
                 if has_failed { Err(Unlowered::Fault) } else { Ok(()) }
             }
-            Symbol::Set(members) => members
-                .iter()
-                .try_for_each(|(guard, member)| show(self, *guard, known(member))),
-            Symbol::List(items) => items
-                .iter()
-                .try_for_each(|(guard, item)| show(self, *guard, item.clone())),
+            Symbol::Set(members) => members.iter().try_for_each(|(guard, member)| show(self, *guard, known(member))),
+            Symbol::List(items) => items.iter().try_for_each(|(guard, item)| show(self, *guard, item.clone())),
             Symbol::Tuple(items) => items.iter().try_for_each(|item| show(self, Term::TRUE, item.clone())),
             Symbol::Map(entries) => entries.keys().try_for_each(|key| show(self, Term::TRUE, known(key))),
-            Symbol::PartialMap(entries) => entries
-                .iter()
-                .try_for_each(|(key, entry)| show(self, entry.0, known(key))),
+            Symbol::PartialMap(entries) => entries.iter().try_for_each(|(key, entry)| show(self, entry.0, known(key))),
             Symbol::Cases(cases) => cases.iter().try_for_each(|(when, case)| {
                 let mut within = |this: &mut Self, guard, item| match this.terms.and(*when, guard) {
                     Term::FALSE => Ok(()),
@@ -254,14 +239,10 @@ impl<'e, 'm> Evaluator<'e, 'm> {
         }
         let Symbol::Known(key) = key else {
             let keys = self.values_of(key)?;
-            return self.by_cases(&keys, |this, key| {
-                this.index(subject, &Symbol::Known(key.clone()), place)
-            });
+            return self.by_cases(&keys, |this, key| this.index(subject, &Symbol::Known(key.clone()), place));
         };
         match (subject, key) {
-            (Symbol::Known(value), _) => self
-                .plainly(|machine| machine.index(value, key, place))
-                .map(Symbol::Known),
+            (Symbol::Known(value), _) => self.plainly(|machine| machine.index(value, key, place)).map(Symbol::Known),
             (Symbol::Map(entries), _) => entries.get(key).cloned().ok_or(Unlowered::Fault),
             (Symbol::PartialMap(entries), _) => {
                 let (is_there, value) = entries.get(key).ok_or(Unlowered::Fault)?;
@@ -281,12 +262,7 @@ impl<'e, 'm> Evaluator<'e, 'm> {
                 // The machine picks the places, so that negative indices and slices mean the same here.
                 let places =
                     self.plainly(|machine| machine.index(&Value::range(0.into()..items.len().into())?, key, place))?;
-                let item = |place: Value| {
-                    place
-                        .to::<usize>()
-                        .map(|at| items[at].clone())
-                        .map_err(|_| Unlowered::Fault)
-                };
+                let item = |place: Value| place.to::<usize>().map(|at| items[at].clone()).map_err(|_| Unlowered::Fault);
                 match places.list_items() {
                     Some(slice) => self.sequence(slice.map(item).try_collect()?, subject.is_tuple()),
                     None => item(places.clone()),
@@ -296,9 +272,7 @@ impl<'e, 'm> Evaluator<'e, 'm> {
                 Ok(index) => self.nth(items, index),
                 Err(_) => self.nth(&items.iter().rev().cloned().collect_vec(), !index as usize),
             },
-            _ => self.by_values(std::slice::from_ref(subject), |machine, values| {
-                machine.index(&values[0], key, place)
-            }),
+            _ => self.by_values(std::slice::from_ref(subject), |machine, values| machine.index(&values[0], key, place)),
         }
     }
 

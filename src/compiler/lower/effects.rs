@@ -29,11 +29,7 @@ impl Evaluator<'_, '_> {
         let mut set = |this: &mut Self, variable: Variable, also: Term, code: usize| {
             let when = this.terms.and(when, also);
             if when != Term::FALSE {
-                effects.push(Effect {
-                    variable,
-                    when,
-                    value: this.terms.number(code as i64),
-                });
+                effects.push(Effect { variable, when, value: this.terms.number(code as i64) });
             }
         };
         match (shape, new) {
@@ -76,11 +72,7 @@ impl Evaluator<'_, '_> {
                 let size = self.terms.size(first);
                 let is_copy = matches!(self.terms.node(code), Node::Code(_)) && size <= LARGEST_COPIED_BY_CASES;
                 if is_known || size > LARGEST_SET_BY_CASES && !is_copy {
-                    effects.push(Effect {
-                        variable: first,
-                        when,
-                        value: code,
-                    });
+                    effects.push(Effect { variable: first, when, value: code });
                     return Ok(true);
                 }
                 for value in 0..size {
@@ -147,11 +139,7 @@ impl Evaluator<'_, '_> {
         [(number, least), (most, number)].map(|(smaller, larger)| {
             let is_outside = self.terms.less(smaller, larger);
             let is_outside = self.terms.and(when, is_outside);
-            if self.is_possible(is_outside) {
-                is_outside
-            } else {
-                Term::FALSE
-            }
+            if self.is_possible(is_outside) { is_outside } else { Term::FALSE }
         })
     }
 }

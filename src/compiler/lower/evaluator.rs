@@ -78,14 +78,10 @@ impl<'e, 'm> Evaluator<'e, 'm> {
         self.steps = self.steps.saturating_add(steps);
         self.machine.budget().check().map_err(Unlowered::Failed)?;
         if self.steps.saturating_add(self.terms.work()) > MOST_WORK {
-            return Err(Unlowered::too_large(
-                "the rules are too long when written out for this board",
-            ));
+            return Err(Unlowered::too_large("the rules are too long when written out for this board"));
         }
         if self.terms.has_overflowed() {
-            return Err(Unlowered::too_large(
-                "a number that depends on the position may need more than 62 bits",
-            ));
+            return Err(Unlowered::too_large("a number that depends on the position may need more than 62 bits"));
         }
         Ok(())
     }
@@ -144,11 +140,7 @@ impl<'e, 'm> Evaluator<'e, 'm> {
     pub fn take_faults(&mut self) -> Term {
         let mut faults = std::mem::take(&mut self.faults);
         faults.retain(|&fault| !self.terms.is_impossible(fault));
-        if faults.is_empty() {
-            Term::FALSE
-        } else {
-            self.terms.any(faults)
-        }
+        if faults.is_empty() { Term::FALSE } else { self.terms.any(faults) }
     }
 
     pub fn eval(&mut self, node: &Node) -> Attempt<Symbol> {
@@ -190,9 +182,7 @@ impl<'e, 'm> Evaluator<'e, 'm> {
                 links.map(Symbol::truth)
             }
             Op::All(operands) => self.conjunction(operands, Self::condition).map(Symbol::truth),
-            Op::Any(operands) => Ok(Symbol::truth(
-                !self.conjunction(operands, |this, one| Ok(!this.condition(one)?))?,
-            )),
+            Op::Any(operands) => Ok(Symbol::truth(!self.conjunction(operands, |this, one| Ok(!this.condition(one)?))?)),
             Op::If(branches, otherwise) => self.choose(branches, otherwise),
             Op::Close(function) if !matches!(function.body, Body::Rules(_)) => self.close(function),
             Op::Call(callee, site) => {
@@ -217,9 +207,7 @@ impl<'e, 'm> Evaluator<'e, 'm> {
     /// Leaves an expression of any other kind, such as a graph that is written out, to the machine.
     fn on_known_frame(&mut self, node: &Node) -> Attempt<Symbol> {
         if super::reads::reads(node, &|slot| self.frame[slot].known().is_none()) {
-            return Err(Unlowered::because(
-                "a graph, a game or a ruleset that is written out depends on the position",
-            ));
+            return Err(Unlowered::because("a graph, a game or a ruleset that is written out depends on the position"));
         }
         let frame = self
             .frame
@@ -358,9 +346,7 @@ impl<'e, 'm> Evaluator<'e, 'm> {
 
     fn in_frame<T>(&mut self, frame: Vec<Symbol>, run: impl FnOnce(&mut Self) -> Attempt<T>) -> Attempt<T> {
         if self.calls == MOST_CALLS {
-            return Err(Unlowered::because(
-                "this function calls itself, as often as the position says",
-            ));
+            return Err(Unlowered::because("this function calls itself, as often as the position says"));
         }
         self.spend(frame.len() / 4)?;
         let outer = std::mem::replace(&mut self.frame, frame);

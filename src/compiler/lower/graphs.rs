@@ -36,11 +36,7 @@ impl Evaluator<'_, '_> {
     fn starts(&mut self, graph: &Graph, from: &Symbol) -> Attempt<Option<Vec<Term>>> {
         let has_list_labels = || graph.labels().any(|label| matches!(label, Label::List(_)));
         let is_several = |one: &Symbol| {
-            one.is_list()
-                || matches!(
-                    one,
-                    Symbol::Closure(..) | Symbol::Known(Value::Lazy(_) | Value::Generator(_))
-                )
+            one.is_list() || matches!(one, Symbol::Closure(..) | Symbol::Known(Value::Lazy(_) | Value::Generator(_)))
         };
         let is_one = |one: &Symbol| !is_several(one) && one.as_set().is_none();
         match from {
@@ -48,17 +44,13 @@ impl Evaluator<'_, '_> {
                 self.marked_vertices(graph, from).map(Some)
             }
             Symbol::Cases(cases) if !cases.iter().all(|case| is_one(&case.1)) => Ok(None),
-            _ if is_one(from) => self
-                .marked_vertices(graph, &Symbol::Tuple([from.clone()].into()))
-                .map(Some),
+            _ if is_one(from) => self.marked_vertices(graph, &Symbol::Tuple([from.clone()].into())).map(Some),
             _ => Ok(None),
         }
     }
 
     fn marked_vertices(&mut self, graph: &Graph, items: &Symbol) -> Attempt<Vec<Term>> {
-        self.marked(graph.vertex_count(), items, |value| {
-            Some(vec![graph.find(&value.to().ok()?)?])
-        })
+        self.marked(graph.vertex_count(), items, |value| Some(vec![graph.find(&value.to().ok()?)?]))
     }
 
     /// For each of `count` sites, whether one of `items` names it. An item that names none is a mistake.
@@ -110,18 +102,13 @@ impl Evaluator<'_, '_> {
             None => vec![Term::TRUE; graph.vertex_count()],
         };
         let along = match along.filter(is_given) {
-            Some(along) => self.marked(graph.edge_count(), along, |name| {
-                graph.edges_named(edge_name(graph, name).ok()?).ok()
-            })?,
+            Some(along) => {
+                self.marked(graph.edge_count(), along, |name| graph.edges_named(edge_name(graph, name).ok()?).ok())?
+            }
             None => vec![Term::TRUE; graph.edge_count()],
         };
         self.spend(graph.edge_count())?;
-        let leaving = |tail| {
-            graph
-                .leaving(tail)
-                .iter()
-                .map(move |edge| (tail, edge.to(), edge.edge()))
-        };
+        let leaving = |tail| graph.leaving(tail).iter().map(move |edge| (tail, edge.to(), edge.edge()));
         let arcs = (0..graph.vertex_count())
             .flat_map(leaving)
             .map(|(tail, head, edge)| (tail, head, along[edge]));

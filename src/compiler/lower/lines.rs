@@ -46,17 +46,10 @@ impl<'e> Evaluator<'e, '_> {
             .try_collect()?;
         let itself = Value::Ruleset(self.rules.clone());
         let captures = closure.captured.iter().cloned().map(Symbol::Known);
-        self.frame = Self::frame_for(
-            &Symbol::Known(itself),
-            &closure.function,
-            &captures.collect_vec(),
-            arguments.clone(),
-        );
+        self.frame =
+            Self::frame_for(&Symbol::Known(itself), &closure.function, &captures.collect_vec(), arguments.clone());
 
-        let faults = Faults {
-            moves: [Term::FALSE; 2],
-            score: Term::FALSE,
-        };
+        let faults = Faults { moves: [Term::FALSE; 2], score: Term::FALSE };
         let mut found = Found {
             moves: Default::default(),
             misfits: Default::default(),
@@ -74,27 +67,13 @@ impl<'e> Evaluator<'e, '_> {
             return Ok(Round::Misfits(found.misfits));
         }
         self.spend(0)?;
-        let Found {
-            moves,
-            ends,
-            score,
-            faults,
-            ..
-        } = found;
+        let Found { moves, ends, score, faults, .. } = found;
         let variables = (0..self.terms.variable_count()).collect();
         let terms = std::mem::take(&mut self.terms);
         sites.sort_by(|a, b| a.0.cmp(&b.0));
         let sites = sites.chunk_by(|a, b| a.0 == b.0).filter(|site| site.len() > 1);
         let sites = sites.map(|site| site.iter().map(|part| part.1).collect()).collect();
-        let mut program = Program {
-            terms,
-            variables,
-            sites,
-            moves,
-            ends,
-            score,
-            faults,
-        };
+        let mut program = Program { terms, variables, sites, moves, ends, score, faults };
         program.tidy();
         Ok(Round::Done(Box::new(program)))
     }
@@ -149,9 +128,7 @@ impl<'e> Evaluator<'e, '_> {
         let Some(winner) = winner else {
             return Ok(vec![(holds, Ending::NoMoves)]);
         };
-        let winners = self.under(holds, |this| {
-            this.eval(winner).and_then(|winner| this.values_of(&winner))
-        })?;
+        let winners = self.under(holds, |this| this.eval(winner).and_then(|winner| this.values_of(&winner)))?;
         let ending = |(when, winner): Guarded<Value>| {
             let ending = match winner {
                 Value::Outcome(Outcome::L) => Ending::WonBy(Player::Left),
@@ -171,9 +148,7 @@ impl<'e> Evaluator<'e, '_> {
         let symbol = self.eval(node)?;
         let is_small = |this: &Self, number: &Term| {
             let (least, most) = this.terms.range(*number);
-            limits::POINTS
-                .admit(least.unsigned_abs().max(most.unsigned_abs()))
-                .is_ok()
+            limits::POINTS.admit(least.unsigned_abs().max(most.unsigned_abs())).is_ok()
         };
         match self.as_number(&symbol) {
             Some(number) if is_small(self, &number) => Ok(number),
@@ -183,15 +158,7 @@ impl<'e> Evaluator<'e, '_> {
     }
 
     fn lower_moves(&mut self, line: &'e Rule, shapes: &[Shape], old: &[Symbol], found: &mut Found<'e>) -> Attempt<()> {
-        let Rule::Option {
-            player,
-            result,
-            scoring,
-            again,
-            clauses,
-            ..
-        } = line
-        else {
+        let Rule::Option { player, result, scoring, again, clauses, .. } = line else {
             return Ok(());
         };
         let goes_on = found.goes_on;
@@ -207,23 +174,12 @@ impl<'e> Evaluator<'e, '_> {
                 this.under(when, |this| {
                     let (guard, new, mut effects) =
                         (this.terms.and(guard, when), this.arguments_of(&option)?, Vec::new());
-                    if this.fit_each(
-                        shapes.iter().zip(old.iter().zip(new.iter())),
-                        0,
-                        Term::TRUE,
-                        &mut effects,
-                    )? {
-                        found.moves.push(Move {
-                            player: *player,
-                            guard,
-                            effects,
-                            points,
-                            again: *again,
-                        });
-                    } else {
+                    if this.fit_each(shapes.iter().zip(old.iter().zip(new.iter())), 0, Term::TRUE, &mut effects)? {
                         found
-                            .misfits
-                            .push((this.terms.and(goes_on, guard), new, Some(&result.place)));
+                            .moves
+                            .push(Move { player: *player, guard, effects, points, again: *again });
+                    } else {
+                        found.misfits.push((this.terms.and(goes_on, guard), new, Some(&result.place)));
                     }
                     Ok(())
                 })?;
@@ -255,9 +211,7 @@ impl<'e> Evaluator<'e, '_> {
                 Ok(rules.arguments(key).into_iter().map(Symbol::Known).collect())
             }
             Symbol::Known(value) if !value.is_game() && !value.is_number() => Err(Unlowered::Fault),
-            _ => Err(Unlowered::because(
-                "a move leads to a sum, or to a position of another game",
-            )),
+            _ => Err(Unlowered::because("a move leads to a sum, or to a position of another game")),
         }
     }
 }

@@ -36,18 +36,11 @@ pub struct Obstacle {
 
 impl Obstacle {
     pub fn lasting(reason: impl Into<String>) -> Self {
-        Self {
-            reason: reason.into(),
-            place: None,
-            is_lasting: true,
-        }
+        Self { reason: reason.into(), place: None, is_lasting: true }
     }
 
     pub fn of_size(reason: impl Into<String>) -> Self {
-        Self {
-            is_lasting: false,
-            ..Self::lasting(reason)
-        }
+        Self { is_lasting: false, ..Self::lasting(reason) }
     }
 
     /// Points at the cause, unless something nearer to it already has.

@@ -92,18 +92,8 @@ impl Shapes {
         let rules = self.rules.clone();
         let mut steps = 0;
         if !also.is_empty() {
-            let known = |key| {
-                (
-                    Term::TRUE,
-                    rules.arguments(key).into_iter().map(Symbol::Known).collect(),
-                    None,
-                )
-            };
-            self.widen(
-                &mut Evaluator::new(machine, &rules, 0),
-                &also.iter().map(known).collect_vec(),
-                true,
-            )?;
+            let known = |key| (Term::TRUE, rules.arguments(key).into_iter().map(Symbol::Known).collect(), None);
+            self.widen(&mut Evaluator::new(machine, &rules, 0), &also.iter().map(known).collect_vec(), true)?;
         }
         loop {
             if self.arguments.iter().map(Shape::variable_count).sum::<usize>() > MOST_VARIABLES {
@@ -112,10 +102,7 @@ impl Shapes {
             let mut evaluator = Evaluator::new(machine, &rules, steps);
             match evaluator.lower_lines(&self.arguments)? {
                 Round::Done(program) => {
-                    return Ok(Lowered {
-                        program: *program,
-                        encoding: Box::new(self),
-                    });
+                    return Ok(Lowered { program: *program, encoding: Box::new(self) });
                 }
                 Round::Misfits(misfits) => self.widen(&mut evaluator, &misfits, false)?,
             }
@@ -137,10 +124,7 @@ impl Shapes {
         });
         let labels = labels.collect_vec();
         let before = self.arguments.clone();
-        let how = Widening {
-            labels: &labels,
-            is_generous,
-        };
+        let how = Widening { labels: &labels, is_generous };
         for (guard, arguments, place) in misfits {
             let mut pairs = self.arguments.iter_mut().zip(arguments.iter());
             let widened = pairs.try_for_each(|(shape, new)| evaluator.widen(shape, new, *guard, &how));
@@ -179,10 +163,6 @@ impl Encoding for Shapes {
     }
 
     fn widened(&self, keys: &[Key]) -> Result<Lowering> {
-        Self {
-            rules: self.rules.clone(),
-            arguments: self.arguments.clone(),
-        }
-        .lower(keys)
+        Self { rules: self.rules.clone(), arguments: self.arguments.clone() }.lower(keys)
     }
 }

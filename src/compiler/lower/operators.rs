@@ -37,9 +37,9 @@ impl Evaluator<'_, '_> {
                 let negative = self.terms.sum(0, [(number, -1)]);
                 Ok(self.number(negative))
             }
-            None => self.by_values(from_ref(operand), |machine, values| {
-                arithmetic::negate(&values[0], machine.solver())
-            }),
+            None => {
+                self.by_values(from_ref(operand), |machine, values| arithmetic::negate(&values[0], machine.solver()))
+            }
         }
     }
 
@@ -76,10 +76,7 @@ impl Evaluator<'_, '_> {
             self.spend(a.len() + b.len())?;
             let members = side_by_side(&a, &b).map(|(member, in_a, in_b)| match operator {
                 Arithmetic::Add => (self.terms.or(in_a, in_b), member.clone()),
-                _ => (
-                    self.terms.and(in_a, in_b.negated_if(operator == Arithmetic::Subtract)),
-                    member.clone(),
-                ),
+                _ => (self.terms.and(in_a, in_b.negated_if(operator == Arithmetic::Subtract)), member.clone()),
             });
             let members = members.collect();
             return self.set(members);
@@ -98,13 +95,9 @@ impl Evaluator<'_, '_> {
             };
         }
         if matches!((left, right), (Symbol::Position(_), _) | (_, Symbol::Position(_))) {
-            return Err(Unlowered::because(
-                "a move leads to a sum, which only the plain reading solves by parts",
-            ));
+            return Err(Unlowered::because("a move leads to a sum, which only the plain reading solves by parts"));
         }
-        match self.by_cases_of_either((left, right), |this, left, right| {
-            this.arithmetic(operator, left, right)
-        })? {
+        match self.by_cases_of_either((left, right), |this, left, right| this.arithmetic(operator, left, right))? {
             Some(result) => Ok(result),
             None => self.by_values(&[left.clone(), right.clone()], |machine, values| {
                 arithmetic::apply(operator, &values[0], &values[1], machine.solver())
@@ -129,9 +122,9 @@ impl Evaluator<'_, '_> {
                     [a, b],
                 )
             }
-            (Arithmetic::Power, Some(exponent @ 1..=HIGHEST_POWER)) => self
-                .terms
-                .apply(Operator::Product, std::iter::repeat_n(a, exponent as usize)),
+            (Arithmetic::Power, Some(exponent @ 1..=HIGHEST_POWER)) => {
+                self.terms.apply(Operator::Product, std::iter::repeat_n(a, exponent as usize))
+            }
             (Arithmetic::Through, _) => return self.range(a, b).map(Some),
             (Arithmetic::Until, _) => {
                 let last = self.terms.plus(b, -1);
@@ -173,9 +166,7 @@ impl Evaluator<'_, '_> {
 
     pub fn compare(&mut self, comparison: Comparison, left: &Symbol, right: &Symbol) -> Attempt<Term> {
         if let (Symbol::Known(a), Symbol::Known(b)) = (left, right) {
-            return self
-                .plainly(|machine| machine.compare(comparison, a, b))
-                .map(Term::from);
+            return self.plainly(|machine| machine.compare(comparison, a, b)).map(Term::from);
         }
         let compiled = match comparison {
             Comparison::Unequal => return self.compare(Comparison::Equal, left, right).map(|equal| !equal),
@@ -204,9 +195,7 @@ impl Evaluator<'_, '_> {
     }
 
     fn all_equal<'s>(&mut self, pairs: impl IntoIterator<Item = (&'s Symbol, &'s Symbol)>) -> Attempt<Term> {
-        self.conjunction(pairs, |this, (a, b)| {
-            crate::base::deeper(|| this.compare(Comparison::Equal, a, b))
-        })
+        self.conjunction(pairs, |this, (a, b)| crate::base::deeper(|| this.compare(Comparison::Equal, a, b)))
     }
 
     fn equals(&mut self, left: &Symbol, right: &Symbol) -> Attempt<Option<Term>> {
@@ -217,9 +206,7 @@ impl Evaluator<'_, '_> {
             return Ok(Some(self.terms.equal(a, b)));
         }
         if let (Some(a), Some(b)) = (left.as_set(), right.as_set()) {
-            let agreements: Operands = side_by_side(&a, &b)
-                .map(|(_, in_a, in_b)| self.same(in_a, in_b))
-                .collect();
+            let agreements: Operands = side_by_side(&a, &b).map(|(_, in_a, in_b)| self.same(in_a, in_b)).collect();
             return Ok(Some(self.terms.all(agreements)));
         }
         if let (Some(a), Some(b)) = (left.as_map(), right.as_map()) {
@@ -236,12 +223,8 @@ impl Evaluator<'_, '_> {
             return self.equal_sequences(left, right);
         }
         // Collections of different kinds, and a collection and a plain value, are never equal.
-        let is_collection = |one: &Symbol| {
-            matches!(
-                one,
-                Symbol::Set(_) | Symbol::List(_) | Symbol::Tuple(_) | Symbol::Map(_)
-            )
-        };
+        let is_collection =
+            |one: &Symbol| matches!(one, Symbol::Set(_) | Symbol::List(_) | Symbol::Tuple(_) | Symbol::Map(_));
         let is_data = |one: &Symbol| {
             !matches!(
                 one,
@@ -272,11 +255,7 @@ impl Evaluator<'_, '_> {
 
     fn precedes(&mut self, left: &Symbol, right: &Symbol, or_equals: bool) -> Attempt<Option<Term>> {
         if let Some((a, b)) = self.as_numbers(left, right) {
-            return Ok(Some(if or_equals {
-                !self.terms.less(b, a)
-            } else {
-                self.terms.less(a, b)
-            }));
+            return Ok(Some(if or_equals { !self.terms.less(b, a) } else { self.terms.less(a, b) }));
         }
         if (left.is_list() && right.is_list() || left.is_tuple() && right.is_tuple())
             && let (Some(a), Some(b)) = (left.fixed_items(), right.fixed_items())

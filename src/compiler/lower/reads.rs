@@ -6,11 +6,7 @@ use crate::eval::code::{Clause, GraphLine, Items, LabelCode, Node, Op};
 /// Whether `node` may read a slot that passes `test`.
 pub fn reads(node: &Node, test: &dyn Fn(usize) -> bool) -> bool {
     let one = |node: &Node| deeper(|| reads(node, test));
-    let in_clauses = |clauses: &[Clause]| {
-        clauses
-            .iter()
-            .any(|(Clause::For(_, node) | Clause::If(node))| one(node))
-    };
+    let in_clauses = |clauses: &[Clause]| clauses.iter().any(|(Clause::For(_, node) | Clause::If(node))| one(node));
     let in_items = |items: &Items| items.items.iter().any(one) || in_clauses(&items.clauses);
     let in_label = |label: &LabelCode| matches!(label, LabelCode::Computed(node) if one(node));
     match &node.op {

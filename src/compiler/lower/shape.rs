@@ -47,10 +47,7 @@ pub enum Shape {
 impl Shape {
     /// A set of which any member may go.
     pub fn subsets_of(members: impl Iterator<Item = Value>) -> Self {
-        Self::Set {
-            members: members.collect(),
-            growths: 0,
-        }
+        Self::Set { members: members.collect(), growths: 0 }
     }
 
     pub fn variable_count(&self) -> usize {
@@ -105,11 +102,7 @@ impl Shape {
             Self::Set { members, .. } => Value::set(members.iter().filter(|_| next() == 1).cloned().collect()),
             Self::Sequence { items, is_tuple } => {
                 let items = items.iter().map(|item| item.decode(codes)).try_collect()?;
-                if *is_tuple {
-                    Value::tuple(items)
-                } else {
-                    Value::list(items)
-                }
+                if *is_tuple { Value::tuple(items) } else { Value::list(items) }
             }
             Self::Map(shapes) => Value::map(
                 shapes

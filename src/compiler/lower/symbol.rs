@@ -40,11 +40,7 @@ pub enum Symbol {
 
 impl Symbol {
     pub fn known(&self) -> Option<&Value> {
-        if let Self::Known(value) = self {
-            Some(value)
-        } else {
-            None
-        }
+        if let Self::Known(value) = self { Some(value) } else { None }
     }
 
     pub fn all_known<'a>(symbols: impl IntoIterator<Item = &'a Self>) -> Option<Vec<Value>> {

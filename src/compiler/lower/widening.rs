@@ -43,12 +43,10 @@ impl Evaluator<'_, '_> {
     pub fn widen(&mut self, shape: &mut Shape, new: &Symbol, when: Term, how: &Widening<'_>) -> Attempt<()> {
         self.spend(1)?;
         match (&mut *shape, new) {
-            (_, Symbol::Cases(cases)) => cases
-                .iter()
-                .try_for_each(|(also, case)| match self.terms.and(when, *also) {
-                    Term::FALSE => Ok(()),
-                    when => self.widen(shape, case, when, how),
-                }),
+            (_, Symbol::Cases(cases)) => cases.iter().try_for_each(|(also, case)| match self.terms.and(when, *also) {
+                Term::FALSE => Ok(()),
+                when => self.widen(shape, case, when, how),
+            }),
             (Shape::Fixed(fixed), _) if new.known().is_some_and(|new| new.is_same(fixed)) => Ok(()),
             (Shape::Fixed(fixed), _) => {
                 *shape = loosened(fixed)?;
@@ -213,24 +211,13 @@ fn taken_apart(values: &Choices, new: &Symbol) -> Option<Shape> {
 /// Only data can be part of the state.
 fn admit(value: &Value) -> Attempt<()> {
     let is_data = value.is_number()
-        || matches!(
-            value,
-            Value::None | Value::Bool(_) | Value::Outcome(_) | Value::Text(_) | Value::Tuple(_)
-        )
+        || matches!(value, Value::None | Value::Bool(_) | Value::Outcome(_) | Value::Text(_) | Value::Tuple(_))
         || matches!(value, Value::List(_) | Value::Range(_) | Value::Set(_) | Value::Map(_));
-    let reason = || {
-        format!(
-            "an argument that changes is {}; a set of its vertices would compile",
-            value.kind()
-        )
-    };
+    let reason = || format!("an argument that changes is {}; a set of its vertices would compile", value.kind());
     match value {
         _ if is_data => Ok(()),
         Value::Board(_) => Err(Unlowered::because(reason())),
-        _ => Err(Unlowered::because(format!(
-            "an argument that changes is {}",
-            value.kind()
-        ))),
+        _ => Err(Unlowered::because(format!("an argument that changes is {}", value.kind()))),
     }
 }
 
@@ -239,11 +226,9 @@ fn loosened(fixed: &Value) -> Attempt<Shape> {
     admit(fixed)?;
     let whole = Symbol::Known(fixed.clone());
     Ok(match fixed {
-        &Value::Int(number) if number.unsigned_abs() >> 60 == 0 => Shape::Range {
-            least: number,
-            most: number,
-            growths: 0,
-        },
+        &Value::Int(number) if number.unsigned_abs() >> 60 == 0 => {
+            Shape::Range { least: number, most: number, growths: 0 }
+        }
         Value::Int(_) | Value::Number(_) if fixed.as_integer().is_some() => {
             return Err(Unlowered::too_large("an integer argument needs more than 60 bits"));
         }
@@ -257,18 +242,10 @@ fn loosened(fixed: &Value) -> Attempt<Shape> {
         _ if whole.is_list() => {
             let items = whole.fixed_items().filter(|items| items.len() <= LONGEST_LISTED_RANGE);
             let items = items.ok_or_else(|| Unlowered::too_large("a list that changes is too long"))?;
-            let items = items
-                .iter()
-                .filter_map(Symbol::known)
-                .cloned()
-                .map(Shape::Fixed)
-                .collect();
+            let items = items.iter().filter_map(Symbol::known).cloned().map(Shape::Fixed).collect();
             Shape::Sequence { items, is_tuple: false }
         }
-        _ => Shape::Choice {
-            values: [fixed.clone()].into_iter().collect(),
-            growths: 0,
-        },
+        _ => Shape::Choice { values: [fixed.clone()].into_iter().collect(), growths: 0 },
     })
 }
 
@@ -277,12 +254,8 @@ pub fn count_growths(shape: &mut Shape, before: &Shape) {
     match (&mut *shape, before) {
         (Shape::Range { least, most, .. }, _) if least == most => *shape = Shape::Fixed(Value::Int(*least)),
         (Shape::Choice { values, .. }, _) if values.len() == 1 => *shape = Shape::Fixed(values[0].clone()),
-        (
-            Shape::Range { least, most, .. },
-            Shape::Range {
-                least: low, most: high, ..
-            },
-        ) if (*least, *most) == (*low, *high) => {}
+        (Shape::Range { least, most, .. }, Shape::Range { least: low, most: high, .. })
+            if (*least, *most) == (*low, *high) => {}
         (Shape::Choice { values, .. }, Shape::Choice { values: old, .. }) if values.len() == old.len() => {}
         (Shape::Set { members, .. }, Shape::Set { members: old, .. }) if members.len() == old.len() => {}
         (Shape::Range { growths, .. } | Shape::Choice { growths, .. } | Shape::Set { growths, .. }, _) => {
@@ -302,11 +275,7 @@ pub fn count_growths(shape: &mut Shape, before: &Shape) {
         }
         (Shape::Map(shapes), _) => {
             let old = |at: usize| {
-                if let Shape::Map(shapes) = before {
-                    &shapes[at]
-                } else {
-                    before
-                }
+                if let Shape::Map(shapes) = before { &shapes[at] } else { before }
             };
             for (at, item) in shapes.values_mut().enumerate() {
                 count_growths(item, old(at));

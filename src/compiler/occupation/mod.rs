@@ -70,9 +70,9 @@ impl Meaning {
             Self::Fixed(value) => Symbol::Known(value.clone()),
             Self::Count(block) => Symbol::Number(Formula::Count(*block)),
             Self::List(items) => Symbol::list(items.iter().map(Self::symbol), false),
-            Self::Map(entries) => Symbol::Map(Arc::new(
-                entries.iter().map(|(key, item)| (key.clone(), item.symbol())).collect(),
-            )),
+            Self::Map(entries) => {
+                Symbol::Map(Arc::new(entries.iter().map(|(key, item)| (key.clone(), item.symbol())).collect()))
+            }
         }
     }
 }
@@ -99,37 +99,20 @@ impl Predicate for Interpreted {
         let Body::Generator(truth, clauses) = &self.function.body else {
             return Ok(true);
         };
-        let captured = Nested::of(
-            self.captures
-                .iter()
-                .map(|meaning| meaning.value(counts))
-                .try_collect()?,
-        )?;
-        let closure = Closure {
-            function: self.function.clone(),
-            captured,
-        };
+        let captured = Nested::of(self.captures.iter().map(|meaning| meaning.value(counts)).try_collect()?)?;
+        let closure = Closure { function: self.function.clone(), captured };
         let check = &mut |machine: &mut Machine<'_>| {
-            Ok(if machine.holds(truth)? {
-                Flow::Continue(())
-            } else {
-                Flow::Break(())
-            })
+            Ok(if machine.holds(truth)? { Flow::Continue(()) } else { Flow::Break(()) })
         };
         let flow =
-            Machine::new(&context, Caller::Rules, Vec::new()).in_frame(&closure, 0, Value::default, |machine| {
-                machine.each_binding(clauses, check)
-            })?;
+            Machine::new(&context, Caller::Rules, Vec::new())
+                .in_frame(&closure, 0, Value::default, |machine| machine.each_binding(clauses, check))?;
         Ok(flow.is_continue())
     }
 
     fn nesting(&self) -> usize {
         let depth = |meaning: &Meaning| {
-            if let Meaning::Fixed(value) = meaning {
-                value.depth()
-            } else {
-                0
-            }
+            if let Meaning::Fixed(value) = meaning { value.depth() } else { 0 }
         };
         1 + self.captures.iter().map(depth).max().unwrap_or(0)
     }

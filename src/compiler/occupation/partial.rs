@@ -27,13 +27,7 @@ pub struct Partial<'p, 'm> {
 
 impl<'p, 'm> Partial<'p, 'm> {
     pub fn new(machine: &'p mut Machine<'m>, place: &'p Place) -> Self {
-        Self {
-            machine,
-            place,
-            frame: Vec::new(),
-            fuel: FUEL,
-            calls: 0,
-        }
+        Self { machine, place, frame: Vec::new(), fuel: FUEL, calls: 0 }
     }
 
     /// Whether all the truths of a generator hold.
@@ -70,9 +64,7 @@ impl<'p, 'm> Partial<'p, 'm> {
             Op::Local(slot) => Some(self.frame[*slot].clone()),
             Op::Constant(_) | Op::Global(_) | Op::Later(_) => self.machine.eval(node).ok().map(Symbol::Known),
             Op::Negate(operand) => match self.eval(operand)? {
-                Symbol::Known(value) => arithmetic::negate(&value, self.machine.solver())
-                    .ok()
-                    .map(Symbol::Known),
+                Symbol::Known(value) => arithmetic::negate(&value, self.machine.solver()).ok().map(Symbol::Known),
                 other => Some(Symbol::Number(Operator::Negate.of([other.number()?]))),
             },
             Op::Not(operand) => Some(Symbol::of_truth(Operator::Not.of([self.eval(operand)?.truth()?]))),
@@ -104,8 +96,8 @@ impl<'p, 'm> Partial<'p, 'm> {
     }
 
     fn arithmetic(&mut self, first: &Node, rest: &[(Arithmetic, Node)]) -> Option<Symbol> {
-        rest.iter().try_fold(self.eval(first)?, |total, (operator, operand)| {
-            match (total, self.eval(operand)?) {
+        rest.iter()
+            .try_fold(self.eval(first)?, |total, (operator, operand)| match (total, self.eval(operand)?) {
                 (Symbol::Known(a), Symbol::Known(b)) => arithmetic::apply(*operator, &a, &b, self.machine.solver())
                     .ok()
                     .map(Symbol::Known),
@@ -113,8 +105,7 @@ impl<'p, 'm> Partial<'p, 'm> {
                     self.admit(&a.number()?)?;
                     a.arithmetic(*operator, &b)
                 }
-            }
-        })
+            })
     }
 
     fn compare(&mut self, first: &Node, rest: &[(Comparison, Node)]) -> Option<Symbol> {
@@ -161,9 +152,7 @@ impl<'p, 'm> Partial<'p, 'm> {
             }
         }
         open.into_iter()
-            .try_rfold(self.eval(last)?, |rest, (condition, result)| {
-                Symbol::either(condition, &result, &rest)
-            })
+            .try_rfold(self.eval(last)?, |rest, (condition, result)| Symbol::either(condition, &result, &rest))
     }
 
     fn close(&mut self, function: &Arc<Function>) -> Option<Symbol> {
@@ -196,10 +185,9 @@ impl<'p, 'm> Partial<'p, 'm> {
             Symbol::Known(Value::Builtin(builtin)) if site.names.is_empty() => {
                 return Symbol::builtin(builtin.name(), &arguments);
             }
-            Symbol::Known(Value::Function(closure)) => (
-                closure.function.clone(),
-                closure.captured.iter().cloned().map(Symbol::Known).collect(),
-            ),
+            Symbol::Known(Value::Function(closure)) => {
+                (closure.function.clone(), closure.captured.iter().cloned().map(Symbol::Known).collect())
+            }
             Symbol::Function(function, captures) => (function.clone(), captures.clone()),
             _ => return None,
         };
@@ -306,10 +294,11 @@ impl<'p, 'm> Partial<'p, 'm> {
         self.admit(guard)?;
         let and = |other: Formula| Operator::All.of([guard.clone(), other]);
         match clauses {
-            [] => items.extend(self.eval_all(nodes)?.into_iter().map(|symbol| Item {
-                guard: guard.clone(),
-                symbol,
-            })),
+            [] => items.extend(
+                self.eval_all(nodes)?
+                    .into_iter()
+                    .map(|symbol| Item { guard: guard.clone(), symbol }),
+            ),
             [Clause::If(condition), rest @ ..] => match self.eval(condition)?.truth()? {
                 Formula::Truth(false) => {}
                 filter => deeper(|| self.unroll(nodes, rest, &and(filter), items))?,
@@ -332,15 +321,8 @@ impl<'p, 'm> Partial<'p, 'm> {
         let mut items = Vec::new();
         let most = self.fuel / 16;
         let flow = self.machine.each(sequence, &mut |_, value| {
-            items.push(Item {
-                guard: ALWAYS,
-                symbol: Symbol::Known(value),
-            });
-            Ok(if items.len() > most {
-                Flow::Break(())
-            } else {
-                Flow::Continue(())
-            })
+            items.push(Item { guard: ALWAYS, symbol: Symbol::Known(value) });
+            Ok(if items.len() > most { Flow::Break(()) } else { Flow::Continue(()) })
         });
         flow.ok()?.is_continue().then(|| items.into())
     }

@@ -40,10 +40,7 @@ pub struct Item {
 impl Symbol {
     pub fn list(symbols: impl IntoIterator<Item = Self>, is_tuple: bool) -> Self {
         Self::List {
-            items: symbols
-                .into_iter()
-                .map(|symbol| Item { guard: ALWAYS, symbol })
-                .collect(),
+            items: symbols.into_iter().map(|symbol| Item { guard: ALWAYS, symbol }).collect(),
             is_tuple,
         }
     }
@@ -55,17 +52,10 @@ impl Symbol {
             .map(|item| item.symbol.known().filter(|_| item.guard == ALWAYS))
             .collect()
         {
-            Some(values) => if is_tuple {
-                Value::tuple(values)
-            } else {
-                Value::list(values)
-            }
-            .ok()
-            .map(Self::Known),
-            None => Some(Self::List {
-                items: items.into(),
-                is_tuple,
-            }),
+            Some(values) => if is_tuple { Value::tuple(values) } else { Value::list(values) }
+                .ok()
+                .map(Self::Known),
+            None => Some(Self::List { items: items.into(), is_tuple }),
         }
     }
 
@@ -78,11 +68,7 @@ impl Symbol {
     }
 
     pub fn known(&self) -> Option<Value> {
-        if let Self::Known(value) = self {
-            Some(value.clone())
-        } else {
-            None
-        }
+        if let Self::Known(value) = self { Some(value.clone()) } else { None }
     }
 
     pub fn number(&self) -> Option<Formula> {
@@ -114,8 +100,7 @@ impl Symbol {
 
     /// The same, if every item is always there.
     pub fn plain_items(&self) -> Option<(Arc<[Item]>, bool)> {
-        self.items()
-            .filter(|(items, _)| items.iter().all(|item| item.guard == ALWAYS))
+        self.items().filter(|(items, _)| items.iter().all(|item| item.guard == ALWAYS))
     }
 
     pub fn either(condition: Formula, then: &Self, otherwise: &Self) -> Option<Self> {
@@ -158,11 +143,7 @@ impl Symbol {
     }
 
     fn equals(&self, other: &Self) -> Option<Formula> {
-        if let Some((a, b)) = self
-            .number()
-            .zip(other.number())
-            .or_else(|| self.truth().zip(other.truth()))
-        {
+        if let Some((a, b)) = self.number().zip(other.number()).or_else(|| self.truth().zip(other.truth())) {
             return Some(Equal.of([a, b]));
         }
         let (a, a_is_tuple) = self.plain_items()?;
@@ -188,9 +169,7 @@ impl Symbol {
                 between(Formula::Number(range.start.clone()), Formula::Number(&range.end - 1))
             }
             Self::Known(Value::Set(set)) => Self::Known(Value::list_of(set.iter()).ok()?).contains(part),
-            _ => fold(Any, &self.items()?.0, |item| {
-                Some(All.of([item.guard.clone(), part.equals(&item.symbol)?]))
-            }),
+            _ => fold(Any, &self.items()?.0, |item| Some(All.of([item.guard.clone(), part.equals(&item.symbol)?]))),
         }
     }
 

@@ -158,12 +158,7 @@ fn subset_sum_agrees_with_brute_force() {
     for round in 0..60 {
         let items = (0..rng.u8(1..6)).map(|_| rng.u64(..7)).collect_vec();
         let target = if round % 10 == 0 { 0 } else { rng.u64(..20) };
-        let truth = u8::from(
-            items
-                .iter()
-                .powerset()
-                .any(|subset| subset.into_iter().sum::<u64>() == target),
-        );
+        let truth = u8::from(items.iter().powerset().any(|subset| subset.into_iter().sum::<u64>() == target));
         let scale = if round % 3 == 0 { "10^25" } else { "1" };
         check(&format!(
             "let ts = [t * {scale} for t in {items:?}]

@@ -13,10 +13,7 @@ impl Resolver<'_> {
     pub(super) fn expression(&mut self, expr: &Expr) -> Result<Node> {
         self.context.budget().check()?;
         let op = deeper(|| self.operation(&expr.kind, &expr.place));
-        Ok(Node::new(
-            self.tolerate(op)?.unwrap_or(Op::Constant(Value::None)),
-            &expr.place,
-        ))
+        Ok(Node::new(self.tolerate(op)?.unwrap_or(Op::Constant(Value::None)), &expr.place))
     }
 
     pub(super) fn expressions(&mut self, exprs: &[Expr]) -> Result<Vec<Node>> {
@@ -75,10 +72,7 @@ impl Resolver<'_> {
             ExprKind::If(branches, otherwise) => {
                 let branch =
                     |(condition, result): &(Expr, Expr)| Ok((self.expression(condition)?, self.expression(result)?));
-                Op::If(
-                    branches.iter().map(branch).collect::<Result<_>>()?,
-                    self.boxed(otherwise)?,
-                )
+                Op::If(branches.iter().map(branch).collect::<Result<_>>()?, self.boxed(otherwise)?)
             }
             ExprKind::Lambda(parameters, result) => self.function(None, parameters, place, |resolver| {
                 Ok(Body::Block(Vec::new(), Some(resolver.expression(result)?)))
@@ -100,11 +94,7 @@ impl Resolver<'_> {
                 }
                 let subject = self.boxed(subject)?;
                 let using = self.optional(using.as_deref())?;
-                Op::Reduce {
-                    subject,
-                    target: target.clone(),
-                    using,
-                }
+                Op::Reduce { subject, target: target.clone(), using }
             }
             ExprKind::Graph { directed, lines } => Op::Graph {
                 directed: *directed,
@@ -118,10 +108,7 @@ impl Resolver<'_> {
     fn built_in(&self, name: &str, values: Vec<Node>, last: Option<&str>, place: &Place) -> Op {
         let callee = Node::new(Op::Constant(self.context.prelude.find(name).unwrap_or_default()), place);
         let names = last
-            .map(|last| Name {
-                text: last.into(),
-                place: place.clone(),
-            })
+            .map(|last| Name { text: last.into(), place: place.clone() })
             .into_iter()
             .collect();
         Op::Call(Box::new(callee), Arguments { values, names })
@@ -152,7 +139,7 @@ impl Resolver<'_> {
                 None if arguments.names.is_empty() => {}
                 None => {
                     return Err(
-                        Error::mistake("an argument without a name must come before those with names").at(&value.place),
+                        Error::mistake("an argument without a name must come before those with names").at(&value.place)
                     );
                 }
             }
@@ -188,10 +175,6 @@ impl Resolver<'_> {
     fn graph_step(&mut self, step: &ast::Step) -> Result<GraphStep> {
         let heap = self.optional(step.heap.as_deref())?;
         let edge_heap = self.optional(step.edge_heap.as_deref())?;
-        Ok(GraphStep {
-            label: self.label(&step.label)?,
-            heap,
-            edge_heap,
-        })
+        Ok(GraphStep { label: self.label(&step.label)?, heap, edge_heap })
     }
 }

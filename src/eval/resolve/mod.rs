@@ -75,11 +75,7 @@ impl<'a> Program<'a> {
         let is_whole = script.errors.is_empty();
         outline.errors = script.errors;
         outline.has_lost_import = script.has_lost_import;
-        outline.lost_names = script
-            .lost_names
-            .into_iter()
-            .chain((!is_whole).then(|| "_".into()))
-            .collect();
+        outline.lost_names = script.lost_names.into_iter().chain((!is_whole).then(|| "_".into())).collect();
         program.file(&script.statements, globals, settings)?;
         let mut outline = program.outline.unwrap_or_default();
         // A broken line may be the one that reads a name.
@@ -125,12 +121,9 @@ impl<'a> Program<'a> {
                     resolved?
                 }
             };
-            resolver.globals.extend(
-                resolved
-                    .exports
-                    .iter()
-                    .map(|export| (export.name.clone(), export.cell.clone())),
-            );
+            resolver
+                .globals
+                .extend(resolved.exports.iter().map(|export| (export.name.clone(), export.cell.clone())));
             resolved.written = (!is_imported).then(|| statement.place.clone());
             self.statements.push(resolved);
         }
@@ -184,11 +177,7 @@ impl<'a> Program<'a> {
             self.importing.pop();
             self.imported.insert(path.clone(), globals?);
         }
-        let export = |(name, cell): (&Arc<str>, &Cell)| Export {
-            name: name.clone(),
-            cell: cell.clone(),
-            slot: None,
-        };
+        let export = |(name, cell): (&Arc<str>, &Cell)| Export { name: name.clone(), cell: cell.clone(), slot: None };
         Ok(TopLevel {
             exports: self.imported[&path].iter().map(export).collect(),
             ..TopLevel::default()

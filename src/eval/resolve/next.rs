@@ -43,21 +43,14 @@ impl Resolver<'_> {
             .filter(is_kept)
             .map(|index| (index, reach(index)))
             .collect();
-        Ok(Some(Op::Next(Box::new(Next {
-            ruleset: reach(own_slot),
-            kept,
-            changed,
-        }))))
+        Ok(Some(Op::Next(Box::new(Next { ruleset: reach(own_slot), kept, changed }))))
     }
 }
 
 fn parameter_index(parameters: &[Arc<str>], Argument { name, value }: &Argument) -> Result<usize> {
     let choices = || match parameters {
         [] => "this ruleset has no parameters".to_owned(),
-        _ => format!(
-            "name the one to replace: {}",
-            listed(parameters.iter().map(|name| format!("`{name}:`")), "or")
-        ),
+        _ => format!("name the one to replace: {}", listed(parameters.iter().map(|name| format!("`{name}:`")), "or")),
     };
     let Some(name) = name else {
         return Err(Error::mistake("each argument of `next` needs a name")

@@ -47,22 +47,13 @@ impl Resolver<'_> {
         let (clauses, kind) = match &line.kind {
             DeclarationKind::StatesWhere(condition) => (Vec::new(), self.condition(condition, line, families)?),
             DeclarationKind::Elements(names) => self.under(written, |resolver| {
-                Ok(LineKind::Blocks(
-                    names.iter().map(|name| resolver.block_name(name)).try_collect()?,
-                    None,
-                ))
+                Ok(LineKind::Blocks(names.iter().map(|name| resolver.block_name(name)).try_collect()?, None))
             })?,
             DeclarationKind::Block(name, size) => self.under(written, |resolver| {
-                Ok(LineKind::Blocks(
-                    vec![resolver.block_name(name)?],
-                    Some(resolver.expression(size)?),
-                ))
+                Ok(LineKind::Blocks(vec![resolver.block_name(name)?], Some(resolver.expression(size)?)))
             })?,
             DeclarationKind::States(sets) => self.under(written, |resolver| {
-                sets.iter()
-                    .map(|set| resolver.parts(set))
-                    .try_collect()
-                    .map(LineKind::States)
+                sets.iter().map(|set| resolver.parts(set)).try_collect().map(LineKind::States)
             })?,
             DeclarationKind::Move(parts) => {
                 self.under(written, |resolver| resolver.parts(parts).map(LineKind::Move))?
@@ -86,13 +77,7 @@ impl Resolver<'_> {
                 .flat_map(|(family, most)| (0..=*most).map(move |depth| (family, depth)))
             {
                 let slot = resolver.declare(&view_name(family, depth).into());
-                views.push((
-                    slot,
-                    View {
-                        family: Label::Text(family.clone()),
-                        depth,
-                    },
-                ));
+                views.push((slot, View { family: Label::Text(family.clone()), depth }));
             }
             let Op::Close(function) = resolver.function(None, &[], &line.place, |resolver| {
                 let (clauses, truth) = resolver.under(&line.clauses, |resolver| resolver.expression(condition))?;
@@ -102,20 +87,16 @@ impl Resolver<'_> {
                 unreachable!("a function compiles to a closure")
             };
             let view = |slot: usize| Some(views[views.binary_search_by_key(&slot, |view| view.0).ok()?].1.clone());
-            Ok(LineKind::Where(
-                function.captures.iter().map(|capture| view(capture.outer)).collect(),
-                function,
-            ))
+            Ok(LineKind::Where(function.captures.iter().map(|capture| view(capture.outer)).collect(), function))
         })
     }
 
     /// Resolves what stands before `depth` indices. If that is a family of blocks, they are the indices of its names.
     pub(super) fn indexed(&mut self, subject: &Expr, depth: usize) -> Result<Box<Node>> {
         let op = match &subject.kind {
-            ExprKind::Index(inner, index) => Op::Index(
-                deeper(|| self.indexed(inner, depth + 1))?,
-                Box::new(self.expression(index)?),
-            ),
+            ExprKind::Index(inner, index) => {
+                Op::Index(deeper(|| self.indexed(inner, depth + 1))?, Box::new(self.expression(index)?))
+            }
             ExprKind::Name(name) if let Some(view) = self.view(name, depth, &subject.place)? => view,
             _ => return self.expression(subject).map(Box::new),
         };
@@ -147,10 +128,7 @@ impl Resolver<'_> {
                 ast::Amount::Some => Amount::Some,
                 ast::Amount::Given(amount) => Amount::Given(self.expression(amount)?),
             };
-            Ok(Part {
-                amount,
-                block: self.block_name(&part.block)?,
-            })
+            Ok(Part { amount, block: self.block_name(&part.block)? })
         };
         parts.iter().map(part).collect()
     }

@@ -80,13 +80,7 @@ impl Outline {
                 let header = self.definitions[self.definition_of(&self.references[*callee])?]
                     .function
                     .as_ref()?;
-                defined_at(
-                    &header
-                        .parameters
-                        .iter()
-                        .find(|known| known.text == reference.name.text)?
-                        .place,
-                )
+                defined_at(&header.parameters.iter().find(|known| known.text == reference.name.text)?.place)
             }
             Target::UnknownParameter | Target::Predefined => None,
         }
@@ -177,11 +171,7 @@ impl Resolver<'_> {
         });
         let signature = format!("{}({})", definition.name.text, Vec::from_iter(written).join(", "));
         let parameters = parameters.iter().map(|parameter| parameter.name.clone()).collect();
-        definition.function = Some(Header {
-            keyword,
-            signature,
-            parameters,
-        });
+        definition.function = Some(Header { keyword, signature, parameters });
     }
 
     pub(super) fn note_global(&mut self, definition: Option<usize>, cell: &Cell) {
@@ -197,10 +187,7 @@ impl Resolver<'_> {
         let text = place.text();
         let word = scan(text).map(|token| &text[token.bytes]).find(|word| *word == name)?;
         outline.references.push(Reference {
-            name: Name {
-                text: name.into(),
-                place: place.source.place_of(word),
-            },
+            name: Name { text: name.into(), place: place.source.place_of(word) },
             target,
         });
         Some(outline.references.len() - 1)

@@ -69,11 +69,7 @@ impl Frame {
             return capture.inner;
         }
         let inner = self.new_slot();
-        self.captures.push(Capture {
-            outer,
-            inner,
-            name: name.map(Arc::from),
-        });
+        self.captures.push(Capture { outer, inner, name: name.map(Arc::from) });
         inner
     }
 }
@@ -88,10 +84,7 @@ pub struct Upcoming {
 
 impl Upcoming {
     pub fn of(statements: &[Statement]) -> Self {
-        let mut upcoming = Self {
-            definitions: FxHashMap::default(),
-            current: 0,
-        };
+        let mut upcoming = Self { definitions: FxHashMap::default(), current: 0 };
         for (index, statement) in statements.iter().enumerate().rev() {
             if let StatementKind::Function { name, .. } | StatementKind::Ruleset { name, .. } = &statement.kind {
                 upcoming
@@ -174,16 +167,8 @@ impl Resolver<'_> {
         let mut body = body(self)?;
         let frame = self.frames.pop().unwrap_or_default();
         self.doubt_unread(&frame);
-        let origin = Origin {
-            locals: frame.names(),
-            ..self.origin(place, earlier)
-        };
-        let Frame {
-            slots,
-            own_slot,
-            captures,
-            ..
-        } = frame;
+        let origin = Origin { locals: frame.names(), ..self.origin(place, earlier) };
+        let Frame { slots, own_slot, captures, .. } = frame;
         liveness::mark(&mut body, slots);
         let name = name.map_or_else(|| place.text().into(), |name| name.text.clone());
         Ok(Op::Close(Arc::new(Function {
@@ -239,11 +224,8 @@ impl Resolver<'_> {
             Op::Later(cell) => Meaning::Later(cell.clone()),
             _ => return Ok(op),
         };
-        self.mentions.push(Mention {
-            name: name.into(),
-            at: place.bytes.start,
-            meaning,
-        });
+        self.mentions
+            .push(Mention { name: name.into(), at: place.bytes.start, meaning });
         Ok(op)
     }
 
@@ -287,10 +269,7 @@ impl Resolver<'_> {
             return Ok(Some((Op::Later(Arc::downgrade(cell)), Some(cell.clone()))));
         }
         let predefined = match self.context.prelude.find(name) {
-            None => self
-                .context
-                .in_library(name)
-                .map_err(|error| blame_caller(error, place))?,
+            None => self.context.in_library(name).map_err(|error| blame_caller(error, place))?,
             builtin => builtin,
         };
         Ok(predefined.map(|value| (Op::Constant(value), None)))

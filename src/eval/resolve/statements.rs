@@ -28,19 +28,10 @@ impl Resolver<'_> {
         let export = |(name, slot): (Arc<str>, usize)| {
             let cell = self.upcoming.cell(&name);
             self.note_global(frame.definitions.get(&slot).copied(), &cell);
-            Export {
-                cell,
-                name,
-                slot: Some(slot),
-            }
+            Export { cell, name, slot: Some(slot) }
         };
         let exports = frame.visible.into_iter().map(export).collect();
-        Ok(TopLevel {
-            step: Some(step),
-            slots: frame.slots,
-            exports,
-            written: None,
-        })
+        Ok(TopLevel { step: Some(step), slots: frame.slots, exports, written: None })
     }
 
     fn show(&mut self, shown: &ast::Expr) -> Result<Step> {
@@ -66,11 +57,7 @@ impl Resolver<'_> {
                 let op = self.function(Some(name), parameters, &place, |resolver| resolver.block(body))?;
                 self.define(name, op, statement)
             }
-            StatementKind::Ruleset {
-                name,
-                parameters,
-                rules,
-            } => {
+            StatementKind::Ruleset { name, parameters, rules } => {
                 let rules = |resolver: &mut Self| {
                     resolver.frame().position = Some(parameters.iter().map(|one| one.name.text.clone()).collect());
                     let lines: Vec<Rule> = rules.iter().map(|rule| resolver.rule(rule)).try_collect()?;
@@ -106,12 +93,7 @@ impl Resolver<'_> {
                 let detail = detail.as_ref().map(|detail| self.expression(detail));
                 Action::Directive(*directive, subject, detail.transpose()?, self.unnamed_slot()?)
             }
-            StatementKind::Expr(
-                shown @ ast::Expr {
-                    kind: ExprKind::Reduce { .. },
-                    ..
-                },
-            ) => return self.show(shown),
+            StatementKind::Expr(shown @ ast::Expr { kind: ExprKind::Reduce { .. }, .. }) => return self.show(shown),
             StatementKind::Expr(effect) => match self.show(effect)? {
                 step if matches!(&step.action, Action::Show(node, _) if node.is_for_effect()) => return Ok(step),
                 _ => {
@@ -160,13 +142,9 @@ impl Resolver<'_> {
     fn block(&mut self, body: &[Statement]) -> Result<Body> {
         self.doubt_continuations(body, false);
         Ok(match body.split_last() {
-            Some((
-                Statement {
-                    kind: StatementKind::Expr(result),
-                    ..
-                },
-                before,
-            )) => Body::Block(self.statements(before)?, Some(self.expression(result)?)),
+            Some((Statement { kind: StatementKind::Expr(result), .. }, before)) => {
+                Body::Block(self.statements(before)?, Some(self.expression(result)?))
+            }
             _ => Body::Block(self.statements(body)?, None),
         })
     }
@@ -175,20 +153,9 @@ impl Resolver<'_> {
         Ok(match rule {
             ast::Rule::Definition(statement) => Rule::Definition(self.statement(statement)?),
             ast::Rule::Board(board) => Rule::Board(self.expression(board)?),
-            ast::Rule::Option {
-                player,
-                result,
-                wording,
-                scoring,
-                again,
-                clauses,
-            } => {
+            ast::Rule::Option { player, result, wording, scoring, again, clauses } => {
                 let (clauses, (result, wording, scoring)) = self.under(clauses, |resolver| {
-                    Ok((
-                        resolver.expression(result)?,
-                        resolver.expressions(wording)?,
-                        resolver.if_given(scoring)?,
-                    ))
+                    Ok((resolver.expression(result)?, resolver.expressions(wording)?, resolver.if_given(scoring)?))
                 })?;
                 Rule::Option {
                     player: *player,

@@ -36,11 +36,9 @@ impl Resolver<'_> {
         let first = self.frame().slots;
         let declared = declare(self);
         let frame = self.frame();
-        frame.bindings.extend(name.map(|(name, shadows)| Binding {
-            slots: first..frame.slots,
-            name,
-            shadows,
-        }));
+        frame
+            .bindings
+            .extend(name.map(|(name, shadows)| Binding { slots: first..frame.slots, name, shadows }));
         declared
     }
 
@@ -67,11 +65,8 @@ impl Resolver<'_> {
             && !first.place.text().starts_with('-')
         {
             let warning = Error::mistake("this range runs backwards, so the slice is empty");
-            self.warnings.push(
-                warning
-                    .with_advice("to slice up to the end, write `xs[1..]`")
-                    .at(&index.place),
-            );
+            self.warnings
+                .push(warning.with_advice("to slice up to the end, write `xs[1..]`").at(&index.place));
         }
     }
 
@@ -81,11 +76,8 @@ impl Resolver<'_> {
         for (_, Expr { place, .. }) in rest {
             if place.text().starts_with('-') && place.source.text[..place.bytes.start].ends_with('+') {
                 let warning = Error::mistake("this adds a negative, and is no switch");
-                self.warnings.push(
-                    warning
-                        .with_advice("write `3 ± 1` for a switch, or else `3 - 1`")
-                        .at(place),
-                );
+                self.warnings
+                    .push(warning.with_advice("write `3 ± 1` for a switch, or else `3 - 1`").at(place));
             }
         }
     }

@@ -67,9 +67,7 @@ impl ScriptedRules {
             define(machine, &self.lines()[lines_run..index])?;
             lines_run = index;
             if machine.holds(condition)? {
-                return Ok(Progress::Over {
-                    winner: winner.as_ref(),
-                });
+                return Ok(Progress::Over { winner: winner.as_ref() });
             }
         }
         Ok(Progress::GoesOn { lines_run })
@@ -79,9 +77,8 @@ impl ScriptedRules {
         let stuck = self.kind.convention.when_stuck(mover);
         if let Some((index, node)) = self.last_line(|rule| if let Rule::Score(node) = rule { Some(node) } else { None })
         {
-            return self.at(key, |machine| {
-                define(machine, &self.lines()[..index]).and_then(|()| points(machine, node))
-            });
+            return self
+                .at(key, |machine| define(machine, &self.lines()[..index]).and_then(|()| points(machine, node)));
         }
         if !matches!(self.kind.convention, Convention::NamedWinner | Convention::Endless) {
             return Ok(stuck);
@@ -93,13 +90,7 @@ impl ScriptedRules {
     }
 
     fn endless_line(&self) -> Option<(usize, &Node)> {
-        self.last_line(|rule| {
-            if let Rule::Endless(node) = rule {
-                Some(node)
-            } else {
-                None
-            }
-        })
+        self.last_line(|rule| if let Rule::Endless(node) = rule { Some(node) } else { None })
     }
 
     pub(super) fn winner_of_endless_play(self: &Arc<Self>, key: &Key) -> Result<Option<Player>> {
@@ -111,9 +102,7 @@ impl ScriptedRules {
         } else {
             &self.lines()[..index]
         };
-        self.at(key, |machine| {
-            define(machine, needed).and_then(|()| winner(machine, node, None))
-        })
+        self.at(key, |machine| define(machine, needed).and_then(|()| winner(machine, node, None)))
     }
 
     /// Refuses an option whose endless play has another winner.
@@ -133,11 +122,9 @@ impl ScriptedRules {
             let own = self.winner_of_endless_play(key)?;
             if own != theirs {
                 let [own, theirs] = [own, theirs].map(Outcome::won_by);
-                return Err(
-                    Error::mistake(format!("a move leads from `endless {own}` to `endless {theirs}`"))
-                        .with_advice("endless play must have the same winner throughout a game")
-                        .at(&node.place),
-                );
+                return Err(Error::mistake(format!("a move leads from `endless {own}` to `endless {theirs}`"))
+                    .with_advice("endless play must have the same winner throughout a game")
+                    .at(&node.place));
             }
         }
         Ok(())

@@ -8,11 +8,7 @@ use crate::games::Convention;
 use crate::games::scripted::Kind;
 
 pub fn lines(ruleset: &Function) -> &[Rule] {
-    if let Body::Rules(lines) = &ruleset.body {
-        lines
-    } else {
-        &[]
-    }
+    if let Body::Rules(lines) = &ruleset.body { lines } else { &[] }
 }
 
 fn convention(lines: &[Rule]) -> Convention {
@@ -58,18 +54,13 @@ pub fn of(ruleset: &Function) -> Kind {
     let names_no_side = |op: &Op| matches!(op, Op::Constant(Value::Outcome(Outcome::N | Outcome::P | Outcome::D)));
 
     let favours_nobody = |rule: &Rule| match rule {
-        Rule::Ends {
-            winner: Some(winner), ..
-        }
-        | Rule::Endless(winner) => always(winner, &names_no_side),
+        Rule::Ends { winner: Some(winner), .. } | Rule::Endless(winner) => always(winner, &names_no_side),
         Rule::Score(_) => false,
         // Another ruleset may end in favour of one side. In normal play, a move to a partisan one is refused.
         Rule::Option { result, .. } => convention == Convention::Normal || is_own_position(result, ruleset),
         _ => true,
     };
-    let has_same_moves = !lines
-        .iter()
-        .any(|rule| matches!(rule, Rule::Option { player: Some(_), .. }));
+    let has_same_moves = !lines.iter().any(|rule| matches!(rule, Rule::Option { player: Some(_), .. }));
     let players = lines.iter().find_map(|rule| {
         if let Rule::Players(names, _) = rule {
             Some(names.clone())
@@ -97,9 +88,7 @@ pub fn check_lines(lines: &[Rule]) -> Result<()> {
                 .any(|above| std::mem::discriminant(above) == std::mem::discriminant(rule))
         };
         match rule {
-            Rule::Ends {
-                winner: Some(winner), ..
-            } if has_points => refuse(
+            Rule::Ends { winner: Some(winner), .. } if has_points => refuse(
                 "a game with points cannot name its winner, because whoever is ahead wins",
                 "write `ends if …`, and reward the end with a `score` line",
                 &winner.place,
@@ -110,18 +99,10 @@ pub fn check_lines(lines: &[Rule]) -> Result<()> {
                 &winner.place,
             )?,
             Rule::Score(points) if is_repeated() => {
-                refuse(
-                    "a ruleset has at most one `score` line",
-                    "add the two up in one line",
-                    &points.place,
-                )?;
+                refuse("a ruleset has at most one `score` line", "add the two up in one line", &points.place)?;
             }
             Rule::Endless(winner) if is_repeated() => {
-                refuse(
-                    "a ruleset has at most one `endless` line",
-                    "remove one of them",
-                    &winner.place,
-                )?;
+                refuse("a ruleset has at most one `endless` line", "remove one of them", &winner.place)?;
             }
             Rule::Players(_, place) if is_repeated() => {
                 refuse("a ruleset has at most one `players` line", "remove one of them", place)?;
@@ -129,11 +110,7 @@ pub fn check_lines(lines: &[Rule]) -> Result<()> {
             Rule::Players([left, right], place)
                 if left == right || left.trim().is_empty() || right.trim().is_empty() =>
             {
-                refuse(
-                    "the players need two different names",
-                    "write, say, `players \"Maker\", \"Breaker\"`",
-                    place,
-                )?;
+                refuse("the players need two different names", "write, say, `players \"Maker\", \"Breaker\"`", place)?;
             }
             _ => {}
         }

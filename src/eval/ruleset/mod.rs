@@ -35,15 +35,7 @@ struct MoveLine<'r> {
 
 impl<'r> MoveLine<'r> {
     fn of(rule: &'r Rule, mover: Player) -> Option<Self> {
-        let Rule::Option {
-            player,
-            result,
-            wording,
-            scoring,
-            again,
-            clauses,
-        } = rule
-        else {
+        let Rule::Option { player, result, wording, scoring, again, clauses } = rule else {
             return None;
         };
         let line = Self {
@@ -144,9 +136,7 @@ impl Rules for ScriptedRules {
         let mut options = Options::default();
         let in_order = in_order || self.kind.convention != Convention::Normal;
         self.count_listing()?;
-        self.each_line(key, player, &mut |machine, line| {
-            self.list(machine, line, in_order, &mut options)
-        })?;
+        self.each_line(key, player, &mut |machine, line| self.list(machine, line, in_order, &mut options))?;
         limits::MOVES.admit(options.count())?;
         self.check_endless(key, &options)?;
         Ok(options)

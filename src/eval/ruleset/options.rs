@@ -19,13 +19,14 @@ type Calls<'n> = SmallVec<[&'n [Node]; 2]>;
 fn degree(node: &Node, slot: usize) -> usize {
     match &node.op {
         Op::Local(own) => usize::from(*own == slot),
-        Op::Arithmetic(first, rest) => rest.iter().fold(degree(first, slot), |left, (operator, right)| {
-            match (operator, degree(right, slot)) {
-                (Arithmetic::Add | Arithmetic::Subtract, right) => left.max(right),
-                (Arithmetic::Multiply, right) => left + right,
-                (_, right) => 2 * (left + right).min(1),
-            }
-        }),
+        Op::Arithmetic(first, rest) => {
+            rest.iter()
+                .fold(degree(first, slot), |left, (operator, right)| match (operator, degree(right, slot)) {
+                    (Arithmetic::Add | Arithmetic::Subtract, right) => left.max(right),
+                    (Arithmetic::Multiply, right) => left + right,
+                    (_, right) => 2 * (left + right).min(1),
+                })
+        }
         Op::Constant(_) | Op::Global(_) => 0,
         _ => 2,
     }
@@ -185,22 +186,16 @@ impl ScriptedRules {
         if !self.kind.convention.may_lead_to(option.convention()) {
             let own = self.kind.convention.in_words();
             let other = option.convention().in_words();
-            return Err(
-                Error::mistake(format!("this move leads from {own} to {other}")).with_advice(
-                    "every position of a game must be won in the same way; to end the game, use an `ends` line",
-                ),
-            );
+            return Err(Error::mistake(format!("this move leads from {own} to {other}")).with_advice(
+                "every position of a game must be won in the same way; to end the game, use an `ends` line",
+            ));
         }
         if self.kind.is_impartial && !option.is_impartial() {
-            return Err(
-                Error::mistake("this move of an impartial ruleset leads to a partisan position").with_advice(
-                    "for a position of this ruleset, call it by name; a partisan move needs `left` or `right`",
-                ),
-            );
+            return Err(Error::mistake("this move of an impartial ruleset leads to a partisan position").with_advice(
+                "for a position of this ruleset, call it by name; a partisan move needs `left` or `right`",
+            ));
         }
-        let parts = option
-            .downcast::<Sum>()
-            .map_or(std::slice::from_ref(option), Sum::parts);
+        let parts = option.downcast::<Sum>().map_or(std::slice::from_ref(option), Sum::parts);
         terms.extend(parts.iter().map(|part| match part.downcast::<Scripted>() {
             Some(game) if std::ptr::addr_eq(Arc::as_ptr(&game.rules), Arc::as_ptr(self)) => Term::Own(game.key.clone()),
             _ => Term::Other(part.clone()),

@@ -28,14 +28,10 @@ fn random_ruleset(convention: Convention, order: usize, rng: &mut Rng) -> String
             let count = if reach == 0 { 0 } else { rng.usize(..=most) };
             (0..count).map(|_| (rng.usize(..reach), rng.i32(-2..=4))).collect_vec()
         };
-        tables.push(format!(
-            "let moves{index} = {:?}",
-            (0..order).map(&mut options).collect_vec()
-        ));
+        tables.push(format!("let moves{index} = {:?}", (0..order).map(&mut options).collect_vec()));
         let scoring = if has_points { "scoring points" } else { "" };
-        lines.push(format!(
-            "{side} next(at: to) as {index}, to {scoring} {again} for (to, points) in moves{index}[at]"
-        ));
+        lines
+            .push(format!("{side} next(at: to) as {index}, to {scoring} {again} for (to, points) in moves{index}[at]"));
     }
     let winners = if rng.bool() {
         &["N", "P", "D"][..]
@@ -44,15 +40,8 @@ fn random_ruleset(convention: Convention, order: usize, rng: &mut Rng) -> String
     };
     let names_winners = convention == Convention::NamedWinner || is_endless;
     for _ in 0..rng.usize(usize::from(convention == Convention::NamedWinner)..=3) {
-        let winner = if names_winners {
-            winners[rng.usize(..winners.len())]
-        } else {
-            ""
-        };
-        lines.insert(
-            rng.usize(..=lines.len()),
-            format!("ends {winner} if at % 17 == {}", rng.usize(..order.min(17))),
-        );
+        let winner = if names_winners { winners[rng.usize(..winners.len())] } else { "" };
+        lines.insert(rng.usize(..=lines.len()), format!("ends {winner} if at % 17 == {}", rng.usize(..order.min(17))));
     }
     if has_points && rng.bool() {
         lines.push(format!("score at % 5 - {}", rng.usize(..5)));
@@ -66,10 +55,7 @@ fn random_ruleset(convention: Convention, order: usize, rng: &mut Rng) -> String
 /// Holds every answer about `position` against the naive solver, and gives the winners.
 fn check(solver: &Solver, position: &Position, script: &str) -> [Option<Player>; 2] {
     let naive = &Solver::default().using(Strategy::Naive);
-    assert_ne!(
-        solver.method(position).unwrap().engine,
-        naive.method(position).unwrap().engine
-    );
+    assert_ne!(solver.method(position).unwrap().engine, naive.method(position).unwrap().engine);
     macro_rules! same {
         ($question:ident $(, $argument:expr)*) => {{
             let answer = solver.$question(position $(, $argument)*).unwrap();
@@ -84,10 +70,7 @@ fn check(solver: &Solver, position: &Position, script: &str) -> [Option<Player>;
         same!(winning_moves, first);
         if convention == Convention::Points {
             let score = same!(score, first);
-            assert_eq!(
-                [-1, 0, 1].map(|more| same!(scores_at_least, first, score + more)),
-                [true, true, false]
-            );
+            assert_eq!([-1, 0, 1].map(|more| same!(scores_at_least, first, score + more)), [true, true, false]);
         } else {
             same!(remoteness, first);
         }
@@ -112,18 +95,15 @@ fn best_play_attains_the_answer(solver: &Solver, position: &Position, first: Pla
     let winner = solver.winner(position, first).unwrap();
     if line.len() == LONGER_THAN_ANY_END {
         assert_eq!(
-            (
-                position.endless_winner().unwrap(),
-                solver.remoteness(position, first).unwrap()
-            ),
+            (position.endless_winner().unwrap(), solver.remoteness(position, first).unwrap()),
             (winner, None),
             "{script}"
         );
         return;
     }
-    let (end, mover) = line.last().map_or((position.clone(), first), |ply| {
-        (ply.result(solver).unwrap(), ply.next_player())
-    });
+    let (end, mover) = line
+        .last()
+        .map_or((position.clone(), first), |ply| (ply.result(solver).unwrap(), ply.next_player()));
     let total = line.iter().map(|ply| ply.chosen.payoff(ply.player)).sum::<i64>() + end.ending(mover).unwrap();
     assert_eq!(winner_of(total), winner, "{script}");
     match position.convention() {
@@ -152,11 +132,7 @@ fn check_random_rulesets(convention: Convention, has_draws: bool) {
             moves_read_back(&position);
             let [after_left, after_right] = check(&solver, &position, &script);
             let negative = check(&solver, &Negative::of(position.clone()).unwrap(), &script);
-            assert_eq!(
-                negative,
-                [after_right, after_left].map(|winner| winner.map(Player::opponent)),
-                "{script}"
-            );
+            assert_eq!(negative, [after_right, after_left].map(|winner| winner.map(Player::opponent)), "{script}");
             if convention == Convention::Normal {
                 agrees_with_naive(&solver, &position);
                 check(&solver, &Misere::of(position.clone()), &script);

@@ -38,11 +38,7 @@ impl ScriptedRules {
                     all.push(Some(words.join(" ").trim().to_owned()));
                 }
                 count += 1;
-                Ok(if count < indices.end {
-                    Flow::Continue(())
-                } else {
-                    Flow::Break(())
-                })
+                Ok(if count < indices.end { Flow::Continue(()) } else { Flow::Break(()) })
             })
         })?;
         Ok(all)
@@ -72,11 +68,7 @@ impl ScriptedRules {
         let Op::Next(next) = &line.result.op else {
             return Ok(None);
         };
-        if !next
-            .kept
-            .iter()
-            .any(|(index, _)| matches!(arguments[*index], Value::Board(_)))
-        {
+        if !next.kept.iter().any(|(index, _)| matches!(arguments[*index], Value::Board(_))) {
             return Ok(None);
         }
         let mut changes = Vec::new();
@@ -84,9 +76,6 @@ impl ScriptedRules {
             let value = machine.eval(node)?.exact_script(machine.budget())?;
             changes.push(format!("{}: {value}", self.closure.function.parameters[*index]));
         }
-        Ok(Some(unworded(
-            &format!("next({})", changes.join(", ")),
-            line.bonus(machine)?,
-        )))
+        Ok(Some(unworded(&format!("next({})", changes.join(", ")), line.bonus(machine)?)))
     }
 }

@@ -78,30 +78,24 @@ fn games() -> impl Strategy<Value = String> {
         "col(path(2))",
         "octal(\"0.77\", 2)",
     ];
-    select(simple.to_vec())
-        .prop_map(String::from)
-        .prop_recursive(2, 4, 2, |inner| {
-            prop_oneof![
-                (vec(inner.clone(), 0..3), vec(inner.clone(), 0..2)).prop_map(|(left, right)| format!(
-                    "{{{} | {}}}",
-                    left.join(", "),
-                    right.join(", ")
-                )),
-                (inner.clone(), select(&["+", "-"][..]), inner.clone())
-                    .prop_map(|(a, sign, b)| format!("({a}) {sign} ({b})")),
-                inner.clone().prop_map(|game| format!("-({game})")),
-                (inner.clone(), inner).prop_map(|(a, b)| format!("neighboring(graph {{ a[{a}] -- b[{b}]; start a }})")),
-            ]
-        })
+    select(simple.to_vec()).prop_map(String::from).prop_recursive(2, 4, 2, |inner| {
+        prop_oneof![
+            (vec(inner.clone(), 0..3), vec(inner.clone(), 0..2)).prop_map(|(left, right)| format!(
+                "{{{} | {}}}",
+                left.join(", "),
+                right.join(", ")
+            )),
+            (inner.clone(), select(&["+", "-"][..]), inner.clone())
+                .prop_map(|(a, sign, b)| format!("({a}) {sign} ({b})")),
+            inner.clone().prop_map(|game| format!("-({game})")),
+            (inner.clone(), inner).prop_map(|(a, b)| format!("neighboring(graph {{ a[{a}] -- b[{b}]; start a }})")),
+        ]
+    })
 }
 
 fn boards() -> impl Strategy<Value = String> {
-    (
-        vec(labels(), 1..5),
-        vec((0..4usize, 0..4usize, 0..3), 0..5),
-        any::<(bool, bool)>(),
-    )
-        .prop_map(|(labels, edges, (directed, started))| {
+    (vec(labels(), 1..5), vec((0..4usize, 0..4usize, 0..3), 0..5), any::<(bool, bool)>()).prop_map(
+        |(labels, edges, (directed, started))| {
             let label = |index: usize| &labels[index % labels.len()];
             let edges = edges
                 .iter()
@@ -114,7 +108,8 @@ fn boards() -> impl Strategy<Value = String> {
                 labels.join(", "),
                 label(1)
             )
-        })
+        },
+    )
 }
 
 fn data() -> impl Strategy<Value = String> {

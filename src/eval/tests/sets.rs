@@ -59,9 +59,6 @@ fn a_range_hashes_as_the_list_that_it_equals() {
         "-(2^64) - 2..-(2^64) + 2",
     ] {
         let [range, list] = [range.to_owned(), format!("list({range})")].map(|text| Session::evaluated(&text));
-        assert_eq!(
-            (&range, FxBuildHasher.hash_one(&range)),
-            (&list, FxBuildHasher.hash_one(&list))
-        );
+        assert_eq!((&range, FxBuildHasher.hash_one(&range)), (&list, FxBuildHasher.hash_one(&list)));
     }
 }

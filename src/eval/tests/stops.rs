@@ -69,10 +69,8 @@ fn calls() -> impl Iterator<Item = String> {
 #[test]
 fn every_builtin_and_operator_heeds_a_stop() {
     let budget = Budget::new(256 << 20, 1);
-    let mut session = crate::builtins::session(
-        crate::solve::testing::solver_under(budget.clone()),
-        Arc::new(super::Silent),
-    );
+    let mut session =
+        crate::builtins::session(crate::solve::testing::solver_under(budget.clone()), Arc::new(super::Silent));
     session.last(DEFINITIONS, "0");
     let (ask, questions) = channel::<String>();
     let (answer, answers) = channel();
@@ -86,12 +84,10 @@ fn every_builtin_and_operator_heeds_a_stop() {
     let mut stopped = Vec::new();
     for call in SLOW.map(String::from).into_iter().chain(calls()) {
         ask.send(call.clone()).unwrap();
-        let error = answers
-            .recv_timeout(Duration::from_millis(10))
-            .or_else(|_: RecvTimeoutError| {
-                budget.stop(Stop::Interrupt);
-                answers.recv_timeout(PATIENCE)
-            });
+        let error = answers.recv_timeout(Duration::from_millis(10)).or_else(|_: RecvTimeoutError| {
+            budget.stop(Stop::Interrupt);
+            answers.recv_timeout(PATIENCE)
+        });
         if error.unwrap_or_else(|_| panic!("{call} did not stop")) == Some(ErrorKind::Interrupted) {
             stopped.push(call);
         }
@@ -99,10 +95,7 @@ fn every_builtin_and_operator_heeds_a_stop() {
     }
     drop(ask);
     let slow = SLOW.iter().chain(&["sort(towers)", "unique(towers)", "set(trees)"]);
-    assert_eq!(
-        slow.filter(|call| !stopped.contains(&call.to_string())).collect_vec(),
-        [&""; 0]
-    );
+    assert_eq!(slow.filter(|call| !stopped.contains(&call.to_string())).collect_vec(), [&""; 0]);
     assert_eq!(
         worker
             .join()

@@ -7,10 +7,7 @@ pub fn contents(value: &Value) -> Vec<Value> {
     match value {
         Value::List(items) | Value::Tuple(items) => items.to_vec(),
         Value::Set(set) => set.iter().collect(),
-        Value::Map(entries) => entries
-            .iter()
-            .flat_map(|(key, value)| [key.clone(), value.clone()])
-            .collect(),
+        Value::Map(entries) => entries.iter().flat_map(|(key, value)| [key.clone(), value.clone()]).collect(),
         Value::Board(board) => board
             .on_vertices
             .values()
@@ -20,12 +17,7 @@ pub fn contents(value: &Value) -> Vec<Value> {
         Value::Reduced(reduced) => vec![Value::Position(reduced.position().clone())],
         Value::Position(position) => match ScriptedRules::of(position) {
             Some((rules, key)) => [rules.arguments(key), vec![Value::Ruleset(rules)]].concat(),
-            None => position
-                .inner_positions()
-                .iter()
-                .cloned()
-                .map(Value::Position)
-                .collect(),
+            None => position.inner_positions().iter().cloned().map(Value::Position).collect(),
         },
         Value::Gadget(gadget) => gadget.games().cloned().map(Value::Position).collect(),
         _ => Vec::new(),

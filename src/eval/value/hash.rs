@@ -75,9 +75,7 @@ fn hash_of_list(length: usize, items: &[Value]) -> u64 {
 fn low_word(integer: &IBig) -> u64 {
     let (sign, words) = integer.as_sign_words();
     let bytes = words.iter().flat_map(|word| word.to_le_bytes()).take(8);
-    let size = bytes
-        .enumerate()
-        .fold(0, |size, (at, byte)| size | u64::from(byte) << (8 * at));
+    let size = bytes.enumerate().fold(0, |size, (at, byte)| size | u64::from(byte) << (8 * at));
     if sign == dashu_base::Sign::Negative {
         size.wrapping_neg()
     } else {

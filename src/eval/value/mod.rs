@@ -98,15 +98,8 @@ pub struct Held {
 
 impl Held {
     pub fn new(value: Value, place: Option<&Place>) -> Result<Self> {
-        let place = place
-            .filter(|_| !matches!(value, Value::Int(0..)))
-            .cloned()
-            .map(Box::new);
-        Ok(Self {
-            depth: depth_around([&value])? as u32,
-            value,
-            place,
-        })
+        let place = place.filter(|_| !matches!(value, Value::Int(0..))).cloned().map(Box::new);
+        Ok(Self { depth: depth_around([&value])? as u32, value, place })
     }
 }
 
@@ -148,10 +141,7 @@ impl Value {
 
     /// A sequence that `start` can run through any number of times.
     pub fn lazy(name: impl Into<String>, start: impl Fn() -> Result<Stream> + Send + Sync + 'static) -> Self {
-        Self::Lazy(Arc::new(Lazy {
-            name: name.into(),
-            start: Box::new(start),
-        }))
+        Self::Lazy(Arc::new(Lazy { name: name.into(), start: Box::new(start) }))
     }
 
     /// The result of arithmetic, unless it has outgrown the limit.
@@ -169,9 +159,7 @@ impl Value {
     }
 
     pub fn as_integer(&self) -> Option<IBig> {
-        self.as_number()
-            .filter(RBig::is_int)
-            .map(|number| number.into_parts().0)
+        self.as_number().filter(RBig::is_int).map(|number| number.into_parts().0)
     }
 
     /// Whether this is a game that is not just a number.
@@ -310,10 +298,6 @@ impl<T: Into<Value>> From<Option<T>> for Value {
 
 impl From<Count> for Held {
     fn from(heap: Count) -> Self {
-        Self {
-            value: heap.into(),
-            place: None,
-            depth: 1,
-        }
+        Self { value: heap.into(), place: None, depth: 1 }
     }
 }

@@ -36,11 +36,7 @@ pub fn depth_around<'a>(values: impl IntoIterator<Item = &'a Value>) -> Result<u
 
 impl<T> Nested<T> {
     pub(super) fn at_depth(contents: T, depth: usize) -> Self {
-        Self {
-            contents,
-            depth,
-            hash: AtomicU64::new(0),
-        }
+        Self { contents, depth, hash: AtomicU64::new(0) }
     }
 
     pub(super) fn depth(&self) -> usize {

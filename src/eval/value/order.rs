@@ -21,9 +21,7 @@ impl Value {
             Self::List(items) => Some(Either::Left(items.iter().cloned())),
             Self::Range(range) => {
                 let all = std::iter::successors(Some(range.start.clone()), |number| Some(number + IBig::ONE));
-                Some(Either::Right(
-                    all.take_while(|number| *number < range.end).map(Value::from),
-                ))
+                Some(Either::Right(all.take_while(|number| *number < range.end).map(Value::from)))
             }
             _ => None,
         }
@@ -137,10 +135,9 @@ fn compare(left: &Value, right: &Value) -> Ordering {
         }
         _ if rank(left) != rank(right) => rank(left).cmp(rank(right)),
         _ if left.is_number() => left.as_number().cmp(&right.as_number()),
-        (List(_) | Range(_), _) => item_by_item(
-            left.list_items().into_iter().flatten(),
-            right.list_items().into_iter().flatten(),
-        ),
+        (List(_) | Range(_), _) => {
+            item_by_item(left.list_items().into_iter().flatten(), right.list_items().into_iter().flatten())
+        }
         _ if is_stopped() => Ordering::Equal,
         (Board(a), Board(b)) => deeper(|| compare_boards(a, b)),
         _ if left == right => Ordering::Equal,
@@ -150,13 +147,7 @@ fn compare(left: &Value, right: &Value) -> Ordering {
 }
 
 fn compare_boards(a: &Board<Held>, b: &Board<Held>) -> Ordering {
-    let size = |board: &Board<Held>| {
-        (
-            board.graph.is_directed(),
-            board.graph.vertex_count(),
-            board.graph.edge_count(),
-        )
-    };
+    let size = |board: &Board<Held>| (board.graph.is_directed(), board.graph.vertex_count(), board.graph.edge_count());
     (size(a).cmp(&size(b)))
         .then_with(|| a.graph.edges().cmp(b.graph.edges()))
         .then_with(|| a.graph.labels().cmp(b.graph.labels()))

@@ -66,19 +66,13 @@ impl ScriptedRules {
         if refusals.is_empty() {
             self.refusals.is_counting.store(true, Relaxed);
         }
-        refusals.push(Refusal {
-            outline,
-            is_at_any_size,
-            reason,
-        });
+        refusals.push(Refusal { outline, is_at_any_size, reason });
     }
 
     /// Counts a position of the plain reading, and says once what keeps a long search from being compiled.
     #[inline]
     pub fn count_listing(&self) -> Result<()> {
-        let Refusals {
-            is_counting, listings, ..
-        } = &self.refusals;
+        let Refusals { is_counting, listings, .. } = &self.refusals;
         if is_counting.load(Relaxed) && listings.fetch_add(1, Relaxed) == POSITIONS_BEFORE_WARNING {
             return self.warn();
         }
@@ -90,8 +84,8 @@ impl ScriptedRules {
         self.refusals.is_counting.store(false, Relaxed);
         let refusals = self.refusals.all.read().unwrap_or_else(PoisonError::into_inner);
         let reason = refusals.last().expect("counting starts with a refusal").reason.clone();
-        self.context()?.host.report(Event::Warning(
-            reason.with_advice("it still runs, but much more slowly"),
-        ))
+        self.context()?
+            .host
+            .report(Event::Warning(reason.with_advice("it still runs, but much more slowly")))
     }
 }

@@ -47,29 +47,20 @@ impl ScriptedRules {
     }
 
     pub fn position(self: &Arc<Self>, arguments: &[Value]) -> Result<Position> {
-        Ok(Position::new(Scripted {
-            rules: self.clone(),
-            key: self.key(arguments)?,
-        }))
+        Ok(Position::new(Scripted { rules: self.clone(), key: self.key(arguments)? }))
     }
 
     #[inline]
     pub fn key(&self, arguments: &[Value]) -> Result<Key> {
-        let small = arguments.iter().map(|argument| {
-            if let Value::Int(number) = argument {
-                Some(*number)
-            } else {
-                None
-            }
-        });
+        let small = arguments
+            .iter()
+            .map(|argument| if let Value::Int(number) = argument { Some(*number) } else { None });
         self.pack(small)
             .map_or_else(|| Self::boxed_key(arguments), |word| Ok(Key::Packed(word)))
     }
 
     fn boxed_key(arguments: &[Value]) -> Result<Key> {
-        Ok(Key::Boxed(Arc::new(Exact(Value::Tuple(Arc::new(Nested::of(
-            arguments.to_vec(),
-        )?))))))
+        Ok(Key::Boxed(Arc::new(Exact(Value::Tuple(Arc::new(Nested::of(arguments.to_vec())?))))))
     }
 
     /// The bits that each argument has in a packed key.

@@ -112,10 +112,8 @@ impl Set {
     }
 
     pub fn len(&self) -> usize {
-        self.stored().either(
-            |words| words.iter().map(|word| word.count_ones() as usize).sum(),
-            |members| members.len(),
-        )
+        self.stored()
+            .either(|words| words.iter().map(|word| word.count_ones() as usize).sum(), |members| members.len())
     }
 
     pub fn is_empty(&self) -> bool {
@@ -151,11 +149,7 @@ impl Set {
             return Ok(union);
         }
         let (Members::Sorted(members), ..=FEW) = (&mut self.0, other.len()) else {
-            return Self::of_sorted(
-                self.iter()
-                    .merge_join_by(other.iter(), order)
-                    .map(EitherOrBoth::into_left),
-            );
+            return Self::of_sorted(self.iter().merge_join_by(other.iter(), order).map(EitherOrBoth::into_left));
         };
         for member in other.iter() {
             if let Err(place) = search(members, &member) {
@@ -169,15 +163,9 @@ impl Set {
         match (self.by_words(other, |a, b| a & !b), &self.0) {
             (Some(difference), _) => Ok(difference),
             (None, Members::Sorted(members)) if other.len() <= FEW => {
-                let gone: SmallVec<[usize; FEW]> = other
-                    .iter()
-                    .filter_map(|member| search(members, &member).ok())
-                    .collect();
-                Self::of_sorted(
-                    (0..members.len())
-                        .filter(|at| !gone.contains(at))
-                        .map(|at| members[at].clone()),
-                )
+                let gone: SmallVec<[usize; FEW]> =
+                    other.iter().filter_map(|member| search(members, &member).ok()).collect();
+                Self::of_sorted((0..members.len()).filter(|at| !gone.contains(at)).map(|at| members[at].clone()))
             }
             _ => Self::of_sorted(self.iter().filter(|member| !is_stopped() && !other.contains(member))),
         }
@@ -185,11 +173,7 @@ impl Set {
 
     pub fn intersection(&self, other: &Self) -> Result<Self> {
         self.by_words(other, |a, b| a & b).map(Ok).unwrap_or_else(|| {
-            let (smaller, larger) = if self.len() <= other.len() {
-                (self, other)
-            } else {
-                (other, self)
-            };
+            let (smaller, larger) = if self.len() <= other.len() { (self, other) } else { (other, self) };
             Self::of_sorted(smaller.iter().filter(|member| !is_stopped() && larger.contains(member)))
         })
     }

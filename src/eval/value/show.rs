@@ -20,11 +20,7 @@ struct Writer<'a> {
 impl Value {
     /// An expression that gives this value again: an equal game for a game value, and an identical value otherwise.
     pub fn script(&self, budget: &Budget) -> Result<String> {
-        let mut writer = Writer {
-            text: String::new(),
-            budget,
-            enough: None,
-        };
+        let mut writer = Writer { text: String::new(), budget, enough: None };
         writer.value(self)?;
         Ok(writer.text)
     }
@@ -60,11 +56,7 @@ impl Value {
             Self::Picture(_) | Self::Proof(_) => self.kind().into(),
             Self::Builtin(_) | Self::Function(_) | Self::Ruleset(_) | Self::Generator(_) => self.kind().into(),
             _ => {
-                format!(
-                    "the {} {}",
-                    self.kind().split_once(' ').map_or("", |words| words.1),
-                    self.brief(QUOTED_LENGTH)
-                )
+                format!("the {} {}", self.kind().split_once(' ').map_or("", |words| words.1), self.brief(QUOTED_LENGTH))
             }
         }
     }
@@ -97,20 +89,10 @@ impl Writer<'_> {
                 format!("{}..<{}", range.start, range.end)
             }
             Value::List(_) | Value::Range(_) => {
-                return self.series(
-                    "[",
-                    value.list_items().into_iter().flatten(),
-                    |out, item| out.value(&item),
-                    "]",
-                );
+                return self.series("[", value.list_items().into_iter().flatten(), |out, item| out.value(&item), "]");
             }
             Value::Tuple(items) => {
-                return self.series(
-                    "(",
-                    items.iter(),
-                    Self::value,
-                    if items.len() == 1 { ",)" } else { ")" },
-                );
+                return self.series("(", items.iter(), Self::value, if items.len() == 1 { ",)" } else { ")" });
             }
             Value::Map(entries) => return self.series("{", entries.iter(), Self::entry, "}"),
             Value::Set(set) if set.is_empty() => "set()".to_owned(),
@@ -121,9 +103,7 @@ impl Writer<'_> {
                     Some(length) => Ok(held.brief(length)),
                     None => held.exact_script(budget),
                 };
-                board
-                    .try_map(|held| deeper(|| text(&held.value)))?
-                    .script(String::clone)
+                board.try_map(|held| deeper(|| text(&held.value)))?.script(String::clone)
             }
             Value::Game(game) => match self.enough {
                 Some(length) => game.abbreviated(length),

@@ -19,24 +19,15 @@ pub struct Heaps {
 
 impl Heaps {
     pub fn nim(sizes: Vec<Count>) -> Result<Position> {
-        Ok(Position::new(Self {
-            rules: HeapRules::Nim,
-            sizes,
-        }))
+        Ok(Position::new(Self { rules: HeapRules::Nim, sizes }))
     }
 
     pub fn subtraction(amounts: Vec<Count>, sizes: Vec<Count>) -> Result<Position> {
-        Ok(Position::new(Self {
-            rules: HeapRules::subtraction(amounts)?,
-            sizes,
-        }))
+        Ok(Position::new(Self { rules: HeapRules::subtraction(amounts)?, sizes }))
     }
 
     pub fn octal(code: &str, sizes: Vec<Count>) -> Result<Position> {
-        Ok(Position::new(Self {
-            rules: HeapRules::octal(code)?,
-            sizes,
-        }))
+        Ok(Position::new(Self { rules: HeapRules::octal(code)?, sizes }))
     }
 
     fn moves(&self) -> impl Iterator<Item = Move> {
@@ -59,10 +50,7 @@ impl Heaps {
     /// Why a move is illegal, if it is.
     fn objection(&self, heap: usize, take: &Count, splits: &[Count]) -> Option<String> {
         let Some(size) = self.sizes.get(heap) else {
-            return Some(format!(
-                "the position has {}, numbered from 1",
-                counted(self.sizes.len(), "heap", "heaps")
-            ));
+            return Some(format!("the position has {}, numbered from 1", counted(self.sizes.len(), "heap", "heaps")));
         };
         let sticks = counted(take, "stick", "sticks");
         if take + splits.iter().chain(splits.last()).sum::<Count>() > *size {
@@ -104,10 +92,7 @@ impl Typed {
             ["leaving", first, second, "and", third] => vec![first, second, third],
             _ => return None,
         };
-        let leaving = leaving
-            .into_iter()
-            .map(|size| size.parse().ok())
-            .collect::<Option<_>>()?;
+        let leaving = leaving.into_iter().map(|size| size.parse().ok()).collect::<Option<_>>()?;
         Some(Self {
             take: take.parse().ok()?,
             heap: heap.parse::<usize>().ok()?.wrapping_sub(1),
@@ -172,10 +157,7 @@ impl Game for Heaps {
         if let Some(size) = self.sizes.get(heap).filter(|_| !leaving.is_empty())
             && &take + leaving.iter().sum::<Count>() != *size
         {
-            return Err(Move::illegal(
-                text,
-                format!("that heap has {}", counted(size, "stick", "sticks")),
-            ));
+            return Err(Move::illegal(text, format!("that heap has {}", counted(size, "stick", "sticks"))));
         }
         let splits = leaving
             .into_iter()

@@ -26,20 +26,15 @@ impl HeapRules {
         amounts.sort();
         amounts.dedup();
         if amounts.first().is_some_and(Count::is_zero) {
-            return Err(Error::mistake(
-                "a move cannot take 0 sticks, because the game would never end",
-            ));
+            return Err(Error::mistake("a move cannot take 0 sticks, because the game would never end"));
         }
         Ok(Self::Subtraction(amounts.into()))
     }
 
     pub fn octal(code: &str) -> Result<Self> {
         let (mut digits, repeated) = read_code(code).ok_or_else(|| {
-            Error::mistake(format!(
-                "expected the code of a heap game, found {}",
-                quoted(&abbreviated(code, 60))
-            ))
-            .with_advice("a code is written as \"0.77\" for Kayles, \"4.07\", \"0.3F\" or \"0.1[3]\"")
+            Error::mistake(format!("expected the code of a heap game, found {}", quoted(&abbreviated(code, 60))))
+                .with_advice("a code is written as \"0.77\" for Kayles, \"4.07\", \"0.3F\" or \"0.1[3]\"")
         })?;
         while digits.len() > 1 && digits.last() == Some(&repeated) {
             digits.pop();
@@ -48,10 +43,7 @@ impl HeapRules {
         Ok(if is_octal {
             Self::Octal(digits.into())
         } else {
-            Self::Extended {
-                digits: digits.into(),
-                repeated,
-            }
+            Self::Extended { digits: digits.into(), repeated }
         })
     }
 
@@ -86,9 +78,7 @@ impl HeapRules {
             Self::Extended { digits, repeated: 2.. } => digits.len().into(),
             _ => end.clone(),
         };
-        self.amounts()
-            .take_while(move |take| take <= heap)
-            .chain(counts(any_from, end))
+        self.amounts().take_while(move |take| take <= heap).chain(counts(any_from, end))
     }
 
     /// Whether a move may take `take` sticks and leave so many heaps, from none to three.
@@ -147,10 +137,7 @@ fn read_code(code: &str) -> Option<(Vec<u8>, u8)> {
     let (places, repeated) = places
         .strip_suffix(']')
         .map_or(Some((places, "0")), |rest| rest.split_once('['))?;
-    match (
-        &digits(if whole.is_empty() { "0" } else { whole })?[..],
-        &digits(repeated)?[..],
-    ) {
+    match (&digits(if whole.is_empty() { "0" } else { whole })?[..], &digits(repeated)?[..]) {
         // A move that takes nothing must split the heap, or the game would never end.
         (&[whole], &[repeated]) if whole & 3 == 0 => Some(([vec![whole], digits(places)?].concat(), repeated)),
         _ => None,

@@ -18,30 +18,19 @@ pub struct Share {
 
 impl Share {
     pub fn exactly(block: usize, amount: Count) -> Self {
-        Self {
-            block,
-            most: Some(amount.clone()),
-            least: amount,
-        }
+        Self { block, most: Some(amount.clone()), least: amount }
     }
 
     /// Any positive number.
     pub fn some(block: usize) -> Self {
-        Self {
-            block,
-            least: Count::ONE,
-            most: None,
-        }
+        Self { block, least: Count::ONE, most: None }
     }
 
     /// One element of each block, however often it is listed.
     pub fn ones(mut blocks: Vec<usize>) -> Vec<Self> {
         blocks.sort_unstable();
         blocks.dedup();
-        blocks
-            .into_iter()
-            .map(|block| Self::exactly(block, Count::ONE))
-            .collect()
+        blocks.into_iter().map(|block| Self::exactly(block, Count::ONE)).collect()
     }
 
     pub fn is_exact(&self) -> bool {

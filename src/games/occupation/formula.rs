@@ -130,11 +130,7 @@ impl Formula {
     }
 
     fn operands(&self) -> &[Self] {
-        if let Self::Apply(_, operands) = self {
-            operands
-        } else {
-            &[]
-        }
+        if let Self::Apply(_, operands) = self { operands } else { &[] }
     }
 
     /// How many terms it has, and how deeply they nest.

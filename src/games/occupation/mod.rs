@@ -83,10 +83,7 @@ impl Occupation {
     }
 
     fn at(&self, counts: Vec<Count>) -> Position {
-        Position::new(Self {
-            rules: self.rules.clone(),
-            counts,
-        })
+        Position::new(Self { rules: self.rules.clone(), counts })
     }
 
     /// Why a set cannot be removed, if it cannot.
@@ -124,9 +121,7 @@ impl Game for Occupation {
     fn each_move(&self, _: Player, budget: &Budget, visit: &mut Visit<'_>) -> Result<Flow> {
         for listed in 0..self.rules.moves.shapes().len() {
             if self
-                .each_removal(listed, budget, &mut |taken, left| {
-                    visit(Move::Remove(taken), self.at(left))
-                })?
+                .each_removal(listed, budget, &mut |taken, left| visit(Move::Remove(taken), self.at(left)))?
                 .is_break()
             {
                 return Ok(Flow::Break(()));
@@ -136,10 +131,7 @@ impl Game for Occupation {
     }
 
     fn describe(&self, _: Player, chosen: &Move, _: &Budget) -> Result<String> {
-        Ok(format!(
-            "take {}",
-            self.rules.parts_in_words(&Shape::exactly(self.legal(chosen)?))
-        ))
+        Ok(format!("take {}", self.rules.parts_in_words(&Shape::exactly(self.legal(chosen)?))))
     }
 
     fn script(&self, budget: &Budget) -> Result<String> {

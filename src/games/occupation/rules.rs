@@ -19,10 +19,7 @@ pub struct BlockName {
 
 impl From<Label> for BlockName {
     fn from(label: Label) -> Self {
-        Self {
-            label,
-            indices: Vec::new(),
-        }
+        Self { label, indices: Vec::new() }
     }
 }
 
@@ -100,9 +97,7 @@ impl Rules {
         let index = limits::BLOCKS.admit(self.blocks.len() + 1)? - 1;
         if *self.arities.entry(name.label.clone()).or_insert(name.indices.len()) != name.indices.len() {
             let label = BlockName::from(name.label);
-            return Err(Error::mistake(format!(
-                "`{label}` is already declared with another number of indices"
-            )));
+            return Err(Error::mistake(format!("`{label}` is already declared with another number of indices")));
         }
         if self.by_spelling.insert(name.to_string(), index).is_some() {
             return Err(Error::mistake(format!("`{name}` is declared twice")));
@@ -134,10 +129,7 @@ impl Rules {
     pub(super) fn shape(&self, mut shares: Vec<Share>) -> Result<Shape> {
         shares.sort_by_key(|share| share.block);
         if let Some(pair) = shares.windows(2).find(|pair| pair[0].block == pair[1].block) {
-            return Err(Error::mistake(format!(
-                "`{}` is named twice in one set",
-                self.blocks[pair[0].block].name
-            )));
+            return Err(Error::mistake(format!("`{}` is named twice in one set", self.blocks[pair[0].block].name)));
         }
         shares.retain(|share| !(share.is_exact() && share.least.is_zero()));
         Ok(Shape(shares))
@@ -151,10 +143,8 @@ impl Rules {
     pub fn allow_move(&mut self, shares: Vec<Share>) -> Result<()> {
         let shape = self.shape(shares)?;
         if shape.0.iter().all(|share| share.least.is_zero()) {
-            return Err(
-                Error::mistake("a move cannot be empty, because the game would never end")
-                    .with_advice("every move must take at least one element"),
-            );
+            return Err(Error::mistake("a move cannot be empty, because the game would never end")
+                .with_advice("every move must take at least one element"));
         }
         if shape.0.iter().all(|share| self.lies_inside(share)) {
             limits::LISTED_SETS.admit(self.moves.shapes().len() + 1)?;
@@ -195,11 +185,7 @@ impl Rules {
     pub fn require_test(&mut self, test: Test, mut blocks: Vec<usize>, place: Option<&Place>) {
         blocks.sort_unstable();
         blocks.dedup();
-        self.conditions.push(Condition {
-            test,
-            blocks,
-            place: place.cloned(),
-        });
+        self.conditions.push(Condition { test, blocks, place: place.cloned() });
     }
 
     pub(super) fn predicates(&self) -> impl Iterator<Item = &(dyn Predicate + 'static)> {
@@ -223,10 +209,7 @@ impl Rules {
 
     /// The same states, with only the moves that have these indices.
     pub fn with_only(&self, moves: &[usize]) -> Self {
-        let mut rules = Self {
-            moves: Family::default(),
-            ..self.clone()
-        };
+        let mut rules = Self { moves: Family::default(), ..self.clone() };
         for &listed in moves.iter() {
             rules.moves.add(self.moves.shapes()[listed].clone());
         }
@@ -256,15 +239,10 @@ impl Rules {
             }
         }
         match self.is_state(&counts)? {
-            true => Ok(Position::new(Occupation {
-                rules: Arc::new(self),
-                counts,
-            })),
+            true => Ok(Position::new(Occupation { rules: Arc::new(self), counts })),
             false if is_given => Err(Error::mistake("the start is not a state")),
-            false => Err(
-                Error::mistake("the game starts from the whole set, which is not a state")
-                    .with_advice("make it one, or give another `start`"),
-            ),
+            false => Err(Error::mistake("the game starts from the whole set, which is not a state")
+                .with_advice("make it one, or give another `start`")),
         }
     }
 
@@ -275,9 +253,6 @@ impl Rules {
         let moves = self.moves.shapes().len();
         let elements = counted(elements, "element", "elements");
         let blocks = counted(blocks, "block", "blocks");
-        format!(
-            "{elements} in {blocks}, {}",
-            counted(moves, "kind of move", "kinds of move")
-        )
+        format!("{elements} in {blocks}, {}", counted(moves, "kind of move", "kinds of move"))
     }
 }

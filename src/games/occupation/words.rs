@@ -82,19 +82,15 @@ impl Rules {
                     Formula::Number(number) if *number < IBig::ZERO => format!(" - {}", -number),
                     _ => format!(" + {}", self.inside(term, Binding::Sum)),
                 };
-                (
-                    self.inside(&operands[0], Binding::Sum) + &operands[1..].iter().map(term).join(""),
-                    Binding::Sum,
-                )
+                (self.inside(&operands[0], Binding::Sum) + &operands[1..].iter().map(term).join(""), Binding::Sum)
             }
             Operator::Product => infix(" * ", Binding::Product),
             Operator::Quotient => infix(" // ", Binding::Product),
             Operator::Remainder => infix(" % ", Binding::Product),
             Operator::Negate => prefix("-", Binding::Sign),
-            Operator::Power(exponent) => (
-                format!("{}^{exponent}", self.inside(&operands[0], Binding::Power)),
-                Binding::Power,
-            ),
+            Operator::Power(exponent) => {
+                (format!("{}^{exponent}", self.inside(&operands[0], Binding::Power)), Binding::Power)
+            }
             Operator::Abs => call("abs"),
             Operator::Min => call("min"),
             Operator::Max => call("max"),
@@ -108,10 +104,7 @@ impl Rules {
             Operator::Any => infix(" or ", Binding::Or),
             Operator::If => {
                 let words = ["if", "then", "else"].iter().zip(all(Binding::If));
-                (
-                    words.map(|(word, operand)| format!("{word} {operand}")).join(" "),
-                    Binding::If,
-                )
+                (words.map(|(word, operand)| format!("{word} {operand}")).join(" "), Binding::If)
             }
         }
     }
@@ -128,12 +121,7 @@ pub fn script(game: &Occupation, budget: &Budget) -> Result<String> {
         });
     }
     let list = |shapes: &mut dyn Iterator<Item = &Shape>| {
-        format!(
-            "states {}",
-            shapes
-                .map(|shape| format!("{{{}}}", rules.parts_in_words(shape)))
-                .join(", ")
-        )
+        format!("states {}", shapes.map(|shape| format!("{{{}}}", rules.parts_in_words(shape))).join(", "))
     };
     if rules.predicates().next().is_some() {
         lines.push(list(&mut reachable(game, budget)?.iter()));
@@ -179,10 +167,7 @@ fn reachable(game: &Occupation, budget: &Budget) -> Result<Vec<Shape>> {
     let mut next = 0;
     let mut lease = budget.lease();
     while let Some(counts) = found.get_index(next).cloned() {
-        let state = Occupation {
-            rules: game.rules.clone(),
-            counts,
-        };
+        let state = Occupation { rules: game.rules.clone(), counts };
         for listed in 0..game.rules.moves.shapes().len() {
             let _ = state.each_removal(listed, budget, &mut |_, left| {
                 if found.insert(left) {
@@ -218,31 +203,19 @@ fn parts(text: &str) -> impl Iterator<Item = &str> {
 /// The set that a move such as `take a, 2 of B` names.
 pub fn read_move(rules: &Rules, text: &str) -> Result<Subset> {
     let Some(list) = text.trim().strip_prefix("take ") else {
-        return Err(
-            Move::illegal(text, "that is not how a move of an occupation game reads")
-                .with_advice("write \"take a, 2 of B\", with an element, a whole block or an amount in each part"),
-        );
+        return Err(Move::illegal(text, "that is not how a move of an occupation game reads")
+            .with_advice("write \"take a, 2 of B\", with an element, a whole block or an amount in each part"));
     };
     let share = |part: &str| {
         let counted = part
             .split_once(" of ")
             .and_then(|(amount, name)| Some((amount.parse::<Count>().ok()?, name)));
         let (amount, name) = counted.map_or((None, part), |(amount, name)| (Some(amount), name.trim()));
-        let unknown = || {
-            Move::illegal(
-                text,
-                format!("there is no element or block `{}`", abbreviated(name, 60)),
-            )
-        };
+        let unknown = || Move::illegal(text, format!("there is no element or block `{}`", abbreviated(name, 60)));
         let block = rules.spelled(name).ok_or_else(unknown)?;
-        Ok(Share::exactly(
-            block,
-            amount.unwrap_or_else(|| rules.blocks()[block].size.clone()),
-        ))
+        Ok(Share::exactly(block, amount.unwrap_or_else(|| rules.blocks()[block].size.clone())))
     };
     let shares = parts(list).map(str::trim).map(share).collect::<Result<_>>()?;
-    let shape = rules
-        .shape(shares)
-        .map_err(|error| Move::illegal(text, error.message()))?;
+    let shape = rules.shape(shares).map_err(|error| Move::illegal(text, error.message()))?;
     Ok(shape.0.into_iter().map(|share| (share.block, share.least)).collect())
 }

@@ -40,16 +40,10 @@ impl Hypergraph {
         for label in labels {
             limits::CLAIMED_ELEMENTS.admit(elements.len() + 1)?;
             if let Some(repeated) = elements.replace(label) {
-                return Err(Error::mistake(format!(
-                    "the element {} comes twice",
-                    repeated.expression()
-                )));
+                return Err(Error::mistake(format!("the element {} comes twice", repeated.expression())));
             }
         }
-        Ok(Self {
-            elements,
-            ..Self::default()
-        })
+        Ok(Self { elements, ..Self::default() })
     }
 
     /// The vertices of a graph, or its edges as pairs, and no set yet.
@@ -64,10 +58,7 @@ impl Hypergraph {
             return Err(Error::mistake("a pair cannot name one of several parallel edges")
                 .with_advice("leave out `board:`, and give the edges names of their own"));
         };
-        Ok(Self {
-            drawing: Some(drawing),
-            ..elements
-        })
+        Ok(Self { drawing: Some(drawing), ..elements })
     }
 
     /// The elements from 0 to below `order`, with these sets of them.
@@ -141,19 +132,12 @@ impl Hypergraph {
 
     /// A list of these elements, as a script writes it.
     pub(super) fn list(&self, elements: impl Iterator<Item = usize>) -> String {
-        format!(
-            "[{}]",
-            elements.map(|element| self.label(element).expression()).join(", ")
-        )
+        format!("[{}]", elements.map(|element| self.label(element).expression()).join(", "))
     }
 
     /// The arguments of a call that builds it again.
     pub(super) fn arguments(&self, budget: &Budget) -> Result<Vec<String>> {
-        let list = |set: &[u32]| {
-            budget
-                .check()
-                .map(|()| self.list(set.iter().map(|&member| member as usize)))
-        };
+        let list = |set: &[u32]| budget.check().map(|()| self.list(set.iter().map(|&member| member as usize)));
         let sets: Vec<String> = self.sets.iter().map(|set| list(set)).try_collect()?;
         let mut arguments = vec![format!("[{}]", sets.join(", "))];
         let is_implied = match self.drawing() {
@@ -164,10 +148,7 @@ impl Hypergraph {
             arguments.push(format!("elements: {}", self.list(0..self.order())));
         }
         if let Some(Drawing { graph, .. }) = self.drawing() {
-            arguments.push(format!(
-                "board: {}",
-                Board::<String>::bare(graph.clone()).script(String::clone)
-            ));
+            arguments.push(format!("board: {}", Board::<String>::bare(graph.clone()).script(String::clone)));
         }
         Ok(arguments)
     }

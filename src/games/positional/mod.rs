@@ -73,10 +73,7 @@ impl Positional {
 
     /// The sets of which the opponent of `player` owns nothing.
     pub fn sets_open_to(&self, player: Player) -> impl Iterator<Item = &[u32]> {
-        let is_open = move |set: &&[u32]| {
-            set.iter()
-                .all(|&at| self.owners[at as usize] != Some(player.opponent()))
-        };
+        let is_open = move |set: &&[u32]| set.iter().all(|&at| self.owners[at as usize] != Some(player.opponent()));
         self.hypergraph.sets().iter().map(|set| &**set).filter(is_open)
     }
 
@@ -91,11 +88,7 @@ impl Positional {
     pub fn result(&self) -> Option<Payoff> {
         let completers = self.rules.completers();
         let completer = completers.iter().copied().find(|&player| self.owns_a_set(player));
-        if completer.is_none()
-            && completers
-                .iter()
-                .any(|&player| self.sets_open_to(player).next().is_some())
-        {
+        if completer.is_none() && completers.iter().any(|&player| self.sets_open_to(player).next().is_some()) {
             return None;
         }
         Some(payoff_of(match self.rules {
@@ -132,10 +125,7 @@ impl Positional {
         } else if let Some(&repeated) = elements.iter().duplicates().next() {
             Some(format!("it names {} twice", label(repeated)))
         } else if elements.len() != self.quota(player) {
-            Some(format!(
-                "this move must claim {}",
-                counted(self.quota(player), "element", "elements")
-            ))
+            Some(format!("this move must claim {}", counted(self.quota(player), "element", "elements")))
         } else {
             None
         }
@@ -187,10 +177,7 @@ impl Game for Positional {
     }
 
     fn describe(&self, _: Player, chosen: &Move, _: &Budget) -> Result<String> {
-        let mut labels = self
-            .elements_of(chosen)?
-            .iter()
-            .map(|&element| self.hypergraph.label(element));
+        let mut labels = self.elements_of(chosen)?.iter().map(|&element| self.hypergraph.label(element));
         Ok(format!("claim {}", labels.join(", ")))
     }
 
@@ -291,22 +278,14 @@ impl OnBoard for Positional {
 
     fn vertex_contents(&self, vertex: usize) -> SiteContents {
         SiteContents {
-            owner: if self.is_played_on_edges() {
-                None
-            } else {
-                self.owners[vertex]
-            },
+            owner: if self.is_played_on_edges() { None } else { self.owners[vertex] },
             ..Default::default()
         }
     }
 
     fn edge_contents(&self, edge: usize) -> SiteContents {
         SiteContents {
-            owner: if self.is_played_on_edges() {
-                self.owners[edge]
-            } else {
-                None
-            },
+            owner: if self.is_played_on_edges() { self.owners[edge] } else { None },
             ..Default::default()
         }
     }

@@ -80,27 +80,14 @@ impl TokenGame {
         } else if let (TokenRules::Geography, Some(start)) = (rules, board.start) {
             heaps[start] = Count::ZERO;
         }
-        Self {
-            rules,
-            graph,
-            heaps,
-            token: board.start,
-        }
+        Self { rules, graph, heaps, token: board.start }
     }
 
     /// The board on which `on` gives an identical game. What Geography has used up is left off it.
     pub fn board(&self) -> Board<Count> {
-        let mut board = Board {
-            start: self.token,
-            ..Board::bare(self.graph.clone())
-        };
+        let mut board = Board { start: self.token, ..Board::bare(self.graph.clone()) };
         let is_left = |site: usize| !self.heaps[site].is_zero();
-        let bracketed = self
-            .heaps
-            .iter()
-            .cloned()
-            .enumerate()
-            .filter(|(_, heap)| !heap.is_one());
+        let bracketed = self.heaps.iter().cloned().enumerate().filter(|(_, heap)| !heap.is_one());
         match self.rules {
             TokenRules::Geography => return board.keeping(|v| is_left(v) || Some(v) == self.token, |_| true),
             TokenRules::EdgeGeography => return board.keeping(|_| true, is_left),
@@ -139,10 +126,7 @@ impl TokenGame {
                 .graph
                 .leaving(from)
                 .iter()
-                .map(|out| Link {
-                    site: out.edge(),
-                    to: out.to(),
-                })
+                .map(|out| Link { site: out.edge(), to: out.to() })
                 .collect(),
         }
     }
@@ -166,11 +150,7 @@ impl TokenGame {
 
     fn contents(&self, site: usize) -> SiteContents {
         let filling = self.filling(site).filter(|_| self.rules.has_heaps());
-        SiteContents {
-            filling,
-            owner: None,
-            is_spent: self.heaps[site].is_zero(),
-        }
+        SiteContents { filling, owner: None, is_spent: self.heaps[site].is_zero() }
     }
 
     /// A move as `a(2)`, which takes two sticks and ends on a, or in brackets and in words if that says too little.
@@ -208,12 +188,7 @@ impl Game for TokenGame {
     }
 
     fn describe_all(&self, player: Player, budget: &Budget) -> Result<Vec<String>> {
-        Move::describe_each(
-            self,
-            player,
-            self.moves().map(|(link, take)| Move::Token { link, take }),
-            budget,
-        )
+        Move::describe_each(self, player, self.moves().map(|(link, take)| Move::Token { link, take }), budget)
     }
 
     fn describe(&self, _: Player, chosen: &Move, _: &Budget) -> Result<String> {
@@ -227,11 +202,7 @@ impl Game for TokenGame {
             TokenRules::RemoveFirst => ", first: \"remove\"",
             _ => "",
         };
-        Ok(format!(
-            "{}({}{order})",
-            self.ruleset(),
-            self.board().script(Count::to_string)
-        ))
+        Ok(format!("{}({}{order})", self.ruleset(), self.board().script(Count::to_string)))
     }
 
     fn after(&self, _: Player, chosen: &Move, _: &Budget) -> Result<Position> {

@@ -67,20 +67,14 @@ fn read_short(game: &TokenGame, text: &str) -> Option<Result<Move>> {
         Some((vertex, take.parse::<Count>().ok()?))
     };
     let Some((vertex, take)) = open.rsplit_once('(').and_then(named) else {
-        return open
-            .strip_prefix('(')
-            .and_then(|words| read_words(game, words).ok())
-            .map(Ok);
+        return open.strip_prefix('(').and_then(|words| read_words(game, words).ok()).map(Ok);
     };
     let label = game.graph.label(vertex);
     let reason = match links_onto(game, vertex)[..] {
         [] => format!("no move ends on {label}"),
         [_] if take.is_zero() => "a move takes at least one stick".to_owned(),
         [link] if take <= game.heaps[link.site] => return Some(Ok(Move::Token { link, take })),
-        [link] => format!(
-            "that heap has only {}",
-            counted(&game.heaps[link.site], "stick", "sticks")
-        ),
+        [link] => format!("that heap has only {}", counted(&game.heaps[link.site], "stick", "sticks")),
         _ => format!("there is more than one way to {label}"),
     };
     Some(Err(Move::illegal(text, reason).with_hint(example(game))))
@@ -97,10 +91,9 @@ fn read_words(game: &TokenGame, text: &str) -> Result<Move> {
     };
     let Some(link) = named(game.links_from(game.token)) else {
         return Err(match (game.token, named(game.links_from(None))) {
-            (Some(token), Some(_)) => Move::illegal(
-                text,
-                format!("it is out of reach of the token on {}", game.graph.label(token)),
-            ),
+            (Some(token), Some(_)) => {
+                Move::illegal(text, format!("it is out of reach of the token on {}", game.graph.label(token)))
+            }
             _ => Move::illegal(text, format!("the board has no {}", quoted(wanted))).with_hint(example(game)),
         });
     };

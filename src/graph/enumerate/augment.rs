@@ -59,19 +59,9 @@ impl Parent {
         let colours = (0..rows.len()).map(|vertex| vertex.min(ports) as u32).collect();
         let generators = Network::from_rows(&rows, colours).symmetry(budget)?.generators;
         let ways = 1 << (rows.len() * (1 + usize::from(directed)));
-        let is_image = if generators.is_empty() {
-            Vec::new()
-        } else {
-            vec![false; ways]
-        };
+        let is_image = if generators.is_empty() { Vec::new() } else { vec![false; ways] };
         let degree = degrees(&rows, directed).into_iter().skip(ports).max().unwrap_or(0);
-        Ok(Self {
-            rows,
-            generators,
-            degree,
-            ways: 0..ways,
-            is_image,
-        })
+        Ok(Self { rows, generators, degree, ways: 0..ways, is_image })
     }
 
     /// The next graph with one more vertex, leaving out those that a symmetry of this one shows to be repeats.
@@ -93,11 +83,7 @@ impl Parent {
                 }
             }
         }
-        let (heads, tails) = if directed {
-            (way % (1 << order), way >> order)
-        } else {
-            (way, way)
-        };
+        let (heads, tails) = if directed { (way % (1 << order), way >> order) } else { (way, way) };
         let mut rows = self.rows.clone();
         for tail in bits(tails as u64) {
             rows[tail] |= 1 << order;
@@ -114,11 +100,7 @@ impl Graphs {
 
     /// The graphs on some ports and then `inner` more vertices, up to the isomorphisms that fix each port.
     pub fn with_ports(directed: bool, ports: usize, inner: usize, budget: &Budget) -> Result<Self> {
-        let limit = if directed {
-            limits::LISTED_DIGRAPHS
-        } else {
-            limits::LISTED_GRAPHS
-        };
+        let limit = if directed { limits::LISTED_DIGRAPHS } else { limits::LISTED_GRAPHS };
         Ok(Self {
             directed,
             order: limit.admit(inner.saturating_add(ports))?,
@@ -147,12 +129,7 @@ impl Graphs {
             if v < self.ports {
                 v as u32
             } else {
-                self.ports as u32
-                    + if degrees[v] == degrees[newest] {
-                        1 + around(v)
-                    } else {
-                        0
-                    }
+                self.ports as u32 + if degrees[v] == degrees[newest] { 1 + around(v) } else { 0 }
             }
         };
         let colours: SmallVec<[u32; 16]> = (0..rows.len()).map(colour).collect();
@@ -176,25 +153,15 @@ impl Graphs {
                 None => _ = self.ancestors.pop(),
                 Some(rows) if !self.is_newest_last(&rows)? => {}
                 Some(rows) if rows.len() == self.order => return Ok(Some(rows)),
-                Some(rows) => self
-                    .ancestors
-                    .push(Parent::new(rows, self.directed, self.ports, &self.budget)?),
+                Some(rows) => self.ancestors.push(Parent::new(rows, self.directed, self.ports, &self.budget)?),
             }
         }
         Ok(None)
     }
 
     fn graph(&self, rows: &[u64]) -> Graph {
-        let heads = |tail: usize| {
-            bits(if self.directed {
-                rows[tail]
-            } else {
-                rows[tail] >> tail << tail
-            })
-        };
-        let edges: SmallVec<[_; 64]> = (0..self.order)
-            .flat_map(|tail| heads(tail).map(move |h| (tail, h)))
-            .collect();
+        let heads = |tail: usize| bits(if self.directed { rows[tail] } else { rows[tail] >> tail << tail });
+        let edges: SmallVec<[_; 64]> = (0..self.order).flat_map(|tail| heads(tail).map(move |h| (tail, h))).collect();
         Graph::numbered(self.directed, self.order, edges)
     }
 }

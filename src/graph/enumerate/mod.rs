@@ -15,12 +15,7 @@ mod tests {
 
     /// How many graphs there are, once it is checked that no two are isomorphic.
     fn classes(graphs: impl Iterator<Item = Graph>) -> usize {
-        let canonical = |graph: Graph| {
-            Board::<u8>::from(graph)
-                .canonical(&u8::cmp, &Budget::default())
-                .unwrap()
-                .graph
-        };
+        let canonical = |graph: Graph| Board::<u8>::from(graph).canonical(&u8::cmp, &Budget::default()).unwrap().graph;
         let graphs = graphs.map(canonical).collect_vec();
         assert!(graphs.iter().all_unique());
         graphs.len()
@@ -28,13 +23,7 @@ mod tests {
 
     fn counts(directed: bool, most: usize) -> Vec<usize> {
         (0..=most)
-            .map(|n| {
-                classes(
-                    Graphs::new(directed, n, &Budget::default())
-                        .unwrap()
-                        .map(Result::unwrap),
-                )
-            })
+            .map(|n| classes(Graphs::new(directed, n, &Budget::default()).unwrap().map(Result::unwrap)))
             .collect()
     }
 
@@ -54,12 +43,7 @@ mod tests {
         for (directed, ports, order) in [(false, 1, 5), (false, 2, 5), (false, 3, 5), (true, 2, 4), (false, 3, 3)] {
             let canonical = |graph: Graph| {
                 let on_vertices = (0..ports).map(|port| (port, port)).collect();
-                Board {
-                    on_vertices,
-                    ..graph.into()
-                }
-                .canonical(&usize::cmp, &budget)
-                .unwrap()
+                Board { on_vertices, ..graph.into() }.canonical(&usize::cmp, &budget).unwrap()
             };
             let pairs = (0..order)
                 .cartesian_product(0..order)
@@ -79,9 +63,6 @@ mod tests {
     fn trees_number_as_in_oeis_a000055() {
         let is_tree = |graph: &Graph| graph.is_connected() && graph.edge_count() == graph.vertex_count().max(1) - 1;
         let counts = (0..=16).map(|n| classes(Trees::new(n).unwrap().inspect(|tree| assert!(is_tree(tree)))));
-        assert_eq!(
-            counts.collect_vec(),
-            [1, 1, 1, 1, 2, 3, 6, 11, 23, 47, 106, 235, 551, 1301, 3159, 7741, 19320]
-        );
+        assert_eq!(counts.collect_vec(), [1, 1, 1, 1, 2, 3, 6, 11, 23, 47, 106, 235, 551, 1301, 3159, 7741, 19320]);
     }
 }

@@ -22,9 +22,7 @@ fn at_colon(line: &str) -> Option<(&str, &str)> {
 /// The lines that are neither blank nor comments, each with whether such a line comes just before it.
 fn lines<'a>(input: &Input<'a>) -> impl Iterator<Item = (&'a str, bool)> {
     let is_gap = |line: &str| line.is_empty() || is_comment(line);
-    let lines = std::iter::once("")
-        .chain(input.text().lines().map(str::trim))
-        .tuple_windows();
+    let lines = std::iter::once("").chain(input.text().lines().map(str::trim)).tuple_windows();
     lines
         .filter(move |&(_, line)| !is_gap(line))
         .map(move |(before, line)| (line, is_gap(before)))
@@ -35,9 +33,7 @@ fn rows_with_colons<'a>(input: &Input<'a>) -> Result<Vec<Row<'a>>> {
     let row = |(line, follows_gap): (&'a str, bool)| {
         let (vertex, rest) =
             at_colon(line).ok_or_else(|| input.expected("a vertex and a colon, as on other lines", line))?;
-        let rest = rest
-            .trim_start_matches([' ', '\t', '['])
-            .trim_end_matches([';', ']', ',', ' ']);
+        let rest = rest.trim_start_matches([' ', '\t', '[']).trim_end_matches([';', ']', ',', ' ']);
         let separator = [',', ';']
             .into_iter()
             .find(|&mark| find_outside(rest, |letter| letter == mark).is_some());
@@ -49,11 +45,7 @@ fn rows_with_colons<'a>(input: &Input<'a>) -> Result<Vec<Row<'a>>> {
                     .filter(|cell| !cell.text.is_empty()),
             );
         }
-        Ok(Row {
-            cells,
-            line,
-            follows_gap,
-        })
+        Ok(Row { cells, line, follows_gap })
     };
     lines(input).map(row).collect()
 }
@@ -126,19 +118,12 @@ pub(super) fn read(input: &Input) -> Result<Vec<Board<Count>>> {
         Table::new(input)?.rows
     };
     let rows = &rows[usize::from(input.options.header == Some(true)).min(rows.len())..];
-    if let Some(cell) = rows
-        .iter()
-        .flat_map(|row| &row.cells)
-        .find(|cell| cell.at.starts_with('{'))
-    {
+    if let Some(cell) = rows.iter().flat_map(|row| &row.cells).find(|cell| cell.at.starts_with('{')) {
         let fault = input.expected("a vertex", cell.at);
         return Err(fault.with_advice("networkx's multiline lists are not read: write GraphML, which holds attributes"));
     }
     if let Some(cell) = has_networkx_header(input).then(|| stranger(rows)).flatten() {
-        let fault = input.fault(
-            "this vertex has no line of its own, though networkx writes one for each",
-            cell.at,
-        );
+        let fault = input.fault("this vertex has no line of its own, though networkx writes one for each", cell.at);
         return Err(fault.with_advice("the file may be cut off, or a name may have a space in it"));
     }
     // Blank lines part graphs only where a vertex comes again.
@@ -163,14 +148,7 @@ fn builder<'a>(input: &'a Input<'a>, rows: &[Row<'a>]) -> Result<BoardBuilder<'a
     let is_numbered = rows.iter().all(|row| natural(row.text(0)).is_some());
     let label = |cell: &Word| {
         if cell.text.is_empty() || is_stray(cell.at) || is_numbered && natural(&cell.text).is_none() {
-            Err(input.expected(
-                if is_numbered {
-                    "the number of a vertex"
-                } else {
-                    "a vertex"
-                },
-                cell.at,
-            ))
+            Err(input.expected(if is_numbered { "the number of a vertex" } else { "a vertex" }, cell.at))
         } else {
             Ok(vertex_from(&cell.text))
         }

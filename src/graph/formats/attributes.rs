@@ -46,12 +46,7 @@ impl<'a> Attributes<'a> {
             .filter(|_| is_name)
             .map(|rank| (rank, value.clone()));
         let start = (heap.is_none() && name.eq_ignore_ascii_case("start")).then_some(value);
-        self.overlay(&Self {
-            heap,
-            label,
-            start,
-            ..Self::default()
-        });
+        self.overlay(&Self { heap, label, start, ..Self::default() });
     }
 
     /// A weight in the place that a format sets aside for one.
@@ -59,10 +54,7 @@ impl<'a> Attributes<'a> {
         let heap = weight
             .filter(|_| input.options.weights == Attribute::Usual)
             .map(|word| (0, word));
-        Self {
-            heap,
-            ..Self::default()
-        }
+        Self { heap, ..Self::default() }
     }
 
     /// Takes over whatever `later` sets.

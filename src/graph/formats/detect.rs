@@ -127,11 +127,7 @@ pub(super) fn format_of(input: &Input) -> Result<Option<Format>> {
     }
     let text = input.text().trim_start();
     let first = graph6::lines(text).next().unwrap_or_default();
-    let begins = |start: &str| {
-        first
-            .get(..start.len())
-            .is_some_and(|found| found.eq_ignore_ascii_case(start))
-    };
+    let begins = |start: &str| first.get(..start.len()).is_some_and(|found| found.eq_ignore_ascii_case(start));
     let is_dreadnaut = first
         .strip_prefix(";n")
         .is_some_and(|rest| rest.trim_start_matches(char::is_numeric).starts_with(['g', 'd']));
@@ -156,10 +152,7 @@ pub(super) fn format_of(input: &Input) -> Result<Option<Format>> {
     } else if adjacency_list::has_networkx_header(input) || adjacency_list::has_colons(input) {
         Format::AdjacencyList
     } else if input.has_extension(&FOREIGN_EXTENSIONS) {
-        let message = format!(
-            "the extension of {} names a format that ngame does not read",
-            input.source.name
-        );
+        let message = format!("the extension of {} names a format that ngame does not read", input.source.name);
         return Err(Error::mistake(message).with_advice(CONVERT).about("path"));
     } else {
         return Ok(None);

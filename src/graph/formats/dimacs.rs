@@ -71,16 +71,9 @@ pub(super) fn read(input: &Input) -> Result<Board<Count>> {
     }
     let listed = builder.edge_count();
     let directed = input.options.directed.unwrap_or(has_arcs);
-    let board = if directed {
-        builder.finish(true)
-    } else {
-        builder.finish_merging()
-    }?;
+    let board = if directed { builder.finish(true) } else { builder.finish_merging() }?;
     if size == 2 * listed && size > 0 && !directed {
-        input.warn(input.fault(
-            "the header counts each edge twice, unless half of the file is missing",
-            header,
-        ));
+        input.warn(input.fault("the header counts each edge twice, unless half of the file is missing", header));
     } else if size != listed && size != board.graph.edge_count() {
         let message = format!("expected {}, found {}", counted(size, "edge", "edges"), grouped(listed));
         return Err(input

@@ -67,9 +67,7 @@ fn opening(input: &Input, tokens: &mut Tokens) -> Result<(bool, bool)> {
 }
 
 pub(super) fn begins_graph(input: &Input) -> bool {
-    Tokens::new(input)
-        .and_then(|mut tokens| opening(input, &mut tokens))
-        .is_ok()
+    Tokens::new(input).and_then(|mut tokens| opening(input, &mut tokens)).is_ok()
 }
 
 pub(super) fn read(input: &Input) -> Result<Vec<Board<Count>>> {
@@ -89,11 +87,7 @@ pub(super) fn read(input: &Input) -> Result<Vec<Board<Count>>> {
             known_edges: FxHashMap::default(),
             graph_attributes: Attributes::default(),
         };
-        parser.statements(Context {
-            scope: 0,
-            depth: 0,
-            defaults: Defaults::default(),
-        })?;
+        parser.statements(Context { scope: 0, depth: 0, defaults: Defaults::default() })?;
         boards.push(parser.finish()?);
         tokens.take(";")?;
     }
@@ -104,10 +98,7 @@ impl<'a> Parser<'a, '_> {
     fn finish(mut self) -> Result<Board<Count>> {
         // Graphviz has a graph attribute of the same name, which seeds a layout.
         if let Some(Word { text, at }) = &self.graph_attributes.start {
-            let is_seed = is_number(text)
-                || ["regular", "self", "random"]
-                    .iter()
-                    .any(|style| text.starts_with(style));
+            let is_seed = is_number(text) || ["regular", "self", "random"].iter().any(|style| text.starts_with(style));
             if !is_seed || self.builder.find(&label_from(text)).is_some() {
                 self.builder.start_named(&label_from(text), false, at)?;
             }
@@ -128,10 +119,7 @@ impl<'a> Parser<'a, '_> {
 
     fn statement(&mut self, context: &mut Context<'a>) -> Result<()> {
         let mut graph_attributes = Attributes::default();
-        if let Some(kind) = ["node", "edge", "graph"]
-            .into_iter()
-            .find(|kind| self.tokens.sees(kind))
-        {
+        if let Some(kind) = ["node", "edge", "graph"].into_iter().find(|kind| self.tokens.sees(kind)) {
             self.tokens.take(kind)?;
             if !self.tokens.sees("[") {
                 return Err(self.input.expected("`[`", self.tokens.peek()));
@@ -239,8 +227,7 @@ impl<'a> Parser<'a, '_> {
                 .entry((context.scope, self.tokens.id("a name or `{`")?.text))
                 .or_insert(scope);
         }
-        self.scopes
-            .resize_with(self.scopes.len().max(scope + 1), Scope::default);
+        self.scopes.resize_with(self.scopes.len().max(scope + 1), Scope::default);
         self.tokens.expect("{")?;
         let mut defaults = context.defaults.clone();
         let first_mention = self.mentions.len();
@@ -268,9 +255,7 @@ impl<'a> Parser<'a, '_> {
             ends.push(if self.sees_subgraph() {
                 self.subgraph(context).map(|scope| self.members(scope))?
             } else {
-                self.tokens
-                    .id("a vertex")
-                    .and_then(|name| self.vertices(name, context))?
+                self.tokens.id("a vertex").and_then(|name| self.vertices(name, context))?
             });
         }
         let (attributes, key) = self.attributes()?;
@@ -281,11 +266,7 @@ impl<'a> Parser<'a, '_> {
                 .map_err(|big| self.input.blame(big, at))?;
             for (&tail, &head) in iproduct!(tails, heads) {
                 let fresh = self.builder.edge_count();
-                let (low, high) = if self.directed || tail < head {
-                    (tail, head)
-                } else {
-                    (head, tail)
-                };
+                let (low, high) = if self.directed || tail < head { (tail, head) } else { (head, tail) };
                 let edge = key
                     .clone()
                     .map_or(fresh, |key| *self.known_edges.entry((low, high, key)).or_insert(fresh));

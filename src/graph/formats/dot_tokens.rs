@@ -19,10 +19,7 @@ fn is_name_letter(letter: char) -> bool {
 
 impl<'a> Tokens<'a> {
     pub fn new(input: &'a Input<'a>) -> Result<Self> {
-        let mut tokens = Self {
-            input,
-            rest: input.text(),
-        };
+        let mut tokens = Self { input, rest: input.text() };
         tokens.advance(0).map(|_| tokens)
     }
 
@@ -137,9 +134,6 @@ impl<'a> Tokens<'a> {
         } else {
             Cow::Borrowed(inside)
         };
-        Ok(Word {
-            text,
-            at: self.advance(end + 1)?,
-        })
+        Ok(Word { text, at: self.advance(end + 1)? })
     }
 }

@@ -43,10 +43,7 @@ pub(super) fn read<'a>(input: &'a Input<'a>, table: &'a Table<'a>) -> Result<Boa
         let has_zero = heading.edges.iter().any(|row| row.text(0) == "0" || row.text(1) == "0");
         builder = BoardBuilder::numbered(input, usize::from(!has_zero), order, header.line)?;
         if header.width() > 2 {
-            let warning = input.fault(
-                "what follows the counts of vertices and edges is ignored",
-                header.cells[2].at,
-            );
+            let warning = input.fault("what follows the counts of vertices and edges is ignored", header.cells[2].at);
             input.warn(warning.with_advice("if it is the start, pass `start:` to the game"));
         }
     }
@@ -55,13 +52,7 @@ pub(super) fn read<'a>(input: &'a Input<'a>, table: &'a Table<'a>) -> Result<Boa
         .iter()
         .copied()
         .find(|comment| !comment.trim_start()[1..].starts_with(' '));
-    let mut reader = Reader {
-        input,
-        table,
-        builder,
-        directed: None,
-        doubtful_comment,
-    };
+    let mut reader = Reader { input, table, builder, directed: None, doubtful_comment };
     let is_literal = stated.is_some_and(|statement| statement.is_literal);
     if !is_literal && !heading.columns.is_weight_named {
         refuse_adjacency_lists(input, heading.edges)?;
@@ -83,10 +74,7 @@ pub(super) fn read<'a>(input: &'a Input<'a>, table: &'a Table<'a>) -> Result<Boa
     if !is_literal {
         warn_of_lookalikes(input, &builder);
     }
-    match (
-        input.options.directed,
-        directed.or(stated.map(|statement| statement.directed)),
-    ) {
+    match (input.options.directed, directed.or(stated.map(|statement| statement.directed))) {
         (None | Some(false), Some(false)) if is_literal => builder.finish(false),
         (None, Some(true)) => builder.finish(true),
         (None, Some(false)) => builder.finish_merging(),
@@ -111,20 +99,12 @@ fn refuse_adjacency_lists(input: &Input, rows: &[Row]) -> Result<()> {
     let has_names = !is_number(longer.text(2)) && (input.options.weights == Attribute::Usual || fit == Fit::Closed);
     let doubt = || {
         let as_edges = if is_wide || has_names { ", weights: false" } else { "" };
-        let fault = input.fault(
-            "this row could be one edge, or a vertex and its neighbours",
-            longer.line,
-        );
-        fault.with_hint(format!(
-            "pass `format: \"adjacency_list\"`, or `format: \"edge_list\"{as_edges}`"
-        ))
+        let fault = input.fault("this row could be one edge, or a vertex and its neighbours", longer.line);
+        fault.with_hint(format!("pass `format: \"adjacency_list\"`, or `format: \"edge_list\"{as_edges}`"))
     };
     match fit {
         Fit::No if has_pairs && has_numbers => {
-            let fault = input.fault(
-                "the third number could be a weight, but other rows have none",
-                longer.line,
-            );
+            let fault = input.fault("the third number could be a weight, but other rows have none", longer.line);
             Err(fault.with_advice("pass `format: \"edge_list\"` if it is one"))
         }
         Fit::No => Ok(()),
@@ -139,12 +119,7 @@ fn refuse_adjacency_lists(input: &Input, rows: &[Row]) -> Result<()> {
 }
 
 /// A column of numbers under another name may have been meant as heaps.
-fn warn_of_unread_numbers(
-    input: &Input,
-    Heading {
-        columns, header, edges, ..
-    }: &Heading,
-) {
+fn warn_of_unread_numbers(input: &Input, Heading { columns, header, edges, .. }: &Heading) {
     let is_unread = |&column: &usize| {
         column > columns.tail.max(columns.head) && edges.iter().all(|row| is_number(row.text(column)))
     };
@@ -167,25 +142,15 @@ fn warn_of_lookalikes(input: &Input, builder: &BoardBuilder) {
     let lookalikes = builder.labels().find_map(|label| {
         let Label::Text(name) = label else { return None };
         let bare: String = name.trim_end_matches('.').nfkc().collect();
-        let bare = label_from(&if bare.chars().nth(1).is_some() {
-            bare.to_lowercase()
-        } else {
-            bare
-        });
-        let other = builder
-            .find(&bare)
-            .map(|_| &bare)
-            .filter(|&other| other != label)
-            .cloned();
+        let bare = label_from(&if bare.chars().nth(1).is_some() { bare.to_lowercase() } else { bare });
+        let other = builder.find(&bare).map(|_| &bare).filter(|&other| other != label).cloned();
         Some((other.or(spellings.insert(bare, label).cloned())?, label))
     });
     if let Some((one, other)) = lookalikes {
         let one = one.expression();
         let other = other.expression();
         let file = &input.source.name;
-        input.warn(Error::mistake(format!(
-            "{one} and {other} in {file} are read as different vertices"
-        )));
+        input.warn(Error::mistake(format!("{one} and {other} in {file} are read as different vertices")));
     }
 }
 
@@ -199,12 +164,7 @@ fn without_numpy_type(value: &str) -> &str {
 
 impl<'a> Reader<'a> {
     fn row(&mut self, row: &'a Row<'a>, columns: &Columns) -> Result<()> {
-        const CONNECTED: Columns = Columns {
-            head: 2,
-            weight: Some(3),
-            width: 4,
-            ..Columns::PLAIN
-        };
+        const CONNECTED: Columns = Columns { head: 2, weight: Some(3), width: 4, ..Columns::PLAIN };
         let input = self.input;
         let columns = if row.connector().is_some() { &CONNECTED } else { columns };
         let tail = self.vertex(row, columns.tail)?;
@@ -232,14 +192,11 @@ impl<'a> Reader<'a> {
             }));
         }
         let kind = columns.kind.map(|column| row.text(column).to_lowercase());
-        let said = row.connector().or(kind
-            .filter(|kind| kind.ends_with("directed"))
-            .map(|kind| kind == "directed"));
+        let said = row
+            .connector()
+            .or(kind.filter(|kind| kind.ends_with("directed")).map(|kind| kind == "directed"));
         if said.is_some_and(|said| self.directed.replace(said) == Some(!said)) {
-            return Err(input.fault(
-                "expected all edges to be directed or none, found some of each",
-                row.line,
-            ));
+            return Err(input.fault("expected all edges to be directed or none, found some of each", row.line));
         }
         let attributes = columns
             .weight
@@ -254,10 +211,9 @@ impl<'a> Reader<'a> {
     fn vertex(&mut self, row: &Row, column: usize) -> Result<usize> {
         let name = row.text(column);
         if name.is_empty() {
-            return Err(self.input.fault(
-                format!("expected a vertex in column {}, found none", column + 1),
-                row.line,
-            ));
+            return Err(self
+                .input
+                .fault(format!("expected a vertex in column {}, found none", column + 1), row.line));
         }
         if is_stray(row.cells[column].at) {
             let fault = self.input.expected("a vertex", row.cells[column].at);
@@ -267,10 +223,9 @@ impl<'a> Reader<'a> {
             .doubtful_comment
             .filter(|comment| name.starts_with(['#', '%']) && comment.trim_start().starts_with(&name[..1]))
         {
-            let fault = self.input.fault(
-                format!("this could be a comment, or an edge like those of {name}"),
-                comment,
-            );
+            let fault = self
+                .input
+                .fault(format!("this could be a comment, or an edge like those of {name}"), comment);
             return Err(fault.with_advice("put a name in quotes, and a space after the mark of a comment"));
         }
         self.builder.vertex(vertex_from(name))

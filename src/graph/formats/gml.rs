@@ -25,22 +25,13 @@ struct Parser<'a> {
 
 /// Whether the file opens `graph [`, after any keys such as `Creator`.
 pub(super) fn begins_graph(input: &Input) -> bool {
-    let mut parser = Parser {
-        input,
-        rest: input.text(),
-        entries: 0,
-    };
+    let mut parser = Parser { input, rest: input.text(), entries: 0 };
     let mut pairs = std::iter::from_fn(|| Some((parser.token().ok()?, parser.token().ok()?))).take(10);
     pairs.any(|(key, value)| key == "graph" && value == "[")
 }
 
 pub(super) fn read(input: &Input) -> Result<Vec<Board<Count>>> {
-    let top = Parser {
-        input,
-        rest: input.text(),
-        entries: 0,
-    }
-    .list(None, 0)?;
+    let top = Parser { input, rest: input.text(), entries: 0 }.list(None, 0)?;
     let boards: Vec<_> = with_key(&top, "graph")
         .map(|graph| board(input, graph))
         .collect::<Result<_>>()?;
@@ -85,9 +76,7 @@ impl<'a> Parser<'a> {
                 (other, _) => return Err(input.expected("a key", other)),
             };
             self.entries += 1;
-            input
-                .budget
-                .afford(self.entries.saturating_mul(2 * size_of::<Entry>()))?;
+            input.budget.afford(self.entries.saturating_mul(2 * size_of::<Entry>()))?;
             let at = self.token()?;
             let list = match at {
                 "" | "]" => return Err(input.expected(&format!("a value for `{key}`"), at)),
@@ -103,11 +92,7 @@ impl<'a> Parser<'a> {
                 decoded if decoded == text => text.into(),
                 decoded => composed(&decoded).into_owned().into(),
             };
-            entries.push(Entry {
-                key,
-                value: Word { text, at },
-                list,
-            });
+            entries.push(Entry { key, value: Word { text, at }, list });
         }
     }
 }
@@ -150,9 +135,7 @@ impl<'a> Entry<'a> {
 
 /// Gephi calls the weight of an edge its `value`, and names itself inside the graph.
 fn is_from_gephi(graph: &Entry) -> bool {
-    graph
-        .get("Creator")
-        .is_some_and(|creator| creator.text.starts_with("Gephi"))
+    graph.get("Creator").is_some_and(|creator| creator.text.starts_with("Gephi"))
 }
 
 /// What the key `directed` of a graph or an edge says, if it is there.
@@ -174,10 +157,7 @@ fn direction(input: &Input, graph: &Entry) -> Result<bool> {
     for edge in with_key(&graph.list, "edge") {
         let is_arc = stated_direction(input, edge)?.unwrap_or(by_default);
         if of_edges.replace(is_arc) == Some(!is_arc) {
-            return Err(input.fault(
-                "expected all edges to be directed or none, found some of each",
-                edge.key,
-            ));
+            return Err(input.fault("expected all edges to be directed or none, found some of each", edge.key));
         }
     }
     Ok(of_edges.unwrap_or(by_default))
@@ -191,13 +171,7 @@ fn is_from_yed(input: &Input) -> bool {
 fn with_spaced_tuples<'a>(word: &Word<'a>) -> Word<'a> {
     let spaced = word.text.starts_with('(').then(|| word.text.replace(',', ", "));
     let tuple = spaced.filter(|spaced| matches!(label_from(spaced), Label::Tuple(_)));
-    tuple.map_or_else(
-        || word.clone(),
-        |text| Word {
-            text: text.into(),
-            at: word.at,
-        },
-    )
+    tuple.map_or_else(|| word.clone(), |text| Word { text: text.into(), at: word.at })
 }
 
 fn board<'a>(input: &'a Input<'a>, graph: &Entry<'a>) -> Result<Board<Count>> {
@@ -217,10 +191,7 @@ fn board<'a>(input: &'a Input<'a>, graph: &Entry<'a>) -> Result<Board<Count>> {
     }
     let mut ignored_value = None;
     for edge in with_key(&graph.list, "edge") {
-        let end = |key: &str| {
-            edge.id(input, key)
-                .and_then(|(id, at)| builder.end_outside(&groups, &id, at))
-        };
+        let end = |key: &str| edge.id(input, key).and_then(|(id, at)| builder.end_outside(&groups, &id, at));
         let tail = end("source")?;
         let head = end("target")?;
         let mut attributes = edge.attributes(input);

@@ -16,18 +16,13 @@ type Edges = SmallVec<[(usize, usize); 64]>;
 /// What a line holds, without its header. That is nothing for a blank line or a comment.
 pub(super) fn content(line: &[u8]) -> &[u8] {
     let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).trim_ascii();
-    let line = HEADERS
-        .iter()
-        .find_map(|header| line.strip_prefix(*header))
-        .unwrap_or(line);
+    let line = HEADERS.iter().find_map(|header| line.strip_prefix(*header)).unwrap_or(line);
     if line.starts_with(b"#") { &[] } else { line }
 }
 
 /// The lines that hold something.
 pub(super) fn lines(text: &str) -> impl Iterator<Item = &str> {
-    text.lines()
-        .map(str::trim)
-        .filter(|line| !content(line.as_bytes()).is_empty())
+    text.lines().map(str::trim).filter(|line| !content(line.as_bytes()).is_empty())
 }
 
 /// Whether the line has a header, or the characters and length of a graph.
@@ -102,9 +97,7 @@ impl<'a> Line<'a> {
         };
         if let Some(at) = rest.iter().position(|byte| !(ZERO..=b'~').contains(byte)) {
             let found = String::from_utf8_lossy(&rest[at..]).chars().next().unwrap_or_default();
-            return Err(Error::mistake(format!(
-                "expected the graph6 characters '?' to '~', found {found:?}"
-            )));
+            return Err(Error::mistake(format!("expected the graph6 characters '?' to '~', found {found:?}")));
         }
         let digits = match rest {
             [b'~', b'~', ..] => 2..8,
@@ -146,9 +139,7 @@ impl<'a> Line<'a> {
                     row = row + 1;
                 }
                 if row >= order {
-                    return Err(Error::mistake(
-                        "expected the last character to be padded with zeros, found an edge",
-                    ));
+                    return Err(Error::mistake("expected the last character to be padded with zeros, found an edge"));
                 }
                 let column = (bit - row_start) as usize;
                 edges.push(if is_directed { (row, column) } else { (column, row) });
@@ -166,9 +157,7 @@ impl<'a> Line<'a> {
         for (index, byte) in self.body.iter().enumerate() {
             // Padding is made of ones, and some programs write more of it than is needed.
             if current >= self.order && *byte != b'~' {
-                return Err(Error::mistake(
-                    "expected the line to end after the last vertex, found more",
-                ));
+                return Err(Error::mistake("expected the line to end after the last vertex, found more"));
             }
             if index % 4096 == 0 {
                 Graph::admit(self.order, edges.len(), budget)?;
@@ -187,9 +176,7 @@ impl<'a> Line<'a> {
             }
         }
         if held >= 6 && pending.trailing_ones() < held {
-            return Err(Error::mistake(
-                "expected the rest of an edge, found the end of the line",
-            ));
+            return Err(Error::mistake("expected the rest of an edge, found the end of the line"));
         }
         Ok(edges)
     }
@@ -223,11 +210,7 @@ impl Packer {
         let order = graph.vertex_count() as u64;
         let width = vertex_width(order);
         let mut current = 0;
-        for (high, low) in graph
-            .edges()
-            .map(|(a, b)| (a.max(b) as u64, a.min(b) as u64))
-            .sorted_unstable()
-        {
+        for (high, low) in graph.edges().map(|(a, b)| (a.max(b) as u64, a.min(b) as u64)).sorted_unstable() {
             if high > current + 1 {
                 self.push(1 << width | high, width + 1);
             }

@@ -101,9 +101,7 @@ impl<'a> Parser<'a> {
     /// The next event inside an element, which the file must go on to close.
     fn inner_event(&mut self) -> Result<(Event<'a>, &'a str)> {
         match self.event()? {
-            (Event::Eof, _) => Err(self
-                .input
-                .fault("expected a tag, found the end of the file", self.input.end())),
+            (Event::Eof, _) => Err(self.input.fault("expected a tag, found the end of the file", self.input.end())),
             other => Ok(other),
         }
     }
@@ -130,10 +128,7 @@ impl<'a> Parser<'a> {
             match event {
                 Event::Start(_) => depth += 1,
                 Event::End(_) if depth == 0 => {
-                    return Ok(Word {
-                        text: text.into(),
-                        at: first,
-                    });
+                    return Ok(Word { text: text.into(), at: first });
                 }
                 Event::End(_) => depth -= 1,
                 Event::Text(_) | Event::GeneralRef(_) if depth == 0 => text += &unescape(at).unwrap_or(at.into()),
@@ -165,9 +160,7 @@ impl<'a> Parser<'a> {
         match self.attribute(tag, name)?.as_deref() {
             Some("directed" | "true" | "1") => Ok(Some(true)),
             Some("undirected" | "false" | "0") => Ok(Some(false)),
-            Some(other) => Err(self
-                .input
-                .fault(format!("expected a direction, found {other:?}"), tag.at)),
+            Some(other) => Err(self.input.fault(format!("expected a direction, found {other:?}"), tag.at)),
             None => Ok(None),
         }
     }
@@ -206,10 +199,7 @@ impl<'a> Parser<'a> {
                     label = label.or((!text.text.trim().is_empty()).then_some(text));
                 }
                 Some(tag) if tag.is("Arrows") => {
-                    let has_arrow = |end| {
-                        self.attribute(&tag, end)
-                            .map(|shape| shape.map(|shape| shape != "none"))
-                    };
+                    let has_arrow = |end| self.attribute(&tag, end).map(|shape| shape.map(|shape| shape != "none"));
                     attributes.arrows = [has_arrow("source")?, has_arrow("target")?];
                     depth += 1;
                 }
@@ -228,13 +218,7 @@ impl<'a> Parser<'a> {
         let mut builder = std::mem::replace(&mut self.builder, BoardBuilder::new(self.input));
         let groups = std::mem::take(&mut self.groups);
         let directed = self.edges.first().map_or(default, |edge| edge.directed);
-        for Edge {
-            ends: [tail, head],
-            directed: own,
-            attributes,
-            at,
-        } in self.edges.drain(..)
-        {
+        for Edge { ends: [tail, head], directed: own, attributes, at } in self.edges.drain(..) {
             if own != directed {
                 return Err(self
                     .input
@@ -277,18 +261,9 @@ impl<'a> Parser<'a> {
                 let attributes = inside(self, self.edge_defaults.clone(), directed)?;
                 self.builder.make_room(self.edges.len())?;
                 let directed = self.direction(&tag, "directed")?.or(directed);
-                self.edges.push(Edge {
-                    ends,
-                    directed,
-                    attributes,
-                    at: tag.at,
-                });
+                self.edges.push(Edge { ends, directed, attributes, at: tag.at });
             } else if tag.is("graph") {
-                inside(
-                    self,
-                    Attributes::default(),
-                    self.direction(&tag, "edgedefault")?.or(directed),
-                )?;
+                inside(self, Attributes::default(), self.direction(&tag, "edgedefault")?.or(directed))?;
             } else if tag.is("data") && self.graphics_keys.contains(&self.required(&tag, "key")?) {
                 self.graphics(&mut attributes)?;
             } else if tag.is("data") {

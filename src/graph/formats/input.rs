@@ -24,21 +24,13 @@ pub(super) struct Word<'a> {
 
 impl<'a> From<&'a str> for Word<'a> {
     fn from(at: &'a str) -> Self {
-        Self {
-            text: Cow::Borrowed(at),
-            at,
-        }
+        Self { text: Cow::Borrowed(at), at }
     }
 }
 
 impl<'a> Input<'a> {
     pub fn new(source: &'a Arc<Source>, options: &'a ReadOptions, budget: &'a Budget) -> Self {
-        Self {
-            source,
-            options,
-            budget,
-            warnings: RefCell::default(),
-        }
+        Self { source, options, budget, warnings: RefCell::default() }
     }
 
     pub fn text(&self) -> &'a str {

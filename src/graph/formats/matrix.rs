@@ -39,12 +39,7 @@ fn is_entry(entry: &str) -> bool {
 }
 
 fn counts_up<'a>(names: impl Iterator<Item = &'a str> + Clone) -> bool {
-    (0..2usize).any(|first| {
-        names
-            .clone()
-            .zip(first..)
-            .all(|(name, number)| name == number.to_string())
-    })
+    (0..2usize).any(|first| names.clone().zip(first..).all(|(name, number)| name == number.to_string()))
 }
 
 /// Whether these rows can be titles, a header or a line with the number of vertices.
@@ -81,11 +76,7 @@ fn is_bit(cell: &Word) -> bool {
 
 /// Whether the columns that would be the ends of edges hold hardly anything but zeros and ones.
 fn has_no_ends(rows: &[Row]) -> bool {
-    let bits = |column: usize| {
-        rows.iter()
-            .filter(|row| row.cells.get(column).is_some_and(is_bit))
-            .count()
-    };
+    let bits = |column: usize| rows.iter().filter(|row| row.cells.get(column).is_some_and(is_bit)).count();
     rows.len() > 2 && 3 * (bits(0) + bits(1)) > 4 * rows.len()
 }
 
@@ -174,21 +165,13 @@ impl<'a> Matrix<'a> {
     fn named_down_the_side(rows: &'a [Row<'a>], order: usize) -> Option<Self> {
         let names = rows.iter().map(|row| row.text(0)).collect_vec();
         let fits = rows.len() == order && names.iter().all(|name| !is_entry(name)) && names.iter().all_unique();
-        fits.then(|| Self {
-            rows,
-            columns: (1..=order).collect(),
-            names: Some(names),
-        })
+        fits.then(|| Self { rows, columns: (1..=order).collect(), names: Some(names) })
     }
 
     /// Entries only, perhaps under a row of names.
     fn square(input: &Input, rows: &'a [Row<'a>], order: usize) -> Option<Self> {
         let (above, rows) = rows.split_at(rows.len().checked_sub(order)?);
-        let bare = Self {
-            rows,
-            columns: (0..order).collect(),
-            names: None,
-        };
+        let bare = Self { rows, columns: (0..order).collect(), names: None };
         let are_names = |top: &Row| {
             let is_said = input.stated_format() == Some(Format::Matrix);
             let counts = counts_up((0..order).map(|at| top.text(at)));
@@ -212,11 +195,7 @@ impl<'a> Matrix<'a> {
         let width = rows.last()?.cells.len();
         let is_whole = |matrix: &Self| {
             let is_numeric = |row: &Row| matrix.columns.iter().all(|&column| is_entry(row.text(column)));
-            !matrix.rows.is_empty()
-                && matrix
-                    .rows
-                    .iter()
-                    .all(|row| row.cells.len() == width && is_numeric(row))
+            !matrix.rows.is_empty() && matrix.rows.iter().all(|row| row.cells.len() == width && is_numeric(row))
         };
         let proved = Self::named_on_both_sides(rows, width - 1)
             .filter(is_whole)
@@ -283,18 +262,12 @@ impl<'a> Matrix<'a> {
         match &matrices[..] {
             _ if !is_proved && is_said_to_be_list() => Ok(None),
             [only] if could_be_neighbours(only) => {
-                let fault = input.fault(
-                    "this could be an adjacency matrix or lists of neighbours",
-                    only.rows[0].line,
-                );
+                let fault = input.fault("this could be an adjacency matrix or lists of neighbours", only.rows[0].line);
                 Err(fault.with_advice("pass `format: \"matrix\"` or `format: \"adjacency_list\"`"))
             }
             _ if is_proved || input.has_extension(&["mat"]) || matrices.iter().any(is_plain) => Ok(Some(matrices)),
             [only] if only.rows.len() > 1 && is_likely(only) => {
-                let fault = input.fault(
-                    "this could be an adjacency matrix or a list of edges",
-                    only.rows[0].line,
-                );
+                let fault = input.fault("this could be an adjacency matrix or a list of edges", only.rows[0].line);
                 Err(fault.with_advice("pass `format: \"matrix\"` or `format: \"edge_list\"`"))
             }
             _ => Ok(None),
@@ -309,8 +282,7 @@ impl<'a> Matrix<'a> {
     }
 
     fn is_binary(&self) -> bool {
-        self.cells()
-            .all(|(row, column)| self.weight(row, column).is_none_or(is_one))
+        self.cells().all(|(row, column)| self.weight(row, column).is_none_or(is_one))
     }
 
     fn has_no_loops(&self) -> bool {
@@ -327,12 +299,11 @@ impl<'a> Matrix<'a> {
 
     /// A cell that differs from its mirror image.
     fn asymmetry(&self) -> Option<(usize, usize)> {
-        self.cells().find(
-            |&(row, column)| match (self.weight(row, column), self.weight(column, row)) {
+        self.cells()
+            .find(|&(row, column)| match (self.weight(row, column), self.weight(column, row)) {
                 (Some(one), Some(other)) => one != other && natural(one).is_none_or(|one| Some(one) != natural(other)),
                 (one, other) => one != other,
-            },
-        )
+            })
     }
 
     fn read(&self, input: &Input, directed: bool) -> Result<Board<Count>> {
@@ -342,10 +313,8 @@ impl<'a> Matrix<'a> {
         let is_triangular = filled().all(|(row, column)| row <= column) || filled().all(|(row, column)| row >= column);
         match asymmetry {
             Some(place) if !directed && !is_triangular => {
-                let fault = input.fault(
-                    "expected a symmetric matrix, but this entry differs from its mirror image",
-                    cell(place).at,
-                );
+                let fault = input
+                    .fault("expected a symmetric matrix, but this entry differs from its mirror image", cell(place).at);
                 return Err(fault.with_advice("leave out `directed: false` to read arcs"));
             }
             Some(_) if is_triangular && input.options.directed.is_none() => {
@@ -361,31 +330,19 @@ impl<'a> Matrix<'a> {
             .as_ref()
             .is_some_and(|names| names.iter().all(|name| is_entry(name)) && !counts_up(names.iter().copied()))
         {
-            let message = format!(
-                "the first row and column of {} are read as names of vertices",
-                input.source.name
-            );
+            let message = format!("the first row and column of {} are read as names of vertices", input.source.name);
             input.warn(Error::mistake(message).with_advice("if they are entries, put 0 in the corner"));
         }
 
-        let mut builder = BoardBuilder::numbered(
-            input,
-            0,
-            if self.names.is_some() { 0 } else { self.rows.len() },
-            input.end(),
-        )?;
+        let mut builder =
+            BoardBuilder::numbered(input, 0, if self.names.is_some() { 0 } else { self.rows.len() }, input.end())?;
         for (name, row) in self.names.iter().flatten().zip(self.rows) {
             builder.declare(label_from(name), row.line)?;
         }
         let has_weights = !filled().all(|place| is_one(&cell(place).text));
         for (row, column) in filled().filter(|(row, column)| directed || asymmetry.is_some() || row <= column) {
             let entry = cell((row, column));
-            builder.edge(
-                row,
-                column,
-                &Attributes::weighing(input, has_weights.then(|| entry.clone())),
-                entry.at,
-            )?;
+            builder.edge(row, column, &Attributes::weighing(input, has_weights.then(|| entry.clone())), entry.at)?;
         }
         builder.finish(directed)
     }

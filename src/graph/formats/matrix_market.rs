@@ -48,11 +48,7 @@ impl Banner {
             "skew-symmetric" if input.options.weights == Attribute::Ignored => Some(1),
             _ => return Err(input.expected("`general` or `symmetric`", symmetry)),
         };
-        Ok(Self {
-            has_coordinates,
-            numbers_per_entry,
-            triangle,
-        })
+        Ok(Self { has_coordinates, numbers_per_entry, triangle })
     }
 }
 
@@ -66,10 +62,7 @@ impl Entry<'_> {
     /// Entries for the same cell add up, as they do in scipy and MATLAB.
     fn add(&mut self, repeated: &Self, input: &Input) -> Result<()> {
         let sum = self.number(input)? + repeated.number(input)?;
-        self.weight = Some(Word {
-            text: sum.to_string().into(),
-            at: repeated.line,
-        });
+        self.weight = Some(Word { text: sum.to_string().into(), at: repeated.line });
         Ok(())
     }
 
@@ -112,20 +105,12 @@ pub(super) fn read(input: &Input) -> Result<Board<Count>> {
         }
         let (place, numbers) = words.split_at(length - banner.numbers_per_entry);
         let (row, column) = match place {
-            [row, column] => (
-                input.numbered_vertex(row, order)?,
-                input.numbered_vertex(column, order)?,
-            ),
-            _ => cells
-                .next()
-                .ok_or_else(|| input.expected("the end of the matrix", line))?,
+            [row, column] => (input.numbered_vertex(row, order)?, input.numbered_vertex(column, order)?),
+            _ => cells.next().ok_or_else(|| input.expected("the end of the matrix", line))?,
         };
         if numbers.is_empty() || !numbers.iter().all(|number| is_zero(number)) {
             builder.make_room(entries.len() + 1)?;
-            let entry = Entry {
-                weight: numbers.first().map(|&weight| weight.into()),
-                line,
-            };
+            let entry = Entry { weight: numbers.first().map(|&weight| weight.into()), line };
             match entries.get_mut(&(row, column)) {
                 Some(earlier) => earlier.add(&entry, input)?,
                 None => _ = entries.insert((row, column), entry),
@@ -143,25 +128,12 @@ pub(super) fn read(input: &Input) -> Result<Board<Count>> {
         }
     }
     if found != promised {
-        return Err(input.fault(
-            format!(
-                "expected {}, found {}",
-                counted(promised, "entry", "entries"),
-                grouped(found)
-            ),
-            header,
-        ));
+        return Err(input
+            .fault(format!("expected {}, found {}", counted(promised, "entry", "entries"), grouped(found)), header));
     }
     if input.options.directed.is_none() && directed && builder.ends().any(|(u, v)| u != v) && builder.is_symmetric()? {
-        let warning = input.fault(
-            "every entry has its mirror, but a `general` matrix is read as arcs",
-            first_line,
-        );
+        let warning = input.fault("every entry has its mirror, but a `general` matrix is read as arcs", first_line);
         input.warn(warning.with_advice("pass `directed: false` for edges, or `directed: true` for arcs"));
     }
-    if directed {
-        builder.finish(true)
-    } else {
-        builder.finish_merging()
-    }
+    if directed { builder.finish(true) } else { builder.finish_merging() }
 }

@@ -71,12 +71,7 @@ pub fn read_graph(source: &Arc<Source>, options: &ReadOptions, budget: &Budget) 
     let format = detect::format_of(&input)?;
     let not_one = |found: usize| {
         let hint = (found > 1).then(|| "read_graphs runs through them all".to_owned());
-        Error::mistake(format!(
-            "expected one graph in {}, found {}",
-            source.name,
-            grouped(found)
-        ))
-        .with_hint(hint)
+        Error::mistake(format!("expected one graph in {}, found {}", source.name, grouped(found))).with_hint(hint)
     };
     if format.is_some_and(Format::is_line_per_graph) && graph6::lines(&source.text).nth(1).is_some() {
         return Err(not_one(graph6::lines(&source.text).count()));

@@ -32,10 +32,7 @@ fn without_bare_floats(text: &str) -> Option<String> {
         ("-Infinity", r#""-inf"   "#),
         ("Infinity", r#""inf"   "#),
     ];
-    let mut patched = STRINGS
-        .iter()
-        .any(|(float, _)| text.contains(float))
-        .then(|| text.to_owned())?;
+    let mut patched = STRINGS.iter().any(|(float, _)| text.contains(float)).then(|| text.to_owned())?;
     let mut is_quoted = false;
     let mut is_escaped = false;
     let mut done = 0;
@@ -61,18 +58,11 @@ fn boards(input: &Input) -> Result<Vec<Board<Count>>> {
 }
 
 fn malformed(input: &Input, cause: &serde_json::Error) -> Error {
-    let line = input
-        .text()
-        .lines()
-        .nth(cause.line().saturating_sub(1))
-        .unwrap_or(input.end());
+    let line = input.text().lines().nth(cause.line().saturating_sub(1)).unwrap_or(input.end());
     let from = line.floor_char_boundary(cause.column().saturating_sub(1));
     let message = cause.to_string();
     let message = message.split(" at line ").next().unwrap_or_default();
-    input.fault(
-        format!("this is not valid JSON: {message}"),
-        &line[from..line.ceil_char_boundary(from + 1)],
-    )
+    input.fault(format!("this is not valid JSON: {message}"), &line[from..line.ceil_char_boundary(from + 1)])
 }
 
 fn object<'a>(input: &Input, raw: &'a RawValue) -> Result<Object<'a>> {
@@ -85,24 +75,12 @@ fn list<'a>(input: &Input, raw: &'a RawValue) -> Result<Vec<&'a RawValue>> {
 
 /// The first of the fields with these names.
 fn field<'a>(input: &Input, object: &Object<'a>, names: &[&str], whole: &RawValue) -> Result<&'a RawValue> {
-    let missing = || {
-        input.fault(
-            format!("expected this object to have `{}`", names[0]),
-            &whole.get()[..1],
-        )
-    };
-    names
-        .iter()
-        .find_map(|&name| object.get(name).copied())
-        .ok_or_else(missing)
+    let missing = || input.fault(format!("expected this object to have `{}`", names[0]), &whole.get()[..1]);
+    names.iter().find_map(|&name| object.get(name).copied()).ok_or_else(missing)
 }
 
 fn flag(input: &Input, object: &Object, name: &str) -> Result<Option<bool>> {
-    let truth = |raw: &&RawValue| {
-        raw.get()
-            .parse()
-            .map_err(|_| input.expected("true or false", raw.get()))
-    };
+    let truth = |raw: &&RawValue| raw.get().parse().map_err(|_| input.expected("true or false", raw.get()));
     object.get(name).map(truth).transpose()
 }
 
@@ -132,14 +110,8 @@ fn attributes<'a>(input: &Input, object: &Object<'a>) -> Attributes<'a> {
     let mut attributes = Attributes::default();
     for (name, raw) in object.iter().filter(|(_, raw)| raw.get() != "null") {
         let at = raw.get();
-        let unescaped = at
-            .contains('\\')
-            .then(|| serde_json::from_str::<String>(at).ok())
-            .flatten();
-        let text = unescaped.map_or_else(
-            || composed(at.trim_matches('"')),
-            |text| composed(&text).into_owned().into(),
-        );
+        let unescaped = at.contains('\\').then(|| serde_json::from_str::<String>(at).ok()).flatten();
+        let text = unescaped.map_or_else(|| composed(at.trim_matches('"')), |text| composed(&text).into_owned().into());
         attributes.set(input, &composed(name), Word { text, at });
     }
     attributes
@@ -148,14 +120,9 @@ fn attributes<'a>(input: &Input, object: &Object<'a>) -> Attributes<'a> {
 fn board(input: &Input, document: &RawValue) -> Result<Board<Count>> {
     let top = object(input, document)?;
     let mut builder = BoardBuilder::new(input);
-    for (index, raw) in list(input, field(input, &top, &["nodes"], document)?)?
-        .into_iter()
-        .enumerate()
-    {
+    for (index, raw) in list(input, field(input, &top, &["nodes"], document)?)?.into_iter().enumerate() {
         let node = object(input, raw)?;
-        let name = node
-            .get("id")
-            .map_or(Ok(Label::from(index)), |id| label(input, id, 0))?;
+        let name = node.get("id").map_or(Ok(Label::from(index)), |id| label(input, id, 0))?;
         let vertex = builder.declare(name, raw.get())?;
         builder.mark_vertex(vertex, &attributes(input, &node));
     }
@@ -176,19 +143,12 @@ fn board(input: &Input, document: &RawValue) -> Result<Board<Count>> {
         } else {
             (tail, head)
         };
-        match if is_simple {
-            *known.entry(ends).or_insert(fresh)
-        } else {
-            fresh
-        } {
+        match if is_simple { *known.entry(ends).or_insert(fresh) } else { fresh } {
             edge if edge == fresh => _ = builder.edge(tail, head, &attributes(input, &link), raw.get())?,
             edge => builder.mark_edge(edge, &attributes(input, &link)),
         }
     }
-    let about = top
-        .get("graph")
-        .and_then(|graph| object(input, graph).ok())
-        .unwrap_or_default();
+    let about = top.get("graph").and_then(|graph| object(input, graph).ok()).unwrap_or_default();
     for start in [about.get("start"), top.get("start")]
         .into_iter()
         .flatten()

@@ -42,11 +42,7 @@ struct Parser<'a> {
 
 /// The order in a line like `Graph 1, order 4.`
 fn order_in_title(line: &str) -> Option<&str> {
-    let (number, order) = line
-        .trim()
-        .strip_prefix("Graph ")?
-        .strip_suffix('.')?
-        .split_once(", order ")?;
+    let (number, order) = line.trim().strip_prefix("Graph ")?.strip_suffix('.')?.split_once(", order ")?;
     number.parse::<u64>().is_ok().then_some(order)
 }
 
@@ -91,10 +87,7 @@ pub(super) fn fits(input: &Input) -> Result<bool> {
     if is_counted_list || is_star {
         return Ok(false);
     }
-    let doubt = input.fault(
-        "this could be a list of edges, or what nauty's `showg -q` prints",
-        first,
-    );
+    let doubt = input.fault("this could be a list of edges, or what nauty's `showg -q` prints", first);
     Err(doubt.with_advice("pass `format: \"edge_list\"`, or `format: \"showg\"`"))
 }
 
@@ -111,10 +104,7 @@ fn first_vertex(input: &Input) -> Result<usize> {
         return Ok(0);
     }
     let first_line = input.text().trim_start().lines().next().unwrap_or_default();
-    let doubt = input.fault(
-        "these edges do not show whether the vertices are numbered from 0 or from 1",
-        first_line,
-    );
+    let doubt = input.fault("these edges do not show whether the vertices are numbered from 0 or from 1", first_line);
     Err(doubt.with_advice("pass `format: \"showg\"` for 0, or `format: \"showg -o1\"` for 1"))
 }
 
@@ -145,9 +135,7 @@ fn listings<'a>(input: &'a Input<'a>, first_vertex: Option<usize>) -> Result<(Ve
     };
     let mut listings = Vec::new();
     while !parser.peek_line().is_empty() {
-        input
-            .budget
-            .afford(listings.len().saturating_mul(2 * size_of::<Listing>()))?;
+        input.budget.afford(listings.len().saturating_mul(2 * size_of::<Listing>()))?;
         listings.push(parser.listing()?);
     }
     Ok((listings, parser.seen))
@@ -156,11 +144,7 @@ fn listings<'a>(input: &'a Input<'a>, first_vertex: Option<usize>) -> Result<(Ve
 impl<'a> Parser<'a> {
     /// The next line that is not blank. It is empty at the end of the file.
     fn peek_line(&self) -> &'a str {
-        self.rest
-            .trim_start()
-            .lines()
-            .next()
-            .map_or(self.input.end(), str::trim_end)
+        self.rest.trim_start().lines().next().map_or(self.input.end(), str::trim_end)
     }
 
     fn line(&mut self) -> &'a str {
@@ -206,11 +190,7 @@ impl<'a> Parser<'a> {
 
     /// The index of the vertex `word`, where the vertices are numbered from `first`.
     fn vertex(&self, word: &str, first: usize, order: usize) -> Result<usize> {
-        let index = self
-            .input
-            .count(word)?
-            .checked_sub(first)
-            .filter(|&index| index < order);
+        let index = self.input.count(word)?.checked_sub(first).filter(|&index| index < order);
         index.ok_or_else(|| {
             self.input
                 .expected(&format!("one of {order} vertices, numbered from {first}"), word)
@@ -234,10 +214,7 @@ impl<'a> Parser<'a> {
                 };
             }
         }
-        Ok(Listing {
-            builder,
-            layout: Layout::BothWays,
-        })
+        Ok(Listing { builder, layout: Layout::BothWays })
     }
 
     fn edges(&mut self, order: usize, title: &str) -> Result<Listing<'a>> {
@@ -259,10 +236,7 @@ impl<'a> Parser<'a> {
             let ends = (self.vertex(tail, first, order)?, self.vertex(head, first, order)?);
             builder.edge(ends.0, ends.1, &Attributes::default(), tail)?;
         }
-        Ok(Listing {
-            builder,
-            layout: Layout::Edges,
-        })
+        Ok(Listing { builder, layout: Layout::Edges })
     }
 
     fn matrix(&mut self, order: usize, title: &str) -> Result<Listing<'a>> {
@@ -284,11 +258,7 @@ impl<'a> Parser<'a> {
         }
         Ok(Listing {
             builder,
-            layout: if is_triangle {
-                Layout::Triangle
-            } else {
-                Layout::BothWays
-            },
+            layout: if is_triangle { Layout::Triangle } else { Layout::BothWays },
         })
     }
 }

@@ -61,19 +61,9 @@ impl Boards {
         let format = detect::format_of(&input)?;
         if format.is_some_and(Format::is_line_per_graph) {
             let reader = Box::new(Cursor::new(source.text.clone()));
-            return Ok((
-                Self(Origin::Lines(Lines {
-                    reader,
-                    line_number: 0,
-                    ..lines
-                })),
-                Vec::new(),
-            ));
+            return Ok((Self(Origin::Lines(Lines { reader, line_number: 0, ..lines })), Vec::new()));
         }
-        Ok((
-            Self(Origin::Parsed(read_all(&input, format)?.into_iter())),
-            input.into_warnings(),
-        ))
+        Ok((Self(Origin::Parsed(read_all(&input, format)?.into_iter())), input.into_warnings()))
     }
 }
 
@@ -106,11 +96,7 @@ impl Lines {
             .map_err(|fault| {
                 // The earlier lines are gone, so there is no text to point into.
                 let shown = abbreviated(&String::from_utf8_lossy(content), 60);
-                fault.with_note(format!(
-                    "line {} of {} is {shown}",
-                    grouped(self.line_number),
-                    self.name
-                ))
+                fault.with_note(format!("line {} of {} is {shown}", grouped(self.line_number), self.name))
             })
     }
 }

@@ -123,11 +123,7 @@ impl<'a> Table<'a> {
         for line in lines {
             let cells = cells_of(input, line, table.separator, &mut count)?;
             let start = line.as_ptr().addr();
-            let row = Row {
-                cells,
-                line: line.trim(),
-                follows_gap: start != next_start,
-            };
+            let row = Row { cells, line: line.trim(), follows_gap: start != next_start };
             if row.width() > 0 {
                 next_start = start + line.len() + 1;
                 table.rows.push(row);

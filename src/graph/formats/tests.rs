@@ -39,30 +39,17 @@ fn check_fault(text: &str, words: &str, line: usize, expected: &str) {
     let fault = read(text, words).unwrap_err();
     let said = format!("{} ({})", fault.message(), fault.hint().unwrap_or_default());
     assert!(said.contains(expected), "{said}");
-    assert_eq!(
-        fault.place().map_or(0, |place| place.line_and_column().0),
-        line,
-        "{said}"
-    );
+    assert_eq!(fault.place().map_or(0, |place| place.line_and_column().0), line, "{said}");
 }
 
 /// The three examples are those of McKay's description of the formats.
 #[test]
 fn graph6_family() {
     check("DQc", "", "graph { 0; 1; 0 -- 2; 1 -- 3; 0 -- 4; 3 -- 4 }");
-    check(
-        ">>sparse6<<:Fa@x^\n",
-        "",
-        "graph { 0 -- 1; 0 -- 2; 1 -- 2; 3; 4; 5 -- 6 }",
-    );
+    check(">>sparse6<<:Fa@x^\n", "", "graph { 0 -- 1; 0 -- 2; 1 -- 2; 3; 4; 5 -- 6 }");
     check(":Fa@x^~~", "", "graph { 0 -- 1; 0 -- 2; 1 -- 2; 3; 4; 5 -- 6 }");
     check("&DI?AO?", "", "digraph { 0; 1; 0 -> 2; 3; 0 -> 4; 3 -> 1; 3 -> 4 }");
-    check_fault(
-        "\nDQ",
-        "graph6",
-        2,
-        "expected 2 characters of edges for 5 vertices, found 1",
-    );
+    check_fault("\nDQ", "graph6", 2, "expected 2 characters of edges for 5 vertices, found 1");
     check_fault("DQc!", "graph6", 1, "found '!'");
     check_fault("DQd", "", 1, "padded with zeros");
     check_fault(":~~~~~~~~", "", 1, "at most 20,000,000 vertices");
@@ -72,11 +59,7 @@ fn graph6_family() {
 
 #[test]
 fn streams_are_lazy_and_number_their_lines() {
-    let open = |reader| {
-        Boards::open("input", reader, &options(""), &Budget::default())
-            .unwrap()
-            .0
-    };
+    let open = |reader| Boards::open("input", reader, &options(""), &Budget::default()).unwrap().0;
     let endless = std::io::Read::chain(Cursor::new("DQc\n"), std::io::repeat(b'?'));
     assert!(open(Box::new(std::io::BufReader::new(endless))).next().unwrap().is_ok());
     for text in ["DQc\r\n\r\nDQ\r\n", "# some graphs\rDQc\rDQ"] {
@@ -94,11 +77,7 @@ fn dot() {
         "",
         r#"graph { a -- b; a -- c; b -- "<i>d</i>"; c -- "<i>d</i>" }"#,
     );
-    check(
-        r#"strict graph { 1 -- "2"; 2 -- 1 [weight=3]; "a\"" + "b" }"#,
-        "",
-        r#"graph { 1 -[3]- 2; "a\"b" }"#,
-    );
+    check(r#"strict graph { 1 -- "2"; 2 -- 1 [weight=3]; "a\"" + "b" }"#, "", r#"graph { 1 -[3]- 2; "a\"b" }"#);
     check(
         "digraph { a; node [heap=2]; { node [heap=5]; b } c; a -> c; start=b }",
         "",
@@ -109,11 +88,7 @@ fn dot() {
         "",
         "graph { a; b; a -- c; b -- c }",
     );
-    check(
-        "graph { edge [heap=2] a -- b [weight=0.5, key=k]; b -- a [key=k] }",
-        "",
-        "graph { a -[2]- b }",
-    );
+    check("graph { edge [heap=2] a -- b [weight=0.5, key=k]; b -- a [key=k] }", "", "graph { a -[2]- b }");
     check_fault("graph {\n a -> b }", "", 2, "expected `--`");
     check_fault("graph {\n a -- 1b }", "", 2, "put it in quotes");
     check_fault("graph { a -- b\n", "", 1, "found nothing");
@@ -122,11 +97,7 @@ fn dot() {
 
 #[test]
 fn dimacs_and_pace() {
-    check(
-        "c x\np edge 3 4\nn 3 7\ne 1 2\ne 2 1\ne 2 3\ne 3 2",
-        "",
-        "graph { 1 -- 2 -- 3[7] }",
-    );
+    check("c x\np edge 3 4\nn 3 7\ne 1 2\ne 2 1\ne 2 3\ne 3 2", "", "graph { 1 -- 2 -- 3[7] }");
     check("p tw 3 1\n1 2", "", "graph { 1 -- 2; 3 }");
     check("p sp 2 2\na 1 2 5\na 2 1 6", "", "digraph { 1 -[5]-> 2 -[6]-> 1 }");
     check_fault("p edge 3 3\ne 1 2", "", 1, "expected 3 edges, found 1");
@@ -138,34 +109,12 @@ fn dimacs_and_pace() {
 #[test]
 fn matrix_market() {
     let file = |kind: &str, body: &str| format!("%%MatrixMarket matrix {kind}\n% note\n{body}");
-    check(
-        &file("coordinate pattern symmetric", "3 3 1\n2 1"),
-        "",
-        "graph { 1; 2 -- 1; 3 }",
-    );
-    check(
-        &file("coordinate real general", "2 2 2\n1 2 2.5e1\n2 1 0"),
-        "",
-        "digraph { 1 -[25]-> 2 }",
-    );
-    check(
-        &file("array integer general", "2 2\n0\n3\n0\n0"),
-        "",
-        "digraph { 1; 2 -[3]-> 1 }",
-    );
-    check_fault(
-        &file("coordinate real general", "2 2 1\n1 2 0.5"),
-        "",
-        4,
-        "weights: false",
-    );
+    check(&file("coordinate pattern symmetric", "3 3 1\n2 1"), "", "graph { 1; 2 -- 1; 3 }");
+    check(&file("coordinate real general", "2 2 2\n1 2 2.5e1\n2 1 0"), "", "digraph { 1 -[25]-> 2 }");
+    check(&file("array integer general", "2 2\n0\n3\n0\n0"), "", "digraph { 1; 2 -[3]-> 1 }");
+    check_fault(&file("coordinate real general", "2 2 1\n1 2 0.5"), "", 4, "weights: false");
     check_fault(&file("coordinate pattern general", "2 3 0"), "", 3, "square");
-    check_fault(
-        &file("coordinate pattern general", "2 2 2\n1 2"),
-        "",
-        3,
-        "expected 2 entries, found 1",
-    );
+    check_fault(&file("coordinate pattern general", "2 2 2\n1 2"), "", 3, "expected 2 entries, found 1");
 }
 
 #[test]
@@ -196,28 +145,15 @@ fn node_link() {
     let file = format!(
         r#"{{"directed": true, "graph": {{"start": "7"}}, {nodes}, "links": [{{"source": [0, 1], "target": "7"}}]}}"#
     );
-    check(
-        &file,
-        "",
-        r#"digraph { (0, 1)[100000000000000000000001] -> "7"; start "7" }"#,
-    );
-    check_fault(
-        "{\"nodes\": [],\n\"edges\": [{\"source\": 1, \"target\": 1}]}",
-        "",
-        2,
-        "declares no vertex 1",
-    );
+    check(&file, "", r#"digraph { (0, 1)[100000000000000000000001] -> "7"; start "7" }"#);
+    check_fault("{\"nodes\": [],\n\"edges\": [{\"source\": 1, \"target\": 1}]}", "", 2, "declares no vertex 1");
     check_fault("{\"nodes\": [],\n\"edges\": [,]}", "", 2, "not valid JSON");
 }
 
 #[test]
 fn edge_lists_as_people_save_them() {
     check("# Undirected graph\n\"sep=h\"", "edge_list", "graph { \"sep=h\" }");
-    check(
-        "a \"x; #1\"\nb \"x; #1\"",
-        "",
-        "graph { a -- \"x; #1\"; b -- \"x; #1\" }",
-    );
+    check("a \"x; #1\"\nb \"x; #1\"", "", "graph { a -- \"x; #1\"; b -- \"x; #1\" }");
     for text in [
         "1 2 5\n2\t3  6 # remark\n",
         "sep=;\nMy graph;;\n\nWeight;From;To\n5,0;1;2\n;;\n6;2;3",
@@ -228,40 +164,21 @@ fn edge_lists_as_people_save_them() {
     ] {
         check(text, "", "graph { 1 -[5]- 2 -[6]- 3 }");
     }
-    check(
-        "New York\tBoston\nBoston\t007",
-        "",
-        r#"graph { "New York" -- Boston -- "007" }"#,
-    );
+    check("New York\tBoston\nBoston\t007", "", r#"graph { "New York" -- Boston -- "007" }"#);
     check("(0, 0) (0, 1) {}", "", "graph { (0, 0) -- (0, 1) }");
     check(
         "source a\na target\nsource target",
         "directed",
         "digraph { source -> a -> target; source -> target }",
     );
-    check(
-        "# Directed graph: x\n1 2\n2 1\n3 1",
-        "",
-        "digraph { 1 -> 2 -> 1; 3 -> 1 }",
-    );
+    check("# Directed graph: x\n1 2\n2 1\n3 1", "", "digraph { 1 -> 2 -> 1; 3 -> 1 }");
     check("1 2\n2 1\n1 3\n1 3", "undirected", "graph { 1 -- 2; 1 -- 3; 1 -- 3 }");
     check("from,to,sticks\na,b,4", "weights=sticks", "graph { a -[4]- b }");
     check("4 2\n1 2\n2 3", "header", "graph { 1 -- 2 -- 3; 4 }");
-    check(
-        "Person,Friend\nann,bob\ncy,dee",
-        "header",
-        "graph { ann -- bob; cy -- dee }",
-    );
-    check(
-        "```\nNew\u{a0}York,1E+00\n1,New York\n```",
-        "undirected",
-        r#"graph { "New York" -- 1 }"#,
-    );
+    check("Person,Friend\nann,bob\ncy,dee", "header", "graph { ann -- bob; cy -- dee }");
+    check("```\nNew\u{a0}York,1E+00\n1,New York\n```", "undirected", r#"graph { "New York" -- 1 }"#);
     let warnings = read("ann bob\nBob ann", "directed").unwrap().1;
-    assert_eq!(
-        warnings[0].message(),
-        r#""bob" and "Bob" in file are read as different vertices"#
-    );
+    assert_eq!(warnings[0].message(), r#""bob" and "Bob" in file are read as different vertices"#);
     assert_eq!(read("from,to,sticks\na,b,4", "").unwrap().1.len(), 2);
 }
 
@@ -289,11 +206,7 @@ fn matrices() {
     check("0 1 0\n1 0 1\n0 1 0", "", "graph { 0 -- 1 -- 2 }");
     check("Distances\n,b,a\na,2,\nb,,1", "", "digraph { a -[2]-> b -[1]-> a }");
     check("a b c\n0 1 0\n0 0 1\n0 0 0", "undirected", "graph { a -- b -- c }");
-    check(
-        "0.0e+00 1.0e+00\n1.0e+00 0.0e+00",
-        "matrix directed",
-        "digraph { 0 -> 1 -> 0 }",
-    );
+    check("0.0e+00 1.0e+00\n1.0e+00 0.0e+00", "matrix directed", "digraph { 0 -> 1 -> 0 }");
     let warnings = |text| read(text, "").unwrap().1.len();
     assert_eq!((warnings(",3,5\n3,,2\n5,2,"), warnings(",0,1\n0,0,1\n1,1,0")), (1, 0));
     check_fault("0 1 1\n1 0 1\n0 1 0", "undirected", 1, "symmetric");
@@ -302,17 +215,8 @@ fn matrices() {
 }
 
 fn scripts(text: &str, words: &str) -> String {
-    let boards = Boards::open(
-        "file",
-        Box::new(Cursor::new(text.to_owned())),
-        &options(words),
-        &Budget::default(),
-    );
-    boards
-        .unwrap()
-        .0
-        .map(|board| board.unwrap().script(Count::to_string))
-        .join(" ")
+    let boards = Boards::open("file", Box::new(Cursor::new(text.to_owned())), &options(words), &Budget::default());
+    boards.unwrap().0.map(|board| board.unwrap().script(Count::to_string)).join(" ")
 }
 
 #[track_caller]
@@ -322,10 +226,7 @@ fn check_warning(text: &str, words: &str, expected: &str) {
         .iter()
         .map(|warning| format!("{warning} ({})", warning.hint().unwrap_or_default()))
         .join("\n");
-    assert!(
-        said.contains(expected) && said.is_empty() == expected.is_empty(),
-        "{said}"
-    );
+    assert!(said.contains(expected) && said.is_empty() == expected.is_empty(), "{said}");
 }
 
 #[test]
@@ -340,22 +241,10 @@ fn several_matrices() {
         scripts(&format!("0\n\n0 1\n1 0\n\n{path}"), ""),
         "graph { 0 } graph { 0 -- 1 } graph { 0 -- 1 -- 2 }"
     );
-    assert_eq!(
-        scripts("0 1\n1 0\n\n0 1\n0 0", "matrix"),
-        "digraph { 0 -> 1 -> 0 } digraph { 0 -> 1 }"
-    );
+    assert_eq!(scripts("0 1\n1 0\n\n0 1\n0 0", "matrix"), "digraph { 0 -> 1 -> 0 } digraph { 0 -> 1 }");
     check_fault(&format!("{path}\n{triangle}"), "unweighted", 0, "found 2 (read_graphs");
-    check_fault(
-        &format!("{path}\n0 1 0 0\n1 0 1 0"),
-        "unweighted",
-        5,
-        "down the side ()",
-    );
-    check(
-        "1 2 5 5\n1 3 5 5\n1 4 5 5\n1 5 5 5\n7",
-        "unweighted",
-        "graph { 1 -- 2; 1 -- 3; 1 -- 4; 1 -- 5; 7 }",
-    );
+    check_fault(&format!("{path}\n0 1 0 0\n1 0 1 0"), "unweighted", 5, "down the side ()");
+    check("1 2 5 5\n1 3 5 5\n1 4 5 5\n1 5 5 5\n7", "unweighted", "graph { 1 -- 2; 1 -- 3; 1 -- 4; 1 -- 5; 7 }");
     check("1 2\n2 3\n\n4 5\n5 6", "", "graph { 1 -- 2 -- 3; 4 -- 5 -- 6 }");
 }
 
@@ -366,11 +255,7 @@ fn what_stands_above_a_matrix() {
     }
     check("7,8\n0,1\n1,0", "matrix header", "graph { 7 -- 8 }");
     check("The adjacency matrix\n0 1 0\n1 0 1\n0 1 0", "", "graph { 0 -- 1 -- 2 }");
-    check(
-        "0 1 2\n1 2 3\n2 3 4\n3 4 5",
-        "",
-        "graph { 0 -[2]- 1 -[3]- 2 -[4]- 3 -[5]- 4 }",
-    );
+    check("0 1 2\n1 2 3\n2 3 4\n3 4 5", "", "graph { 0 -[2]- 1 -[3]- 2 -[4]- 3 -[5]- 4 }");
     check("0 1\n0 2\n3 0", "", "graph { 0 -- 1; 0 -- 2; 3 -- 0 }");
     check_fault(",X,Y\nx,0,2\ny,2,0", "", 2, "not along the top");
     check_fault("0,1,2\n0,2,0\n2,0,3\n0,3,0", "", 2, "format: \"matrix\"");
@@ -395,16 +280,8 @@ fn lists_of_neighbours() {
     }
     assert_eq!(scripts("1: 2\n2: 1\n\n1:\n2:\n", ""), "graph { 1 -- 2 } graph { 1; 2 }");
     check("#x.py\n# GMT Mon\n# \n0 1 2\n1\n2", "", "graph { 0 -- 1; 0 -- 2 }");
-    check(
-        "a b c d\nb a",
-        "adjlist directed",
-        "digraph { a -> b; a -> c; a -> d; b -> a }",
-    );
-    check(
-        "Re: a,Re: b\nRe: b,Re: c",
-        "headless",
-        r#"graph { "Re: a" -- "Re: b" -- "Re: c" }"#,
-    );
+    check("a b c d\nb a", "adjlist directed", "digraph { a -> b; a -> c; a -> d; b -> a }");
+    check("Re: a,Re: b\nRe: b,Re: c", "headless", r#"graph { "Re: a" -- "Re: b" -- "Re: c" }"#);
     check("1 2 5 100\n1 3 5 101", "unweighted", "graph { 1 -- 2; 1 -- 3 }");
     check_warning("0 1 2\n1\n2", "", "adjacency_list");
     check_fault("1: 2 3\n2: 1\n3:", "", 2, "directed: true");
@@ -436,17 +313,8 @@ fn gml() {
         format!("Creator \"x\"\n# note\ngraph\n[ directed 1 start 4 {nodes} edge [ source 5 target 4 weight NAN ] ]");
     check(&file, "", "digraph { café[3]; (0, 1) -> café; start café }");
     check(&file, "ids", "digraph { 4[3]; 5 -> 4; start 4 }");
-    check_warning(
-        "graph [ node [ id 0 label \"a\" ] node [ id 1 label \"a\" ] ]",
-        "",
-        "named by their ids",
-    );
-    check_fault(
-        "graph [\nnode [ id 0 ]\nedge [ source 0 target 1 ] ]",
-        "",
-        3,
-        "declares no vertex 1",
-    );
+    check_warning("graph [ node [ id 0 label \"a\" ] node [ id 1 label \"a\" ] ]", "", "named by their ids");
+    check_fault("graph [\nnode [ id 0 ]\nedge [ source 0 target 1 ] ]", "", 3, "declares no vertex 1");
     check_fault("graph [\nnode [ label \"a\" ] ]", "", 2, "one `id`");
     check_fault("graph [\nnode [ id 0 ]", "", 1, "never closed");
     check_fault(&"graph [ ".repeat(9999), "", 1, "levels of nesting");
@@ -461,11 +329,7 @@ fn labels_replace_ids_on_request() {
     check_warning("graph { 0 [name=x] }", "ids", "");
     check_fault("graph { 0 }", "labels=title", 0, "no attribute");
     check_fault("graph { 0 [name=x]\n1 [name=x] }", "labels=name", 2, "two vertices");
-    check(
-        r#"{"directed": false, "nodes": [{"name": "\u00e9"}], "links": []}"#,
-        "labels=name",
-        "graph { é }",
-    );
+    check(r#"{"directed": false, "nodes": [{"name": "\u00e9"}], "links": []}"#, "labels=name", "graph { é }");
 }
 
 #[test]
@@ -476,12 +340,7 @@ fn arrows_are_followed_on_request() {
     check(file, "drawn", "digraph { a; b -> a; b -[2]-> c -[2]-> b }");
     check("digraph { edge [arrowhead=none]; a -> b }", "drawn", "graph { a -- b }");
     check("graph { a -- b [dir=forward] }", "drawn directed", "digraph { a -> b }");
-    check_fault(
-        "digraph { a -> b\nb -> c [dir=none] }",
-        "drawn",
-        2,
-        "on all edges or on none",
-    );
+    check_fault("digraph { a -> b\nb -> c [dir=none] }", "drawn", 2, "on all edges or on none");
 
     let node = |id: &str, name: &str| {
         format!("<node id='{id}'><data key='k'><y:N><y:NodeLabel>{name}<y:M/></y:NodeLabel></y:N></data></node>")
@@ -505,11 +364,7 @@ fn arrows_are_followed_on_request() {
 
 #[test]
 fn numbers_as_python_writes_them() {
-    check(
-        "a b {'weight': np.float64(3.0)}\nb c {'weight': nan}",
-        "",
-        "graph { a -[3]- b -- c }",
-    );
+    check("a b {'weight': np.float64(3.0)}\nb c {'weight': nan}", "", "graph { a -[3]- b -- c }");
     check("graph { a -- b [weight=NaN] }", "", "graph { a -- b }");
     let json = r#"{"directed": false, "nodes": [{"id": "NaN", "x": -Infinity, "heap": NaN}], "edges": []}"#;
     check(json, "", "graph { NaN }");
@@ -575,15 +430,8 @@ fn written_files_read_back_the_same() {
             Err(refusal) if path == "f.json" && refusal.message().contains("cannot hold the label") => continue,
             text => text.unwrap(),
         };
-        let read = read_graph(
-            &crate::base::decode(path, text.as_bytes()).unwrap(),
-            &options(""),
-            &budget,
-        );
-        assert!(
-            read.as_ref().is_ok_and(|read| read.0 == board && read.1.is_empty()),
-            "{text}\n{read:?}"
-        );
+        let read = read_graph(&crate::base::decode(path, text.as_bytes()).unwrap(), &options(""), &budget);
+        assert!(read.as_ref().is_ok_and(|read| read.0 == board && read.1.is_empty()), "{text}\n{read:?}");
     }
 }
 
@@ -595,11 +443,7 @@ fn an_accent_in_json_joins_a_letter_but_no_escape() {
     let (board, _) = read_graph(&source, &options(""), &Budget::default()).unwrap();
     assert_eq!(
         *board.graph,
-        Graph::new(
-            false,
-            ["a\n\u{303}", "\u{1e}\u{301}", "ñ"].map(Label::from).to_vec(),
-            vec![]
-        )
+        Graph::new(false, ["a\n\u{303}", "\u{1e}\u{301}", "ñ"].map(Label::from).to_vec(), vec![])
     );
 }
 
@@ -607,13 +451,7 @@ fn an_accent_in_json_joins_a_letter_but_no_escape() {
 fn the_graph6_family_reads_back_and_drops_nothing() {
     let mut rng = Rng::with_seed(2);
     let budget = Budget::default();
-    let sorted = |graph: &Graph| {
-        graph
-            .edges()
-            .map(|ends| graph.parallel_class(ends))
-            .sorted()
-            .collect_vec()
-    };
+    let sorted = |graph: &Graph| graph.edges().map(|ends| graph.parallel_class(ends)).sorted().collect_vec();
     for path in ["f.g6", "f.s6", "f.d6"].repeat(1000) {
         let order = rng.choice([1, 2, 3, 4, 8, 16, 17, 62, 63, 70]).unwrap();
         let edges = (0..rng.usize(..6))

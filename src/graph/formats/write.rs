@@ -79,28 +79,12 @@ fn line(board: &Board<Count>, kind: Kind, budget: &Budget) -> Result<String> {
         .zip(0usize..)
         .all(|(label, vertex)| *label == Label::from(vertex));
     let lacks = [
-        (
-            !board.on_vertices.is_empty() || !board.on_edges.is_empty(),
-            "heaps",
-            USE_DOT,
-        ),
+        (!board.on_vertices.is_empty() || !board.on_edges.is_empty(), "heaps", USE_DOT),
         (board.start.is_some(), "a start", USE_DOT),
-        (
-            graph.is_directed() && !is_directed,
-            "the direction of arcs",
-            "write digraph6 (.d6)",
-        ),
-        (
-            !graph.is_directed() && is_directed,
-            "undirected edges",
-            "write graph6 (.g6)",
-        ),
+        (graph.is_directed() && !is_directed, "the direction of arcs", "write digraph6 (.d6)"),
+        (!graph.is_directed() && is_directed, "undirected edges", "write graph6 (.g6)"),
         (has_parallels && is_directed, "parallel arcs", USE_DOT),
-        (
-            has_parallels || has_loops,
-            "loops or parallel edges",
-            "write sparse6 (.s6)",
-        ),
+        (has_parallels || has_loops, "loops or parallel edges", "write sparse6 (.s6)"),
         (
             has_names,
             "names other than 0, 1, 2, …",
@@ -153,13 +137,7 @@ fn dot(board: &Board<Count>, names: &[String]) -> Vec<String> {
         if attributes.is_empty() {
             format!("  {subject};")
         } else {
-            format!(
-                "  {subject} [{}];",
-                attributes
-                    .iter()
-                    .map(|(name, value)| format!("{name}={value}"))
-                    .join(", ")
-            )
+            format!("  {subject} [{}];", attributes.iter().map(|(name, value)| format!("{name}={value}")).join(", "))
         }
     };
     let graph = &board.graph;
@@ -209,14 +187,9 @@ fn graphml(board: &Board<Count>, names: &[String]) -> Vec<String> {
         ("node", "start", "boolean"),
         ("edge", "heap", number),
     ] {
-        lines.push(format!(
-            r#"  <key id="{tag}_{name}" for="{tag}" attr.name="{name}" attr.type="{kind}"/>"#
-        ));
+        lines.push(format!(r#"  <key id="{tag}_{name}" for="{tag}" attr.name="{name}" attr.type="{kind}"/>"#));
     }
-    lines.push(format!(
-        r#"  <graph edgedefault="{}directed">"#,
-        if graph.is_directed() { "" } else { "un" }
-    ));
+    lines.push(format!(r#"  <graph edgedefault="{}directed">"#, if graph.is_directed() { "" } else { "un" }));
     lines.extend(
         ids.iter()
             .enumerate()
@@ -237,10 +210,7 @@ fn graphml(board: &Board<Count>, names: &[String]) -> Vec<String> {
 fn json(label: &Label) -> Option<String> {
     match label {
         Label::Text(text) => is_nfc(text).then(|| serde_json::Value::from(&**text).to_string()),
-        Label::Tuple(items) => Some(format!(
-            "[{}]",
-            items.iter().map(json).collect::<Option<Vec<_>>>()?.join(", ")
-        )),
+        Label::Tuple(items) => Some(format!("[{}]", items.iter().map(json).collect::<Option<Vec<_>>>()?.join(", "))),
         Label::Int(_) | Label::Bool(_) => Some(label.expression()),
         Label::Number(number) if number.is_int() => Some(number.to_string()),
         _ => None,
@@ -256,14 +226,8 @@ fn node_link(board: &Board<Count>) -> Result<String> {
     };
     let ids: Vec<String> = graph.labels().map(id).try_collect()?;
     let object = |ends: &[(&'static str, usize)], attributes: Pairs| {
-        let pairs = ends
-            .iter()
-            .map(|&(name, vertex)| (name, ids[vertex].clone()))
-            .chain(attributes);
-        format!(
-            "{{{}}}",
-            pairs.map(|(name, value)| format!(r#""{name}": {value}"#)).join(", ")
-        )
+        let pairs = ends.iter().map(|&(name, vertex)| (name, ids[vertex].clone())).chain(attributes);
+        format!("{{{}}}", pairs.map(|(name, value)| format!(r#""{name}": {value}"#)).join(", "))
     };
     let nodes = (0..ids.len())
         .map(|vertex| object(&[("id", vertex)], vertex_attributes(board, vertex)))

@@ -101,9 +101,6 @@ impl<H: Clone> Board<H> {
         let labels =
             iproduct!(first.labels(), second.labels()).map(|(u, v)| Label::Tuple([u.clone(), v.clone()].into()));
         let start = self.start.zip(other.start).map(|(row, column)| at(row, column));
-        Ok(Self {
-            start,
-            ..Graph::new(directed, labels, edges).into()
-        })
+        Ok(Self { start, ..Graph::new(directed, labels, edges).into() })
     }
 }

@@ -47,11 +47,7 @@ impl Graph {
             let copy = copies.entry(self.parallel_class((tail, head))).or_default();
             *copy += 1;
             let ends = [self.label(tail).clone(), self.label(head).clone()];
-            let label = Label::Tuple(
-                ends.into_iter()
-                    .chain((*copy > 1).then(|| Label::from(*copy)))
-                    .collect(),
-            );
+            let label = Label::Tuple(ends.into_iter().chain((*copy > 1).then(|| Label::from(*copy))).collect());
             if !taken(&label) {
                 return Ok(label);
             }
@@ -90,10 +86,7 @@ impl<H: Clone> Board<H> {
             let other = if between.is_empty() { "" } else { "other " };
             between.retain(|&edge| kept[edge]);
             if pairs.len() > between.len() {
-                return Err(Error::mistake(format!(
-                    "there is no {other}edge {} to remove",
-                    pair.in_words(graph)
-                )));
+                return Err(Error::mistake(format!("there is no {other}edge {} to remove", pair.in_words(graph))));
             }
             let held = |edge: &usize| self.on_edges.get(edge);
             if pairs.len() < between.len() && !between[1..].iter().all(|edge| alike(held(edge), held(&between[0]))) {
@@ -121,10 +114,7 @@ impl<H: Clone> Board<H> {
             .collect::<Result<Vec<_>>>()?;
         let fresh = fresh.finish(false);
         let labels = graph.labels().chain(fresh.labels()).cloned();
-        Ok(self.on(
-            Graph::new(graph.is_directed(), labels, graph.edges().chain(added)),
-            self.on_edges.clone(),
-        ))
+        Ok(self.on(Graph::new(graph.is_directed(), labels, graph.edges().chain(added)), self.on_edges.clone()))
     }
 
     /// Joins exactly the distinct vertices that were not joined.
@@ -132,11 +122,7 @@ impl<H: Clone> Board<H> {
         let graph = &self.graph;
         let order = self.graph.vertex_count();
         let ordered_pairs = order as u64 * order.saturating_sub(1) as u64;
-        let pairs = if graph.is_directed() {
-            ordered_pairs
-        } else {
-            ordered_pairs / 2
-        };
+        let pairs = if graph.is_directed() { ordered_pairs } else { ordered_pairs / 2 };
         Graph::admit(order, pairs.saturating_sub(graph.edge_count() as u64), budget)?;
         let mut edges = Vec::new();
         let mut last_joined_to = vec![usize::MAX; order];
@@ -152,10 +138,7 @@ impl<H: Clone> Board<H> {
                     .map(|head| (tail, head)),
             );
         }
-        Ok(self.on(
-            Graph::new(graph.is_directed(), graph.labels().cloned(), edges),
-            BTreeMap::new(),
-        ))
+        Ok(self.on(Graph::new(graph.is_directed(), graph.labels().cloned(), edges), BTreeMap::new()))
     }
 
     /// A vertex for each edge, with its brackets. Edges that meet are joined; an arc leads to those that can follow it.
@@ -187,10 +170,7 @@ impl<H: Clone> Board<H> {
             }
         }
         let lines = Graph::new(graph.is_directed(), graph.edge_names(|_| false, budget)?, links);
-        Ok(Self {
-            on_vertices: self.on_edges.clone(),
-            ..lines.into()
-        })
+        Ok(Self { on_vertices: self.on_edges.clone(), ..lines.into() })
     }
 
     /// Puts a new vertex in the middle of each edge. Both halves keep the edge's brackets.
@@ -208,10 +188,12 @@ impl<H: Clone> Board<H> {
             .on_edges
             .iter()
             .flat_map(|(edge, held)| [0, 1].map(|half| (2 * edge + half, held.clone())));
-        Ok(self.on(
-            Graph::new(graph.is_directed(), graph.labels().cloned().chain(middles), halves),
-            brackets.collect(),
-        ))
+        Ok(
+            self.on(
+                Graph::new(graph.is_directed(), graph.labels().cloned().chain(middles), halves),
+                brackets.collect(),
+            ),
+        )
     }
 
     /// This board's start and vertex brackets, on a graph that begins with the same vertices.

@@ -3,11 +3,7 @@ use crate::graph::generators::{complete, cycle, grid, path, star};
 
 /// `a[2] -[3]- b -- c; d[5]; start b`, or the same with arcs.
 fn sample(directed: bool) -> Board<u8> {
-    let graph = Arc::new(Graph::new(
-        directed,
-        ["a", "b", "c", "d"].map(Label::from),
-        [(0, 1), (1, 2)],
-    ));
+    let graph = Arc::new(Graph::new(directed, ["a", "b", "c", "d"].map(Label::from), [(0, 1), (1, 2)]));
     Board {
         graph,
         on_vertices: [(0, 2), (3, 5)].into(),
@@ -22,10 +18,7 @@ fn check(board: Result<Board<u8>>, expected: &str) {
 }
 
 fn pair(tail: usize, head: usize) -> EdgeName {
-    EdgeName {
-        ends: (tail, head),
-        copy: None,
-    }
+    EdgeName { ends: (tail, head), copy: None }
 }
 
 #[test]
@@ -33,25 +26,12 @@ fn brackets_and_the_start_survive() {
     let board = sample(false);
     let budget = Budget::default();
     check(Ok(board.remove_vertices(&[0])), "graph { b -- c; d[5]; start b }");
-    check(
-        board.remove_edges(&[pair(2, 1)], |a, b| a == b),
-        "graph { a[2] -[3]- b; c; d[5]; start b }",
-    );
+    check(board.remove_edges(&[pair(2, 1)], |a, b| a == b), "graph { a[2] -[3]- b; c; d[5]; start b }");
     let added = board.add_edges(&[("d".into(), "e".into())], &budget);
     check(added, "graph { a[2] -[3]- b -- c; d[5] -- e; start b }");
-    check(
-        board.complement(&budget),
-        "graph { a[2]; b; a -- c; a -- d[5]; b -- d; c -- d; start b }",
-    );
-    check(
-        sample(true).line_graph(&budget),
-        r#"digraph { ("a", "b")[3] -> ("b", "c") }"#,
-    );
-    let parts = board
-        .components()
-        .iter()
-        .map(|part| part.script(u8::to_string))
-        .collect_vec();
+    check(board.complement(&budget), "graph { a[2]; b; a -- c; a -- d[5]; b -- d; c -- d; start b }");
+    check(sample(true).line_graph(&budget), r#"digraph { ("a", "b")[3] -> ("b", "c") }"#);
+    let parts = board.components().iter().map(|part| part.script(u8::to_string)).collect_vec();
     assert_eq!(parts, ["graph { a[2] -[3]- b -- c; start b }", "graph { d[5] }"]);
     check(
         board.disjoint_union(&board, &budget),
@@ -62,17 +42,10 @@ fn brackets_and_the_start_survive() {
 #[test]
 fn a_missing_edge_or_a_mix_of_kinds_is_an_error() {
     assert_eq!(
-        sample(true)
-            .remove_edges(&[pair(1, 0)], |a, b| a == b)
-            .unwrap_err()
-            .message(),
+        sample(true).remove_edges(&[pair(1, 0)], |a, b| a == b).unwrap_err().message(),
         "there is no edge b -> a to remove"
     );
-    assert!(
-        sample(false)
-            .remove_edges(&[pair(0, 1), pair(1, 0)], |a, b| a == b)
-            .is_err()
-    );
+    assert!(sample(false).remove_edges(&[pair(0, 1), pair(1, 0)], |a, b| a == b).is_err());
     assert!(sample(true).join(&sample(false), &Budget::default()).is_err());
 }
 
@@ -89,8 +62,7 @@ fn parallel_edges_get_distinct_names() {
     assert!(again.subdivide(&budget).unwrap().graph.labels().all_unique());
     assert!(
         (0..100)
-            .try_fold(Board::<u8>::from(cycle(3, &budget).unwrap()), |board, _| board
-                .line_graph(&budget))
+            .try_fold(Board::<u8>::from(cycle(3, &budget).unwrap()), |board, _| board.line_graph(&budget))
             .is_err()
     );
 }
@@ -99,29 +71,14 @@ fn parallel_edges_get_distinct_names() {
 fn products_and_joins_give_the_known_graphs() -> Result<()> {
     let budget = Budget::default();
     let line = |n| Board::<u8>::from(path(n, &budget).unwrap());
-    let sorted = |graph: &Graph| {
-        graph
-            .edges()
-            .map(|edge| graph.parallel_class(edge))
-            .sorted()
-            .collect_vec()
-    };
+    let sorted = |graph: &Graph| graph.edges().map(|edge| graph.parallel_class(edge)).sorted().collect_vec();
     assert_eq!(
         sorted(&line(3).product(&line(4), Product::Cartesian, &budget)?.graph),
         sorted(&grid(3, 4, &budget)?)
     );
-    assert_eq!(
-        sorted(&line(2).product(&line(2), Product::Strong, &budget)?.graph),
-        sorted(&complete(4, &budget)?)
-    );
-    assert_eq!(
-        sorted(&line(2).product(&line(2), Product::Tensor, &budget)?.graph),
-        [(0, 3), (1, 2)]
-    );
-    assert_eq!(
-        sorted(&line(2).join(&line(2), &budget)?.graph),
-        sorted(&complete(4, &budget)?)
-    );
+    assert_eq!(sorted(&line(2).product(&line(2), Product::Strong, &budget)?.graph), sorted(&complete(4, &budget)?));
+    assert_eq!(sorted(&line(2).product(&line(2), Product::Tensor, &budget)?.graph), [(0, 3), (1, 2)]);
+    assert_eq!(sorted(&line(2).join(&line(2), &budget)?.graph), sorted(&complete(4, &budget)?));
     assert_eq!(
         sorted(&Board::<u8>::from(star(4, &budget)?).line_graph(&budget)?.graph),
         sorted(&complete(4, &budget)?)

@@ -38,9 +38,7 @@ impl Symmetry {
         for generator in self.generators.iter() {
             orbits.absorb(generator);
         }
-        (0..self.order.len() as u32)
-            .map(|vertex| orbits.least(vertex))
-            .collect()
+        (0..self.order.len() as u32).map(|vertex| orbits.least(vertex)).collect()
     }
 
     /// Runs lazily through the whole group, from the identity, giving the image of each vertex.
@@ -108,10 +106,7 @@ impl<H: Clone> Board<H> {
             .edges()
             .zip(&edge_colours)
             .map(|((tail, head), &colour)| (tail, head, colour));
-        Ok((
-            Network::new(graph.is_directed(), colours, edges).symmetry(budget)?,
-            edge_colours,
-        ))
+        Ok((Network::new(graph.is_directed(), colours, edges).symmetry(budget)?, edge_colours))
     }
 
     /// The board renumbered from 0, so that isomorphic boards become identical. `compare` is a total order.
@@ -126,11 +121,7 @@ impl<H: Clone> Board<H> {
         let edges = moved.zip(edge_colours).zip(0..).sorted_unstable().collect_vec();
         let bracket = |(new, (_, old)): (usize, &(_, usize))| Some((new, self.on_edges.get(old)?.clone()));
         Ok(Self {
-            graph: Arc::new(Graph::numbered(
-                graph.is_directed(),
-                places.len(),
-                edges.iter().map(|edge| edge.0.0),
-            )),
+            graph: Arc::new(Graph::numbered(graph.is_directed(), places.len(), edges.iter().map(|edge| edge.0.0))),
             on_vertices: self
                 .on_vertices
                 .iter()

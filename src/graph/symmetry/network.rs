@@ -24,20 +24,8 @@ impl Network {
     pub fn new(directed: bool, colours: Vec<u32>, edges: impl Iterator<Item = (usize, usize, u32)>) -> Self {
         let mut halves = Vec::with_capacity(2 * edges.size_hint().0);
         for (tail, head, colour) in edges {
-            halves.push((
-                tail as u32,
-                Link {
-                    to: head as u32,
-                    kind: 2 * colour,
-                },
-            ));
-            halves.push((
-                head as u32,
-                Link {
-                    to: tail as u32,
-                    kind: 2 * colour + u32::from(directed),
-                },
-            ));
+            halves.push((tail as u32, Link { to: head as u32, kind: 2 * colour }));
+            halves.push((head as u32, Link { to: tail as u32, kind: 2 * colour + u32::from(directed) }));
         }
         halves.sort_unstable();
         let bundles = || halves.chunk_by(|a, b| (a.0, a.1.to) == (b.0, b.1.to));
@@ -63,18 +51,12 @@ impl Network {
 
     /// A graph or digraph without loops on up to 64 vertices: bit `v` of `rows[u]` is an arc from `u` to `v`.
     pub fn from_rows(rows: &[u64], colours: Vec<u32>) -> Self {
-        let mut network = Self::with_room(
-            colours,
-            2 * rows.iter().map(|row| row.count_ones() as usize).sum::<usize>(),
-        );
+        let mut network = Self::with_room(colours, 2 * rows.iter().map(|row| row.count_ones() as usize).sum::<usize>());
         for (from, row) in rows.iter().enumerate() {
             let kind = |to: usize| ((row >> to & 1) + 2 * (rows[to] >> from & 1)) as u32;
             network.push(
                 (0..rows.len())
-                    .map(|to| Link {
-                        to: to as u32,
-                        kind: kind(to),
-                    })
+                    .map(|to| Link { to: to as u32, kind: kind(to) })
                     .filter(|link| link.kind > 0),
             );
         }
@@ -85,11 +67,7 @@ impl Network {
     pub(super) fn with_room(colours: Vec<u32>, links: usize) -> Self {
         let mut first = Vec::with_capacity(colours.len() + 1);
         first.push(0);
-        Self {
-            colours,
-            first,
-            links: Vec::with_capacity(links),
-        }
+        Self { colours, first, links: Vec::with_capacity(links) }
     }
 
     /// Gives the next vertex its links.
@@ -129,10 +107,7 @@ impl Network {
         let mut words = Vec::with_capacity(order.len() + self.links.len() / 2);
         for (&vertex, place) in order.iter().zip(0..) {
             let start = words.len();
-            let earlier = self
-                .links(vertex)
-                .iter()
-                .filter(|link| places[link.to as usize] < place);
+            let earlier = self.links(vertex).iter().filter(|link| places[link.to as usize] < place);
             words.extend(earlier.map(|link| pair(places[link.to as usize], link.kind)));
             words[start..].sort_unstable();
             words.push(pair(self.colours[vertex as usize], (words.len() - start) as u32));

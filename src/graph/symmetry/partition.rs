@@ -49,10 +49,7 @@ impl Partition {
             for (&v, place) in members.iter().zip(cell..) {
                 vertices[v as usize] = Vertex { place, cell, weight: 0 };
             }
-            cells[cell as usize] = Cell {
-                end: cell + members.len() as u32,
-                is_waiting: true,
-            };
+            cells[cell as usize] = Cell { end: cell + members.len() as u32, is_waiting: true };
             history.push(cell);
             waiting.push(cell);
             cell += members.len() as u32;

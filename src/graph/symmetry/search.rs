@@ -61,10 +61,7 @@ pub(super) fn label(network: &Network, partition: Partition, budget: &Budget) ->
         best: Default::default(),
         generators: Default::default(),
     };
-    search.open(Standing {
-        is_like_first: false,
-        against_best: Ordering::Greater,
-    })?;
+    search.open(Standing { is_like_first: false, against_best: Ordering::Greater })?;
     while !search.nodes.is_empty() {
         budget.check()?;
         let Some(standing) = search.next_vertex().and_then(|vertex| search.descend(vertex)) else {
@@ -75,10 +72,7 @@ pub(super) fn label(network: &Network, partition: Partition, budget: &Budget) ->
             None => search.open(standing)?,
         }
     }
-    Ok(Symmetry {
-        order: search.best.order,
-        generators: search.generators,
-    })
+    Ok(Symmetry { order: search.best.order, generators: search.generators })
 }
 
 impl Search<'_> {
@@ -111,9 +105,7 @@ impl Search<'_> {
         self.path.truncate(depth);
         self.partition.undo(node.cell_count);
         self.trace.truncate(node.trace_length);
-        let (orbits, seen) = node
-            .orbits
-            .get_or_insert_with(|| (Orbits::new(self.network.order()), 0));
+        let (orbits, seen) = node.orbits.get_or_insert_with(|| (Orbits::new(self.network.order()), 0));
         // An automorphism fixes the path just if it keeps every vertex in its cell.
         let stays = |&(vertex, image): &(u32, u32)| self.partition.cell_of(vertex) == self.partition.cell_of(image);
         for moves in self.generators[*seen..].iter().filter(|moves| moves.iter().all(stays)) {
@@ -168,8 +160,7 @@ impl Search<'_> {
             .find(|leaf| leaf.certificate == certificate)
         {
             let pairs = twin.order.iter().copied().zip(order.iter().copied());
-            self.generators
-                .push(pairs.filter(|(vertex, image)| vertex != image).collect());
+            self.generators.push(pairs.filter(|(vertex, image)| vertex != image).collect());
             // All that lies below the fork of the two paths is an image of what has been searched.
             self.nodes
                 .truncate(1 + twin.path.iter().zip(&self.path).take_while(|(a, b)| a == b).count());

@@ -14,10 +14,7 @@ pub(super) fn label(network: &Network, budget: &Budget) -> Result<Symmetry> {
     partition.refine(network, |_| budget.check().is_ok());
     budget.check()?;
     if partition.is_discrete() {
-        return Ok(Symmetry {
-            order: partition.order,
-            generators: Vec::new(),
-        });
+        return Ok(Symmetry { order: partition.order, generators: Vec::new() });
     }
     match by_parts(network, &partition, network.order() - 1, budget)? {
         Some(symmetry) => Ok(symmetry),
@@ -33,18 +30,10 @@ pub(super) fn by_parts(
     budget: &Budget,
 ) -> Result<Option<Symmetry>> {
     let telling = telling_links(network, partition);
-    let links_at = |place: usize| {
-        telling
-            .links(place as u32)
-            .iter()
-            .map(move |link| (place, link.to as usize))
-    };
+    let links_at = |place: usize| telling.links(place as u32).iter().map(move |link| (place, link.to as usize));
     let sets = match telling.link_count() {
         0 => Vec::new(),
-        _ => connected_sets(
-            network.order(),
-            (0..network.order()).flat_map(links_at).filter(|(a, b)| a < b),
-        ),
+        _ => connected_sets(network.order(), (0..network.order()).flat_map(links_at).filter(|(a, b)| a < b)),
     };
     if sets.iter().any(|set| set.len() > largest) {
         return Ok(None);
@@ -62,10 +51,7 @@ pub(super) fn by_parts(
         let vertex = |index: u32| partition.order[set[index as usize]];
         let outer = |moves: &Permutation| moves.iter().map(|&(from, to)| (vertex(from), vertex(to))).collect();
         generators.extend(inner.generators.iter().map(outer));
-        parts.push((
-            part.certificate(&inner.order),
-            inner.order.into_iter().map(vertex).collect::<Vec<_>>(),
-        ));
+        parts.push((part.certificate(&inner.order), inner.order.into_iter().map(vertex).collect::<Vec<_>>()));
     }
     parts.sort_by(|a, b| a.0.cmp(&b.0));
     let equal_parts = parts.windows(2).filter(|pair| pair[0].0 == pair[1].0);
@@ -99,11 +85,7 @@ fn swap(these: &[u32], those: &[u32]) -> Permutation {
 /// The network renumbered by place and coloured by cell, with only the links that the cells do not imply.
 fn telling_links(network: &Network, partition: &Partition) -> Network {
     let places = super::places(&partition.order);
-    let colours = partition
-        .order
-        .iter()
-        .map(|&vertex| partition.cell_of(vertex))
-        .collect();
+    let colours = partition.order.iter().map(|&vertex| partition.cell_of(vertex)).collect();
     let mut telling = Network::with_room(colours, network.link_count());
     // For each cell: which cell last reached it, the kind of the first link from there, and how many were of that kind.
     let mut tallies = vec![(u32::MAX, 0, 0u64); network.order()];
@@ -124,10 +106,7 @@ fn telling_links(network: &Network, partition: &Partition) -> Network {
         };
         for &vertex in members {
             let links = network.links(vertex).iter().filter(is_telling);
-            telling.push(links.map(|link| Link {
-                to: places[link.to as usize],
-                ..*link
-            }));
+            telling.push(links.map(|link| Link { to: places[link.to as usize], ..*link }));
         }
         cell += members.len() as u32;
     }
@@ -140,10 +119,7 @@ fn induced(network: &Network, set: &[usize], index_in_set: &[u32]) -> Network {
     let colours = set.iter().map(|&vertex| network.colours[vertex]).collect();
     let mut part = Network::with_room(colours, set.iter().map(|vertex| links(vertex).len()).sum());
     for vertex in set {
-        part.push(links(vertex).map(|link| Link {
-            to: index_in_set[link.to as usize],
-            ..*link
-        }));
+        part.push(links(vertex).map(|link| Link { to: index_in_set[link.to as usize], ..*link }));
     }
     part
 }

@@ -28,11 +28,7 @@ fn shuffled(board: &Board<u8>, rng: &mut Rng) -> Board<u8> {
     });
     Board {
         graph: Arc::new(Graph::numbered(graph.is_directed(), names.len(), ends)),
-        on_vertices: board
-            .on_vertices
-            .iter()
-            .map(|(&vertex, &held)| (names[vertex], held))
-            .collect(),
+        on_vertices: board.on_vertices.iter().map(|(&vertex, &held)| (names[vertex], held)).collect(),
         on_edges: crate::graph::board::brackets_at(&board.on_edges, &edges),
         start: board.start.map(|start| names[start]),
     }
@@ -113,22 +109,10 @@ fn small_boards_agree_with_trying_every_renaming() {
     for _ in 0..300 {
         let order = rng.usize(1..=6);
         let board = random_board(order, &mut rng);
-        let all = |board: &Board<u8>| {
-            (0..order)
-                .permutations(order)
-                .map(|names| renamed(board, &names))
-                .collect_vec()
-        };
-        assert!(
-            all(&board).iter().min() == all(&canonical(&board)).iter().min(),
-            "{board:?}"
-        );
+        let all = |board: &Board<u8>| (0..order).permutations(order).map(|names| renamed(board, &names)).collect_vec();
+        assert!(all(&board).iter().min() == all(&canonical(&board)).iter().min(), "{board:?}");
         let bare = all(&Board::bare(board.graph.clone()));
-        assert_eq!(
-            group_order(&board.graph),
-            bare.iter().filter(|&image| *image == bare[0]).count(),
-            "{board:?}"
-        );
+        assert_eq!(group_order(&board.graph), bare.iter().filter(|&image| *image == bare[0]).count(), "{board:?}");
     }
 }
 
@@ -148,11 +132,7 @@ fn regular_graphs_that_refinement_cannot_tell_apart() -> Result<()> {
     let clique = Board::<u8>::from(complete(4, &budget)?);
     let rooks = clique.product(&clique, Product::Cartesian, &budget)?;
     let diagonals = (0..16).map(|v| (v, (v / 4 + 1) % 4 * 4 + (v + 1) % 4));
-    let shrikhande = Board::from(Graph::numbered(
-        false,
-        16,
-        torus(4, 4, &budget)?.edges().chain(diagonals),
-    ));
+    let shrikhande = Board::from(Graph::numbered(false, 16, torus(4, 4, &budget)?.edges().chain(diagonals)));
     assert!(!rooks.is_isomorphic(&shrikhande, &u8::cmp, &budget)?);
     assert!(Board::from(torus(4, 4, &budget)?).is_isomorphic(&hypercube(4, &budget)?.into(), &u8::cmp, &budget)?);
     let graphs = [
@@ -180,11 +160,7 @@ fn regular_graphs_that_refinement_cannot_tell_apart() -> Result<()> {
 }
 
 fn cycle_with_twin_leaves(n: usize) -> Graph {
-    Graph::numbered(
-        false,
-        3 * n,
-        (0..3 * n).map(|v| (v, if v < n { (v + 1) % n } else { v % n })),
-    )
+    Graph::numbered(false, 3 * n, (0..3 * n).map(|v| (v, if v < n { (v + 1) % n } else { v % n })))
 }
 
 #[test]

@@ -60,15 +60,7 @@ impl PictureBuilder {
         Ok(Some((title.to_owned(), diagram)))
     }
 
-    fn fill(
-        &self,
-        state: &mut SiteState,
-        SiteContents {
-            filling,
-            owner,
-            is_spent,
-        }: SiteContents,
-    ) -> Result<()> {
+    fn fill(&self, state: &mut SiteState, SiteContents { filling, owner, is_spent }: SiteContents) -> Result<()> {
         state.owner = owner;
         state.is_spent = is_spent;
         match filling {
@@ -88,10 +80,7 @@ impl PictureBuilder {
         limits::DRAWN_EDGES.admit(graph.edge_count())?;
         limits::DRAWN_VERTICES.admit(graph.vertex_count())?;
         let (whole, [vertices, edges]) = self.embedding(graph, scope).unwrap_or_else(|| {
-            (
-                graph.clone(),
-                [graph.vertex_count(), graph.edge_count()].map(|count| (0..count).collect()),
-            )
+            (graph.clone(), [graph.vertex_count(), graph.edge_count()].map(|count| (0..count).collect()))
         });
         let mut diagram = self.blank(&whole, board.start.map(|start| vertices[start]), scope)?;
         let sides = [
@@ -117,22 +106,12 @@ impl PictureBuilder {
                 state.is_spent = false;
                 match brackets.get(&index) {
                     None => state.holding = has_usual.then(|| usual.to_owned()),
-                    Some(Holding {
-                        kind: HoldingKind::Nothing,
-                        ..
-                    }) => {}
-                    Some(&Holding {
-                        kind: HoldingKind::Owner(player),
-                        ..
-                    }) => state.owner = Some(player),
+                    Some(Holding { kind: HoldingKind::Nothing, .. }) => {}
+                    Some(&Holding { kind: HoldingKind::Owner(player), .. }) => state.owner = Some(player),
                     // Among the players' colours, 0 is a free site and no empty heap.
                     Some(Holding { text, .. }) if text == "0" && has_owners => {}
                     Some(Holding { text, kind }) => {
-                        state.color = if let HoldingKind::Color(color) = kind {
-                            Some(*color)
-                        } else {
-                            None
-                        };
+                        state.color = if let HoldingKind::Color(color) = kind { Some(*color) } else { None };
                         state.holding = Some(text.clone());
                         state.is_spent = text == "0";
                     }
@@ -144,46 +123,31 @@ impl PictureBuilder {
 
     /// A graph drawn earlier in this scope that contains `part`, and where it has the vertices and edges of `part`.
     fn embedding(&self, part: &Graph, scope: &str) -> Option<(Arc<Graph>, [Vec<usize>; 2])> {
-        self.drawn
-            .iter()
-            .filter(|known| known.0 == scope)
-            .find_map(|(_, placed)| {
-                let whole = &placed.graph;
-                let class = |(u, v): (usize, usize)| {
-                    if whole.is_directed() {
-                        (u, v)
-                    } else {
-                        (u.min(v), u.max(v))
-                    }
-                };
-                let vertices: Vec<usize> = part.labels().map(|label| whole.find(label)).collect::<Option<_>>()?;
-                let mut unused = (0..whole.edge_count())
-                    .rev()
-                    .into_group_map_by(|&edge| class(whole.ends(edge)));
-                let edges = part
-                    .edges()
-                    .map(|(u, v)| unused.get_mut(&class((vertices[u], vertices[v])))?.pop());
-                let edges = edges.collect::<Option<_>>()?;
-                (whole.is_directed() == part.is_directed()).then(|| (whole.clone(), [vertices, edges]))
-            })
+        self.drawn.iter().filter(|known| known.0 == scope).find_map(|(_, placed)| {
+            let whole = &placed.graph;
+            let class = |(u, v): (usize, usize)| {
+                if whole.is_directed() { (u, v) } else { (u.min(v), u.max(v)) }
+            };
+            let vertices: Vec<usize> = part.labels().map(|label| whole.find(label)).collect::<Option<_>>()?;
+            let mut unused = (0..whole.edge_count()).rev().into_group_map_by(|&edge| class(whole.ends(edge)));
+            let edges = part
+                .edges()
+                .map(|(u, v)| unused.get_mut(&class((vertices[u], vertices[v])))?.pop());
+            let edges = edges.collect::<Option<_>>()?;
+            (whole.is_directed() == part.is_directed()).then(|| (whole.clone(), [vertices, edges]))
+        })
     }
 
     fn blank(&mut self, graph: &Arc<Graph>, token: Option<usize>, scope: &str) -> Result<Diagram> {
         let order = limits::DRAWN_VERTICES.admit(graph.vertex_count())?;
         let size = limits::DRAWN_EDGES.admit(graph.edge_count())?;
-        let known = self
-            .drawn
-            .iter()
-            .find(|(own, placed)| own == scope && placed.graph == *graph);
+        let known = self.drawn.iter().find(|(own, placed)| own == scope && placed.graph == *graph);
         let placed = known.map(|known| known.1.clone()).unwrap_or_else(|| {
             let placed = PlacedGraph::new(graph.clone());
             self.drawn.push((scope.to_owned(), placed.clone()));
             placed
         });
-        let state = |site| SiteState {
-            site,
-            ..SiteState::default()
-        };
+        let state = |site| SiteState { site, ..SiteState::default() };
         let vertices = (0..order).map(|vertex| state(sites::vertex(scope, vertex))).collect();
         Ok(Diagram {
             placed,

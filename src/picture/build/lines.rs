@@ -35,12 +35,7 @@ impl PictureBuilder {
                 Some(vertex) => (token, diagram.vertices[vertex].site.clone()),
                 None => (None, made_at.ok_or_else(off_board)?),
             };
-            diagram.steps.push(Step {
-                from,
-                site,
-                player,
-                words,
-            });
+            diagram.steps.push(Step { from, site, player, words });
             player = chosen.next_player(player);
             token = landing;
         }

@@ -55,15 +55,10 @@ impl PictureBuilder {
 
     /// The picture of a position. Only marking its winning moves solves it.
     pub fn position(&mut self, position: &Position, marks_wins: bool) -> Result<Picture> {
-        let mut picture = Picture {
-            names: Some(position.names()),
-            ..Picture::default()
-        };
+        let mut picture = Picture { names: Some(position.names()), ..Picture::default() };
         self.add_panels(Misere::inside(position), "", "", &mut picture.panels)?;
         if position.convention().stuck_player_wins() {
-            picture
-                .caption
-                .push("misère play: whoever cannot move wins".to_owned().into());
+            picture.caption.push("misère play: whoever cannot move wins".to_owned().into());
         }
         if marks_wins {
             self.mark_wins(position, &mut picture)?;
@@ -86,10 +81,7 @@ impl PictureBuilder {
         limits::DRAWN_PARTS.admit(panels.len() + 1)?;
         let (title, figure) = self.figure(position, scope)?;
         let title = format!("{lead}{}", abbreviated(&title, TITLE_LENGTH));
-        panels.push(Panel {
-            title: title.trim_end_matches([':', ' ']).to_owned(),
-            figure,
-        });
+        panels.push(Panel { title: title.trim_end_matches([':', ' ']).to_owned(), figure });
         Ok(())
     }
 
@@ -97,27 +89,17 @@ impl PictureBuilder {
         if let Some(Heaps { rules, sizes }) = position.downcast() {
             let title = match rules {
                 HeapRules::Nim => "Nim".to_owned(),
-                _ => Position::new(Heaps {
-                    rules: rules.clone(),
-                    sizes: Vec::new(),
-                })
-                .script(self.solver.budget())?,
+                _ => Position::new(Heaps { rules: rules.clone(), sizes: Vec::new() }).script(self.solver.budget())?,
             };
             Ok((title, rows(sizes, scope)?))
         } else if let Some(nimber) = position.downcast().and_then(|Named(value)| value.as_nimber()) {
             Ok((position.script(self.solver.budget())?, rows(&[nimber], scope)?))
         } else if let Some(game) = position.downcast() {
-            Ok((
-                "Occupation game".to_owned(),
-                occupations::figure(game, scope, self.solver.budget())?,
-            ))
+            Ok(("Occupation game".to_owned(), occupations::figure(game, scope, self.solver.budget())?))
         } else if let Some((title, diagram)) = self.board(position, scope)? {
             Ok((title, Figure::Board(diagram)))
         } else {
-            Ok((
-                String::new(),
-                Figure::Tree(trees::options(position, scope, &self.solver)?),
-            ))
+            Ok((String::new(), Figure::Tree(trees::options(position, scope, &self.solver)?)))
         }
     }
 
@@ -130,9 +112,8 @@ impl PictureBuilder {
             let player = (!position.is_impartial()).then_some(mover);
             let whose = player.map_or(String::new(), |player| format!("{}'s ", position.name_of(player)));
             if position.convention() == Convention::Points {
-                let start = player.map_or("for the next player".into(), |first| {
-                    format!("if {} starts", position.name_of(first))
-                });
+                let start = player
+                    .map_or("for the next player".into(), |first| format!("if {} starts", position.name_of(first)));
                 picture
                     .caption
                     .push(format!("score: {} {start}", self.solver.score(position, mover)?).into());
@@ -152,11 +133,7 @@ impl PictureBuilder {
                     .last()
                     .is_none_or(|last| (&last.site, last.player) != (&site, player))
                 {
-                    picture.wins.push(Win {
-                        site,
-                        player,
-                        take: sticks_taken(chosen),
-                    });
+                    picture.wins.push(Win { site, player, take: sticks_taken(chosen) });
                 }
             }
             if moves.len() > WORDED_MOVES {

@@ -36,9 +36,7 @@ pub(super) fn figure(game: &Occupation, scope: &str, budget: &Budget) -> Result<
             site: sites::removal(scope, index),
             words: abbreviated(&game.rules.parts_in_words(shape), 100),
             amounts: shape.0.iter().map(|share| (share.block, amount(share))).collect(),
-            is_open: game
-                .each_removal(index, budget, &mut |_, _| Ok(Flow::Break(())))?
-                .is_break(),
+            is_open: game.each_removal(index, budget, &mut |_, _| Ok(Flow::Break(())))?.is_break(),
         });
     }
     Ok(Figure::Blocks {

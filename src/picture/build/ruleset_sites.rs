@@ -50,9 +50,7 @@ impl PictureBuilder {
             for (chosen, _) in self.solver.first_options(position, player, TRIED_MOVES)? {
                 let effect = fresh.effect(position, &board, (player, &chosen), "")?;
                 let is_elsewhere = |named| effect.changes().all(|(site, _)| site != named);
-                let removes = effect
-                    .changes()
-                    .any(|(_, state)| state.is_spent && state.holding.is_none());
+                let removes = effect.changes().any(|(_, state)| state.is_spent && state.holding.is_none());
                 if removes && effect.landing().is_none() && effect.named.as_ref().is_some_and(is_elsewhere) {
                     return Ok(true);
                 }
@@ -72,14 +70,10 @@ impl PictureBuilder {
         let budget = self.solver.budget();
         let before = scratch.held(board, scope)?;
         let option = position.after(player, chosen, budget)?;
-        let after = (self.board_of)(&option)?
-            .map(|after| scratch.held(&after, scope))
-            .transpose()?;
+        let after = (self.board_of)(&option)?.map(|after| scratch.held(&after, scope)).transpose()?;
         let after = after.filter(|after| after.placed.graph == before.placed.graph);
         // A move without words of its own spells out its option, whose vertices are not what it names.
-        let words = position
-            .describe(player, chosen, budget)?
-            .replace(&option.script(budget)?, "");
+        let words = position.describe(player, chosen, budget)?.replace(&option.script(budget)?, "");
         let named = named_site(&before, &words);
         Ok(Effect { before, after, named })
     }
@@ -130,24 +124,15 @@ fn named_site(diagram: &Diagram, words: &str) -> Option<Site> {
 
 impl Effect {
     fn landing(&self) -> Option<Site> {
-        let token = self
-            .after
-            .as_ref()?
-            .token
-            .filter(|&token| Some(token) != self.before.token)?;
+        let token = self.after.as_ref()?.token.filter(|&token| Some(token) != self.before.token)?;
         Some(self.before.vertices[token].site.clone())
     }
 
     /// Each site that changes, with its new state. Vertices come first.
     fn changes(&self) -> impl Iterator<Item = (&Site, &SiteState)> {
         let old = self.before.vertices.iter().chain(&self.before.edges);
-        let new = self
-            .after
-            .iter()
-            .flat_map(|after| after.vertices.iter().chain(&after.edges));
-        old.zip(new)
-            .filter(|(old, new)| old != new)
-            .map(|(old, new)| (&old.site, new))
+        let new = self.after.iter().flat_map(|after| after.vertices.iter().chain(&after.edges));
+        old.zip(new).filter(|(old, new)| old != new).map(|(old, new)| (&old.site, new))
     }
 
     /// The edge between two vertices that change, or the one that touches the most others, or else an edge.
@@ -160,12 +145,7 @@ impl Effect {
             .filter(|&((u, v), state)| u != v && changes(u) && changes(v) && !state.is_spent)
             .collect_vec();
         let degree = |&vertex: &usize| inner.iter().filter(|((u, v), _)| vertex == *u || vertex == *v).count();
-        let site = match (
-            &inner[..],
-            (0..before.vertices.len())
-                .filter(|&vertex| changes(vertex))
-                .max_by_key(degree),
-        ) {
+        let site = match (&inner[..], (0..before.vertices.len()).filter(|&vertex| changes(vertex)).max_by_key(degree)) {
             ([(_, edge)], _) => &edge.site,
             (_, Some(vertex)) => &before.vertices[vertex].site,
             _ => self.changes().next()?.0,

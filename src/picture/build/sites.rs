@@ -82,13 +82,7 @@ pub fn offered_moves(position: &Position, player: Player, most: usize, solver: &
     }
     let groups = moves_by_site(Misere::inside(position), player, most, solver)?;
     let share = (most / groups.len().max(1)).max(1);
-    Ok((
-        groups
-            .into_iter()
-            .flat_map(|group| group.into_iter().take(share))
-            .collect(),
-        true,
-    ))
+    Ok((groups.into_iter().flat_map(|group| group.into_iter().take(share)).collect(), true))
 }
 
 fn first_moves(position: &Position, player: Player, most: usize, solver: &Solver) -> Result<Vec<Move>> {
@@ -103,17 +97,9 @@ fn moves_by_site(position: &Position, player: Player, most: usize, solver: &Solv
     let mut groups = Vec::new();
     if let Some(sum) = position.downcast::<Sum>() {
         for (index, part) in sum.parts().iter().enumerate().take(limits::DRAWN_PARTS.most) {
-            let within = |group: Vec<Move>| {
-                group
-                    .into_iter()
-                    .map(|inner| Move::Within(index, Box::new(inner)))
-                    .collect()
-            };
-            groups.extend(
-                deeper(|| moves_by_site(part, player, most, solver))?
-                    .into_iter()
-                    .map(within),
-            );
+            let within =
+                |group: Vec<Move>| group.into_iter().map(|inner| Move::Within(index, Box::new(inner))).collect();
+            groups.extend(deeper(|| moves_by_site(part, player, most, solver))?.into_iter().map(within));
         }
     } else if let Some(Negative(original)) = position.downcast() {
         return deeper(|| moves_by_site(original, player.opponent(), most, solver));
@@ -124,19 +110,10 @@ fn moves_by_site(position: &Position, player: Player, most: usize, solver: &Solv
     } else {
         // With smaller heaps, a token game has the same first moves along each link.
         let trimmed = position.downcast::<TokenGame>().map(|game| {
-            let heaps = game
-                .heaps
-                .iter()
-                .map(|heap| heap.clone().min(Count::from(most / 4)))
-                .collect();
+            let heaps = game.heaps.iter().map(|heap| heap.clone().min(Count::from(most / 4))).collect();
             Position::new(TokenGame { heaps, ..game.clone() })
         });
-        let moves = first_moves(
-            trimmed.as_ref().unwrap_or(position),
-            player,
-            most * SCANNED_SHARES,
-            solver,
-        )?;
+        let moves = first_moves(trimmed.as_ref().unwrap_or(position), player, most * SCANNED_SHARES, solver)?;
         groups.extend(
             moves
                 .chunk_by(|one, next| position.site(one) == position.site(next))

@@ -16,17 +16,12 @@ const SCRIPT_LENGTH: usize = 24;
 
 pub(super) fn has_moves(position: &Position, solver: &Solver) -> Result<bool> {
     let mut movers = position.movers().iter();
-    movers.try_fold(false, |found, &player| {
-        Ok(found || !solver.first_options(position, player, 1)?.is_empty())
-    })
+    movers.try_fold(false, |found, &player| Ok(found || !solver.first_options(position, player, 1)?.is_empty()))
 }
 
 /// A position and its first options, unsolved.
 pub(super) fn options(position: &Position, scope: &str, solver: &Solver) -> Result<Vec<Branch>> {
-    let mut branches = vec![Branch {
-        label: brief(position, WORDS_LENGTH),
-        ..Branch::default()
-    }];
+    let mut branches = vec![Branch { label: brief(position, WORDS_LENGTH), ..Branch::default() }];
     for &player in position.movers() {
         let options = solver.first_options(position, player, LISTED_OPTIONS + 1)?;
         branches[0].has_more |= options.len() > LISTED_OPTIONS;
@@ -98,12 +93,7 @@ fn grow(
                     abbreviated(&words, WORDS_LENGTH)
                 };
                 let player = (!position.is_impartial()).then_some(player);
-                let branch = Branch {
-                    depth: depth + 1,
-                    player,
-                    words,
-                    ..Branch::default()
-                };
+                let branch = Branch { depth: depth + 1, player, words, ..Branch::default() };
                 deeper(|| grow(&option, (branch, Some(listed)), last, solver, grown))?;
             }
         }

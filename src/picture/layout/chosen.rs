@@ -38,10 +38,7 @@ pub fn in_columns(graph: &Graph, layers: &[Vec<usize>]) -> Result<Vec<(f64, f64)
                 .replace((1.2 * x as f64, layer.len() as f64 / 2.0 - row as f64))
                 .is_some()
             {
-                return Err(Error::mistake(format!(
-                    "{} is in the layers twice",
-                    graph.label(vertex)
-                )));
+                return Err(Error::mistake(format!("{} is in the layers twice", graph.label(vertex))));
             }
         }
     }
@@ -75,11 +72,7 @@ pub fn layers(graph: &Graph, start: Option<usize>) -> Vec<Vec<usize>> {
     let simple = SimpleGraph::of(graph);
     let depths = longest_paths(graph).unwrap_or_else(|| {
         let mut depths = vec![None; simple.order()];
-        for root in start
-            .into_iter()
-            .chain(graph.find(&"tail".into()))
-            .chain(0..simple.order())
-        {
+        for root in start.into_iter().chain(graph.find(&"tail".into())).chain(0..simple.order()) {
             if depths[root].is_none() {
                 let reached = simple
                     .distances(root)
@@ -98,10 +91,7 @@ pub fn layers(graph: &Graph, start: Option<usize>) -> Vec<Vec<usize>> {
     let mut layers = Vec::new();
     for depth in depths.iter().sorted().dedup() {
         let pull = |&vertex: &usize| {
-            let near: Vec<f64> = simple.neighbors[vertex]
-                .iter()
-                .filter_map(|&near| heights[near])
-                .collect();
+            let near: Vec<f64> = simple.neighbors[vertex].iter().filter_map(|&near| heights[near]).collect();
             near.iter().sum::<f64>() / near.len().max(1) as f64 + 0.0
         };
         let layer = depths

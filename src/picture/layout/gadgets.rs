@@ -9,9 +9,7 @@ use itertools::Itertools;
 pub(super) fn between_named_ports(graph: &Graph) -> Option<Vec<Point>> {
     let tail = graph.find(&"tail".into())?;
     let head = graph.find(&"head".into())?;
-    graph
-        .is_connected()
-        .then(|| between_ports(&SimpleGraph::of(graph), tail, head))
+    graph.is_connected().then(|| between_ports(&SimpleGraph::of(graph), tail, head))
 }
 
 /// Columns by how much nearer a vertex is to one port than to the other. The ports lie on the x axis.
@@ -81,10 +79,7 @@ impl Copies {
             return None;
         }
         if let Some(rest) = without_dead_ends(board, labels.len()) {
-            return Some(Self {
-                has_dead_ends: true,
-                ..Self::of(&rest, &labels)?
-            });
+            return Some(Self { has_dead_ends: true, ..Self::of(&rest, &labels)? });
         }
         Self::of(board, &labels)
     }
@@ -156,12 +151,8 @@ impl Copies {
         if self.has_dead_ends {
             for vertex in 0..corners.len() {
                 // Each goes in the direction that leaves most room.
-                let room = |at: &Point| {
-                    places
-                        .iter()
-                        .map(|&other| (other - *at).length())
-                        .fold(f64::INFINITY, f64::min)
-                };
+                let room =
+                    |at: &Point| places.iter().map(|&other| (other - *at).length()).fold(f64::INFINITY, f64::min);
                 let around = (0..12).map(|hour| places[vertex] + Point::on_clock(f64::from(hour) / 12.0) * 1.3);
                 let best = around.max_by(|a, b| room(a).total_cmp(&room(b)));
                 places.extend(best);
@@ -176,11 +167,7 @@ impl Copies {
         let lane = high.y - low.y + 1.7;
         let simple = SimpleGraph::of(&self.original);
         let pair = |(tail, head): (usize, usize)| (tail.min(head), tail.max(head));
-        let bundles = self
-            .original
-            .edges()
-            .enumerate()
-            .into_group_map_by(|&(_, ends)| pair(ends));
+        let bundles = self.original.edges().enumerate().into_group_map_by(|&(_, ends)| pair(ends));
         for (arc, (tail, head)) in self.original.edges().enumerate() {
             let bundle = &bundles[&pair((tail, head))];
             let rank = bundle.partition_point(|&(other, _)| other < arc) as f64;

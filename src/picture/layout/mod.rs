@@ -95,10 +95,7 @@ fn by_components(whole: &SimpleGraph, budget: &Budget) -> Result<Vec<Point>> {
     for mut vertices in connected_sets(whole.order(), whole.edges.iter().copied()) {
         vertices.sort_unstable();
         let local = |vertex| vertices.binary_search(vertex).ok();
-        let piece = SimpleGraph::new(
-            vertices.len(),
-            whole.edges.iter().filter_map(|(u, v)| local(u).zip(local(v))),
-        );
+        let piece = SimpleGraph::new(vertices.len(), whole.edges.iter().filter_map(|(u, v)| local(u).zip(local(v))));
         let places = patterns::regular(&piece).map_or_else(|| springs::places(&piece, budget), Ok)?;
         let (low, high) = Point::bounds(places.iter().copied());
         pieces.push((vertices, places, low, high - low + point(1.0, 1.0)));

@@ -21,12 +21,7 @@ pub fn lattice(graph: &Graph) -> Option<Vec<Cell>> {
     let (top, bottom) = rows.minmax().into_option()?;
     let (left, right) = columns.minmax().into_option()?;
     let is_compact = (bottom - top + 1).checked_mul(right - left + 1)? <= 4 * cells.len();
-    is_compact.then(|| {
-        cells
-            .into_iter()
-            .map(|(row, column)| (row - top, column - left))
-            .collect()
-    })
+    is_compact.then(|| cells.into_iter().map(|(row, column)| (row - top, column - left)).collect())
 }
 
 fn natural(label: &Label) -> Option<usize> {
@@ -48,11 +43,7 @@ fn from_pairs(graph: &Graph, simple: &SimpleGraph) -> Option<Vec<Cell>> {
         _ => None,
     };
     let cells: Vec<Cell> = graph.labels().map(cell).collect::<Option<_>>()?;
-    let short = simple
-        .edges
-        .iter()
-        .filter(|&&(u, v)| steps(cells[u], cells[v]) <= 3)
-        .count();
+    let short = simple.edges.iter().filter(|&&(u, v)| steps(cells[u], cells[v]) <= 3).count();
     (2 * short >= simple.edges.len()).then_some(cells)
 }
 
@@ -71,15 +62,8 @@ fn path(simple: &SimpleGraph) -> Option<Vec<Cell>> {
 /// What is left of a grid keeps its numbers, so the longest edge tells how wide the grid was.
 fn part_of_grid(graph: &Graph, simple: &SimpleGraph) -> Option<Vec<Cell>> {
     let numbers: Vec<usize> = graph.labels().map(natural).collect::<Option<_>>()?;
-    let columns = simple
-        .edges
-        .iter()
-        .map(|&(u, v)| numbers[u].abs_diff(numbers[v]))
-        .max()?;
-    let cells = numbers
-        .iter()
-        .map(|number| (number / columns, number % columns))
-        .collect_vec();
+    let columns = simple.edges.iter().map(|&(u, v)| numbers[u].abs_diff(numbers[v])).max()?;
+    let cells = numbers.iter().map(|number| (number / columns, number % columns)).collect_vec();
     (columns > 1 && simple.edges.iter().all(|&(u, v)| steps(cells[u], cells[v]) == 1)).then_some(cells)
 }
 
@@ -120,9 +104,7 @@ pub(super) fn regular(simple: &SimpleGraph) -> Option<Vec<Point>> {
 fn cube(simple: &SimpleGraph) -> Option<Vec<Point>> {
     let axes = match (simple.order(), simple.edges.len()) {
         (8, 12) => vec![point(2.0, 0.0), point(0.0, 2.0), point(0.8, -0.7)],
-        (16, 32) => (0..4)
-            .map(|axis| Point::on_clock(0.25 + f64::from(axis) / 8.0) * 2.0)
-            .collect(),
+        (16, 32) => (0..4).map(|axis| Point::on_clock(0.25 + f64::from(axis) / 8.0) * 2.0).collect(),
         _ => return None,
     };
     let place = |vertex: usize| {
@@ -152,10 +134,7 @@ fn two_rows(simple: &SimpleGraph) -> Option<Vec<Point>> {
 fn rings(simple: &SimpleGraph, hubs: usize, count: usize) -> Option<Vec<Point>> {
     let order = simple.order();
     let length = (simple.order() - hubs) / count;
-    let turned = |v: usize| {
-        v.checked_sub(hubs)
-            .map_or(v, |at| hubs + at - at % length + (at + 1) % length)
-    };
+    let turned = |v: usize| v.checked_sub(hubs).map_or(v, |at| hubs + at - at % length + (at + 1) % length);
     if length < 3 || hubs + count * length != order {
         return None;
     }

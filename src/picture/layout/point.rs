@@ -30,11 +30,7 @@ impl Point {
     /// The same direction at length 1. The zero vector points to the right.
     pub fn unit(self) -> Self {
         let length = self.length();
-        if length < 1e-9 {
-            point(1.0, 0.0)
-        } else {
-            self * (1.0 / length)
-        }
+        if length < 1e-9 { point(1.0, 0.0) } else { self * (1.0 / length) }
     }
 
     /// A quarter turn anticlockwise.
@@ -51,22 +47,14 @@ impl Point {
     /// The top left and bottom right corners of the box around some points.
     pub fn bounds(points: impl IntoIterator<Item = Self>) -> (Self, Self) {
         let widen = |(low, high): (Self, Self), (at, _): (Self, Self)| {
-            (
-                point(low.x.min(at.x), low.y.min(at.y)),
-                point(high.x.max(at.x), high.y.max(at.y)),
-            )
+            (point(low.x.min(at.x), low.y.min(at.y)), point(high.x.max(at.x), high.y.max(at.y)))
         };
         points.into_iter().map(|at| (at, at)).reduce(widen).unwrap_or_default()
     }
 
     /// The middle of the widest angle between `directions`. With none, it is up.
     pub fn widest_gap(directions: &[Self]) -> Self {
-        let nearness = |way: &Self| {
-            directions
-                .iter()
-                .map(|taken| (way.dot(taken.unit()) * 1e6) as i64)
-                .max()
-        };
+        let nearness = |way: &Self| directions.iter().map(|taken| (way.dot(taken.unit()) * 1e6) as i64).max();
         (0..24)
             .map(|step| Self::on_clock(f64::from(step) / 24.0))
             .min_by_key(nearness)

@@ -136,11 +136,7 @@ fn levelled(places: &[Point]) -> Vec<Point> {
     };
     let axis = (0..50).fold(point(0.8, 0.6), |axis, _| stretch(axis));
     let facing = |axis: Point| {
-        if (places[0] - centre).dot(axis) > 0.0 {
-            axis * -1.0
-        } else {
-            axis
-        }
+        if (places[0] - centre).dot(axis) > 0.0 { axis * -1.0 } else { axis }
     };
     centred()
         .map(|place| point(place.dot(facing(axis)), place.dot(facing(axis.left()))))

@@ -32,10 +32,7 @@ fn grids_keep_their_rows_and_columns() {
         assert_eq!(lattice(&graph.unwrap()).unwrap()[6], (1, 2));
     }
     let holed = Board::<()>::from(grid(3, 5, &budget).unwrap()).keeping(|vertex| vertex != 6, |_| true);
-    assert_eq!(
-        lattice(&holed.graph).unwrap()[holed.graph.find(&Label::Int(13)).unwrap()],
-        (2, 3)
-    );
+    assert_eq!(lattice(&holed.graph).unwrap()[holed.graph.find(&Label::Int(13)).unwrap()], (2, 3));
     assert_eq!(lattice(&complete(9, &budget).unwrap()), None);
 }
 

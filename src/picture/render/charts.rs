@@ -30,10 +30,7 @@ pub fn spaced(axis: &Axis, pitch: f64, room: f64) -> impl Iterator<Item = (usize
 }
 
 fn widest<'a>(texts: impl IntoIterator<Item = &'a String>) -> f64 {
-    texts
-        .into_iter()
-        .map(|text| TextShape::small(text).width())
-        .fold(0.0, f64::max)
+    texts.into_iter().map(|text| TextShape::small(text).width()).fold(0.0, f64::max)
 }
 
 /// Evenly spaced heights, about `most` or fewer, from at or below the lowest reading to at or above the highest.
@@ -61,11 +58,7 @@ pub fn levels(chart: &Chart, most: f64) -> Vec<(f64, String)> {
             .filter(|level| (low.height()..=high.height()).contains(&level.0))
             .collect();
     }
-    let are_whole = chart
-        .cells
-        .iter()
-        .flatten()
-        .all(|reading| reading.height().fract() == 0.0);
+    let are_whole = chart.cells.iter().flatten().all(|reading| reading.height().fract() == 0.0);
     let finest = if are_whole { 1.0 } else { 1e-9f64 }.max(high.height().abs() * 1e-9);
     let step = round_step(((high.height() - low.height()) / most).max(finest));
     let text = |height: f64| {
@@ -100,10 +93,7 @@ pub fn plot(chart: &Chart) -> Scene {
     let pitch = (width - 10.0) / count;
     let y = |level: f64| -12.0 - share(&levels, level) * (height - 22.0);
     for (level, text) in &levels {
-        let rule = Shape::line(
-            [point(0.0, y(*level)), point(width, y(*level))],
-            pen(Paint(Color::Ink, 0.15), 0.8),
-        );
+        let rule = Shape::line([point(0.0, y(*level)), point(width, y(*level))], pen(Paint(Color::Ink, 0.15), 0.8));
         scene.add([
             rule,
             TextShape::small(text).anchored(Anchor::End).at(point(-6.0, y(*level))),
@@ -121,13 +111,7 @@ pub fn plot(chart: &Chart) -> Scene {
     let radius = (pitch * 0.5).clamp(0.9, 3.4);
     let dot = |(index, reading): (usize, &Option<ChartValue>)| {
         let centre = point(x(index), y(reading.as_ref()?.height()));
-        Some(Shape::boxed(
-            centre,
-            point(radius, radius),
-            radius,
-            None,
-            Some(Paint(Color::Blue, 1.0)),
-        ))
+        Some(Shape::boxed(centre, point(radius, radius), radius, None, Some(Paint(Color::Blue, 1.0))))
     };
     scene.add(chart.cells.iter().enumerate().filter_map(dot));
     scene.add(
@@ -147,19 +131,8 @@ pub fn heat_map(chart: &Chart) -> Scene {
     let columns = chart.columns.ticks.len();
     let is_labelled = rows.max(columns) <= LABELLED_SIDE;
     let texts: Vec<String> = chart.cells.iter().flatten().map(ChartValue::text).collect();
-    let side = if is_labelled {
-        22.0
-    } else {
-        (600 / rows.max(columns)).max(3) as f64
-    };
-    let cell = point(
-        if is_labelled {
-            (widest(&texts) + 8.0).max(side)
-        } else {
-            side
-        },
-        side,
-    );
+    let side = if is_labelled { 22.0 } else { (600 / rows.max(columns)).max(3) as f64 };
+    let cell = point(if is_labelled { (widest(&texts) + 8.0).max(side) } else { side }, side);
     let centre = |row: usize, column: usize| point((column as f64 + 0.5) * cell.x, (row as f64 + 0.5) * cell.y);
     let tile = |at: Point, half: Point, reading: &ChartValue| {
         let strength = (reading.height() - low.height()) / (high.height() - low.height()).max(1e-300);
@@ -193,22 +166,14 @@ pub fn heat_map(chart: &Chart) -> Scene {
         let half = cell * 0.5 - point(0.5, 0.5) * f64::from(u8::from(is_labelled));
         scene.add(tile(at, half, reading).chain(is_labelled.then(words)));
     }
-    for at in chart
-        .unfinished
-        .iter()
-        .map(|index| centre(index / columns, index % columns))
-    {
+    for at in chart.unfinished.iter().map(|index| centre(index / columns, index % columns)) {
         scene.add([Shape::boxed(at, cell * 0.4, 0.0, Some(pen(SOFT, 0.8)), None)]);
         scene.add(is_labelled.then(|| TextShape::small(&Chart::UNFINISHED.to_string()).at(at)));
     }
     let across = spaced(&chart.columns, cell.x, widest(&chart.columns.ticks) + 6.0);
     scene.add(across.map(|(column, tick)| TextShape::small(tick).at(point(centre(0, column).x, -10.0))));
     let down = spaced(&chart.rows, cell.y, 16.0);
-    scene.add(down.map(|(row, tick)| {
-        TextShape::small(tick)
-            .anchored(Anchor::End)
-            .at(point(-6.0, centre(row, 0).y))
-    }));
+    scene.add(down.map(|(row, tick)| TextShape::small(tick).anchored(Anchor::End).at(point(-6.0, centre(row, 0).y))));
     let size = centre(rows, columns) - cell * 0.5;
     let row_name = TextShape::new(&chart.rows.name).anchored(Anchor::End);
     scene.add([row_name.at(point(-16.0 - widest(&chart.rows.ticks), size.y / 2.0))]);

@@ -29,12 +29,7 @@ impl VertexOutline {
     }
 
     fn crowds(self, other: Self) -> bool {
-        Self {
-            half: self.half + other.half,
-            ..self
-        }
-        .distance(other.centre)
-            < self.half.y
+        Self { half: self.half + other.half, ..self }.distance(other.centre) < self.half.y
     }
 }
 
@@ -72,18 +67,10 @@ impl TakenPlaces {
         let place = |hour: u8| {
             let way = Point::on_clock(f64::from(first_hour + hour) / 16.0);
             let stretch = point((pill.half.x - pill.half.y) * (way.x * 3.0).clamp(-1.0, 1.0), 0.0);
-            let own = point(
-                half.x * (way.x * 1.2).clamp(-1.0, 1.0),
-                half.y * (way.y * 1.2).clamp(-1.0, 1.0),
-            );
+            let own = point(half.x * (way.x * 1.2).clamp(-1.0, 1.0), half.y * (way.y * 1.2).clamp(-1.0, 1.0));
             pill.centre + stretch + way * (pill.half.y + RING + 2.0) + own
         };
-        self.settle(
-            half,
-            [0, 2, 14, 4, 12, 8, 6, 10, 1, 15, 3, 13, 5, 11, 7, 9]
-                .map(place)
-                .into_iter(),
-        )
+        self.settle(half, [0, 2, 14, 4, 12, 8, 6, 10, 1, 15, 3, 13, 5, 11, 7, 9].map(place).into_iter())
     }
 
     pub fn beside_edge(&mut self, curve: &Curve, half: Point) -> Point {
@@ -150,10 +137,7 @@ fn in_the_open(curve: &Curve, others: impl Iterator<Item = VertexOutline>) -> Ve
     let near = others.filter(|pill| pill.centre.distance_to_segment(curve[0], curve[3]) < bulge + pill.half.x + 2.0);
     let near = near.collect_vec();
     let along = |step: u8| f64::from(step) / f64::from(STEPS);
-    let is_open = |&step: &u8| {
-        near.iter()
-            .all(|pill| pill.distance(on_curve(curve, along(step))) > 1.0)
-    };
+    let is_open = |&step: &u8| near.iter().all(|pill| pill.distance(on_curve(curve, along(step))) > 1.0);
     let spans = (0..=STEPS).filter(is_open).map(|step| (step, step));
     let spans = spans.coalesce(|span, next| {
         if span.1 + 1 == next.0 {
@@ -162,9 +146,7 @@ fn in_the_open(curve: &Curve, others: impl Iterator<Item = VertexOutline>) -> Ve
             Err((span, next))
         }
     });
-    spans
-        .map(|(first, last)| stretch(curve, along(first), along(last)))
-        .collect()
+    spans.map(|(first, last)| stretch(curve, along(first), along(last))).collect()
 }
 
 fn ends_in_order(diagram: &Diagram, edge: usize) -> (usize, usize) {
@@ -198,10 +180,7 @@ pub fn pills(diagram: &Diagram, budget: &Budget) -> Result<Vec<VertexOutline>> {
         .filter(|(u, v)| u != v)
         .counts();
     let thickest = bundles.into_values().max().unwrap_or(1).min(8) as f64;
-    let outer_names = names
-        .iter()
-        .zip(&diagram.vertices)
-        .filter(|(_, state)| state.holding.is_some());
+    let outer_names = names.iter().zip(&diagram.vertices).filter(|(_, state)| state.holding.is_some());
     let longest = outer_names
         .map(|(name, _)| TextShape::small(&name.plain).width())
         .fold(0.0, f64::max);
@@ -227,10 +206,7 @@ pub fn pills(diagram: &Diagram, budget: &Budget) -> Result<Vec<VertexOutline>> {
         let pills = places
             .iter()
             .zip(&halves)
-            .map(|(&place, &half)| VertexOutline {
-                centre: place * scale,
-                half,
-            })
+            .map(|(&place, &half)| VertexOutline { centre: place * scale, half })
             .collect_vec();
         if scale > 1e3
             || pills
@@ -311,28 +287,15 @@ pub fn player_pen(player: Player, width: f64) -> Pen {
 /// Left's vertices are round and Right's are square.
 pub fn outline(pill: VertexOutline, state: &SiteState, has_token: bool, winner: Option<Option<Player>>) -> Vec<Shape> {
     let (pen, fill) = match (state.owner, winner) {
-        (Some(_), _) => (
-            pen(Paint(Color::of(state.owner), 1.0), 2.6),
-            Some(Paint(Color::of(state.owner), 0.5)),
-        ),
+        (Some(_), _) => (pen(Paint(Color::of(state.owner), 1.0), 2.6), Some(Paint(Color::of(state.owner), 0.5))),
         (None, _) if let Some(color) = state.color => (pen(Paint(color, 1.0), 2.0), Some(Paint(color, 0.4))),
         (None, Some(None)) => (pen(Paint(Color::Orange, 1.0), 2.2), Some(Paint(Color::Orange, 0.22))),
         _ if has_token => (pen(INK, 1.2), Some(Paint(Color::Blue, 0.25))),
         _ if state.is_spent => (SPENT, None),
         _ => (pen(INK, 1.2), None),
     };
-    let corner = if state.owner == Some(Player::Right) {
-        2.0
-    } else {
-        pill.half.y
-    };
-    let ring = Shape::boxed(
-        pill.centre,
-        pill.half + point(RING, RING),
-        corner + RING,
-        Some(self::pen(INK, 1.6)),
-        None,
-    );
+    let corner = if state.owner == Some(Player::Right) { 2.0 } else { pill.half.y };
+    let ring = Shape::boxed(pill.centre, pill.half + point(RING, RING), corner + RING, Some(self::pen(INK, 1.6)), None);
     [Shape::boxed(pill.centre, pill.half, corner, Some(pen), fill)]
         .into_iter()
         .chain(has_token.then_some(ring))
@@ -348,16 +311,9 @@ pub fn stroke(
 ) -> Vec<Shape> {
     let whole = trimmed(curve, [tail, head]);
     let line = |curve: &Curve| {
-        let is_end = |pill: &VertexOutline| {
-            [tail, head]
-                .iter()
-                .any(|end| (end.0.centre - pill.centre).length() < 1.0)
-        };
+        let is_end = |pill: &VertexOutline| [tail, head].iter().any(|end| (end.0.centre - pill.centre).length() < 1.0);
         let stretches = in_the_open(curve, pills.iter().copied().filter(|pill| !is_end(pill))).into_iter();
-        stretches.map(|stretch| Shape {
-            points: stretch.into(),
-            geometry: Geometry::Curve(pen),
-        })
+        stretches.map(|stretch| Shape { points: stretch.into(), geometry: Geometry::Curve(pen) })
     };
     if !is_directed {
         return line(&whole).collect();
@@ -406,20 +362,11 @@ pub fn scene(diagram: &Diagram, picture: &Picture, budget: &Budget) -> Result<Sc
         let has_token = diagram.token == Some(vertex);
         let mut shapes = outline(pill, state, has_token, picture.winners_at(&state.site).first().copied());
         let paint = if state.is_spent && !has_token { FADED } else { INK };
-        shapes.push(
-            TextShape {
-                paint,
-                ..inner_text(state, &names[vertex])
-            }
-            .at(pill.centre),
-        );
+        shapes.push(TextShape { paint, ..inner_text(state, &names[vertex]) }.at(pill.centre));
         if state.holding.is_some() {
             let style = match state.label {
                 Some(_) => TextShape::new(""),
-                None if vertex < ports => TextShape {
-                    is_bold: true,
-                    ..TextShape::new("")
-                },
+                None if vertex < ports => TextShape { is_bold: true, ..TextShape::new("") },
                 None => TextShape::small(""),
             };
             let name = style.saying(&names[vertex]);
@@ -428,10 +375,7 @@ pub fn scene(diagram: &Diagram, picture: &Picture, budget: &Budget) -> Result<Sc
         }
         vertices.push(shapes);
     }
-    let has_colored_edges = diagram
-        .edges
-        .iter()
-        .any(|state| state.owner.is_some() || state.color.is_some());
+    let has_colored_edges = diagram.edges.iter().any(|state| state.owner.is_some() || state.color.is_some());
     for (edge, (state, curve)) in diagram.edges.iter().zip(&curves).enumerate() {
         budget.check()?;
         let winners = picture.winners_at(&state.site);
@@ -447,10 +391,7 @@ pub fn scene(diagram: &Diagram, picture: &Picture, budget: &Budget) -> Result<Sc
         let mut shapes = stroke(curve, ends, graph.is_directed(), pen, &pills);
         let paint = if state.is_spent { FADED } else { INK };
         let held = TextShape::new(state.holding.as_deref().unwrap_or_default()).anchored(Anchor::Start);
-        let words = TextShape {
-            paint,
-            ..state.label.iter().fold(held, TextShape::saying)
-        };
+        let words = TextShape { paint, ..state.label.iter().fold(held, TextShape::saying) };
         // The badges follow the heap, so that it is plain which edge they mean.
         let width = words.width();
         let half = point(words.width() / 2.0 + 7.5 * winners.len() as f64, 6.0);

@@ -31,11 +31,7 @@ pub fn dot(picture: &Picture, budget: &Budget) -> Result<String> {
         _ => matches!(figure, Figure::Tree(_)),
     };
     let is_directed = picture.panels.iter().any(|panel| has_arrows(&panel.figure));
-    let (keyword, connector) = if is_directed {
-        ("digraph", "->")
-    } else {
-        ("graph", "--")
-    };
+    let (keyword, connector) = if is_directed { ("digraph", "->") } else { ("graph", "--") };
     let mut lines = vec![r#"graph [rankdir=LR, fontname="Helvetica"];"#.to_owned()];
     lines.extend(["node", "edge"].map(|kind| format!(r#"{kind} [fontname="Helvetica", fontsize=11];"#)));
     for (part, panel) in picture.panels.iter().enumerate() {
@@ -54,10 +50,7 @@ pub fn dot(picture: &Picture, budget: &Budget) -> Result<String> {
     }
     lines.push(format!(
         "label={};",
-        label(
-            picture.heading.iter().chain(&picture.caption).map(|words| &words.plain),
-            r"\l"
-        )
+        label(picture.heading.iter().chain(&picture.caption).map(|words| &words.plain), r"\l")
     ));
     Ok(format!(
         "// Drawn by ngame. `dot` lays it out afresh, and `neato -n` keeps ngame's places.\n{keyword} {{\n  {}\n}}\n",
@@ -91,10 +84,7 @@ fn board(diagram: &Diagram, picture: &Picture, connector: &str, budget: &Budget)
     let mut statements = Vec::new();
     for (vertex, state) in diagram.vertices.iter().enumerate() {
         let (mut style, outside) = marked(state, picture, state.holding.as_ref().map(|_| &names[vertex]));
-        style.push(format!(
-            "label={}",
-            label([state.holding.as_ref().unwrap_or(&names[vertex])], "")
-        ));
+        style.push(format!("label={}", label([state.holding.as_ref().unwrap_or(&names[vertex])], "")));
         if !outside.is_empty() {
             style.push(format!("xlabel={}", label([outside], "")));
         }
@@ -114,15 +104,8 @@ fn board(diagram: &Diagram, picture: &Picture, connector: &str, budget: &Budget)
         ));
     }
     for ((tail, head), state) in graph.edges().zip(&diagram.edges) {
-        let (mut style, words) = marked(
-            state,
-            picture,
-            state
-                .label
-                .as_ref()
-                .map(|label| &label.plain)
-                .or(state.holding.as_ref()),
-        );
+        let (mut style, words) =
+            marked(state, picture, state.label.as_ref().map(|label| &label.plain).or(state.holding.as_ref()));
         style.extend(color_of(state).map(|color| format!(r##"color="#{}", penwidth=3"##, color.hex())));
         if state.owner == Some(Player::Right) {
             style.push("style=dashed".to_owned());
@@ -149,9 +132,8 @@ fn board(diagram: &Diagram, picture: &Picture, connector: &str, budget: &Budget)
         let tail = step.from.map_or(head, |from| &diagram.vertices[from].site);
         let words = label([format!("{number}. {}", step.words)], "");
         let style = emphasis(Some(step.player));
-        statements.push(format!(
-            r#""{tail}" {connector} "{head}" [label={words}, {style}, dir=forward, constraint=false];"#
-        ));
+        statements
+            .push(format!(r#""{tail}" {connector} "{head}" [label={words}, {style}, dir=forward, constraint=false];"#));
     }
     Ok(statements)
 }
@@ -160,10 +142,8 @@ fn tree(branches: &[Branch], picture: &Picture, part: usize) -> Vec<String> {
     let mut statements = Vec::new();
     for ((index, branch), parent) in branches.iter().enumerate().zip(parents(branches)) {
         let text = branch.label.clone() + if branch.has_more { " …" } else { "" };
-        statements.push(format!(
-            "t{part}_{index} [shape=box, style=rounded, height=0.3, label={}];",
-            label([text], "")
-        ));
+        statements
+            .push(format!("t{part}_{index} [shape=box, style=rounded, height=0.3, label={}];", label([text], "")));
         let (style, sign) = if picture.is_winning(branch) {
             (format!(", {}", emphasis(branch.player)), badge(branch.player))
         } else {

@@ -27,21 +27,15 @@ pub fn size_in_figures(row: &Row) -> String {
 /// Sticks stand in fives. Those that a winning move takes lean over.
 pub fn heaps(rows: &[Row], picture: &Picture) -> Scene {
     let mut scene = Scene::default();
-    let widest = |text: fn(&Row) -> String| {
-        rows.iter()
-            .map(|row| TextShape::new(&text(row)).width())
-            .fold(16.0, f64::max)
-    };
+    let widest =
+        |text: fn(&Row) -> String| rows.iter().map(|row| TextShape::new(&text(row)).width()).fold(16.0, f64::max);
     let start = widest(|row| row.name.clone()) + widest(size_in_figures) + 8.0;
     for (row, index) in rows.iter().zip(0..) {
         let y = ROW_HEIGHT * f64::from(index);
         let (shown, is_whole) = shown_sticks(row);
         let x = |stick: usize| start + 16.0 + 8.0 * stick as f64 + 6.0 * (stick / 5) as f64;
         let win = picture.wins_at(&row.site).next();
-        let taken = win
-            .and_then(|win| win.take.clone())
-            .filter(|_| is_whole)
-            .unwrap_or_default();
+        let taken = win.and_then(|win| win.take.clone()).filter(|_| is_whole).unwrap_or_default();
         let stick = |at: usize| {
             let is_taken = Count::from(shown - at) <= taken;
             let (lean, color) = if is_taken {
@@ -49,10 +43,7 @@ pub fn heaps(rows: &[Row], picture: &Picture) -> Scene {
             } else {
                 (0.0, Color::Ink)
             };
-            Shape::line(
-                [point(x(at) + lean, y - 10.0), point(x(at) - lean, y + 10.0)],
-                pen(Paint(color, 1.0), 2.6),
-            )
+            Shape::line([point(x(at) + lean, y - 10.0), point(x(at) - lean, y + 10.0)], pen(Paint(color, 1.0), 2.6))
         };
         let mut shapes = (0..shown).map(stick).collect_vec();
         let size = TextShape {
@@ -67,13 +58,7 @@ pub fn heaps(rows: &[Row], picture: &Picture) -> Scene {
         let end = x(shown) + if is_whole { 8.0 } else { 20.0 };
         let winners = picture.winners_at(&row.site).into_iter().zip(0..);
         shapes.extend(winners.map(|(player, rank)| Shape::badge(point(end + 16.0 * f64::from(rank), y), player)));
-        shapes.push(Shape::boxed(
-            point(end / 2.0, y),
-            point(end / 2.0, ROW_HEIGHT / 2.0),
-            0.0,
-            None,
-            None,
-        ));
+        shapes.push(Shape::boxed(point(end / 2.0, y), point(end / 2.0, ROW_HEIGHT / 2.0), 0.0, None, None));
         scene.add_at(Some(&row.site), shapes);
     }
     scene
@@ -87,20 +72,11 @@ pub fn blocks(blocks: &[Row], moves: &[Removal], omitted: usize, picture: &Pictu
     let half = |amount: &String| point((TextShape::new(amount).width() / 2.0 + 5.0).max(11.0), 11.0);
     let mut right = start;
     for removal in moves {
-        let reach = removal
-            .amounts
-            .iter()
-            .map(|(_, amount)| half(amount).x)
-            .fold(0.0, f64::max)
-            + 5.0;
+        let reach = removal.amounts.iter().map(|(_, amount)| half(amount).x).fold(0.0, f64::max) + 5.0;
         let x = right + reach;
         let is_winning = picture.wins_at(&removal.site).next().is_some();
         let (pen, fill, paint) = match (is_winning, removal.is_open) {
-            (true, _) => (
-                pen(Paint(Color::Orange, 1.0), 2.2),
-                Some(Paint(Color::Orange, 0.22)),
-                INK,
-            ),
+            (true, _) => (pen(Paint(Color::Orange, 1.0), 2.2), Some(Paint(Color::Orange, 0.22)), INK),
             (false, true) => (pen(INK, 1.2), None, INK),
             (false, false) => (SPENT, None, FADED),
         };
@@ -110,13 +86,7 @@ pub fn blocks(blocks: &[Row], moves: &[Removal], omitted: usize, picture: &Pictu
         for (block, amount) in &removal.amounts {
             let centre = point(x, y(*block));
             shapes.push(Shape::boxed(centre, half(amount), 11.0, Some(pen), fill));
-            shapes.push(
-                TextShape {
-                    paint,
-                    ..TextShape::new(amount)
-                }
-                .at(centre),
-            );
+            shapes.push(TextShape { paint, ..TextShape::new(amount) }.at(centre));
         }
         let winners = picture.winners_at(&removal.site).into_iter().zip(0..);
         shapes.extend(winners.map(|(player, rank)| Shape::badge(point(x, y(blocks.len() + rank) - 6.0), player)));
@@ -148,9 +118,7 @@ pub fn parents(branches: &[Branch]) -> Vec<usize> {
 
 /// The words on a branch, after the initial of whoever moves.
 pub fn move_words(branch: &Branch) -> String {
-    let initial = branch
-        .player
-        .map(|player| if player == Player::Left { "L" } else { "R" });
+    let initial = branch.player.map(|player| if player == Player::Left { "L" } else { "R" });
     initial
         .into_iter()
         .chain([&*branch.words])
@@ -182,10 +150,7 @@ pub fn tree(branches: &[Branch], picture: &Picture) -> Scene {
         row -= if spans[index].is_none() { 28.0 } else { 0.0 };
         heights[index] = spans[index].map_or(row, |(top, bottom): (f64, f64)| (top + bottom) / 2.0);
         if index > 0 {
-            spans[parents[index]] = Some((
-                heights[index],
-                spans[parents[index]].map_or(heights[index], |span| span.1),
-            ));
+            spans[parents[index]] = Some((heights[index], spans[parents[index]].map_or(heights[index], |span| span.1)));
         }
     }
     for (index, branch) in branches.iter().enumerate() {
@@ -207,10 +172,7 @@ pub fn tree(branches: &[Branch], picture: &Picture) -> Scene {
                 SOFT
             };
             let is_dashed = branch.player == Some(Player::Right);
-            let pen = Pen {
-                is_dashed,
-                ..pen(paint, if is_winning { 2.2 } else { 1.1 })
-            };
+            let pen = Pen { is_dashed, ..pen(paint, if is_winning { 2.2 } else { 1.1 }) };
             shapes.push(Shape::line([point(fork, y), point(left, y)], pen));
             shapes.push(
                 TextShape::small(&move_words(branch))

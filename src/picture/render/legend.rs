@@ -19,15 +19,7 @@ enum Sign {
 /// The signs that a picture uses, each with its usual words.
 fn signs(picture: &Picture) -> Vec<(Sign, String)> {
     let figures = || picture.panels.iter().map(|panel| &panel.figure);
-    let boards = || {
-        figures().filter_map(|figure| {
-            if let Figure::Board(board) = figure {
-                Some(board)
-            } else {
-                None
-            }
-        })
-    };
+    let boards = || figures().filter_map(|figure| if let Figure::Board(board) = figure { Some(board) } else { None });
     let mut signs = Vec::from_iter(
         boards()
             .any(|board| board.token.is_some())
@@ -49,16 +41,9 @@ fn signs(picture: &Picture) -> Vec<(Sign, String)> {
             .map(|(player, words)| (Sign::Step(player), words.to_owned())),
     );
     let wins = |player: Option<Player>| {
-        player.map_or("winning move".to_owned(), |player| {
-            format!("wins for {}", picture.name_of(player))
-        })
+        player.map_or("winning move".to_owned(), |player| format!("wins for {}", picture.name_of(player)))
     };
-    signs.extend(
-        picture
-            .winners()
-            .into_iter()
-            .map(|player| (Sign::Win(player), wins(player))),
-    );
+    signs.extend(picture.winners().into_iter().map(|player| (Sign::Win(player), wins(player))));
     signs
 }
 
@@ -68,22 +53,13 @@ pub fn meanings(picture: &Picture) -> Vec<String> {
 }
 
 fn sample(sign: Sign, centre: Point) -> Vec<Shape> {
-    let vertex = |radius| VertexOutline {
-        centre,
-        half: point(radius, radius),
-    };
+    let vertex = |radius| VertexOutline { centre, half: point(radius, radius) };
     let line = |pen| vec![Shape::line([centre - point(8.0, 0.0), centre + point(8.0, 0.0)], pen)];
     match sign {
         Sign::Token => outline(vertex(4.0), &SiteState::default(), true, None),
-        Sign::Vertex(player) => outline(
-            vertex(6.0),
-            &SiteState {
-                owner: Some(player),
-                ..SiteState::default()
-            },
-            false,
-            None,
-        ),
+        Sign::Vertex(player) => {
+            outline(vertex(6.0), &SiteState { owner: Some(player), ..SiteState::default() }, false, None)
+        }
         Sign::Edge(player) => line(player_pen(player, 3.0)),
         Sign::Step(player) => line(player_pen(player, 1.6)),
         Sign::Win(player) => vec![Shape::badge(centre, player)],

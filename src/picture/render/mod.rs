@@ -59,10 +59,7 @@ fn short_names(diagram: &Diagram) -> (Vec<Words>, usize) {
     };
     // The author's labels need the room of an ordinary board.
     let is_labelled = diagram.vertices.iter().any(|state| state.label.is_some());
-    (
-        graph.labels().enumerate().map(name).collect(),
-        if is_labelled { 0 } else { ports },
-    )
+    (graph.labels().enumerate().map(name).collect(), if is_labelled { 0 } else { ports })
 }
 
 /// A coordinate, without digits that nobody can see.

@@ -30,17 +30,10 @@ pub struct Pen {
 }
 
 pub const fn pen(paint: Paint, width: f64) -> Pen {
-    Pen {
-        paint,
-        width,
-        is_dashed: false,
-    }
+    Pen { paint, width, is_dashed: false }
 }
 
-pub const SPENT: Pen = Pen {
-    is_dashed: true,
-    ..pen(FADED, 1.0)
-};
+pub const SPENT: Pen = Pen { is_dashed: true, ..pen(FADED, 1.0) };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Anchor {
@@ -73,20 +66,12 @@ impl TextShape {
     }
 
     pub fn small(text: &str) -> Self {
-        Self {
-            size: SMALL_TEXT_SIZE,
-            paint: SOFT,
-            ..Self::new(text)
-        }
+        Self { size: SMALL_TEXT_SIZE, paint: SOFT, ..Self::new(text) }
     }
 
     /// The same style for other words.
     pub fn saying(self, words: &Words) -> Self {
-        Self {
-            text: plain(&words.plain),
-            tex: words.tex.clone(),
-            ..self
-        }
+        Self { text: plain(&words.plain), tex: words.tex.clone(), ..self }
     }
 
     pub fn anchored(self, anchor: Anchor) -> Self {
@@ -106,10 +91,7 @@ impl TextShape {
     }
 
     pub fn at(self, place: Point) -> Shape {
-        Shape {
-            points: vec![place],
-            geometry: Geometry::Text(self),
-        }
+        Shape { points: vec![place], geometry: Geometry::Text(self) }
     }
 }
 
@@ -144,19 +126,12 @@ impl Shape {
     }
 
     pub fn line(points: impl Into<Vec<Point>>, pen: Pen) -> Self {
-        Self {
-            points: points.into(),
-            geometry: Geometry::Line(pen),
-        }
+        Self { points: points.into(), geometry: Geometry::Line(pen) }
     }
 
     /// The sign of a winning move: a star, or a diamond if it is Right's.
     pub fn badge(centre: Point, player: Option<Player>) -> Self {
-        let (corners, inner) = if player == Some(Player::Right) {
-            (4, 5.0)
-        } else {
-            (10, 3.3)
-        };
+        let (corners, inner) = if player == Some(Player::Right) { (4, 5.0) } else { (10, 3.3) };
         let corner = |at: u8| Point::on_clock(f64::from(at) / f64::from(corners)) * [7.5, inner][usize::from(at % 2)];
         let points = (0..corners).map(|at| centre + corner(at)).collect();
         Self {

@@ -21,10 +21,7 @@ fn bent(from: Point, to: Point, bulge: f64) -> Curve {
 }
 
 pub fn shapes(diagram: &Diagram, pills: &[VertexOutline], edges: &[Curve], taken: &mut TakenPlaces) -> Vec<Shape> {
-    let dot = |centre, radius| VertexOutline {
-        centre,
-        half: point(radius, radius),
-    };
+    let dot = |centre, radius| VertexOutline { centre, half: point(radius, radius) };
     let target = |site: &str| {
         let is_site = |state: &SiteState| state.site == site;
         let on_edge = || {
@@ -48,12 +45,9 @@ pub fn shapes(diagram: &Diagram, pills: &[VertexOutline], edges: &[Curve], taken
         let repeats = diagram.steps[..index]
             .iter()
             .filter(|other| (other.from, &other.site) == (step.from, &step.site));
-        let way = step.from.map(|from| {
-            (
-                pills[from],
-                bent(pills[from].centre, head.centre, 15.0 + 20.0 * repeats.count() as f64),
-            )
-        });
+        let way = step
+            .from
+            .map(|from| (pills[from], bent(pills[from].centre, head.centre, 15.0 + 20.0 * repeats.count() as f64)));
         for (_, curve) in way.iter() {
             taken.take_curve(curve);
         }

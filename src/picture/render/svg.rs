@@ -28,11 +28,7 @@ pub fn svg(picture: &Picture, background: Background, budget: &Budget) -> Result
     let [heading, caption] =
         [picture.heading.as_slice(), &picture.caption].map(|all| all.iter().map(|words| &words.plain));
     let summary = plain(&heading.chain(titles).chain(caption).join("; "));
-    let summary = escape(if summary.is_empty() {
-        "a picture by ngame"
-    } else {
-        &summary
-    });
+    let summary = escape(if summary.is_empty() { "a picture by ngame" } else { &summary });
     let own = if background == Background::Page {
         r#"style="max-width:100%;height:auto""#.to_owned()
     } else {
@@ -42,9 +38,7 @@ pub fn svg(picture: &Picture, background: Background, budget: &Budget) -> Result
         r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" {own} role="img" aria-label="{summary}" fill="none" stroke-linecap="round" font-family="Helvetica, Arial, sans-serif">"#
     )];
     if background == Background::White {
-        lines.push(format!(
-            r##"<rect width="{width}" height="{height}" rx="6" fill="#fff"/>"##
-        ));
+        lines.push(format!(r##"<rect width="{width}" height="{height}" rx="6" fill="#fff"/>"##));
     }
     for group in &scene.groups {
         budget.check()?;
@@ -56,20 +50,9 @@ pub fn svg(picture: &Picture, background: Background, budget: &Budget) -> Result
             continue;
         };
         // A thin edge is hard to hit, so a wide unseen one lies along it.
-        let edges = group
-            .shapes
-            .iter()
-            .filter(|shape| matches!(shape.geometry, Geometry::Curve(_)));
-        let target = |edge: &Shape| {
-            format!(
-                r#"<path d="{}" stroke-width="14" pointer-events="stroke"/>"#,
-                curve(edge)
-            )
-        };
-        lines.push(format!(
-            r#"<g data-site="{site}">{}{shapes}</g>"#,
-            edges.map(target).join("")
-        ));
+        let edges = group.shapes.iter().filter(|shape| matches!(shape.geometry, Geometry::Curve(_)));
+        let target = |edge: &Shape| format!(r#"<path d="{}" stroke-width="14" pointer-events="stroke"/>"#, curve(edge));
+        lines.push(format!(r#"<g data-site="{site}">{}{shapes}</g>"#, edges.map(target).join("")));
     }
     Ok(lines.join("\n") + "\n</svg>\n")
 }
@@ -98,18 +81,11 @@ fn stroke(pen: Pen) -> String {
 }
 
 fn coordinates(points: &[Point]) -> String {
-    points
-        .iter()
-        .map(|at| format!("{},{}", rounded(at.x), rounded(at.y)))
-        .join(" ")
+    points.iter().map(|at| format!("{},{}", rounded(at.x), rounded(at.y))).join(" ")
 }
 
 fn curve(shape: &Shape) -> String {
-    format!(
-        "M{}C{}",
-        coordinates(&shape.points[..1]),
-        coordinates(&shape.points[1..])
-    )
+    format!("M{}C{}", coordinates(&shape.points[..1]), coordinates(&shape.points[1..]))
 }
 
 fn element(shape: &Shape) -> String {
@@ -137,10 +113,7 @@ fn element(shape: &Shape) -> String {
                 Anchor::End => r#" text-anchor="end""#,
             };
             let style = paint("fill", words.paint) + if words.is_bold { r#" font-weight="bold""# } else { "" };
-            format!(
-                r#"<text x="{x}" y="{y}" font-size="{size}"{anchor}{style}>{}</text>"#,
-                escape(&words.text)
-            )
+            format!(r#"<text x="{x}" y="{y}" font-size="{size}"{anchor}{style}>{}</text>"#, escape(&words.text))
         }
     }
 }

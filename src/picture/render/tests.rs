@@ -11,15 +11,8 @@ use itertools::Itertools;
 use std::sync::Arc;
 
 fn on_boards() -> Vec<Position> {
-    let graph = Arc::new(Graph::numbered(
-        false,
-        5,
-        [(0, 1), (1, 2), (2, 0), (2, 3), (3, 2), (3, 4), (4, 4)],
-    ));
-    let board = Board {
-        start: Some(0),
-        ..Board::bare(graph.clone())
-    };
+    let graph = Arc::new(Graph::numbered(false, 5, [(0, 1), (1, 2), (2, 0), (2, 3), (3, 2), (3, 4), (4, 4)]));
+    let board = Board { start: Some(0), ..Board::bare(graph.clone()) };
     let rules = [
         TokenRules::NeighboringNim,
         TokenRules::RemoveFirst,
@@ -41,12 +34,7 @@ fn play_through(mut position: Position, mut visit: impl FnMut(&PictureBuilder, &
     let solver = Solver::default();
     let mut builder = PictureBuilder::new(&solver, |_| Ok(None));
     for player in Player::BOTH.into_iter().cycle() {
-        let text = svg(
-            &builder.position(&position, true).unwrap(),
-            Background::Page,
-            solver.budget(),
-        )
-        .unwrap();
+        let text = svg(&builder.position(&position, true).unwrap(), Background::Page, solver.budget()).unwrap();
         visit(&builder, &position, &text);
         let Some((_, next)) = position.options(player, solver.budget()).unwrap().pop() else {
             return;
@@ -62,30 +50,16 @@ fn every_move_has_a_site_in_the_picture() {
         Negative::of(Named::of(Canonical::up())).unwrap(),
         Named::of(Canonical::nimber(Count::from(2u8))),
     ];
-    let occupation = Occupation::of_sets(
-        (0..3usize).map(Label::from),
-        [vec![0, 1], vec![1, 2], vec![0]],
-        &Budget::default(),
-    )
-    .unwrap();
-    for first in on_boards()
-        .into_iter()
-        .chain([Sum::of(parts).unwrap(), Misere::of(occupation)])
-    {
+    let occupation =
+        Occupation::of_sets((0..3usize).map(Label::from), [vec![0, 1], vec![1, 2], vec![0]], &Budget::default())
+            .unwrap();
+    for first in on_boards().into_iter().chain([Sum::of(parts).unwrap(), Misere::of(occupation)]) {
         play_through(first, |builder, position, text| {
-            assert!(
-                ![" id=", " class=", "<style", "\n\n"]
-                    .iter()
-                    .any(|clash| text.contains(clash))
-            );
+            assert!(![" id=", " class=", "<style", "\n\n"].iter().any(|clash| text.contains(clash)));
             for player in Player::BOTH {
                 for (chosen, _) in position.options(player, &Budget::default()).unwrap() {
                     let site = site(builder, position, player, &chosen).unwrap().unwrap();
-                    assert_eq!(
-                        text.matches(&format!("data-site=\"{site}\"")).count(),
-                        1,
-                        "{position:?} {chosen:?}"
-                    );
+                    assert_eq!(text.matches(&format!("data-site=\"{site}\"")).count(), 1, "{position:?} {chosen:?}");
                 }
             }
         });
@@ -98,15 +72,8 @@ fn vertices_stay_in_place_throughout_a_game() {
         let mut frames: Vec<Vec<String>> = Vec::new();
         play_through(first, |_, _, text| {
             let vertices = text.lines().filter(|line| line.starts_with("<g data-site=\"v"));
-            frames.push(
-                vertices
-                    .map(|line| line.split(" rx=").next().unwrap().to_owned())
-                    .collect(),
-            );
+            frames.push(vertices.map(|line| line.split(" rx=").next().unwrap().to_owned()).collect());
         });
-        assert!(
-            frames.len() > 1 && frames[0].len() == 5 && frames.iter().all_equal(),
-            "{frames:#?}"
-        );
+        assert!(frames.len() > 1 && frames[0].len() == 5 && frames.iter().all_equal(), "{frames:#?}");
     }
 }

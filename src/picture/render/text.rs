@@ -66,12 +66,7 @@ pub fn figure(figure: &Figure, picture: &Picture) -> Vec<String> {
 }
 
 fn table(rows: Vec<Vec<String>>, omitted: usize) -> Vec<String> {
-    let lines = TextTable {
-        rows,
-        omitted,
-        ..TextTable::default()
-    }
-    .lines();
+    let lines = TextTable { rows, omitted, ..TextTable::default() }.lines();
     lines
         .iter()
         .map(|line| line.strip_prefix("  ").unwrap_or(line).to_owned())
@@ -80,10 +75,7 @@ fn table(rows: Vec<Vec<String>>, omitted: usize) -> Vec<String> {
 
 fn heap(row: &Row, picture: &Picture) -> Vec<String> {
     let (shown, is_whole) = shown_sticks(row);
-    let sticks = (0..shown)
-        .step_by(5)
-        .map(|first| "|".repeat((shown - first).min(5)))
-        .join(" ");
+    let sticks = (0..shown).step_by(5).map(|first| "|".repeat((shown - first).min(5))).join(" ");
     vec![
         row.name.clone(),
         size_in_figures(row),
@@ -96,11 +88,7 @@ fn heap(row: &Row, picture: &Picture) -> Vec<String> {
 fn blocks(blocks: &[Row], moves: &[Removal], omitted: usize, picture: &Picture) -> Vec<String> {
     let mut lines = table(blocks.iter().map(|row| heap(row, picture)).collect(), 0);
     for removal in moves.iter().filter(|removal| removal.is_open) {
-        lines.push(plain(&format!(
-            "move {} {}",
-            removal.words,
-            badges(picture, &removal.site)
-        )));
+        lines.push(plain(&format!("move {} {}", removal.words, badges(picture, &removal.site))));
     }
     if omitted > 0 {
         lines.push(format!("… and {} more, open or not", grouped(omitted)));
@@ -111,11 +99,7 @@ fn blocks(blocks: &[Row], moves: &[Removal], omitted: usize, picture: &Picture) 
 /// What follows a name: its heap or colour in brackets, and the signs of its winning moves.
 fn annotation(state: &SiteState, picture: &Picture) -> String {
     let owner = state.owner.map(|owner| if owner == Player::Left { "L" } else { "R" });
-    let held = state
-        .holding
-        .as_deref()
-        .or(owner)
-        .map(|held| format!("[{}]", plain(held)));
+    let held = state.holding.as_deref().or(owner).map(|held| format!("[{}]", plain(held)));
     held.unwrap_or_default() + &badges(picture, &state.site)
 }
 
@@ -125,10 +109,7 @@ fn name(diagram: &Diagram, vertex: usize) -> String {
         .as_ref()
         .map(|label| label.plain.clone())
         .filter(|own| !own.is_empty());
-    plain(&abbreviated(
-        &own.unwrap_or_else(|| diagram.placed.graph.label(vertex).to_string()),
-        40,
-    ))
+    plain(&abbreviated(&own.unwrap_or_else(|| diagram.placed.graph.label(vertex).to_string()), 40))
 }
 
 /// A vertex that is used up, and has no heap to show it, stands in parentheses.
@@ -141,37 +122,22 @@ fn vertex(diagram: &Diagram, vertex: usize, picture: &Picture) -> String {
     } else {
         name
     };
-    format!(
-        "{}{name}{}",
-        if has_token { TOKEN } else { "" },
-        annotation(state, picture)
-    )
+    format!("{}{name}{}", if has_token { TOKEN } else { "" }, annotation(state, picture))
 }
 
 fn listing(diagram: &Diagram, picture: &Picture) -> Vec<String> {
     let graph = &diagram.placed.graph;
     let near = diagram.token.map(|token| graph.neighbors(token)).unwrap_or_default();
     let row = |from: usize| {
-        let open = graph
-            .leaving(from)
-            .iter()
-            .filter(|out| !diagram.edges[out.edge()].is_spent);
+        let open = graph.leaving(from).iter().filter(|out| !diagram.edges[out.edge()].is_spent);
         let mut ways = open.map(|out| {
-            format!(
-                "{} {}",
-                name(diagram, out.to()),
-                annotation(&diagram.edges[out.edge()], picture)
-            )
-            .trim_end()
-            .to_owned()
+            format!("{} {}", name(diagram, out.to()), annotation(&diagram.edges[out.edge()], picture))
+                .trim_end()
+                .to_owned()
         });
         let mut listed = ways.by_ref().take(LISTED_NEIGHBORS).join(", ");
         listed += if ways.next().is_some() { ", …" } else { "" };
-        let indent = if diagram.token.is_some_and(|token| token != from) {
-            " "
-        } else {
-            ""
-        };
+        let indent = if diagram.token.is_some_and(|token| token != from) { " " } else { "" };
         let ways = if listed.is_empty() {
             listed
         } else {
@@ -181,14 +147,8 @@ fn listing(diagram: &Diagram, picture: &Picture) -> Vec<String> {
     };
     // Of a long list, what the next move can reach is kept.
     let urgency = |vertex: &usize| (diagram.token != Some(*vertex), near.binary_search(vertex).is_err());
-    let kept = (0..graph.vertex_count())
-        .sorted_by_key(urgency)
-        .take(LISTED_VERTICES)
-        .sorted();
-    table(
-        kept.map(row).collect(),
-        graph.vertex_count().saturating_sub(LISTED_VERTICES),
-    )
+    let kept = (0..graph.vertex_count()).sorted_by_key(urgency).take(LISTED_VERTICES).sorted();
+    table(kept.map(row).collect(), graph.vertex_count().saturating_sub(LISTED_VERTICES))
 }
 
 /// The board in rows and columns, if each edge is the only one between two cells that touch.
@@ -223,16 +183,9 @@ fn grid(diagram: &Diagram, picture: &Picture) -> Option<Vec<String>> {
     }
     // The token hangs in the gap before its vertex, so that the vertices stay in line.
     let spaced = |cell: &String| {
-        if cell.starts_with(TOKEN) {
-            cell.clone()
-        } else {
-            format!(" {cell}")
-        }
+        if cell.starts_with(TOKEN) { cell.clone() } else { format!(" {cell}") }
     };
-    let canvas = canvas
-        .iter()
-        .map(|row| row.iter().map(spaced).collect_vec())
-        .collect_vec();
+    let canvas = canvas.iter().map(|row| row.iter().map(spaced).collect_vec()).collect_vec();
     let widths = (0..=2 * columns)
         .map(|at| canvas.iter().map(|row| row[at].width()).max().unwrap_or(0))
         .collect_vec();

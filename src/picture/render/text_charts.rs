@@ -18,11 +18,7 @@ fn flush_right(text: &str, width: usize) -> String {
 pub fn plot(chart: &Chart) -> Vec<String> {
     let levels = levels(chart, 16.0);
     let count = chart.cells.len();
-    let width = if 2 * count <= COLUMNS {
-        2 * count
-    } else {
-        count.min(COLUMNS)
-    };
+    let width = if 2 * count <= COLUMNS { 2 * count } else { count.min(COLUMNS) };
     let column = |index: usize| index * width / count;
     let mut rows = vec![vec![' '; width]; levels.len()];
     for &index in chart.unfinished.iter() {
@@ -60,21 +56,13 @@ pub fn heat_map(chart: &Chart) -> Vec<String> {
         Err(_) => chart.cells[index].as_ref().map(ChartValue::text).unwrap_or_default(),
     };
     let body = (0..rows).map(|row| (row * columns..).take(columns.min(SIDE)).map(text).collect_vec());
-    let header = (
-        &corner,
-        chart.columns.ticks.iter().take(SIDE).map(|tick| plain(tick)).collect(),
-    );
+    let header = (&corner, chart.columns.ticks.iter().take(SIDE).map(|tick| plain(tick)).collect());
     let table = [header]
         .into_iter()
         .chain(chart.rows.ticks.iter().zip(body).take(SIDE))
         .collect_vec();
     let margin = table.iter().map(|row| row.0.width()).max().unwrap_or(0);
-    let width = table
-        .iter()
-        .flat_map(|row| &row.1)
-        .map(|cell| cell.width())
-        .max()
-        .unwrap_or(0);
+    let width = table.iter().flat_map(|row| &row.1).map(|cell| cell.width()).max().unwrap_or(0);
     let line = |(name, cells): &(&String, Vec<String>)| {
         format!(
             "{} │ {}",
@@ -83,18 +71,9 @@ pub fn heat_map(chart: &Chart) -> Vec<String> {
         )
     };
     let mut lines = table.iter().map(line).collect_vec();
-    lines.insert(
-        1,
-        format!(
-            "{}┼{}",
-            "─".repeat(margin + 1),
-            "─".repeat((width + 1) * columns.min(SIDE))
-        ),
-    );
+    lines.insert(1, format!("{}┼{}", "─".repeat(margin + 1), "─".repeat((width + 1) * columns.min(SIDE))));
     if rows.max(columns) > SIDE {
-        lines.push(format!(
-            "… a corner of {rows} by {columns}: draw it to a .svg file to see it all"
-        ));
+        lines.push(format!("… a corner of {rows} by {columns}: draw it to a .svg file to see it all"));
     }
     lines
 }

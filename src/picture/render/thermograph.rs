@@ -24,10 +24,7 @@ struct Corner {
 /// A number, with a true minus sign in TeX.
 fn figures(number: &RBig) -> Words {
     let plain = abbreviated(&number.to_string(), 12);
-    Words {
-        tex: plain.is_ascii().then(|| format!("${plain}$")),
-        plain,
-    }
+    Words { tex: plain.is_ascii().then(|| format!("${plain}$")), plain }
 }
 
 fn corners(Thermograph { walls, mean, .. }: &Thermograph) -> [Vec<Corner>; 2] {
@@ -53,10 +50,7 @@ pub fn scene(thermograph: &Thermograph) -> Scene {
     let left = low.x - 24.0;
     let right = high.x + 24.0;
     let top = low.y - MAST;
-    let guide = Pen {
-        is_dashed: true,
-        ..pen(Paint(Color::Ink, 0.3), 0.8)
-    };
+    let guide = Pen { is_dashed: true, ..pen(Paint(Color::Ink, 0.3), 0.8) };
     scene.add([Shape::line(
         [point(left, top), point(left, 0.0), point(right, 0.0)],
         pen(SOFT, 1.0),

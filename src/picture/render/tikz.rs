@@ -16,10 +16,7 @@ pub fn tikz(picture: &Picture, budget: &Budget) -> Result<String> {
     let (scene, size) = Scene::of(picture, budget)?;
     let unit = POINTS_PER_PIXEL.min(PAGE.0 / size.x).min(PAGE.1 / size.y);
     let mut lines = vec![r"\begin{tikzpicture}[x=1pt, y=-1pt, line cap=round, inner sep=0pt]".to_owned()];
-    let colors = Color::BY_NAME
-        .into_iter()
-        .map(|row| row.1)
-        .filter(|&color| color != Color::Ink);
+    let colors = Color::BY_NAME.into_iter().map(|row| row.1).filter(|&color| color != Color::Ink);
     lines.extend(colors.map(|color| format!(r"\definecolor{{{}}}{{HTML}}{{{}}}", colour(color), color.hex())));
     for group in &scene.groups {
         budget.check()?;
@@ -59,27 +56,17 @@ fn command(shape: &Shape, unit: f64) -> Option<String> {
     let stroke = |pen: Pen| {
         let dashes = match pen.is_dashed {
             true if pen.width > 2.5 => {
-                format!(
-                    ", dash pattern=on {}pt off {}pt",
-                    rounded(6.0 * unit),
-                    rounded(7.0 * unit)
-                )
+                format!(", dash pattern=on {}pt off {}pt", rounded(6.0 * unit), rounded(7.0 * unit))
             }
             true => ", densely dashed".to_owned(),
             false => String::new(),
         };
-        format!(
-            "{}, line width={}pt{dashes}",
-            paint("draw", pen.paint),
-            rounded(pen.width * unit)
-        )
+        format!("{}, line width={}pt{dashes}", paint("draw", pen.paint), rounded(pen.width * unit))
     };
     let at = |index: usize| place(&shape.points[index]);
     let joined = || shape.points.iter().map(place).join(" -- ");
     Some(match &shape.geometry {
-        Geometry::Box {
-            pen: None, fill: None, ..
-        } => return None,
+        Geometry::Box { pen: None, fill: None, .. } => return None,
         Geometry::Box { radius, pen, fill } => {
             let style = pen
                 .map(stroke)
@@ -89,28 +76,14 @@ fn command(shape: &Shape, unit: f64) -> Option<String> {
             let size = shape.points[1] - shape.points[0];
             let corner = rounded(radius * unit);
             if size.x < 2.0 * radius + 0.01 {
-                format!(
-                    r"\path[{style}] {} circle[radius={corner}pt];",
-                    place(&(shape.points[0] + size * 0.5))
-                )
+                format!(r"\path[{style}] {} circle[radius={corner}pt];", place(&(shape.points[0] + size * 0.5)))
             } else {
-                format!(
-                    r"\path[{style}, rounded corners={corner}pt] {} rectangle {};",
-                    at(0),
-                    at(1)
-                )
+                format!(r"\path[{style}, rounded corners={corner}pt] {} rectangle {};", at(0), at(1))
             }
         }
         Geometry::Line(pen) => format!(r"\path[{}] {};", stroke(*pen), joined()),
         Geometry::Curve(pen) => {
-            format!(
-                r"\path[{}] {} .. controls {} and {} .. {};",
-                stroke(*pen),
-                at(0),
-                at(1),
-                at(2),
-                at(3)
-            )
+            format!(r"\path[{}] {} .. controls {} and {} .. {};", stroke(*pen), at(0), at(1), at(2), at(3))
         }
         Geometry::Polygon(fill) => format!(r"\path[{}] {} -- cycle;", paint("fill", *fill), joined()),
         Geometry::Text(words) if words.text.is_empty() && words.tex.is_none() => return None,
@@ -120,14 +93,8 @@ fn command(shape: &Shape, unit: f64) -> Option<String> {
                 Anchor::Middle => "base",
                 Anchor::End => "base east",
             };
-            let baseline = place(&Point {
-                y: shape.points[0].y + words.size * 0.33,
-                ..shape.points[0]
-            });
-            let font = format!(
-                r"\fontsize{{10}}{{12}}\selectfont{}",
-                if words.is_bold { r"\bfseries" } else { "" }
-            );
+            let baseline = place(&Point { y: shape.points[0].y + words.size * 0.33, ..shape.points[0] });
+            let font = format!(r"\fontsize{{10}}{{12}}\selectfont{}", if words.is_bold { r"\bfseries" } else { "" });
             let text = words
                 .tex
                 .as_deref()

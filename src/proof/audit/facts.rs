@@ -1,8 +1,12 @@
 //! What the steps so far have shown, and what follows from it for a sum.
+//!
+//! Of an impartial part, a fact gives its nimber, some nimbers that it has not, or another part that is isomorphic to it. The
+//! nimber of a sum is the xor of those of its parts (Sprague and Grundy). Of any other position, a fact gives a payoff that one
+//! player can force.
 
 use super::parts::{BYTES_PER_POSITION, Choice, Part, Split};
 use super::require;
-use crate::base::{Budget, Count, Lease, Result};
+use crate::base::{Budget, Count, Error, Lease, Result};
 use crate::cgt::Player;
 use crate::games::Payoff;
 use dashu_base::BitTest;
@@ -14,7 +18,7 @@ const NOTHING_NEW: &str = "it says nothing new";
 
 enum Fact {
     Nimber(Count),
-    /// The nimber is none of these bits.
+    /// Bit k is set if the nimber is not k.
     Not(Count),
     /// The part is isomorphic to the one with this index, which is no image itself, and stands for it.
     Image(usize),
@@ -30,10 +34,18 @@ pub struct Unknown<'a> {
     pub refuted: Option<&'a Count>,
 }
 
+/// What a player is sure to get at least.
+#[derive(Clone, Copy)]
+pub struct Guarantee {
+    pub payoff: Payoff,
+    /// How many such facts had been shown by then. Play that follows ever earlier facts must come to an end.
+    pub since: usize,
+}
+
 pub struct Facts {
     nimbers: IndexMap<Part, Fact, FxBuildHasher>,
-    /// For a part, its mover and a player: what that player is sure to get, and how many facts came before.
-    payoffs: FxHashMap<(Part, Player, Player), (Payoff, usize)>,
+    /// By a part, its mover, and the player who has the guarantee.
+    payoffs: FxHashMap<(Part, Player, Player), Guarantee>,
     count: usize,
     lease: Lease,
 }
@@ -71,21 +83,14 @@ impl Facts {
         for (index, part) in split.parts.iter().enumerate() {
             match self.find(part) {
                 (_, Some(Fact::Nimber(nimber))) => xor ^= nimber,
-                (part, Some(Fact::Not(refuted))) => unknown.push(Unknown {
-                    index,
-                    part,
-                    refuted: Some(refuted),
-                }),
-                (part, _) => unknown.push(Unknown {
-                    index,
-                    part,
-                    refuted: None,
-                }),
+                (part, Some(Fact::Not(refuted))) => unknown.push(Unknown { index, part, refuted: Some(refuted) }),
+                (part, _) => unknown.push(Unknown { index, part, refuted: None }),
             }
         }
         if unknown.len() > 1 {
+            // Of an odd number of copies the first stays. Only Kayles is sure to end, which copying moves needs.
             let mut is_odd = FxHashMap::<&Part, bool>::default();
-            for one in unknown.iter() {
+            for one in &unknown {
                 *is_odd.entry(one.part).or_default() ^= true;
             }
             unknown.retain(|one| !matches!(one.part, Part::Kayles { .. }) || is_odd.remove(one.part) == Some(true));
@@ -100,34 +105,34 @@ impl Facts {
 
     /// Whether a position has this nimber, if that is known.
     pub fn has_nimber(&self, split: &Split, nimber: &Count) -> Option<bool> {
-        let (xor, unknown) = self.sum(split);
-        match unknown[..] {
-            _ if split.lacks_nimber => None,
-            [] => Some(xor == *nimber),
-            [
-                Unknown {
-                    refuted: Some(refuted), ..
-                },
-            ] => usize::try_from(xor ^ nimber)
-                .is_ok_and(|needed| refuted.bit(needed))
-                .then_some(false),
-            _ => None,
+        if split.lacks_nimber {
+            return None;
         }
+        let (xor, unknown) = self.sum(split);
+        let last = match &unknown[..] {
+            [] => return Some(xor == *nimber),
+            [last] => last,
+            _ => return None,
+        };
+        // The one unknown part would have to make up the difference, and may be known not to.
+        let needed = usize::try_from(xor ^ nimber).ok()?;
+        if last.refuted?.bit(needed) { Some(false) } else { None }
     }
 
-    /// What `player` is known to get at least when `mover` starts, and how early that was shown.
-    pub fn payoff(&self, split: &Split, mover: Player, player: Player) -> Option<(Payoff, usize)> {
+    /// What `player` is known to get at least when `mover` starts.
+    pub fn payoff(&self, split: &Split, mover: Player, player: Player) -> Option<Guarantee> {
         if split.lacks_nimber {
             return self.payoffs.get(&(split.parts[0].clone(), mover, player)).copied();
         }
         let mover_loses = self.has_nimber(split, &Count::ZERO)?;
-        Some((if mover_loses == (mover == player) { -1 } else { 1 }, 0))
+        let winner = if mover_loses { mover.opponent() } else { mover };
+        Some(Guarantee { payoff: if winner == player { 1 } else { -1 }, since: 0 })
     }
 
     /// The same once `mover` has made a move, with its points.
-    pub fn payoff_after(&self, choice: &Choice, mover: Player, player: Player) -> Option<(Payoff, usize)> {
-        let (rest, since) = self.payoff(&choice.to, choice.next(mover), player)?;
-        Some((rest + choice.gain(mover, player), since))
+    pub fn payoff_after(&self, choice: &Choice, mover: Player, player: Player) -> Option<Guarantee> {
+        let rest = self.payoff(&choice.to, choice.next(mover), player)?;
+        Some(Guarantee { payoff: rest.payoff + choice.gain(mover, player), ..rest })
     }
 
     pub fn add_nimber(&mut self, part: &Part, nimber: Count) -> Result<()> {
@@ -140,7 +145,7 @@ impl Facts {
     pub fn refute(&mut self, part: &Part, nimber: usize) -> Result<()> {
         match self.entry(part)? {
             Fact::Not(refuted) if !refuted.bit(nimber) => refuted.set_bit(nimber),
-            _ => require(false, NOTHING_NEW)?,
+            _ => return Err(Error::failed(NOTHING_NEW)),
         }
         Ok(())
     }
@@ -156,10 +161,13 @@ impl Facts {
     pub fn add_payoff(&mut self, part: Part, mover: Player, player: Player, payoff: Payoff) -> Result<()> {
         self.lease.grow(2 * BYTES_PER_POSITION)?;
         self.count += 1;
-        let old = self.payoffs.insert((part, mover, player), (payoff, self.count));
-        require(old.is_none_or(|(old, _)| old < payoff), NOTHING_NEW)
+        let old = self
+            .payoffs
+            .insert((part, mover, player), Guarantee { payoff, since: self.count });
+        require(old.is_none_or(|old| old.payoff < payoff), NOTHING_NEW)
     }
 
+    /// The fact about a part, which at first is that nothing has been refuted.
     fn entry(&mut self, part: &Part) -> Result<&mut Fact> {
         let held = match part {
             Part::Kayles { left, .. } => left.bit_len() / 8,
@@ -189,10 +197,6 @@ impl Choice {
 
     /// What `player` gains when `mover` makes this move.
     pub fn gain(&self, mover: Player, player: Player) -> Payoff {
-        if mover == player {
-            self.bonus.points
-        } else {
-            -self.bonus.points
-        }
+        if mover == player { self.bonus.points } else { -self.bonus.points }
     }
 }

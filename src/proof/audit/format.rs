@@ -37,40 +37,42 @@ pub struct Claim {
     pub answer: Answer,
 }
 
-/// See `Checker::apply` for what each one means.
+/// One line of a proof. `checker.rs` says what each needs to be true.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Step {
-    Start {
-        mover: Player,
-        part: usize,
-    },
-    Move {
-        index: Count,
-        part: usize,
-    },
+    /// Enters a part of the claim's position.
+    Start { mover: Player, part: usize },
+    /// Enters a part of what the move with this index leaves.
+    Move { index: Count, part: usize },
+    /// The part in hand has this nimber, by the mex of its options.
     Nimber(Count),
-    Not {
-        nimber: usize,
-        index: Count,
-    },
+    /// It has not this nimber, because the move with this index leaves it.
+    Not { nimber: usize, index: Count },
+    /// This player can force at least this payoff there.
     Force(Player, Payoff),
+    /// Sets it aside for the next `Stay`.
     Hold,
+    /// This player can force at least this payoff in every position that is held.
     Stay(Player, Payoff),
+    /// A part of Kayles is isomorphic to the one that has these vertices in place of its own.
     Image(Vec<usize>),
+    /// A part of Kayles has the nimber 0, because each move can be answered with its image under this map.
     Pairing(Vec<usize>),
+    /// A token game is Nim.
     Xor,
-    Matching {
-        barriers: usize,
-        pairs: Vec<(usize, usize)>,
-    },
+    /// A token game has the nimber 0, because each move can be answered along this matching.
+    Matching { barriers: usize, pairs: Vec<(usize, usize)> },
+    /// The same, along edges that carry these amounts of a flow.
     Flow(Vec<(usize, usize, Count)>),
+    /// The facts so far give the claim.
     End,
 }
 
+/// Only plain digits are read, and not so many that reading them would take long.
 fn number<T: FromStr>(word: &str) -> Option<T> {
     let digits = word.strip_prefix('-').unwrap_or(word);
     let is_plain = digits.len() <= limits::INTEGER_BITS.most / 3 && digits.bytes().all(|byte| byte.is_ascii_digit());
-    is_plain.then(|| word.parse().ok())?
+    if is_plain { word.parse().ok() } else { None }
 }
 
 fn payoff(word: &str) -> Option<Payoff> {
@@ -84,9 +86,8 @@ fn meaning<T: Copy>(table: &[(&str, T)], word: &str) -> Option<T> {
 impl Claim {
     /// Reads `QUESTION(POSITION) == ANSWER`. The question and the answer are fixed words.
     pub fn read(text: &str) -> Option<Self> {
-        let ((question, inside), word) = text
-            .rsplit_once(") == ")
-            .and_then(|(call, word)| Some((call.split_once('(')?, word)))?;
+        let (call, word) = text.rsplit_once(") == ")?;
+        let (question, inside) = call.split_once('(')?;
         let (position, first) = match inside.rsplit_once(", first: ") {
             Some((position, "L")) => (position, Some(Left)),
             Some((position, "R")) => (position, Some(Right)),
@@ -99,10 +100,7 @@ impl Claim {
             ("score", _) => Answer::Score(first.unwrap_or(Left), payoff(word)?),
             _ => return None,
         };
-        Some(Self {
-            position: position.to_owned(),
-            answer,
-        })
+        Some(Self { position: position.to_owned(), answer })
     }
 }
 
@@ -113,14 +111,8 @@ impl Step {
         let pair = |&[one, other]: &[&str; 2]| number(one).zip(number(other));
         let amount = |&[one, other, amount]: &[&str; 3]| Some((number(one)?, number(other)?, number(amount)?));
         Some(match line.split_ascii_whitespace().collect::<SmallVec<[_; 4]>>()[..] {
-            ["start", mover, part] => Self::Start {
-                mover: player(mover)?,
-                part: number(part)?,
-            },
-            ["move", index, part] => Self::Move {
-                index: number(index)?,
-                part: number(part)?,
-            },
+            ["start", mover, part] => Self::Start { mover: player(mover)?, part: number(part)? },
+            ["move", index, part] => Self::Move { index: number(index)?, part: number(part)? },
             ["nimber", nimber] => Self::Nimber(number(nimber)?),
             ["not", n, index] => Self::Not {
                 nimber: number(n).filter(|&n| n <= MOST_REFUTED)?,

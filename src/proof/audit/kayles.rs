@@ -29,32 +29,16 @@ pub fn members(set: &Count) -> impl Iterator<Item = usize> {
 
 impl KaylesBoard {
     pub fn new(game: &Kayles, is_misere: bool) -> Self {
-        let whole = Kayles {
-            alive: vec![true; game.alive.len()],
-            ..game.clone()
-        };
+        let whole = Kayles { alive: vec![true; game.alive.len()], ..game.clone() };
         let is_arc = game.rules == KaylesRules::Arc;
-        let near = |vertex| {
-            Self::set_of(
-                game.graph
-                    .neighbors(vertex)
-                    .into_iter()
-                    .filter(|&to| is_arc || to != vertex),
-            )
-        };
-        let choices = whole.choices().map(|choice| {
-            if is_arc {
-                game.graph.ends(choice)
-            } else {
-                (choice, choice)
-            }
-        });
-        Self {
-            choices: choices.collect(),
-            near: (0..game.alive.len()).map(near).collect(),
-            whole,
-            is_misere,
+        let mut near = Vec::new();
+        for vertex in 0..game.alive.len() {
+            let neighbors = game.graph.neighbors(vertex).into_iter();
+            near.push(Self::set_of(neighbors.filter(|&other| is_arc || other != vertex)));
         }
+        let ends = |choice| if is_arc { game.graph.ends(choice) } else { (choice, choice) };
+        let choices = whole.choices().map(ends).collect();
+        Self { whole, is_misere, near, choices }
     }
 
     pub fn set_of(vertices: impl IntoIterator<Item = usize>) -> Count {
@@ -67,18 +51,19 @@ impl KaylesBoard {
 
     /// What each move leaves of the vertices `left`.
     pub fn options<'a>(&'a self, left: &'a Count) -> impl Iterator<Item = Count> {
-        self.choices
-            .iter()
-            .filter(|(one, other)| left.bit(*one) && left.bit(*other))
-            .map(move |&(one, other)| {
-                let mut rest = match self.whole.rules {
-                    KaylesRules::Node => left ^ (left & &self.near[one]),
-                    KaylesRules::Arc => left.clone(),
-                };
-                rest.clear_bit(one);
-                rest.clear_bit(other);
-                rest
-            })
+        let legal = self.choices.iter().filter(|(one, other)| left.bit(*one) && left.bit(*other));
+        legal.map(move |&(one, other)| self.after(left, one, other))
+    }
+
+    /// A move deletes the vertices that it names, and in Node Kayles their neighbours too.
+    fn after(&self, left: &Count, one: usize, other: usize) -> Count {
+        let mut rest = match self.whole.rules {
+            KaylesRules::Node => left ^ (left & &self.near[one]),
+            KaylesRules::Arc => left.clone(),
+        };
+        rest.clear_bit(one);
+        rest.clear_bit(other);
+        rest
     }
 
     /// Shows `visit` the components in which there is a move, by their least vertices. A misère game stays whole.
@@ -87,6 +72,7 @@ impl KaylesBoard {
             return visit(left);
         }
         while let Some(least) = left.trailing_zeros() {
+            // The component is flooded out of `left`, so it is what `left` has lost afterwards.
             let before = left.clone();
             let mut fringe = Self::set_of([least]);
             let has_move = self.whole.rules == KaylesRules::Node || !(&left & &self.near[least]).is_zero();
@@ -106,18 +92,13 @@ impl KaylesBoard {
         let is_on_board = images.len() == vertices.len() && images.iter().all(|&image| image < self.near.len());
         require(is_on_board, "it does not give each vertex an image on the board")?;
         let target = Self::set_of(images.iter().copied());
-        require(
-            target.count_ones() == vertices.len(),
-            "two vertices have the same image",
-        )?;
+        require(target.count_ones() == vertices.len(), "two vertices have the same image")?;
         let image_of = |vertex| images[vertices.partition_point(|&earlier| earlier < vertex)];
-        let keeps_edges = |(&vertex, &image): (&usize, &usize)| {
-            Self::set_of(members(&(left & &self.near[vertex])).map(image_of)) == &target & &self.near[image]
-        };
-        require(
-            vertices.iter().zip(images).all(keeps_edges),
-            "the map is no isomorphism",
-        )?;
+        for (&vertex, &image) in vertices.iter().zip(images) {
+            let neighbors = left & &self.near[vertex];
+            let images_of_neighbors = Self::set_of(members(&neighbors).map(image_of));
+            require(images_of_neighbors == &target & &self.near[image], "the map is no isomorphism")?;
+        }
         Ok(target)
     }
 
@@ -129,9 +110,6 @@ impl KaylesBoard {
         let is_pair = |&(vertex, image): &(usize, usize)| {
             vertex != image && !self.near[vertex].bit(image) && pairs.binary_search(&(image, vertex)).is_ok()
         };
-        require(
-            pairs.iter().all(is_pair),
-            "the map does not swap vertices in pairs that are no neighbours",
-        )
+        require(pairs.iter().all(is_pair), "the map does not swap vertices in pairs that are no neighbours")
     }
 }

@@ -10,8 +10,8 @@ mod kayles;
 mod parts;
 pub mod token;
 
-pub use checker::Checker;
-pub use facts::Facts;
+pub use checker::{Checker, Goal};
+pub use facts::{Facts, Guarantee};
 pub use format::{Answer, Claim, MOST_REFUTED, OUTCOMES, Step, WINNERS};
 pub use kayles::{KaylesBoard, members};
 pub use parts::{Choice, Part, Parts, Split};

@@ -1,10 +1,13 @@
 //! Cuts positions into the parts that facts are about, and lists the moves of a part.
+//!
+//! A proof is far shorter if positions that differ only in what no longer matters are one part. So a board of Kayles is cut
+//! into its components, a token game forgets the heaps that are out of reach, and Nim heaps are simply added up. Any other
+//! position is a part as it stands, with the moves that its rules list.
 
 use super::kayles::KaylesBoard;
 use super::token;
 use crate::base::{Budget, Count, Error, Lease, Result, limits};
 use crate::cgt::Player;
-
 use crate::games::token::{Link, TokenGame, TokenRules};
 use crate::games::{Bonus, Flow, HeapRules, Heaps, Kayles, KaylesRules, Misere, Named, Position, Sum};
 use crate::graph::Graph;
@@ -38,10 +41,7 @@ pub struct Split {
 impl Split {
     /// A part that has a nimber, alone.
     pub fn of(part: Part) -> Self {
-        Self {
-            parts: [part].into_iter().collect(),
-            ..Self::default()
-        }
+        Self { parts: [part].into_iter().collect(), ..Self::default() }
     }
 }
 
@@ -59,7 +59,6 @@ pub struct Parts {
     kayles: Boards<KaylesRules, KaylesBoard>,
     /// The links from each vertex.
     tokens: Boards<TokenRules, Vec<Vec<Link>>>,
-
     budget: Budget,
     lease: Lease,
 }
@@ -84,12 +83,12 @@ impl Parts {
 
     pub fn split(&mut self, position: &Position) -> Result<Split> {
         let lacks_nimber = !position.is_impartial() || !position.convention().is_by_last_move();
-        let mut split = Split {
-            lacks_nimber,
-            ..Split::default()
+        let mut split = Split { lacks_nimber, ..Split::default() };
+        let terms = match position.downcast::<Sum>() {
+            Some(sum) if !lacks_nimber => sum.parts(),
+            _ => std::slice::from_ref(position),
         };
-        let terms = position.downcast::<Sum>().filter(|_| !lacks_nimber);
-        for term in terms.map_or(std::slice::from_ref(position), Sum::parts) {
+        for term in terms {
             self.add(term, &mut split)?;
         }
         Ok(split)
@@ -97,48 +96,25 @@ impl Parts {
 
     fn add(&mut self, term: &Position, split: &mut Split) -> Result<()> {
         let is_misere = term.convention().stuck_player_wins();
-        if let Some(game) = Misere::inside(term).downcast::<Kayles>() {
-            let key = (game.rules, game.graph.clone(), is_misere);
-            if !self.kayles.contains_key(&key) {
-                self.lease
-                    .grow(game.alive.len().saturating_pow(2) / 8 + BYTES_PER_POSITION)?;
-            }
-            let entry = self.kayles.entry(key);
-            let board = entry.index() as u32;
-            let left = KaylesBoard::set_of(game.alive.iter().positions(|&alive| alive));
-            let rules = entry.or_insert_with(|| KaylesBoard::new(game, is_misere));
-            rules.each_part(left, |left| split.parts.push(Part::Kayles { board, left }));
-        } else if let Some(game @ &TokenGame { token: Some(token), .. }) = Misere::inside(term).downcast() {
-            let entry = self.tokens.entry((game.rules, game.graph.clone(), is_misere));
-            let board = entry.index() as u32;
-            let links = entry.or_insert_with(|| {
-                (0..game.graph.vertex_count())
-                    .map(|at| game.links_from(Some(at)))
-                    .collect()
-            });
-            let heaps = token::within_reach(links, token, &game.heaps);
-            split.parts.push(match heaps.iter().map(u8::try_from).try_collect() {
-                Ok(heaps) => Part::Token {
-                    board,
-                    token: token as u32,
-                    heaps,
-                },
-                Err(_) => Part::Other(played(Position::new(TokenGame { heaps, ..game.clone() }), is_misere)),
-            });
+        let inside = Misere::inside(term);
+        if let Some(game) = inside.downcast::<Kayles>() {
+            self.add_kayles(game, is_misere, split)?;
+        } else if let Some(game) = inside.downcast::<TokenGame>()
+            && let Some(token) = game.token
+        {
+            split.parts.push(self.token_part(game, token, is_misere));
         } else if let Some(Heaps { rules, sizes }) = term.downcast() {
             for size in sizes {
-                let alone = || {
-                    Position::new(Heaps {
-                        rules: rules.clone(),
-                        sizes: vec![size.clone()],
-                    })
-                };
-                match rules {
-                    HeapRules::Nim => split.heap ^= size,
-                    _ => split.parts.push(Part::Other(alone())),
+                if *rules == HeapRules::Nim {
+                    split.heap ^= size;
+                } else {
+                    let alone = Heaps { rules: rules.clone(), sizes: vec![size.clone()] };
+                    split.parts.push(Part::Other(Position::new(alone)));
                 }
             }
-        } else if let Some(nimber) = term.downcast().and_then(|Named(value)| value.as_nimber()) {
+        } else if let Some(Named(value)) = term.downcast()
+            && let Some(nimber) = value.as_nimber()
+        {
             split.heap ^= nimber;
         } else {
             split.parts.push(Part::Other(term.clone()));
@@ -146,32 +122,43 @@ impl Parts {
         Ok(())
     }
 
+    fn add_kayles(&mut self, game: &Kayles, is_misere: bool, split: &mut Split) -> Result<()> {
+        let key = (game.rules, game.graph.clone(), is_misere);
+        if !self.kayles.contains_key(&key) {
+            let bytes_of_neighbors = game.alive.len().saturating_pow(2) / 8;
+            self.lease.grow(bytes_of_neighbors + BYTES_PER_POSITION)?;
+        }
+        let entry = self.kayles.entry(key);
+        let board = entry.index() as u32;
+        let rules = entry.or_insert_with(|| KaylesBoard::new(game, is_misere));
+        let left = KaylesBoard::set_of(game.alive.iter().positions(|&alive| alive));
+        rules.each_part(left, |left| split.parts.push(Part::Kayles { board, left }));
+        Ok(())
+    }
+
+    fn token_part(&mut self, game: &TokenGame, token: usize, is_misere: bool) -> Part {
+        let entry = self.tokens.entry((game.rules, game.graph.clone(), is_misere));
+        let board = entry.index() as u32;
+        let vertices = 0..game.graph.vertex_count();
+        let links = entry.or_insert_with(|| vertices.map(|from| game.links_from(Some(from))).collect());
+        let heaps = token::within_reach(links, token, &game.heaps);
+        match heaps.iter().map(u8::try_from).try_collect() {
+            Ok(heaps) => Part::Token { board, token: token as u32, heaps },
+            Err(_) => Part::Other(played(Position::new(TokenGame { heaps, ..game.clone() }), is_misere)),
+        }
+    }
+
     pub fn position(&self, part: &Part) -> Position {
         match part {
             Part::Kayles { board, left } => {
                 let KaylesBoard { whole, is_misere, .. } = self.kayles_board(*board);
                 let alive = (0..whole.alive.len()).map(|vertex| left.bit(vertex)).collect();
-                played(
-                    Position::new(Kayles {
-                        rules: whole.rules,
-                        graph: whole.graph.clone(),
-                        alive,
-                    }),
-                    *is_misere,
-                )
+                played(Position::new(Kayles { rules: whole.rules, graph: whole.graph.clone(), alive }), *is_misere)
             }
             Part::Token { board, token, heaps } => {
                 let (rules, graph, is_misere) = self.tokens.keys()[*board as usize].clone();
                 let heaps = heaps.iter().map(|&heap| heap.into()).collect();
-                played(
-                    Position::new(TokenGame {
-                        rules,
-                        graph,
-                        heaps,
-                        token: Some(*token as usize),
-                    }),
-                    is_misere,
-                )
+                played(Position::new(TokenGame { rules, graph, heaps, token: Some(*token as usize) }), is_misere)
             }
             Part::Other(position) => position.clone(),
         }
@@ -191,11 +178,8 @@ impl Parts {
         let mut choices = Vec::new();
         let mut push = |bonus, to, bytes: usize| {
             choices.push(Choice { bonus, to });
-            budget.afford(
-                limits::MOVES
-                    .admit(choices.len())?
-                    .saturating_mul(BYTES_PER_POSITION + bytes),
-            )
+            let count = limits::MOVES.admit(choices.len())?;
+            budget.afford(count.saturating_mul(BYTES_PER_POSITION + bytes))
         };
         match part {
             &Part::Kayles { board, ref left } => {
@@ -203,22 +187,14 @@ impl Parts {
                     push(Bonus::default(), self.kayles_split(board, rest), 0)?;
                 }
             }
-            &Part::Token {
-                board,
-                token,
-                ref heaps,
-            } => {
+            &Part::Token { board, token, ref heaps } => {
                 let links = self.token_links(board);
                 for link in &links[token as usize] {
                     let mut rest = heaps.clone();
                     while rest[link.site] > 0 {
                         rest[link.site] -= 1;
                         let heaps = token::within_reach(links, link.to, &rest).into();
-                        let option = Part::Token {
-                            board,
-                            token: link.to as u32,
-                            heaps,
-                        };
+                        let option = Part::Token { board, token: link.to as u32, heaps };
                         push(Bonus::default(), Split::of(option), rest.len())?;
                     }
                 }

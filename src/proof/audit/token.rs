@@ -37,10 +37,7 @@ pub fn option(game: &TokenGame, index: &Count) -> Option<TokenGame> {
 
 /// Whether each move takes its sticks at the vertex on which it ends.
 pub fn moves_onto_heaps(game: &TokenGame) -> bool {
-    matches!(
-        game.rules,
-        TokenRules::NeighboringNim | TokenRules::MoveFirst | TokenRules::Geography
-    )
+    matches!(game.rules, TokenRules::NeighboringNim | TokenRules::MoveFirst | TokenRules::Geography)
 }
 
 /// The vertices with sticks that a move from `from` can end on.
@@ -65,17 +62,11 @@ fn are_neighbors(game: &TokenGame, one: usize, other: usize) -> bool {
 
 /// The nimber of a game in which every heap is always within reach, which makes it Nim.
 pub fn xor(game: &TokenGame, budget: &Budget) -> Result<Count> {
-    require(
-        moves_onto_heaps(game),
-        "the moves of this game do not end on their heaps",
-    )?;
+    require(moves_onto_heaps(game), "the moves of this game do not end on their heaps")?;
     let heaps = game.heaps.iter().positions(|heap| !heap.is_zero()).collect_vec();
     for from in [game.token].into_iter().chain(heaps.iter().copied().map(Some)) {
         budget.check()?;
-        require(
-            targets(game, from).len() == heaps.len(),
-            "some heap is not always within reach",
-        )?;
+        require(targets(game, from).len() == heaps.len(), "some heap is not always within reach")?;
     }
     Ok(game.heaps.iter().fold(Count::ZERO, |sum, heap| sum ^ heap))
 }
@@ -86,10 +77,7 @@ pub fn xor(game: &TokenGame, budget: &Budget) -> Result<Count> {
 /// one that is matched within itself, and gets into another only by way of the barrier that is matched into it. So the
 /// second player never lands on a barrier, and the first never leaves the zones.
 pub fn check_matching(game: &TokenGame, barriers: usize, pairs: &[(usize, usize)], budget: &Budget) -> Result<()> {
-    require(
-        moves_onto_heaps(game) && !game.graph.is_directed(),
-        "the theorem is not about this game",
-    )?;
+    require(moves_onto_heaps(game) && !game.graph.is_directed(), "the theorem is not about this game")?;
     let mut is_matched = vec![false; game.heaps.len()];
     let mut is_closed = vec![false; game.heaps.len()];
     for (index, &(one, other)) in pairs.iter().enumerate() {
@@ -97,10 +85,7 @@ pub fn check_matching(game: &TokenGame, barriers: usize, pairs: &[(usize, usize)
         require(are_neighbors(game, one, other), "a pair is no edge")?;
         for end in [one, other] {
             require(game.heaps[end].is_one(), "a matched heap is not one stick")?;
-            require(
-                !std::mem::replace(&mut is_matched[end], true),
-                "a vertex is matched twice",
-            )?;
+            require(!std::mem::replace(&mut is_matched[end], true), "a vertex is matched twice")?;
         }
         is_closed[one] = index < barriers;
     }
@@ -108,10 +93,7 @@ pub fn check_matching(game: &TokenGame, barriers: usize, pairs: &[(usize, usize)
     for (zone, mut pending) in [targets(game, game.token)].into_iter().chain(entrances).enumerate() {
         require(zone == 0 || !is_closed[pending[0]], "a zone can be entered in two ways")?;
         while let Some(vertex) = pending.pop() {
-            require(
-                is_matched[vertex],
-                "the first player can reach a vertex that is not matched",
-            )?;
+            require(is_matched[vertex], "the first player can reach a vertex that is not matched")?;
             if !std::mem::replace(&mut is_closed[vertex], true) {
                 pending.extend(targets(game, Some(vertex)));
             }
@@ -126,22 +108,13 @@ pub fn check_matching(game: &TokenGame, barriers: usize, pairs: &[(usize, usize)
 /// player takes one stick where some of it went. As the board is bipartite, that leaves the other full heaps full.
 /// Staying after the first move changes nothing: the player before could have taken those sticks too.
 pub fn check_flow(game: &TokenGame, amounts: &[(usize, usize, Count)], budget: &Budget) -> Result<()> {
-    require(
-        moves_onto_heaps(game) && !game.graph.is_directed(),
-        "the theorem is not about this game",
-    )?;
-    require(
-        is_bipartite(game),
-        "the vertices with sticks do not form a bipartite graph",
-    )?;
+    require(moves_onto_heaps(game) && !game.graph.is_directed(), "the theorem is not about this game")?;
+    require(is_bipartite(game), "the vertices with sticks do not form a bipartite graph")?;
     let mut room = game.heaps.clone();
     let mut partners = vec![Vec::new(); game.heaps.len()];
     for (one, other, amount) in amounts {
         budget.check()?;
-        require(
-            are_neighbors(game, *one, *other) && !amount.is_zero(),
-            "an amount is zero, or on no edge",
-        )?;
+        require(are_neighbors(game, *one, *other) && !amount.is_zero(), "an amount is zero, or on no edge")?;
         for (end, partner) in [(*one, *other), (*other, *one)] {
             require(*amount <= room[end], "the flow at a vertex is more than its heap")?;
             room[end] -= amount;
@@ -151,10 +124,7 @@ pub fn check_flow(game: &TokenGame, amounts: &[(usize, usize, Count)], budget: &
     let mut pending = targets(game, game.token);
     let mut is_answer = vec![false; game.heaps.len()];
     while let Some(vertex) = pending.pop() {
-        require(
-            room[vertex].is_zero(),
-            "the first player can reach a heap that the flow does not fill",
-        )?;
+        require(room[vertex].is_zero(), "the first player can reach a heap that the flow does not fill")?;
         for answer in std::mem::take(&mut partners[vertex]) {
             if !std::mem::replace(&mut is_answer[answer], true) {
                 pending.extend(targets(game, Some(answer)).into_iter().filter(|&next| next != answer));

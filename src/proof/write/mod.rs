@@ -5,7 +5,7 @@ mod nimbers;
 mod payoffs;
 mod text;
 
-use super::audit::{Answer, Checker, Step};
+use super::audit::{Answer, Checker, Goal, Step};
 use super::twins::Twins;
 use crate::base::{Count, Error, ErrorKind, Result};
 use crate::cgt::{Outcome, Player};
@@ -70,7 +70,7 @@ pub fn write(
     if let Answer::Nimber(nimber) = answer {
         writer.settle(&Route::Start(Player::Left), &root, nimber, true)?;
     }
-    for (first, player, payoff) in answer.goals() {
+    for Goal { first, player, payoff } in answer.goals() {
         writer.force(&Route::Start(first), &root, first, player, payoff)?;
     }
     writer.step(&Step::End)?;
@@ -94,10 +94,7 @@ impl Writer<'_> {
     fn enter(&mut self, route: &Route, part: usize) -> Result<()> {
         self.step(&match route {
             Route::Start(mover) => Step::Start { mover: *mover, part },
-            Route::Move(index) => Step::Move {
-                index: index.clone(),
-                part,
-            },
+            Route::Move(index) => Step::Move { index: index.clone(), part },
         })
     }
 }

@@ -44,10 +44,7 @@ impl Writer<'_> {
     /// The xor of the nimbers that are known, and the other parts with their places, the largest last.
     fn unknown(&self, split: &Split) -> (Count, Vec<(usize, Part)>) {
         let (xor, unknown) = self.checker.facts.sum(split);
-        let mut unknown = unknown
-            .into_iter()
-            .map(|one| (one.index, one.part.clone()))
-            .collect_vec();
+        let mut unknown = unknown.into_iter().map(|one| (one.index, one.part.clone())).collect_vec();
         unknown.sort_by_key(|(_, part)| self.effort(part));
         (xor, unknown)
     }
@@ -66,9 +63,7 @@ impl Writer<'_> {
             let onto = |twin| isomorphism(&self.checker.parts, part, &colored, &twin, self.solver.budget()).transpose();
             let images = self.twins.likely(*board, &colored).find_map(onto).transpose()?;
             match images {
-                Some(images) => self
-                    .enter(route, index)
-                    .and_then(|()| self.step(&Step::Image(images)))?,
+                Some(images) => self.enter(route, index).and_then(|()| self.step(&Step::Image(images)))?,
                 None => self.twins.insert(*board, left, &colored)?,
             }
         }
@@ -89,9 +84,7 @@ impl Writer<'_> {
         }
         // Every heap is a part of many options, and sooner or later its nimber is needed.
         let is_heap = matches!(part, Part::Other(position) if position.downcast::<Heaps>().is_some());
-        if let Some(small) = usize::try_from(nimber)
-            .ok()
-            .filter(|&small| small <= MOST_REFUTED && !is_heap)
+        if let Some(small) = usize::try_from(nimber).ok().filter(|&small| small <= MOST_REFUTED && !is_heap)
             && let Some(index) = self.index_of_move_to(part, nimber)?
         {
             let option = self.checker.choice(&index)?.to;
@@ -139,13 +132,8 @@ impl Writer<'_> {
             let Some(Move::Token { link, take }) = self.solver.move_to_nimber(position, nimber)? else {
                 return Ok(None);
             };
-            let earlier = game
-                .links_from(game.token)
-                .into_iter()
-                .take_while(|&other| other != link);
-            return Ok(Some(
-                earlier.map(|other| &game.heaps[other.site]).sum::<Count>() + take - 1u8,
-            ));
+            let earlier = game.links_from(game.token).into_iter().take_while(|&other| other != link);
+            return Ok(Some(earlier.map(|other| &game.heaps[other.site]).sum::<Count>() + take - 1u8));
         }
         let choices = self.checker.choices()?;
         Ok(self.choice_to(&choices, nimber, nimber.is_zero())?.map(Count::from))
@@ -182,10 +170,7 @@ impl Writer<'_> {
     /// the most if they seem to show the opposite.
     fn effort_to(&self, split: &Split, nimber: &Count) -> Result<u64> {
         let (heap, unknown) = self.checker.facts.sum(split);
-        let mut likely = Split {
-            heap,
-            ..Split::default()
-        };
+        let mut likely = Split { heap, ..Split::default() };
         let mut invariants = Vec::new();
         for one in unknown {
             let Part::Kayles { board, left } = one.part else {
@@ -199,12 +184,9 @@ impl Writer<'_> {
                     .iter()
                     .find(|other| other.0 == colored.invariant())
                     .map_or(one.part, |other| other.1);
-                likely.parts.push(
-                    self.twins
-                        .likely(*board, &colored)
-                        .next()
-                        .unwrap_or_else(|| beside.clone()),
-                );
+                likely
+                    .parts
+                    .push(self.twins.likely(*board, &colored).next().unwrap_or_else(|| beside.clone()));
             }
         }
         Ok(match self.checker.facts.has_nimber(&likely, nimber) {
@@ -262,11 +244,7 @@ impl Writer<'_> {
         let is_large = |part: &Part| matches!(part, Part::Kayles { left, .. } if left.count_ones() >= LARGE_PART);
         let (large, mut parts): (SmallVec<_>, SmallVec<_>) = split.parts.iter().cloned().partition(is_large);
         parts.extend(witnesses::unmirrored(&self.checker.parts, large, self.solver)?);
-        Ok(Split {
-            heap: split.heap.clone(),
-            parts,
-            lacks_nimber: false,
-        })
+        Ok(Split { heap: split.heap.clone(), parts, lacks_nimber: false })
     }
 
     /// Asks the solver for the nimber of a part.

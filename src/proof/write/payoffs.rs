@@ -1,11 +1,18 @@
 //! Proves what a player can force in a game that has no nimber.
+//!
+//! The proof is a strategy written out: one good move wherever the player is to move, and every move of the opponent.
+//! Where endless play is good enough, the strategy may go in circles, so its positions are held and proved all at once.
 
 use super::{Route, Writer, disagreement};
 use crate::base::{Count, Result, deeper};
 use crate::cgt::Player;
 use crate::games::{Convention, Payoff, Position, payoff_of};
-use crate::proof::audit::{Choice, Part, Split, Step};
+use crate::proof::audit::{Choice, Guarantee, Part, Split, Step};
 use rustc_hash::FxHashSet;
+
+fn is_enough(known: Option<Guarantee>, payoff: Payoff) -> bool {
+    known.is_some_and(|known| known.payoff >= payoff)
+}
 
 impl Writer<'_> {
     /// Proves that `player` gets at least `payoff` when `mover` starts.
@@ -17,12 +24,7 @@ impl Writer<'_> {
         player: Player,
         mut payoff: Payoff,
     ) -> Result<()> {
-        if self
-            .checker
-            .facts
-            .payoff(split, mover, player)
-            .is_some_and(|(known, _)| known >= payoff)
-        {
+        if is_enough(self.checker.facts.payoff(split, mover, player), payoff) {
             return Ok(());
         }
         if !split.lacks_nimber {
@@ -42,23 +44,15 @@ impl Writer<'_> {
         self.enter(route, 0)?;
         let choices = self.checker.choices()?;
         let needed = if mover == player && !choices.is_empty() {
-            self.good_choice(&position, &choices, player, payoff)
-                .map(|index| index..index + 1)?
+            let index = self.good_choice(&position, &choices, player, payoff)?;
+            index..index + 1
         } else {
             0..choices.len()
         };
         for index in needed {
             let choice = &choices[index];
             let route = Route::Move(index.into());
-            deeper(|| {
-                self.force(
-                    &route,
-                    &choice.to,
-                    choice.next(mover),
-                    player,
-                    payoff - choice.gain(mover, player),
-                )
-            })?;
+            deeper(|| self.force(&route, &choice.to, choice.next(mover), player, payoff - choice.gain(mover, player)))?;
         }
         let forced = self.checker.forced(player)?.ok_or_else(disagreement)?;
         self.step(&Step::Force(player, forced))
@@ -73,20 +67,13 @@ impl Writer<'_> {
         payoff: Payoff,
     ) -> Result<usize> {
         let facts = &self.checker.facts;
-        let is_known = |choice| {
-            facts
-                .payoff_after(choice, player, player)
-                .is_some_and(|(known, _)| known >= payoff)
-        };
+        let is_known = |choice| is_enough(facts.payoff_after(choice, player, player), payoff);
         if let Some(index) = choices.iter().position(is_known) {
             return Ok(index);
         }
         if position.convention() == Convention::Endless {
-            return self
-                .solver
-                .optimal_move(position, player)?
-                .ok_or_else(disagreement)?
-                .choice_below(choices.len());
+            let best = self.solver.optimal_move(position, player)?.ok_or_else(disagreement)?;
+            return best.choice_below(choices.len());
         }
         self.first_good(choices, player, payoff)
     }
@@ -129,18 +116,16 @@ impl Writer<'_> {
         let choices = self.checker.choices()?;
         let is_covered = |writer: &Self, entered: &FxHashSet<_>, choice: &Choice| {
             entered.contains(&(choice.to.parts[0].clone(), choice.next(mover)))
-                || writer
-                    .checker
-                    .facts
-                    .payoff_after(choice, mover, player)
-                    .is_some_and(|(known, _)| known >= payoff)
+                || is_enough(writer.checker.facts.payoff_after(choice, mover, player), payoff)
         };
-        let needed = match mover == player && !choices.is_empty() {
-            true if choices.iter().any(|choice| is_covered(self, entered, choice)) => 0..0,
-            true => self
-                .first_good(&choices, player, payoff)
-                .map(|index| index..index + 1)?,
-            false => 0..choices.len(),
+        // Every move of the opponent must be met, but the player needs only one.
+        let needed = if mover != player || choices.is_empty() {
+            0..choices.len()
+        } else if choices.iter().any(|choice| is_covered(self, entered, choice)) {
+            0..0
+        } else {
+            let index = self.first_good(&choices, player, payoff)?;
+            index..index + 1
         };
         for index in needed {
             let choice = &choices[index];

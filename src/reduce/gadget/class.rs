@@ -63,26 +63,16 @@ impl Classes {
             .collect_vec();
         let mut fits = |class: Class| {
             entries.iter().enumerate().all(|(port, &(is_stuck, wins))| {
-                let own = self.questions.get_index_of(&Question {
-                    port,
-                    class,
-                    player: Player::Left,
-                    is_stuck,
-                });
+                let own = self
+                    .questions
+                    .get_index_of(&Question { port, class, player: Player::Left, is_stuck });
                 let wins = own.map_or(wins, |own| self.functions.restrict(wins, own, false));
                 self.signatures[class].entries[port] == (is_stuck, wins)
             })
         };
         match mentioned.into_iter().find(|&class| fits(class)) {
             Some(class) => class,
-            None => {
-                self.signatures
-                    .insert_full(Signature {
-                        entries,
-                        ..Signature::default()
-                    })
-                    .0
-            }
+            None => self.signatures.insert_full(Signature { entries, ..Signature::default() }).0,
         }
     }
 }
@@ -220,11 +210,7 @@ impl<'a> Analysis<'a> {
             }
             let mut port_moves = Vec::new();
             for state in states.options(state, turn.vertex, turn.player) {
-                let arrived = Turn {
-                    state,
-                    player: states.mover_after(turn.player),
-                    ..turn
-                };
+                let arrived = Turn { state, player: states.mover_after(turn.player), ..turn };
                 let reply = if ruleset.plays_on_arrival() {
                     Some(self.wins(arrived)?)
                 } else {

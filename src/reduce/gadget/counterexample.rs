@@ -25,10 +25,7 @@ const OUTSIDES: usize = 50_000;
 
 pub enum Finding {
     /// A board with the original and the same with the gadget, which have different outcomes.
-    Differ {
-        positions: [Position; 2],
-        outcomes: [Outcome; 2],
-    },
+    Differ { positions: [Position; 2], outcomes: [Outcome; 2] },
     /// There is none among these boards, as in "no digraph with up to 5 vertices".
     Agree(String),
 }
@@ -50,32 +47,20 @@ impl Gadget {
         };
         for order in 1..=DIGRAPH_ORDER {
             let digraphs = Graphs::new(true, order, solver.budget())?;
-            let digraphs: Vec<Graph> = digraphs
-                .filter_ok(|graph| graph.edge_count() <= DIGRAPH_ARCS)
-                .try_collect()?;
+            let digraphs: Vec<Graph> = digraphs.filter_ok(|graph| graph.edge_count() <= DIGRAPH_ARCS).try_collect()?;
             for graph in digraphs.into_iter().sorted_by_key(Graph::edge_count).map(Arc::new) {
                 for start in 0..order {
-                    let board = Board {
-                        start: Some(start),
-                        ..Board::bare(graph.clone())
-                    };
+                    let board = Board { start: Some(start), ..Board::bare(graph.clone()) };
                     let origin = Position::new(TokenGame::on(rules, &board));
-                    let image = self
-                        .rules
-                        .position(&self.on_every_arc(&graph, start, solver.budget())?)?;
+                    let image = self.rules.position(&self.on_every_arc(&graph, start, solver.budget())?)?;
                     let outcomes = [solver.using(Strategy::Naive).outcome(&origin)?, solver.outcome(&image)?];
                     if outcomes[0] != outcomes[1] {
-                        return Ok(Finding::Differ {
-                            positions: [origin, image],
-                            outcomes,
-                        });
+                        return Ok(Finding::Differ { positions: [origin, image], outcomes });
                     }
                 }
             }
         }
-        Ok(Finding::Agree(format!(
-            "no digraph with up to {DIGRAPH_ORDER} vertices and {DIGRAPH_ARCS} arcs"
-        )))
+        Ok(Finding::Agree(format!("no digraph with up to {DIGRAPH_ORDER} vertices and {DIGRAPH_ARCS} arcs")))
     }
 
     /// The outside with the fewest edges, and then vertices, that tells the gadget from its original.
@@ -97,10 +82,8 @@ impl Gadget {
         let starts = |board: Board<Filling>| {
             let first = if skips_ports { ports.len() } else { 0 };
             let order = board.graph.vertex_count();
-            (first..if is_mixed { ports.len() } else { order }).map(move |at| Board {
-                start: Some(at),
-                ..board.clone()
-            })
+            (first..if is_mixed { ports.len() } else { order })
+                .map(move |at| Board { start: Some(at), ..board.clone() })
         };
         let mut covered = OUTSIDE_EDGES;
         for (index, outside) in boards.flat_map(starts).enumerate() {
@@ -128,9 +111,7 @@ impl Gadget {
         }
         let kind = if is_mixed { "forest" } else { "board" };
         let edges = counted(covered, "edge", "edges");
-        Ok(Finding::Agree(format!(
-            "no {kind} around it with up to {edges} and small heaps"
-        )))
+        Ok(Finding::Agree(format!("no {kind} around it with up to {edges} and small heaps")))
     }
 }
 
@@ -185,21 +166,14 @@ impl Outsides<'_> {
                 .flat_map(move |earlier| [(earlier, vertex), (vertex, earlier)])
                 .step_by(2 - usize::from(both_ways))
         };
-        (ports..order)
-            .map(pairs)
-            .multi_cartesian_product()
-            .flat_map(move |forest| {
-                let others = (0..order).flat_map(pairs).collect_vec();
-                let labels = labels.clone();
-                let others = others.into_iter().filter(|pair| !forest.contains(pair)).collect_vec();
-                others.into_iter().combinations(size - forest.len()).map(move |more| {
-                    Arc::new(Graph::new(
-                        self.is_directed,
-                        labels.clone(),
-                        forest.iter().copied().chain(more),
-                    ))
-                })
+        (ports..order).map(pairs).multi_cartesian_product().flat_map(move |forest| {
+            let others = (0..order).flat_map(pairs).collect_vec();
+            let labels = labels.clone();
+            let others = others.into_iter().filter(|pair| !forest.contains(pair)).collect_vec();
+            others.into_iter().combinations(size - forest.len()).map(move |more| {
+                Arc::new(Graph::new(self.is_directed, labels.clone(), forest.iter().copied().chain(more)))
             })
+        })
     }
 
     fn fillings(self) -> Vec<Filling> {
@@ -209,9 +183,7 @@ impl Outsides<'_> {
             Ruleset::REMOVE_FIRST => heaps(&[1, 0, 2]),
             Ruleset::Token(_) => heaps(&[1, 2]),
             Ruleset::Neighboring => {
-                let numbers = [1, -1]
-                    .into_iter()
-                    .flat_map(|number: i8| Canonical::number(&number.into()));
+                let numbers = [1, -1].into_iter().flat_map(|number: i8| Canonical::number(&number.into()));
                 let partisan = numbers.map(|number| Filling::Game(Named::of(number)));
                 heaps(&[1, 2]).into_iter().chain(partisan).collect()
             }

@@ -23,11 +23,7 @@ impl Gadget {
     pub fn crossing(&self, line: &[Option<(Link, &Count)>], budget: &Budget) -> Result<Crossing> {
         let arc = self.original_piece();
         let mut classes = Classes::default();
-        let on_tail = |tail: usize| Turn {
-            state: States::WHOLE,
-            vertex: tail,
-            player: Player::Left,
-        };
+        let on_tail = |tail: usize| Turn { state: States::WHOLE, vertex: tail, player: Player::Left };
         let arc_wins = {
             let states = self.states_of(&arc, budget)?;
             Analysis::new(&states, &mut classes, budget).wins_inside(on_tail(arc.ports[0]))?
@@ -37,21 +33,13 @@ impl Gadget {
         let mut turn = on_tail(self.ports().tail);
         for (index, chosen) in line.iter().enumerate() {
             let Some(next) = chosen.and_then(|(link, take)| states.after(turn, link, take)) else {
-                return Ok(if index == 0 {
-                    Crossing::NotBegun
-                } else {
-                    Crossing::Strayed
-                });
+                return Ok(if index == 0 { Crossing::NotBegun } else { Crossing::Strayed });
             };
             let reply = analysis.wins(next)?;
             let is_own_move = index % 2 == 0;
             if reply != if is_own_move { !arc_wins } else { arc_wins } {
                 let is_begun = index > 0 || analysis.classes.functions.or(reply, !arc_wins, budget)? == reply;
-                return Ok(if is_begun {
-                    Crossing::Strayed
-                } else {
-                    Crossing::NotBegun
-                });
+                return Ok(if is_begun { Crossing::Strayed } else { Crossing::NotBegun });
             }
             if is_own_move && next.vertex == self.ports().head {
                 return Ok(Crossing::Done(index + 1));

@@ -35,10 +35,7 @@ pub struct Ports {
 
 impl Ports {
     pub fn of(graph: &Graph) -> Result<Self> {
-        find_ports(graph, &tail_and_head()).map(|ports| Self {
-            tail: ports[0],
-            head: ports[1],
-        })
+        find_ports(graph, &tail_and_head()).map(|ports| Self { tail: ports[0], head: ports[1] })
     }
 
     pub fn holds(self, vertex: usize) -> bool {
@@ -101,11 +98,7 @@ impl Gadget {
             }
         }
         rules.position(&piece.board)?;
-        Ok(Self {
-            rules,
-            piece,
-            original: None,
-        })
+        Ok(Self { rules, piece, original: None })
     }
 
     fn check_arc_rules(rules: Rules) -> Result<()> {
@@ -121,10 +114,7 @@ impl Gadget {
 
     /// The first two ports.
     pub fn ports(&self) -> Ports {
-        Ports {
-            tail: self.piece.ports[0],
-            head: self.piece.ports[1],
-        }
+        Ports { tail: self.piece.ports[0], head: self.piece.ports[1] }
     }
 
     pub fn script(&self, budget: &Budget) -> Result<String> {
@@ -140,26 +130,14 @@ impl Gadget {
         if ruleset != Ruleset::NEIGHBORING_NIM || self.original.is_some() {
             arguments.push(format!("ruleset: \"{}\"", ruleset.name()));
         }
-        let starts_outside = self
-            .original
-            .as_ref()
-            .is_some_and(|original| original.start == Start::Outside);
+        let starts_outside = self.original.as_ref().is_some_and(|original| original.start == Start::Outside);
         let options = [
             (ruleset == Ruleset::REMOVE_FIRST, "first: \"remove\""),
             (misere, "misere: true"),
             (starts_outside, "start: \"outside\""),
         ];
-        arguments.extend(
-            options
-                .iter()
-                .filter(|option| option.0)
-                .map(|option| option.1.to_owned()),
-        );
-        Ok(format!(
-            "{}({})",
-            if self.original.is_some() { "stand_in" } else { "gadget" },
-            arguments.join(", ")
-        ))
+        arguments.extend(options.iter().filter(|option| option.0).map(|option| option.1.to_owned()));
+        Ok(format!("{}({})", if self.original.is_some() { "stand_in" } else { "gadget" }, arguments.join(", ")))
     }
 
     /// Six solves take heaps of any size, and ask less of partisan games than a class does.
@@ -213,18 +191,10 @@ impl Gadget {
     pub fn claim(&self) -> String {
         let rules = self.rules.in_words();
         let Some(original) = &self.original else {
-            let dead_ends = if self.rules.misere {
-                ", if each vertex gets a dead end"
-            } else {
-                ""
-            };
+            let dead_ends = if self.rules.misere { ", if each vertex gets a dead end" } else { "" };
             return format!("sound: in {rules}, this gadget stands for an arc in every digraph{dead_ends}");
         };
-        let start = if original.start == Start::Outside {
-            ""
-        } else {
-            " or on a port"
-        };
+        let start = if original.start == Start::Outside { "" } else { " or on a port" };
         format!("interchangeable: in {rules}, on every board whose token starts outside them{start}")
     }
 

@@ -38,10 +38,7 @@ pub fn find_ports(graph: &Graph, ports: &[Label]) -> Result<Vec<usize>> {
             Error::mistake(format!("the port {} is no vertex of this board", port.expression()))
         }
     };
-    ports
-        .iter()
-        .map(|port| graph.find(port).ok_or_else(|| missing(port)))
-        .collect()
+    ports.iter().map(|port| graph.find(port).ok_or_else(|| missing(port))).collect()
 }
 
 impl Piece {
@@ -61,10 +58,7 @@ impl Piece {
     }
 
     pub fn port_labels(&self) -> Vec<Label> {
-        self.ports
-            .iter()
-            .map(|&port| self.board.graph.label(port).clone())
-            .collect()
+        self.ports.iter().map(|&port| self.board.graph.label(port).clone()).collect()
     }
 
     pub fn inner_vertices(&self) -> Vec<usize> {
@@ -75,12 +69,7 @@ impl Piece {
 
     /// What each site holds: each edge in an edge game, and otherwise each vertex.
     pub fn fillings(&self, ruleset: Ruleset) -> Vec<Filling> {
-        let Board {
-            graph,
-            on_vertices,
-            on_edges,
-            ..
-        } = &self.board;
+        let Board { graph, on_vertices, on_edges, .. } = &self.board;
         let (sites, held) = if ruleset.sites_are_edges() {
             (graph.edge_count(), on_edges)
         } else {
@@ -101,11 +90,7 @@ pub fn board_script(board: &Board<Filling>, budget: &Budget) -> Result<String> {
 pub fn glue<H: Clone>(outside: &Board<H>, piece: &Board<H>, ports: &[Label], budget: &Budget) -> Result<Board<H>> {
     let there = &outside.graph;
     let here = &piece.graph;
-    Graph::admit(
-        there.vertex_count() + here.vertex_count(),
-        there.edge_count() + here.edge_count(),
-        budget,
-    )?;
+    Graph::admit(there.vertex_count() + here.vertex_count(), there.edge_count() + here.edge_count(), budget)?;
     let mut glued = outside.clone();
     let mut builder = GraphBuilder::default();
     for label in there.labels() {
@@ -128,12 +113,9 @@ pub fn glue<H: Clone>(outside: &Board<H>, piece: &Board<H>, ports: &[Label], bud
     for (tail, head) in here.edges() {
         builder.edge(places[tail], places[head])?;
     }
-    glued.on_vertices.extend(
-        piece
-            .on_vertices
-            .iter()
-            .map(|(&vertex, held)| (places[vertex], held.clone())),
-    );
+    glued
+        .on_vertices
+        .extend(piece.on_vertices.iter().map(|(&vertex, held)| (places[vertex], held.clone())));
     glued.on_edges.extend(
         piece
             .on_edges

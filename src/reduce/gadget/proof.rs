@@ -48,10 +48,7 @@ impl Gadget {
                 last_case: proof.cases.len() + CASES,
                 proof: &mut proof,
                 met: IndexSet::from([States::WHOLE]),
-                entries: states
-                    .on_ports(States::WHOLE)
-                    .filter(|_| self.starts_on_full_ports())
-                    .collect(),
+                entries: states.on_ports(States::WHOLE).filter(|_| self.starts_on_full_ports()).collect(),
             };
             writer.write()?;
         }
@@ -116,12 +113,7 @@ impl Writer<'_> {
                 states_done += 1;
             } else if let Some(&turn) = self.entries.get_index(entries_done) {
                 if self.analysis.states.moves(turn).next().is_some() {
-                    let exits = self
-                        .analysis
-                        .exits(turn)?
-                        .into_iter()
-                        .map(|exit| (exit, false))
-                        .collect_vec();
+                    let exits = self.analysis.exits(turn)?.into_iter().map(|exit| (exit, false)).collect_vec();
                     self.write_cases(turn, &exits, exits.len())?;
                 }
                 entries_done += 1;
@@ -129,10 +121,9 @@ impl Writer<'_> {
                 return Ok(());
             }
         }
-        self.proof.cases.push(TextTable::new(
-            format!("(only the first {CASES} cases for this piece are shown)"),
-            &[],
-        ));
+        self.proof
+            .cases
+            .push(TextTable::new(format!("(only the first {CASES} cases for this piece are shown)"), &[]));
         Ok(())
     }
 
@@ -157,8 +148,7 @@ impl Writer<'_> {
             let after = states.options(state, turn.vertex, turn.player).collect_vec();
             if ruleset.plays_on_arrival() {
                 let player = states.mover_after(turn.player);
-                self.entries
-                    .extend(after.iter().map(|&state| Turn { state, player, ..turn }));
+                self.entries.extend(after.iter().map(|&state| Turn { state, player, ..turn }));
             }
             let numbers = after.iter().map(|&state| self.number(state)).join(", ");
             if !after.is_empty() {
@@ -205,10 +195,8 @@ impl Writer<'_> {
         };
         let number = self.number(turn.state);
         let outcome = if wins { "N" } else { "P" };
-        let mut table = TextTable::new(
-            format!("state {number}, from {}{conditions}: {outcome}", self.place(turn)),
-            &[],
-        );
+        let mut table =
+            TextTable::new(format!("state {number}, from {}{conditions}: {outcome}", self.place(turn)), &[]);
         if lines.len() >= COUNTED_LINES {
             table.title += " (only the first 1,000 lines are counted)";
         }
@@ -226,12 +214,7 @@ impl Writer<'_> {
     }
 
     fn condition(&mut self, variable: Variable, truth: bool) -> String {
-        let Question {
-            port,
-            class,
-            player,
-            is_stuck,
-        } = self.analysis.classes.question(variable);
+        let Question { port, class, player, is_stuck } = self.analysis.classes.question(variable);
         let place = self.place(Turn {
             state: States::WHOLE,
             vertex: self.analysis.states.piece.ports[port],
@@ -249,9 +232,9 @@ impl Writer<'_> {
     fn verdict(&mut self, turn: Turn, assumed: &Assumptions) -> Result<Verdict> {
         let wins = self.analysis.wins(turn)?;
         let functions = &mut self.analysis.classes.functions;
-        let rest = assumed.iter().fold(wins, |rest, &(variable, truth)| {
-            functions.restrict(rest, variable, truth)
-        });
+        let rest = assumed
+            .iter()
+            .fold(wins, |rest, &(variable, truth)| functions.restrict(rest, variable, truth));
         Ok(functions
             .top(rest)
             .map_or(Verdict::Wins(rest == Function::TRUE), Verdict::DependsOn))
@@ -315,9 +298,7 @@ impl Writer<'_> {
                 depends => open = open.or(Some(depends)),
             }
         }
-        Ok(Err(open.expect(
-            "a mover who wins, and not outwards, has a move that does not always lose",
-        )))
+        Ok(Err(open.expect("a mover who wins, and not outwards, has a move that does not always lose")))
     }
 }
 
@@ -336,15 +317,9 @@ fn what_is_left(states: &States, state: State) -> Board<Filling> {
         .filter(|held| !is_plain(&held.1))
         .collect();
     if !ruleset.sites_are_edges() {
-        return Board {
-            on_vertices: held,
-            ..Board::bare(graph.clone())
-        };
+        return Board { on_vertices: held, ..Board::bare(graph.clone()) };
     }
-    let board = Board {
-        on_edges: held,
-        ..Board::bare(graph.clone())
-    };
+    let board = Board { on_edges: held, ..Board::bare(graph.clone()) };
     let is_left = |edge: usize| board.on_edges.get(&edge) != Some(&Filling::Heap(Count::ZERO));
     let ends = graph
         .edges()

@@ -87,11 +87,7 @@ impl Rules {
         } else {
             ""
         };
-        format!(
-            "{}{}{order}",
-            if self.misere { "misère " } else { "" },
-            self.ruleset.name()
-        )
+        format!("{}{}{order}", if self.misere { "misère " } else { "" }, self.ruleset.name())
     }
 }
 

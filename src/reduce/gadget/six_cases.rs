@@ -48,11 +48,7 @@ impl Situation {
     }
 
     fn in_words(self) -> String {
-        let (near, far) = if self.enters_at_tail {
-            ("tail", "head")
-        } else {
-            ("head", "tail")
-        };
+        let (near, far) = if self.enters_at_tail { ("tail", "head") } else { ("head", "tail") };
         let state = match self.far {
             FarPort::Gone => "gone",
             FarPort::Good => "good",
@@ -64,19 +60,10 @@ impl Situation {
 
 impl Gadget {
     /// The gadget alone, with the token on the near port. Behind a bad far port is a path on which the opponent wins.
-    fn position(
-        &self,
-        Situation {
-            enters_at_tail,
-            far: state,
-        }: Situation,
-    ) -> Result<Position> {
+    fn position(&self, Situation { enters_at_tail, far: state }: Situation) -> Result<Position> {
         let Ports { tail, head } = self.ports();
         let (near, far) = if enters_at_tail { (tail, head) } else { (head, tail) };
-        let mut board = Board {
-            start: Some(near),
-            ..self.piece.board.clone()
-        };
+        let mut board = Board { start: Some(near), ..self.piece.board.clone() };
         board.on_vertices.insert(near, Filling::Heap(Count::ZERO));
         let mut pendants = Vec::new();
         if state == FarPort::Bad {
@@ -88,11 +75,7 @@ impl Gadget {
         if self.rules.misere {
             pendants.extend([(tail, "tail_end"), (head, "head_end")]);
         }
-        board.graph = with_pendants(
-            &board.graph,
-            pendants.into_iter().map(|(at, name)| (at, name.to_owned())),
-        )
-        .into();
+        board.graph = with_pendants(&board.graph, pendants.into_iter().map(|(at, name)| (at, name.to_owned()))).into();
         if state == FarPort::Gone {
             board.on_vertices.insert(far, Filling::Heap(Count::ZERO));
             if !self.rules.ruleset.has_heaps() {
@@ -120,10 +103,7 @@ impl Gadget {
     /// Whether each move of a line from `tail` still wins if `head` turns out to be in its player's favour.
     pub(in crate::reduce) fn is_on_script(&self, line: &[Move], first: Player, solver: &Solver) -> Result<bool> {
         for (far, own_turns) in [(FarPort::Good, 0), (FarPort::Bad, 1)] {
-            let mut position = self.position(Situation {
-                enters_at_tail: true,
-                far,
-            })?;
+            let mut position = self.position(Situation { enters_at_tail: true, far })?;
             let mut mover = first;
             for (turn, chosen) in line.iter().enumerate() {
                 position = position.after(mover, chosen, solver.budget())?;

@@ -42,14 +42,8 @@ impl Site {
         if ruleset != Ruleset::Neighboring {
             let count = FILLINGS.admit(first.heap()? + 1u8)?;
             let fillings = (0..count).rev().map(|heap| Filling::Heap(heap.into())).collect();
-            let options = (0..count)
-                .map(|index| [(index + 1..count).collect(), Vec::new()])
-                .collect();
-            return Ok(Self {
-                shift,
-                fillings,
-                options,
-            });
+            let options = (0..count).map(|index| [(index + 1..count).collect(), Vec::new()]).collect();
+            return Ok(Self { shift, fillings, options });
         }
         let mut fillings = IndexSet::from([Filling::Game(first.game())]);
         let mut options = Vec::new();
@@ -63,11 +57,7 @@ impl Site {
             }
             options.push(both);
         }
-        Ok(Self {
-            shift,
-            fillings,
-            options,
-        })
+        Ok(Self { shift, fillings, options })
     }
 
     fn width(&self) -> usize {
@@ -119,23 +109,12 @@ impl<'a> States<'a> {
         for (number, &port) in piece.ports.iter().enumerate() {
             port_numbers[port] = Some(number);
         }
-        Ok(Self {
-            piece,
-            rules,
-            has_dead_ends,
-            sites,
-            links,
-            port_numbers,
-        })
+        Ok(Self { piece, rules, has_dead_ends, sites, links, port_numbers })
     }
 
     /// The players who must be told apart. Under Neighboring-R the outside may be partisan, even if the piece is not.
     pub fn movers(&self) -> &'static [Player] {
-        &Player::BOTH[..if self.rules.ruleset == Ruleset::Neighboring {
-            2
-        } else {
-            1
-        }]
+        &Player::BOTH[..if self.rules.ruleset == Ruleset::Neighboring { 2 } else { 1 }]
     }
 
     pub fn mover_after(&self, player: Player) -> Player {
@@ -183,16 +162,8 @@ impl<'a> States<'a> {
     pub fn moves(&self, turn: Turn) -> impl Iterator<Item = (Link, Turn)> {
         let player = self.mover_after(turn.player);
         self.links[turn.vertex].iter().flat_map(move |&link| {
-            self.options(turn.state, link.site, turn.player).map(move |state| {
-                (
-                    link,
-                    Turn {
-                        state,
-                        vertex: link.to,
-                        player,
-                    },
-                )
-            })
+            self.options(turn.state, link.site, turn.player)
+                .map(move |state| (link, Turn { state, vertex: link.to, player }))
         })
     }
 
@@ -228,12 +199,7 @@ impl<'a> States<'a> {
         let after = site.index(next.state);
         if let Ruleset::Token(rules) = self.rules.ruleset {
             let heaps = self.fillings(turn.state).map(Filling::heap).try_collect()?;
-            let game = TokenGame {
-                rules,
-                graph: graph.clone(),
-                heaps,
-                token: Some(turn.vertex),
-            };
+            let game = TokenGame { rules, graph: graph.clone(), heaps, token: Some(turn.vertex) };
             return Ok(game.in_short(link, &Count::from(after - before)));
         }
         let game = site.fillings[before].game();
@@ -241,10 +207,6 @@ impl<'a> States<'a> {
         let chosen = game
             .find_move(turn.player, budget, |option| Ok(*option == wanted))?
             .ok_or_else(Move::foreign)?;
-        Ok(format!(
-            "(at {}, {})",
-            graph.label(link.to),
-            game.describe(turn.player, &chosen, budget)?
-        ))
+        Ok(format!("(at {}, {})", graph.label(link.to), game.describe(turn.player, &chosen, budget)?))
     }
 }

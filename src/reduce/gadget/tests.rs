@@ -61,23 +61,13 @@ fn swapping_pieces_of_one_class_changes_no_outcome() {
         {
             let ruleset = rules.ruleset;
             let has_port_heaps = ruleset.has_heaps() && !ruleset.sites_are_edges();
-            let on_ports = (0..ports)
-                .map(|port| (port, random_filling(ruleset, &mut rng)))
-                .collect_vec();
+            let on_ports = (0..ports).map(|port| (port, random_filling(ruleset, &mut rng))).collect_vec();
             let mut classes = Classes::default();
             let mut latest = HashMap::new();
             for _ in 0..60 {
                 let mut board = random_board(ruleset, directed, ports, &mut rng);
-                board
-                    .on_vertices
-                    .extend(on_ports.iter().filter(|_| has_port_heaps).cloned());
-                let original = Original {
-                    piece: Piece {
-                        board,
-                        ports: (0..ports).collect(),
-                    },
-                    start,
-                };
+                board.on_vertices.extend(on_ports.iter().filter(|_| has_port_heaps).cloned());
+                let original = Original { piece: Piece { board, ports: (0..ports).collect() }, start };
                 let piece = &original.piece;
                 let states = States::new(piece, rules, false, &budget).unwrap();
                 let behaviour = Analysis::new(&states, &mut classes, &little)
@@ -102,13 +92,7 @@ fn swapping_pieces_of_one_class_changes_no_outcome() {
                             .unwrap()
                     });
                     let outcome = naive.outcome(&a).unwrap();
-                    assert_eq!(
-                        outcome,
-                        naive.outcome(&b).unwrap(),
-                        "{:?}\n{:?}",
-                        a.script(&budget),
-                        b.script(&budget)
-                    );
+                    assert_eq!(outcome, naive.outcome(&b).unwrap(), "{:?}\n{:?}", a.script(&budget), b.script(&budget));
                     swaps += 1;
                     wins += usize::from(outcome == Outcome::N);
                 }
@@ -132,11 +116,7 @@ fn all_pieces(wanted: &Wanted, order: usize) -> Vec<Piece> {
         .unwrap()
         .map(Result::unwrap)
     {
-        let joined = Graph::numbered(
-            false,
-            ports + order,
-            graph.edges().chain((1..ports).map(|port| (0, port))),
-        );
+        let joined = Graph::numbered(false, ports + order, graph.edges().chain((1..ports).map(|port| (0, port))));
         if !joined.is_connected()
             || wanted.is_bipartite && !graph.is_bipartite()
             || (0..ports + order).any(|vertex| graph.degree(vertex) > wanted.max_degree)
@@ -168,10 +148,7 @@ fn all_pieces(wanted: &Wanted, order: usize) -> Vec<Piece> {
                     .on_vertices
                     .extend(original.board.on_vertices.get(own).map(|heap| (port, heap.clone())));
             }
-            pieces.push(Piece {
-                board,
-                ports: (order..order + ports).collect(),
-            });
+            pieces.push(Piece { board, ports: (order..order + ports).collect() });
         }
     }
     pieces.into_iter().unique().collect()
@@ -203,17 +180,8 @@ fn count_both_ways(wanted: &Wanted) -> usize {
     // A few boards, with many ways back to their ports, have classes too large for a quick test. None may be found.
     let little = Solver::new(Budget::new(1 << 20, 1));
     let verdicts = gadgets.map(|gadget| gadget.is_sound(&little).ok()).collect_vec();
-    assert_eq!(
-        found,
-        verdicts.iter().filter(|&&verdict| verdict == Some(true)).count(),
-        "{:?}",
-        wanted.rules
-    );
-    assert!(
-        2 * verdicts.iter().flatten().count() > verdicts.len(),
-        "{:?}",
-        wanted.rules
-    );
+    assert_eq!(found, verdicts.iter().filter(|&&verdict| verdict == Some(true)).count(), "{:?}", wanted.rules);
+    assert!(2 * verdicts.iter().flatten().count() > verdicts.len(), "{:?}", wanted.rules);
     found
 }
 
@@ -234,20 +202,11 @@ fn up_to(max_vertices: usize, ruleset: Ruleset, misere: bool) -> Wanted {
 fn the_search_for_arcs_finds_exactly_what_proving_every_board_finds() {
     for wanted in [
         up_to(3, Ruleset::NEIGHBORING_NIM, false),
-        Wanted {
-            max_degree: 3,
-            ..up_to(3, Ruleset::NEIGHBORING_NIM, false)
-        },
+        Wanted { max_degree: 3, ..up_to(3, Ruleset::NEIGHBORING_NIM, false) },
         up_to(3, Ruleset::MOVE_FIRST, false),
         up_to(3, Ruleset::MOVE_FIRST, true),
-        Wanted {
-            max_degree: 3,
-            ..up_to(4, Ruleset::NEIGHBORING_NIM, true)
-        },
-        Wanted {
-            max_degree: 3,
-            ..up_to(5, Ruleset::GEOGRAPHY, true)
-        },
+        Wanted { max_degree: 3, ..up_to(4, Ruleset::NEIGHBORING_NIM, true) },
+        Wanted { max_degree: 3, ..up_to(5, Ruleset::GEOGRAPHY, true) },
         Wanted {
             is_bipartite: true,
             max_degree: 3,
@@ -286,15 +245,8 @@ fn the_six_cases_are_the_class_of_an_arc() {
     let mut sound = 0;
     for ruleset in [Ruleset::NEIGHBORING_NIM, Ruleset::MOVE_FIRST] {
         for piece in all_pieces(&up_to(3, ruleset, false), 3) {
-            let gadget = Gadget {
-                rules: Rules::normal(ruleset),
-                piece,
-                original: None,
-            };
-            let original = Some(Original {
-                piece: Piece::arc(),
-                start: Start::Outside,
-            });
+            let gadget = Gadget { rules: Rules::normal(ruleset), piece, original: None };
+            let original = Some(Original { piece: Piece::arc(), start: Start::Outside });
             let is_sound = gadget.is_sound(&solver).unwrap();
             assert_eq!(Gadget { original, ..gadget }.is_sound(&solver).unwrap(), is_sound);
             sound += usize::from(is_sound);
@@ -306,11 +258,7 @@ fn the_six_cases_are_the_class_of_an_arc() {
 #[test]
 fn a_start_on_a_full_port_tells_a_gadget_from_an_arc() {
     let solver = Solver::default();
-    let claim = |start| {
-        evaluated(&format!(
-            "stand_in(burke_george, digraph {{ tail -> head }}, start: \"{start}\")"
-        ))
-    };
+    let claim = |start| evaluated(&format!("stand_in(burke_george, digraph {{ tail -> head }}, start: \"{start}\")"));
     assert!(claim("outside").is_sound(&solver).unwrap() && !claim("port").is_sound(&solver).unwrap());
     let counterexample::Finding::Differ { outcomes, .. } = claim("port").counterexample(&solver).unwrap() else {
         panic!("no counterexample")
@@ -329,21 +277,13 @@ fn the_lines_of_a_proof_can_be_played() {
         let gadget = evaluated(script);
         let tables = gadget.proof(&solver).unwrap();
         // The arc's two states come first.
-        for (port, title) in gadget
-            .piece
-            .ports
-            .iter()
-            .zip(["state 3, from tail", "state 3, from head"])
-        {
+        for (port, title) in gadget.piece.ports.iter().zip(["state 3, from tail", "state 3, from head"]) {
             for row in tables
                 .iter()
                 .filter(|table| table.title.starts_with(title))
                 .flat_map(|table| &table.rows)
             {
-                let board = Board {
-                    start: Some(*port),
-                    ..gadget.piece.board.clone()
-                };
+                let board = Board { start: Some(*port), ..gadget.piece.board.clone() };
                 let mut position = gadget.rules.position(&board).unwrap();
                 for words in row[0].split(' ') {
                     let chosen = position.read_move(Player::Left, words, solver.budget()).unwrap();

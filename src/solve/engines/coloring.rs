@@ -30,12 +30,8 @@ impl Coloring {
         let is_open = (0..self.owners.len())
             .map(|vertex| players(vertex).next().is_some())
             .collect_vec();
-        let sets = connected_sets(
-            is_open.len(),
-            self.graph
-                .edges()
-                .filter(|&(tail, head)| is_open[tail] && is_open[head]),
-        );
+        let sets =
+            connected_sets(is_open.len(), self.graph.edges().filter(|&(tail, head)| is_open[tail] && is_open[head]));
         let moves = |set: Vec<usize>| {
             set.into_iter()
                 .flat_map(|vertex| players(vertex).map(move |player| (vertex, player)))
@@ -51,13 +47,7 @@ impl Coloring {
                 .leaving(vertex)
                 .iter()
                 .map(|out| (out.to(), self.rules.barred_by(player)));
-            let place = |barred| {
-                Some(
-                    moves
-                        .binary_search_by_key(&order(barred), |&listed| order(listed))
-                        .ok()? as u32,
-                )
-            };
+            let place = |barred| Some(moves.binary_search_by_key(&order(barred), |&listed| order(listed)).ok()? as u32);
             Placement {
                 owner: Some(player),
                 rules_out: near.chain([(vertex, player.opponent())]).filter_map(place).collect(),
@@ -69,10 +59,9 @@ impl Coloring {
     fn value_of(&self, case: Case<'_>, regions: &[Moves]) -> Result<Canonical> {
         regions.iter().try_fold(Canonical::ZERO, |total, moves| {
             let game = placement_game(&self.placements(moves), case.budget())?;
-            case.solver.values().add(
-                &total,
-                &game.value(&(0..moves.len() as u32).collect_vec(), case.solver)?,
-            )
+            case.solver
+                .values()
+                .add(&total, &game.value(&(0..moves.len() as u32).collect_vec(), case.solver)?)
         })
     }
 
@@ -84,14 +73,7 @@ impl Coloring {
             self.rules == ColoringRules::Snort && vertices(moves) > budget.tuning().largest_valued_region
         };
         let (large, small): (Vec<_>, Vec<_>) = self.regions().into_iter().partition(is_large);
-        (
-            large
-                .into_iter()
-                .flatten()
-                .sorted_by_key(|&listed| order(listed))
-                .collect(),
-            small,
-        )
+        (large.into_iter().flatten().sorted_by_key(|&listed| order(listed)).collect(), small)
     }
 
     fn is_valued(&self, budget: &Budget) -> bool {
@@ -107,12 +89,7 @@ impl Coloring {
         let placements = self.placements(&moves);
         let game = placement_game(&placements, case.budget())?;
         let rest = self.value_of(case, &small)?;
-        Ok(Some(SplitPosition {
-            moves,
-            placements,
-            game,
-            rest,
-        }))
+        Ok(Some(SplitPosition { moves, placements, game, rest }))
     }
 }
 
@@ -129,12 +106,8 @@ impl SplitPosition {
         if self.moves.is_empty() {
             return Ok(self.rest.outcome().favours(first));
         }
-        self.game.wins(
-            &(0..self.moves.len() as u32).collect_vec(),
-            &self.rest,
-            first,
-            case.solver,
-        )
+        self.game
+            .wins(&(0..self.moves.len() as u32).collect_vec(), &self.rest, first, case.solver)
     }
 
     /// A vertex of a large region on which `player` wins. Moves that close the most to the opponent are tried first.

@@ -37,22 +37,13 @@ impl CyclicSpace<Cops> for Chase<'_> {
                 }
                 listing.add_state(ROBBER);
                 listing.end_at(&occupied, Some(COPS));
-                listing.add_move(
-                    Cops {
-                        moved: 0,
-                        ..cops.clone()
-                    },
-                    RUNS,
-                );
+                listing.add_move(Cops { moved: 0, ..cops.clone() }, RUNS);
                 continue;
             };
             listing.add_state(COPS);
             let neighbors = self.0.leaving(from as usize).iter().map(|edge| edge.to() as u32);
             for to in neighbors.chain([from]) {
-                let mut next = Cops {
-                    moved: cops.moved + 1,
-                    ..cops.clone()
-                };
+                let mut next = Cops { moved: cops.moved + 1, ..cops.clone() };
                 next.vertices[cops.moved] = to;
                 next.vertices[..next.moved].sort_unstable();
                 listing.add_move(next, WAITS);
@@ -84,10 +75,7 @@ fn is_won_by(cops: usize, graph: &Graph, budget: &Budget) -> Result<bool> {
         .combinations_with_replacement(cops)
         .take(starts)
     {
-        let start = Cops {
-            vertices: vertices.into(),
-            moved: 0,
-        };
+        let start = Cops { vertices: vertices.into(), moved: 0 };
         if analysis.is_won_at_every_place(&Chase(graph), &start, COPS, budget)? {
             return Ok(true);
         }
@@ -107,12 +95,6 @@ fn robber(graph: &Graph, budget: &Budget) -> Result<Piece> {
     }
     Ok(Piece {
         places,
-        steps: vec![
-            Step::STAY,
-            Step {
-                may_stay: true,
-                sources,
-            },
-        ],
+        steps: vec![Step::STAY, Step { may_stay: true, sources }],
     })
 }

@@ -35,10 +35,7 @@ pub fn answer_by_negation(case: Case<'_>, question: &Question) -> Result<Option<
     Ok(Some(match *question {
         Question::Method => Answer::Method(solver.method(original)?),
         Question::Witness => {
-            let retitled = |table: TextTable| TextTable {
-                title: format!("before negation, {}", table.title),
-                ..table
-            };
+            let retitled = |table: TextTable| TextTable { title: format!("before negation, {}", table.title), ..table };
             Answer::Witness(solver.witness(original)?.into_iter().map(retitled).collect())
         }
         Question::Winner(first) => Answer::Winner(solver.winner(original, first.opponent())?.map(Player::opponent)),

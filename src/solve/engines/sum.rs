@@ -23,16 +23,12 @@ pub fn answer(case: Case<'_>, question: &Question) -> Result<Option<Answer>> {
     let Some(sum) = case.position.downcast::<Sum>() else {
         return Ok(None);
     };
-    let parts = Parts {
-        parts: sum.parts(),
-        solver: case.solver,
-    };
+    let parts = Parts { parts: sum.parts(), solver: case.solver };
     let is_impartial = case.position.is_impartial();
     Ok(Some(match question {
-        Question::Method if is_impartial => Answer::Method(Method::new(
-            "adding the nimbers of its parts (Sprague and Grundy)",
-            "sums",
-        )),
+        Question::Method if is_impartial => {
+            Answer::Method(Method::new("adding the nimbers of its parts (Sprague and Grundy)", "sums"))
+        }
         Question::Method => Answer::Method(Method::new("adding the values of its parts", "sums")),
         Question::Witness => Answer::Witness(vec![parts.table(&case.solver.value(case.position)?)?]),
 
@@ -111,10 +107,7 @@ impl Parts<'_> {
             return Ok(None);
         };
         unpaired.retain(|&other| other != index);
-        Ok(Some(Hardest {
-            index,
-            others: self.xor(&unpaired)?,
-        }))
+        Ok(Some(Hardest { index, others: self.xor(&unpaired)? }))
     }
 
     /// How much of a game is left to play: the sites of its board that are not used up, or else its moves.
@@ -146,10 +139,7 @@ impl Parts<'_> {
         let Some(Hardest { index, others }) = self.hardest()? else {
             return Ok(Some(Count::ZERO));
         };
-        let own = self
-            .solver
-            .free_value(&self.parts[index])?
-            .and_then(|value| value.as_nimber());
+        let own = self.solver.free_value(&self.parts[index])?.and_then(|value| value.as_nimber());
         Ok(own.map(|own| own ^ others))
     }
 

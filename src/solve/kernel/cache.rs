@@ -60,9 +60,7 @@ impl Searches {
             return None;
         }
         self.change(|kept| {
-            let place = kept
-                .iter()
-                .rposition(|kept| kept.search().downcast_ref().is_some_and(&fits))?;
+            let place = kept.iter().rposition(|kept| kept.search().downcast_ref().is_some_and(&fits))?;
             Some(action(kept, place))
         })
     }

@@ -19,10 +19,7 @@ pub struct Neighborhoods<const WORDS: usize> {
 impl<const WORDS: usize> Neighborhoods<WORDS> {
     /// Costs nothing to set up, and then a step for each member of a set.
     pub fn new(near: Vec<Bits<WORDS>>) -> Self {
-        Self {
-            near,
-            tables: Vec::new(),
-        }
+        Self { near, tables: Vec::new() }
     }
 
     /// What `with_tables` allocates.
@@ -73,11 +70,7 @@ impl<const WORDS: usize> Neighborhoods<WORDS> {
     /// neighbours of what was removed do too, and then the last component is found without walking all of it.
     #[inline(always)]
     pub fn components(&self, set: Bits<WORDS>, border: Bits<WORDS>) -> Components<'_, WORDS> {
-        Components {
-            graph: self,
-            rest: set,
-            border,
-        }
+        Components { graph: self, rest: set, border }
     }
 
     /// What `from` reaches within `set`, and true; or, as soon as that is more than `most` vertices, those and false.

@@ -65,11 +65,7 @@ impl ComponentEncoder {
             while fours.len() as u32 == start || members.peek().is_some() {
                 fours.push(std::array::from_fn(|_| members.next().unwrap_or(order as u32) as u16));
             }
-            vertices.push(Vertex {
-                start,
-                end: fours.len() as u32,
-                color,
-            });
+            vertices.push(Vertex { start, end: fours.len() as u32, color });
         }
         Self {
             vertices,
@@ -146,9 +142,7 @@ impl ComponentEncoder {
             let Vertex { start, end, .. } = self.vertices[vertex as usize];
             let mut sum = old[vertex as usize].rotate_left(7);
             for four in &self.fours[start as usize..end as usize] {
-                sum = four
-                    .iter()
-                    .fold(sum, |sum, &next| sum.wrapping_add(old[usize::from(next)]));
+                sum = four.iter().fold(sum, |sum, &next| sum.wrapping_add(old[usize::from(next)]));
             }
             let hash = sum.wrapping_mul(0x2545_f491).rotate_left(13) | 256;
             new[vertex as usize] = hash;
@@ -199,11 +193,7 @@ impl ComponentEncoder {
                     .filter(|&at| parent < at && at < head)
             };
             links &= !1u64.unbounded_shl(distance);
-            let has_links = if is_short {
-                links != 0
-            } else {
-                others().next().is_some()
-            };
+            let has_links = if is_short { links != 0 } else { others().next().is_some() };
             let end = length + before_links + if has_links { distance } else { 1 };
             if end as usize >= 64 * key.len() {
                 return false;
@@ -216,11 +206,7 @@ impl ComponentEncoder {
                 for at in length..length + children {
                     write(key, at, 1);
                 }
-                write(
-                    key,
-                    length + children + 1,
-                    u64::from(has_links) << self.color_bits | u64::from(color),
-                );
+                write(key, length + children + 1, u64::from(has_links) << self.color_bits | u64::from(color));
                 for place in others() {
                     write(key, length + before_links + head - place, 1);
                 }

@@ -131,14 +131,8 @@ impl Journal {
         let (&kind, rest) = record.split_first()?;
         let mut words = rest.as_chunks().0.iter().map(|&word| u64::from_le_bytes(word));
         match kind {
-            HINT => search
-                .hints
-                .add(words.next()?, words.next()? as u32, words.next()?, budget),
-            PATH => {
-                _ = lock(&self.others)
-                    .paths
-                    .insert([words.next()?, words.next()?], words.collect())
-            }
+            HINT => search.hints.add(words.next()?, words.next()? as u32, words.next()?, budget),
+            PATH => _ = lock(&self.others).paths.insert([words.next()?, words.next()?], words.collect()),
             SHARED => _ = lock(&self.others).shared.insert(words.next()?),
             _ => {
                 mark("stored entry");
@@ -184,9 +178,7 @@ pub struct Records {
 impl Records {
     pub fn add_entry(&mut self, key: &[u64], entry: u64, work: u64, entries: &dyn Entries) {
         self.entries += 1;
-        self.add(ENTRY + (work | 1).ilog2() as u8, key.iter().copied(), |record| {
-            entries.write(entry, record)
-        });
+        self.add(ENTRY + (work | 1).ilog2() as u8, key.iter().copied(), |record| entries.write(entry, record));
     }
 
     pub fn add_hint(&mut self, fingerprint: u64, nimber: u32, work: u64) {
@@ -194,9 +186,7 @@ impl Records {
     }
 
     pub fn add_path(&mut self, shard: u32, thread: usize, hashes: impl Iterator<Item = u64>) {
-        self.add(PATH, [shard.into(), thread as u64].into_iter().chain(hashes), |_| {
-            Some(())
-        });
+        self.add(PATH, [shard.into(), thread as u64].into_iter().chain(hashes), |_| Some(()));
     }
 
     pub fn add_shared(&mut self, position: u64) {

@@ -53,17 +53,11 @@ pub struct Bounds {
 }
 
 impl Bounds {
-    pub const NONE: Self = Self {
-        lower: -INFINITE,
-        upper: INFINITE,
-    };
+    pub const NONE: Self = Self { lower: -INFINITE, upper: INFINITE };
 
     #[inline(always)]
     pub fn exactly(score: Score) -> Self {
-        Self {
-            lower: score,
-            upper: score,
-        }
+        Self { lower: score, upper: score }
     }
 
     #[inline(always)]
@@ -88,10 +82,7 @@ impl Bounds {
         } else {
             (-self.upper, -self.lower)
         };
-        Self {
-            lower: lower + option.gain,
-            upper: upper + option.gain,
-        }
+        Self { lower: lower + option.gain, upper: upper + option.gain }
     }
 
     /// A bound that does not fit 32 bits is weakened until it does.
@@ -110,10 +101,7 @@ impl Bounds {
                 Score::from(half as i32)
             }
         };
-        Self {
-            lower: bound(entry),
-            upper: -bound(entry >> 32),
-        }
+        Self { lower: bound(entry), upper: -bound(entry >> 32) }
     }
 }
 
@@ -275,13 +263,7 @@ fn best_option<S: ScoreSpace>(
                 }
                 bounds = worker.descend(|worker| search(worker, stacks, &option.state, key, bounds, its_target))?;
                 let work = worker.positions() - before;
-                space.learn(
-                    worker.scratch,
-                    state,
-                    option.id,
-                    bounds.through(&option).lower >= target,
-                    work,
-                );
+                space.learn(worker.scratch, state, option.id, bounds.through(&option).lower >= target, work);
             }
             Ok(if is_cutoff(&mut best, bounds.through(&option)) {
                 Tried::Cutoff

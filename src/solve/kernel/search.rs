@@ -57,11 +57,7 @@ impl<Scratch: Send> Search<Scratch> {
         entries: &dyn Entries,
         driver: impl Fn(&mut Worker<'_, S>) -> Result<T, Halt> + Sync,
     ) -> Result<T> {
-        assert_eq!(
-            space.key_words(),
-            self.table.key_words(),
-            "a search serves keys of one width"
-        );
+        assert_eq!(space.key_words(), self.table.key_words(), "a search serves keys of one width");
 
         // 1. Search alone, since most questions are small.
         let alone = budget.tuning().batches_alone as u64 * S::POSITIONS_PER_CHECK;
@@ -82,23 +78,15 @@ impl<Scratch: Send> Search<Scratch> {
         let journal = question
             .as_deref()
             .and_then(|question| Some((question, self.journal(space, entries, question)?)));
-        let recording = journal.as_ref().map(|(question, journal)| Recording {
-            question,
-            journal,
-            search: self,
-            entries,
-        });
+        let recording =
+            journal
+                .as_ref()
+                .map(|(question, journal)| Recording { question, journal, search: self, entries });
         if let Some((_, journal)) = &journal {
             journal.read(self, entries, budget)?;
-        } else if question
-            .as_ref()
-            .is_some_and(|question| question.falls_to_another_shard())
-        {
-            return work_alone(
-                budget.tuning().batches_in_every_shard as u64 * S::POSITIONS_PER_CHECK,
-                None,
-            )?
-            .ok_or_else(|| LeftTo::OtherShards.to_error());
+        } else if question.as_ref().is_some_and(|question| question.falls_to_another_shard()) {
+            return work_alone(budget.tuning().batches_in_every_shard as u64 * S::POSITIONS_PER_CHECK, None)?
+                .ok_or_else(|| LeftTo::OtherShards.to_error());
         }
         if !has_team {
             return Ok(work_alone(u64::MAX, recording.as_ref())?.expect("nothing pauses a thread that is alone"));
@@ -107,12 +95,7 @@ impl<Scratch: Send> Search<Scratch> {
         // 3. Start again on all threads. The table has kept what was found.
         mark("team");
         let results = Team::run(budget, |team, thread| {
-            let result = self.work(
-                space,
-                NodeCounter::new(budget, Some(team), u64::MAX),
-                recording.as_ref(),
-                &driver,
-            );
+            let result = self.work(space, NodeCounter::new(budget, Some(team), u64::MAX), recording.as_ref(), &driver);
             // The others try moves that one thread would never need, so a failure of theirs ends only their own work.
             if thread == 0 || result.is_ok() {
                 team.finish();

@@ -83,12 +83,6 @@ impl<State> Edge<State> {
     /// A move that passes the turn and scores nothing.
     #[inline(always)]
     pub fn to(state: State, id: u32) -> Self {
-        Self {
-            state,
-            id,
-            rank: 0,
-            gain: 0,
-            keeps_turn: false,
-        }
+        Self { state, id, rank: 0, gain: 0, keeps_turn: false }
     }
 }

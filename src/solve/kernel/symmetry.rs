@@ -25,10 +25,7 @@ impl<const WORDS: usize> Automorphism<WORDS> {
                     .collect()
             })
         };
-        Self {
-            tables: images.chunks(4).map(table).collect(),
-            images,
-        }
+        Self { tables: images.chunks(4).map(table).collect(), images }
     }
 
     #[inline(always)]
@@ -68,17 +65,10 @@ impl<const WORDS: usize> Symmetries<WORDS> {
                 None => classes.push(vec![vertex]),
             }
         }
-        let prefixes = |class: &Vec<u32>| {
-            (0..=class.len())
-                .map(|end| class[..end].iter().copied().collect())
-                .collect()
-        };
+        let prefixes = |class: &Vec<u32>| (0..=class.len()).map(|end| class[..end].iter().copied().collect()).collect();
         let twins = classes.iter().filter(|class| class.len() > 1).map(prefixes).collect();
         if WORDS > budget.tuning().most_words_permuted {
-            return Ok(Self {
-                automorphisms: Vec::new(),
-                twins,
-            });
+            return Ok(Self { automorphisms: Vec::new(), twins });
         }
 
         // Colours keep twins in their order, so that the group is not swamped by their permutations.
@@ -89,11 +79,7 @@ impl<const WORDS: usize> Symmetries<WORDS> {
         let edges = (0..order)
             .array_combinations()
             .filter(|&[tail, head]| near[tail as usize].has(head));
-        let network = Network::new(
-            false,
-            colors,
-            edges.map(|[tail, head]| (tail as usize, head as usize, 0)),
-        );
+        let network = Network::new(false, colors, edges.map(|[tail, head]| (tail as usize, head as usize, 0)));
         let group: Vec<Vec<u32>> = network
             .symmetry(budget)?
             .automorphisms(budget)

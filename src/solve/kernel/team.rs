@@ -63,13 +63,7 @@ pub struct NodeCounter<'a> {
 
 impl<'a> NodeCounter<'a> {
     pub fn new(budget: &'a Budget, team: Option<&'a Team>, allowance: u64) -> Self {
-        Self {
-            budget,
-            team,
-            positions: 0,
-            reported: 0,
-            allowance,
-        }
+        Self { budget, team, positions: 0, reported: 0, allowance }
     }
 
     /// Counts a position, and says whether that completes a batch.

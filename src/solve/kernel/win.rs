@@ -15,10 +15,7 @@ use crate::base::{Budget, Result};
 /// With this many, several are likely to be in the table, and the loads of their entries had better overlap.
 const MANY_OPTIONS: usize = 6;
 
-const ENTRIES: PlainEntries = PlainEntries {
-    driver: "win",
-    merge: |known, _| known,
-};
+const ENTRIES: PlainEntries = PlainEntries { driver: "win", merge: |known, _| known };
 
 /// For one position the driver calls `options`; `hear` for each option in the table; `rank` for the others; for each of
 /// those in turn `is_refuted`, and after its search `hear` and `learn`; and `conclude`, also after a verdict. Deeper levels
@@ -64,11 +61,7 @@ pub struct WinSearch<Scratch>(Search<Scratch>);
 
 impl<Scratch: Send> WinSearch<Scratch> {
     pub fn new<S: WinSpace<Scratch = Scratch>>(space: &S, budget: &Budget) -> Self {
-        let size = if S::KEEPS_PROOFS {
-            EntrySize::Bits64
-        } else {
-            EntrySize::Bits2
-        };
+        let size = if S::KEEPS_PROOFS { EntrySize::Bits64 } else { EntrySize::Bits2 };
         Self(Search::new(space.key_words(), size, |_, _| true, budget))
     }
 
@@ -79,10 +72,7 @@ impl<Scratch: Send> WinSearch<Scratch> {
 
     /// Whether the player to move at `root` wins.
     pub fn wins<S: WinSpace<Scratch = Scratch>>(&self, space: &S, root: &S::State, budget: &Budget) -> Result<bool> {
-        assert!(
-            !S::KEEPS_PROOFS || self.0.table.entry_size_is(EntrySize::Bits64),
-            "proofs need room in the table"
-        );
+        assert!(!S::KEEPS_PROOFS || self.0.table.entry_size_is(EntrySize::Bits64), "proofs need room in the table");
         self.0.run(space, budget, &ENTRIES, |worker| wins_from(worker, root))
     }
 
@@ -91,8 +81,7 @@ impl<Scratch: Send> WinSearch<Scratch> {
     where
         S: WinSpace<Scratch = Scratch>,
     {
-        self.0
-            .run_within(allowance, space, budget, |worker| wins_from(worker, root))
+        self.0.run_within(allowance, space, budget, |worker| wins_from(worker, root))
     }
 
     /// Whether the player to move wins the position with this key, if the table says.

@@ -161,10 +161,7 @@ impl<'a, S: Space> Worker<'a, S> {
         self.keys.extend(std::iter::repeat_n(0, words));
         let key = &mut self.keys[start..][..words];
         write(self.space, self.scratch, key);
-        KeyHandle {
-            start,
-            hash: Key::new(key).hash(),
-        }
+        KeyHandle { start, hash: Key::new(key).hash() }
     }
 
     /// Frees the key that was made last.
@@ -459,10 +456,7 @@ impl<'a, S: Space> Worker<'a, S> {
             Some(depths.insert(&self.keys[node.key.start..][..self.space.key_words()], depth)?..depth)
         });
         match repeat {
-            Some(depths) => Err(self.halt(Reason::Cycle {
-                depths,
-                states: Vec::new(),
-            })),
+            Some(depths) => Err(self.halt(Reason::Cycle { depths, states: Vec::new() })),
             None => self.or_halt(limits::LINE.admit(self.path.len()).map(drop)),
         }
     }

@@ -133,10 +133,7 @@ impl Minimax<'_> {
         self.lease.grow(BYTES_PER_POSITION)?;
         let (place, is_new) = self.line.insert_full(position.clone());
         if !is_new {
-            return Err(repetition(
-                &Vec::from_iter(self.line[place..].iter().cloned()),
-                self.budget,
-            ));
+            return Err(repetition(&Vec::from_iter(self.line[place..].iter().cloned()), self.budget));
         }
         limits::LINE.admit(place)?;
         let mut totals = Vec::new();

@@ -33,9 +33,7 @@ pub fn fate(case: Case<'_>, first: Player, wants_moves: bool) -> Result<Fate> {
         let address = |rules: &Option<Arc<dyn Rules>>| rules.as_ref().map(|rules| Arc::as_ptr(rules).addr());
         let has_met = |kept: &Analysis| {
             address(&kept.rules) == address(&rules)
-                && Player::BOTH
-                    .iter()
-                    .any(|&mover| kept.retrograde.knows(&space.root(mover)))
+                && Player::BOTH.iter().any(|&mover| kept.retrograde.knows(&space.root(mover)))
         };
         let mut analysis = match cache.take(has_met) {
             Some(kept) => kept,
@@ -44,9 +42,7 @@ pub fn fate(case: Case<'_>, first: Player, wants_moves: bool) -> Result<Fate> {
                 Box::new(Analysis { rules, retrograde })
             }
         };
-        let fate = analysis
-            .retrograde
-            .fate(space, &space.root(first), 0, wants_moves, budget)?;
+        let fate = analysis.retrograde.fate(space, &space.root(first), 0, wants_moves, budget)?;
         cache.put(analysis, budget);
         Ok(fate)
     })

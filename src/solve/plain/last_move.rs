@@ -30,10 +30,9 @@ impl PlainSpace<'_> {
             self.budget().tuning().smallest_nimber_by_mex
         };
         match u8::try_from(nimber) {
-            Ok(beside) if usize::from(beside) < smallest_by_mex => Ok(!self.is_won(&State {
-                beside,
-                ..State::of(self.root.clone(), Player::Left)
-            })?),
+            Ok(beside) if usize::from(beside) < smallest_by_mex => {
+                Ok(!self.is_won(&State { beside, ..State::of(self.root.clone(), Player::Left) })?)
+            }
             _ => Ok(self.nimber()? == *nimber),
         }
     }
@@ -58,10 +57,7 @@ impl PlainSpace<'_> {
         if let Some(answer) = self.answer_elsewhere(term, &Question::Nimber)? {
             return Ok(answer.into_nimber());
         }
-        let search = self
-            .tables
-            .nimbers
-            .get_or_init(|| NimberSearch::new(self, self.budget()));
+        let search = self.tables.nimbers.get_or_init(|| NimberSearch::new(self, self.budget()));
         Ok(search
             .nimber(self, &State::of(term.clone(), Player::Left), self.budget())?
             .into())
@@ -72,12 +68,7 @@ impl PlainSpace<'_> {
             return Ok(answer.into_value());
         }
         let search = self.tables.values.get_or_init(|| ValueSearch::new(self, self.budget()));
-        search.value(
-            self,
-            &State::of(term.clone(), Player::Left),
-            self.solver.values(),
-            self.budget(),
-        )
+        search.value(self, &State::of(term.clone(), Player::Left), self.solver.values(), self.budget())
     }
 
     /// The answer about a term that is better solved outside this search: by an engine, or with the tables of its own game.
@@ -174,13 +165,7 @@ impl PlainSpace<'_> {
                 return Ok(Some(!answer.into_truth()));
             }
             for beside in 0..state.beside {
-                edges.push(Edge::to(
-                    State {
-                        beside,
-                        ..state.clone()
-                    },
-                    0,
-                ));
+                edges.push(Edge::to(State { beside, ..state.clone() }, 0));
             }
         }
 
@@ -192,13 +177,7 @@ impl PlainSpace<'_> {
             }
             if count >= state.stage.passed {
                 let next = self.turn(&option, state.mover.opponent());
-                edges.push(Edge::to(
-                    State {
-                        beside: state.beside,
-                        ..State::of(option, next)
-                    },
-                    0,
-                ));
+                edges.push(Edge::to(State { beside: state.beside, ..State::of(option, next) }, 0));
             }
             count += 1;
             Ok(Flow::Continue(()))
@@ -255,10 +234,7 @@ fn leads_back(options: &Options, key: &Key) -> bool {
 
 fn next_stage(state: &State, passed: usize) -> Edge<State> {
     mark("later stage");
-    let stage = Stage {
-        number: state.stage.number + 1,
-        passed,
-    };
+    let stage = Stage { number: state.stage.number + 1, passed };
     Edge {
         keeps_turn: true,
         ..Edge::to(State { stage, ..state.clone() }, 0)

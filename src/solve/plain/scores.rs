@@ -48,13 +48,7 @@ pub struct Scoring<'a> {
 impl Scoring<'_> {
     pub fn run<T>(case: Case<'_>, measure: Measure, search: impl FnOnce(&Scoring<'_>) -> Result<T>) -> Result<T> {
         let has_points = case.position.convention() == Convention::Points;
-        PlainSpace::run(case, |plain| {
-            search(&Scoring {
-                plain,
-                measure,
-                has_points,
-            })
-        })
+        PlainSpace::run(case, |plain| search(&Scoring { plain, measure, has_points }))
     }
 
     pub fn root(&self, first: Player) -> State {
@@ -159,15 +153,9 @@ impl ScoreSpace for Scoring<'_> {
             Measure::Remoteness(winner) => winner,
         };
         if state.mover == wants_few_moves {
-            Bounds {
-                lower: -INFINITE,
-                upper: 0,
-            }
+            Bounds { lower: -INFINITE, upper: 0 }
         } else {
-            Bounds {
-                lower: 0,
-                upper: INFINITE,
-            }
+            Bounds { lower: 0, upper: INFINITE }
         }
     }
 }

@@ -42,12 +42,7 @@ impl State {
     }
 
     pub fn of_sum(terms: Terms, mover: Player) -> Self {
-        Self {
-            terms,
-            mover,
-            beside: 0,
-            stage: Stage::default(),
-        }
+        Self { terms, mover, beside: 0, stage: Stage::default() }
     }
 
     pub fn term(&self) -> &Term {
@@ -89,14 +84,8 @@ impl PlainSpace<'_> {
                 (Term::Other(position), tables)
             }
         };
-        case.solver.through(case.position, |solver| {
-            search(&PlainSpace {
-                root,
-                ruleset,
-                tables: tables.get(),
-                solver,
-            })
-        })
+        case.solver
+            .through(case.position, |solver| search(&PlainSpace { root, ruleset, tables: tables.get(), solver }))
     }
 
     pub fn budget(&self) -> &Budget {

@@ -60,10 +60,7 @@ impl SharedTables {
         let rules = Arc::downgrade(&game.rules);
         let kept = solver.searches().share(|kept: &OfRuleset| kept.rules.ptr_eq(&rules));
         Self(Owner::Ruleset(kept.unwrap_or_else(|| {
-            let new = Arc::new(OfRuleset {
-                rules,
-                tables: Tables::new(solver.budget()),
-            });
+            let new = Arc::new(OfRuleset { rules, tables: Tables::new(solver.budget()) });
             solver.searches().put_shared(&new, MOST_RULESETS_KEPT, solver.budget());
             new
         })))

@@ -46,11 +46,7 @@ impl Solver {
         if position.convention() == Convention::Endless {
             // A move that merely keeps the result may go round in circles, so it must also come nearer to the end.
             let must_end = winner.is_none() && position.endless_winner()? == Some(player.opponent());
-            let distance = if must_end {
-                Self::moves_to_draw
-            } else {
-                Self::remoteness
-            };
+            let distance = if must_end { Self::moves_to_draw } else { Self::remoteness };
             let nearer = distance(self, position, player)?.map(|moves| moves.saturating_sub(1));
             return first_that(&|chosen, option| {
                 Ok(keeps_winner(chosen, option)? && distance(self, option, chosen.next_player(player))? == nearer)
@@ -69,11 +65,7 @@ impl Solver {
             };
         }
         let last = first_that(&|chosen, option| self.has_won(option, chosen.next_player(player), player))?;
-        if last.is_some() {
-            Ok(last)
-        } else {
-            first_that(&keeps_winner)
-        }
+        if last.is_some() { Ok(last) } else { first_that(&keeps_winner) }
     }
 
     /// The moves of `player` that pass `test`, in the order of the rules.
@@ -112,9 +104,6 @@ impl Solver {
             return Ok(true);
         }
         let wins_at_once = |chosen: &Move, option: &Position| self.has_won(option, chosen.next_player(mover), winner);
-        Ok(winner == mover
-            && !self
-                .moves_passing(position, mover, Wanted::One, &wins_at_once)?
-                .is_empty())
+        Ok(winner == mover && !self.moves_passing(position, mover, Wanted::One, &wins_at_once)?.is_empty())
     }
 }

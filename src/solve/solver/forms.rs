@@ -30,11 +30,7 @@ impl Form {
     pub const ZERO: Self = Self::Heap(Count::ZERO);
 
     fn number(number: RBig) -> Self {
-        if number.is_zero() {
-            Self::ZERO
-        } else {
-            Self::Number(number)
-        }
+        if number.is_zero() { Self::ZERO } else { Self::Number(number) }
     }
 
     fn as_number(&self) -> Option<RBig> {
@@ -52,11 +48,7 @@ impl Form {
                 .map(Self::Heap)
                 .or_else(|| value.as_number().map(Self::Number));
         }
-        if let Some(Heaps {
-            rules: HeapRules::Nim,
-            sizes,
-        }) = position.downcast()
-        {
+        if let Some(Heaps { rules: HeapRules::Nim, sizes }) = position.downcast() {
             let only = sizes.iter().filter(|size| !size.is_zero()).at_most_one().ok()?;
             return Some(Self::Heap(only.cloned().unwrap_or_default()));
         }
@@ -74,10 +66,7 @@ impl Form {
     /// The heap or number that has exactly these sorted options.
     fn with_options([left, right]: &[Vec<Self>; 2]) -> Option<Self> {
         if left == right {
-            let is_heap = left
-                .iter()
-                .enumerate()
-                .all(|(size, option)| *option == Self::Heap(size.into()));
+            let is_heap = left.iter().enumerate().all(|(size, option)| *option == Self::Heap(size.into()));
             return is_heap.then(|| Self::Heap(left.len().into()));
         }
         let number = match (&left[..], &right[..]) {
@@ -168,9 +157,7 @@ impl<'a> Forms<'a> {
                 Form::Heap(size) => heaps = heaps.max(usize::try_from(size + 1u8).unwrap_or(usize::MAX)),
                 Form::Number(number) => {
                     let integers = usize::try_from(number.trunc().unsigned_abs() + 1u8).unwrap_or(usize::MAX);
-                    numbers = numbers
-                        .saturating_add(integers)
-                        .saturating_add(number.denominator().bit_len());
+                    numbers = numbers.saturating_add(integers).saturating_add(number.denominator().bit_len());
                 }
                 Form::Tree(_) => {}
             }
@@ -229,10 +216,7 @@ pub fn tidied(game: &Position) -> Result<Position> {
     }
     for (rules, mut sizes) in heaps.into_iter().filter(|(_, sizes)| !sizes.is_empty()) {
         sizes.sort_unstable();
-        kept.push(Position::new(Heaps {
-            rules: rules.clone(),
-            sizes,
-        }));
+        kept.push(Position::new(Heaps { rules: rules.clone(), sizes }));
     }
     kept.sort_by_cached_key(|part| FxBuildHasher.hash_one(part));
     Sum::of(kept)
@@ -240,11 +224,7 @@ pub fn tidied(game: &Position) -> Result<Position> {
 
 /// A form is only a tree of moves, so it cannot tell apart games that end in other ways.
 fn require_forms(a: &Position, b: &Position) -> Result<()> {
-    let has_form = |position: &Position| {
-        position
-            .convention()
-            .require_last_move("is more than its tree of moves")
-    };
+    let has_form = |position: &Position| position.convention().require_last_move("is more than its tree of moves");
     if a == b { Ok(()) } else { has_form(a).and(has_form(b)) }
 }
 
@@ -277,11 +257,7 @@ impl Solver {
         for (one, other) in [(a, b), (b, a)] {
             for &player in &Player::BOTH[..if is_impartial { 1 } else { 2 }] {
                 if let Some(words) = forms.unmatched(one, other, player)? {
-                    let mover = if is_impartial {
-                        String::new()
-                    } else {
-                        format!(" for {player}")
-                    };
+                    let mover = if is_impartial { String::new() } else { format!(" for {player}") };
                     let one = name(one)?;
                     let other = name(other)?;
                     return Ok(Some(format!(

@@ -76,10 +76,7 @@ impl Solver {
 
     /// The engines that a question may run before it asks the solver about another position.
     fn engines_for(&self, position: &Position, question: &Question) -> Result<Vec<&'static str>> {
-        let unwatched = Self {
-            independence: None,
-            ..self.clone()
-        };
+        let unwatched = Self { independence: None, ..self.clone() };
         let mut engines = vec![unwatched.method(position)?.engine];
         if is_about_value(question) && self.strategy == Strategy::Best {
             engines.push(unwatched.using(Strategy::Search).method(position)?.engine);
@@ -105,10 +102,7 @@ mod tests {
             watched.outcome(first).unwrap();
             watched.independent().method(&kayles).unwrap().engine
         };
-        assert_eq!(
-            method_after(&Sum::of(vec![kayles.clone(), heap(), heap()]).unwrap()),
-            "naive"
-        );
+        assert_eq!(method_after(&Sum::of(vec![kayles.clone(), heap(), heap()]).unwrap()), "naive");
         assert_eq!(method_after(&heap()), Solver::default().method(&kayles).unwrap().engine);
     }
 }

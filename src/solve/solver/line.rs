@@ -58,10 +58,7 @@ impl Solver {
             }
         }
         let length = limits::LINE.admit(line.length)?;
-        let further = Self {
-            line: Some(Arc::new(line)),
-            ..self.clone()
-        };
+        let further = Self { line: Some(Arc::new(line)), ..self.clone() };
         search(&further).map_err(|error| limits::hint_at_length(error, length))
     }
 

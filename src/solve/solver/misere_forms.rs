@@ -23,10 +23,8 @@ impl<'a> Walk<'a> {
     fn through(position: &Position, budget: &'a Budget) -> Result<(MisereForms<'a>, MisereForm)> {
         position.convention().require_last_move("has no misère form")?;
         if !position.is_impartial() {
-            return Err(
-                Error::mistake("expected an impartial position, but Left and Right have different moves here")
-                    .with_advice("a partisan one still has `outcome(misere(p))`"),
-            );
+            return Err(Error::mistake("expected an impartial position, but Left and Right have different moves here")
+                .with_advice("a partisan one still has `outcome(misere(p))`"));
         }
         let mut walk = Self {
             budget,
@@ -42,12 +40,7 @@ impl<'a> Walk<'a> {
     fn whole(&mut self, position: &Position) -> Result<MisereForm> {
         let mut sum = MisereForm::Heap(0);
         for part in parts(position) {
-            let alone = |rules: &HeapRules, size| {
-                Position::new(Heaps {
-                    rules: rules.clone(),
-                    sizes: vec![size],
-                })
-            };
+            let alone = |rules: &HeapRules, size| Position::new(Heaps { rules: rules.clone(), sizes: vec![size] });
             let pieces = match part.downcast() {
                 Some(Heaps { rules, sizes }) => sizes.iter().map(|size| alone(rules, size.clone())).collect(),
                 None => vec![part.clone()],

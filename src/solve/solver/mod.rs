@@ -106,27 +106,17 @@ impl Solver {
 
     /// A solver that offers each question to this engine first.
     pub fn with_compiler(self, compiler: Engine) -> Self {
-        Self {
-            compiler: Some(compiler),
-            ..self
-        }
+        Self { compiler: Some(compiler), ..self }
     }
 
     /// A solver that answers nothing, for the script of a proof.
     pub fn barred(self) -> Self {
-        Self {
-            is_barred: true,
-            ..self
-        }
+        Self { is_barred: true, ..self }
     }
 
     /// A solver for a second opinion, which therefore does not look in the store.
     pub fn using(&self, strategy: Strategy) -> Self {
-        Self {
-            strategy,
-            store: None,
-            ..self.clone()
-        }
+        Self { strategy, store: None, ..self.clone() }
     }
 
     pub fn with_rules(&self, rules: RulesMode) -> Self {
@@ -140,11 +130,7 @@ impl Solver {
     pub fn called_by(&self, caller: Caller) -> Self {
         // What rules ask is part of another question, and only whole answers are stored.
         let store = self.store.clone().filter(|_| caller != Caller::Rules);
-        Self {
-            caller,
-            store,
-            ..self.clone()
-        }
+        Self { caller, store, ..self.clone() }
     }
 
     pub fn budget(&self) -> &Budget {
@@ -222,10 +208,7 @@ impl Solver {
             return Ok(None);
         }
         let solver = self.kept_independent(position, question)?;
-        let case = Case {
-            solver: &solver,
-            position,
-        };
+        let case = Case { solver: &solver, position };
         if solver.strategy == Strategy::Naive {
             return (self.engines.naive)(case, question);
         }

@@ -67,11 +67,7 @@ impl Lines {
             let Some(chosen) = moves.pop() else {
                 return Ok(Some(self.line.clone()));
             };
-            let ply = Ply {
-                from: position,
-                player,
-                chosen,
-            };
+            let ply = Ply { from: position, player, chosen };
             position = ply.result(&self.solver)?;
             player = player.opponent();
             self.line.push(ply);
@@ -86,10 +82,7 @@ impl Lines {
         }
         let ply = self.line.last_mut()?;
         ply.chosen = self.untried.last_mut()?.pop()?;
-        Some(
-            ply.result(&self.solver)
-                .map(|position| (position, ply.player.opponent())),
-        )
+        Some(ply.result(&self.solver).map(|position| (position, ply.player.opponent())))
     }
 }
 
@@ -117,19 +110,12 @@ impl Solver {
     pub fn fault_in(&self, position: &Position, player: Player, lines: &[&[Move]]) -> Result<Option<Fault>> {
         require_lines(position)?;
         let listed = itertools::Itertools::unique(lines.iter().filter_map(|line| line.first())).collect::<Vec<_>>();
-        let ply = |chosen: &Move| Ply {
-            from: position.clone(),
-            player,
-            chosen: chosen.clone(),
-        };
+        let ply = |chosen: &Move| Ply { from: position.clone(), player, chosen: chosen.clone() };
         if !listed.is_empty() && self.wins(position, player)? {
             let winning = self.winning_moves(position, player)?;
             let blunder = listed.iter().copied().find(|chosen| !winning.contains(chosen));
             if let Some(chosen) = blunder.or(winning.iter().find(|chosen| !listed.contains(chosen))) {
-                return Ok(Some(Fault {
-                    line: vec![ply(chosen)],
-                    is_listed: blunder.is_some(),
-                }));
+                return Ok(Some(Fault { line: vec![ply(chosen)], is_listed: blunder.is_some() }));
             }
         }
         for chosen in listed {
@@ -150,13 +136,9 @@ impl Solver {
         let mut options = Vec::new();
         let _ = position.each_move(player, self.budget(), &mut |listed, option| {
             options.push((listed, option));
-            self.budget().check().map(|()| {
-                if options.len() < most {
-                    Flow::Continue(())
-                } else {
-                    Flow::Break(())
-                }
-            })
+            self.budget()
+                .check()
+                .map(|()| if options.len() < most { Flow::Continue(()) } else { Flow::Break(()) })
         })?;
         Ok(options)
     }
@@ -185,15 +167,9 @@ impl Solver {
                     ends |= self.first_options(reply, player, 1)?.is_empty();
                 }
             }
-            scored.push((
-                (ends, 1000 * winning / replies.len().max(1), WEIGHED - replies.len()),
-                chosen,
-            ));
+            scored.push(((ends, 1000 * winning / replies.len().max(1), WEIGHED - replies.len()), chosen));
         }
-        Ok(scored
-            .into_iter()
-            .min_by_key(|(score, _)| *score)
-            .map(|(_, chosen)| chosen))
+        Ok(scored.into_iter().min_by_key(|(score, _)| *score).map(|(_, chosen)| chosen))
     }
 
     /// At most `most` plies of perfect play, in which the loser keeps as many moves on the board as it can.
@@ -209,20 +185,13 @@ impl Solver {
             let mut scored = Vec::from_iter(best.map(|best| (0, best)));
             if scored.is_empty() {
                 for (chosen, option) in self.first_options(&position, player, WEIGHED)? {
-                    scored.push((
-                        WEIGHED - self.first_options(&option, player.opponent(), WEIGHED)?.len(),
-                        chosen,
-                    ));
+                    scored.push((WEIGHED - self.first_options(&option, player.opponent(), WEIGHED)?.len(), chosen));
                 }
             }
             let Some((_, chosen)) = scored.into_iter().min_by_key(|(score, _)| *score) else {
                 break;
             };
-            let ply = Ply {
-                from: position,
-                player,
-                chosen,
-            };
+            let ply = Ply { from: position, player, chosen };
             position = ply.result(self)?;
             player = ply.next_player();
             line.push(ply);

@@ -53,18 +53,14 @@ impl Solver {
 
     /// The position must be one that has a nimber.
     pub fn has_nimber(&self, position: &Position, nimber: &Count) -> Result<bool> {
-        Ok(self
-            .answer(position, &Question::HasNimber(nimber.clone()))?
-            .into_truth())
+        Ok(self.answer(position, &Question::HasNimber(nimber.clone()))?.into_truth())
     }
 
     pub fn value(&self, position: &Position) -> Result<Canonical> {
         position.convention().require_last_move("has no value")?;
         if position.convention() == Convention::Misere {
-            return Err(
-                Error::mistake("a misère position has no value, because values describe normal play")
-                    .with_advice("ask for its `outcome`"),
-            );
+            return Err(Error::mistake("a misère position has no value, because values describe normal play")
+                .with_advice("ask for its `outcome`"));
         }
         Ok(self.answer(position, &Question::Value)?.into_value())
     }
@@ -81,10 +77,8 @@ impl Solver {
         a.convention().require_last_move("has no value to compare")?;
         b.convention().require_last_move("has no value to compare")?;
         if a.convention() == Convention::Misere || b.convention() == Convention::Misere {
-            return Err(
-                Error::mistake("misère positions cannot be compared, because values describe normal play")
-                    .with_advice("compare their outcomes, or ask whether they are `identical`"),
-            );
+            return Err(Error::mistake("misère positions cannot be compared, because values describe normal play")
+                .with_advice("compare their outcomes, or ask whether they are `identical`"));
         }
         if a == b && self.is_known_to_end(a)? {
             return Ok(Some(Ordering::Equal));
@@ -134,9 +128,7 @@ impl Solver {
                 .answer(position, &Question::WinningMoves(player, Wanted::All))?
                 .into_moves());
         }
-        self.moves_passing(position, player, Wanted::All, &|chosen, option| {
-            self.wins_by(player, chosen, option)
-        })
+        self.moves_passing(position, player, Wanted::All, &|chosen, option| self.wins_by(player, chosen, option))
     }
 
     pub fn score(&self, position: &Position, first: Player) -> Result<Payoff> {
@@ -146,23 +138,14 @@ impl Solver {
 
     pub fn scores_at_least(&self, position: &Position, first: Player, bound: Payoff) -> Result<bool> {
         require_points(position)?;
-        Ok(self
-            .answer(position, &Question::ScoresAtLeast(first, bound))?
-            .into_truth())
+        Ok(self.answer(position, &Question::ScoresAtLeast(first, bound))?.into_truth())
     }
 
     pub fn game_length(&self, position: &Position, first: Pace) -> Result<usize> {
         let convention = position.convention();
         if convention != Convention::Normal {
-            let message = format!(
-                "`game_length` is for normal play, and this is {}",
-                convention.in_words()
-            );
-            let other_question = if convention == Convention::Points {
-                "score"
-            } else {
-                "remoteness"
-            };
+            let message = format!("`game_length` is for normal play, and this is {}", convention.in_words());
+            let other_question = if convention == Convention::Points { "score" } else { "remoteness" };
             return Err(Error::mistake(message).with_hint(format!("ask for its `{other_question}`")));
         }
         if !position.is_impartial() {
@@ -176,10 +159,8 @@ impl Solver {
 
     pub fn remoteness(&self, position: &Position, first: Player) -> Result<Option<usize>> {
         if position.convention() == Convention::Points {
-            return Err(
-                Error::mistake("a game with points has no remoteness, because its players play for the score")
-                    .with_advice("ask for its `score`"),
-            );
+            return Err(Error::mistake("a game with points has no remoteness, because its players play for the score")
+                .with_advice("ask for its `score`"));
         }
         Ok(self.answer(position, &Question::Remoteness(first))?.into_length())
     }
@@ -232,11 +213,7 @@ impl Solver {
         }
         let outcome = if position.convention() == Convention::Normal {
             // Only in normal play does every win start with a move.
-            let wins = |first: Player| {
-                winning
-                    .iter()
-                    .any(|(player, _)| *player == first || position.is_impartial())
-            };
+            let wins = |first: Player| winning.iter().any(|(player, _)| *player == first || position.is_impartial());
             Outcome::of(wins(Player::Left), wins(Player::Right))
         } else {
             self.outcome(position)?
@@ -258,9 +235,7 @@ pub fn no_nimber() -> Error {
 fn require_points(position: &Position) -> Result<()> {
     match position.convention() {
         Convention::Points => Ok(()),
-        other => Err(
-            Error::mistake(format!("{} has no score, because it has no points", other.in_words()))
-                .with_advice("ask for its `winner`; `scoring` and `score` lines give a ruleset points"),
-        ),
+        other => Err(Error::mistake(format!("{} has no score, because it has no points", other.in_words()))
+            .with_advice("ask for its `winner`; `scoring` and `score` lines give a ruleset points")),
     }
 }

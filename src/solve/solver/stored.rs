@@ -40,13 +40,7 @@ fn look_up(answers: &Results, names: &PositionNames, name_of: &dyn Fn(Digest) ->
     }
     match names.in_version_1 {
         Some(old_name) => match answers.get(name_of(old_name)) {
-            Some(answer) => judged(
-                answer,
-                Provenance {
-                    release: FIRST_RELEASE,
-                    engine: None,
-                },
-            ),
+            Some(answer) => judged(answer, Provenance { release: FIRST_RELEASE, engine: None }),
             None => Kept::Nothing,
         },
         // Any of the old answers may be about this position.
@@ -106,10 +100,7 @@ impl Solver {
             && let Some(written) = write(&answer, question, case)
             && let Ok(method) = self.method(position)
             && self.budget().check().is_ok()
-            && answers.add(
-                name,
-                &json!({ "answer": written, "release": this_release(), "engine": method.engine }),
-            )
+            && answers.add(name, &json!({ "answer": written, "release": this_release(), "engine": method.engine }))
         {
             open.close();
         }
@@ -212,11 +203,7 @@ fn parsed<T: std::str::FromStr>(stored: &Json) -> Option<T> {
 
 /// The outer `None` is a record that cannot be read, and the inner one is `null`.
 fn unless_null<T>(stored: &Json, read: fn(&Json) -> Option<T>) -> Option<Option<T>> {
-    if stored.is_null() {
-        Some(None)
-    } else {
-        read(stored).map(Some)
-    }
+    if stored.is_null() { Some(None) } else { read(stored).map(Some) }
 }
 
 fn read_player(stored: &Json) -> Option<Player> {
@@ -227,10 +214,7 @@ fn read_moves(stored: &Json, case: Case<'_>) -> Option<Vec<(Player, Move)>> {
     let mut moves = Vec::new();
     for entry in stored.as_array()? {
         let player = read_player(&entry[0])?;
-        let chosen = case
-            .position
-            .read_move(player, entry[1].as_str()?, case.budget())
-            .ok()?;
+        let chosen = case.position.read_move(player, entry[1].as_str()?, case.budget()).ok()?;
         moves.push((player, chosen));
     }
     Some(moves)

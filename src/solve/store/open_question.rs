@@ -16,12 +16,7 @@ pub struct OpenQuestion {
 
 impl OpenQuestion {
     pub fn new(store: &Arc<Store>, shard: Option<Shard>, name: Option<Digest>) -> Arc<Self> {
-        Arc::new(Self {
-            store: store.clone(),
-            shard,
-            name,
-            logs: Mutex::default(),
-        })
+        Arc::new(Self { store: store.clone(), shard, name, logs: Mutex::default() })
     }
 
     /// A budget for the work on this question. Every search is handed a budget, so that is how the question gets there.

@@ -65,12 +65,7 @@ impl Results {
             }
             Ok(())
         })?;
-        Ok(Self {
-            log,
-            known,
-            has_bare_results,
-            _lease: lease,
-        })
+        Ok(Self { log, known, has_bare_results, _lease: lease })
     }
 
     pub fn get(&self, name: Digest) -> Option<Json> {

@@ -44,9 +44,7 @@ const RETRACTIONS: &[Retraction] = &[Retraction {
 }];
 
 pub fn is_retracted(provenance: &Provenance, position: &Position) -> bool {
-    RETRACTIONS
-        .iter()
-        .any(|retraction| retraction.covers(provenance, position))
+    RETRACTIONS.iter().any(|retraction| retraction.covers(provenance, position))
 }
 
 impl Retraction {
@@ -91,13 +89,7 @@ mod tests {
         };
         let position = Heaps::nim(vec![Count::ONE]).unwrap();
         let covers = |release, engine: Option<&str>| {
-            retraction.covers(
-                &Provenance {
-                    release,
-                    engine: engine.map(String::from),
-                },
-                &position,
-            )
+            retraction.covers(&Provenance { release, engine: engine.map(String::from) }, &position)
         };
         assert!(covers([0, 9, 3], Some("heaps")));
         assert!(covers(FIRST_RELEASE, None));

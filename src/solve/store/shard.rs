@@ -64,10 +64,7 @@ impl Store {
             Some(())
         });
         log.append(&records);
-        *lock(&self.roster) = Some(Roster {
-            log,
-            started: FxHashSet::from_iter([index]),
-        });
+        *lock(&self.roster) = Some(Roster { log, started: FxHashSet::from_iter([index]) });
     }
 
     /// The shards that are known to have started. They may since have ended, or been killed.

@@ -178,10 +178,7 @@ fn shards_that_run_one_after_another_each_leave_the_rest_to_those_to_come() {
             let (expected, _) = whole(&script, None);
             for index in 0..3 {
                 let (printed, _) = run(&script, Some(&disk), Some(Shard { index, count: 3 }), u64::MAX, 1);
-                assert!(
-                    printed == expected || index < 2 && printed.as_deref() == Some(""),
-                    "{script}"
-                );
+                assert!(printed == expected || index < 2 && printed.as_deref() == Some(""), "{script}");
                 unfinished += usize::from(printed != expected);
             }
             assert_eq!(whole(&script, Some(&disk)), (expected, 0), "{script}");

@@ -54,9 +54,7 @@ pub fn moves_read_back(position: &Position) {
         let mut firsts = std::collections::HashMap::new();
         for (listed, option) in position.options(player, &budget).unwrap() {
             let words = position.describe(player, &listed, &budget).unwrap();
-            let first = firsts
-                .entry((words.clone(), option.clone()))
-                .or_insert_with(|| listed.clone());
+            let first = firsts.entry((words.clone(), option.clone())).or_insert_with(|| listed.clone());
             assert_eq!(position.read_move(player, &words, &budget).unwrap(), *first, "{words}");
             assert_eq!(position.after(player, &listed, &budget).unwrap(), option, "{words}");
         }
@@ -73,30 +71,16 @@ pub fn agrees_with_naive(solver: &Solver, position: &Position) {
     assert_eq!(solution.outcome, outcome, "solution of {script}");
     for &player in &Player::BOTH[..if position.is_impartial() { 1 } else { 2 }] {
         let winning = naive.winning_moves(position, player).unwrap();
-        assert_eq!(
-            solver.winning_moves(position, player).unwrap(),
-            winning,
-            "winning moves of {script}"
-        );
+        assert_eq!(solver.winning_moves(position, player).unwrap(), winning, "winning moves of {script}");
         let is_right = |found: Option<&Move>| found.map_or(winning.is_empty(), |found| winning.contains(found));
-        assert!(
-            is_right(solver.winning_move(position, player).unwrap().as_ref()),
-            "winning move of {script}"
-        );
+        assert!(is_right(solver.winning_move(position, player).unwrap().as_ref()), "winning move of {script}");
         let shown = solution.winning.iter().find(|(mover, _)| *mover == player);
-        assert!(
-            is_right(shown.map(|(_, found)| found)),
-            "move in the solution of {script}"
-        );
+        assert!(is_right(shown.map(|(_, found)| found)), "move in the solution of {script}");
     }
     if position.is_impartial() {
         let nimber = naive.nimber(position).unwrap();
         for guess in (0..4u8).map(Into::into) {
-            assert_eq!(
-                solver.has_nimber(position, &guess).unwrap(),
-                guess == nimber,
-                "is {script} *{guess}?"
-            );
+            assert_eq!(solver.has_nimber(position, &guess).unwrap(), guess == nimber, "is {script} *{guess}?");
             let found = solver.move_to_nimber(position, &guess).unwrap();
             let option = found.map(|found| position.after(Player::Left, &found, naive.budget()).unwrap());
             let exists = naive.move_to_nimber(position, &guess).unwrap().is_some();
@@ -107,14 +91,8 @@ pub fn agrees_with_naive(solver: &Solver, position: &Position) {
     }
     let value = (position.convention() == Convention::Normal).then(|| naive.value(position).unwrap());
     assert_eq!(solver.value(position).ok(), value, "value of {script}");
-    assert!(
-        value.as_ref().is_none_or(|value| value.outcome() == outcome),
-        "value of {script} against play"
-    );
-    assert!(
-        solution.value.is_none() || solution.value == value,
-        "free value of {script}"
-    );
+    assert!(value.as_ref().is_none_or(|value| value.outcome() == outcome), "value of {script} against play");
+    assert!(solution.value.is_none() || solution.value == value, "free value of {script}");
 }
 
 /// Runs a test of rulesets that must list some run of options in more than one stage.

@@ -244,9 +244,7 @@ pub fn random_ruleset(convention: Convention, rng: &mut Rng) -> String {
         };
         let changes = changes.join(", ");
         let conditions = conditions.join(") and (");
-        lines.push(format!(
-            "{side} next({changes}) {scoring} {again} for v in free, c in 1..2 if ({conditions})"
-        ));
+        lines.push(format!("{side} next({changes}) {scoring} {again} for v in free, c in 1..2 if ({conditions})"));
     }
     let names_winners = convention == Convention::NamedWinner || is_endless;
     for _ in 0..if names_winners {
@@ -268,10 +266,7 @@ pub fn random_ruleset(convention: Convention, rng: &mut Rng) -> String {
         lines.push(format!("ends {winner} if {}", pick(rng, endings)));
     }
     if convention == Convention::Points && rng.bool() {
-        lines.push(format!(
-            "score {}",
-            pick(rng, &["len(free)", "2 - len(neighbors(g, free))"])
-        ));
+        lines.push(format!("score {}", pick(rng, &["len(free)", "2 - len(neighbors(g, free))"])));
     }
     if is_endless {
         lines.push(format!("endless {}", pick(rng, &["L", "R", "D"])));
@@ -281,8 +276,5 @@ pub fn random_ruleset(convention: Convention, rng: &mut Rng) -> String {
         .map(|argument| format!(", {}: {}", argument.name, argument.default.replace("vs", "vertices(g)")));
     let defaults = defaults.collect::<String>();
     let lines = lines.join("\n  ");
-    format!(
-        "let g = {}\nruleset game(g, free: set(vertices(g)){defaults}) {{\n  {lines}\n}}",
-        pick(rng, BOARDS)
-    )
+    format!("let g = {}\nruleset game(g, free: set(vertices(g)){defaults}) {{\n  {lines}\n}}", pick(rng, BOARDS))
 }

@@ -95,10 +95,7 @@ fn equal_is_not_identical() {
 #[test]
 fn a_sum_of_numbers_prints_so_that_they_are_not_added() {
     let budget = Budget::default();
-    assert_eq!(
-        difference(&half(2), &half(1)).script(&budget).unwrap(),
-        "{0 |} + -(1/2)"
-    );
+    assert_eq!(difference(&half(2), &half(1)).script(&budget).unwrap(), "{0 |} + -(1/2)");
 }
 
 #[test]

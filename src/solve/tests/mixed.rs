@@ -44,10 +44,7 @@ fn graph(rng: &mut Rng, order: usize, size: usize, arrow: &str, mut bracket: imp
     let edges = (0..size)
         .map(|_| format!("; {} {arrow} {}", rng.usize(..order), rng.usize(..order)))
         .join("");
-    format!(
-        "{} {{ {vertices}{edges} }}",
-        if arrow == "->" { "digraph" } else { "graph" }
-    )
+    format!("{} {{ {vertices}{edges} }}", if arrow == "->" { "digraph" } else { "graph" })
 }
 
 fn plain_graph(rng: &mut Rng, order: usize) -> String {
@@ -68,18 +65,12 @@ fn token_game(rng: &mut Rng) -> String {
     match rng.u8(..6) {
         0 => format!("neighboring_nim({}{start})", graph(rng, 5, 7, arrow, heap)),
         1 => format!("vertex_nimg({}, first: \"move\"{start})", graph(rng, 5, 8, arrow, heap)),
-        2 => format!(
-            "vertex_nimg({}, first: \"remove\"{start})",
-            graph(rng, 5, 8, arrow, heap)
-        ),
+        2 => format!("vertex_nimg({}, first: \"remove\"{start})", graph(rng, 5, 8, arrow, heap)),
         3 => format!("geography({}{start})", graph(rng, 9, 16, arrow, |_| String::new())),
         4 => format!("edge_geography({}{start})", graph(rng, 5, 9, arrow, |_| String::new())),
         _ => {
             let heaps = (0..6).map(|_| rng.u8(1..=3)).join(", ");
-            format!(
-                "edge_nimg({}, heaps: [{heaps}]{start})",
-                graph(rng, 4, 6, arrow, |_| String::new())
-            )
+            format!("edge_nimg({}, heaps: [{heaps}]{start})", graph(rng, 4, 6, arrow, |_| String::new()))
         }
     }
 }
@@ -91,19 +82,12 @@ fn token_game_with_pieces(rng: &mut Rng) -> String {
     for piece in ["a", "b"] {
         let near = pick(rng, &["x", "y"]);
         let heaps = [rng.u8(1..=6), rng.u8(1..=3)];
-        lines.push(format!(
-            "{near} {arrow} {piece}1[{}] {arrow} {piece}2[{}]",
-            heaps[0], heaps[1]
-        ));
+        lines.push(format!("{near} {arrow} {piece}1[{}] {arrow} {piece}2[{}]", heaps[0], heaps[1]));
         if rng.bool() {
             lines.push(format!("{piece}{} {arrow} {}", rng.u8(1..=2), pick(rng, &["x", "y"])));
         }
     }
-    let board = format!(
-        "{} {{ {} }}",
-        if arrow == "->" { "digraph" } else { "graph" },
-        lines.join("; ")
-    );
+    let board = format!("{} {{ {} }}", if arrow == "->" { "digraph" } else { "graph" }, lines.join("; "));
     if rng.bool() {
         format!("neighboring_nim({board})")
     } else {
@@ -113,11 +97,7 @@ fn token_game_with_pieces(rng: &mut Rng) -> String {
 
 fn kayles(rng: &mut Rng) -> String {
     let order = rng.usize(6..=11);
-    format!(
-        "{}({})",
-        pick(rng, &["node_kayles", "arc_kayles"]),
-        plain_graph(rng, order)
-    )
+    format!("{}({})", pick(rng, &["node_kayles", "arc_kayles"]), plain_graph(rng, order))
 }
 
 fn coloring(rng: &mut Rng) -> String {
@@ -151,10 +131,7 @@ fn positional(rng: &mut Rng) -> String {
         format!("[{}]", rng.choose_multiple(0..7, size).iter().join(", "))
     };
     let sets = (0..5).map(|_| set(rng)).join(", ");
-    format!(
-        "{}([{sets}])",
-        pick(rng, &["maker_breaker", "avoider_enforcer", "maker_maker"])
-    )
+    format!("{}([{sets}])", pick(rng, &["maker_breaker", "avoider_enforcer", "maker_maker"]))
 }
 
 fn neighboring(rng: &mut Rng) -> String {
@@ -166,10 +143,7 @@ fn neighboring(rng: &mut Rng) -> String {
         "[node_kayles(path(3))]",
         "[{* | *}]",
     ];
-    format!(
-        "neighboring({}, start: 0)",
-        graph(rng, 4, 5, "--", |rng| pick(rng, &games).to_owned())
-    )
+    format!("neighboring({}, start: 0)", graph(rng, 4, 5, "--", |rng| pick(rng, &games).to_owned()))
 }
 
 fn sum(rng: &mut Rng) -> String {
@@ -191,11 +165,7 @@ fn own_integers(rng: &mut Rng) -> String {
         "move r(n - 3) + nim(1) if n >= 3",
         "move r(n // 2) + r(n // 2) if n > 0",
     ];
-    format!(
-        "ruleset r(n) {{ {} }}\nr({})",
-        rng.choose_multiple(lines, 2).join("; "),
-        rng.u8(3..8)
-    )
+    format!("ruleset r(n) {{ {} }}\nr({})", rng.choose_multiple(lines, 2).join("; "), rng.u8(3..8))
 }
 
 fn own_ruleset(rng: &mut Rng) -> String {
@@ -234,9 +204,7 @@ impl Round {
         let strategy = pick(rng, &[Strategy::Best, Strategy::Best, Strategy::Search]);
         let rules = pick(rng, &[RulesMode::Auto, RulesMode::Auto, RulesMode::Plain]);
         Self {
-            solver: crate::solve::testing::solver_under(budget)
-                .using(strategy)
-                .with_rules(rules),
+            solver: crate::solve::testing::solver_under(budget).using(strategy).with_rules(rules),
             naive: Solver::default().using(Strategy::Naive),
             context: format!("seed {seed}"),
             compared: 0,
@@ -347,8 +315,5 @@ fn long_run() {
         compared += run_round(seed);
         seed += 1;
     }
-    println!(
-        "seeds {first} to {}: {compared} answers agree with the naive solver",
-        seed - 1
-    );
+    println!("seeds {first} to {}: {compared} answers agree with the naive solver", seed - 1);
 }

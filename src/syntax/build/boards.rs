@@ -93,11 +93,7 @@ impl Builder<'_> {
             Rule::removal => DeclarationKind::Move(self.subset(&mut parts)?),
             _ => DeclarationKind::Start(self.subset(&mut parts)?),
         };
-        Ok(Declaration {
-            kind,
-            clauses: self.clauses(&mut parts)?,
-            place,
-        })
+        Ok(Declaration { kind, clauses: self.clauses(&mut parts)?, place })
     }
 
     fn subset(&self, parts: &mut Parts) -> Result<Vec<Part>> {
@@ -111,14 +107,8 @@ impl Builder<'_> {
             }
             let first = self.expression(parts.required())?;
             Ok(match parts.next() {
-                Some(block) => Part {
-                    amount: Amount::Given(first),
-                    block: self.block_name(block)?,
-                },
-                None => Part {
-                    amount: Amount::Whole,
-                    block: as_block_name(first),
-                },
+                Some(block) => Part { amount: Amount::Given(first), block: self.block_name(block)? },
+                None => Part { amount: Amount::Whole, block: as_block_name(first) },
             })
         })
     }

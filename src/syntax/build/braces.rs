@@ -17,10 +17,7 @@ enum Braces {
 fn with_bound_keys(mut entries: Items) -> Items {
     for entry in &mut entries.items {
         if let ExprKind::Tuple(pair) = &mut entry.kind
-            && let Expr {
-                kind: ExprKind::Text(word),
-                place,
-            } = &pair[0]
+            && let Expr { kind: ExprKind::Text(word), place } = &pair[0]
             && place.text() == &**word
             && entries
                 .clauses
@@ -75,8 +72,7 @@ impl Builder<'_> {
         let depth = self.depth.get();
         // The options of the innermost form are counted as expressions.
         let nested = depth + usize::from(bars().count() > 1);
-        self.depth
-            .set(limits::NESTING.admit(nested).map_err(|error| error.at(&place))?);
+        self.depth.set(limits::NESTING.admit(nested).map_err(|error| error.at(&place))?);
         let form = ExprKind::Form(self.side(&parts[..middle])?, self.side(&parts[middle + 1..])?);
         self.depth.set(depth);
         Ok(Some(form))
@@ -88,10 +84,7 @@ impl Builder<'_> {
             return self.entries(parts, Braces::Form);
         };
         let place = self.place(&parts[0]).to(&self.place(&parts[parts.len() - 1]));
-        Ok(Items {
-            items: vec![Expr { kind, place }],
-            clauses: Vec::new(),
-        })
+        Ok(Items { items: vec![Expr { kind, place }], clauses: Vec::new() })
     }
 
     fn entries(&self, parts: &[Pair], holding: Braces) -> Result<Items> {
@@ -109,18 +102,14 @@ impl Builder<'_> {
     fn entry(&self, pair: Pair, holding: Braces) -> Result<Expr> {
         let place = self.place(&pair);
         let mut parts = Parts::of(pair);
-        let key = self.key(&mut parts).map(|Name { text, place }| Expr {
-            kind: ExprKind::Text(text),
-            place,
-        });
+        let key = self
+            .key(&mut parts)
+            .map(|Name { text, place }| Expr { kind: ExprKind::Text(text), place });
         let mut halves: Vec<Expr> = key.into_iter().chain(self.expressions(&mut parts)?).collect();
         let message = match (holding, halves.len()) {
             (Braces::Form | Braces::Set, 1) => return Ok(halves.remove(0)),
             (Braces::Map, 2) => {
-                return Ok(Expr {
-                    kind: ExprKind::Tuple(halves),
-                    place,
-                });
+                return Ok(Expr { kind: ExprKind::Tuple(halves), place });
             }
             (Braces::Form, _) => "expected an option of the form, found a key with a value",
             (Braces::Set, _) => "expected a member of the set, found a key with a value",

@@ -17,11 +17,8 @@ impl Builder<'_> {
             // Each call or index wraps what stands before it, and so nests one level deeper.
             let is_suffix = matches!(part.as_rule(), Rule::arguments | Rule::index);
             let nested = if is_suffix { self.depth.get() } else { depth } + 1;
-            self.depth.set(
-                limits::NESTING
-                    .admit(nested)
-                    .map_err(|error| error.at(&self.place(&part)))?,
-            );
+            self.depth
+                .set(limits::NESTING.admit(nested).map_err(|error| error.at(&self.place(&part)))?);
             let piece = match (part.as_rule(), pieces.pop_if(|_| is_suffix)) {
                 (_, Some(Piece::Operand(subject))) => Piece::Operand(self.suffixed(subject, part)?),
                 (Rule::operator, _) if part.as_str() == "±" => {
@@ -64,15 +61,9 @@ impl Builder<'_> {
         })?;
         let clauses = self.clauses(&mut parts)?;
         if let Some(Argument { name, value }) = arguments.pop_if(|_| !clauses.is_empty()) {
-            arguments.push(Argument {
-                name,
-                value: generator(value, clauses),
-            });
+            arguments.push(Argument { name, value: generator(value, clauses) });
         }
-        Ok(Expr {
-            kind: ExprKind::Call(Box::new(subject), arguments),
-            place,
-        })
+        Ok(Expr { kind: ExprKind::Call(Box::new(subject), arguments), place })
     }
 
     /// What stands in the brackets of an index, and which bound it is if they hold an open slice.
@@ -86,16 +77,11 @@ impl Builder<'_> {
         };
         let bound = parts.optional(Rule::open_start).map(upper);
         let index = self.expression(parts.required())?;
-        Ok((
-            bound.or(parts.optional(Rule::open_end).map(|_| SliceBound::From)),
-            index,
-        ))
+        Ok((bound.or(parts.optional(Rule::open_end).map(|_| SliceBound::From)), index))
     }
 
     pub(super) fn key(&self, parts: &mut Parts) -> Option<Name> {
-        parts
-            .optional(Rule::key)
-            .map(|key| self.name(Parts::of(key).required()))
+        parts.optional(Rule::key).map(|key| self.name(Parts::of(key).required()))
     }
 
     pub(super) fn primary(&self, pair: Pair) -> Result<Expr> {
@@ -110,10 +96,7 @@ impl Builder<'_> {
             Rule::nimber => ExprKind::Nimber(parts.next().map(|size| self.primary(size).map(Box::new)).transpose()?),
             Rule::lambda => {
                 let parameters = match parts.optional(Rule::name) {
-                    Some(name) => vec![Parameter {
-                        name: self.name(name),
-                        default: None,
-                    }],
+                    Some(name) => vec![Parameter { name: self.name(name), default: None }],
                     None => self.parameters(parts.required())?,
                 };
                 ExprKind::Lambda(parameters, self.boxed(parts.required())?)
@@ -159,8 +142,5 @@ fn generator(item: Expr, clauses: Vec<Clause>) -> Expr {
         return item;
     };
     let place = first.to(&last.place);
-    Expr {
-        kind: ExprKind::Generator(Box::new(item), clauses),
-        place,
-    }
+    Expr { kind: ExprKind::Generator(Box::new(item), clauses), place }
 }

@@ -13,13 +13,9 @@ impl Builder<'_> {
         }
         let text = pair.as_str().replace('_', "");
         let bits = (text.len() as f64 * std::f64::consts::LOG2_10) as usize;
-        limits::INTEGER_BITS
-            .admit(bits)
-            .map_err(|error| error.at(&self.place(pair)))?;
+        limits::INTEGER_BITS.admit(bits).map_err(|error| error.at(&self.place(pair)))?;
         let (whole, decimals) = text.split_once('.').unwrap_or((&text, ""));
-        let digits: UBig = format!("{whole}{decimals}")
-            .parse()
-            .expect("the grammar allows only digits");
+        let digits: UBig = format!("{whole}{decimals}").parse().expect("the grammar allows only digits");
         Ok(RBig::from_parts(digits.into(), UBig::from(10u8).pow(decimals.len())))
     }
 
@@ -31,9 +27,7 @@ impl Builder<'_> {
                 let at = pair.as_span().end() - 1 - escaped.len();
                 return Err(Error::mistake("this is not an escape that strings know")
                     .with_advice(r#"the escapes are \n, \r, \t, \0, \", \', \\ and \u{e9}; in a path, write / for \"#)
-                    .at(&self
-                        .source
-                        .place(at - 1..at + escaped.chars().next().map_or(0, char::len_utf8))));
+                    .at(&self.source.place(at - 1..at + escaped.chars().next().map_or(0, char::len_utf8))));
             };
             text.push_str(plain);
             text.push(letter);

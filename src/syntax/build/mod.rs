@@ -27,22 +27,17 @@ impl<'t> Parts<'t> {
     fn skip_punctuation(&mut self) {
         use Rule::*;
         let is_punctuation = |pair: &Pair| {
-            matches!(
-                pair.as_rule(),
-                line_end | equals | open_paren | close_paren | close_bracket | open_brace
-            ) || matches!(
-                pair.as_rule(),
-                close_brace | EOI | LET | FN | FOR | IN | IF | THEN | ELSE | TO | USING | AS
-            ) || matches!(
-                pair.as_rule(),
-                IMPORT | PRINT | SOLVE | VERIFY | ASSERT | EXPLAIN | PLAY | DRAW | REDUCE
-            ) || matches!(
-                pair.as_rule(),
-                RULESET | BOARD | OCCUPATION | ELEMENTS | BLOCK | STATES | START | OF | MOVE
-            ) || matches!(
-                pair.as_rule(),
-                arrow | between | ENDS | WHEN | SCORE | SCORING | ENDLESS | PLAYERS
-            )
+            matches!(pair.as_rule(), line_end | equals | open_paren | close_paren | close_bracket | open_brace)
+                || matches!(
+                    pair.as_rule(),
+                    close_brace | EOI | LET | FN | FOR | IN | IF | THEN | ELSE | TO | USING | AS
+                )
+                || matches!(pair.as_rule(), IMPORT | PRINT | SOLVE | VERIFY | ASSERT | EXPLAIN | PLAY | DRAW | REDUCE)
+                || matches!(
+                    pair.as_rule(),
+                    RULESET | BOARD | OCCUPATION | ELEMENTS | BLOCK | STATES | START | OF | MOVE
+                )
+                || matches!(pair.as_rule(), arrow | between | ENDS | WHEN | SCORE | SCORING | ENDLESS | PLAYERS)
         };
         while self.0.next_if(is_punctuation).is_some() {}
     }
@@ -79,11 +74,7 @@ pub struct Builder<'a> {
 
 impl<'a> Builder<'a> {
     pub fn new(source: &'a Arc<Source>, budget: &'a Budget) -> Self {
-        Self {
-            source,
-            budget,
-            depth: Cell::new(0),
-        }
+        Self { source, budget, depth: Cell::new(0) }
     }
 
     /// The place of a pair, without the spaces and comments that the parser skipped after it.
@@ -96,10 +87,7 @@ impl<'a> Builder<'a> {
     }
 
     fn name(&self, pair: Pair) -> Name {
-        Name {
-            place: self.place(&pair),
-            text: pair.as_str().into(),
-        }
+        Name { place: self.place(&pair), text: pair.as_str().into() }
     }
 
     pub fn statements(&self, pairs: Pairs<Rule>) -> Result<Vec<Statement>> {
@@ -135,22 +123,14 @@ impl<'a> Builder<'a> {
                 let name = self.name(parts.required());
                 let parameters = self.parameters(parts.required())?;
                 let rules = parts.each(Rule::ruleset_line, |rule| self.rule(Parts::of(rule).required()))?;
-                StatementKind::Ruleset {
-                    name,
-                    parameters,
-                    rules,
-                }
+                StatementKind::Ruleset { name, parameters, rules }
             }
-            Rule::repeat => StatementKind::For(
-                self.clauses(&mut parts)?,
-                self.statements(parts.required().into_inner())?,
-            ),
+            Rule::repeat => {
+                StatementKind::For(self.clauses(&mut parts)?, self.statements(parts.required().into_inner())?)
+            }
             Rule::import => {
                 let path = parts.required();
-                StatementKind::Import(Name {
-                    text: self.string(&path)?,
-                    place: self.place(&path),
-                })
+                StatementKind::Import(Name { text: self.string(&path)?, place: self.place(&path) })
             }
             Rule::print => StatementKind::Print(self.expressions(&mut parts)?),
             Rule::assert => StatementKind::Assert(self.expression(parts.required())?, self.clauses(&mut parts)?),
@@ -172,9 +152,7 @@ impl<'a> Builder<'a> {
                 let left = parts.optional(Rule::LEFT).map(|_| Player::Left);
                 let player = left.or(parts.optional(Rule::RIGHT).map(|_| Player::Right));
                 let result = self.expression(parts.required())?;
-                let wording = parts
-                    .optional(Rule::wording)
-                    .map(|pair| self.expressions(&mut Parts::of(pair)));
+                let wording = parts.optional(Rule::wording).map(|pair| self.expressions(&mut Parts::of(pair)));
                 let wording = wording.transpose()?.unwrap_or_default();
                 let again_first = parts.optional(Rule::AGAIN);
                 let scoring = parts
@@ -193,10 +171,7 @@ impl<'a> Builder<'a> {
             }
             Rule::ending => {
                 let winner = self.expressions(&mut parts)?.pop();
-                ast::Rule::Ends {
-                    winner,
-                    condition: self.inner_expression(parts.required())?,
-                }
+                ast::Rule::Ends { winner, condition: self.inner_expression(parts.required())? }
             }
             Rule::score => ast::Rule::Score(self.inner_expression(pair)?),
             Rule::endless => ast::Rule::Endless(self.inner_expression(pair)?),
@@ -221,10 +196,7 @@ impl<'a> Builder<'a> {
             if &*name.text != "_" && parameters.iter().any(|earlier| earlier.name.text == name.text) {
                 return Err(Error::mistake(format!("there are two parameters named `{}`", name.text)).at(&name.place));
             }
-            parameters.push(Parameter {
-                name,
-                default: self.expressions(&mut parts)?.pop(),
-            });
+            parameters.push(Parameter { name, default: self.expressions(&mut parts)?.pop() });
         }
         Ok(parameters)
     }

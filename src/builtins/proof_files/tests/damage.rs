@@ -22,9 +22,9 @@ fn with_word_changed(line: &str, random: &mut Rng) -> String {
 
 fn with_digit_changed(line: &str, random: &mut Rng) -> String {
     let digits = line.match_indices(|letter: char| letter.is_ascii_digit()).collect_vec();
-    random.choice(digits).map_or(line.to_owned(), |(at, _)| {
-        format!("{}{}{}", &line[..at], random.u8(..4), &line[at + 1..])
-    })
+    random
+        .choice(digits)
+        .map_or(line.to_owned(), |(at, _)| format!("{}{}{}", &line[..at], random.u8(..4), &line[at + 1..]))
 }
 
 /// `text` with one fault, which may be taken from the `other` proof.
@@ -49,10 +49,7 @@ fn damaged(text: &str, other: &str, random: &mut Rng) -> String {
         10 => lines[claim] = with_digit_changed(&lines[claim], random),
         _ => {
             let (question, _) = lines[claim].rsplit_once(' ').unwrap_or_default();
-            lines[claim] = format!(
-                "{question} {}",
-                random.choice(WORDS.split(' ').take(10).collect_vec()).unwrap()
-            );
+            lines[claim] = format!("{question} {}", random.choice(WORDS.split(' ').take(10).collect_vec()).unwrap());
         }
     }
     lines.join("\n") + "\n"
@@ -77,10 +74,7 @@ fn whatever_is_accepted_after_damage_is_true() {
         other = text;
     }
     for kind in [None, Some(Failed), Some(Mistake)] {
-        assert!(
-            verdicts.iter().filter(|&&verdict| verdict == kind).count() > 100,
-            "{kind:?}"
-        );
+        assert!(verdicts.iter().filter(|&&verdict| verdict == kind).count() > 100, "{kind:?}");
     }
 }
 
@@ -88,12 +82,7 @@ fn whatever_is_accepted_after_damage_is_true() {
 fn a_proof_that_is_cut_off_anywhere_is_no_proof() {
     let text = proof_of("grundy(5) + node_kayles(path(12))", "\"nimber\"");
     for length in 0..text.trim_end().len() {
-        assert_eq!(
-            audited(&text[..length]).err().map(|error| error.kind()),
-            Some(Mistake),
-            "{}",
-            &text[..length]
-        );
+        assert_eq!(audited(&text[..length]).err().map(|error| error.kind()), Some(Mistake), "{}", &text[..length]);
     }
 }
 
@@ -102,36 +91,17 @@ fn refuses(rest: &str, kind: ErrorKind, wanted: &str) {
     let error = audited(&format!("ngame proof 1\n{}\n", rest.replace(" / ", "\n")))
         .err()
         .expect(rest);
-    assert!(
-        error.kind() == kind && error.message().contains(wanted),
-        "{rest}: {error}"
-    );
+    assert!(error.kind() == kind && error.message().contains(wanted), "{rest}: {error}");
 }
 
 #[test]
 fn the_script_cannot_change_what_the_claim_says() {
-    refuses(
-        "fn outcome(p) = P / claim outcome(nim(1)) == P / end",
-        Failed,
-        "do not prove the claim",
-    );
-    refuses(
-        "let N = P / claim outcome(nim(1, 1)) == N / end",
-        Failed,
-        "do not prove the claim",
-    );
-    refuses(
-        "let two = 1 / claim nimber(nim(1)) == two / end",
-        Mistake,
-        "expected `claim",
-    );
+    refuses("fn outcome(p) = P / claim outcome(nim(1)) == P / end", Failed, "do not prove the claim");
+    refuses("let N = P / claim outcome(nim(1, 1)) == N / end", Failed, "do not prove the claim");
+    refuses("let two = 1 / claim nimber(nim(1)) == two / end", Mistake, "expected `claim");
     refuses("claim outcome(nim(1)) == N or true / end", Mistake, "expected `claim");
     refuses("claim score(nim(1)) == 1 / end", Failed, "do not prove the claim");
-    refuses(
-        "claim nimber(up) == 0 / start L 0 / nimber 0 / end",
-        Failed,
-        "another kind of game",
-    );
+    refuses("claim nimber(up) == 0 / start L 0 / nimber 0 / end", Failed, "another kind of game");
     for position in [
         "nim(1)) + (nim(1)",
         "nim(1, 1) # + nim(1)",
@@ -171,36 +141,17 @@ fn a_circle_proves_only_what_endless_play_gives() {
         audited(&format!("ngame proof 1 / {} / {held} / stay L 1 / end", circle("endless L")).replace(" / ", "\n"))
             .is_ok()
     );
-    refuses(
-        &format!("{} / {held} / stay L 1 / end", circle("endless D")),
-        Failed,
-        "never ends",
-    );
-    refuses(
-        &format!("{} / {held} / stay L 1 / end", circle("ends R if false")),
-        Failed,
-        "only an `endless`",
-    );
+    refuses(&format!("{} / {held} / stay L 1 / end", circle("endless D")), Failed, "never ends");
+    refuses(&format!("{} / {held} / stay L 1 / end", circle("ends R if false")), Failed, "only an `endless`");
     refuses(&format!("{} / {held} / end", circle("endless L")), Failed, "still open");
+    refuses(&format!("{} / start L 0 / hold / stay L 1 / end", circle("endless L")), Failed, "can leave");
     refuses(
-        &format!("{} / start L 0 / hold / stay L 1 / end", circle("endless L")),
-        Failed,
-        "can leave",
-    );
-    refuses(
-        &format!(
-            "{} / start L 0 / move 0 0 / hold / force L 1 / end",
-            circle("endless R")
-        ),
+        &format!("{} / start L 0 / move 0 0 / hold / force L 1 / end", circle("endless R")),
         Failed,
         "not known",
     );
     // Copying the opponent never ends, so equal parts of a user's game do not cancel.
-    refuses(
-        "ruleset r() { move r() } / claim outcome(r() + r()) == P / end",
-        Failed,
-        "do not prove",
-    );
+    refuses("ruleset r() { move r() } / claim outcome(r() + r()) == P / end", Failed, "do not prove");
 }
 
 #[test]

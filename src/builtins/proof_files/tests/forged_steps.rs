@@ -21,13 +21,8 @@ struct Forger {
 impl Forger {
     fn offer(&mut self, step: Step) -> bool {
         let is_taken = self.checker.apply(&step).is_ok();
-        self.taken.extend(
-            step.to_string()
-                .split(' ')
-                .next()
-                .filter(|_| is_taken)
-                .map(str::to_owned),
-        );
+        self.taken
+            .extend(step.to_string().split(' ').next().filter(|_| is_taken).map(str::to_owned));
         is_taken
     }
 
@@ -62,10 +57,7 @@ impl Forger {
         edges.truncate(random.usize(..4));
         match random.u8(..9) {
             0 => Step::Xor,
-            1..5 => Step::Matching {
-                barriers: random.usize(..=edges.len()),
-                pairs: edges,
-            },
+            1..5 => Step::Matching { barriers: random.usize(..=edges.len()), pairs: edges },
             _ => Step::Flow(
                 edges
                     .into_iter()
@@ -98,10 +90,7 @@ impl Forger {
                     && self.checker.facts.nimber(&Split::of(option.clone())).is_none()
                 {
                     *visits -= 1;
-                    assert!(self.offer(Step::Move {
-                        index: index.into(),
-                        part: at
-                    }));
+                    assert!(self.offer(Step::Move { index: index.into(), part: at }));
                     self.wander(&option, visits);
                 }
             }
@@ -120,10 +109,7 @@ impl Forger {
         entered.push((part.clone(), mover));
         for (index, choice) in self.checker.choices().unwrap().iter().enumerate() {
             if !entered.contains(&(choice.to.parts[0].clone(), choice.next(mover))) && self.random.u8(..4) > 0 {
-                assert!(self.offer(Step::Move {
-                    index: index.into(),
-                    part: 0
-                }));
+                assert!(self.offer(Step::Move { index: index.into(), part: 0 }));
                 self.circle(&choice.to.parts[0], choice.next(mover), entered);
             }
         }
@@ -152,10 +138,7 @@ impl Forger {
                     _ => payoff_of(naive().winner(&position, mover).unwrap()),
                 };
                 let known = facts.payoff(&split, mover, player);
-                assert!(
-                    known.is_none_or(|(known, _)| known <= truth() * payoff_of(Some(player))),
-                    "{position:?}"
-                );
+                assert!(known.is_none_or(|known| known.payoff <= truth() * payoff_of(Some(player))), "{position:?}");
             }
             for &mover in position.movers() {
                 let options = position
@@ -187,11 +170,7 @@ fn every_step_that_the_checker_takes_is_true() {
             _ => sandbox.position.clone(),
         };
         let checker = Checker::new(&root, Answer::Nimber(Count::ZERO), &budget).unwrap();
-        let mut forger = Forger {
-            checker,
-            random: random.fork(),
-            taken: Vec::new(),
-        };
+        let mut forger = Forger { checker, random: random.fork(), taken: Vec::new() };
         for (index, part) in forger.checker.root.parts.clone().iter().enumerate().cycle().take(4) {
             let mover = forger.player();
             let part = forger.checker.facts.standing_for(part).clone();

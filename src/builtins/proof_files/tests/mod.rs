@@ -9,7 +9,7 @@ use crate::cgt::Player;
 use crate::eval::host::{PendingFile, in_memory};
 use crate::eval::{Event, Host};
 use crate::games::{Convention, Payoff, Position, payoff_of};
-use crate::proof::audit::Answer;
+use crate::proof::audit::{Answer, Goal};
 use crate::solve::{Solver, Strategy};
 use fastrand::Rng;
 use itertools::Itertools;
@@ -111,11 +111,7 @@ fn random_token_game(random: &mut Rng) -> String {
 }
 
 fn random_kayles(random: &mut Rng) -> String {
-    format!(
-        "{}_kayles({})",
-        if random.bool() { "node" } else { "arc" },
-        random_board(random, "graph")
-    )
+    format!("{}_kayles({})", if random.bool() { "node" } else { "arc" }, random_board(random, "graph"))
 }
 
 /// A small position of any kind, and a question that suits it.
@@ -129,37 +125,19 @@ fn random_case(random: &mut Rng) -> (String, &'static str) {
         3..=6 => (random_token_game(random), impartial),
         7 => (format!("misere({})", random_kayles(random)), impartial),
         8 => (format!("misere({})", random_token_game(random)), impartial),
-        9 => (
-            format!("{} + octal(\"0.77\", {m}, 2) + *{m}", random_kayles(random)),
-            impartial,
-        ),
+        9 => (format!("{} + octal(\"0.77\", {m}, 2) + *{m}", random_kayles(random)), impartial),
         10 => (format!("grundy({}) + nim({m})", n + 3), impartial),
-        11 => (
-            format!(
-                "{}(lopsided({n}) + {{{m} | *}})",
-                ["-", "misere", ""][random.usize(..3)]
-            ),
-            "\"outcome\"",
-        ),
+        11 => (format!("{}(lopsided({n}) + {{{m} | *}})", ["-", "misere", ""][random.usize(..3)]), "\"outcome\""),
         12 => (format!("race({n}, {m})"), winner),
         13 => (format!("twice({n})"), "\"outcome\""),
         14 | 15 => {
             let points = [(); 5].map(|()| random.i8(-2..4));
-            (
-                format!("ends({points:?})"),
-                ["\"score\"", "\"score\", first: R", winner][random.usize(..3)],
-            )
+            (format!("ends({points:?})"), ["\"score\"", "\"score\", first: R", winner][random.usize(..3)])
         }
         16..=18 => {
             let board = random_board(random, "graph");
             let patient = ["L", "R", "D"][random.usize(..3)];
-            (
-                format!(
-                    "{}chase({board}, 1, 3, {patient})",
-                    if random.bool() { "-" } else { "" }
-                ),
-                winner,
-            )
+            (format!("{}chase({board}, 1, 3, {patient})", if random.bool() { "-" } else { "" }), winner)
         }
         _ => (format!("node_kayles(grid({m}, {}))", n.min(4)), impartial),
     }
@@ -193,16 +171,15 @@ fn play_out(proof: &super::Proof, mut mover: Player, player: Player, random: &mu
 
 fn check_play(audited: Audited, random: &mut Rng) {
     let goals = match &audited.claim.answer {
-        Answer::Nimber(nimber) => vec![(
-            Player::Left,
-            if nimber.is_zero() { Player::Right } else { Player::Left },
-            1,
-        )],
+        Answer::Nimber(nimber) => {
+            let player = if nimber.is_zero() { Player::Right } else { Player::Left };
+            vec![Goal { first: Player::Left, player, payoff: 1 }]
+        }
         answer => answer.goals(),
     };
     let claim = audited.claim.to_string();
     let proof = audited.into_proof(String::new(), &Solver::default()).unwrap();
-    for (first, player, payoff) in goals.repeat(4) {
+    for Goal { first, player, payoff } in goals.repeat(4) {
         let got = play_out(&proof, first, player, random).unwrap_or_else(|| {
             assert_eq!(proof.position.convention(), Convention::Endless);
             payoff_of(proof.position.endless_winner().unwrap()) * payoff_of(Some(player))
@@ -254,11 +231,7 @@ fn theorems_prove_what_no_search_could() {
     for (position, last_but_one, is_played) in [
         ("nim(10^30, 5) + *3", "claim", false),
         ("neighboring_nim(complete(5), heaps: v => 10^20 + v)", "xor", false),
-        (
-            "neighboring_nim(grid(5, 6), heaps: v => 10^20 + v^2, start: 0)",
-            "not 0",
-            false,
-        ),
+        ("neighboring_nim(grid(5, 6), heaps: v => 10^20 + v^2, start: 0)", "not 0", false),
         ("geography(torus(9, 9), start: 0)", "matching", true),
         ("geography(torus(9, 9), start: none)", "not 0", true),
         ("node_kayles(grid(10, 10))", "pairing", true),
@@ -317,9 +290,6 @@ fn a_position_that_cannot_stand_alone_is_refused() {
         ("write_proof(up, \"p\", of: \"nimber\")", "has no nimber"),
     ] {
         let error = written(script).unwrap_err();
-        assert!(
-            error.kind() == ErrorKind::Mistake && format!("{error:?}").contains(wanted),
-            "{error}"
-        );
+        assert!(error.kind() == ErrorKind::Mistake && format!("{error:?}").contains(wanted), "{error}");
     }
 }

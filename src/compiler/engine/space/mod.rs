@@ -131,20 +131,12 @@ impl<'a, const WORDS: usize> CompiledSpace<'a, WORDS> {
 
     #[cold]
     fn fault(&self, state: &[u64; WORDS], mover: Player) -> Error {
-        StopReason::Fault {
-            codes: self.code.layout.unpack(state),
-            mover,
-        }
-        .to_error()
+        StopReason::Fault { codes: self.code.layout.unpack(state), mover }.to_error()
     }
 
     /// Makes ready to list the moves of `mover`, unless the game is over, and then says how.
     fn enter(&self, scratch: &mut Scratch, state: &[u64; WORDS], mover: Player) -> Result<Option<Ending>> {
-        if self
-            .run
-            .allowance
-            .is_some_and(|allowance| allowance.fetch_sub(1, Relaxed) <= 0)
-        {
+        if self.run.allowance.is_some_and(|allowance| allowance.fetch_sub(1, Relaxed) <= 0) {
             return Err(StopReason::AllowanceSpent.to_error());
         }
         let side = self.code.side(mover);
@@ -165,14 +157,7 @@ impl<'a, const WORDS: usize> CompiledSpace<'a, WORDS> {
         Edge {
             gain: next.points,
             keeps_turn: next.again,
-            ..Edge::to(
-                State {
-                    words,
-                    last: next.id,
-                    depth: from.depth.saturating_add(1),
-                },
-                next.id,
-            )
+            ..Edge::to(State { words, last: next.id, depth: from.depth.saturating_add(1) }, next.id)
         }
     }
 
@@ -253,10 +238,7 @@ impl<'a, const WORDS: usize> CompiledSpace<'a, WORDS> {
             side.enter(&mut registers, &words);
             if !is_over && !side.fault.holds(&registers) {
                 let _: ControlFlow<()> = side.each_successor(&mut registers, &words, |next| {
-                    options.push(State {
-                        words: next.state,
-                        ..root
-                    });
+                    options.push(State { words: next.state, ..root });
                     Continue(())
                 });
             }
@@ -294,22 +276,12 @@ impl<const WORDS: usize> Space for CompiledSpace<'_, WORDS> {
         } else {
             MoveOrder::new(0, 0)
         };
-        Ok(Scratch {
-            listing: registers(),
-            probing: registers(),
-            order,
-        })
+        Ok(Scratch { listing: registers(), probing: registers(), order })
     }
 
     fn identify(&self, name: &mut Digester) -> bool {
         let findings = self.code.findings;
-        name.item((
-            self.program,
-            findings.is_analysed,
-            findings.forgets,
-            self.goal,
-            self.run.stuck_player_wins,
-        ));
+        name.item((self.program, findings.is_analysed, findings.forgets, self.goal, self.run.stuck_player_wins));
         true
     }
 
@@ -323,9 +295,7 @@ impl<const WORDS: usize> Space for CompiledSpace<'_, WORDS> {
             .order
             .typical_work(state.depth.saturating_sub(1))
             .is_none_or(|work| work >= LEAST_WORK_FOR_SYMMETRY);
-        self.code
-            .keys
-            .write(&mut scratch.probing, &state.words, key, is_worth_images);
+        self.code.keys.write(&mut scratch.probing, &state.words, key, is_worth_images);
     }
 
     fn learn(&self, scratch: &mut Scratch, state: &State<WORDS>, id: u32, was_best: bool, work: u64) {
@@ -346,12 +316,6 @@ impl<const WORDS: usize> Space for CompiledSpace<'_, WORDS> {
     }
 
     fn cycle_error(&self, cycle: &[State<WORDS>]) -> Error {
-        StopReason::Cycle(
-            cycle
-                .iter()
-                .map(|state| self.code.layout.unpack(&state.words))
-                .collect(),
-        )
-        .to_error()
+        StopReason::Cycle(cycle.iter().map(|state| self.code.layout.unpack(&state.words)).collect()).to_error()
     }
 }

@@ -54,8 +54,7 @@ impl<const WORDS: usize> WinSpace for CompiledSpace<'_, WORDS> {
 
     #[inline(always)]
     fn hear(&self, _: &mut Scratch, option: &Edge<State<WORDS>>, is_winning: bool, _: u64) {
-        self.known
-            .set(&option.state.words, u32::from(is_winning == option.keeps_turn));
+        self.known.set(&option.state.words, u32::from(is_winning == option.keeps_turn));
     }
 }
 
@@ -93,10 +92,7 @@ impl<const WORDS: usize> ScoreSpace for CompiledSpace<'_, WORDS> {
                 &state.words,
                 #[inline(always)]
                 |next| {
-                    options.push(Edge {
-                        gain: next.points + per_move,
-                        ..self.edge(state, next)
-                    });
+                    options.push(Edge { gain: next.points + per_move, ..self.edge(state, next) });
                     Continue(())
                 },
             );
@@ -112,28 +108,20 @@ impl<const WORDS: usize> ScoreSpace for CompiledSpace<'_, WORDS> {
         let words = &state.words;
         let mover = self.code.mover(&state.words);
         if let Some(ending) = self.code.endings.of(&mut scratch.probing, words) {
-            return self
-                .final_score(scratch, words, ending)
-                .map_or(Bounds::NONE, Bounds::exactly);
+            return self.final_score(scratch, words, ending).map_or(Bounds::NONE, Bounds::exactly);
         }
         let mut measured =
             |bounds: &Option<Numbers<2>>| bounds.as_ref().map(|bounds| bounds.of(&mut scratch.probing, words));
         // These are for the player who wants the number large.
         let (wants_more, bounds) = match self.goal {
             Goal::Points => (Player::Left, measured(&self.code.score_bounds)),
-            Goal::Length => (
-                Player::Right,
-                measured(&self.code.length_bounds).or(Some([0, INFINITE])),
-            ),
+            Goal::Length => (Player::Right, measured(&self.code.length_bounds).or(Some([0, INFINITE]))),
             Goal::Hurry(winner) => (winner.opponent(), Some([0, INFINITE])),
             Goal::Win { .. } | Goal::WinOrDraw => (mover, None),
         };
         match bounds {
             Some([lower, upper]) if mover == wants_more => Bounds { lower, upper },
-            Some([least, most]) => Bounds {
-                lower: -most,
-                upper: -least,
-            },
+            Some([least, most]) => Bounds { lower: -most, upper: -least },
             None => Bounds::NONE,
         }
     }
@@ -246,15 +234,9 @@ impl<const WORDS: usize> ValueSpace for CompiledSpace<'_, WORDS> {
                 .code
                 .side(player)
                 .each_successor(&mut scratch.listing, &part.words, |next| {
-                    self.each_part(
-                        &mut scratch.probing,
-                        State {
-                            words: next.state,
-                            last: 0,
-                            depth: 0,
-                        },
-                        |part, _| options.add_part(part),
-                    );
+                    self.each_part(&mut scratch.probing, State { words: next.state, last: 0, depth: 0 }, |part, _| {
+                        options.add_part(part)
+                    });
                     options.finish();
                     Continue(())
                 });

@@ -107,14 +107,8 @@ fn pursuits_take_all_the_places_of_a_piece_at_once() {
             "right next(robber: v) for v in neighbors(g, robber) if v not in cops; ends D if robber == 2 and cops[0] == 0",
             "R",
         ),
-        (
-            "right next(robber: v) for v in neighbors(g, robber); ends N if robber == cops[1] + 3",
-            "D",
-        ),
-        (
-            "move next(robber: v) again for v in neighbors(g, robber) if v > robber; ends D if robber == 4",
-            "L",
-        ),
+        ("right next(robber: v) for v in neighbors(g, robber); ends N if robber == cops[1] + 3", "D"),
+        ("move next(robber: v) again for v in neighbors(g, robber) if v > robber; ends D if robber == 4", "L"),
     ] {
         let rules = format!(
             "ruleset game(g, cops: [0, 1], robber: 3, turn: 0) {{
@@ -146,29 +140,16 @@ fn maker_breaker_games() {
             "ends L if closed_neighbors(g, blue) == all; ends R if closed_neighbors(g, all - red) != all",
             Some("Maker"),
         ),
-        (
-            "ends L if closed_neighbors(g, blue) == all; ends R if free == set()",
-            Some("Maker"),
-        ),
-        (
-            "ends R if not joins(blue + free); ends L if joins(blue)",
-            Some("Left as Maker"),
-        ),
+        ("ends L if closed_neighbors(g, blue) == all; ends R if free == set()", Some("Maker")),
+        ("ends R if not joins(blue + free); ends L if joins(blue)", Some("Left as Maker")),
         ("ends R if joins(red); ends L if free == set()", Some("Right as Maker")),
         // Both make; the game stops too soon; a full board has no winner; and more elements can hurt.
-        (
-            "ends L if joins(blue); ends R if joins(red); ends D if free == set()",
-            None,
-        ),
+        ("ends L if joins(blue); ends R if joins(red); ends D if free == set()", None),
         ("ends L if joins(blue); ends R if len(free) < 3", None),
         ("ends L if joins(blue)", None),
         ("ends L if joins(blue) and s not in blue; ends R if free == set()", None),
     ] {
-        check(
-            &format!("{claims}\n{endings}\n}}"),
-            &["grid(2, 3)", "cycle(6)", DIGRAPH[0]],
-            remark,
-        );
+        check(&format!("{claims}\n{endings}\n}}"), &["grid(2, 3)", "cycle(6)", DIGRAPH[0]], remark);
     }
     let switching = "ruleset game(g, owner: {(e): 0 for e in edges(g)}) {
         left next(owner: replace(owner, e, 1)) for e in owner if owner[e] == 0
@@ -208,17 +189,9 @@ fn what_no_token_can_reach_is_forgotten() {
         left next(a: v, free: free - {v}) for v in neighbors(g, a) if v in free
         right next(b: v, free: free - {v}) for v in neighbors(g, b) if v in free
       }";
-    check(
-        tron,
-        &["grid(3, 4)", "wheel(5)", "cycle(7)", DIGRAPH[0]],
-        Some("forgets"),
-    );
+    check(tron, &["grid(3, 4)", "wheel(5)", "cycle(7)", DIGRAPH[0]], Some("forgets"));
     let steps = "ruleset game(g, at: 0, uses: {(e): 2 for e in edges(g)}) {
         move next(at: sum(e) - at, uses: replace(uses, e, uses[e] - 1)) for e in uses if at in e and uses[e] > 0
       }";
-    check(
-        steps,
-        &["graph { 0 -- 1 -- 2 -- 3 -- 4 -- 1; 3 -- 5 }", "cycle(5)"],
-        Some("forgets"),
-    );
+    check(steps, &["graph { 0 -- 1 -- 2 -- 3 -- 4 -- 1; 3 -- 5 }", "cycle(5)"], Some("forgets"));
 }

@@ -16,14 +16,8 @@ fn error_of(solver: &Solver, script: &str, expression: &str) -> Error {
 #[test]
 fn a_mistake_is_reported_as_the_plain_reading_would() {
     for (line, place) in [
-        (
-            "move next(n: n - 1) for k in [1] if n > 0 and 6 // (n - 2) != 7",
-            "6 // (n - 2)",
-        ),
-        (
-            "move next(n: n - 1) for k in [1] if n > 0 and [1, 1, 1][5 - n] == 1",
-            "5 - n",
-        ),
+        ("move next(n: n - 1) for k in [1] if n > 0 and 6 // (n - 2) != 7", "6 // (n - 2)"),
+        ("move next(n: n - 1) for k in [1] if n > 0 and [1, 1, 1][5 - n] == 1", "5 - n"),
         ("move next(n: n - 1) for k in [1] if n > 2 or n", "n"),
     ] {
         let script = format!("ruleset game(n) {{ {line} }}");
@@ -58,11 +52,7 @@ fn a_cycle_is_shown_with_true_positions_despite_symmetry() {
         let error = error_of(&compiling(), script, "game(digraph { 0 -> 1 -> 2 -> 0 }, 0)");
         assert!(error.message().contains("repeats a position"));
         let tokens: Vec<&str> = error.notes()[0].split("}, ").skip(1).map(|rest| &rest[..1]).collect();
-        assert!(
-            ["0120", "1201", "2012"].contains(&tokens.concat().as_str()),
-            "{:?}",
-            error.notes()
-        );
+        assert!(["0120", "1201", "2012"].contains(&tokens.concat().as_str()), "{:?}", error.notes());
     });
 }
 
@@ -74,16 +64,8 @@ fn what_does_not_compile_is_pointed_at_and_still_runs() {
             "game(path(3))",
             "game(remove_vertices(g, [v]))",
         ),
-        (
-            "ruleset game(xs) { move game(xs + [1]) for k in [1] if len(xs) < 3 }",
-            "game([])",
-            "game(xs + [1])",
-        ),
-        (
-            "ruleset game(n) { move game(k) + game(n - k) for k in 1..<n }",
-            "game(4)",
-            "game(k) + game(n - k)",
-        ),
+        ("ruleset game(xs) { move game(xs + [1]) for k in [1] if len(xs) < 3 }", "game([])", "game(xs + [1])"),
+        ("ruleset game(n) { move game(k) + game(n - k) for k in 1..<n }", "game(4)", "game(k) + game(n - k)"),
         (
             "ruleset game(g, s) { move next(s: s - {v}) for v in s if is_connected(induced(g, s - {v})) }",
             "game(path(9), set(0..8))",
@@ -112,11 +94,7 @@ fn large_integers_are_counters() {
         move game(a, b // 3) for k in [1] if b > 0 and a % 2 == 0
       }";
     let mut session = Session::silent();
-    compare(
-        &compiling(),
-        &position(&mut session, script, "game(2000, 100000)"),
-        script,
-    );
+    compare(&compiling(), &position(&mut session, script, "game(2000, 100000)"), script);
 }
 
 #[test]
@@ -134,11 +112,7 @@ fn operations_mean_what_they_do_in_the_plain_reading() {
         "move next(n: n + k) for k in 1..2 if len(graphs(n)) > 0; ends if n >= 5",
     ] {
         let script = format!("ruleset game(free, n) {{ {line} }}");
-        compare(
-            &compiling(),
-            &position(&mut Session::silent(), &script, "game(set(0..7), 1)"),
-            &script,
-        );
+        compare(&compiling(), &position(&mut Session::silent(), &script, "game(set(0..7), 1)"), &script);
     }
 }
 
@@ -166,10 +140,7 @@ fn a_pursuit_that_cannot_fit_is_refused_before_it_is_searched() {
     let mut session = Session::silent();
     let solver = compiling();
     let error = solver
-        .winner(
-            &position(&mut session, script, "game(cycle(40), [0] * 6, 20)"),
-            Player::Left,
-        )
+        .winner(&position(&mut session, script, "game(cycle(40), [0] * 6, 20)"), Player::Left)
         .unwrap_err();
     assert_eq!((error.kind(), solver.budget().positions()), (ErrorKind::Limit, 0));
 }

@@ -82,11 +82,7 @@ fn compare_random_rulesets(solver: &Solver, convention: Convention, count: usize
             &mut rng,
         );
         let root = position(&mut session, &script, "game(g)");
-        let root = if convention == Convention::Misere {
-            Misere::of(root)
-        } else {
-            root
-        };
+        let root = if convention == Convention::Misere { Misere::of(root) } else { root };
         assert_eq!(root.convention(), convention, "{script}");
         compare_along_a_game(solver, &root, &script, &mut rng);
         methods += &solver.method(&root).unwrap().in_words();
@@ -136,63 +132,43 @@ fn misere_play() {
 
 #[test]
 fn named_winners_and_extra_moves() {
-    assert_mentions(
-        &compare_random_rulesets(&compiling(), Convention::NamedWinner, 80, 4),
-        &["symmetries", "forgets"],
-    );
-    assert_mentions(
-        &compare_random_rulesets(&compiling(), Convention::ExtraMoves, 30, 5),
-        &["symmetries", "forgets"],
-    );
+    assert_mentions(&compare_random_rulesets(&compiling(), Convention::NamedWinner, 80, 4), &["symmetries", "forgets"]);
+    assert_mentions(&compare_random_rulesets(&compiling(), Convention::ExtraMoves, 30, 5), &["symmetries", "forgets"]);
 }
 
 #[test]
 fn points() {
-    assert_mentions(
-        &compare_random_rulesets(&compiling(), Convention::Points, 80, 6),
-        &["symmetries", "forgets"],
-    );
+    assert_mentions(&compare_random_rulesets(&compiling(), Convention::Points, 80, 6), &["symmetries", "forgets"]);
 }
 
 #[test]
 fn endless_play() {
-    assert_mentions(
-        &compare_random_rulesets(&compiling(), Convention::Endless, 15, 7),
-        &["compiled"],
-    );
+    assert_mentions(&compare_random_rulesets(&compiling(), Convention::Endless, 15, 7), &["compiled"]);
 }
 
 #[test]
 fn wide_states_on_two_threads() {
-    forcing(
-        &[("fewest_words", MOST_WORDS), ("batches_alone", 0)],
-        &["wide states", "team"],
-        || {
-            let solver = crate::solve::testing::solver_under(Budget::new(1 << 26, 2)).with_rules(RulesMode::Compiled);
-            for (convention, seed) in [
-                (Convention::Normal, 8),
-                (Convention::NamedWinner, 9),
-                (Convention::Points, 10),
-            ] {
-                compare_random_rulesets(&solver, convention, 15, seed);
-            }
-        },
-    );
+    forcing(&[("fewest_words", MOST_WORDS), ("batches_alone", 0)], &["wide states", "team"], || {
+        let solver = crate::solve::testing::solver_under(Budget::new(1 << 26, 2)).with_rules(RulesMode::Compiled);
+        for (convention, seed) in [
+            (Convention::Normal, 8),
+            (Convention::NamedWinner, 9),
+            (Convention::Points, 10),
+        ] {
+            compare_random_rulesets(&solver, convention, 15, seed);
+        }
+    });
 }
 
 #[test]
 fn a_search_starts_bare_and_is_analysed_once_it_is_long() {
-    forcing(
-        &[("positions_before_analysis", 20)],
-        &["outgrew the bare program"],
-        || {
-            for (convention, seed) in [
-                (Convention::Normal, 11),
-                (Convention::NamedWinner, 12),
-                (Convention::Points, 13),
-            ] {
-                compare_random_rulesets(&Solver::default(), convention, 25, seed);
-            }
-        },
-    );
+    forcing(&[("positions_before_analysis", 20)], &["outgrew the bare program"], || {
+        for (convention, seed) in [
+            (Convention::Normal, 11),
+            (Convention::NamedWinner, 12),
+            (Convention::Points, 13),
+        ] {
+            compare_random_rulesets(&Solver::default(), convention, 25, seed);
+        }
+    });
 }

@@ -23,11 +23,7 @@ pub fn interaction_graph(program: &Program, transitions: &Transitions) -> Option
     if !program.has_only_moves() || !program.variables.iter().all(can_rest) {
         return None;
     }
-    let mut contacts = Contacts {
-        terms,
-        transitions,
-        found: Vec::new(),
-    };
+    let mut contacts = Contacts { terms, transitions, found: Vec::new() };
     for listed in program.moves.iter() {
         contacts.of_move(listed)?;
     }

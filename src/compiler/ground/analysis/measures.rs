@@ -28,10 +28,7 @@ pub fn potential(program: &mut Program, transitions: &Transitions) -> Term {
 
 /// The fewest and the most moves that are left.
 pub fn length_bounds(program: &mut Program, transitions: &Transitions, termination: Termination) -> Option<[Term; 2]> {
-    let is_small = program
-        .variables
-        .iter()
-        .all(|&variable| program.terms.is_small(variable));
+    let is_small = program.variables.iter().all(|&variable| program.terms.is_small(variable));
     let is_by_codes = || {
         let mut effects = program.moves.iter().flat_map(|listed| &listed.effects);
         effects.all(|effect| program.terms.constant(effect.value).is_some())
@@ -42,13 +39,7 @@ pub fn length_bounds(program: &mut Program, transitions: &Transitions, terminati
     let most = potential(program, transitions);
 
     // Play goes on while a variable can change that alone makes some move legal, and each move ends that for only a few.
-    let Program {
-        terms,
-        moves,
-        variables,
-        ends,
-        ..
-    } = program;
+    let Program { terms, moves, variables, ends, .. } = program;
     let mut keeps_play_going = BTreeMap::new();
     if ends.is_empty() {
         for &variable in variables.iter() {
@@ -115,12 +106,7 @@ pub fn score_bounds(program: &mut Program, transitions: &Transitions) -> Option<
     Some([-1, 1].map(|sign| {
         let extreme = |&(term, factor): &(Term, i64)| {
             if terms.is_truth(term) {
-                (
-                    prospects
-                        .may_hold(terms, term.negated_if(sign < 0))
-                        .negated_if(sign < 0),
-                    factor,
-                )
+                (prospects.may_hold(terms, term.negated_if(sign < 0)).negated_if(sign < 0), factor)
             } else {
                 let (least, most) = terms.range(term);
                 (terms.number(if sign * factor > 0 { most } else { least }), factor)
@@ -133,11 +119,8 @@ pub fn score_bounds(program: &mut Program, transitions: &Transitions) -> Option<
 
 /// What a move leaves true for good, when a term of its points is not zero.
 fn milestone(terms: &mut Terms, prospects: &mut Prospects<'_>, listed: &Move, earned: Term) -> Option<Term> {
-    let is_kept = terms.is_truth(earned)
-        && terms
-            .support([earned])
-            .iter()
-            .all(|&read| listed.effects_on(read).is_empty());
+    let is_kept =
+        terms.is_truth(earned) && terms.support([earned]).iter().all(|&read| listed.effects_on(read).is_empty());
     let mut facts = Vec::from_iter(is_kept.then_some(earned));
     for effect in listed.effects.iter().filter(|effect| effect.when == Term::TRUE) {
         facts.extend(

@@ -33,10 +33,7 @@ impl Recoding {
         loop {
             replace(program, &replacements, budget)?;
             recoding.0.append(&mut replacements);
-            let roots = roots
-                .iter()
-                .filter_map(|root| recoding.encode(root.clone()))
-                .collect_vec();
+            let roots = roots.iter().filter_map(|root| recoding.encode(root.clone())).collect_vec();
             replacements = pruned_variables(program, &roots, budget)?;
             if replacements.is_empty() {
                 return Ok(recoding);
@@ -46,12 +43,7 @@ impl Recoding {
 
     /// Adds the codes of the new variables, unless some combination was left out as out of reach.
     pub fn encode(&self, mut codes: Vec<usize>) -> Option<Vec<usize>> {
-        for Replacement {
-            variable,
-            parts,
-            meanings,
-        } in &self.0
-        {
+        for Replacement { variable, parts, meanings } in &self.0 {
             codes.resize(codes.len().max(variable + 1), 0);
             let is_meant = |meaning: &Vec<usize>| parts.iter().zip(meaning).all(|(&part, &code)| codes[part] == code);
             codes[*variable] = meanings.iter().position(is_meant)?;
@@ -61,12 +53,7 @@ impl Recoding {
 
     /// Fills in the codes of the old variables.
     pub fn decode(&self, codes: &mut [usize]) {
-        for Replacement {
-            variable,
-            parts,
-            meanings,
-        } in self.0.iter().rev()
-        {
+        for Replacement { variable, parts, meanings } in self.0.iter().rev() {
             for (&part, &code) in parts.iter().zip(&meanings[codes[*variable]]) {
                 codes[part] = code;
             }
@@ -78,24 +65,17 @@ fn merged_sites(program: &mut Program) -> Vec<Replacement> {
     let terms = &mut program.terms;
     let merged = |mut parts: Vec<Variable>| {
         parts.retain(|&part| terms.size(part) <= LARGEST_RECODED_NUMBER);
-        let size = parts.iter().try_fold(1, |all, &part| {
-            Some(all * terms.size(part)).filter(|&all| all <= LARGEST_SITE)
-        })?;
+        let size = parts
+            .iter()
+            .try_fold(1, |all, &part| Some(all * terms.size(part)).filter(|&all| all <= LARGEST_SITE))?;
         let meanings = parts
             .iter()
             .map(|&part| 0..terms.size(part))
             .multi_cartesian_product()
             .collect();
-        (parts.len() > 1).then(|| Replacement {
-            variable: terms.add_variable(size),
-            parts,
-            meanings,
-        })
+        (parts.len() > 1).then(|| Replacement { variable: terms.add_variable(size), parts, meanings })
     };
-    std::mem::take(&mut program.sites)
-        .into_iter()
-        .filter_map(merged)
-        .collect()
+    std::mem::take(&mut program.sites).into_iter().filter_map(merged).collect()
 }
 
 /// The variables that arithmetic reads or writes.
@@ -152,10 +132,8 @@ fn replace(program: &mut Program, replacements: &[Replacement], budget: &Budget)
     let terms = &mut program.terms;
     for listed in &mut program.moves {
         budget.check()?;
-        let (replaced, mut effects): (Vec<Effect>, Vec<Effect>) = listed
-            .effects
-            .iter()
-            .partition(|effect| places.contains_key(&effect.variable));
+        let (replaced, mut effects): (Vec<Effect>, Vec<Effect>) =
+            listed.effects.iter().partition(|effect| places.contains_key(&effect.variable));
         for new in replaced
             .iter()
             .map(|effect| places[&effect.variable].0)
@@ -181,10 +159,9 @@ fn replace(program: &mut Program, replacements: &[Replacement], budget: &Budget)
         let &(new, at) = places.get(&node.variable()?)?;
         let meanings = || (0..).zip(new.meanings.iter().map(|meaning| meaning[at] as u32));
         if let Node::Is(_, codes) = node {
-            return Some(terms.is_among(
-                new.variable,
-                meanings().filter(|old| codes.has(old.1)).map(|old| old.0).collect(),
-            ));
+            return Some(
+                terms.is_among(new.variable, meanings().filter(|old| codes.has(old.1)).map(|old| old.0).collect()),
+            );
         }
         let multiples = meanings()
             .map(|(code, old)| (terms.is(new.variable, code as usize), old.into()))
@@ -196,10 +173,7 @@ fn replace(program: &mut Program, replacements: &[Replacement], budget: &Budget)
         .variables
         .iter()
         .map(|old| places.get(old).map_or(*old, |place| place.0.variable));
-    program.variables = renamed
-        .unique()
-        .filter(|&variable| program.terms.size(variable) > 1)
-        .collect();
+    program.variables = renamed.unique().filter(|&variable| program.terms.size(variable) > 1).collect();
     program.tidy();
     Ok(())
 }

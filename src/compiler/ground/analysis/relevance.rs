@@ -19,11 +19,7 @@ pub enum KeyPart {
     /// The variable's code, as it is.
     Whole(Variable),
     /// 0 unless the variable `matters`. Otherwise its code's place, from 1, among those that can still change.
-    Changing {
-        variable: Variable,
-        matters: Term,
-        codes: Vec<usize>,
-    },
+    Changing { variable: Variable, matters: Term, codes: Vec<usize> },
     /// Whether the rules still depend on a conjunction, and it can still come true.
     Open { conjunction: Term, is_open: Term },
 }
@@ -45,11 +41,7 @@ impl KeyPart {
                 let codes = (0..terms.size(*variable)).filter(|&code| has_bit(code));
                 terms.is_among(*variable, codes.map(|code| code as u32).collect())
             }
-            Self::Changing {
-                variable,
-                matters,
-                codes,
-            } => {
+            Self::Changing { variable, matters, codes } => {
                 let codes = codes.iter().zip(1..).filter(|&(_, place)| has_bit(place));
                 let atom = terms.is_among(*variable, codes.map(|(&code, _)| code as u32).collect());
                 terms.and(atom, *matters)
@@ -67,10 +59,7 @@ pub struct Prospects<'a> {
 
 impl<'a> Prospects<'a> {
     pub fn new(transitions: &'a Transitions) -> Self {
-        Self {
-            transitions,
-            known: FxHashMap::default(),
-        }
+        Self { transitions, known: FxHashMap::default() }
     }
 
     pub fn may_hold(&mut self, terms: &mut Terms, truth: Term) -> Term {
@@ -81,9 +70,7 @@ impl<'a> Prospects<'a> {
             (Some((variable, codes)), _) => terms.is_among(variable, self.transitions.leading_to(variable, codes)),
             (_, Node::And(operands)) => {
                 let operands = operands.iter().map(|operand| operand.negated_if(truth.is_negated()));
-                let operands = operands
-                    .map(|operand| deeper(|| self.may_hold(terms, operand)))
-                    .collect_vec();
+                let operands = operands.map(|operand| deeper(|| self.may_hold(terms, operand))).collect_vec();
                 if truth.is_negated() {
                     terms.any(operands)
                 } else {
@@ -147,11 +134,7 @@ pub fn relevant_parts(program: &mut Program, transitions: &Transitions) -> Vec<K
     // 4. A conjunction needs a bit of its own only if the variables in the key do not tell whether it is open.
     let in_key = parts.iter().filter_map(|part| match part {
         KeyPart::Whole(variable) => Some((*variable, Codes::EMPTY)),
-        KeyPart::Changing {
-            variable,
-            matters: Term::TRUE,
-            ..
-        } => Some((*variable, transitions.absorbing(*variable))),
+        KeyPart::Changing { variable, matters: Term::TRUE, .. } => Some((*variable, transitions.absorbing(*variable))),
         _ => None,
     });
     let confused: FxHashMap<Variable, Codes> = in_key.collect();
@@ -257,15 +240,7 @@ impl Examination<'_> {
         let simplified = terms.assuming(can_change, shared);
         let mut codes = Vec::new();
         changing.each(|code| codes.push(code as usize));
-        let matters = if is_short || simplified == Term::TRUE {
-            simplified
-        } else {
-            shared
-        };
-        Some(KeyPart::Changing {
-            variable,
-            matters,
-            codes,
-        })
+        let matters = if is_short || simplified == Term::TRUE { simplified } else { shared };
+        Some(KeyPart::Changing { variable, matters, codes })
     }
 }

@@ -36,9 +36,7 @@ impl Symmetries {
             return Ok(Self::default());
         }
         let edges = graph.edges.iter().copied();
-        let automorphisms = Network::new(true, graph.colors.clone(), edges)
-            .symmetry(budget)?
-            .generators;
+        let automorphisms = Network::new(true, graph.colors.clone(), edges).symmetry(budget)?.generators;
 
         // Each code of each part of the key is named by a vertex, and moves with it.
         let mut names = IndexSet::<_, FxBuildHasher>::default();
@@ -52,14 +50,9 @@ impl Symmetries {
         let on_points = automorphisms.iter().filter_map(|automorphism| {
             let images: FxHashMap<u32, u32> = automorphism.iter().copied().collect();
             let image = |&(vertex, tag): &(usize, usize)| {
-                names.get_index_of(&(
-                    images.get(&(vertex as u32)).map_or(vertex, |&image| image as usize),
-                    tag,
-                ))
+                names.get_index_of(&(images.get(&(vertex as u32)).map_or(vertex, |&image| image as usize), tag))
             };
-            let moved = (0..)
-                .zip(&names)
-                .map(|(point, name)| Some((point, image(name)? as u32)));
+            let moved = (0..).zip(&names).map(|(point, name)| Some((point, image(name)? as u32)));
             moved
                 .filter(|pair| pair.is_none_or(|(point, image)| point != image))
                 .collect::<Option<Vec<_>>>()
@@ -71,11 +64,7 @@ impl Symmetries {
             .skip(1)
             .take(MOST_LISTED)
             .try_collect()?;
-        Ok(Self {
-            members,
-            generators: count,
-            points,
-        })
+        Ok(Self { members, generators: count, points })
     }
 
     /// The order of the group, or some number above `MOST_LISTED`.
@@ -192,11 +181,8 @@ impl RuleGraph {
     }
 
     fn edge(&mut self, from: usize, role: i64, (to, is_negated): (usize, bool)) {
-        self.edges.push((
-            from,
-            to,
-            self.palette.insert_full(Color::Operand(role, is_negated)).0 as u32,
-        ));
+        self.edges
+            .push((from, to, self.palette.insert_full(Color::Operand(role, is_negated)).0 as u32));
     }
 
     fn operand(&mut self, terms: &Terms, from: usize, role: i64, operand: Term) {

@@ -9,12 +9,7 @@ const FEWEST_PLACES: usize = 4;
 
 /// The variables that can return to a code and are only ever set to constants, each with whether it can still get to each.
 pub fn token_ranges(program: &mut Program, transitions: &Transitions) -> Vec<(Variable, Vec<Term>)> {
-    let Program {
-        terms,
-        moves,
-        variables,
-        ..
-    } = program;
+    let Program { terms, moves, variables, .. } = program;
     let mut prospects = Prospects::new(transitions);
     let range = |&token: &Variable| {
         let places = terms.size(token);

@@ -27,11 +27,7 @@ impl Transitions {
 
     fn under(terms: &Terms, moves: &[&Move], budget: &Budget) -> Result<Self> {
         let staying = |variable| {
-            let size = if terms.is_small(variable) {
-                terms.size(variable)
-            } else {
-                0
-            };
+            let size = if terms.is_small(variable) { terms.size(variable) } else { 0 };
             (0..size as u32).map(Codes::only).collect_vec()
         };
         let mut futures = (0..terms.variable_count()).map(staying).collect_vec();

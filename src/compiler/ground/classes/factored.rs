@@ -90,19 +90,10 @@ impl Factored {
             others.retain(|conjunct| terms.atom(*conjunct).is_none_or(|atom| atom.0 != piece));
             listed.guard = terms.all(others);
             listed.effects.retain(|effect| effect.variable != piece);
-            if terms
-                .support(listed.consequences().chain([listed.guard]))
-                .contains(&piece)
-            {
+            if terms.support(listed.consequences().chain([listed.guard])).contains(&piece) {
                 return None;
             }
-            written_beside.extend(
-                listed
-                    .effects
-                    .iter()
-                    .map(|effect| effect.variable)
-                    .filter(|_| target.is_some()),
-            );
+            written_beside.extend(listed.effects.iter().map(|effect| effect.variable).filter(|_| target.is_some()));
             let step = steps.entry(listed).or_default();
             match target {
                 None => step.may_stay = true,
@@ -118,22 +109,11 @@ impl Factored {
 
         let places = (0..terms.size(piece)).map(|place| terms.is(piece, place)).collect_vec();
         let by_place = |(condition, ending)| {
-            (
-                places
-                    .iter()
-                    .map(|&is_there| terms.assuming(is_there, condition))
-                    .collect(),
-                ending,
-            )
+            (places.iter().map(|&is_there| terms.assuming(is_there, condition)).collect(), ending)
         };
         let ends = std::mem::take(&mut rest.ends).into_iter().map(by_place).collect();
         rest.variables.retain(|&variable| variable != piece);
         let (moves, steps) = steps.into_iter().unzip();
-        Some(Self {
-            piece,
-            rest: Program { moves, ..rest },
-            steps,
-            ends,
-        })
+        Some(Self { piece, rest: Program { moves, ..rest }, steps, ends })
     }
 }

@@ -67,26 +67,17 @@ impl MakerBreaker {
         }
 
         // 3. Maker is the player with fewer winning sets. Finding them also shows that more elements never hurt.
-        let families = [(Player::Left, left_wins), (Player::Right, !left_wins)]
-            .into_iter()
-            .filter_map(|(maker, wins)| {
-                let index = elements
-                    .iter()
-                    .enumerate()
-                    .map(|(index, element)| (element.variable, index))
-                    .collect();
-                Some((
-                    maker,
-                    Expansion {
-                        terms,
-                        elements: &elements,
-                        index,
-                        maker,
-                        steps: MOST_STEPS,
-                    }
-                    .sets(wins)?,
-                ))
-            });
+        let families =
+            [(Player::Left, left_wins), (Player::Right, !left_wins)]
+                .into_iter()
+                .filter_map(|(maker, wins)| {
+                    let index = elements
+                        .iter()
+                        .enumerate()
+                        .map(|(index, element)| (element.variable, index))
+                        .collect();
+                    Some((maker, Expansion { terms, elements: &elements, index, maker, steps: MOST_STEPS }.sets(wins)?))
+                });
         let (maker, sets) = families.min_by_key(|family| family.1.len())?;
         let sets = sets
             .iter()
@@ -131,10 +122,8 @@ fn elements_of(program: &Program) -> Option<Vec<Element>> {
         let [left, right] = *claims.get(&variable)?;
         let (free, left) = left?;
         let (same, right) = right?;
-        (free == same && [free, left, right].iter().all_unique()).then_some(Element {
-            variable,
-            claimed: [left, right],
-        })
+        (free == same && [free, left, right].iter().all_unique())
+            .then_some(Element { variable, claimed: [left, right] })
     };
     program.variables.iter().map(element).collect()
 }
@@ -142,9 +131,8 @@ fn elements_of(program: &Program) -> Option<Vec<Element>> {
 /// What `truth` would be if `taker` had all the free elements.
 fn filled(terms: &mut Terms, elements: &[Element], truth: Term, taker: Player) -> Term {
     let leaf = |terms: &mut Terms, node: &Node| {
-        let Element { variable, claimed } = *elements
-            .iter()
-            .find(|element| Some(element.variable) == node.variable())?;
+        let Element { variable, claimed } =
+            *elements.iter().find(|element| Some(element.variable) == node.variable())?;
         let own = claimed[taker as usize];
         let other = claimed[taker.opponent() as usize];
         let is_other = terms.is(variable, other as usize);

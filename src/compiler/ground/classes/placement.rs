@@ -78,11 +78,7 @@ impl Placement {
     pub fn legal_moves(&self, codes: &[usize]) -> Vec<bool> {
         self.needs
             .iter()
-            .map(|needs| {
-                needs
-                    .iter()
-                    .all(|(variable, needed)| needed.has(codes[*variable] as u32))
-            })
+            .map(|needs| needs.iter().all(|(variable, needed)| needed.has(codes[*variable] as u32)))
             .collect()
     }
 
@@ -97,14 +93,7 @@ impl Placement {
 
     /// If this is Arc Kayles, in which each move uses up two things: the two for each move, as a variable and its codes.
     pub fn as_arc_kayles(&self) -> Option<ArcKayles> {
-        let vertices = self
-            .needs
-            .iter()
-            .flatten()
-            .copied()
-            .sorted_unstable()
-            .dedup()
-            .collect_vec();
+        let vertices = self.needs.iter().flatten().copied().sorted_unstable().dedup().collect_vec();
         let vertex = |need: &(Variable, Codes)| vertices.binary_search(need).ok();
         let edge = |needs: &Needs| {
             if let [tail, head] = &needs[..] {

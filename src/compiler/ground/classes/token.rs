@@ -58,10 +58,7 @@ impl TokenWalk {
                 .ok()?;
             let lowerings = steps(terms, listed, heap)?;
             for (from, to) in steps(terms, listed, token)? {
-                changes
-                    .entry(TokenLink { from, to, heap })
-                    .or_default()
-                    .extend(&lowerings);
+                changes.entry(TokenLink { from, to, heap }).or_default().extend(&lowerings);
             }
         }
         let takes_any_number = |(link, changes): (&TokenLink, &BTreeSet<(usize, usize)>)| {
@@ -96,9 +93,5 @@ fn steps(terms: &Terms, listed: &Move, variable: Variable) -> Option<Vec<(usize,
         }
         (after < terms.size(variable)).then_some((before as usize, after))
     };
-    terms
-        .codes_allowed(listed.guard, variable)
-        .members()
-        .map(step)
-        .collect()
+    terms.codes_allowed(listed.guard, variable).members().map(step).collect()
 }

@@ -45,11 +45,7 @@ pub struct Assembler<'a> {
 impl<'a> Assembler<'a> {
     /// The state takes the first `words` registers. The next one stays zero.
     pub fn new(terms: &'a Terms, fields: &'a [Field], words: usize, budget: &Budget) -> Self {
-        let always = Home::Truth(Flag {
-            word: words as u32,
-            shift: 0,
-            is_negated: true,
-        });
+        let always = Home::Truth(Flag { word: words as u32, shift: 0, is_negated: true });
         let homes = [(Term::TRUE, always), (Term::ZERO, Home::Register(words))]
             .into_iter()
             .collect();
@@ -137,11 +133,7 @@ impl<'a> Assembler<'a> {
                         let Field { word, shift, .. } = self.fields[variable];
                         self.homes.insert(
                             term,
-                            Home::Truth(Flag {
-                                word: word as u32,
-                                shift: shift as u8,
-                                is_negated: false,
-                            }),
+                            Home::Truth(Flag { word: word as u32, shift: shift as u8, is_negated: false }),
                         );
                     }
                     Node::And(_) | Node::Is(..) => conjunctions.push(term),
@@ -171,11 +163,7 @@ impl<'a> Assembler<'a> {
         let inputs = match self.terms.node(term) {
             Node::And(_) | Node::Is(..) => self.inputs(term),
             Node::Walk(walk) => {
-                let rows = walk
-                    .starts
-                    .iter()
-                    .chain(&walk.within)
-                    .flat_map(|&truth| self.inputs(truth));
+                let rows = walk.starts.iter().chain(&walk.within).flat_map(|&truth| self.inputs(truth));
                 rows.chain(walk.arcs.iter().map(|arc| arc.2)).collect()
             }
             node => node.operands(),
@@ -211,10 +199,7 @@ impl<'a> Assembler<'a> {
         let Home::Truth(flag) = self.homes[&truth.positive()] else {
             unreachable!("a truth has a flag")
         };
-        Flag {
-            is_negated: flag.is_negated != truth.is_negated(),
-            ..flag
-        }
+        Flag { is_negated: flag.is_negated != truth.is_negated(), ..flag }
     }
 
     fn emit(&mut self, words: usize, operation: Operation) -> Register {
@@ -226,11 +211,7 @@ impl<'a> Assembler<'a> {
 
     fn settle(&mut self, word: Register, truths: &[Term]) {
         for (&truth, shift) in truths.iter().zip(0..) {
-            let flag = Flag {
-                word: word as u32,
-                shift,
-                is_negated: truth.is_negated(),
-            };
+            let flag = Flag { word: word as u32, shift, is_negated: truth.is_negated() };
             self.homes.entry(truth.positive()).or_insert(Home::Truth(flag));
         }
     }
@@ -242,9 +223,7 @@ impl<'a> Assembler<'a> {
             flip |= u64::from(!truth.is_negated()) << shift;
             for operand in self.operands(truth) {
                 if let Some((variable, codes)) = self.terms.atom(operand) {
-                    plan.add(self.fields[variable], |code| {
-                        u64::from(!codes.has(code as u32)) << shift
-                    });
+                    plan.add(self.fields[variable], |code| u64::from(!codes.has(code as u32)) << shift);
                 } else {
                     let flag = self.known_flag(operand);
                     plan.add(flag.field(), |bit| u64::from((bit == 1) == flag.is_negated) << shift);
@@ -279,11 +258,8 @@ impl<'a> Assembler<'a> {
             Node::Code(variable) => self.emit(1, Operation::Read(self.fields[*variable])),
             Node::Sum(constant, multiples) => self.sum(*constant, multiples),
             Node::Apply(Operator::If, operands) => {
-                let operation = Operation::If(
-                    self.flag(operands[0]),
-                    self.number(operands[1]),
-                    self.number(operands[2]),
-                );
+                let operation =
+                    Operation::If(self.flag(operands[0]), self.number(operands[1]), self.number(operands[2]));
                 self.emit(1, operation)
             }
             Node::Apply(operator, operands) => {
@@ -317,17 +293,9 @@ impl<'a> Assembler<'a> {
             let word = flag.word as usize;
             let mask = 1 << flag.shift;
             let flip = u64::from(flag.is_negated) << flag.shift;
-            match tallies
-                .iter_mut()
-                .find(|tally| (tally.word, tally.factor) == (word, factor))
-            {
+            match tallies.iter_mut().find(|tally| (tally.word, tally.factor) == (word, factor)) {
                 Some(tally) => (tally.mask, tally.flip) = (tally.mask | mask, tally.flip | flip),
-                None => tallies.push(Tally {
-                    word,
-                    mask,
-                    flip,
-                    factor,
-                }),
+                None => tallies.push(Tally { word, mask, flip, factor }),
             }
         }
         self.emit(
@@ -354,13 +322,6 @@ impl<'a> Assembler<'a> {
         let arc =
             |&&(tail, head, holds): &&_| (Field::bit(self.next, tail), Field::bit(0, head), self.known_flag(holds));
         let arcs = sometimes.iter().map(arc).collect();
-        self.emit(
-            rows.words,
-            Operation::Walk {
-                rows,
-                steps: steps.into(),
-                arcs,
-            },
-        )
+        self.emit(rows.words, Operation::Walk { rows, steps: steps.into(), arcs })
     }
 }

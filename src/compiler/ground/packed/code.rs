@@ -60,10 +60,7 @@ struct Analysis {
 impl Analysis {
     fn of(program: &mut Program, transitions: &Transitions, budget: &Budget) -> Result<Self> {
         let termination = transitions.termination(program, budget)?;
-        let is_small = program
-            .variables
-            .iter()
-            .all(|&variable| program.terms.is_small(variable));
+        let is_small = program.variables.iter().all(|&variable| program.terms.is_small(variable));
         let relevant = is_small.then(|| analysis::relevant_parts(program, transitions));
         let parts = relevant
             .as_ref()
@@ -106,9 +103,9 @@ impl<const WORDS: usize> Code<WORDS> {
         let guards = Vec::from_iter(players.iter().map(|&player| split_guards(program, player)));
         let [left, right] =
             [0, players.len() - 1].map(|side| program.terms.sum(0, guards[side].0.iter().map(|guard| (guard[0], 1))));
-        let (mobility, potential) = analysis.as_ref().map_or(([Term::ZERO; 2], Term::ZERO), |analysis| {
-            ([left, right], analysis.potential)
-        });
+        let (mobility, potential) = analysis
+            .as_ref()
+            .map_or(([Term::ZERO; 2], Term::ZERO), |analysis| ([left, right], analysis.potential));
 
         if program.terms.has_overflowed() {
             return Ok(None);
@@ -142,12 +139,7 @@ impl<const WORDS: usize> Code<WORDS> {
             .as_ref()
             .map(|_| Symmetries::of(program, &plan.parts, budget))
             .transpose()?;
-        let keys = Keys::new(
-            plan,
-            symmetries.as_ref().unwrap_or(&Symmetries::default()),
-            &layout,
-            &mut code,
-        );
+        let keys = Keys::new(plan, symmetries.as_ref().unwrap_or(&Symmetries::default()), &layout, &mut code);
 
         // 4. Assemble the rest.
         let parts = analysis

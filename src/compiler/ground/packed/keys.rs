@@ -43,11 +43,7 @@ impl KeyPlan {
                 bits[64 * field.word + (field.shift + at) as usize] = part.bit(terms, at);
             }
         }
-        Self {
-            parts,
-            packing,
-            bits: Some(bits),
-        }
+        Self { parts, packing, bits: Some(bits) }
     }
 
     pub fn forgets(&self) -> bool {
@@ -152,9 +148,7 @@ impl Keys {
             next = if next + 1 == self.images.len() { 0 } else { next + 1 };
             let word = |at: usize| image[at].apply(&own) | own[at] & self.fixed[at];
             // Most images are told to be larger by their first word.
-            let Some((first, differing)) = (0..key.len())
-                .map(|at| (at, word(at)))
-                .find(|&(at, word)| word != key[at])
+            let Some((first, differing)) = (0..key.len()).map(|at| (at, word(at))).find(|&(at, word)| word != key[at])
             else {
                 continue;
             };

@@ -45,9 +45,7 @@ impl WordPlan {
             return;
         }
         let half = self.0.entry((source.word, source.shift / 32 * 32)).or_default();
-        let entries = half
-            .entry(source.shift % 32)
-            .or_insert_with(|| vec![0; 1 << source.bits]);
+        let entries = half.entry(source.shift % 32).or_insert_with(|| vec![0; 1 << source.bits]);
         for (code, entry) in entries.iter_mut().enumerate() {
             *entry |= bits(code);
         }
@@ -62,10 +60,7 @@ pub struct Tables {
 
 impl Tables {
     pub fn within(most_bytes: usize) -> Self {
-        Self {
-            made: FxHashMap::default(),
-            most_bytes,
-        }
+        Self { made: FxHashMap::default(), most_bytes }
     }
 
     /// The memory of the tables. Gives `None` if they would not fit, and then all that was built is void.
@@ -77,11 +72,7 @@ impl Tables {
         let lookup = |((word, shift), contributions): ((usize, u32), Contributions)| {
             self.bytes()?;
             let table = self.made.entry(contributions).or_insert_with_key(tabulate);
-            Some(Lookup {
-                word: word as u32,
-                shift,
-                table: table.clone(),
-            })
+            Some(Lookup { word: word as u32, shift, table: table.clone() })
         };
         Lookups(plan.0.into_iter().filter_map(lookup).collect())
     }

@@ -53,11 +53,7 @@ impl Packing {
             let bits = (usize::BITS - (size - 1).leading_zeros()) as usize;
             let unit = if bits <= 8 { 8 } else { 64 };
             let fits = packing.bits % unit + bits <= unit;
-            let start = if fits {
-                packing.bits
-            } else {
-                packing.bits.next_multiple_of(unit)
-            };
+            let start = if fits { packing.bits } else { packing.bits.next_multiple_of(unit) };
             packing.fields.push(Field {
                 word: start / 64,
                 shift: (start % 64) as u32,

@@ -45,11 +45,7 @@ impl PartPlan {
             };
             at_rest[variable] = (0..terms.size(variable)).map(rest).collect();
         }
-        Self {
-            matters,
-            neighbors,
-            at_rest,
-        }
+        Self { matters, neighbors, at_rest }
     }
 }
 
@@ -81,9 +77,9 @@ impl Parts {
                 .iter()
                 .any(|field| field.bits > 1)
                 .then(|| code.tables.mapping(fields, *words, whole_field)),
-            at_rest: code.tables.mapping(fields, *words, |variable, code| {
-                Some((fields[variable], *plan.at_rest[variable].get(code)?))
-            }),
+            at_rest: code
+                .tables
+                .mapping(fields, *words, |variable, code| Some((fields[variable], *plan.at_rest[variable].get(code)?))),
         }
     }
 
@@ -113,10 +109,7 @@ impl Parts {
             }
             open &= !part;
             let mask = self.spread.as_ref().map_or(part.0, |spread| apply(spread, &part.0));
-            visit(
-                std::array::from_fn(|at| state[at] & mask[at] | at_rest[at] & !mask[at]),
-                part.count(),
-            );
+            visit(std::array::from_fn(|at| state[at] & mask[at] | at_rest[at] & !mask[at]), part.count());
         }
     }
 }

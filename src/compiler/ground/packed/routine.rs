@@ -20,11 +20,7 @@ impl Flag {
     }
 
     pub(super) fn field(self) -> Field {
-        Field {
-            word: self.word as usize,
-            shift: self.shift.into(),
-            bits: 1,
-        }
+        Field { word: self.word as usize, shift: self.shift.into(), bits: 1 }
     }
 }
 
@@ -86,16 +82,7 @@ impl Routine {
         for (target, operation) in &self.0 {
             registers[*target] = match operation {
                 Operation::Conjunctions { failures, flip } => failures.apply(registers) ^ flip,
-                Operation::Walk {
-                    rows:
-                        Rows {
-                            starts,
-                            within,
-                            words: 1,
-                        },
-                    steps,
-                    arcs,
-                } if arcs.is_empty() => {
+                Operation::Walk { rows: Rows { starts, within, words: 1 }, steps, arcs } if arcs.is_empty() => {
                     let mut reached = registers[*starts];
                     let within = registers[*within];
                     loop {
@@ -125,19 +112,9 @@ impl Operation {
         match self {
             Self::Conjunctions { failures, flip } => failures.apply(registers) ^ flip,
             Self::Read(field) => field.read(registers),
-            Self::Sum {
-                constant,
-                tallies,
-                multiples,
-            } => {
+            Self::Sum { constant, tallies, multiples } => {
                 let mut total = *constant;
-                for Tally {
-                    word,
-                    mask,
-                    flip,
-                    factor,
-                } in tallies
-                {
+                for Tally { word, mask, flip, factor } in tallies {
                     total += i64::from(((registers[*word] ^ flip) & mask).count_ones()) * factor;
                 }
                 for (register, factor) in multiples {
@@ -145,17 +122,15 @@ impl Operation {
                 }
                 total as u64
             }
-            Self::Combine(operator, operands) => operands
-                .iter()
-                .map(number)
-                .reduce(|a, b| operator.combine(a, b))
-                .unwrap_or(0) as u64,
+            Self::Combine(operator, operands) => {
+                operands.iter().map(number).reduce(|a, b| operator.combine(a, b)).unwrap_or(0) as u64
+            }
             Self::If(condition, then, otherwise) => {
                 registers[if condition.holds(registers) { *then } else { *otherwise }]
             }
-            Self::Compare(comparisons) => comparisons.iter().rfold(0, |bits, (register, bound)| {
-                bits << 1 | u64::from(number(register) < *bound)
-            }),
+            Self::Compare(comparisons) => comparisons
+                .iter()
+                .rfold(0, |bits, (register, bound)| bits << 1 | u64::from(number(register) < *bound)),
             Self::Walk { rows, steps, arcs } => walk(target, rows, steps, arcs, registers),
         }
     }
@@ -174,11 +149,7 @@ fn walk(target: Register, rows: &Rows, steps: &[Lookups], arcs: &[(Field, Field,
             add(registers, word, step.apply(registers));
         }
         for (tail, head, flag) in arcs {
-            add(
-                registers,
-                head.word,
-                (tail.read(registers) & u64::from(flag.holds(registers))) << head.shift,
-            );
+            add(registers, head.word, (tail.read(registers) & u64::from(flag.holds(registers))) << head.shift);
         }
     }
     registers[target]

@@ -121,10 +121,7 @@ pub fn split_guards(program: &mut Program, player: Player) -> (Vec<[Term; 2]>, V
         .into_iter()
         .any(|term| is_costly(terms, term))
     {
-        return (
-            guards.into_iter().map(|guard| [guard, Term::TRUE]).collect(),
-            Vec::new(),
-        );
+        return (guards.into_iter().map(|guard| [guard, Term::TRUE]).collect(), Vec::new());
     }
     let mut users = FxHashMap::<Term, usize>::default();
     let costly = guards
@@ -174,12 +171,7 @@ impl<const WORDS: usize> Side<WORDS> {
             .chain(of_points);
         let conditions = conditions.unique().filter(|&term| terms.is_logic(term)).collect_vec();
         let is_common = conditions.len() <= MOST_COMMON_CONDITIONS;
-        code.compute(
-            conditions
-                .into_iter()
-                .filter(|_| is_common)
-                .chain(shared.iter().copied()),
-        );
+        code.compute(conditions.into_iter().filter(|_| is_common).chain(shared.iter().copied()));
         let fault = code.flag(program.faults.moves[player as usize]);
         let common = code.take_routine();
         let moves = moves()
@@ -187,12 +179,7 @@ impl<const WORDS: usize> Side<WORDS> {
             .map(|(listed, guard)| PackedMove::new(terms, listed, guard[1], code))
             .collect();
         code.rewind(start);
-        Self {
-            common,
-            fault,
-            candidates,
-            moves,
-        }
+        Self { common, fault, candidates, moves }
     }
 
     pub fn move_count(&self) -> usize {
@@ -229,21 +216,9 @@ impl<const WORDS: usize> Side<WORDS> {
     /// Where a move that is among the candidates leads, if it is legal.
     #[inline(always)]
     pub fn successor(&self, id: usize, registers: &mut [u64], state: &[u64; WORDS]) -> Option<Successor<WORDS>> {
-        let PackedMove {
-            kept,
-            set,
-            added,
-            points,
-            again,
-            rest,
-        } = &self.moves[id];
+        let PackedMove { kept, set, added, points, again, rest } = &self.moves[id];
         let state = std::array::from_fn(|at| (state[at] & kept[at] | set[at]).wrapping_add(added[at]));
-        let mut next = Successor {
-            state,
-            id: id as u32,
-            points: *points,
-            again: *again,
-        };
+        let mut next = Successor { state, id: id as u32, points: *points, again: *again };
         rest.as_ref()
             .is_none_or(|rest| rest.complete(registers, &mut next.state, &mut next.points))
             .then_some(next)
@@ -280,15 +255,7 @@ impl<const WORDS: usize> PackedMove<WORDS> {
         let compute = code.take_routine();
         code.rewind(start);
         let depends = rest_of_guard != Term::TRUE || !writes.is_empty() || points.is_some();
-        let rest = depends.then(|| {
-            Box::new(Dependent {
-                check,
-                is_legal,
-                compute,
-                writes,
-                points,
-            })
-        });
+        let rest = depends.then(|| Box::new(Dependent { check, is_legal, compute, writes, points }));
         Self {
             kept,
             set,

@@ -56,9 +56,8 @@ impl Operator {
     fn range_of_two(self, a: Range, b: Range) -> Range {
         let corners = |apply: fn(i128, i128) -> i128| {
             let all = [apply(a.0, b.0), apply(a.0, b.1), apply(a.1, b.0), apply(a.1, b.1)];
-            all.iter().fold((all[0], all[0]), |(least, most), &corner| {
-                (least.min(corner), most.max(corner))
-            })
+            all.iter()
+                .fold((all[0], all[0]), |(least, most), &corner| (least.min(corner), most.max(corner)))
         };
         let size = |range: Range| range.0.abs().max(range.1.abs());
         match self {
@@ -85,10 +84,7 @@ pub(super) fn sum_range(constant: i128, multiples: impl Iterator<Item = (Range, 
     multiples.fold((constant, constant), |(least, most), (range, factor)| {
         let one = range.0 * i128::from(factor);
         let other = range.1 * i128::from(factor);
-        (
-            least.saturating_add(one.min(other)),
-            most.saturating_add(one.max(other)),
-        )
+        (least.saturating_add(one.min(other)), most.saturating_add(one.max(other)))
     })
 }
 
@@ -140,20 +136,15 @@ impl Terms {
             let is_flipped = factor < 0 && self.is_truth(term);
             constant = constant.saturating_add(if is_flipped { factor } else { 0 });
             if factor != 0 {
-                merged.push((
-                    term.negated_if(is_flipped),
-                    self.narrowed(if is_flipped { -factor } else { factor }),
-                ));
+                merged.push((term.negated_if(is_flipped), self.narrowed(if is_flipped { -factor } else { factor })));
             }
         }
         match (self.narrowed(constant), &merged[..]) {
             (constant, []) => self.number(constant),
             (0, [(only, 1)]) => *only,
             (narrow, _) => {
-                let range = sum_range(
-                    narrow.into(),
-                    merged.iter().map(|&(term, factor)| (self.wide_range(term), factor)),
-                );
+                let range =
+                    sum_range(narrow.into(), merged.iter().map(|&(term, factor)| (self.wide_range(term), factor)));
                 self.store(Node::Sum(narrow, merged.into()), range)
             }
         }

@@ -64,12 +64,7 @@ impl Terms {
         let conjunctions = Vec::from_iter(truths.iter().map(|&truth| self.conjuncts(truth)));
         let mut shared = conjunctions.first().cloned().unwrap_or_default();
         shared.retain(|conjunct| conjunctions.iter().all(|other| other.binary_search(conjunct).is_ok()));
-        let rest = |own: Operands| {
-            self.all(
-                own.into_iter()
-                    .filter(|conjunct| shared.binary_search(conjunct).is_err()),
-            )
-        };
+        let rest = |own: Operands| self.all(own.into_iter().filter(|conjunct| shared.binary_search(conjunct).is_err()));
         let rests: Operands = conjunctions.into_iter().map(rest).collect();
         shared.push(self.any(rests));
         self.all(shared)
@@ -96,18 +91,9 @@ impl Terms {
                 return Term::FALSE;
             };
             // Unit propagation: each disjunction is simplified by the conjuncts beside it.
-            truths = conjuncts
-                .others
-                .iter()
-                .map(|&other| self.given(other, &conjuncts))
-                .collect();
+            truths = conjuncts.others.iter().map(|&other| self.given(other, &conjuncts)).collect();
             let is_stable = truths == conjuncts.others;
-            truths.extend(
-                conjuncts
-                    .atoms
-                    .iter()
-                    .map(|&(variable, codes)| self.is_among(variable, codes)),
-            );
+            truths.extend(conjuncts.atoms.iter().map(|&(variable, codes)| self.is_among(variable, codes)));
             if is_stable {
                 truths.sort_unstable();
                 return match truths[..] {

@@ -227,11 +227,7 @@ impl Terms {
     /// The least and the greatest value that a term may have.
     pub fn range(&self, term: Term) -> (i64, i64) {
         let (least, most) = self.summaries[term.index()].range;
-        if term.is_negated() {
-            (1 - most, 1 - least)
-        } else {
-            (least, most)
-        }
+        if term.is_negated() { (1 - most, 1 - least) } else { (least, most) }
     }
 
     pub fn constant(&self, term: Term) -> Option<i64> {
@@ -340,10 +336,7 @@ impl Terms {
             self.work += operands.len();
             self.has_overflowed |= least < -LARGEST_NUMBER || most > LARGEST_NUMBER;
             let limited = |bound: i128| bound.clamp(-LARGEST_NUMBER, LARGEST_NUMBER) as i64;
-            self.summaries.push(Summary {
-                range: (limited(least), limited(most)),
-                support,
-            });
+            self.summaries.push(Summary { range: (limited(least), limited(most)), support });
         }
         Term(2 * index as u32)
     }

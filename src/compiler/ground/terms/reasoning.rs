@@ -96,10 +96,9 @@ impl Terms {
 
     /// Whether a truth is known to hold in the state with these codes.
     pub fn is_known_to_hold(&self, truth: Term, codes: &[usize]) -> bool {
-        self.range_given(truth, u64::MAX, &|variable| codes.get(variable).copied(), &mut {
-            STEPS_FOR_RANGE
-        })
-        .0 == 1
+        self.range_given(truth, u64::MAX, &|variable| codes.get(variable).copied(), &mut { STEPS_FOR_RANGE })
+            .0
+            == 1
     }
 
     fn range_given(
@@ -127,10 +126,9 @@ impl Terms {
                 let one = if all.1 == 0 { all } else { inner(operand) };
                 (all.0 & one.0, all.1 & one.1)
             }),
-            (Node::Sum(constant, multiples), _) => sum_range(
-                (*constant).into(),
-                multiples.iter().map(|&(part, factor)| (inner(part), factor)),
-            ),
+            (Node::Sum(constant, multiples), _) => {
+                sum_range((*constant).into(), multiples.iter().map(|&(part, factor)| (inner(part), factor)))
+            }
             (Node::Apply(operator, operands), _) => operator.range(&operands.iter().copied().map(inner).collect_vec()),
             _ => return self.range(term),
         };
@@ -200,10 +198,7 @@ impl Terms {
         }
         *cases -= 1;
         if let (Node::And(operands), true) = (self.node(truth), truth.is_negated()) {
-            return operands
-                .clone()
-                .into_iter()
-                .all(|operand| self.refutes(!operand, cases));
+            return operands.clone().into_iter().all(|operand| self.refutes(!operand, cases));
         }
         let simpler = self.propagated(truth, |_, _| true);
         if simpler != truth {

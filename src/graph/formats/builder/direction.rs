@@ -67,10 +67,7 @@ impl BoardBuilder<'_> {
             let message = format!("{head} and {tail} are listed in both orders, which may be two arcs or one edge");
             return Err(input.fault(message, at).with_advice(SAY_WHICH));
         }
-        let message = format!(
-            "{} does not say whether it is directed, so it is read as undirected",
-            input.source.name
-        );
+        let message = format!("{} does not say whether it is directed, so it is read as undirected", input.source.name);
         input.warn(Error::mistake(message).with_advice(SAY_WHICH));
         self.finish(false)
     }
@@ -96,10 +93,7 @@ impl BoardBuilder<'_> {
                 None => "pass `as_drawn: true` to follow the arrows, or `as_drawn: false` to ignore them",
                 Some(_) => "a graph cannot mix arcs and edges: pass `as_drawn: false` to ignore the arrows",
             };
-            let fault = input.fault(
-                "this edge is drawn with other arrows than it is read with",
-                self.edges[odd].2,
-            );
+            let fault = input.fault("this edge is drawn with other arrows than it is read with", self.edges[odd].2);
             if input.options.directed == Some(!directed) {
                 return Err(fault.with_advice(advice));
             }
@@ -107,10 +101,7 @@ impl BoardBuilder<'_> {
             return self.finish(directed);
         }
         if let Some(edge) = edge_among_arcs {
-            return Err(input.fault(
-                "expected arrows on all edges or on none, found none here",
-                self.edges[edge].2,
-            ));
+            return Err(input.fault("expected arrows on all edges or on none, found none here", self.edges[edge].2));
         }
         for (edge, arrows) in arrows.into_iter().enumerate() {
             let (tail, head, at) = self.edges[edge];
@@ -129,11 +120,7 @@ impl BoardBuilder<'_> {
     /// Whether every edge but the loops is listed in both directions, with the same weight.
     pub fn is_symmetric(&self) -> Result<bool> {
         let is_loop = |edge: usize| self.edges[edge].0 == self.edges[edge].1;
-        let weight = |edge: usize| {
-            self.on_edges
-                .get(&edge)
-                .and_then(|own| Some(&own.heap.as_ref()?.1.text))
-        };
+        let weight = |edge: usize| self.on_edges.get(&edge).and_then(|own| Some(&own.heap.as_ref()?.1.text));
         let mirrors = self.mirrors()?;
         let pairs = mirrors
             .iter()

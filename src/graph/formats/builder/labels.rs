@@ -23,12 +23,7 @@ impl BoardBuilder<'_> {
 
     /// The vertex that a graph's attribute `start` means, by its id or by its label.
     pub fn named(&self, name: &Label, are_labels_usual: bool) -> Option<usize> {
-        let by_label = self
-            .labelled()
-            .filter(|own| own.1 == *name)
-            .exactly_one()
-            .ok()
-            .map(|own| own.0);
+        let by_label = self.labelled().filter(|own| own.1 == *name).exactly_one().ok().map(|own| own.0);
         if are_labels_usual || self.input.options.labels != Attribute::Usual {
             by_label.or(self.find(name))
         } else {
@@ -60,10 +55,8 @@ impl BoardBuilder<'_> {
                 };
                 if are_whole && self.labels.iter().all(is_made_up) && !self.labels.iter().eq(&labels) {
                     let name = quoted(LABELS[usize::from(usual)]);
-                    let warning = input.fault(
-                        format!("the vertices are named by their ids, and {name} is ignored"),
-                        first.at,
-                    );
+                    let warning =
+                        input.fault(format!("the vertices are named by their ids, and {name} is ignored"), first.at);
                     input.warn(warning.with_hint(format!("pass `labels: {name}` to use it, or `labels: false`")));
                 }
             }

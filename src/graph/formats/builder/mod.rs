@@ -41,10 +41,7 @@ impl<'a> BoardBuilder<'a> {
     pub fn numbered(input: &'a Input<'a>, first: usize, order: usize, header: &str) -> Result<Self> {
         Graph::admit(order, 0, input.budget).map_err(|refusal| input.blame(refusal, header))?;
         let labels = (first..first + order).map(|number| input.budget.check().map(|()| Label::from(number)));
-        Ok(Self {
-            labels: labels.collect::<Result<_>>()?,
-            ..Self::new(input)
-        })
+        Ok(Self { labels: labels.collect::<Result<_>>()?, ..Self::new(input) })
     }
 
     pub fn labels(&self) -> impl Iterator<Item = &Label> {
@@ -92,9 +89,7 @@ impl<'a> BoardBuilder<'a> {
     /// The same for the end of an edge, in a drawing whose `groups` are boxes around vertices.
     pub fn end_outside(&self, groups: &FxHashSet<Label>, id: &Label, at: &str) -> Result<usize> {
         if groups.contains(id) {
-            let fault = self
-                .input
-                .fault("this edge ends at the box of a group, which is no vertex", at);
+            let fault = self.input.fault("this edge ends at the box of a group, which is no vertex", at);
             return Err(fault.with_advice("attach it to a vertex inside the box"));
         }
         self.declared(id, at)
@@ -102,11 +97,7 @@ impl<'a> BoardBuilder<'a> {
 
     /// Fails if that many more edges would be too many.
     pub fn make_room(&self, edges: usize) -> Result<()> {
-        Graph::admit(
-            self.labels.len(),
-            self.edges.len().saturating_add(edges),
-            self.input.budget,
-        )
+        Graph::admit(self.labels.len(), self.edges.len().saturating_add(edges), self.input.budget)
     }
 
     pub fn edge(&mut self, tail: usize, head: usize, attributes: &Attributes<'a>, at: &'a str) -> Result<usize> {
@@ -130,11 +121,7 @@ impl<'a> BoardBuilder<'a> {
 
     /// Starts at the vertex with this id or label.
     pub fn start_named(&mut self, name: &Label, are_labels_usual: bool, at: &str) -> Result<()> {
-        self.start_at(
-            self.named(name, are_labels_usual)
-                .map_or_else(|| self.declared(name, at), Ok)?,
-            at,
-        )
+        self.start_at(self.named(name, are_labels_usual).map_or_else(|| self.declared(name, at), Ok)?, at)
     }
 
     pub fn start_at(&mut self, vertex: usize, at: &str) -> Result<()> {
@@ -142,9 +129,7 @@ impl<'a> BoardBuilder<'a> {
             Some(earlier) => {
                 let one = &self.labels[earlier];
                 let other = &self.labels[vertex];
-                Err(self
-                    .input
-                    .fault(format!("expected one start, found {one} and {other}"), at))
+                Err(self.input.fault(format!("expected one start, found {one} and {other}"), at))
             }
             None => Ok(()),
         }
@@ -167,10 +152,7 @@ impl<'a> BoardBuilder<'a> {
         }
         let on_vertices = heaps(input, &marked)?;
         let on_edges = heaps(input, &self.on_edges)?;
-        let has_heaps = marked
-            .values()
-            .chain(self.on_edges.values())
-            .any(|own| own.heap.is_some());
+        let has_heaps = marked.values().chain(self.on_edges.values()).any(|own| own.heap.is_some());
         let has_labels = marked.values().any(|own| own.label.is_some());
         for (argument, asked, is_found) in [
             ("weights", &input.options.weights, has_heaps),
@@ -181,11 +163,7 @@ impl<'a> BoardBuilder<'a> {
                 return Err(Error::mistake(message).about(argument));
             }
         }
-        let graph = Graph::new(
-            directed,
-            self.labels,
-            self.edges.iter().map(|&(tail, head, _)| (tail, head)),
-        );
+        let graph = Graph::new(directed, self.labels, self.edges.iter().map(|&(tail, head, _)| (tail, head)));
         Ok(Board {
             graph: Arc::new(graph),
             on_vertices,
@@ -206,8 +184,5 @@ fn heaps(input: &Input, marked: &BTreeMap<usize, Attributes>) -> Result<BTreeMap
             fault.with_advice("weights are read as heaps: pass `weights: false` to ignore them")
         })
     };
-    words
-        .filter(|(_, word)| !is_missing(word.text.trim()))
-        .map(heap)
-        .collect()
+    words.filter(|(_, word)| !is_missing(word.text.trim())).map(heap).collect()
 }

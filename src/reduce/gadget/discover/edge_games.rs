@@ -189,12 +189,7 @@ impl Table {
     }
 
     fn pass(&mut self, round: u64, budget: &Budget) -> Result<()> {
-        let Host {
-            order,
-            ref ports,
-            is_directed,
-            ref edges,
-        } = self.host;
+        let Host { order, ref ports, is_directed, ref edges } = self.host;
         let mut heaps = vec![0; edges.len()];
         let mut stuck = self.when_stuck.clone();
         for (state, fingerprint) in self.fingerprints.iter_mut().enumerate() {

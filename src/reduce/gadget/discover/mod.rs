@@ -20,10 +20,7 @@ use indexmap::IndexSet;
 use itertools::Itertools;
 use std::collections::BTreeSet;
 
-const INNER_VERTICES: Limit = Limit {
-    most: 10,
-    unit: "inner vertices in a search for gadgets",
-};
+const INNER_VERTICES: Limit = Limit { most: 10, unit: "inner vertices in a search for gadgets" };
 const STATES: Limit = Limit {
     most: 1 << 22,
     unit: "ways to fill the heaps in a search for gadgets",
@@ -65,10 +62,7 @@ type Candidates = BTreeSet<Candidate>;
 /// Shows `visit` each sound gadget that is `wanted`, by vertices, then edges, then sticks, until it returns true.
 pub fn each_sound(wanted: &Wanted, solver: &Solver, visit: &mut dyn FnMut(Gadget) -> Result<bool>) -> Result<()> {
     wanted.check()?;
-    let wanted = &Wanted {
-        max_heap: wanted.largest_heap(),
-        ..wanted.clone()
-    };
+    let wanted = &Wanted { max_heap: wanted.largest_heap(), ..wanted.clone() };
     let result = search(wanted, solver, visit);
     solver.budget().set_task("");
     result
@@ -111,11 +105,7 @@ fn gather(
 ) -> Result<Candidates> {
     let mut found = Candidates::new();
     for (index, batch) in graphs.chunks(BATCH).into_iter().enumerate() {
-        budget.set_task(format!(
-            "{order} inner vertices: {} graphs searched, {} gadgets",
-            index * BATCH,
-            found.len()
-        ));
+        budget.set_task(format!("{order} inner vertices: {} graphs searched, {} gadgets", index * BATCH, found.len()));
         for more in budget.map(&batch.collect::<Result<Vec<_>>>()?, &candidates_on) {
             found.extend(more?);
         }
@@ -151,22 +141,14 @@ impl Wanted {
             return Ok(());
         }
         let all = INNER_VERTICES.admit(order)? + self.ports().len();
-        let pairs = if self.is_bipartite {
-            all * all / 4
-        } else {
-            all * (all - 1) / 2
-        };
+        let pairs = if self.is_bipartite { all * all / 4 } else { all * (all - 1) / 2 };
         let (limit, sites) = if self.on_edges() {
             (EDGE_STATES, pairs << usize::from(self.is_directed))
         } else {
             (STATES, order)
         };
         limit
-            .admit(
-                self.largest_heap()
-                    .saturating_add(1)
-                    .saturating_pow(sites.min(64) as u32),
-            )
+            .admit(self.largest_heap().saturating_add(1).saturating_pow(sites.min(64) as u32))
             .map(drop)
     }
 
@@ -198,13 +180,8 @@ impl Wanted {
             .map(|colour| colour as u32)
             .collect();
         let edge_heap = |edge: usize| if on_edges { heaps[edge] } else { 0 };
-        let coloured = edges
-            .iter()
-            .enumerate()
-            .map(|(edge, &(a, b))| (a, b, edge_heap(edge) as u32));
-        let canonical = Network::new(self.is_directed, colours, coloured)
-            .symmetry(budget)?
-            .order;
+        let coloured = edges.iter().enumerate().map(|(edge, &(a, b))| (a, b, edge_heap(edge) as u32));
+        let canonical = Network::new(self.is_directed, colours, coloured).symmetry(budget)?.order;
         let canonical = canonical.iter().map(|&vertex| vertex as usize).collect_vec();
         let mut reached = IndexSet::<usize>::new();
         for port in 0..ports {
@@ -253,11 +230,7 @@ impl Wanted {
         let letters = ('a'..)
             .take(order)
             .map(|letter| fresh(letter.to_string(), |label| names.contains(label)));
-        let labels = names[..1]
-            .iter()
-            .cloned()
-            .chain(letters)
-            .chain(names[1..].iter().cloned());
+        let labels = names[..1].iter().cloned().chain(letters).chain(names[1..].iter().cloned());
         let mut board = Board::from(Graph::new(self.is_directed, labels, candidate.edges.iter().copied()));
         let ports = (0..1).chain(order + 1..order + names.len()).collect_vec();
         let (held, first) = if self.on_edges() {

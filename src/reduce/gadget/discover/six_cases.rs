@@ -25,9 +25,7 @@ pub(super) fn sieve(order: usize, wanted: &Wanted, budget: &Budget) -> Result<Ca
     lease.grow((wanted.max_heap + 1).pow(order as u32) * BYTES_PER_STATE)?;
     let states = HeapStates::new(order, wanted.max_heap);
     let graphs = Graphs::new(false, order, budget)?.filter_ok(|graph| wanted.allows(graph));
-    gather(order, graphs, budget, |graph| {
-        Inner::new(graph, &states, wanted).candidates(budget)
-    })
+    gather(order, graphs, budget, |graph| Inner::new(graph, &states, wanted).candidates(budget))
 }
 
 /// What a port may touch, with the vertices onto which some move wins when it is the far port.
@@ -57,12 +55,7 @@ impl<'a> Inner<'a> {
                 .iter()
                 .fold(within_reach[set & (set - 1)] | stay, |set, out| set | 1 << out.to());
         }
-        Self {
-            graph,
-            states,
-            wanted,
-            within_reach,
-        }
+        Self { graph, states, wanted, within_reach }
     }
 
     fn candidates(&self, budget: &Budget) -> Result<Candidates> {
@@ -91,35 +84,21 @@ impl<'a> Inner<'a> {
             }
             // Taking a good far port wins unless the opponent can turn back and win inside.
             let if_good = self.winning_entries(touched, |state| alone[state] & touched == 0);
-            let if_bad = self
-                .wanted
-                .rules
-                .misere
-                .then(|| self.winning_entries(touched, |_| false));
+            let if_bad = self.wanted.rules.misere.then(|| self.winning_entries(touched, |_| false));
             let if_bad = if_bad.as_ref().unwrap_or(&alone);
             budget.count_positions(alone.len() as u64);
-            for (sides, &state) in sides
-                .iter_mut()
-                .zip(full)
-                .filter(|(_, state)| is_safe(touched, **state))
-            {
+            for (sides, &state) in sides.iter_mut().zip(full).filter(|(_, state)| is_safe(touched, **state)) {
                 if sides.len() == sides.capacity() {
                     lease.grow(sides.len().max(4) * size_of::<Side>())?;
                 }
-                sides.push(Side {
-                    touched,
-                    if_good: if_good[state],
-                    if_bad: if_bad[state],
-                });
+                sides.push(Side { touched, if_good: if_good[state], if_bad: if_bad[state] });
             }
         }
 
         let mut found = Candidates::new();
         for (sides, &state) in sides.iter().zip(full) {
             budget.check()?;
-            let heads = sides
-                .iter()
-                .filter(|head| head.if_good & !head.if_bad & !alone[state] != 0);
+            let heads = sides.iter().filter(|head| head.if_good & !head.if_bad & !alone[state] != 0);
             for (head, tail) in heads.cartesian_product(sides) {
                 if tail.touched & head.if_good != 0
                     && tail.touched & head.if_bad == 0
@@ -170,11 +149,7 @@ impl<'a> Inner<'a> {
         let colour = |vertex: usize| {
             (heaps[vertex] + touches(vertex).iter().fold(0, |rank, bit| 2 * rank + bit) * STATES.most * 2) as u32
         };
-        let network = Network::new(
-            false,
-            (0..order).map(colour).collect(),
-            self.graph.edges().map(|(a, b)| (a, b, 0)),
-        );
+        let network = Network::new(false, (0..order).map(colour).collect(), self.graph.edges().map(|(a, b)| (a, b, 0)));
         let canonical = network
             .symmetry(budget)?
             .order
@@ -226,18 +201,10 @@ impl HeapStates {
             }
         }
         let full = occupied.iter().positions(|&set| set == (1 << order) - 1).collect();
-        Self {
-            max_heap,
-            steps,
-            occupied,
-            full,
-        }
+        Self { max_heap, steps, occupied, full }
     }
 
     fn heaps(&self, state: usize) -> Vec<usize> {
-        self.steps
-            .iter()
-            .map(|step| state / step % (self.max_heap + 1))
-            .collect()
+        self.steps.iter().map(|step| state / step % (self.max_heap + 1)).collect()
     }
 }

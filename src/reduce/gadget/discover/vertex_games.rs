@@ -11,13 +11,7 @@ use crate::reduce::gadget::{Piece, Ruleset};
 use itertools::Itertools;
 
 pub(super) fn sieve(order: usize, wanted: &Wanted, budget: &Budget) -> Result<Candidates> {
-    let Wanted {
-        rules,
-        original: Some(original),
-        max_heap,
-        ..
-    } = wanted
-    else {
+    let Wanted { rules, original: Some(original), max_heap, .. } = wanted else {
         return Ok(Candidates::new());
     };
     let ports = original.piece.ports.len();
@@ -37,10 +31,7 @@ pub(super) fn sieve(order: usize, wanted: &Wanted, budget: &Budget) -> Result<Ca
             on_vertices,
             ..Graph::numbered(wanted.is_directed, ports + order, edges.clone()).into()
         };
-        let piece = Piece {
-            board,
-            ports: (0..ports).collect(),
-        };
+        let piece = Piece { board, ports: (0..ports).collect() };
         let mut classes = classes.clone();
         let states = States::new(&piece, *rules, false, budget)?;
         let mut analysis = Analysis::new(&states, &mut classes, budget);

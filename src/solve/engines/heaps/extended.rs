@@ -31,10 +31,7 @@ impl NimberSet {
                     (word & lower) << run | word >> run & lower
                 }
             };
-            self.insert_word(
-                index ^ usize::from(nimber / 64),
-                [1, 2, 4, 8, 16, 32].into_iter().fold(word, swap),
-            );
+            self.insert_word(index ^ usize::from(nimber / 64), [1, 2, 4, 8, 16, 32].into_iter().fold(word, swap));
         }
     }
 
@@ -64,10 +61,7 @@ impl ExtendedCode {
     }
 
     fn most_heaps(&self) -> usize {
-        self.digits
-            .iter()
-            .fold(self.repeated | 2, |all, digit| all | digit)
-            .ilog2() as usize
+        self.digits.iter().fold(self.repeated | 2, |all, digit| all | digit).ilog2() as usize
     }
 
     /// How many nimbers must show a period, for it to hold for ever.

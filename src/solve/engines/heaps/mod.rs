@@ -54,33 +54,23 @@ pub fn heap_nimbers(rules: &HeapRules, sizes: &[Count], solver: &Solver) -> Resu
     if *rules == HeapRules::Nim {
         return Ok(sizes.to_vec());
     }
-    with_sequence(rules, solver, |sequence| {
-        sizes
-            .iter()
-            .map(|size| sequence.nimber(size).map(Count::from))
-            .collect()
-    })
+    with_sequence(rules, solver, |sequence| sizes.iter().map(|size| sequence.nimber(size).map(Count::from)).collect())
 }
 
 /// The proved period of the nimbers of single heaps, under the rules of `position`.
 pub fn proved_period(position: &Position, solver: &Solver) -> Result<Period> {
     match position.downcast() {
-        Some(Heaps {
-            rules: HeapRules::Nim, ..
-        }) => Err(Error::mistake("Nim has no period, because a heap's nimber is its size")),
-        Some(Heaps {
-            rules: HeapRules::Extended { repeated, .. },
-            ..
-        }) if repeated & 2 != 0 => Err(Error::mistake(
-            "this game has no period, because a large heap can become almost any smaller one",
-        )
-        .with_advice(extended::ADVICE)),
+        Some(Heaps { rules: HeapRules::Nim, .. }) => {
+            Err(Error::mistake("Nim has no period, because a heap's nimber is its size"))
+        }
+        Some(Heaps { rules: HeapRules::Extended { repeated, .. }, .. }) if repeated & 2 != 0 => {
+            Err(Error::mistake("this game has no period, because a large heap can become almost any smaller one")
+                .with_advice(extended::ADVICE))
+        }
         Some(Heaps { rules, .. }) => with_sequence(rules, solver, Sequence::period),
         None => {
             let found = position.ruleset();
-            Err(Error::mistake(format!(
-                "expected a subtraction or octal game, found a position of `{found}`"
-            )))
+            Err(Error::mistake(format!("expected a subtraction or octal game, found a position of `{found}`")))
         }
     }
 }
@@ -116,18 +106,14 @@ impl Heaps {
             let mut keep = |take: &Count, splits: &[Count]| {
                 limits::MOVES.admit(found.len() + 1)?;
                 found.push(Move::on_heap(heap, take, splits));
-                Ok(if wanted == Wanted::All {
-                    Flow::Continue(())
-                } else {
-                    Flow::Break(())
-                })
+                Ok(if wanted == Wanted::All { Flow::Continue(()) } else { Flow::Break(()) })
             };
             let flow = match self.rules {
                 HeapRules::Nim if needed < *size => keep(&(size - needed), &[])?,
                 HeapRules::Nim => continue,
-                _ => with_sequence(&self.rules, solver, |table| {
-                    self.each_way(table, size, &needed, wanted, &mut keep)
-                })?,
+                _ => {
+                    with_sequence(&self.rules, solver, |table| self.each_way(table, size, &needed, wanted, &mut keep))?
+                }
             };
             if flow.is_break() {
                 break;
@@ -202,10 +188,8 @@ fn witness(Heaps { rules, sizes }: &Heaps, solver: &Solver) -> Result<Vec<TextTa
         if period > NIMBERS_SHOWN {
             shown += " …";
         }
-        let mut table = TextTable::new(
-            "the nimbers of single heaps repeat for ever",
-            &["from heap", "period", "nimbers"],
-        );
+        let mut table =
+            TextTable::new("the nimbers of single heaps repeat for ever", &["from heap", "period", "nimbers"]);
         table.push(|| vec![grouped(preperiod), grouped(period), shown]);
         tables.push(table);
     }

@@ -40,10 +40,7 @@ pub fn longest_repeat<T: PartialEq>(backwards: &[T]) -> Period {
             longest = run;
         }
     }
-    Period {
-        period,
-        preperiod: length - period - longest,
-    }
+    Period { period, preperiod: length - period - longest }
 }
 
 /// So many items that repeat earlier ones are no accident, however long the list.

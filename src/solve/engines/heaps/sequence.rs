@@ -38,13 +38,7 @@ impl Sequence {
     pub fn new(rules: &HeapRules, budget: &Budget) -> Self {
         // No table is ever long enough for a larger amount to matter.
         let amount = |take: Count| usize::try_from(take).unwrap_or(usize::MAX).min(usize::MAX / 2);
-        let takes = [0, 1, 2].map(|left| {
-            rules
-                .amounts()
-                .filter(|take| rules.allows(take, left))
-                .map(amount)
-                .collect()
-        });
+        let takes = [0, 1, 2].map(|left| rules.amounts().filter(|take| rules.allows(take, left)).map(amount).collect());
         Self {
             rules: rules.clone(),
             budget: budget.clone(),
@@ -129,11 +123,7 @@ impl Sequence {
             return Ok(());
         }
         let is_sparse = !self.takes[2].is_empty() && self.extended.is_none();
-        let due = if is_sparse {
-            needed.max(length + length / 8)
-        } else {
-            usize::MAX
-        };
+        let due = if is_sparse { needed.max(length + length / 8) } else { usize::MAX };
         let due = limits::TABULATED_HEAPS.admit(due.min(2 * length).max(length + 64))?;
         self.lease.grow((due - length) * BYTES_PER_HEAP)?;
         self.budget.count_positions((due - length) as u64);

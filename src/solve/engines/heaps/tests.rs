@@ -35,12 +35,8 @@ fn extended_rules() -> impl Strategy<Value = HeapRules> {
 }
 
 fn heaps(below: usize) -> impl Strategy<Value = Position> {
-    (rules(), prop::collection::vec(0..below, 1..3)).prop_map(|(rules, sizes)| {
-        Position::new(Heaps {
-            rules,
-            sizes: counts(&sizes),
-        })
-    })
+    (rules(), prop::collection::vec(0..below, 1..3))
+        .prop_map(|(rules, sizes)| Position::new(Heaps { rules, sizes: counts(&sizes) }))
 }
 
 proptest! {
@@ -91,16 +87,9 @@ fn agrees_with_the_definition(rules: &HeapRules, heaps: usize) {
         let nimber = |listed: Move| {
             let (_, take, splits) = listed.heap_parts().unwrap();
             let largest = size - small(take) - splits.iter().map(small).sum::<usize>();
-            splits
-                .iter()
-                .fold(plain[largest], |xor, split| xor ^ plain[small(split)])
+            splits.iter().fold(plain[largest], |xor, split| xor ^ plain[small(split)])
         };
-        plain.push(mex_of(
-            &rules
-                .moves(0, &size.into())
-                .map(|listed| nimber(listed) as u32)
-                .collect_vec(),
-        ) as usize);
+        plain.push(mex_of(&rules.moves(0, &size.into()).map(|listed| nimber(listed) as u32).collect_vec()) as usize);
     }
     let sizes = counts(&(0..heaps).collect_vec());
     assert_eq!(
@@ -202,10 +191,7 @@ fn huge_heaps_are_solved_and_played_without_listing_their_moves() {
     for position in [Misere::of(nim.clone()), nim, kayles, subtraction, sum] {
         let found = solver.winning_move(&position, Player::Left).unwrap().unwrap();
         let words = position.describe(Player::Left, &found, solver.budget()).unwrap();
-        assert_eq!(
-            position.read_move(Player::Left, &words, solver.budget()).unwrap(),
-            found
-        );
+        assert_eq!(position.read_move(Player::Left, &words, solver.budget()).unwrap(), found);
         let next = position.after(Player::Left, &found, solver.budget()).unwrap();
         assert_eq!(solver.outcome(&next).unwrap(), Outcome::P);
     }
@@ -220,9 +206,7 @@ fn an_illegal_move_says_why() {
         ("take 2 from heap 1, leaving 2 and 2", "that heap has 5 sticks"),
         ("take 1 from heap 0", "the position has 1 heap, numbered from 1"),
     ] {
-        let error = octal("0.16", 5)
-            .read_move(Player::Left, text, &Budget::default())
-            .unwrap_err();
+        let error = octal("0.16", 5).read_move(Player::Left, text, &Budget::default()).unwrap_err();
         assert_eq!(error.message(), format!("cannot play \"{text}\": {reason}"));
     }
 }
@@ -235,13 +219,7 @@ fn a_period_out_of_reach_is_a_limit_and_not_a_guess() {
 
 #[test]
 fn a_list_shows_a_period_only_after_two_rounds() {
-    assert_eq!(
-        observed_period(&counts(&[7, 0, 1, 1, 0, 1, 1])),
-        Some(Period {
-            period: 3,
-            preperiod: 1
-        })
-    );
+    assert_eq!(observed_period(&counts(&[7, 0, 1, 1, 0, 1, 1])), Some(Period { period: 3, preperiod: 1 }));
     assert_eq!(observed_period(&counts(&[7, 0, 1, 2, 0, 1])), None);
     assert_eq!(observed_period(&counts(&[])), None);
 }

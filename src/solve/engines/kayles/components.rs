@@ -70,12 +70,7 @@ impl<'a> Components<'a> {
         let members = self.trimmed(component);
         let encoder = self.encoder.get_or_insert_with(|| {
             let vertices = 0..game.alive.len();
-            let near = |vertex| {
-                game.graph
-                    .neighbors(vertex)
-                    .into_iter()
-                    .filter(move |&other| other != vertex)
-            };
+            let near = |vertex| game.graph.neighbors(vertex).into_iter().filter(move |&other| other != vertex);
             let has_loop = |vertex| game.rules == KaylesRules::Arc && game.edge_between(vertex, vertex).is_some();
             let colors = vertices.clone().map(|vertex| has_loop(vertex).into()).collect_vec();
             ComponentEncoder::of_lists(

@@ -24,9 +24,7 @@ struct RegionGraph<'a> {
 impl<'a> RegionGraph<'a> {
     fn of(game: &Kayles, region: &'a Region) -> Self {
         let matters = |&(tail, head): &(usize, usize)| tail != head || game.rules == KaylesRules::Arc;
-        let edges = edges_within(game, region)
-            .map(|(tail, head, _)| (tail, head))
-            .filter(matters);
+        let edges = edges_within(game, region).map(|(tail, head, _)| (tail, head)).filter(matters);
         let edges = edges.sorted_unstable().dedup().collect_vec();
         let mut degrees = vec![0; region.len()];
         for end in edges.iter().flat_map(|&(tail, head)| [tail, head]) {
@@ -46,11 +44,7 @@ impl<'a> RegionGraph<'a> {
     }
 
     fn pairs_within(&self, budget: &Budget) -> Result<Option<Pairs>> {
-        if !self
-            .degrees
-            .chunks(2)
-            .all(|two| matches!(two, [one, other] if one == other))
-        {
+        if !self.degrees.chunks(2).all(|two| matches!(two, [one, other] if one == other)) {
             return Ok(None);
         }
         let generators = self.symmetry(budget)?.generators;
@@ -79,18 +73,10 @@ impl<'a> RegionGraph<'a> {
             return Ok(None);
         }
         let mut images = vec![0; self.region.len()];
-        for (own, image) in self
-            .symmetry(budget)?
-            .order
-            .into_iter()
-            .zip(other.symmetry(budget)?.order)
-        {
+        for (own, image) in self.symmetry(budget)?.order.into_iter().zip(other.symmetry(budget)?.order) {
             images[own as usize] = image as usize;
         }
-        let is_copy = self
-            .edges
-            .iter()
-            .all(|&(tail, head)| other.joins(images[tail], images[head]));
+        let is_copy = self.edges.iter().all(|&(tail, head)| other.joins(images[tail], images[head]));
         Ok(is_copy.then(|| {
             self.region
                 .iter()

@@ -92,10 +92,7 @@ fn method(mut regions: Regions<'_>, case: Case<'_>) -> Result<Method> {
         .iter()
         .any(|region| region.len() > case.budget().tuning().largest_tiny_kayles)
     {
-        Method::new(
-            "adding the nimbers of components, where a path is a heap of an octal game",
-            "kayles",
-        )
+        Method::new("adding the nimbers of components, where a path is a heap of an octal game", "kayles")
     } else {
         BY_COMPONENTS
     })
@@ -106,10 +103,7 @@ fn witness(game: &Kayles, mut regions: Regions<'_>) -> Result<Vec<TextTable>> {
     if pairs.is_empty() {
         return Ok(Vec::new());
     }
-    let mut table = TextTable::new(
-        "A mirror: answer a move at either vertex with its image",
-        &["vertex", "image"],
-    );
+    let mut table = TextTable::new("A mirror: answer a move at either vertex with its image", &["vertex", "image"]);
     for &(one, other) in &pairs {
         table.push(|| vec![game.graph.label(one).to_string(), game.graph.label(other).to_string()]);
     }

@@ -63,9 +63,7 @@ impl<'a> Regions<'a> {
     }
 
     pub fn nimber(&mut self, regions: &[Region]) -> Result<u32> {
-        regions
-            .iter()
-            .try_fold(0, |xor, region| Ok(xor ^ self.nimber_of(region)?))
+        regions.iter().try_fold(0, |xor, region| Ok(xor ^ self.nimber_of(region)?))
     }
 
     /// The last region is only asked whether it makes up the difference.
@@ -226,23 +224,14 @@ impl<'a> Regions<'a> {
         self.solver.budget().check()?;
         if region.len() <= self.solver.budget().tuning().largest_tiny_kayles {
             let edges = edges_within(self.game, region).map(|(tail, head, _)| (tail, head));
-            return Ok(Some(tiny::nimber(
-                self.game.rules,
-                self.is_misere,
-                edges,
-                (1 << region.len()) - 1,
-            )));
+            return Ok(Some(tiny::nimber(self.game.rules, self.is_misere, edges, (1 << region.len()) - 1)));
         }
         let Some((code, heap)) = self.as_heap(region) else {
             return Ok(None);
         };
         let nimber = self.solver.nimber(&Heaps::octal(code, vec![Count::from(heap)])?)?;
         let nimber = u32::try_from(nimber).expect("these octal games have nimbers below 10");
-        Ok(Some(if heap == region.len() {
-            nimber
-        } else {
-            u32::from(nimber == 0)
-        }))
+        Ok(Some(if heap == region.len() { nimber } else { u32::from(nimber == 0) }))
     }
 
     /// The octal game and heap of a path, or those of the path that every move leaves of a cycle.
@@ -264,10 +253,7 @@ impl<'a> Regions<'a> {
         } else {
             ("0.07", 2)
         };
-        Some((
-            code,
-            region.len() - if seen.len() == region.len() { deleted } else { 0 },
-        ))
+        Some((code, region.len() - if seen.len() == region.len() { deleted } else { 0 }))
     }
 
     /// For a region too wide for bit sets. It has a nimber when no option has it, and it has no smaller one.

@@ -47,9 +47,7 @@ impl RegionSearch {
             .moves(&(0..region.len() as u32).collect_vec());
         let choice = |[tail, head]: [usize; 2]| match game.rules {
             KaylesRules::Node => tail,
-            KaylesRules::Arc => game
-                .edge_between(tail, head)
-                .expect("the ends of a move are those of an edge"),
+            KaylesRules::Arc => game.edge_between(tail, head).expect("the ends of a move are those of an edge"),
         };
         Ok(moves
             .iter()
@@ -60,9 +58,7 @@ impl RegionSearch {
     fn new(game: &Kayles, is_misere: bool, region: &Region, solver: &Solver) -> Result<Self> {
         let rules = game.rules;
         let strategy = solver.strategy();
-        let edges = edges_within(game, region)
-            .map(|(tail, head, _)| (tail, head))
-            .collect_vec();
+        let edges = edges_within(game, region).map(|(tail, head, _)| (tail, head)).collect_vec();
         let subgraph = Subgraph {
             rules,
             is_misere,

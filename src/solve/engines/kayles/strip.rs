@@ -92,12 +92,7 @@ impl Strip {
             }
         }
         let vertices = row.iter().map(|&vertex| component[vertex as usize]).collect();
-        Some(Self {
-            rules: game.rules,
-            vertices,
-            near,
-            reach,
-        })
+        Some(Self { rules: game.rules, vertices, near, reach })
     }
 
     pub fn moves(&self) -> impl Iterator<Item = Deletion> {
@@ -112,11 +107,7 @@ impl Strip {
                 let high = deleted.ilog2() as usize;
                 let first = place + low - LONGEST_EDGE;
                 let last = place + high - LONGEST_EDGE;
-                Deletion {
-                    first,
-                    last,
-                    deleted: deleted >> low << LONGEST_EDGE,
-                }
+                Deletion { first, last, deleted: deleted >> low << LONGEST_EDGE }
             })
         })
     }
@@ -131,19 +122,12 @@ impl Strip {
         let left = !(BEFORE | deletion.deleted | deletion.after());
         let touches = |bit: u32, set: u64| self.near_in(deletion, bit) & set != 0;
         let mut before = 0;
-        while let Some(bit) = Bits([left & !before])
-            .members()
-            .find(|&bit| touches(bit, BEFORE | before))
-        {
+        while let Some(bit) = Bits([left & !before]).members().find(|&bit| touches(bit, BEFORE | before)) {
             before |= 1 << bit;
         }
         let is_joined = self.reach[deletion.first] > deletion.last
             || Bits([before]).members().any(|bit| touches(bit, deletion.after()));
-        let side = |is_before, among| Side {
-            is_before,
-            deletion,
-            among,
-        };
+        let side = |is_before, among| Side { is_before, deletion, among };
         (!is_joined).then(|| [side(true, before), side(false, left & !before)])
     }
 
@@ -161,22 +145,14 @@ impl Strip {
 
     /// Sides with the same number are the same graph.
     pub fn number(&self, side: Side, Ends([starts, ends]): &Ends, numbers: &RowNumbers) -> u64 {
-        let Side {
-            is_before,
-            deletion,
-            mut among,
-        } = side;
+        let Side { is_before, deletion, mut among } = side;
         let (mut number, mut kept) = if is_before {
             (starts[deletion.first], BEFORE)
         } else {
             (ends[deletion.last + 1], deletion.after())
         };
         while among != 0 {
-            let bit = if is_before {
-                among.trailing_zeros()
-            } else {
-                among.ilog2()
-            };
+            let bit = if is_before { among.trailing_zeros() } else { among.ilog2() };
             among &= !(1 << bit);
             kept |= 1 << bit;
             number = numbers.number(&(number, edges(self.near_in(deletion, bit), kept, bit)));
@@ -184,14 +160,7 @@ impl Strip {
         number
     }
 
-    pub fn vertices_of(
-        &self,
-        Side {
-            is_before,
-            deletion,
-            among,
-        }: Side,
-    ) -> Vec<usize> {
+    pub fn vertices_of(&self, Side { is_before, deletion, among }: Side) -> Vec<usize> {
         let beyond = if is_before {
             &self.vertices[..deletion.first]
         } else {
@@ -206,13 +175,7 @@ impl Strip {
 
     pub fn vertices_after(&self, deletion: Deletion) -> Vec<usize> {
         let among = !(BEFORE | deletion.deleted | deletion.after());
-        let side = |is_before, among| {
-            self.vertices_of(Side {
-                is_before,
-                deletion,
-                among,
-            })
-        };
+        let side = |is_before, among| self.vertices_of(Side { is_before, deletion, among });
         [side(true, among), side(false, 0)].concat()
     }
 

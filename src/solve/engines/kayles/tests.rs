@@ -57,9 +57,7 @@ fn naive_nimber(position: &Position) -> u32 {
 
 /// Two copies of a random graph with edges across, so that swapping the copies is a symmetry.
 fn mirrored(half: usize, rng: &mut fastrand::Rng) -> Graph {
-    let pairs = (0..half + 2)
-        .map(|_| (rng.usize(..half), rng.usize(..2 * half)))
-        .collect_vec();
+    let pairs = (0..half + 2).map(|_| (rng.usize(..half), rng.usize(..2 * half))).collect_vec();
     let image = |vertex| (vertex + half) % (2 * half);
     Graph::numbered(
         false,
@@ -134,11 +132,7 @@ fn boards_of_every_width_agree_with_naive() {
             .map(|[tail, head]| (tail, head));
         let position = on(KaylesRules::Node, Graph::numbered(false, order, edges));
         for position in [Misere::of(position.clone()), position] {
-            assert_eq!(
-                nimber(&Solver::default(), &position),
-                naive_nimber(&position),
-                "{order} vertices"
-            );
+            assert_eq!(nimber(&Solver::default(), &position), naive_nimber(&position), "{order} vertices");
         }
     }
 }
@@ -182,10 +176,7 @@ fn every_path_agrees_with_naive_on_small_boards() {
     for (words, width) in [(1, "1 word"), (2, "2 words"), (4, "4 words")] {
         test(&[("fewest_words", words)], &[width, "encoded part", "plain part"]);
     }
-    test(
-        &[("longest_short_code", 4), ("key_bits_per_vertex", 20)],
-        &["long code"],
-    );
+    test(&[("longest_short_code", 4), ("key_bits_per_vertex", 20)], &["long code"]);
     test(&[("largest_packed_kayles", 5)], &["unpacked", "wide", "encoded part"]);
 }
 
@@ -223,27 +214,20 @@ fn thin_boards_agree_with_naive_and_with_packed_search() {
     };
     let small = boards(10);
     let large = boards(19);
-    let packed = large
-        .iter()
-        .map(|board| nimber(&Solver::default(), board))
-        .collect_vec();
-    forcing(
-        &[("largest_packed_kayles", 2), ("largest_tiny_kayles", 2)],
-        &["known side"],
-        || {
-            let solver = Solver::default();
-            for board in small.iter() {
-                agrees_with_naive(&solver, board);
-            }
-            assert_eq!(
-                large
-                    .iter()
-                    .map(|board| nimber(&solver.using(Means::Search), board))
-                    .collect_vec(),
-                packed
-            );
-        },
-    );
+    let packed = large.iter().map(|board| nimber(&Solver::default(), board)).collect_vec();
+    forcing(&[("largest_packed_kayles", 2), ("largest_tiny_kayles", 2)], &["known side"], || {
+        let solver = Solver::default();
+        for board in small.iter() {
+            agrees_with_naive(&solver, board);
+        }
+        assert_eq!(
+            large
+                .iter()
+                .map(|board| nimber(&solver.using(Means::Search), board))
+                .collect_vec(),
+            packed
+        );
+    });
 }
 
 #[test]
@@ -251,11 +235,7 @@ fn a_bushy_board_too_wide_for_bit_sets_agrees_with_its_copy_with_fewer_leaves() 
     let board = |rules, order| {
         on(
             rules,
-            Graph::numbered(
-                false,
-                order,
-                (1..order).map(|head| (if head < 6 { head / 2 } else { head % 3 }, head)),
-            ),
+            Graph::numbered(false, order, (1..order).map(|head| (if head < 6 { head / 2 } else { head % 3 }, head))),
         )
     };
     forcing(&[], &["wide, and not thin"], || {
@@ -271,10 +251,7 @@ fn a_bushy_board_too_wide_for_bit_sets_agrees_with_its_copy_with_fewer_leaves() 
 fn a_path_with_chords_has_its_published_nimbers_on_both_sides_of_the_widest_bit_set() {
     let board = |order: usize| {
         let edges = (0..order).flat_map(|tail| [(tail, tail + 1), (tail, tail + 3)]);
-        on(
-            KaylesRules::Node,
-            Graph::numbered(false, order, edges.filter(|edge| edge.1 < order)),
-        )
+        on(KaylesRules::Node, Graph::numbered(false, order, edges.filter(|edge| edge.1 < order)))
     };
     let solver = Solver::default();
     assert_eq!([255, 256].map(|order| nimber(&solver, &board(order))), [3, 0]);
@@ -291,20 +268,12 @@ fn branching_boards_of_several_words_agree_with_their_copies_of_one() {
             let edges = branches.iter().copied().chain((14..order).map(|leaf| (0, leaf)));
             on(
                 rules,
-                Graph::numbered(
-                    false,
-                    order,
-                    edges.map(|(tail, head)| (tail * 11 % order, head * 11 % order)),
-                ),
+                Graph::numbered(false, order, edges.map(|(tail, head)| (tail * 11 % order, head * 11 % order))),
             )
         };
-        forcing(
-            &[("largest_cached_part", 2), ("key_bits_per_vertex", 1)],
-            &["encoded part"],
-            || {
-                assert_eq!(nimber(&Solver::default(), &board(order)), naive_nimber(&board(16)));
-            },
-        );
+        forcing(&[("largest_cached_part", 2), ("key_bits_per_vertex", 1)], &["encoded part"], || {
+            assert_eq!(nimber(&Solver::default(), &board(order)), naive_nimber(&board(16)));
+        });
     }
 }
 
@@ -320,11 +289,7 @@ fn large_nimbers_agree_with_naive() {
             let expected = naive_nimber(&position);
             large += usize::from(expected > 2);
             assert_eq!(nimber(&Solver::default(), &position), expected, "{position:?}");
-            assert_eq!(
-                nimber(&Solver::new(Budget::new(120_000, 3)), &position),
-                expected,
-                "{position:?}"
-            );
+            assert_eq!(nimber(&Solver::new(Budget::new(120_000, 3)), &position), expected, "{position:?}");
         }
     });
     assert!(large > 10, "only {large}");
@@ -338,17 +303,11 @@ fn twins_and_leaves_agree_with_naive() {
             .map(|vertex| if vertex < 6 { vertex } else { rng.usize(..9) })
             .collect_vec();
         let links = (0..10).map(|_| (rng.usize(..6), rng.usize(..9))).collect_vec();
-        let pairs = (0..16)
-            .array_combinations()
-            .map(|[tail, head]: [usize; 2]| (tail, head));
+        let pairs = (0..16).array_combinations().map(|[tail, head]: [usize; 2]| (tail, head));
         let edges = pairs.filter(|&(tail, head)| links.contains(&(kinds[tail], kinds[head])));
         let position = on(rules, Graph::numbered(false, 16, edges));
         for position in [Misere::of(position.clone()), position] {
-            assert_eq!(
-                nimber(&Solver::default(), &position),
-                naive_nimber(&position),
-                "{position:?}"
-            );
+            assert_eq!(nimber(&Solver::default(), &position), naive_nimber(&position), "{position:?}");
         }
     }
 }
@@ -367,14 +326,8 @@ fn answers_and_moves_are_the_same_for_any_threads_and_memory() {
     ] {
         let answers = |memory, threads| {
             let solver = Solver::new(Budget::new(memory, threads));
-            let found = (
-                nimber(&solver, &position),
-                solver.winning_move(&position, Player::Left).unwrap(),
-            );
-            assert!(
-                solver.budget().positions() > 512,
-                "too small to start a second thread: {position:?}"
-            );
+            let found = (nimber(&solver, &position), solver.winning_move(&position, Player::Left).unwrap());
+            assert!(solver.budget().positions() > 512, "too small to start a second thread: {position:?}");
             found
         };
         let expected = answers(1 << 28, 1);
@@ -407,30 +360,15 @@ fn published_nimbers_of_node_kayles() {
         path,
         "11203110332240522330113021104527401120311033224455233011302110453748112031103322445593",
     );
-    check_row(
-        KaylesRules::Node,
-        1,
-        |columns, budget| grid(3, columns, budget),
-        "2110332223352413",
-    );
+    check_row(KaylesRules::Node, 1, |columns, budget| grid(3, columns, budget), "2110332223352413");
     check_row(KaylesRules::Node, 1, queens, "11213123101");
 }
 
 /// From Lemoine and Viennot, and from Beling and Rogalski.
 #[test]
 fn published_nimbers_of_cram() {
-    check_row(
-        KaylesRules::Arc,
-        3,
-        |columns, budget| grid(3, columns, budget),
-        "0114131201",
-    );
-    check_row(
-        KaylesRules::Arc,
-        4,
-        |columns, budget| grid(4, columns, budget),
-        "0203010",
-    );
+    check_row(KaylesRules::Arc, 3, |columns, budget| grid(3, columns, budget), "0114131201");
+    check_row(KaylesRules::Arc, 4, |columns, budget| grid(4, columns, budget), "0203010");
     check_row(KaylesRules::Arc, 5, |columns, budget| grid(5, columns, budget), "021");
     // A mirror answers these without search.
     check_row(KaylesRules::Arc, 3, |half, budget| grid(6, 2 * half, budget), "00000");
@@ -474,10 +412,7 @@ fn an_illegal_move_says_why() {
     assert_eq!(why(KaylesRules::Node, "take 9"), "it names no vertex of the board");
     assert_eq!(why(KaylesRules::Arc, "take 2 -- 1"), "vertex 1 is deleted already");
     assert_eq!(why(KaylesRules::Arc, "2--4"), "no edge joins 2 and 4");
-    assert_eq!(
-        why(KaylesRules::Arc, "take 2"),
-        "it does not name two vertices of the board"
-    );
+    assert_eq!(why(KaylesRules::Arc, "take 2"), "it does not name two vertices of the board");
     assert!(Kayles::on(KaylesRules::Node, Arc::new(Graph::numbered(true, 2, [(0, 1)]))).is_err());
 }
 

@@ -55,11 +55,7 @@ impl Tiny {
             }
             untried &= untried - 1;
         }
-        let nimber = if reached == 0 {
-            self.terminal
-        } else {
-            reached.trailing_ones() as u8
-        };
+        let nimber = if reached == 0 { self.terminal } else { reached.trailing_ones() as u8 };
         self.known[usize::from(alive)] = nimber + 1;
         nimber
     }

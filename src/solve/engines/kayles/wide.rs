@@ -26,15 +26,11 @@ type SideNimbers = Memo<u64, u32>;
 
 impl WideSearch {
     pub fn nimber(game: &Kayles, component: &Region, solver: &Solver) -> Result<u32> {
-        Self::ask(game, component, solver, |search, space, part| {
-            search.nimber(space, part, space.budget)
-        })
+        Self::ask(game, component, solver, |search, space, part| search.nimber(space, part, space.budget))
     }
 
     pub fn has_nimber(game: &Kayles, component: &Region, nimber: u32, solver: &Solver) -> Result<bool> {
-        Self::ask(game, component, solver, |search, space, part| {
-            search.has_nimber(space, part, nimber, space.budget)
-        })
+        Self::ask(game, component, solver, |search, space, part| search.has_nimber(space, part, nimber, space.budget))
     }
 
     fn ask<T>(
@@ -50,21 +46,10 @@ impl WideSearch {
             let keys = Interner::new(BYTES_PER_KEY, budget);
             let rows = Interner::new(0, budget);
             let search = NimberSearch::with_key_words(1, budget);
-            Box::new(Self {
-                rules: game.rules,
-                keys,
-                rows,
-                search,
-            })
+            Box::new(Self { rules: game.rules, keys, rows, search })
         });
         let components = Mutex::new(Components::new(game, budget));
-        let space = WideSpace {
-            game,
-            components,
-            keys: &kept.keys,
-            rows: &kept.rows,
-            budget,
-        };
+        let space = WideSpace { game, components, keys: &kept.keys, rows: &kept.rows, budget };
         let answer = question(&kept.search, &space, &space.part(component.clone())?)?;
         cache.put(kept, budget);
         Ok(answer)

@@ -44,14 +44,7 @@ pub struct Catalog {
 
 impl Catalog {
     pub fn new(budget: &Budget) -> Self {
-        let parts = IndexMap::from_iter([(
-            vec![Parts::new()],
-            Facts {
-                nimber: 1,
-                length: 1,
-                most_parts: 1,
-            },
-        )]);
+        let parts = IndexMap::from_iter([(vec![Parts::new()], Facts { nimber: 1, length: 1, most_parts: 1 })]);
         Self {
             parts,
             heaps: Default::default(),
@@ -76,11 +69,7 @@ impl Catalog {
 
     #[inline(always)]
     pub fn each_option(&self, sum: &[u32], mut visit: impl FnMut(Parts)) {
-        for (place, &part) in sum
-            .iter()
-            .enumerate()
-            .filter(|&(place, part)| sum.get(place + 1) != Some(part))
-        {
+        for (place, &part) in sum.iter().enumerate().filter(|&(place, part)| sum.get(place + 1) != Some(part)) {
             let mut others = Parts::from_slice(sum);
             others.remove(place);
             let (options, _) = self.parts.get_index(part as usize).expect("parts are never removed");
@@ -102,10 +91,7 @@ impl Catalog {
             return Ok(known.clone());
         }
         let mut options = Vec::new();
-        let alone = Position::new(Heaps {
-            rules: rules.clone(),
-            sizes: vec![size.clone()],
-        });
+        let alone = Position::new(Heaps { rules: rules.clone(), sizes: vec![size.clone()] });
         alone.find_move(Player::Left, &self.budget.clone(), |option| {
             let Heaps { sizes, .. } = option.downcast().expect("heaps stay heaps");
             options.push(deeper(|| self.heaps(rules, sizes))?);
@@ -200,10 +186,7 @@ impl Catalog {
                     .all(|(option, back)| others.contains(option) || back.contains(other))
         };
         let with_star = options.iter().map(|option| plus(option.clone(), &[STAR]));
-        with_star
-            .chain(replies.iter().flatten().cloned())
-            .unique()
-            .find(is_equal)
+        with_star.chain(replies.iter().flatten().cloned()).unique().find(is_equal)
     }
 }
 

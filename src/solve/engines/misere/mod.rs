@@ -63,35 +63,18 @@ impl Nim {
     fn of(game: &Position) -> Option<Self> {
         let mut heaps = Vec::new();
         for (part, position) in parts(game).iter().enumerate() {
-            if let Some(Heaps {
-                rules: HeapRules::Nim,
-                sizes,
-            }) = position.downcast()
-            {
+            if let Some(Heaps { rules: HeapRules::Nim, sizes }) = position.downcast() {
                 for (place, size) in sizes.iter().enumerate() {
-                    heaps.push(Heap {
-                        part,
-                        place: Some(place),
-                        size: size.clone(),
-                    });
+                    heaps.push(Heap { part, place: Some(place), size: size.clone() });
                 }
             } else {
                 let Named(value) = position.downcast()?;
-                heaps.push(Heap {
-                    part,
-                    place: None,
-                    size: value.as_nimber()?,
-                });
+                heaps.push(Heap { part, place: None, size: value.as_nimber()? });
             }
         }
         let xor = heaps.iter().fold(Count::ZERO, |xor, heap| xor ^ &heap.size);
         let large = heaps.iter().map(|heap| is_large(&heap.size)).sum();
-        Some(Self {
-            heaps,
-            is_sum: game.downcast::<Sum>().is_some(),
-            xor,
-            large,
-        })
+        Some(Self { heaps, is_sum: game.downcast::<Sum>().is_some(), xor, large })
     }
 
     fn moves_to(&self, nimber: &Count) -> impl Iterator<Item = Move> {
@@ -104,15 +87,9 @@ impl Nim {
         let large = self.large - is_large(&heap.size);
         let fits =
             |left: &Count| *left < heap.size && misere_nimber(&(&others ^ left), large + is_large(left)) == *nimber;
-        let left = [&others ^ nimber, &others ^ nimber ^ Count::ONE]
-            .into_iter()
-            .find(fits)?;
+        let left = [&others ^ nimber, &others ^ nimber ^ Count::ONE].into_iter().find(fits)?;
         let inner = match heap.place {
-            Some(place) => Move::Heap {
-                heap: place,
-                take: &heap.size - left,
-                split: Count::ZERO,
-            },
+            Some(place) => Move::Heap { heap: place, take: &heap.size - left, split: Count::ZERO },
             None => Move::To(Canonical::nimber(left)),
         };
         Some(if self.is_sum {

@@ -26,15 +26,12 @@ pub fn answer(case: Case<'_>, question: &Question) -> Result<Option<Answer>> {
     let budget = case.budget();
     match question {
         Question::Method => SumSearch::ask(case, |_, _| {
-            Ok(Answer::Method(Method::new(
-                "search of a sum, with its parts simplified (Conway)",
-                "misère sums",
-            )))
+            Ok(Answer::Method(Method::new("search of a sum, with its parts simplified (Conway)", "misère sums")))
         }),
         Question::Nimber => SumSearch::ask(case, |search, sum| search.nimber(&sum, budget).map(Answer::Nimber)),
-        Question::HasNimber(nimber) => SumSearch::ask(case, |search, sum| {
-            search.has_nimber(&sum, nimber, budget).map(Answer::Truth)
-        }),
+        Question::HasNimber(nimber) => {
+            SumSearch::ask(case, |search, sum| search.has_nimber(&sum, nimber, budget).map(Answer::Truth))
+        }
         // Otherwise the engine for Kayles would search the board afresh, without the catalog.
         Question::MovesToNimber(..) if SumSearch::ask(case, |_, _| Ok(()))?.is_some() => {
             case.solver.derive(case.position, question).map(Some)
@@ -91,12 +88,7 @@ impl SumSearch {
         if boards.any(is_refused) {
             return Ok(None);
         }
-        let new = || {
-            Box::new(Self {
-                catalog: Catalog::new(budget),
-                search: None,
-            })
-        };
+        let new = || Box::new(Self { catalog: Catalog::new(budget), search: None });
         let mut kept = cache.take(|_: &Self| true).unwrap_or_else(new);
         let mut sum = Parts::new();
         for part in parts(game) {
@@ -104,19 +96,13 @@ impl SumSearch {
                 sum = plus(sum, &kept.catalog.heaps(&rules, &sizes)?);
                 continue;
             }
-            let mut board = Components::new(
-                part.downcast().expect("a suitable part is a heap or a board"),
-                case.budget(),
-            );
+            let mut board =
+                Components::new(part.downcast().expect("a suitable part is a heap or a board"), case.budget());
             let components = board.after(None);
             let mut allowed = budget.tuning().components_per_vertex * board.game.alive.len();
             let Some(more) = kept.catalog.components(&mut board, &components, &mut allowed)? else {
                 mark("too many components");
-                cache.put_shared(
-                    &Arc::new(Refused(board.game.graph.clone())),
-                    budget.tuning().searches_kept,
-                    budget,
-                );
+                cache.put_shared(&Arc::new(Refused(board.game.graph.clone())), budget.tuning().searches_kept, budget);
                 return Ok(None);
             };
             sum = plus(sum, &more);
@@ -133,10 +119,7 @@ impl SumSearch {
         if *nimber > options.max(1).into() {
             return Ok(false);
         }
-        let root = plus(
-            sum.clone(),
-            &self.catalog.heaps(&HeapRules::Nim, std::slice::from_ref(nimber))?,
-        );
+        let root = plus(sum.clone(), &self.catalog.heaps(&HeapRules::Nim, std::slice::from_ref(nimber))?);
         let catalog = &self.catalog;
         let most_parts = self.catalog.most_parts(&root);
         self.search
@@ -146,11 +129,7 @@ impl SumSearch {
             let room = most_parts + SPARE_PARTS;
             (WinSearch::with_key_words(room.div_ceil(64 / bits), budget), bits, room)
         });
-        let space = SumSpace {
-            catalog,
-            bits: *bits,
-            key_words: room.div_ceil(64 / *bits),
-        };
+        let space = SumSpace { catalog, bits: *bits, key_words: room.div_ceil(64 / *bits) };
         Ok(!search.wins(&space, &root, budget)?)
     }
 
@@ -185,9 +164,7 @@ impl Space for SumSpace<'_> {
     #[inline(always)]
     fn key(&self, (): &mut (), sum: &Parts, key: &mut [u64]) {
         for (index, parts) in sum.chunks(64 / self.bits).enumerate() {
-            key[index] = parts
-                .iter()
-                .fold(0, |word, &part| word << self.bits | u64::from(part + 1));
+            key[index] = parts.iter().fold(0, |word, &part| word << self.bits | u64::from(part + 1));
         }
     }
 }
@@ -195,8 +172,7 @@ impl Space for SumSpace<'_> {
 impl WinSpace for SumSpace<'_> {
     #[inline(always)]
     fn options(&self, (): &mut (), sum: &Parts, options: &mut Vec<Edge<Parts>>) -> Result<Option<bool>> {
-        self.catalog
-            .each_option(sum, |option| options.push(Edge::to(option, 0)));
+        self.catalog.each_option(sum, |option| options.push(Edge::to(option, 0)));
         Ok(sum.is_empty().then_some(true))
     }
 

@@ -196,17 +196,9 @@ pub struct BoardSearch<'a> {
 impl<'a> BoardSearch<'a> {
     pub fn new(board: &Neighboring, forms: Forms<'a>, held: Vec<Form>, case: Case<'a>) -> Result<Self> {
         let budget = case.budget();
-        let from = |token| {
-            board
-                .reach_from(token)
-                .into_iter()
-                .map(|vertex| vertex as u32)
-                .collect()
-        };
+        let from = |token| board.reach_from(token).into_iter().map(|vertex| vertex as u32).collect();
         let near = (0..held.len()).map(Some).chain([board.token()]).map(from).collect();
-        let field_bits = (forms.most_followers(&held).ilog2() as usize + 1)
-            .next_power_of_two()
-            .min(32);
+        let field_bits = (forms.most_followers(&held).ilog2() as usize + 1).next_power_of_two().min(32);
         let numbering = Mutex::new(FormNumbering {
             forms,
             numbered: IndexSet::from_iter([Form::ZERO]),
@@ -233,21 +225,14 @@ impl<'a> BoardSearch<'a> {
     }
 
     pub fn wins_from_start(&self, first: Player) -> Result<bool> {
-        self.outcomes.wins(
-            &self.space,
-            &self.space.with_turn(self.start.clone(), first),
-            self.budget,
-        )
+        self.outcomes
+            .wins(&self.space, &self.space.with_turn(self.start.clone(), first), self.budget)
     }
 
     pub fn value_from_start(&self) -> Result<Canonical> {
-        let Self {
-            space, start, budget, ..
-        } = self;
+        let Self { space, start, budget, .. } = self;
         if space.is_impartial {
-            return Ok(Canonical::nimber(
-                NimberSearch::new(space, budget).nimber(space, start, budget)?.into(),
-            ));
+            return Ok(Canonical::nimber(NimberSearch::new(space, budget).nimber(space, start, budget)?.into()));
         }
         ValueSearch::new(space, budget).value(space, start, self.values, budget)
     }
@@ -257,10 +242,8 @@ impl<'a> BoardSearch<'a> {
         let form = self.space.numbering().forms.of(option)?;
         let form = self.space.numbering().number(form)?;
         let state = self.space.after(&mut Vec::new(), &self.start, vertex as u32, form);
-        Ok(!self.outcomes.wins(
-            &self.space,
-            &self.space.with_turn(state, player.opponent()),
-            self.budget,
-        )?)
+        Ok(!self
+            .outcomes
+            .wins(&self.space, &self.space.with_turn(state, player.opponent()), self.budget)?)
     }
 }

@@ -27,21 +27,12 @@ fn game_on(graph: Graph, games: Vec<Position>, start: Option<usize>) -> Position
 }
 
 fn path_of(games: Vec<Position>) -> Position {
-    game_on(
-        Graph::numbered(false, games.len(), (1..games.len()).map(|to| (to - 1, to))),
-        games,
-        Some(0),
-    )
+    game_on(Graph::numbered(false, games.len(), (1..games.len()).map(|to| (to - 1, to))), games, Some(0))
 }
 
 fn boards(game: impl Strategy<Value = Position>) -> impl Strategy<Value = Position> {
     let edges = prop::collection::vec((0..4usize, 0..4usize), 0..7);
-    (
-        any::<bool>(),
-        edges,
-        prop::collection::vec(game, 4),
-        prop::option::of(0..4usize),
-    )
+    (any::<bool>(), edges, prop::collection::vec(game, 4), prop::option::of(0..4usize))
         .prop_map(|(directed, edges, games, start)| game_on(Graph::numbered(directed, 4, edges), games, start))
 }
 
@@ -79,11 +70,7 @@ proptest! {
 
 #[test]
 fn an_equal_game_on_a_vertex_changes_the_value() {
-    let value = |middle| {
-        Solver::default()
-            .value(&path_of(vec![star(0), middle, star(1)]))
-            .unwrap()
-    };
+    let value = |middle| Solver::default().value(&path_of(vec![star(0), middle, star(1)])).unwrap();
     assert_eq!(value(star(0)), Canonical::ZERO);
     assert_eq!(value(nim(&[1, 1])), Canonical::nimber(1u8.into()));
 }
@@ -103,9 +90,6 @@ fn a_long_board_is_searched_by_what_is_in_reach() {
     games.extend((0..300).map(|index| if index % 3 == 0 { nim(&[1, 1, 1]) } else { star(1) }));
     let solver = Solver::default();
     let position = path_of(games);
-    assert_eq!(
-        solver.outcome(&position).unwrap() == Outcome::P,
-        solver.nimber(&position).unwrap().is_zero()
-    );
+    assert_eq!(solver.outcome(&position).unwrap() == Outcome::P, solver.nimber(&position).unwrap().is_zero());
     assert!(solver.budget().positions() < 10_000);
 }

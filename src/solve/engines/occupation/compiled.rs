@@ -35,15 +35,11 @@ pub fn compile(formula: &Formula, slots: &[Slot], counts: &[Count]) -> Option<Co
             let Some(slot) = slot_of(slots, *block) else {
                 return (&counts[*block]).try_into().ok().map(constant);
             };
-            let Slot {
-                unit, residue, field, ..
-            } = &slots[slot];
+            let Slot { unit, residue, field, .. } = &slots[slot];
             let unit = i64::try_from(unit).ok()?;
             let residue = i64::try_from(residue).ok()?;
             let field = *field;
-            return Some(Box::new(move |state| {
-                (field.get(state) as i64).checked_mul(unit)?.checked_add(residue)
-            }));
+            return Some(Box::new(move |state| (field.get(state) as i64).checked_mul(unit)?.checked_add(residue)));
         }
         Formula::Apply(operator, operands) => (*operator, operands),
     };
@@ -70,9 +66,12 @@ pub fn compile(formula: &Formula, slots: &[Slot], counts: &[Count]) -> Option<Co
         Operator::All | Operator::Any => {
             let decisive = i64::from(operator == Operator::Any);
             Box::new(move |state| {
-                rest.iter().try_fold(first(state)?, |so_far, next| {
-                    if so_far == decisive { Some(so_far) } else { next(state) }
-                })
+                rest.iter().try_fold(
+                    first(state)?,
+                    |so_far, next| {
+                        if so_far == decisive { Some(so_far) } else { next(state) }
+                    },
+                )
             })
         }
     })

@@ -70,10 +70,7 @@ impl FixedMoves {
             size: cuts.iter().map(|cut| cut.most).sum(),
             slots: cuts.iter().map(|cut| cut.slot).collect(),
         });
-        Some(Self {
-            moves: moves.collect(),
-            slots: slots.collect(),
-        })
+        Some(Self { moves: moves.collect(), slots: slots.collect() })
     }
 
     /// Empties each block that only moves outside `fitting` take from, since a move that does not fit never will. Gives
@@ -139,9 +136,7 @@ impl WinSpace for FixedSpace<'_> {
     #[inline(always)]
     fn options(&self, history: &mut History, &state: &u64, options: &mut Vec<Edge<u64>>) -> Result<Option<bool>> {
         let FixedMoves { moves, slots } = self.moves;
-        let fitting = slots
-            .iter()
-            .fold(!Moves::EMPTY, |moves, slot| moves & slot.allows(state));
+        let fitting = slots.iter().fold(!Moves::EMPTY, |moves, slot| moves & slot.allows(state));
         for id in fitting.members() {
             let chosen = &moves[id as usize];
             let mut option = [state - chosen.amount];

@@ -31,13 +31,7 @@ impl Heap {
         let ranges = shares
             .map(|share| (share.least.clone(), share.most_of(&game.counts[*block]).clone()))
             .sorted();
-        let ranges = ranges.coalesce(|a, b| {
-            if b.0 <= &a.1 + 1u8 {
-                Ok((a.0, a.1.max(b.1)))
-            } else {
-                Err((a, b))
-            }
-        });
+        let ranges = ranges.coalesce(|a, b| if b.0 <= &a.1 + 1u8 { Ok((a.0, a.1.max(b.1))) } else { Err((a, b)) });
         let ranges = match ranges.exactly_one() {
             Ok((least, most)) => return Some(Self::Range { least, most }),
             Err(ranges) => ranges,
@@ -82,20 +76,9 @@ impl Heap {
                     let first = &start + nimber * least;
                     let end = start + ((nimber + 1u8) * least).min(period.clone());
                     let takes_down_to = |left: Count| size + 1u8 - left.min(size + 1u8);
-                    counts(
-                        takes_down_to(end).max(least.clone()),
-                        takes_down_to(first).min(most + 1u8),
-                    )
+                    counts(takes_down_to(end).max(least.clone()), takes_down_to(first).min(most + 1u8))
                 };
-                Ok(Box::new(
-                    starts
-                        .into_iter()
-                        .flatten()
-                        .map(run)
-                        .collect_vec()
-                        .into_iter()
-                        .flatten(),
-                ))
+                Ok(Box::new(starts.into_iter().flatten().map(run).collect_vec().into_iter().flatten()))
             }
             Self::Subtraction { rules, unit } => {
                 let size = size / unit;

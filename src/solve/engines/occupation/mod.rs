@@ -55,10 +55,7 @@ impl PartSolver<'_> {
 }
 
 fn ask_plainly(rules: &Arc<Rules>, counts: &[Count], question: &Question, solver: &Solver) -> Result<Answer> {
-    let position = &Position::new(Occupation {
-        rules: rules.clone(),
-        counts: counts.to_vec(),
-    });
+    let position = &Position::new(Occupation { rules: rules.clone(), counts: counts.to_vec() });
     Ok(plain::answer(Case { solver, position }, question)?.expect("the plain search finds nimbers"))
 }
 
@@ -147,11 +144,7 @@ impl<'a> Parts<'a> {
         let mut keep = |taken: Subset| -> Result<Flow> {
             limits::MOVES.admit(found.len() + 1)?;
             found.push(taken);
-            Ok(if wanted == Wanted::All {
-                Flow::Continue(())
-            } else {
-                Flow::Break(())
-            })
+            Ok(if wanted == Wanted::All { Flow::Continue(()) } else { Flow::Break(()) })
         };
         self.with_part(index, |way| {
             if let PartSolver::Heap(heap, block) = way {

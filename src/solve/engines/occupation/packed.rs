@@ -90,9 +90,7 @@ impl PackedPart {
         let conditions = part.conditions.iter().map(compile).collect();
         let highest = slots.iter().map(|slot| slot.level).max().unwrap_or(0);
         let amounts = |cut: &Cut| cut.most.min(highest).saturating_sub(cut.least) + 1;
-        let options = moves
-            .iter()
-            .map(|cuts| cuts.iter().map(amounts).fold(1, u64::saturating_mul));
+        let options = moves.iter().map(|cuts| cuts.iter().map(amounts).fold(1, u64::saturating_mul));
         let most_options = options.fold(0, u64::saturating_add);
         Ok(Some(Self {
             origin: game.clone(),
@@ -128,12 +126,7 @@ impl PackedPart {
 
     /// See `Space::identify`. A condition that is no formula has no name here.
     pub fn identify(&self, name: &mut Digester, budget: &Budget) -> bool {
-        name.item((
-            &self.slots,
-            &self.moves,
-            &self.twins,
-            self.conditions.iter().map(|pair| pair.0).collect_vec(),
-        ));
+        name.item((&self.slots, &self.moves, &self.twins, self.conditions.iter().map(|pair| pair.0).collect_vec()));
         self.origin
             .rules
             .conditions
@@ -249,11 +242,7 @@ fn in_levels(Occupation { rules, counts }: &Occupation, part: &Part) -> Option<(
     let mut units = vec![Count::ZERO; part.blocks.len()];
     for share in part.moves.iter().flat_map(shares) {
         let unit = &mut units[place(share.block)?];
-        *unit = if share.is_exact() {
-            (&*unit).gcd(&share.least)
-        } else {
-            Count::ONE
-        };
+        *unit = if share.is_exact() { (&*unit).gcd(&share.least) } else { Count::ONE };
     }
     let mut slots = Vec::new();
     for (&block, unit) in part.blocks.iter().zip(units) {
@@ -271,10 +260,7 @@ fn in_levels(Occupation { rules, counts }: &Occupation, part: &Part) -> Option<(
             field: Field::default(),
         });
     }
-    let read = part
-        .conditions
-        .iter()
-        .flat_map(|&index| &rules.conditions[index].blocks);
+    let read = part.conditions.iter().flat_map(|&index| &rules.conditions[index].blocks);
     for slot in read.filter_map(|&block| place(block)) {
         slots[slot].is_constrained = true;
     }
@@ -312,11 +298,7 @@ fn lay_out(slots: &mut [Slot], twins: &[Vec<usize>], budget: &Budget) -> usize {
             word = word + 1;
             shift = 0;
         }
-        slot.field = Field {
-            word,
-            shift,
-            mask: (1 << width) - 1,
-        };
+        slot.field = Field { word, shift, mask: (1 << width) - 1 };
         shift += width;
     }
     word + 1

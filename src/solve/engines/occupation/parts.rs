@@ -38,13 +38,7 @@ impl Split {
             Some(first)
         };
         let mut moves = Vec::new();
-        for (listed, shape) in rules
-            .moves
-            .shapes()
-            .iter()
-            .enumerate()
-            .filter(|(_, shape)| shape.fits(counts))
-        {
+        for (listed, shape) in rules.moves.shapes().iter().enumerate().filter(|(_, shape)| shape.fits(counts)) {
             for share in live_shares(shape, counts) {
                 is_live[share.block] = true;
             }

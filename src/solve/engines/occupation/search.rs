@@ -50,15 +50,9 @@ impl PartSearch {
             return Ok(!self.nimbers.has_nimber(&space, &root, 0, budget)?);
         }
         match &self.fixed {
-            Some((moves, search)) => search.wins(
-                &FixedSpace {
-                    packed: &self.packed,
-                    moves,
-                    budget,
-                },
-                &root.levels[0],
-                budget,
-            ),
+            Some((moves, search)) => {
+                search.wins(&FixedSpace { packed: &self.packed, moves, budget }, &root.levels[0], budget)
+            }
             None => self.outcomes.wins(&space, &root, budget),
         }
     }
@@ -154,13 +148,7 @@ impl WinSpace for PartSpace<'_> {
             mark("later stage");
             options.push(Edge {
                 keeps_turn: true,
-                ..Edge::to(
-                    StagedState {
-                        levels: node.levels.clone(),
-                        tried: end,
-                    },
-                    0,
-                )
+                ..Edge::to(StagedState { levels: node.levels.clone(), tried: end }, 0)
             });
         }
         Ok(None)

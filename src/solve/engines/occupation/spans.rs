@@ -20,10 +20,7 @@ const BYTES_PER_NODE: usize = 512;
 /// How many edges are looked up side by side.
 const BATCH: usize = 32;
 /// Ends every list of spans, above all levels.
-const END: StoredSpan = StoredSpan {
-    high: u64::MAX,
-    low_and_wins: u64::MAX,
-};
+const END: StoredSpan = StoredSpan { high: u64::MAX, low_and_wins: u64::MAX };
 
 /// The outcome for the levels of the pool from `low` to `high`.
 #[derive(Clone, Copy)]
@@ -68,11 +65,9 @@ impl PoolMove {
         let low = after.low + self.total;
         // A move that loses until it no longer fits sets no lower bound.
         proved.low = proved.low.max(select_unpredictable(loses & (low != self.take), low, 0));
-        proved.high = proved.high.min(select_unpredictable(
-            loses,
-            after.high.wrapping_add(self.total),
-            u64::MAX,
-        ));
+        proved.high = proved
+            .high
+            .min(select_unpredictable(loses, after.high.wrapping_add(self.total), u64::MAX));
     }
 }
 
@@ -133,10 +128,7 @@ impl Spans {
             return Ok(known);
         }
         self.lease.grow(BYTES_PER_NODE + size_of_val(&state[..]))?;
-        self.nodes.push(SpanNode {
-            edges: None,
-            spans: vec![END],
-        });
+        self.nodes.push(SpanNode { edges: None, spans: vec![END] });
         Ok(self.states.insert_full(state.clone(), None).0)
     }
 
@@ -146,11 +138,7 @@ impl Spans {
         let mut moves = Vec::new();
         _ = packed.each_option(state, &self.budget, |option| {
             moves.push((self.full - self.pool.get(option), State::from_slice(option)));
-            Ok(if moves.len() < most {
-                Flow::Continue(())
-            } else {
-                Flow::Break(())
-            })
+            Ok(if moves.len() < most { Flow::Continue(()) } else { Flow::Break(()) })
         })?;
         Ok(moves)
     }
@@ -200,33 +188,18 @@ impl Spans {
     /// Play never returns to a node, so `place` is still where the span belongs once it is proved.
     fn prove(&mut self, packed: &PackedPart, node: usize, level: u64, place: usize) -> Result<Span> {
         self.budget.check()?;
-        let (start, end) = self.nodes[node]
-            .edges
-            .map_or_else(|| self.list_edges(packed, node), Ok)?;
-        let mut proved = Span {
-            low: 0,
-            high: (1 << LEVEL_BITS) - 1,
-            wins: false,
-        };
+        let (start, end) = self.nodes[node].edges.map_or_else(|| self.list_edges(packed, node), Ok)?;
+        let mut proved = Span { low: 0, high: (1 << LEVEL_BITS) - 1, wins: false };
         'edges: for first in (start as usize..end as usize).step_by(BATCH) {
             let batch = &self.edges[first..(first + BATCH).min(end as usize)];
             for index in self.pass_over_losing_moves(batch, level, &mut proved).members() {
-                let edge @ PoolMove {
-                    take,
-                    total,
-                    to,
-                    has_reply,
-                } = self.edges[first + index as usize];
+                let edge @ PoolMove { take, total, to, has_reply } = self.edges[first + index as usize];
                 if level < take {
                     proved.high = proved.high.min(take - 1);
                     continue;
                 }
                 let Some(left) = level.checked_sub(total) else {
-                    proved = Span {
-                        low: take,
-                        high: self.full.min(total - 1),
-                        wins: true,
-                    };
+                    proved = Span { low: take, high: self.full.min(total - 1), wins: true };
                     break 'edges;
                 };
                 let after = self.span(packed, to as usize, left)?;

@@ -13,13 +13,7 @@ fn blocks(sizes: impl IntoIterator<Item = impl Into<Count>>) -> Rules {
     let mut rules = Rules::default();
     for (index, size) in sizes.into_iter().enumerate() {
         rules
-            .declare(
-                BlockName {
-                    label: "B".into(),
-                    indices: vec![index.into()],
-                },
-                size.into(),
-            )
+            .declare(BlockName { label: "B".into(), indices: vec![index.into()] }, size.into())
             .unwrap();
     }
     rules
@@ -87,10 +81,7 @@ fn random_game(rng: &mut Rng) -> Option<Position> {
     let mirrored = |shares: &[Share]| {
         shares
             .iter()
-            .map(|one| Share {
-                block: mirror(one.block),
-                ..one.clone()
-            })
+            .map(|one| Share { block: mirror(one.block), ..one.clone() })
             .collect()
     };
     for _ in 0..rng.u8(1..6) {
@@ -101,10 +92,7 @@ fn random_game(rng: &mut Rng) -> Option<Position> {
             .enumerate()
             .map(|(at, &block)| random_share(block, at > 0, rng))
             .collect_vec();
-        rules
-            .allow_move(mirrored(&shares))
-            .and(rules.allow_move(shares))
-            .unwrap();
+        rules.allow_move(mirrored(&shares)).and(rules.allow_move(shares)).unwrap();
     }
     for _ in 0..rng.u8(..3) {
         let mut compared = || {
@@ -124,10 +112,7 @@ fn random_game(rng: &mut Rng) -> Option<Position> {
                 .map(|(block, &amount)| exactly(block, amount))
                 .collect_vec();
             if state == sizes || rng.bool() {
-                rules
-                    .allow_state(mirrored(&shares))
-                    .and(rules.allow_state(shares))
-                    .unwrap();
+                rules.allow_state(mirrored(&shares)).and(rules.allow_state(shares)).unwrap();
             }
         }
     }
@@ -196,9 +181,7 @@ fn an_early_winning_move_spares_the_listing_of_the_rest() {
 
 /// Liu's definition, on sets of single elements.
 fn nimber_by_definition(set: usize, moves: &[usize], is_state: &[bool]) -> u32 {
-    let admissible = moves
-        .iter()
-        .filter(|&&taken| taken & set == taken && is_state[set ^ taken]);
+    let admissible = moves.iter().filter(|&&taken| taken & set == taken && is_state[set ^ taken]);
     mex_of(
         &admissible
             .map(|taken| nimber_by_definition(set ^ taken, moves, is_state))
@@ -216,9 +199,7 @@ fn games_on_explicit_sets_agree_with_the_definition() {
             .map(|_| 1 << rng.u8(..7) | rng.usize(..128) & rng.usize(..128) & rng.usize(..128))
             .collect_vec();
         let is_listed = rng.bool();
-        let is_state = (0..128)
-            .map(|set| !is_listed || set == 127 || rng.u8(..4) > 0)
-            .collect_vec();
+        let is_state = (0..128).map(|set| !is_listed || set == 127 || rng.u8(..4) > 0).collect_vec();
         let position = if is_listed {
             let mut rules = blocks([1u8; 7]);
             for &taken in moves.iter() {
@@ -229,16 +210,9 @@ fn games_on_explicit_sets_agree_with_the_definition() {
             }
             rules.start(None)
         } else {
-            Occupation::of_sets(
-                (0..7).map(Into::into),
-                moves.iter().map(|&taken| members(taken)),
-                &Budget::default(),
-            )
+            Occupation::of_sets((0..7).map(Into::into), moves.iter().map(|&taken| members(taken)), &Budget::default())
         };
-        assert_eq!(
-            solver.nimber(&position.unwrap()).unwrap(),
-            nimber_by_definition(127, &moves, &is_state).into()
-        );
+        assert_eq!(solver.nimber(&position.unwrap()).unwrap(), nimber_by_definition(127, &moves, &is_state).into());
     }
 }
 
@@ -278,11 +252,7 @@ fn heaps_agree_with_the_naive_solver() {
             let least = unit * rng.u8(1..5);
             let most = least + if unit == 1 { rng.u8(..4) } else { 0 };
             rules
-                .allow_move(vec![Share {
-                    block: 0,
-                    least: least.into(),
-                    most: Some(most.into()),
-                }])
+                .allow_move(vec![Share { block: 0, least: least.into(), most: Some(most.into()) }])
                 .unwrap();
         }
         rules.allow_move(vec![Share::some(1)]).unwrap();
@@ -298,10 +268,7 @@ fn counts_too_large_for_a_word_are_searched_by_the_rules() {
         let mut rules = blocks([&huge * 3u8, 3u8.into(), 2u8.into()]);
         for _ in 0..3 {
             rules
-                .allow_move(vec![
-                    exactly(0, &huge * rng.u8(..3) + rng.u8(..2)),
-                    exactly(1, rng.u8(1..3)),
-                ])
+                .allow_move(vec![exactly(0, &huge * rng.u8(..3) + rng.u8(..2)), exactly(1, rng.u8(1..3))])
                 .unwrap();
         }
         rules.allow_move(vec![Share::some(2)]).unwrap();

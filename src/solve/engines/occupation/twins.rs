@@ -43,10 +43,7 @@ pub fn classes(
         moves_of[a].iter().chain(&moves_of[b]).all(|cuts| {
             let swapped = cuts
                 .iter()
-                .map(|cut| Cut {
-                    slot: swap(a, b)(cut.slot),
-                    ..*cut
-                })
+                .map(|cut| Cut { slot: swap(a, b)(cut.slot), ..*cut })
                 .sorted()
                 .collect_vec();
             all_moves.contains(&swapped[..])
@@ -62,10 +59,10 @@ pub fn classes(
     let keeps_states = |a: usize, b: usize| {
         let reads = |condition: &&Condition| [a, b].iter().any(|block| condition.blocks.binary_search(block).is_ok());
         let swapped = |shape: &Shape| {
-            let shares = shape.0.iter().map(|share| Share {
-                block: swap(a, b)(share.block),
-                ..share.clone()
-            });
+            let shares = shape
+                .0
+                .iter()
+                .map(|share| Share { block: swap(a, b)(share.block), ..share.clone() });
             Shape(shares.sorted_by_key(|share| share.block).collect())
         };
         conditions()

@@ -51,17 +51,8 @@ impl<const WORDS: usize> Outcomes<WORDS> {
         solver: &Solver,
     ) -> Result<bool> {
         Catalog::with(board, VALUED_KEY_WORDS, solver, |catalog| {
-            let space = OutcomeSpace {
-                board,
-                kept: self,
-                catalog,
-                solver,
-            };
-            let mut root = OutcomeState {
-                open,
-                rest: space.rest(rest.clone())?,
-                player: first,
-            };
+            let space = OutcomeSpace { board, kept: self, catalog, solver };
+            let mut root = OutcomeState { open, rest: space.rest(rest.clone())?, player: first };
             space.value_small_components(&mut space.scratch(solver.budget())?, &mut root, open)?;
             self.search.wins(&space, &root, solver.budget())
         })
@@ -139,11 +130,10 @@ impl<const WORDS: usize> OutcomeSpace<'_, WORDS> {
             return Ok(sum.clone());
         }
         let sum = self.rest(self.solver.values().add(&rest.value, &term.value)?)?;
-        scratch.rests.sums.insert(
-            (rest.number, term.number),
-            sum.clone(),
-            BYTES_PER_SUM + sum.value.bytes(),
-        )?;
+        scratch
+            .rests
+            .sums
+            .insert((rest.number, term.number), sum.clone(), BYTES_PER_SUM + sum.value.bytes())?;
         Ok(sum)
     }
 
@@ -243,10 +233,7 @@ impl<const WORDS: usize> WinSpace for OutcomeSpace<'_, WORDS> {
         let mut offer = |option: OutcomeState<WORDS>, id: u32| match self.count(&option) {
             Estimate::Decided(wins) => !wins,
             Estimate::Lead(lead) => {
-                options.push(Edge {
-                    rank: lead,
-                    ..Edge::to(option, id)
-                });
+                options.push(Edge { rank: lead, ..Edge::to(option, id) });
                 false
             }
         };
@@ -255,11 +242,7 @@ impl<const WORDS: usize> WinSpace for OutcomeSpace<'_, WORDS> {
             node.player,
             #[inline(always)]
             |chosen, open| {
-                let mut option = OutcomeState {
-                    open,
-                    rest: node.rest.clone(),
-                    player,
-                };
+                let mut option = OutcomeState { open, rest: node.rest.clone(), player };
                 self.value_small_components(scratch, &mut option, board.conflicts.around(node.open & !open))?;
                 Ok(offer(option, chosen))
             },
@@ -271,16 +254,7 @@ impl<const WORDS: usize> WinSpace for OutcomeSpace<'_, WORDS> {
         let id = board.left_open_by.len() as u32;
         Ok(in_rest
             .iter()
-            .any(|rest| {
-                offer(
-                    OutcomeState {
-                        open: node.open,
-                        rest: rest.clone(),
-                        player,
-                    },
-                    id,
-                )
-            })
+            .any(|rest| offer(OutcomeState { open: node.open, rest: rest.clone(), player }, id))
             .then_some(true))
     }
 }

@@ -69,10 +69,7 @@ fn random_placements(is_directed: bool, rng: &mut fastrand::Rng) -> Vec<Placemen
     ];
     let owners = (0..6).map(|_| owners[rng.usize(..5) % 3]).collect_vec();
     let mut moves = (0..12)
-        .map(|own| Placement {
-            owner: owners[own % 6],
-            rules_out: Vec::new(),
-        })
+        .map(|own| Placement { owner: owners[own % 6], rules_out: Vec::new() })
         .collect_vec();
     let copies = rng.u32(1..=2);
     for _ in 0..rng.u32(8..24) / copies {
@@ -103,8 +100,7 @@ fn value_by_definition(
                     .iter()
                     .fold(open & !(1 << at), |open, other| open & !(1 << other))
             };
-            own.map(|at| value_by_definition(moves, after(at), known, solver))
-                .collect()
+            own.map(|at| value_by_definition(moves, after(at), known, solver)).collect()
         });
         known[open] = Some(solver.values().from_options(left, right).unwrap());
     }
@@ -161,24 +157,14 @@ fn placement_games_of_every_width_agree_with_the_definition() {
 fn the_leaves_of_a_star_are_searched_by_their_number() {
     let solver = Solver::default();
     let star = Arc::new(Graph::numbered(false, 41, (1..41).map(|leaf| (0, leaf))));
-    assert_eq!(
-        solver
-            .value(&Coloring::snort(star, &[], &[]).unwrap())
-            .unwrap()
-            .abbreviated(20),
-        "{40 | -40}"
-    );
+    assert_eq!(solver.value(&Coloring::snort(star, &[], &[]).unwrap()).unwrap().abbreviated(20), "{40 | -40}");
     assert!(solver.budget().positions() < 1_000);
 }
 
 /// A chain of Col is 0 with plain ends, and 1/2 if one end is closed to Right.
 #[test]
 fn col_chains_wider_than_a_word() {
-    let value = |right: &[usize]| {
-        Solver::default()
-            .value(&Coloring::col(path(70), &[], right).unwrap())
-            .unwrap()
-    };
+    let value = |right: &[usize]| Solver::default().value(&Coloring::col(path(70), &[], right).unwrap()).unwrap();
     assert_eq!(value(&[]), Canonical::ZERO);
     assert_eq!(value(&[0]).abbreviated(9), "1/2");
 }
@@ -186,12 +172,7 @@ fn col_chains_wider_than_a_word() {
 #[test]
 fn an_illegal_colouring_says_why() {
     let position = Coloring::snort(path(3), &[0], &[]).unwrap();
-    let error = position
-        .read_move(Player::Right, "colour 1", &Budget::default())
-        .unwrap_err();
-    assert_eq!(
-        error.message(),
-        "cannot play \"colour 1\": its neighbour 0 has Left's colour"
-    );
+    let error = position.read_move(Player::Right, "colour 1", &Budget::default()).unwrap_err();
+    assert_eq!(error.message(), "cannot play \"colour 1\": its neighbour 0 has Left's colour");
     assert!(Coloring::col(path(3), &[1], &[1]).is_err());
 }

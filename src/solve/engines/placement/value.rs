@@ -14,10 +14,7 @@ const MOST_PLACED_SLOTS: usize = 1 << 16;
 pub fn of<const WORDS: usize>(board: &PlacementBoard<WORDS>, open: Bits<WORDS>, solver: &Solver) -> Result<Canonical> {
     let components = || board.conflicts.components(open, open);
     let mut encoder = ComponentEncoder::new(&board.conflicts.near, &board.colors(Player::Left), solver.budget());
-    let longest = components()
-        .map(|component| encoder.length(component))
-        .max()
-        .unwrap_or(0);
+    let longest = components().map(|component| encoder.length(component)).max().unwrap_or(0);
     // A part of a component can take a little more room than the whole.
     Catalog::with(board, (longest + longest / 4).div_ceil(64), solver, |catalog| {
         let add = |sum, component| solver.values().add(&sum, &catalog.value(board, component, solver)?);
@@ -63,10 +60,7 @@ impl<const WORDS: usize> Catalog<WORDS> {
 
     pub fn value(&self, board: &PlacementBoard<WORDS>, component: Bits<WORDS>, solver: &Solver) -> Result<Canonical> {
         self.search.value(
-            &ComponentSpace {
-                board,
-                key_words: self.key_words,
-            },
+            &ComponentSpace { board, key_words: self.key_words },
             &component,
             solver.values(),
             solver.budget(),

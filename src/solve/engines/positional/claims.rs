@@ -89,10 +89,7 @@ impl<const WORDS: usize> Claims<WORDS> {
             next.mover = state.mover.opponent();
             next.quota = self.bias[next.mover as usize] as u16;
         }
-        Edge {
-            keeps_turn: next.mover == state.mover,
-            ..Edge::to(next, 0)
-        }
+        Edge { keeps_turn: next.mover == state.mover, ..Edge::to(next, 0) }
     }
 
     /// Whether the potential shows that the maker completes no set.
@@ -115,9 +112,7 @@ impl<const WORDS: usize> Claims<WORDS> {
     /// avoider or enforcer prefers the first, and anyone else the second.
     #[inline(always)]
     fn undominated(&self, scratch: &mut Scratch<WORDS>, free: Bits<WORDS>, candidates: Bits<WORDS>) -> Bits<WORDS> {
-        let Scratch {
-            open, fellows, weights, ..
-        } = scratch;
+        let Scratch { open, fellows, weights, .. } = scratch;
         candidates.each(|element| (fellows[element as usize], weights[element as usize]) = (free, 0.0));
         for (sets, potential) in open.iter().zip(&self.potentials) {
             for &set in sets {
@@ -154,12 +149,7 @@ impl<const WORDS: usize> Space for Claims<WORDS> {
         lease.grow(2 * size_of_val(&self.family.sets[..]))?;
         let fellows = vec![Bits::EMPTY; order];
         let weights = vec![0.0; order];
-        Ok(Scratch {
-            open: Default::default(),
-            fellows,
-            weights,
-            _lease: lease,
-        })
+        Ok(Scratch { open: Default::default(), fellows, weights, _lease: lease })
     }
 
     fn identify(&self, name: &mut Digester) -> bool {
@@ -251,10 +241,7 @@ fn expand<const WORDS: usize>(
     for element in space.undominated(scratch, state.free, threat.unwrap_or(live)).members() {
         let weight = scratch.weights[element as usize].to_bits().cast_signed();
         let rank = if is_avoided { weight } else { -weight };
-        options.push(Edge {
-            rank,
-            ..space.claim(scratch, state, Bits::only(element))
-        });
+        options.push(Edge { rank, ..space.claim(scratch, state, Bits::only(element)) });
     }
     Ok(None)
 }

@@ -28,12 +28,7 @@ impl<const WORDS: usize> Family<WORDS> {
         } else {
             vec![(0..order as u32).collect()]
         };
-        Ok(Self {
-            order,
-            sets,
-            symmetries,
-            _lease: lease,
-        })
+        Ok(Self { order, sets, symmetries, _lease: lease })
     }
 
     #[inline(always)]

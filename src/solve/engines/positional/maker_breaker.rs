@@ -125,10 +125,7 @@ impl<const WORDS: usize> Level<WORDS> {
                 _ => {}
             }
         }
-        self.must_play = self
-            .refutations
-            .iter()
-            .fold(self.live, |common, &threat| common & threat);
+        self.must_play = self.refutations.iter().fold(self.live, |common, &threat| common & threat);
         if !self.refutations.is_empty() {
             return;
         }
@@ -173,10 +170,7 @@ impl<const WORDS: usize> Level<WORDS> {
 
 impl<const WORDS: usize> MakerBreaker<WORDS> {
     pub fn new(family: Family<WORDS>) -> Self {
-        Self {
-            potential: Potential::new([1, 1], family.order),
-            family,
-        }
+        Self { potential: Potential::new([1, 1], family.order), family }
     }
 
     pub fn root(&self, free: Bits<WORDS>, made: Bits<WORDS>, is_makers_turn: bool) -> State<WORDS> {
@@ -264,11 +258,7 @@ impl<const WORDS: usize> MakerBreaker<WORDS> {
             depth: state.depth + 1,
             ..*state
         };
-        let without_move = |state, rank| Edge {
-            rank,
-            keeps_turn: true,
-            ..Edge::to(state, 0)
-        };
+        let without_move = |state, rank| Edge { rank, keeps_turn: true, ..Edge::to(state, 0) };
         let claim = |element: u32| {
             let made = if state.is_makers_turn {
                 state.made | Bits::only(element)
@@ -276,15 +266,7 @@ impl<const WORDS: usize> MakerBreaker<WORDS> {
                 state.made
             };
             let free = state.free ^ Bits::only(element);
-            Edge::to(
-                State {
-                    free,
-                    made,
-                    is_makers_turn: !state.is_makers_turn,
-                    ..next
-                },
-                element,
-            )
+            Edge::to(State { free, made, is_makers_turn: !state.is_makers_turn, ..next }, element)
         };
 
         // 1. Breaker may have one reply only.
@@ -356,10 +338,11 @@ impl<const WORDS: usize> MakerBreaker<WORDS> {
         let urgency = &mut scratch.urgency;
         urgency.find(&level.lacking, level.live, candidates);
         let rank = |element: u32| -urgency.of[element as usize].to_bits().cast_signed();
-        options.extend(candidates.members().map(|element| Edge {
-            rank: rank(element),
-            ..claim(element)
-        }));
+        options.extend(
+            candidates
+                .members()
+                .map(|element| Edge { rank: rank(element), ..claim(element) }),
+        );
     }
 
     /// Gives each free element its bit in a proof, by its place in the key.
@@ -436,11 +419,7 @@ impl<const WORDS: usize> WinSpace for MakerBreaker<WORDS> {
     fn hear(&self, scratch: &mut Scratch<WORDS>, option: &Edge<State<WORDS>>, is_winning: bool, proof: u64) {
         let state = &option.state;
         let bit_of = self.proof_bits(&option.state);
-        let carrier: Bits<WORDS> = state
-            .free
-            .members()
-            .filter(|&element| proof & bit_of(element) != 0)
-            .collect();
+        let carrier: Bits<WORDS> = state.free.members().filter(|&element| proof & bit_of(element) != 0).collect();
         let level = &mut scratch.levels[usize::from(state.depth) - usize::from(!state.is_reduced)];
         if state.is_reduced {
             level.options = Options::Decided;
@@ -456,10 +435,8 @@ impl<const WORDS: usize> WinSpace for MakerBreaker<WORDS> {
 
     #[inline(always)]
     fn is_refuted(&self, scratch: &mut Scratch<WORDS>, option: &Edge<State<WORDS>>) -> bool {
-        let is_refuted = !option.keeps_turn
-            && !scratch.levels[usize::from(option.state.depth) - 1]
-                .must_play
-                .has(option.id);
+        let is_refuted =
+            !option.keeps_turn && !scratch.levels[usize::from(option.state.depth) - 1].must_play.has(option.id);
         if is_refuted {
             mark("outside a carrier");
         }
@@ -487,17 +464,8 @@ fn expand<const WORDS: usize>(
         let symmetry = space.family.least_symmetry([made, level.live], level.live.count()) as u16;
         if (level.live, made, symmetry) != (state.free, state.made, 0) {
             mark(if symmetry == 0 { "a dead element" } else { "a symmetry" });
-            let reduced = State {
-                free: level.live,
-                made,
-                is_reduced: true,
-                symmetry,
-                ..*state
-            };
-            options.push(Edge {
-                keeps_turn: true,
-                ..Edge::to(reduced, 0)
-            });
+            let reduced = State { free: level.live, made, is_reduced: true, symmetry, ..*state };
+            options.push(Edge { keeps_turn: true, ..Edge::to(reduced, 0) });
             return Ok(None);
         }
     }

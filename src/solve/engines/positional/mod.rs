@@ -112,12 +112,7 @@ impl Positional {
             None => {
                 let space = new_space(Family::new(order, self.hypergraph.sets(), budget)?);
                 let search = WinSearch::new(&space, budget);
-                Box::new(Kept {
-                    hypergraph: self.hypergraph.clone(),
-                    variant,
-                    space,
-                    search,
-                })
+                Box::new(Kept { hypergraph: self.hypergraph.clone(), variant, space, search })
             }
         };
         let wins = kept.search.wins(&kept.space, &root(&kept.space), budget)?;
@@ -150,11 +145,7 @@ pub fn answer(case: Case<'_>, question: &Question) -> Result<Option<Answer>> {
         Question::Winner(first) => Answer::Winner(winner(game, first, case)?),
         Question::Witness if let Some(defences) = game.defences(case)? => {
             let against_each = defences.iter().zip(game.rules.completers());
-            Answer::Witness(
-                against_each
-                    .map(|(defence, &maker)| defence.table(game, maker))
-                    .collect(),
-            )
+            Answer::Witness(against_each.map(|(defence, &maker)| defence.table(game, maker)).collect())
         }
         _ => return Ok(None),
     }))

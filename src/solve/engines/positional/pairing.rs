@@ -96,10 +96,7 @@ fn greedy(sets: &[Vec<u32>], incidence: &[Vec<usize>], seed: u64, budget: &Budge
             .copied()
             .filter(|&at| !is_used[at as usize])
             .take(MOST_CANDIDATES);
-        let Some(pair) = candidates
-            .array_combinations()
-            .max_by_key(|pair| (merit(pair), rng.u32(..)))
-        else {
+        let Some(pair) = candidates.array_combinations().max_by_key(|pair| (merit(pair), rng.u32(..))) else {
             return Ok(None);
         };
         let [one, other] = pair.map(|element| &incidence[element as usize]);

@@ -110,11 +110,7 @@ impl Urgency {
         let weights = std::iter::successors(Some(1.0), |weight| Some(weight * Self::DECAY))
             .take(order + 1)
             .collect();
-        Self {
-            of: vec![0.0; order],
-            weights,
-            loads: vec![0.0; order],
-        }
+        Self { of: vec![0.0; order], weights, loads: vec![0.0; order] }
     }
 
     /// Works out `of` for the `candidates`, which are among the `live` elements.
@@ -153,10 +149,7 @@ pub fn paired<const WORDS: usize>(sets: &[Bits<WORDS>], unserved: &mut Vec<Bits<
         } else {
             let candidates = smallest.members().take(MOST_CANDIDATES);
             let pairs_below = |one: u32| (smallest & Bits::below(one)).members().map(move |other| [one, other]);
-            candidates
-                .flat_map(pairs_below)
-                .map(Bits::from_iter)
-                .max_by_key(merit)?
+            candidates.flat_map(pairs_below).map(Bits::from_iter).max_by_key(merit)?
         };
         used |= pair;
         unserved.retain(|&set| !pair.is_subset(set));

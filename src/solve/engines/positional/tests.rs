@@ -21,12 +21,7 @@ type Sets = Vec<Vec<usize>>;
 
 fn game(rules: PositionalRules, order: usize, sets: Sets) -> Positional {
     let hypergraph = Arc::new(Hypergraph::numbered(order, sets, &Budget::default()).unwrap());
-    Positional {
-        rules,
-        hypergraph,
-        bias: [1, 1],
-        owners: vec![None; order],
-    }
+    Positional { rules, hypergraph, bias: [1, 1], owners: vec![None; order] }
 }
 
 fn winner(solver: &Solver, game: &Positional, first: Player) -> Option<Player> {
@@ -41,11 +36,7 @@ fn random_game(rng: &mut Rng, rules: PositionalRules, order: usize) -> Positiona
     for _ in 0..rng.usize(1..=(order << (least - 2)).div_ceil(turns)) {
         let size = rng.usize(least..=least + 1);
         let set = rng.choose_multiple(0..order, size);
-        let turned = |by: usize| {
-            set.iter()
-                .map(|&at| if at < turns { (at + by) % turns } else { at })
-                .collect()
-        };
+        let turned = |by: usize| set.iter().map(|&at| if at < turns { (at + by) % turns } else { at }).collect();
         sets.extend((0..turns).map(turned));
     }
     let mut game = game(rules, order, sets);
@@ -62,15 +53,9 @@ fn check(game: Positional) {
     let naive = Solver::default().using(Strategy::Naive);
     let script = position.script(solver.budget()).unwrap();
     for first in Player::BOTH {
-        let expected = (
-            naive.winner(&position, first).unwrap(),
-            naive.winning_moves(&position, first).unwrap(),
-        );
+        let expected = (naive.winner(&position, first).unwrap(), naive.winning_moves(&position, first).unwrap());
         for solver in [solver.using(Strategy::Search), solver.clone()] {
-            let found = (
-                solver.winner(&position, first).unwrap(),
-                solver.winning_moves(&position, first).unwrap(),
-            );
+            let found = (solver.winner(&position, first).unwrap(), solver.winning_moves(&position, first).unwrap());
             assert_eq!(found, expected, "{first} first in {script}");
         }
     }
@@ -111,10 +96,7 @@ fn maker_breaker_agrees_with_the_naive_solver() {
 #[test]
 fn the_other_games_agree_with_the_naive_solver() {
     let variants = [
-        (
-            MakerBreaker,
-            &["a safe potential", "a dominated claim", "a forced block"][..],
-        ),
+        (MakerBreaker, &["a safe potential", "a dominated claim", "a forced block"][..]),
         (
             MakerMaker,
             &[
@@ -124,26 +106,16 @@ fn the_other_games_agree_with_the_naive_solver() {
                 "strategy stealing",
             ],
         ),
-        (
-            AvoiderEnforcer,
-            &["a safe potential", "a dominated claim", "a spare element"],
-        ),
+        (AvoiderEnforcer, &["a safe potential", "a dominated claim", "a spare element"]),
     ];
     for (rules, paths) in variants {
-        forcing(
-            &[("fewest_elements_for_symmetries", 0), ("fewest_elements_kept", 0)],
-            paths,
-            || {
-                let rng = &mut Rng::with_seed(3);
-                for case in 0..84 {
-                    let bias = [[1, 1], [1, 2], [1, 1], [2, 1], [2, 2], [1, 3], [3, 2]][case % 7];
-                    check(Positional {
-                        bias,
-                        ..random_game(rng, rules, 5 + case % 3)
-                    });
-                }
-            },
-        );
+        forcing(&[("fewest_elements_for_symmetries", 0), ("fewest_elements_kept", 0)], paths, || {
+            let rng = &mut Rng::with_seed(3);
+            for case in 0..84 {
+                let bias = [[1, 1], [1, 2], [1, 1], [2, 1], [2, 2], [1, 3], [3, 2]][case % 7];
+                check(Positional { bias, ..random_game(rng, rules, 5 + case % 3) });
+            }
+        });
     }
 }
 
@@ -151,19 +123,15 @@ fn the_other_games_agree_with_the_naive_solver() {
 #[test]
 fn carriers_hold_on_larger_boards() {
     let paths = ["outside a carrier", "a pairing", "parts", "a symmetry"];
-    forcing(&[("fewest_elements_for_symmetries", 0)], &paths, || {
-        compare_searches(120)
-    });
+    forcing(&[("fewest_elements_for_symmetries", 0)], &paths, || compare_searches(120));
 }
 
 #[test]
 fn carriers_hold_in_several_words() {
     for (words, cases) in [(2, 30), (16, 3)] {
-        forcing(
-            &[("fewest_elements_for_symmetries", 0), ("fewest_words", words)],
-            &["a symmetry"],
-            || compare_searches(cases),
-        );
+        forcing(&[("fewest_elements_for_symmetries", 0), ("fewest_words", words)], &["a symmetry"], || {
+            compare_searches(cases)
+        });
     }
 }
 
@@ -180,11 +148,8 @@ fn compare_searches(cases: usize) {
             random_game(rng, MakerBreaker, order)
         };
         let order = game.owners.len();
-        let space = Claims::new(
-            Family::<1>::new(order, game.hypergraph.sets(), &budget).unwrap(),
-            MakerBreaker,
-            [1, 1],
-        );
+        let space =
+            Claims::new(Family::<1>::new(order, game.hypergraph.sets(), &budget).unwrap(), MakerBreaker, [1, 1]);
         let search = WinSearch::new(&space, &budget);
         // Each answer goes to whoever is losing, so that the game stays close.
         while game.result().is_none() {
@@ -200,11 +165,7 @@ fn compare_searches(cases: usize) {
             } else {
                 first.opponent()
             };
-            assert_eq!(
-                winner(&solver, &game, first),
-                Some(expected),
-                "{first} first in {game:?}"
-            );
+            assert_eq!(winner(&solver, &game, first), Some(expected), "{first} first in {game:?}");
             let element = rng.choice(game.free_elements().collect_vec()).unwrap();
             game.owners[element] = Some(expected.opponent());
             winners.push(expected);
@@ -280,10 +241,7 @@ fn a_pairing_has_disjoint_pairs_and_one_in_each_set() {
 fn moves_read_back_from_their_words() {
     let rng = &mut Rng::with_seed(7);
     for bias in [[1, 1], [2, 3], [9, 1]] {
-        moves_read_back(&Position::new(Positional {
-            bias,
-            ..random_game(rng, MakerBreaker, 6)
-        }));
+        moves_read_back(&Position::new(Positional { bias, ..random_game(rng, MakerBreaker, 6) }));
     }
 }
 
@@ -325,14 +283,8 @@ fn hex_has_its_known_openings() {
                 == Some(Left)
         };
         let name = |cell: usize| format!("{}{}", char::from(b'a' + (cell % side) as u8), cell / side + 1);
-        let paths: &[&str] = if side == 5 {
-            &["outside a carrier", "a kept search"]
-        } else {
-            &[]
-        };
-        forcing(&[], paths, || {
-            assert_eq!((0..side * side).filter(wins).map(name).join(" "), expected)
-        });
+        let paths: &[&str] = if side == 5 { &["outside a carrier", "a kept search"] } else { &[] };
+        forcing(&[], paths, || assert_eq!((0..side * side).filter(wins).map(name).join(" "), expected));
     }
 }
 
@@ -364,22 +316,11 @@ fn the_domination_game_has_its_known_winners() {
     };
     for order in (1..12).chain([70, 71, 131]) {
         let winners = Player::BOTH.map(|first| winner(&solver, &on_grid(1, order), first).unwrap());
-        assert_eq!(
-            winners,
-            [if order % 2 == 0 { Right } else { Left }, Right],
-            "a path on {order} vertices"
-        );
+        assert_eq!(winners, [if order % 2 == 0 { Right } else { Left }, Right], "a path on {order} vertices");
     }
     for (rows, columns) in (2..=4).cartesian_product(2..=7).chain([(5, 5)]) {
-        assert_eq!(
-            winner(&solver, &on_grid(rows, columns), Left),
-            Some(Right),
-            "a grid of {rows} by {columns}"
-        );
+        assert_eq!(winner(&solver, &on_grid(rows, columns), Left), Some(Right), "a grid of {rows} by {columns}");
     }
     let too_large_to_search = on_grid(80, 70);
-    assert!(matches!(
-        Defence::against(&too_large_to_search, Left, Left, &budget),
-        Ok(Some(Defence::Pairing(_)))
-    ));
+    assert!(matches!(Defence::against(&too_large_to_search, Left, Left, &budget), Ok(Some(Defence::Pairing(_)))));
 }

@@ -55,10 +55,7 @@ impl Defence {
     }
 
     pub fn table(&self, game: &Positional, maker: Player) -> TextTable {
-        let name = |player: Player| {
-            game.player_name(player)
-                .map_or_else(|| player.to_string(), str::to_owned)
-        };
+        let name = |player: Player| game.player_name(player).map_or_else(|| player.to_string(), str::to_owned);
         let sets = lacking(game, maker);
         let label = |element: u32| game.hypergraph.label(element as usize).to_string();
         match self {
@@ -69,11 +66,7 @@ impl Defence {
                 let title = format!("A pairing: when {maker} claims one of a pair, {breaker} claims the other");
                 let mut table = TextTable::new(title, &["one", "other", "both lie in"]);
                 for pair in pairs.iter().sorted_unstable() {
-                    let served = || {
-                        sets.iter()
-                            .filter(|set| pair.iter().all(|member| set.contains(member)))
-                            .count()
-                    };
+                    let served = || sets.iter().filter(|set| pair.iter().all(|member| set.contains(member))).count();
                     table.push(|| vec![label(pair[0]), label(pair[1]), counted(served(), "set", "sets")]);
                 }
                 table
@@ -84,10 +77,7 @@ impl Defence {
                     _ => [maker, maker.opponent()].map(|player| game.bias[player as usize]),
                 };
                 let base = other as u128 + 1;
-                let title = format!(
-                    "The sets that are open to {} weigh less than 1/{base} in all",
-                    name(maker)
-                );
+                let title = format!("The sets that are open to {} weigh less than 1/{base} in all", name(maker));
                 let mut table = TextTable::new(title, &["sets", "each lacks", "each weighs at most"]);
                 for (count, size) in sets.iter().map(Vec::len).sorted_unstable().dedup_with_count() {
                     table.push(|| vec![count.to_string(), size.to_string(), format!("1/{base}^{}", size / own)]);

@@ -24,11 +24,7 @@ pub fn on_letters(reach: &Reach<'_>) -> Result<Option<TokenGame>> {
     let first = |word: usize| 2 * word;
     let last = |word: usize| 2 * word + 1;
     let words = || reach.live_sites().chain(game.token);
-    let followers = |word: usize| {
-        open_links(game, word)
-            .map(|link| link.to)
-            .filter(move |&next| next != word)
-    };
+    let followers = |word: usize| open_links(game, word).map(|link| link.to).filter(move |&next| next != word);
     let mut ends = UnionFind::<usize>::new(2 * order);
     for word in words() {
         reach.budget.check()?;
@@ -58,9 +54,7 @@ pub fn on_letters(reach: &Reach<'_>) -> Result<Option<TokenGame>> {
 
     let mut letters = IndexSet::<usize, FxBuildHasher>::default();
     let mut letter = |end: usize| letters.insert_full(ends[end]).0;
-    let arcs: Vec<(usize, usize)> = (0..order)
-        .map(|word| (letter(first(word)), letter(last(word))))
-        .collect();
+    let arcs: Vec<(usize, usize)> = (0..order).map(|word| (letter(first(word)), letter(last(word)))).collect();
     Ok(Some(TokenGame {
         rules: TokenRules::EdgeGeography,
         token: game.token.map(|word| arcs[word].1),
@@ -72,13 +66,7 @@ pub fn on_letters(reach: &Reach<'_>) -> Result<Option<TokenGame>> {
 /// The move of the word game that a move on its letters stands for.
 pub fn as_word(on_letters: Move) -> Move {
     match on_letters {
-        Move::Token { link, take } => Move::Token {
-            link: Link {
-                site: link.site,
-                to: link.site,
-            },
-            take,
-        },
+        Move::Token { link, take } => Move::Token { link: Link { site: link.site, to: link.site }, take },
         other => other,
     }
 }

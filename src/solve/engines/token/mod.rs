@@ -20,10 +20,8 @@ use theorems::{Nim, Theorem};
 
 const SEARCH: Method = Method::new("search", "token search");
 const CANCELLING: Method = Method::new("search, after cancelling opposite edges", "token search");
-const ON_LETTERS: Method = Method::new(
-    "search of the same game on letters, after cancelling opposite words",
-    "token search",
-);
+const ON_LETTERS: Method =
+    Method::new("search of the same game on letters, after cancelling opposite words", "token search");
 
 pub fn answer(case: Case<'_>, question: &Question) -> Result<Option<Answer>> {
     let Some(game) = Misere::inside(case.position).downcast::<TokenGame>() else {
@@ -44,13 +42,7 @@ pub fn answer(case: Case<'_>, question: &Question) -> Result<Option<Answer>> {
     if game.heaps.len() > case.budget().tuning().most_sites_searched {
         return Ok(None);
     }
-    Searched {
-        game,
-        on_letters,
-        is_misere,
-        solver: case.solver,
-    }
-    .answer(question)
+    Searched { game, on_letters, is_misere, solver: case.solver }.answer(question)
 }
 
 fn by_theorem(reach: &Reach<'_>, question: &Question) -> Result<Option<Answer>> {
@@ -121,24 +113,12 @@ impl Searched<'_> {
 
     fn ask<T>(&self, is_nimber: bool, question: impl FnOnce(&mut LoadedSearch<'_>) -> Result<T>) -> Result<T> {
         let game = self.on_letters.as_ref().unwrap_or(self.game);
-        TokenSearch::ask(
-            self.solver,
-            game,
-            Aim {
-                is_misere: self.is_misere,
-                is_nimber,
-            },
-            question,
-        )
+        TokenSearch::ask(self.solver, game, Aim { is_misere: self.is_misere, is_nimber }, question)
     }
 
     /// A move of the searched game as a move of the game itself.
     fn read_back(&self, found: Move) -> Move {
-        if self.on_letters.is_some() {
-            letters::as_word(found)
-        } else {
-            found
-        }
+        if self.on_letters.is_some() { letters::as_word(found) } else { found }
     }
 
     fn nimber(&self) -> Result<u32> {
@@ -150,13 +130,7 @@ impl Searched<'_> {
         let mut winning: Vec<Move> = found.into_iter().map(|found| self.read_back(found)).collect();
         // With no start, the rules list words by their number, and arcs by their tail.
         if self.game.rules == TokenRules::Geography {
-            winning.sort_by_key(|found| {
-                if let Move::Token { link, .. } = found {
-                    link.to
-                } else {
-                    0
-                }
-            });
+            winning.sort_by_key(|found| if let Move::Token { link, .. } = found { link.to } else { 0 });
         }
         Ok(winning)
     }

@@ -37,12 +37,7 @@ impl<'a> Reach<'a> {
                 }
             }
         }
-        Ok(Self {
-            game,
-            budget,
-            places,
-            is_live,
-        })
+        Ok(Self { game, budget, places, is_live })
     }
 
     pub fn live_sites(&self) -> impl Iterator<Item = usize> {
@@ -79,10 +74,7 @@ impl<'a> Reach<'a> {
 
 /// Whether a move takes its sticks at the vertex on which the token ends.
 pub fn moves_onto_sites(game: &TokenGame) -> bool {
-    matches!(
-        game.rules,
-        TokenRules::NeighboringNim | TokenRules::MoveFirst | TokenRules::Geography
-    )
+    matches!(game.rules, TokenRules::NeighboringNim | TokenRules::MoveFirst | TokenRules::Geography)
 }
 
 /// The links from a vertex whose sites have sticks, in no set order, and repeated where edges are parallel.

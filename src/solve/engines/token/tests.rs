@@ -22,13 +22,7 @@ pub const RULES: [TokenRules; 6] = [
 pub type Edges = Vec<(usize, usize)>;
 
 pub fn game(rules: TokenRules, graph: Graph, start: Option<usize>, heap: impl FnMut() -> Count) -> TokenGame {
-    let mut game = TokenGame::on(
-        rules,
-        &Board {
-            start,
-            ..Board::from(graph)
-        },
-    );
+    let mut game = TokenGame::on(rules, &Board { start, ..Board::from(graph) });
     if rules.has_heaps() {
         game.heaps.fill_with(heap);
     }
@@ -38,9 +32,7 @@ pub fn game(rules: TokenRules, graph: Graph, start: Option<usize>, heap: impl Fn
 /// Heaps are at most `largest` and seldom empty, and there is nearly always a start.
 pub fn random_game(rules: TokenRules, graph: Graph, largest: u32, rng: &mut Rng) -> TokenGame {
     let start = (rng.u8(..6) > 0).then(|| rng.usize(..graph.vertex_count()));
-    game(rules, graph, start, || {
-        Count::from(if rng.u8(..10) == 0 { 0 } else { rng.u32(1..=largest) })
-    })
+    game(rules, graph, start, || Count::from(if rng.u8(..10) == 0 { 0 } else { rng.u32(1..=largest) }))
 }
 
 /// With loops and parallel edges.
@@ -86,15 +78,8 @@ fn check_theorem(engine: &str, rules: &[TokenRules], largest: u32, edges: impl F
         let method = solver.method(&position).unwrap();
         assert_ne!(method.engine, "token search");
         decided += usize::from(method.engine == engine && !solver.witness(&position).unwrap().is_empty());
-        let expected = solver
-            .using(Strategy::Search)
-            .winning_moves(&position, Player::Left)
-            .unwrap();
-        assert_eq!(
-            solver.winning_moves(&position, Player::Left).unwrap(),
-            expected,
-            "{position:?}"
-        );
+        let expected = solver.using(Strategy::Search).winning_moves(&position, Player::Left).unwrap();
+        assert_eq!(solver.winning_moves(&position, Player::Left).unwrap(), expected, "{position:?}");
         assert_eq!(solver.wins(&position, Player::Left).unwrap(), !expected.is_empty());
     }
     assert!(decided > 100, "{engine} decided only {decided}");
@@ -112,19 +97,12 @@ fn each_theorem_agrees_with_search() {
     use TokenRules::*;
     let any = |order: usize, rng: &mut Rng| random_edges(order, rng.usize(order..2 * order), rng);
     check_theorem("heaps", &[NeighboringNim], 4, |order, _| {
-        (0..order)
-            .array_combinations()
-            .map(|[tail, head]| (tail, head))
-            .collect()
+        (0..order).array_combinations().map(|[tail, head]| (tail, head)).collect()
     });
     check_theorem("matching", &[Geography, NeighboringNim, MoveFirst], 1, any);
-    check_theorem("flow", &[NeighboringNim, MoveFirst], 5, |order, rng| {
-        [bipartite(order, rng), vec![(1, 1)]].concat()
-    });
+    check_theorem("flow", &[NeighboringNim, MoveFirst], 5, |order, rng| [bipartite(order, rng), vec![(1, 1)]].concat());
     check_theorem("heap order", &[RemoveFirst], 5, any);
-    check_theorem("runs", &[EdgeNimG], 4, |order, _| {
-        (0..order).circular_tuple_windows().collect()
-    });
+    check_theorem("runs", &[EdgeNimG], 4, |order, _| (0..order).circular_tuple_windows().collect());
     check_theorem("rank", &[EdgeGeography, EdgeNimG], 1, bipartite);
 }
 
@@ -153,10 +131,7 @@ fn theorems_take_huge_heaps_and_search_refuses_them() {
         let winning = solver.winning_move(&position, Player::Left).unwrap().unwrap();
         let option = position.after(Player::Left, &winning, solver.budget()).unwrap();
         assert_eq!(solver.outcome(&option).unwrap(), Outcome::P);
-        assert_eq!(
-            solver.using(Strategy::Search).outcome(&position).unwrap_err().kind(),
-            ErrorKind::Limit
-        );
+        assert_eq!(solver.using(Strategy::Search).outcome(&position).unwrap_err().kind(), ErrorKind::Limit);
     }
     let every_take_wins = with_huge_heaps(TokenRules::MoveFirst, path(false, 2));
     let every_take_wins = TokenGame {
@@ -175,11 +150,7 @@ fn theorems_take_huge_heaps_and_search_refuses_them() {
 #[test]
 fn a_long_game_takes_linear_work() {
     let order = 100_000;
-    let comb = Graph::numbered(
-        false,
-        order,
-        (1..order).map(|vertex| (vertex - 1 - (vertex + 1) % 2, vertex)),
-    );
+    let comb = Graph::numbered(false, order, (1..order).map(|vertex| (vertex - 1 - (vertex + 1) % 2, vertex)));
     for (graph, start, nimber) in [
         (path(true, order), Some(0), 1_u8),
         (path(true, order), None, 2),
@@ -201,14 +172,7 @@ fn word_game(words: &[String], start: Option<usize>) -> Position {
 
 fn random_words(count: usize, last_letter: char, rng: &mut Rng) -> Vec<String> {
     (0..count)
-        .map(|index| {
-            format!(
-                "{}{}{}",
-                rng.char('a'..=last_letter),
-                "x".repeat(index),
-                rng.char('a'..=last_letter)
-            )
-        })
+        .map(|index| format!("{}{}{}", rng.char('a'..=last_letter), "x".repeat(index), rng.char('a'..=last_letter)))
         .collect()
 }
 

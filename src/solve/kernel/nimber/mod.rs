@@ -126,11 +126,7 @@ impl<Scratch: Send> NimberSearch<Scratch> {
         S: NimberSpace<Scratch = Scratch>,
     {
         self.0.run(space, budget, &ENTRIES, |worker| {
-            let mut stacks = NimberStacks {
-                options: Vec::new(),
-                parts: Vec::new(),
-                reached: Vec::new(),
-            };
+            let mut stacks = NimberStacks { options: Vec::new(), parts: Vec::new(), reached: Vec::new() };
             let key = worker.make_key(part);
             settle(worker, &mut stacks, part, key, NimberFacts(0), goal)
         })
@@ -189,22 +185,14 @@ fn search<S: NimberSpace>(
     known: NimberFacts,
     goal: u32,
 ) -> Result<NimberFacts, Halt> {
-    let NimberStacks {
-        options,
-        parts,
-        reached,
-    } = &*stacks;
+    let NimberStacks { options, parts, reached } = &*stacks;
     let starts = Starts {
         options: options.len(),
         parts: parts.len(),
         reached: reached.len(),
     };
     let before = worker.positions();
-    worker.enter(
-        key,
-        goal.into(),
-        size_of_val(&options[..]) + size_of_val(&parts[..]) + size_of_val(&reached[..]),
-    )?;
+    worker.enter(key, goal.into(), size_of_val(&options[..]) + size_of_val(&parts[..]) + size_of_val(&reached[..]))?;
     let mut found = rule_out_nimbers(worker, stacks, starts, part, known, goal);
     stacks.options.truncate(starts.options);
     stacks.parts.truncate(starts.parts);
@@ -386,10 +374,7 @@ fn nimber_of<S: NimberSpace>(
 fn mex_of_options<State>(stacks: &NimberStacks<State>, starts: Starts) -> u32 {
     let reached = &stacks.reached[starts.reached..];
     let options = &stacks.options[starts.options..];
-    mex(
-        reached.len() + options.len(),
-        reached.iter().copied().chain(options.iter().filter_map(Sum::nimber)),
-    )
+    mex(reached.len() + options.len(), reached.iter().copied().chain(options.iter().filter_map(Sum::nimber)))
 }
 
 /// The least number that is not among `nimbers`.

@@ -41,11 +41,7 @@ impl<State> Sum<State> {
     /// Its rank, unless its largest part needs no search, which puts it first.
     #[inline(always)]
     pub fn urgency(&self) -> i32 {
-        if self.facts.nimber().is_some() {
-            i32::MIN
-        } else {
-            self.rank
-        }
+        if self.facts.nimber().is_some() { i32::MIN } else { self.rank }
     }
 
     /// Records the nimber of the largest part, which the space has found by a theorem.
@@ -57,9 +53,7 @@ impl<State> Sum<State> {
     /// Whether the option has this nimber, if that is known.
     #[inline(always)]
     pub(super) fn verdict(&self, nimber: u32) -> Option<bool> {
-        self.facts
-            .verdict(nimber ^ self.offset)
-            .filter(|_| self.others.is_empty())
+        self.facts.verdict(nimber ^ self.offset).filter(|_| self.others.is_empty())
     }
 
     #[inline(always)]

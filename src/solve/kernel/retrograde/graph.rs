@@ -21,19 +21,13 @@ pub struct Step {
 }
 
 impl Step {
-    pub const STAY: Self = Self {
-        may_stay: true,
-        sources: Vec::new(),
-    };
+    pub const STAY: Self = Self { may_stay: true, sources: Vec::new() };
 }
 
 impl Piece {
     /// For a game without such a piece. Its every move makes the step 0.
     pub fn none() -> Self {
-        Self {
-            places: 1,
-            steps: vec![Step::STAY],
-        }
+        Self { places: 1, steps: vec![Step::STAY] }
     }
 
     /// How many words a set of places has.
@@ -79,10 +73,7 @@ impl<State> Listing<State> {
     }
 
     pub fn add_state(&mut self, mover: Player) {
-        self.nodes.push(Node {
-            mover,
-            moves_end: self.moves.len(),
-        });
+        self.nodes.push(Node { mover, moves_end: self.moves.len() });
         self.sets.extend_from_slice(&self.all_places);
         self.sets.resize(self.sets.len() + 2 * self.all_places.len(), 0);
     }
@@ -179,16 +170,10 @@ impl GameGraph {
 
     pub fn append<State>(&mut self, listing: Listing<State>, mut number: impl FnMut(State) -> u32) {
         for node in listing.nodes {
-            self.nodes.push(Node {
-                moves_end: self.moves.len() + node.moves_end,
-                ..node
-            });
+            self.nodes.push(Node { moves_end: self.moves.len() + node.moves_end, ..node });
         }
         for (option, step) in listing.moves {
-            self.moves.push(Move {
-                option: number(option),
-                step,
-            });
+            self.moves.push(Move { option: number(option), step });
         }
         self.sets.extend(listing.sets);
         self.has_draws |= listing.has_draws;
@@ -202,11 +187,7 @@ impl GameGraph {
     /// The moves of these nodes.
     #[inline(always)]
     pub fn moves(&self, nodes: Range<usize>) -> &[Move] {
-        let start = if nodes.start == 0 {
-            0
-        } else {
-            self.nodes[nodes.start - 1].moves_end
-        };
+        let start = if nodes.start == 0 { 0 } else { self.nodes[nodes.start - 1].moves_end };
         &self.moves[start..self.nodes[nodes.end - 1].moves_end]
     }
 
@@ -262,13 +243,7 @@ impl Predecessors {
         }
         to_earlier.sort_unstable();
         let (earlier_options, sources_of_earlier) = to_earlier.into_iter().unzip();
-        Self {
-            first,
-            starts,
-            sources,
-            earlier_options,
-            sources_of_earlier,
-        }
+        Self { first, starts, sources, earlier_options, sources_of_earlier }
     }
 
     #[inline(always)]

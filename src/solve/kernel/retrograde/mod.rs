@@ -105,10 +105,7 @@ impl<State: Clone + Eq + Hash + Send + Sync> Retrograde<State> {
             };
             return Ok(Fate { winner, moves });
         }
-        Ok(Fate {
-            winner: self.endless,
-            moves: None,
-        })
+        Ok(Fate { winner: self.endless, moves: None })
     }
 
     /// Whether `player` can force a won end from `root`, wherever the piece is.
@@ -121,23 +118,13 @@ impl<State: Clone + Eq + Hash + Send + Sync> Retrograde<State> {
     ) -> Result<bool> {
         let root = self.explore(space, root, budget)?;
         let places = self.graph.piece.places;
-        let attractor = self.attractor(
-            Aim {
-                player,
-                accepts_draws: false,
-            },
-            false,
-            budget,
-        )?;
+        let attractor = self.attractor(Aim { player, accepts_draws: false }, false, budget)?;
         Ok((0..places).all(|place| attractor.has(root, place)))
     }
 
     /// The attractors that can decide a position, in the order in which they do.
     fn aims(&self, wants_moves: bool) -> Vec<Aim> {
-        let to_win = |player| Aim {
-            player,
-            accepts_draws: false,
-        };
+        let to_win = |player| Aim { player, accepts_draws: false };
         let Some(patient) = self.endless else {
             return Player::BOTH.map(to_win).into();
         };
@@ -147,20 +134,14 @@ impl<State: Clone + Eq + Hash + Send + Sync> Retrograde<State> {
             aims.push(to_win(patient));
         }
         if self.graph.has_draws {
-            aims.push(Aim {
-                player: patient.opponent(),
-                accepts_draws: true,
-            });
+            aims.push(Aim { player: patient.opponent(), accepts_draws: true });
         }
         aims
     }
 
     /// An attractor that covers all the states that have been numbered.
     fn attractor(&mut self, aim: Aim, has_distances: bool, budget: &Budget) -> Result<&Attractor> {
-        let known = self
-            .attractors
-            .iter()
-            .position(|known| known.is_for(aim, has_distances));
+        let known = self.attractors.iter().position(|known| known.is_for(aim, has_distances));
         let index = known.unwrap_or(self.attractors.len());
         if known.is_none() {
             self.attractors
@@ -175,11 +156,7 @@ impl<State: Clone + Eq + Hash + Send + Sync> Retrograde<State> {
         let (root, _) = self.states.insert_full(root.clone());
         let bytes_per_state = 2 * size_of::<State>() + S::BYTES_PER_STATE + BYTES_PER_ENTRY;
         while self.graph.len() < self.states.len() {
-            let unlisted = self.states[self.graph.len()..]
-                .iter()
-                .take(BATCH)
-                .cloned()
-                .collect_vec();
+            let unlisted = self.states[self.graph.len()..].iter().take(BATCH).cloned().collect_vec();
             let listings = budget.map(&unlisted.chunks(CHUNK).collect_vec(), |chunk| {
                 let mut listing = Listing::new(&self.graph.piece);
                 space.list(chunk, &mut listing, budget)?;
@@ -189,8 +166,7 @@ impl<State: Clone + Eq + Hash + Send + Sync> Retrograde<State> {
                 let listing: Listing<State> = listing?;
                 let known = self.states.len();
                 self.lease.grow(listing.bytes_in_graph())?;
-                self.graph
-                    .append(listing, |option| self.states.insert_full(option).0 as u32);
+                self.graph.append(listing, |option| self.states.insert_full(option).0 as u32);
                 let added = limits::CYCLIC_STATES.admit(self.states.len())? - known;
                 self.lease.grow(added * bytes_per_state)?;
             }

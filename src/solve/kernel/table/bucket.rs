@@ -99,11 +99,7 @@ impl<'a> Bucket<'a> {
             cost = cost.max(self.note(slot) | ENTRY_IN_NOTE);
             slot
         } else {
-            let slot = if self.is_full() {
-                self.cheapest(key)
-            } else {
-                self.filled()
-            };
+            let slot = if self.is_full() { self.cheapest(key) } else { self.filled() };
             self.set_tags(self.tags() & !(0xff << (8 * slot)) | u128::from(key.tag()) << (8 * slot));
             for (halves, &word) in self.slot(slot).chunks_exact(2).zip(key.words) {
                 store_halves(halves, word);

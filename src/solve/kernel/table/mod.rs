@@ -46,13 +46,10 @@ impl<'a> Key<'a> {
             let wide = u128::from(left) * u128::from(right);
             wide as u64 ^ (wide >> 64) as u64
         };
-        let mixed = words.iter().fold(0x243f_6a88_85a3_08d3, |hash, word| {
-            fold(hash ^ word, 0x9e37_79b9_7f4a_7c15)
-        });
-        Self {
-            words,
-            hash: fold(mixed, 0xd6e8_feb8_6659_fd93),
-        }
+        let mixed = words
+            .iter()
+            .fold(0x243f_6a88_85a3_08d3, |hash, word| fold(hash ^ word, 0x9e37_79b9_7f4a_7c15));
+        Self { words, hash: fold(mixed, 0xd6e8_feb8_6659_fd93) }
     }
 
     /// A key whose hash `new` has already computed.
@@ -175,11 +172,7 @@ impl Table {
             return false;
         }
         let old = self.buckets.load(Acquire);
-        let tolerated = if old < SMALL_TABLE {
-            old / 64
-        } else {
-            old / 4 * self.patience
-        };
+        let tolerated = if old < SMALL_TABLE { old / 64 } else { old / 4 * self.patience };
         if !is_unallocated && self.evictions.fetch_add(1, Relaxed) < tolerated {
             return false;
         }

@@ -17,9 +17,7 @@ fn fill(table: &Table, width: usize, numbers: std::ops::Range<u32>, work: u64) {
 /// How many of the keys are there. Each must have its own value.
 fn found(table: &Table, width: usize, numbers: std::ops::Range<u32>) -> usize {
     let values = numbers.filter_map(|number| Some((number, table.get(Key::new(&words(width, number)))?)));
-    values
-        .inspect(|&(number, value)| assert_eq!(value, u64::from(!number)))
-        .count()
+    values.inspect(|&(number, value)| assert_eq!(value, u64::from(!number))).count()
 }
 
 #[test]

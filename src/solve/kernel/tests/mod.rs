@@ -63,9 +63,7 @@ fn under_all_budgets(test: impl Fn(u64, &Budget)) {
 fn winners_agree_with_the_table() {
     under_all_budgets(|seed, budget| {
         let game = random_game(seed, 3_000, 6, 3);
-        let wins = tabulate(&game, |moves, wins: &[bool]| {
-            moves.iter().any(|to| wins[to.parts[0]] == to.keeps_turn)
-        });
+        let wins = tabulate(&game, |moves, wins: &[bool]| moves.iter().any(|to| wins[to.parts[0]] == to.keeps_turn));
         let search = WinSearch::new(&game, budget);
         for root in (2_900..3_000).rev() {
             assert_eq!(search.wins(&game, &root, budget).unwrap(), wins[root]);
@@ -112,10 +110,7 @@ fn nimbers_agree_with_the_table() {
         let search = NimberSearch::new(&game, budget);
         for root in (285..300).rev() {
             for guess in [root as u32 % 6, nimbers[root], 40] {
-                assert_eq!(
-                    search.has_nimber(&game, &root, guess, budget).unwrap(),
-                    guess == nimbers[root]
-                );
+                assert_eq!(search.has_nimber(&game, &root, guess, budget).unwrap(), guess == nimbers[root]);
             }
             assert_eq!(search.nimber(&game, &(root - 20), budget).unwrap(), nimbers[root - 20]);
         }
@@ -127,16 +122,8 @@ fn nimbers_may_be_too_large_to_rule_out_one_by_one() {
     let heap = Listed::new((0..100).map(|size| (0..size).map(step_to).collect()).collect());
     let budget = Budget::default();
     for size in [30, 31, 32, 99] {
-        assert_eq!(
-            NimberSearch::new(&heap, &budget).nimber(&heap, &size, &budget).unwrap(),
-            size as u32
-        );
-        assert_eq!(
-            NimberSearch::new(&heap, &budget)
-                .has_nimber(&heap, &size, 31, &budget)
-                .unwrap(),
-            size == 31
-        );
+        assert_eq!(NimberSearch::new(&heap, &budget).nimber(&heap, &size, &budget).unwrap(), size as u32);
+        assert_eq!(NimberSearch::new(&heap, &budget).has_nimber(&heap, &size, 31, &budget).unwrap(), size == 31);
     }
 }
 
@@ -163,9 +150,7 @@ fn values_agree_with_the_table() {
         }
     };
     under_all_budgets(test);
-    forcing(&[], &["values forgotten"], || {
-        (0..4).for_each(|seed| test(seed, &Budget::new(8_000, 1)))
-    });
+    forcing(&[], &["values forgotten"], || (0..4).for_each(|seed| test(seed, &Budget::new(8_000, 1))));
 }
 
 /// The error of each driver.
@@ -192,14 +177,7 @@ fn chain(length: usize) -> Listed {
 #[test]
 fn mistakes_and_cycles_come_out_of_every_driver() {
     for budget in [1, 3].map(|threads| Budget::new(1 << 26, threads)) {
-        for error in errors(
-            &Listed {
-                faulty: Some(3),
-                ..chain(100)
-            },
-            99,
-            &budget,
-        ) {
+        for error in errors(&Listed { faulty: Some(3), ..chain(100) }, 99, &budget) {
             assert_eq!(error.message(), "a fault in the rules");
         }
         let mut cyclic = chain(100);
@@ -254,15 +232,9 @@ fn components_are_connected_and_apart() {
         let near = random_graph(&mut random, 100, 120);
         let set: Bits<2> = (0..100).filter(|_| random.bool()).collect();
         let grow = |from: Bits<2>| {
-            (0..100).fold(from, |all, _| {
-                all.members().fold(all, |all, at| all | near[at as usize] & set)
-            })
+            (0..100).fold(from, |all, _| all.members().fold(all, |all, at| all | near[at as usize] & set))
         };
-        let expected = set
-            .members()
-            .map(|vertex| grow(Bits::only(vertex)))
-            .unique()
-            .collect_vec();
+        let expected = set.members().map(|vertex| grow(Bits::only(vertex))).unique().collect_vec();
         for graph in [
             Neighborhoods::new(near.clone()),
             Neighborhoods::with_tables(near.clone()),
@@ -289,9 +261,7 @@ fn components_with_one_key_are_isomorphic() {
                 key
             };
             let key = encode();
-            forcing(&[("longest_short_code", 0)], &["long code"], || {
-                assert_eq!(encode(), key)
-            });
+            forcing(&[("longest_short_code", 0)], &["long code"], || assert_eq!(encode(), key));
             let members = component.members().collect_vec();
             let is_edge = |&[tail, head]: &[usize; 2]| graph.near[members[tail] as usize].has(members[head]);
             let edges = || (0..members.len()).array_combinations().filter(is_edge);
@@ -302,10 +272,8 @@ fn components_with_one_key_are_isomorphic() {
             let edges = edges()
                 .map(|ends| ends.map(place))
                 .map(|[one, other]| (one.min(other), one.max(other)));
-            let form = (
-                order.iter().map(|&vertex| colors[vertex as usize]).collect_vec(),
-                edges.sorted().collect_vec(),
-            );
+            let form =
+                (order.iter().map(|&vertex| colors[vertex as usize]).collect_vec(), edges.sorted().collect_vec());
             shared += usize::from(members.len() > 4 && forms.contains_key(&key));
             assert_eq!(*forms.entry(key).or_insert_with(|| form.clone()), form);
         }

@@ -94,10 +94,7 @@ impl<Scratch: Send> ValueSearch<Scratch> {
     pub fn with_key_words(key_words: usize, budget: &Budget) -> Self {
         // Every option is needed, so a thread that another overtakes soon finds the rest in the table.
         let search = Search::new(key_words, EntrySize::Bits64, |_, _| false, budget);
-        Self {
-            search,
-            numbering: ValueNumbering::new(budget),
-        }
+        Self { search, numbering: ValueNumbering::new(budget) }
     }
 
     pub fn value<S>(&self, space: &S, part: &S::State, values: Values<'_>, budget: &Budget) -> Result<Canonical>
@@ -106,10 +103,7 @@ impl<Scratch: Send> ValueSearch<Scratch> {
     {
         self.search.run(space, budget, &self.numbering, |worker| {
             values.with(|arithmetic| {
-                let options = ValueOptions {
-                    terms: Vec::new(),
-                    ends: Vec::new(),
-                };
+                let options = ValueOptions { terms: Vec::new(), ends: Vec::new() };
                 let mut driver = ValueDriver {
                     arithmetic,
                     numbering: RecentValues::of(&self.numbering),
@@ -160,11 +154,7 @@ impl<State: Clone> ValueDriver<'_, State> {
     }
 
     fn signed(&mut self, value: Canonical, is_negated: bool) -> Result<Canonical> {
-        if is_negated {
-            self.arithmetic.negate(&value)
-        } else {
-            Ok(value)
-        }
+        if is_negated { self.arithmetic.negate(&value) } else { Ok(value) }
     }
 
     #[inline(always)]
@@ -195,9 +185,7 @@ impl<State: Clone> ValueDriver<'_, State> {
                         let Some(value) = value else { return Ok(Tried::Busy) };
                         sum = worker.or_halt(self.arithmetic.add(&sum, &value))?;
                     }
-                    worker
-                        .or_halt(self.arithmetic.offer(player, best, sum))
-                        .map(|()| Tried::Next)
+                    worker.or_halt(self.arithmetic.offer(player, best, sum)).map(|()| Tried::Next)
                 },
             )?;
             worker.unschedule();

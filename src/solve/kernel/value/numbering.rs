@@ -101,10 +101,7 @@ pub struct RecentValues<'a> {
 
 impl<'a> RecentValues<'a> {
     pub fn of(shared: &'a ValueNumbering) -> Self {
-        Self {
-            shared,
-            slots: Vec::new(),
-        }
+        Self { shared, slots: Vec::new() }
     }
 
     pub fn number(&mut self, value: Canonical, work: u64) -> u64 {

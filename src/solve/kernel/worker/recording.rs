@@ -64,11 +64,7 @@ impl<'a, S: Space> Worker<'a, S> {
     pub fn record_to(&mut self, to: &'a Recording<'a, S::Scratch>) {
         self.least_work_kept = to.journal.least_work_kept(self.counter.budget);
         self.guided_before = 1;
-        self.recorder = Some(Box::new(Recorder {
-            to,
-            records: Records::default(),
-            next_exchange: 0,
-        }));
+        self.recorder = Some(Box::new(Recorder { to, records: Records::default(), next_exchange: 0 }));
     }
 
     /// Writes down the entry of the position being searched.
@@ -93,11 +89,7 @@ impl<'a, S: Space> Worker<'a, S> {
     /// Tells the log what this thread has found and where it is, and sees whether another shard has got there first.
     pub(super) fn exchange(&mut self) -> Result<(), Halt> {
         let positions = self.positions();
-        let Some(recorder) = self
-            .recorder
-            .as_mut()
-            .filter(|recorder| positions >= recorder.next_exchange)
-        else {
+        let Some(recorder) = self.recorder.as_mut().filter(|recorder| positions >= recorder.next_exchange) else {
             return Ok(());
         };
         let to = recorder.to;
@@ -123,10 +115,7 @@ impl<'a, S: Space> Worker<'a, S> {
         let has_read = to.journal.read(to.search, to.entries, self.budget());
         if self.or_halt(has_read)? {
             for (depth, node) in self.path.iter().enumerate().take(LEVELS_RECORDED) {
-                if let Some(entry) = self
-                    .look_up(node.key)
-                    .filter(|&entry| (self.settles)(entry, node.question))
-                {
+                if let Some(entry) = self.look_up(node.key).filter(|&entry| (self.settles)(entry, node.question)) {
                     mark("overtaken by a shard");
                     return Err(self.halt(Reason::Overtaken { depth, entry }));
                 }
@@ -187,9 +176,7 @@ impl<'a, S: Space> Worker<'a, S> {
             let place = if is_dealt {
                 self.choose_dealt(&open, shard, &begun, to.question)?
             } else {
-                open.iter()
-                    .position(|option| begun.contains_key(&option.hash))
-                    .unwrap_or(0)
+                open.iter().position(|option| begun.contains_key(&option.hash)).unwrap_or(0)
             };
 
             // 2. Search it. If somebody has been there, their path is worth following further.
@@ -236,10 +223,7 @@ impl<'a, S: Space> Worker<'a, S> {
             match tried? {
                 Tried::Cutoff => return Ok(None),
                 Tried::Next => {}
-                Tried::Busy => open.push(Open {
-                    index,
-                    hash: self.probed_hash.get(),
-                }),
+                Tried::Busy => open.push(Open { index, hash: self.probed_hash.get() }),
             }
         }
         Ok(Some(open))
@@ -256,11 +240,7 @@ impl<'a, S: Space> Worker<'a, S> {
         let may_leave = shard.count > 1
             && self.path.len() <= LEVELS_LEFT_TO_OTHERS
             && self.budget().positions() >= self.counter.budget.tuning().least_share as u64;
-        let started = self.or_halt(
-            may_leave
-                .then(|| question.store.started_shards(self.budget()))
-                .transpose(),
-        )?;
+        let started = self.or_halt(may_leave.then(|| question.store.started_shards(self.budget())).transpose())?;
         let claim = |&Open { hash, .. }: &Open| match (begun.get(&hash), shard.owner(hash >> 32)) {
             _ if self.counter.team.is_some_and(|team| team.is_busy(hash)) => Claim::Busy,
             (Some(&searcher), _) if searcher == shard.index => Claim::Resumed,

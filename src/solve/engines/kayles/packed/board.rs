@@ -79,8 +79,7 @@ impl<const WORDS: usize> KaylesBoard<WORDS> {
     #[inline(always)]
     pub fn parts(&self, set: Bits<WORDS>, border: Bits<WORDS>) -> impl Iterator<Item = Bits<WORDS>> {
         // With no border, all that is left counts as the last component.
-        self.graph
-            .components(set, if self.splits { border } else { Bits::EMPTY })
+        self.graph.components(set, if self.splits { border } else { Bits::EMPTY })
     }
 
     /// A number that parts with the same key share.

@@ -49,11 +49,7 @@ impl ExhaustiveSearch {
 
     pub fn new(budget: &Budget) -> Result<Self> {
         mark("exhaustive");
-        let mut exhaustive = Self {
-            buckets: Box::default(),
-            lease: budget.lease(),
-            positions: 0,
-        };
+        let mut exhaustive = Self { buckets: Box::default(), lease: budget.lease(), positions: 0 };
         exhaustive.resize(FIRST_BUCKETS)?;
         Ok(exhaustive)
     }
@@ -64,19 +60,10 @@ impl ExhaustiveSearch {
             let wanted = 2 * self.buckets.len();
             let can_grow = budget.spare_memory_for(wanted * size_of::<CacheLine>()) >= wanted * size_of::<CacheLine>();
             let room = ((self.buckets.len() * SLOTS / 2) as u64).saturating_sub(self.positions);
-            let allowance = if can_grow {
-                room / budget.threads() as u64
-            } else {
-                u64::MAX
-            };
+            let allowance = if can_grow { room / budget.threads() as u64 } else { u64::MAX };
             let results = Team::run(budget, |team, thread| {
                 let counter = NodeCounter::new(budget, Some(team), allowance);
-                let mut worker = Thread {
-                    exhaustive: self,
-                    board,
-                    counter,
-                    thread,
-                };
+                let mut worker = Thread { exhaustive: self, board, counter, thread };
                 let nimber = worker.sum(set, set);
                 team.finish();
                 (nimber, worker.counter.positions)

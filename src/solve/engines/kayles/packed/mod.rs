@@ -38,10 +38,7 @@ pub trait KaylesProver: Send {
 pub fn prover(subgraph: &Subgraph<'_>, budget: &Budget) -> Result<Box<dyn KaylesProver>> {
     Ok(match subgraph.order.div_ceil(64).max(budget.tuning().fewest_words) {
         ..=1 => match Pruned::<1>::new(subgraph, budget)? {
-            pruned if ExhaustiveSearch::suits(&pruned.space.board) => Box::new(Irregular {
-                pruned,
-                exhaustive: None,
-            }),
+            pruned if ExhaustiveSearch::suits(&pruned.space.board) => Box::new(Irregular { pruned, exhaustive: None }),
             pruned => Box::new(pruned),
         },
         2 => Box::new(Pruned::<2>::new(subgraph, budget)?),

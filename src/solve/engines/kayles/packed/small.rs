@@ -43,10 +43,7 @@ impl<const WORDS: usize> SmallNimbers<WORDS> {
         let mut reached = 0u64;
         board.any_move(set, |_, rest| {
             let terminal = rest.is_empty().then_some(board.is_misere.into());
-            reached |= 1
-                << terminal
-                    .or_else(|| self.get(rest))
-                    .unwrap_or_else(|| self.search(board, rest));
+            reached |= 1 << terminal.or_else(|| self.get(rest)).unwrap_or_else(|| self.search(board, rest));
             false
         });
         let nimber = if reached == 0 {

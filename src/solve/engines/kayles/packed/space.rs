@@ -43,13 +43,7 @@ pub struct Scratch<const WORDS: usize> {
 
 impl<const WORDS: usize> KaylesSpace<WORDS> {
     pub fn new(subgraph: &Subgraph<'_>, budget: &Budget) -> Result<Self> {
-        let Subgraph {
-            rules,
-            is_misere,
-            may_pair,
-            order,
-            edges,
-        } = *subgraph;
+        let Subgraph { rules, is_misere, may_pair, order, edges } = *subgraph;
         let mut lease = budget.lease();
         lease.grow(Neighborhoods::<WORDS>::table_bytes(order))?;
         let board = KaylesBoard::new(rules, is_misere, order, edges);
@@ -58,11 +52,7 @@ impl<const WORDS: usize> KaylesSpace<WORDS> {
         } else {
             0
         };
-        let most_words = if order <= 64 {
-            MOST_KEY_WORDS_WHEN_SMALL
-        } else {
-            MOST_KEY_WORDS
-        };
+        let most_words = if order <= 64 { MOST_KEY_WORDS_WHEN_SMALL } else { MOST_KEY_WORDS };
         let key_words = encoded_words.clamp(order / 64 + 1, most_words);
         let symmetries = Symmetries::of(&board.graph.near, &Self::loops(&board), budget)?;
         let flaws = symmetries.automorphisms.iter().map(|automorphism| {
@@ -101,10 +91,7 @@ impl<const WORDS: usize> KaylesSpace<WORDS> {
         let mut options = Vec::new();
         self.board.any_move(part, |ends, rest| {
             let rest = self.board.without_strays(rest).0;
-            let largest = self
-                .board
-                .parts(rest, rest)
-                .min_by_key(|part| std::cmp::Reverse(part.count()));
+            let largest = self.board.parts(rest, rest).min_by_key(|part| std::cmp::Reverse(part.count()));
             options.push(Sum::of(largest.unwrap_or(Bits::EMPTY), move_id(ends)));
             false
         });
@@ -126,10 +113,7 @@ impl<const WORDS: usize> KaylesSpace<WORDS> {
         for option in &mut *options {
             let ends = ends_of(option.id).map(usize::from);
             let remoteness: i32 = ends.iter().map(|&end| i32::from(remoteness[end])).sum();
-            let degrees: i32 = ends
-                .iter()
-                .map(|&end| (self.board.graph.near[end] & part).count() as i32)
-                .sum();
+            let degrees: i32 = ends.iter().map(|&end| (self.board.graph.near[end] & part).count() as i32).sum();
             option.rank = EFFORT_PER_VERTEX * option.largest.count() as i32 + EFFORT_PER_STEP_OUT * remoteness
                 - RELIEF_PER_EDGE * degrees;
         }
@@ -206,13 +190,7 @@ impl<const WORDS: usize> Space for KaylesSpace<WORDS> {
 
     fn identify(&self, name: &mut Digester) -> bool {
         let board = &self.board;
-        name.item((
-            board.rules,
-            board.is_misere,
-            board.splits,
-            &board.graph.near,
-            board.solo,
-        ));
+        name.item((board.rules, board.is_misere, board.splits, &board.graph.near, board.solo));
         true
     }
 
@@ -230,14 +208,7 @@ impl<const WORDS: usize> Space for KaylesSpace<WORDS> {
         let part = self.symmetries.with_first_twins(part);
         // Late in the game, a part and its image are seldom both reached.
         let is_early = 3 * part.count() as usize >= self.board.graph.near.len();
-        plain_key(
-            if is_early {
-                self.symmetries.least_image(part)
-            } else {
-                part
-            },
-            key,
-        );
+        plain_key(if is_early { self.symmetries.least_image(part) } else { part }, key);
     }
 }
 
@@ -251,11 +222,7 @@ impl<const WORDS: usize> NimberSpace for KaylesSpace<WORDS> {
             #[inline(always)]
             |ends, rest| {
                 can_move = true;
-                let border = if board.splits {
-                    board.graph.around(part & !rest)
-                } else {
-                    rest
-                };
+                let border = if board.splits { board.graph.around(part & !rest) } else { rest };
                 let (rest, strays) = board.without_strays(rest);
                 options.add_nimber(strays | u32::from(board.is_misere && rest.is_empty()));
                 for part in board.parts(rest, border) {

@@ -80,10 +80,7 @@ impl Arena {
         let mut steps = Vec::new();
         for &from in &reach.places {
             reach.budget.check()?;
-            steps.extend(open_links(game, from).map(|link| Step {
-                site: sites[link.site],
-                to: places[link.to],
-            }));
+            steps.extend(open_links(game, from).map(|link| Step { site: sites[link.site], to: places[link.to] }));
             arena.add_place(&mut steps);
         }
         Ok((arena, Numbering { places, sites }))
@@ -118,9 +115,7 @@ impl Arena {
     }
 
     pub fn stick_count(&self) -> usize {
-        self.heaps
-            .iter()
-            .fold(0, |total, &heap| total.saturating_add(heap as usize))
+        self.heaps.iter().fold(0, |total, &heap| total.saturating_add(heap as usize))
     }
 
     /// For each site of Edge Geography, the one whose edges lead straight back: itself for loops and undirected edges.

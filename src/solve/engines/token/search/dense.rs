@@ -58,11 +58,7 @@ impl Values {
 impl Plan {
     pub fn new(arena: &Arena, heaps: &[u32], is_nimber: bool, is_misere: bool, budget: &Budget) -> Self {
         let places = arena.places().len();
-        let axis = |(site, &heap): (usize, &u32)| Axis {
-            site: Some(site),
-            heap: heap as usize,
-            links: Vec::new(),
-        };
+        let axis = |(site, &heap): (usize, &u32)| Axis { site: Some(site), heap: heap as usize, links: Vec::new() };
         let mut outer = heaps.iter().enumerate().map(axis).collect_vec();
         for (from, step) in arena.steps() {
             let links = &mut outer[step.site as usize].links;
@@ -98,14 +94,7 @@ impl Plan {
             .rposition(fits)
             .map(|index| outer.remove(index))
             .unwrap_or_default();
-        Self {
-            row,
-            plane,
-            outer,
-            places,
-            is_nimber,
-            is_misere,
-        }
+        Self { row, plane, outer, places, is_nimber, is_misere }
     }
 
     fn words_per_row(&self) -> usize {
@@ -130,10 +119,7 @@ impl Plan {
     /// About how many operations on words `fill` takes.
     pub fn work(&self) -> usize {
         let axes = self.outer.iter().chain([&self.row, &self.plane]);
-        let links: usize = axes
-            .flat_map(|axis| &axis.links)
-            .map(|(_, sources)| sources.len() + 1)
-            .sum();
+        let links: usize = axes.flat_map(|axis| &axis.links).map(|(_, sources)| sources.len() + 1).sum();
         self.layers().last().unwrap_or(0).saturating_mul(links)
     }
 
@@ -166,9 +152,7 @@ impl Plan {
             }
         }
         let layers = self.outer.iter().zip(self.layers());
-        let mut lost = layers
-            .map(|(axis, words)| vec![vec![0; words]; axis.links.len()])
-            .collect_vec();
+        let mut lost = layers.map(|(axis, words)| vec![vec![0; words]; axis.links.len()]).collect_vec();
         let mut digits = vec![0; self.outer.len()];
         let mut wins = vec![0; size * self.places];
         loop {
@@ -195,21 +179,12 @@ impl Plan {
     fn add_endings(&self, digits: &[usize], wins: &mut [u64]) {
         for (place, wins) in wins.chunks_exact_mut(self.words_per_plane()).enumerate() {
             let serves = |axis: &Axis| axis.links.iter().any(|(_, sources)| sources.contains(&place));
-            if self
-                .outer
-                .iter()
-                .zip(digits)
-                .any(|(axis, &heap)| heap > 0 && serves(axis))
-            {
+            if self.outer.iter().zip(digits).any(|(axis, &heap)| heap > 0 && serves(axis)) {
                 continue;
             }
             let rows = if serves(&self.plane) { 1 } else { usize::MAX };
             for row in wins.chunks_exact_mut(self.words_per_row()).take(rows) {
-                if serves(&self.row) {
-                    row[0] |= 1
-                } else {
-                    row.fill(u64::MAX)
-                }
+                if serves(&self.row) { row[0] |= 1 } else { row.fill(u64::MAX) }
             }
         }
     }
@@ -221,10 +196,7 @@ impl Plan {
             let Some(site) = axis.site else { return };
             for (place, wins) in wins.chunks_exact(self.words_per_plane()).enumerate() {
                 let row = &wins[row * width..][..width];
-                let full = row
-                    .iter()
-                    .take_while(|&&word| self.is_nimber && word == u64::MAX)
-                    .count();
+                let full = row.iter().take_while(|&&word| self.is_nimber && word == u64::MAX).count();
                 lines[site][heap * self.places + place] = if self.is_nimber {
                     64 * full as u32 + row[full].trailing_ones()
                 } else {
@@ -262,9 +234,9 @@ fn decide_plane(plan: &Plan, digits: &[usize], lost: &mut [Vec<Vec<u64>>], wins:
     let size = plan.words_per_plane();
     let width = plan.words_per_row();
     let starts = || {
-        plan.layers().zip(digits).scan(0, |start, (words, heap)| {
-            Some(std::mem::replace(start, *start + words * heap))
-        })
+        plan.layers()
+            .zip(digits)
+            .scan(0, |start, (words, heap)| Some(std::mem::replace(start, *start + words * heap)))
     };
 
     // 1. The moves at outer sites.

@@ -86,11 +86,7 @@ pub fn fold(arena: &Arena, token: u32, budget: &Budget) -> Result<Option<(Arena,
     }
     let (folded, numbers) = folder.finish(arena);
     // Directed stand-ins cost an undirected board its pruning of leaves, so there they must gain much.
-    let weight = if is_undirected(arena) && !is_undirected(&folded) {
-        2
-    } else {
-        1
-    };
+    let weight = if is_undirected(arena) && !is_undirected(&folded) { 2 } else { 1 };
     Ok((weight * folded.stick_count() < arena.stick_count()).then_some((folded, numbers)))
 }
 
@@ -119,14 +115,8 @@ impl Folder<'_> {
     }
 
     fn join(&mut self, from: u32, to: u32) {
-        self.neighbors[from as usize].push(Neighbor {
-            place: to,
-            is_ahead: true,
-        });
-        self.neighbors[to as usize].push(Neighbor {
-            place: from,
-            is_ahead: false,
-        });
+        self.neighbors[from as usize].push(Neighbor { place: to, is_ahead: true });
+        self.neighbors[to as usize].push(Neighbor { place: from, is_ahead: false });
     }
 
     /// Makes each place in `met` that `piece` does not hold yet a port or an inner place, in every way that fits.
@@ -181,10 +171,7 @@ impl Folder<'_> {
             self.neighbors[place as usize] = Vec::new();
         }
         // Whoever wins with the far port gone does so by stepping onto `middle`, which both directions share.
-        let middle = entries
-            .iter()
-            .any(|entry| entry.if_far_port_is_gone)
-            .then(|| self.add_place());
+        let middle = entries.iter().any(|entry| entry.if_far_port_is_gone).then(|| self.add_place());
         for (side, &near) in piece.ports.iter().enumerate() {
             let entry = entries[side];
             let far = piece.ports.get(1 - side).copied();
@@ -220,22 +207,14 @@ impl Folder<'_> {
     fn entries(&mut self, piece: &Piece) -> Result<[Entry; 2]> {
         // The ports are places 0 and 1. Each place has a mask of those ahead of it.
         let local = |place: u32| {
-            let inner = piece
-                .inside
-                .iter()
-                .position(|&inner| inner == place)
-                .map(|index| index + 2);
+            let inner = piece.inside.iter().position(|&inner| inner == place).map(|index| index + 2);
             inner.or_else(|| piece.ports.iter().position(|&port| port == place))
         };
         let mut ahead = vec![0_u32; piece.inside.len() + 2];
         for (&place, inner) in piece.inside.iter().zip(2..) {
             for neighbor in &self.neighbors[place as usize] {
                 let Some(other) = local(neighbor.place) else { continue };
-                let (from, to) = if neighbor.is_ahead {
-                    (inner, other)
-                } else {
-                    (other, inner)
-                };
+                let (from, to) = if neighbor.is_ahead { (inner, other) } else { (other, inner) };
                 ahead[from] |= 1 << to;
             }
         }
@@ -264,33 +243,22 @@ impl Folder<'_> {
                     search = prover(&arena, Aim::OUTCOME, self.budget)?;
                     assert!(search.load(&heaps, Some(token)), "a new search serves its whole arena");
                 }
-                let root = Probe {
-                    token,
-                    changes: SmallVec::new(),
-                };
+                let root = Probe { token, changes: SmallVec::new() };
                 Ok(!search.has_nimber(&arena, &root, 0, self.budget)?)
             };
-            *entry = Entry {
-                if_far_port_is_gone: wins(0)?,
-                if_far_port_wins: wins(1)?,
-            };
+            *entry = Entry { if_far_port_is_gone: wins(0)?, if_far_port_wins: wins(1)? };
         }
         self.solved.insert(description, entries);
         Ok(entries)
     }
 
     fn finish(&self, original: &Arena) -> (Arena, Vec<u32>) {
-        let present: Vec<u32> = (0..self.heaps.len() as u32)
-            .filter(|&place| self.is_present(place))
-            .collect();
+        let present: Vec<u32> = (0..self.heaps.len() as u32).filter(|&place| self.is_present(place)).collect();
         let mut numbers = vec![ABSENT; self.heaps.len()];
         for (&place, number) in present.iter().zip(0..) {
             numbers[place as usize] = number;
         }
-        let mut arena = Arena::new(
-            Sites::Arrivals,
-            present.iter().map(|&place| self.heaps[place as usize]).collect(),
-        );
+        let mut arena = Arena::new(Sites::Arrivals, present.iter().map(|&place| self.heaps[place as usize]).collect());
         let mut steps = Vec::new();
         for &place in &present {
             let ahead = self.neighbors[place as usize]
@@ -299,9 +267,7 @@ impl Folder<'_> {
                 .map(|neighbor| neighbor.place);
             let may_stay =
                 original.places().contains(&place) && original.steps_from(place).binary_search(&onto(place)).is_ok();
-            let open = ahead
-                .chain(may_stay.then_some(place))
-                .filter(|&to| self.heaps[to as usize] > 0);
+            let open = ahead.chain(may_stay.then_some(place)).filter(|&to| self.heaps[to as usize] > 0);
             steps.extend(open.map(|to| onto(numbers[to as usize])));
             arena.add_place(&mut steps);
         }

@@ -30,10 +30,7 @@ pub struct Aim {
 
 impl Aim {
     /// Who wins normal play: the one aim that allows shortcuts.
-    pub const OUTCOME: Self = Self {
-        is_misere: false,
-        is_nimber: false,
-    };
+    pub const OUTCOME: Self = Self { is_misere: false, is_nimber: false };
 }
 
 /// The loaded position or one of its options: where the token is, and the sites whose heaps differ.
@@ -113,11 +110,7 @@ impl TokenSearch {
             Some(kept) => kept,
             None => Box::new(Self::new(game, aim, solver.strategy(), budget)?),
         };
-        let answer = question(&mut LoadedSearch {
-            search: &mut search,
-            game,
-            budget,
-        })?;
+        let answer = question(&mut LoadedSearch { search: &mut search, game, budget })?;
         if search.prover.positions() >= budget.tuning().token_positions_worth_keeping as u64 {
             search.origin.get_or_insert_with(|| game.clone());
             cache.put(search, budget);
@@ -133,10 +126,7 @@ impl TokenSearch {
             opposites = arena.opposites();
             // A move can take one of a pair, which brings the other back.
             let most = |site: u32| cancelled(&opposites, site, |site| arena.heaps[site as usize]) + 1;
-            arena.heaps = (0..)
-                .zip(&arena.heaps)
-                .map(|(site, &heap)| heap.min(most(site)))
-                .collect();
+            arena.heaps = (0..).zip(&arena.heaps).map(|(site, &heap)| heap.min(most(site))).collect();
         }
         if aim == Aim::OUTCOME
             && arena.sites == Sites::Arrivals
@@ -144,12 +134,7 @@ impl TokenSearch {
             && let Some(token) = game.token
             && let Some((smaller, numbers)) = folding::fold(&arena, numbering.places[token], budget)?
         {
-            for (vertex, place) in numbering
-                .places
-                .iter_mut()
-                .enumerate()
-                .filter(|(_, place)| **place != ABSENT)
-            {
+            for (vertex, place) in numbering.places.iter_mut().enumerate().filter(|(_, place)| **place != ABSENT) {
                 *place = numbers[*place as usize];
                 if *place == ABSENT {
                     folded.push(vertex);
@@ -194,10 +179,7 @@ impl TokenSearch {
             && origin.graph == game.graph
             && game.token.map_or(origin.token.is_none(), holds_token)
             && game.heaps.iter().zip(&origin.heaps).all(|(now, then)| now <= then)
-            && self
-                .folded
-                .iter()
-                .all(|&vertex| game.heaps[vertex] == origin.heaps[vertex])
+            && self.folded.iter().all(|&vertex| game.heaps[vertex] == origin.heaps[vertex])
     }
 
     fn load(&mut self, game: &TokenGame) -> bool {
@@ -228,19 +210,12 @@ impl TokenSearch {
         let token = self.numbering.places[link.to];
         let taken = self.numbering.sites[link.site];
         let heap = |site: u32| self.heaps[site as usize] - if site == taken { take } else { 0 };
-        let opposite = self
-            .opposites
-            .get(taken as usize)
-            .copied()
-            .filter(|&site| site != ABSENT);
+        let opposite = self.opposites.get(taken as usize).copied().filter(|&site| site != ABSENT);
         let changes = [taken]
             .into_iter()
             .chain(opposite)
             .map(|site| (site, cancelled(&self.opposites, site, heap)));
-        Probe {
-            token,
-            changes: changes.collect(),
-        }
+        Probe { token, changes: changes.collect() }
     }
 }
 
@@ -297,17 +272,11 @@ impl LoadedSearch<'_> {
                     .map(|reply| &self.game.heaps[reply.site])
                     .sum::<Count>()
             };
-            (
-                replies[link.to].get_or_insert_with(count).clone(),
-                std::cmp::Reverse(take),
-            )
+            (replies[link.to].get_or_insert_with(count).clone(), std::cmp::Reverse(take))
         });
         for (link, take) in moves {
             if self.probe(&self.search.option(link, take), nimber)? {
-                return Ok(Some(Move::Token {
-                    link,
-                    take: take.into(),
-                }));
+                return Ok(Some(Move::Token { link, take: take.into() }));
             }
         }
         Ok(None)
@@ -317,10 +286,7 @@ impl LoadedSearch<'_> {
         let mut winning = Vec::new();
         for (link, take) in self.moves()? {
             if self.probe(&self.search.option(link, take), 0)? {
-                winning.push(Move::Token {
-                    link,
-                    take: take.into(),
-                });
+                winning.push(Move::Token { link, take: take.into() });
             }
         }
         Ok(winning)
@@ -335,9 +301,7 @@ impl LoadedSearch<'_> {
 
     fn probe(&mut self, probe: &Probe, nimber: u32) -> Result<bool> {
         self.budget.check()?;
-        self.search
-            .prover
-            .has_nimber(&self.search.arena, probe, nimber, self.budget)
+        self.search.prover.has_nimber(&self.search.arena, probe, nimber, self.budget)
     }
 
     /// Each link with each number of sticks to take, in the order of the rules.

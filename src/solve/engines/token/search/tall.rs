@@ -34,13 +34,7 @@ impl TallHeaps {
             return search;
         }
         let allowance = (plan.work() / budget.tuning().dense_work_per_stick / arena.stick_count().max(1)) as u64;
-        Box::new(Self {
-            aim,
-            search,
-            allowance,
-            heaps: Vec::new(),
-            values: None,
-        })
+        Box::new(Self { aim, search, allowance, heaps: Vec::new(), values: None })
     }
 
     fn value(&mut self, arena: &Arena, probe: &Probe, budget: &Budget) -> Result<u32> {
@@ -92,10 +86,6 @@ impl TokenProver for TallHeaps {
 
     fn positions(&self) -> u64 {
         // A table always serves the next question about this position.
-        if self.values.is_some() {
-            u64::MAX
-        } else {
-            self.search.positions()
-        }
+        if self.values.is_some() { u64::MAX } else { self.search.positions() }
     }
 }

@@ -17,18 +17,9 @@ use fastrand::Rng;
 
 const AIMS: [Aim; 4] = [
     Aim::OUTCOME,
-    Aim {
-        is_misere: false,
-        is_nimber: true,
-    },
-    Aim {
-        is_misere: true,
-        is_nimber: false,
-    },
-    Aim {
-        is_misere: true,
-        is_nimber: true,
-    },
+    Aim { is_misere: false, is_nimber: true },
+    Aim { is_misere: true, is_nimber: false },
+    Aim { is_misere: true, is_nimber: true },
 ];
 
 /// The unpacked search, which shares no shortcut with the packed one but the dropping of stays.
@@ -37,14 +28,7 @@ fn unpacked_value(game: &TokenGame, aim: Aim, budget: &Budget) -> u32 {
     let mut search = UnpackedSearch::new(&arena, aim, budget).unwrap();
     search.load(&arena.heaps, None);
     search
-        .nimber(
-            &arena,
-            &Probe {
-                token: 0,
-                changes: Default::default(),
-            },
-            budget,
-        )
+        .nimber(&arena, &Probe { token: 0, changes: Default::default() }, budget)
         .unwrap()
 }
 
@@ -68,11 +52,7 @@ fn sparse_game(rules: TokenRules, sticks: usize, rng: &mut Rng) -> TokenGame {
     let largest = if rules.has_heaps() { rng.usize(1..=3) } else { 1 };
     let sites = 2 * sticks / (largest + 1);
     let order = if rules.sites_are_edges() { sites / 2 } else { sites };
-    let size = if directed && !rules.sites_are_edges() {
-        3 * order
-    } else {
-        2 * order
-    };
+    let size = if directed && !rules.sites_are_edges() { 3 * order } else { 2 * order };
     let graph = Graph::numbered(directed, order, random_edges(order, size, rng));
     game(rules, graph, Some(0), || rng.usize(1..=largest).into())
 }
@@ -84,11 +64,7 @@ fn the_unpacked_search_agrees_with_the_naive_solver() {
     for rules in RULES.into_iter().cycle().take(300) {
         let game = sparse_game(rules, 9, &mut rng);
         for aim in AIMS {
-            assert_eq!(
-                unpacked_value(&game, aim, naive.budget()),
-                value(&naive, &game, aim),
-                "{game:?}"
-            );
+            assert_eq!(unpacked_value(&game, aim, naive.budget()), value(&naive, &game, aim), "{game:?}");
         }
     }
 }
@@ -125,9 +101,7 @@ fn drawn_out_game(rules: TokenRules, length: usize, rng: &mut Rng) -> TokenGame 
         order = inner.end;
     }
     let mut heap = (0..).map(|site| Count::from(if site % length == 1 { rng.u8(1..=2) } else { 1 }));
-    game(rules, Graph::numbered(directed, order, edges), Some(0), || {
-        heap.next().unwrap()
-    })
+    game(rules, Graph::numbered(directed, order, edges), Some(0), || heap.next().unwrap())
 }
 
 #[test]
@@ -154,11 +128,7 @@ fn every_width_of_key_agrees_with_the_unpacked_search() {
 fn entries_that_stay_with_their_thread_agree_with_the_unpacked_search() {
     let mut rng = Rng::with_seed(12);
     forcing(&[("positions_all_shared", 0)], &["recent entries"], || {
-        for rules in [TokenRules::NeighboringNim, TokenRules::MoveFirst]
-            .into_iter()
-            .cycle()
-            .take(8)
-        {
+        for rules in [TokenRules::NeighboringNim, TokenRules::MoveFirst].into_iter().cycle().take(8) {
             let graph = Graph::numbered(false, 9, random_edges(9, 24, &mut rng));
             let game = game(rules, graph, Some(0), || rng.u8(1..=2).into());
             for aim in AIMS {
@@ -185,11 +155,7 @@ fn every_width_agrees_with_the_naive_solver() {
             for rules in RULES.into_iter().cycle().take(36) {
                 let game = sparse_game(rules, 9, &mut rng);
                 for aim in AIMS {
-                    assert_eq!(
-                        value(&searcher(1 << 24, 1), &game, aim),
-                        value(&naive, &game, aim),
-                        "{aim:?} {game:?}"
-                    );
+                    assert_eq!(value(&searcher(1 << 24, 1), &game, aim), value(&naive, &game, aim), "{aim:?} {game:?}");
                 }
             }
         });
@@ -232,9 +198,7 @@ fn dense_rows_of_several_words_agree_with_the_unpacked_search() {
             let edges = [(0, 1), (1, 0), (1, 1)]
                 .into_iter()
                 .take(if rules.sites_are_edges() { 2 } else { 3 });
-            let game = game(rules, Graph::numbered(rng.bool(), 2, edges), Some(0), || {
-                rng.usize(62..70).into()
-            });
+            let game = game(rules, Graph::numbered(rng.bool(), 2, edges), Some(0), || rng.usize(62..70).into());
             for aim in AIMS {
                 let expected = unpacked_value(&game, aim, &Budget::default());
                 assert_eq!(value(&searcher(1 << 24, 1), &game, aim), expected, "{aim:?} {game:?}");
@@ -261,21 +225,10 @@ fn folding_keeps_the_outcome_of_every_option() {
                 .folded
                 .is_empty(),
         );
-        let options = Position::new(game.clone())
-            .options(Player::Left, &budget)
-            .unwrap()
-            .into_iter();
+        let options = Position::new(game.clone()).options(Player::Left, &budget).unwrap().into_iter();
         let wins = |option: &Position| unpacked_value(option.downcast().unwrap(), Aim::OUTCOME, &budget) == 0;
-        let expected: Vec<Move> = options
-            .filter(|(_, option)| wins(option))
-            .map(|(listed, _)| listed)
-            .collect();
-        assert_eq!(
-            searcher(1 << 24, 1)
-                .winning_moves(&Position::new(game), Player::Left)
-                .unwrap(),
-            expected
-        );
+        let expected: Vec<Move> = options.filter(|(_, option)| wins(option)).map(|(listed, _)| listed).collect();
+        assert_eq!(searcher(1 << 24, 1).winning_moves(&Position::new(game), Player::Left).unwrap(), expected);
     }
     assert!(folded > 200);
 }
@@ -286,35 +239,28 @@ fn folded_pieces_of_every_kind_agree_with_the_naive_solver() {
     let rare = [(0, 4), (1, 3), (2, 0), (3, 0), (3, 2), (4, 1), (4, 5), (5, 2)];
     let mut rng = Rng::with_seed(13);
     let naive = Solver::default().using(Strategy::Naive);
-    forcing(
-        &[("fewest_sticks_folded", 0)],
-        &["folded piece", "piece without a stand-in"],
-        || {
-            for round in 0..2000 {
-                let (kept, added) = if round % 2 == 0 {
-                    (rare.len(), round % 3)
-                } else {
-                    (0, rng.usize(6..14))
-                };
-                let edges = [&[(6, 0), (6, 1)], &rare[..kept], &random_edges(6, added, &mut rng)].concat();
-                let board = Graph::numbered(true, 7, edges);
-                let position = Position::new(game(TokenRules::Geography, board, Some(6), || Count::from(1u8)));
-                let winning = |solver: &Solver| solver.winning_moves(&position, Player::Left).unwrap();
-                assert_eq!(winning(&searcher(1 << 24, 1)), winning(&naive), "round {round}");
-            }
-        },
-    );
+    forcing(&[("fewest_sticks_folded", 0)], &["folded piece", "piece without a stand-in"], || {
+        for round in 0..2000 {
+            let (kept, added) = if round % 2 == 0 {
+                (rare.len(), round % 3)
+            } else {
+                (0, rng.usize(6..14))
+            };
+            let edges = [&[(6, 0), (6, 1)], &rare[..kept], &random_edges(6, added, &mut rng)].concat();
+            let board = Graph::numbered(true, 7, edges);
+            let position = Position::new(game(TokenRules::Geography, board, Some(6), || Count::from(1u8)));
+            let winning = |solver: &Solver| solver.winning_moves(&position, Player::Left).unwrap();
+            assert_eq!(winning(&searcher(1 << 24, 1)), winning(&naive), "round {round}");
+        }
+    });
 }
 
 /// A board that takes some thousands of positions.
 fn dense_game(rules: TokenRules, rng: &mut Rng) -> TokenGame {
     let (order, size) = if rules.sites_are_edges() { (8, 15) } else { (14, 40) };
-    game(
-        rules,
-        Graph::numbered(false, order, random_edges(order, size, rng)),
-        Some(0),
-        || rng.u8(1..=3).into(),
-    )
+    game(rules, Graph::numbered(false, order, random_edges(order, size, rng)), Some(0), || {
+        rng.u8(1..=3).into()
+    })
 }
 
 #[test]
@@ -355,38 +301,23 @@ fn a_kept_search_serves_the_positions_that_follow() {
             0 => drawn_out_game(rules, 5, &mut rng),
             1 => random_game(
                 rules,
-                Graph::numbered(
-                    true,
-                    5,
-                    random_edges(5, if rules.has_heaps() { 5 } else { 16 }, &mut rng),
-                ),
+                Graph::numbered(true, 5, random_edges(5, if rules.has_heaps() { 5 } else { 16 }, &mut rng)),
                 20,
                 &mut rng,
             ),
             _ => sparse_game(rules, 16, &mut rng),
         };
-        let aim = if round % 5 == 0 {
-            Aim::OUTCOME
-        } else {
-            AIMS[rng.usize(..2)]
-        };
+        let aim = if round % 5 == 0 { Aim::OUTCOME } else { AIMS[rng.usize(..2)] };
         let mut search = TokenSearch::new(&game, aim, Strategy::Best, &budget).unwrap();
         search.origin = Some(game.clone());
         while let Some((_, option)) = rng.choice(Position::new(game).options(Player::Left, &budget).unwrap()) {
             game = option.downcast::<TokenGame>().unwrap().clone();
             if search.covers(&game) && search.load(&game) {
                 reused += 1;
-                let found = super::LoadedSearch {
-                    search: &mut search,
-                    game: &game,
-                    budget: &budget,
-                }
-                .winning_moves()
-                .unwrap();
-                assert_eq!(
-                    found,
-                    searcher(1 << 24, 1).winning_moves(&option, Player::Left).unwrap()
-                );
+                let found = super::LoadedSearch { search: &mut search, game: &game, budget: &budget }
+                    .winning_moves()
+                    .unwrap();
+                assert_eq!(found, searcher(1 << 24, 1).winning_moves(&option, Player::Left).unwrap());
             }
         }
     }

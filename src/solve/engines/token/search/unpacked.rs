@@ -114,11 +114,7 @@ impl UnpackedSearch {
     fn value(&mut self, arena: &Arena, probe: &Probe, allowance: u64, budget: &Budget) -> Result<Option<u32>> {
         let swap =
             |heaps: &mut [u32], (site, heap): (u32, u32)| (site, std::mem::replace(&mut heaps[site as usize], heap));
-        let before: Vec<(u32, u32)> = probe
-            .changes
-            .iter()
-            .map(|&change| swap(&mut self.heaps, change))
-            .collect();
+        let before: Vec<(u32, u32)> = probe.changes.iter().map(|&change| swap(&mut self.heaps, change)).collect();
         let started = self.positions;
         let value = self.search(arena, probe.token, allowance, budget);
         budget.count_positions((self.positions - started) % BATCH);
@@ -131,14 +127,8 @@ impl UnpackedSearch {
     /// After an error the heaps are left as they were in mid-search, until the next `load`.
     fn search(&mut self, arena: &Arena, root: u32, allowance: u64, budget: &Budget) -> Result<Option<u32>> {
         let started = self.positions;
-        let frame = |token, is_keyed, first_value, started| Frame {
-            token,
-            step: 0,
-            held: 0,
-            is_keyed,
-            first_value,
-            started,
-        };
+        let frame =
+            |token, is_keyed, first_value, started| Frame { token, step: 0, held: 0, is_keyed, first_value, started };
         let mut path = vec![frame(root, false, 0, started)];
         let mut values = Vec::new();
         let mut lease = budget.lease();
@@ -204,10 +194,7 @@ impl UnpackedSearch {
             frame.step += 1;
         }
         let is_open = |&step: &Step| self.is_open(arena, frame.token, step, is_root);
-        frame.step += steps[frame.step as usize..]
-            .iter()
-            .take_while(|_| !is_won)
-            .position(is_open)? as u32;
+        frame.step += steps[frame.step as usize..].iter().take_while(|_| !is_won).position(is_open)? as u32;
         let step = steps[frame.step as usize];
         frame.held = self.heaps[step.site as usize];
         self.heaps[step.site as usize] = if arena.takes_one { frame.held - 1 } else { 0 };

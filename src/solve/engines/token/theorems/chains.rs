@@ -52,17 +52,10 @@ struct Chains<'a> {
 
 fn prove<'a>(reach: &'a Reach<'a>) -> Result<Box<dyn Proof + 'a>> {
     let game = reach.game;
-    let mut chains = Chains {
-        reach,
-        edges: vec![None; game.heaps.len()],
-    };
+    let mut chains = Chains { reach, edges: vec![None; game.heaps.len()] };
     // Paths are walked from an end, so what remains after them is cycles.
     for degree in [1, 2] {
-        for &start in reach
-            .places
-            .iter()
-            .filter(|&&start| open_links(game, start).count() == degree)
-        {
+        for &start in reach.places.iter().filter(|&&start| open_links(game, start).count() == degree) {
             reach.budget.check()?;
             let mut walk = Vec::new();
             let mut at = start;
@@ -86,12 +79,7 @@ impl Chains<'_> {
         let (chain, floor) = match (is_cycle, walk.len() % 2) {
             (false, _) => (Chain::Path, &Count::ZERO),
             (true, 1) => (Chain::OddCycle, &Count::ZERO),
-            (true, _) => (
-                Chain::EvenCycle {
-                    least_edge: walk[least].site,
-                },
-                &heaps[walk[least].site],
-            ),
+            (true, _) => (Chain::EvenCycle { least_edge: walk[least].site }, &heaps[walk[least].site]),
         };
         walk.rotate_left(if is_cycle { least } else { 0 });
         for link in walk.iter() {
@@ -101,14 +89,8 @@ impl Chains<'_> {
             for (&link, before) in run.iter().zip(0..) {
                 let after = run.len() as u32 - before - 1;
                 let mut runs = [
-                    Runs {
-                        ahead: after + 1,
-                        behind: before,
-                    },
-                    Runs {
-                        ahead: before + 1,
-                        behind: after,
-                    },
+                    Runs { ahead: after + 1, behind: before },
+                    Runs { ahead: before + 1, behind: after },
                 ];
                 runs.swap(0, self.direction(link));
                 self.edges[link.site] = Some((chain, runs));
@@ -145,10 +127,8 @@ impl Proof for Chains<'_> {
 
     fn witness(&self) -> Result<Vec<TextTable>> {
         let game = self.reach.game;
-        let mut sheet = TextTable::new(
-            "The runs from the token: an odd one wins",
-            &["first edge", "length", "of edges"],
-        );
+        let mut sheet =
+            TextTable::new("The runs from the token: an odd one wins", &["first edge", "length", "of edges"]);
         for link in first_links(game) {
             let (chain, runs) = self.along(link);
             let (one, other) = game.graph.ends(link.site);

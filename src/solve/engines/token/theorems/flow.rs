@@ -12,10 +12,7 @@ use crate::solve::solver::Method;
 use std::ops::RangeInclusive;
 
 pub static THEOREM: Theorem = Theorem {
-    method: Method::new(
-        "a maximum flow, since the vertices with sticks form a bipartite graph",
-        "flow",
-    ),
+    method: Method::new("a maximum flow, since the vertices with sticks form a bipartite graph", "flow"),
     applies: |reach| moves_onto_sites(reach.game) && !reach.game.graph.is_directed() && sides(reach).is_some(),
     prove,
 };
@@ -69,11 +66,7 @@ impl Proof for Flowing<'_> {
             self.flow.loss_without(vertex, self.reach.budget)?
         };
         let may_stay = open_links(game, vertex).any(|link| link.to == vertex);
-        Ok(if may_stay {
-            Some(exactly(needed))
-        } else {
-            at_least(needed, heap)
-        })
+        Ok(if may_stay { Some(exactly(needed)) } else { at_least(needed, heap) })
     }
 
     /// The flow that the winner plays along: the one after the winning move, if there is such a move.
@@ -81,19 +74,13 @@ impl Proof for Flowing<'_> {
         let reach = self.reach;
         let mut capacities = capacities(self.reach);
         let mut title = "A maximum flow: each such flow fills every heap in reach of the next move".to_owned();
-        if let Some(link) = first_links(reach.game)
-            .into_iter()
-            .find(|link| self.can_leave_room[link.to])
-        {
+        if let Some(link) = first_links(reach.game).into_iter().find(|link| self.can_leave_room[link.to]) {
             capacities[link.to] = self.flow.loss_without(link.to, reach.budget)?;
             let needed = &capacities[link.to];
             let vertex = vertex_name(reach, link.to);
             title = format!("A maximum flow that needs only {needed} of the heap on {vertex}: take the rest");
         }
-        let (flow, mut sheet) = (
-            maximum_flow(reach, capacities)?,
-            TextTable::new(title, &["edge", "flow"]),
-        );
+        let (flow, mut sheet) = (maximum_flow(reach, capacities)?, TextTable::new(title, &["edge", "flow"]));
         for (edge, ends) in reach
             .game
             .graph

@@ -36,10 +36,7 @@ impl Proof for Matched<'_> {
     fn witness(&self) -> Result<Vec<TextTable>> {
         let reach = self.reach;
         let mut is_left = self.reach.is_live.clone();
-        let title = match first_links(reach.game)
-            .into_iter()
-            .find(|link| self.matching.can_miss(link.to))
-        {
+        let title = match first_links(reach.game).into_iter().find(|link| self.matching.can_miss(link.to)) {
             Some(link) => {
                 is_left[link.to] = false;
                 format!(
@@ -51,9 +48,7 @@ impl Proof for Matched<'_> {
         };
         let matching = Matching::maximum(&reach.game.graph, &is_left, reach.budget)?;
         let mut sheet = TextTable::new(title, &["edge"]);
-        let pairs = reach
-            .live_sites()
-            .filter_map(|vertex| Some((vertex, matching.mate(vertex)?)));
+        let pairs = reach.live_sites().filter_map(|vertex| Some((vertex, matching.mate(vertex)?)));
         for pair in pairs.filter(|(one, other)| one < other) {
             sheet.push(|| vec![edge_name(reach, pair)]);
         }

@@ -66,10 +66,7 @@ impl Theorem {
         for link in first_links(reach.game) {
             reach.budget.check()?;
             if let Some(leaves) = proof.winning_leaves(link)? {
-                return Ok(Some(Move::Token {
-                    link,
-                    take: &reach.game.heaps[link.site] - leaves.start(),
-                }));
+                return Ok(Some(Move::Token { link, take: &reach.game.heaps[link.site] - leaves.start() }));
             }
         }
         Ok(None)
@@ -86,10 +83,7 @@ impl Theorem {
             let total = limits::MOVES.admit(leaves.end() - leaves.start() + Count::from(moves.len() + 1))?;
             reach.budget.afford(total * size_of::<Move>())?;
             let fewest = &reach.game.heaps[link.site] - leaves.end();
-            moves.extend((0..total - moves.len()).map(|more| Move::Token {
-                link,
-                take: &fewest + more,
-            }));
+            moves.extend((0..total - moves.len()).map(|more| Move::Token { link, take: &fewest + more }));
         }
         Ok(moves)
     }
@@ -113,10 +107,5 @@ fn vertex_name(reach: &Reach<'_>, vertex: usize) -> String {
 }
 
 fn edge_name(reach: &Reach<'_>, (one, other): (usize, usize)) -> String {
-    format!(
-        "{} {} {}",
-        vertex_name(reach, one),
-        reach.game.graph.connector(),
-        vertex_name(reach, other)
-    )
+    format!("{} {} {}", vertex_name(reach, one), reach.game.graph.connector(), vertex_name(reach, other))
 }

@@ -77,10 +77,7 @@ impl Proof for Nim<'_> {
             let heap = &self.reach.game.heaps[vertex];
             heaps.push(|| vec![vertex_name(self.reach, vertex), heap.to_string(), binary(heap)]);
         }
-        let mut sum = TextTable::new(
-            "Their sum without carries, which a winning move makes 0",
-            &["nim-sum", "binary"],
-        );
+        let mut sum = TextTable::new("Their sum without carries, which a winning move makes 0", &["nim-sum", "binary"]);
         sum.push(|| vec![self.nimber.to_string(), binary(&self.nimber)]);
         Ok(vec![heaps, sum])
     }

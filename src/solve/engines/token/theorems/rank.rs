@@ -15,10 +15,7 @@ use std::cell::RefCell;
 use std::ops::RangeInclusive;
 
 pub static THEOREM: Theorem = Theorem {
-    method: Method::new(
-        "rank over GF(2), since the board is bipartite (Fraenkel, Scheinerman and Ullman)",
-        "rank",
-    ),
+    method: Method::new("rank over GF(2), since the board is bipartite (Fraenkel, Scheinerman and Ullman)", "rank"),
     applies,
     prove,
 };
@@ -55,13 +52,7 @@ fn prove<'a>(reach: &'a Reach<'a>) -> Result<Box<dyn Proof + 'a>> {
         numbers[vertex] = side.len();
         side.push(vertex);
     }
-    Ok(Box::new(Matrix {
-        reach,
-        sides,
-        vertices,
-        numbers,
-        solved: RefCell::default(),
-    }))
+    Ok(Box::new(Matrix { reach, sides, vertices, numbers, solved: RefCell::default() }))
 }
 
 impl Matrix<'_> {
@@ -74,10 +65,7 @@ impl Matrix<'_> {
     }
 
     fn row(&self, vertex: usize, sum: bool) -> Equation {
-        Equation::new(
-            &self.neighbors(vertex).map(|other| self.numbers[other]).collect_vec(),
-            sum,
-        )
+        Equation::new(&self.neighbors(vertex).map(|other| self.numbers[other]).collect_vec(), sum)
     }
 
     /// The sets of vertices on the other side that are next to the token an odd number of times, and to no other vertex.
@@ -91,26 +79,15 @@ impl Matrix<'_> {
 
     /// The sets of rows that hold the token's and sum to zero.
     fn even_sets(&self, token: usize) -> Result<Option<System>> {
-        let columns = self
-            .side(!self.sides[token])
-            .iter()
-            .map(|&vertex| self.row(vertex, false));
+        let columns = self.side(!self.sides[token]).iter().map(|&vertex| self.row(vertex, false));
         let equations = [Equation::new(&[self.numbers[token]], true)].into_iter().chain(columns);
         System::solve(self.side(self.sides[token]).len(), equations, self.reach.budget)
     }
 
     fn sheet(&self, title: String, side: bool, set: &System) -> TextTable {
         let mut sheet = TextTable::new(title, &["vertex", "neighbours"]);
-        for &vertex in self
-            .side(side)
-            .iter()
-            .filter(|&&vertex| set.value(self.numbers[vertex]))
-        {
-            let neighbors = || {
-                self.neighbors(vertex)
-                    .map(|other| vertex_name(self.reach, other))
-                    .join(", ")
-            };
+        for &vertex in self.side(side).iter().filter(|&&vertex| set.value(self.numbers[vertex])) {
+            let neighbors = || self.neighbors(vertex).map(|other| vertex_name(self.reach, other)).join(", ");
             sheet.push(|| vec![vertex_name(self.reach, vertex), neighbors()]);
         }
         sheet
@@ -144,11 +121,7 @@ impl Proof for Matrix<'_> {
                 &set,
             )),
             None => (self.odd_sets(token)?).map(|set| {
-                self.sheet(
-                    format!("Columns whose sum is 1 only at {name}: always move to one"),
-                    !side,
-                    &set,
-                )
+                self.sheet(format!("Columns whose sum is 1 only at {name}: always move to one"), !side, &set)
             }),
         };
         Ok(sheet.into_iter().collect())

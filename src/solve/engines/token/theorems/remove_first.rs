@@ -64,10 +64,8 @@ impl Proof for Standings<'_> {
     }
 
     fn witness(&self) -> Result<Vec<TextTable>> {
-        let mut sheet = TextTable::new(
-            "The outcome with the token on each vertex",
-            &["vertex", "heap", "outcome", "why"],
-        );
+        let mut sheet =
+            TextTable::new("The outcome with the token on each vertex", &["vertex", "heap", "outcome", "why"]);
         for &vertex in &self.reach.places {
             let heap = &self.reach.game.heaps[vertex];
             sheet.push(|| {
@@ -75,10 +73,9 @@ impl Proof for Standings<'_> {
                     Standing::Loses if heap.is_zero() => ("P", "it is empty".to_owned()),
                     Standing::Loses => ("P", "no neighbour with a smaller heap is P".to_owned()),
                     Standing::WinsAtOnce => ("N", "it has a loop or an empty neighbour".to_owned()),
-                    Standing::WinsBy(other) => (
-                        "N",
-                        format!("{} has a smaller heap and is P", vertex_name(self.reach, other)),
-                    ),
+                    Standing::WinsBy(other) => {
+                        ("N", format!("{} has a smaller heap and is P", vertex_name(self.reach, other)))
+                    }
                 };
                 vec![
                     vertex_name(self.reach, vertex),

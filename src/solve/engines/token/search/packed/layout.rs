@@ -76,13 +76,7 @@ impl<const WORDS: usize> Layout<WORDS> {
         }
 
         let steps = || arena.steps().filter(|(_, step)| arena.heaps[step.site as usize] > 0);
-        let mut places = vec![
-            Place {
-                onward: Bits::EMPTY,
-                staying: Bits::EMPTY
-            };
-            arena.places().len()
-        ];
+        let mut places = vec![Place { onward: Bits::EMPTY, staying: Bits::EMPTY }; arena.places().len()];
         for (from, step) in steps() {
             let place = &mut places[from as usize];
             let site = &mut sites[offsets[step.site as usize] as usize];

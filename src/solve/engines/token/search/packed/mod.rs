@@ -164,11 +164,7 @@ impl<const WORDS: usize> PackedSearch<WORDS> {
         }
         let place = layout.place(probe.token);
         let sticks = layout.reachable(sticks, place.onward | place.staying);
-        Some(TokenState {
-            sticks,
-            token: probe.token,
-            beside: Some(nimber as u16),
-        })
+        Some(TokenState { sticks, token: probe.token, beside: Some(nimber as u16) })
     }
 }
 

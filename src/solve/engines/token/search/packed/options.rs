@@ -24,11 +24,7 @@ fn edge<const WORDS: usize>(
     replies: u32,
     keeps_turn: bool,
 ) -> Edge<TokenState<WORDS>> {
-    Edge {
-        rank: replies as i32,
-        keeps_turn,
-        ..Edge::to(node, stick)
-    }
+    Edge { rank: replies as i32, keeps_turn, ..Edge::to(node, stick) }
 }
 
 impl<const WORDS: usize> Layout<WORDS> {
@@ -81,17 +77,9 @@ impl<const WORDS: usize> Layout<WORDS> {
         if leaves_a_loss || u32::from(beside) > moves {
             return true;
         }
-        options.extend((0..beside).map(|less| {
-            edge(
-                TokenState {
-                    beside: Some(less),
-                    ..node
-                },
-                64 * WORDS as u32 - 1,
-                0,
-                false,
-            )
-        }));
+        options.extend(
+            (0..beside).map(|less| edge(TokenState { beside: Some(less), ..node }, 64 * WORDS as u32 - 1, 0, false)),
+        );
         false
     }
 
@@ -145,9 +133,7 @@ impl<const WORDS: usize> Layout<WORDS> {
                     continue;
                 }
                 let sticks = node.sticks & (!self.site(site).sticks | Bits::below(stick));
-                let token = departures
-                    .get(way)
-                    .map_or_else(|| self.destination(node.token, site), |&to| to);
+                let token = departures.get(way).map_or_else(|| self.destination(node.token, site), |&to| to);
                 if test(stick, site, TokenState { sticks, token, ..node }) {
                     return true;
                 }

@@ -32,24 +32,9 @@ struct Weights {
 
 fn weights(pruning: Pruning) -> Weights {
     match pruning {
-        Pruning::LeafVertices => Weights {
-            forcing: 0.0,
-            sticks: 0.2,
-            answers: 0.0,
-            threats: -0.7,
-        },
-        Pruning::LeafEdges => Weights {
-            forcing: 0.5,
-            sticks: 0.1,
-            answers: 0.0,
-            threats: 1.0,
-        },
-        Pruning::Sinks | Pruning::Nothing => Weights {
-            forcing: 0.5,
-            sticks: 0.15,
-            answers: 0.5,
-            threats: 1.0,
-        },
+        Pruning::LeafVertices => Weights { forcing: 0.0, sticks: 0.2, answers: 0.0, threats: -0.7 },
+        Pruning::LeafEdges => Weights { forcing: 0.5, sticks: 0.1, answers: 0.0, threats: 1.0 },
+        Pruning::Sinks | Pruning::Nothing => Weights { forcing: 0.5, sticks: 0.15, answers: 0.5, threats: 1.0 },
     }
 }
 
@@ -92,10 +77,7 @@ impl<const WORDS: usize> History<WORDS> {
             logarithm(option.rank as u32) + outlook
         };
         let wins = self.wins.get(Self::index(node, option.id)).unwrap_or(&0.0);
-        let odds = self
-            .patterns
-            .as_ref()
-            .map_or(0.0, |patterns| patterns.log_odds(&option.state));
+        let odds = self.patterns.as_ref().map_or(0.0, |patterns| patterns.log_odds(&option.state));
         let learnt = surprise(if option.keeps_turn { odds } else { -odds }) - HISTORY_WEIGHT * wins;
         ((effort + weights.sticks * sticks.count() as f32 + learnt) * RANKS_PER_UNIT) as i32
     }

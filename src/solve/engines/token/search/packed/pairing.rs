@@ -12,9 +12,7 @@ impl<const WORDS: usize> Layout<WORDS> {
     pub fn finds_pairing(&self, sticks: Bits<WORDS>) -> bool {
         let mut patience = DEAD_ENDS;
         self.sites_by_heap(sticks).all(|sites| sites.count() % 2 == 0)
-            && self
-                .sites_by_heap(sticks)
-                .all(|sites| self.pairs_off(sites, &mut patience))
+            && self.sites_by_heap(sticks).all(|sites| self.pairs_off(sites, &mut patience))
     }
 
     /// The sites with one stick, those with two, and so on.

@@ -91,13 +91,7 @@ impl<const WORDS: usize> Layout<WORDS> {
     #[inline(always)]
     fn without_leaf_edge(&self, sticks: Bits<WORDS>, token: u32, suspect: u32) -> Option<Bits<WORDS>> {
         let ways_out = self.place(suspect).onward & sticks;
-        match if self.takes_one {
-            ways_out
-        } else {
-            ways_out & self.lowest
-        }
-        .sole()
-        {
+        match if self.takes_one { ways_out } else { ways_out & self.lowest }.sole() {
             Some(edge) if suspect != token => self.without_place(sticks, token, self.destination(suspect, edge)),
             _ => Some(sticks),
         }

@@ -19,8 +19,8 @@ def searches() -> list[Search]:
     return [
         Search(
             "token/search/dense.rs",
-            "Neighboring Nim on a 5-cycle, heaps near 40",
-            "print outcome(neighboring_nim(cycle(5), heaps: [37, 41, 43, 39, 40], start: 0))",
+            "Neighboring Nim on a 5-cycle, heaps near 50",
+            "print outcome(neighboring_nim(cycle(5), heaps: [50, 49, 48, 51, 47], start: 0))",
             "lowest_dense_heap=1000000",
         ),
         Search(
@@ -45,12 +45,6 @@ def searches() -> list[Search]:
             "Node Kayles on a sparse graph of 43 vertices",
             race.named("kayles_sparse:43:2").script,
             "least_nimber_unpruned=1000",
-        ),
-        Search(
-            "kayles/regions.rs",
-            "Node Kayles on a dense graph of 400 vertices",
-            "print nimber(node_kayles(random_graph(400, 3/4, seed: 1)))",
-            "most_vertices_searched=255",
         ),
         Search(
             "occupation/spans.rs",

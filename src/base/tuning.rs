@@ -142,9 +142,6 @@ thresholds! {
     /// On an irregular board, a proof about this nimber or a larger one costs about as much as an exhaustive search.
     least_nimber_unpruned: 3, tried [0, 1];
 
-    /// A board with more vertices left is left to the plain search. Lowering this shows what the wide searches gain.
-    most_vertices_searched: usize::MAX, tried [8];
-
     /// A misère sum with a larger heap gets no catalog, which would hold every option of every smaller heap.
     largest_misere_heap: 1_000, tried [3];
 

@@ -15,7 +15,8 @@ use std::sync::Arc;
 pub static BUILTINS: &[Builtin] = &[
     builtin(
         "outcome(position)",
-        "Who wins: `N`, `P`, `L` or `R`, or `D` if the game is drawn whoever starts.",
+        "Who wins: `N`, `P`, `L` or `R`, or `D` if the game is drawn whoever starts. If only one start is drawn, the winner \
+         of each, Left's start first, as in `L/D`.",
         ("print outcome(nim(1, 2, 3))", "P"),
         |call| {
             Ok(call

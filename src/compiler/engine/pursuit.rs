@@ -86,8 +86,9 @@ impl Pursuit {
 }
 
 fn kernel_step(step: &PieceStep, places: usize) -> Step {
-    let sources = step.sources.iter().flat_map(|set| &set.0[..places.div_ceil(64)]);
-    Step { may_stay: step.may_stay, sources: sources.copied().collect() }
+    let words = places.div_ceil(64);
+    let rows: Vec<u64> = step.sources.iter().flat_map(|set| &set.0[..words]).copied().collect();
+    Step::new(step.may_stay, &rows, words)
 }
 
 impl CyclicSpace<State> for PursuitRules {

@@ -17,6 +17,9 @@ const ROBBER: Player = Player::Right;
 const WAITS: u32 = 0;
 const RUNS: u32 = 1;
 
+/// A graph that needs a larger dominating set seldom needs so many cops.
+const MOST_COPS_BY_DOMINATION: usize = 8;
+
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Cops {
     vertices: SmallVec<[u32; 4]>,
@@ -57,13 +60,33 @@ impl CyclicSpace<Cops> for Chase<'_> {
 pub fn cop_number<H: Clone>(board: &Board<H>, budget: &Budget) -> Result<usize> {
     let mut total = 0;
     for component in board.components() {
+        let enough = size_of_a_dominating_set(&component.graph);
         let mut cops = 1;
-        while !is_won_by(cops, &component.graph, budget)? {
+        while cops < enough && !is_won_by(cops, &component.graph, budget)? {
             cops += 1;
         }
         total += cops;
     }
     Ok(total)
+}
+
+/// Cops on a dominating set catch the robber with their first move. Any such set will do, so it is chosen greedily.
+fn size_of_a_dominating_set(graph: &Graph) -> usize {
+    let mut is_dominated = vec![false; graph.vertex_count()];
+    let reach = |vertex: usize| graph.leaving(vertex).iter().map(|edge| edge.to()).chain([vertex]);
+    let mut size = 0;
+    while is_dominated.contains(&false) {
+        if size == MOST_COPS_BY_DOMINATION {
+            return usize::MAX;
+        }
+        let gain = |vertex: &usize| reach(*vertex).filter(|&other| !is_dominated[other]).count();
+        let best = (0..graph.vertex_count()).max_by_key(gain).expect("a component has a vertex");
+        for other in reach(best) {
+            is_dominated[other] = true;
+        }
+        size += 1;
+    }
+    size
 }
 
 /// Whether so many cops win on a connected graph.
@@ -86,7 +109,8 @@ fn is_won_by(cops: usize, graph: &Graph, budget: &Budget) -> Result<bool> {
 fn robber(graph: &Graph, budget: &Budget) -> Result<Piece> {
     let places = graph.vertex_count();
     let words = places.div_ceil(64);
-    budget.afford(places.saturating_mul(words).saturating_mul(size_of::<u64>()))?;
+    // The step makes a table of four times the size.
+    budget.afford(places.saturating_mul(words).saturating_mul(5 * size_of::<u64>()))?;
     let mut sources = vec![0; places * words];
     for from in 0..places {
         for edge in graph.leaving(from) {
@@ -95,6 +119,6 @@ fn robber(graph: &Graph, budget: &Budget) -> Result<Piece> {
     }
     Ok(Piece {
         places,
-        steps: vec![Step::STAY, Step { may_stay: true, sources }],
+        steps: vec![Step::STAY, Step::new(true, &sources, words)],
     })
 }

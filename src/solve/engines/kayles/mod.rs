@@ -27,9 +27,6 @@ pub fn answer(case: Case<'_>, question: &Question) -> Result<Option<Answer>> {
     };
     let is_misere = case.position.convention().stuck_player_wins();
     let is_tiny = game.alive.len() <= case.budget().tuning().largest_tiny_kayles;
-    if game.alive.iter().filter(|&&is_alive| is_alive).count() > case.budget().tuning().most_vertices_searched {
-        return Ok(None);
-    }
     let regions = || Regions::new(game, is_misere, case.solver);
     Ok(Some(match question {
         Question::Method if is_misere => Answer::Method(Method::new("search", "kayles")),

@@ -1,33 +1,29 @@
-//! Cuts a board of any size into regions, and gives each to the method that suits it. A dense or misère region too
-//! wide for bit sets is searched here, outside the kernel, because its options go on to packed searches of their own.
+//! Cuts a board of any size into regions, and gives each to the method that suits it.
 
 use super::components::{Components, LARGEST_MEAN_DEGREE_TO_SPLIT, MOST_KEYED, Region, choices_in, edges_within};
 use super::search::RegionSearch;
 use super::strip::Strip;
 use super::wide::WideSearch;
 use super::{mirror, tiny};
-use crate::base::{Count, Memo, Result, deeper};
-use crate::games::{Heaps, Kayles, KaylesRules};
+use crate::base::{Count, Result};
+use crate::games::{Heaps, Kayles, KaylesRules, Misere, Position};
 use crate::solve::kernel::marks::mark;
-use crate::solve::solver::{Solver, Strategy};
+use crate::solve::plain;
+use crate::solve::solver::{Answer, Case, Question, Solver, Strategy};
 use itertools::Itertools;
-
-/// What one level of the search holds for each vertex of its region.
-const BYTES_PER_VERTEX: usize = 4 * size_of::<usize>();
 
 /// How a region is searched.
 enum Representation {
     Packed,
     Wide,
-    Unpacked,
+    /// It is dense or misère, and too large for bit sets. Its options soon are not.
+    Plain,
 }
 
 pub struct Regions<'a> {
     game: &'a Kayles,
     is_misere: bool,
     solver: &'a Solver,
-    /// Whether a region too wide for bit sets has a given nimber.
-    verdicts: Memo<(Region, u32), bool>,
     components: Components<'a>,
 }
 
@@ -37,7 +33,6 @@ impl<'a> Regions<'a> {
             game,
             is_misere,
             solver,
-            verdicts: Memo::new(solver.budget(), 4),
             components: Components::new(game, solver.budget()),
         }
     }
@@ -82,7 +77,7 @@ impl<'a> Regions<'a> {
                 })
             }
             Representation::Wide => WideSearch::has_nimber(self.game, largest, needed, self.solver),
-            Representation::Unpacked => self.search(largest, needed),
+            Representation::Plain => Ok(self.ask_plainly(largest, &Question::HasNimber(needed.into()))?.into_truth()),
         }
     }
 
@@ -189,7 +184,7 @@ impl<'a> Regions<'a> {
             return if can_be_wide && is_sparse() {
                 Representation::Wide
             } else {
-                Representation::Unpacked
+                Representation::Plain
             };
         }
         if can_be_wide && region.len() >= self.solver.budget().tuning().shortest_strip && is_strip() {
@@ -210,12 +205,9 @@ impl<'a> Regions<'a> {
                 })
             }
             Representation::Wide => WideSearch::nimber(self.game, region, self.solver),
-            Representation::Unpacked => {
-                let mut nimber = 0;
-                while !self.search(region, nimber)? {
-                    nimber += 1;
-                }
-                Ok(nimber)
+            Representation::Plain => {
+                let nimber = self.ask_plainly(region, &Question::Nimber)?.into_nimber();
+                Ok(u32::try_from(nimber).expect("a nimber is at most the number of moves"))
             }
         }
     }
@@ -256,28 +248,18 @@ impl<'a> Regions<'a> {
         Some((code, region.len() - if seen.len() == region.len() { deleted } else { 0 }))
     }
 
-    /// For a region too wide for bit sets. It has a nimber when no option has it, and it has no smaller one.
-    fn search(&mut self, region: &Region, nimber: u32) -> Result<bool> {
-        mark("unpacked");
-        let question = (region.clone(), nimber);
-        if let Some(&verdict) = self.verdicts.get(&question) {
-            return Ok(verdict);
+    fn ask_plainly(&self, region: &Region, question: &Question) -> Result<Answer> {
+        mark("plain region");
+        let mut alive = vec![false; self.game.alive.len()];
+        for &vertex in region {
+            alive[vertex] = true;
         }
-        let choices = choices_in(self.game, region);
-        let mut lease = self.solver.budget().lease();
-        lease.grow(region.len() * BYTES_PER_VERTEX + size_of_val(&*choices))?;
-        self.solver.budget().count_positions(1);
-        let mut verdict = nimber as usize <= choices.len();
-        for smaller in 0..nimber {
-            verdict = verdict && !self.search(region, smaller)?;
-        }
-        let mut choices = choices.into_iter();
-        while verdict && let Some(choice) = choices.next() {
-            self.solver.budget().check()?;
-            let option = self.split(region, choice);
-            verdict = !deeper(|| self.has_nimber(&option, nimber))?;
-        }
-        self.verdicts.insert(question, verdict, size_of_val(&**region))?;
-        Ok(verdict)
+        let position = Position::new(Kayles {
+            rules: self.game.rules,
+            graph: self.game.graph.clone(),
+            alive,
+        });
+        let position = &if self.is_misere { Misere::of(position) } else { position };
+        Ok(plain::answer(Case { solver: self.solver, position }, question)?.expect("the plain search finds nimbers"))
     }
 }

@@ -177,7 +177,7 @@ fn every_path_agrees_with_naive_on_small_boards() {
         test(&[("fewest_words", words)], &[width, "encoded part", "plain part"]);
     }
     test(&[("longest_short_code", 4), ("key_bits_per_vertex", 20)], &["long code"]);
-    test(&[("largest_packed_kayles", 5)], &["unpacked", "wide", "encoded part"]);
+    test(&[("largest_packed_kayles", 5)], &["plain region", "wide", "encoded part"]);
 }
 
 /// A row of vertices with edges of a few short lengths, in a shuffled order and with a few flaws.

@@ -4,7 +4,7 @@
 //! attractor, or if it is the opponent's turn and every move does. After the first round, only the nodes that have a move
 //! to a newcomer are looked at again. The round in which a position joins is its distance from the end.
 
-use super::graph::{GameGraph, Piece, Predecessors, Step};
+use super::graph::{GameGraph, Piece, Predecessors};
 use crate::base::{Budget, Lease, Result};
 use crate::cgt::Player;
 use itertools::Itertools;
@@ -58,6 +58,26 @@ struct Growth<'a> {
     gains: Vec<u64>,
 }
 
+impl Growth<'_> {
+    /// Moves the candidates to `round`, in order.
+    fn take_candidates(&mut self, round: &mut Vec<u32>) {
+        round.clear();
+        // Where they are many, a pass over all the nodes is quicker than a sort.
+        if 32 * self.candidates.len() > self.is_candidate.len() {
+            round.extend(
+                self.is_candidate
+                    .iter()
+                    .positions(|&waits| waits)
+                    .map(|index| (self.first + index) as u32),
+            );
+            self.candidates.clear();
+        } else {
+            round.append(&mut self.candidates);
+            round.sort_unstable();
+        }
+    }
+}
+
 impl Attractor {
     pub fn new(aim: Aim, has_distances: bool, piece: &Piece, budget: &Budget) -> Self {
         let distances = has_distances.then(Vec::new);
@@ -108,8 +128,7 @@ impl Attractor {
             first,
             all_places: graph.piece.all_places(),
             distance: 0,
-            // Later nodes tend to be nearer to the ends.
-            candidates: (first as u32..graph.len() as u32).rev().collect(),
+            candidates: (first as u32..graph.len() as u32).collect(),
             is_candidate: vec![true; added],
             hopeless_moves: vec![0; added],
             gainers: Vec::new(),
@@ -127,9 +146,11 @@ impl Attractor {
     fn grow(&mut self, growth: &mut Growth<'_>, words: usize, budget: &Budget) -> Result<()> {
         let mut rejoining = self.take_out_earlier_options(&growth.predecessors);
         let mut set = vec![0; words];
+        let mut round = Vec::new();
         loop {
-            // 1. See which places of the candidates join.
-            for node in std::mem::take(&mut growth.candidates) {
+            // 1. See which places of the candidates join. Later nodes tend to be nearer to the ends, so they go first.
+            growth.take_candidates(&mut round);
+            for &node in round.iter().rev() {
                 budget.check()?;
                 growth.is_candidate[node as usize - growth.first] = false;
                 if self.find_gain(growth, node as usize, &mut set[..words]) {
@@ -205,7 +226,7 @@ impl Attractor {
             let step = &graph.piece.steps[listed.step as usize];
             for (word, &inside) in members(listed.option as usize).iter().enumerate() {
                 let targets = if is_own_turn { inside } else { all[word] & !inside };
-                add_sources(step, word, targets, has_good_move);
+                step.add_sources(word, targets, has_good_move);
             }
             if is_subset(open, has_good_move) {
                 break;
@@ -249,24 +270,6 @@ impl Attractor {
         }
         growth.gainers.clear();
         growth.gains.clear();
-    }
-}
-
-/// Adds to `sources` the places from which `step` reaches one of `targets`, which are one word of a set.
-#[inline(always)]
-fn add_sources(step: &Step, word: usize, targets: u64, sources: &mut [u64]) {
-    if step.may_stay {
-        sources[word] |= targets;
-    }
-    if step.sources.is_empty() {
-        return;
-    }
-    let words = sources.len();
-    for bit in set_bits(targets) {
-        let row = &step.sources[(64 * word + bit) * words..][..words];
-        for (sources, more) in sources.iter_mut().zip(row) {
-            *sources |= more;
-        }
     }
 }
 

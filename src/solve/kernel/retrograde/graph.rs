@@ -15,13 +15,51 @@ pub struct Piece {
 
 /// What a move does to the piece, read backwards.
 pub struct Step {
-    pub may_stay: bool,
-    /// For each place in turn, the set of those from which the piece may go there. This is empty if it never goes.
-    pub sources: Vec<u64>,
+    may_stay: bool,
+    /// For each four places and each set of them, the places from which the piece may go into that set. This is empty
+    /// if it never goes anywhere.
+    sources: Vec<u64>,
 }
 
 impl Step {
     pub const STAY: Self = Self { may_stay: true, sources: Vec::new() };
+
+    /// `rows` has a set of so many words for each place in turn: the places from which the piece may go there.
+    pub fn new(may_stay: bool, rows: &[u64], words: usize) -> Self {
+        let mut sources = Vec::with_capacity(4 * rows.len() + 16 * words);
+        for four_rows in rows.chunks(4 * words) {
+            let start = sources.len();
+            sources.resize(start + words, 0);
+            // Each row doubles the sets: the new ones are the old ones with its place added.
+            for row in four_rows.chunks(words) {
+                for (old, more) in (start..sources.len()).zip(row.iter().cycle()) {
+                    sources.push(sources[old] | more);
+                }
+            }
+        }
+        Self { may_stay, sources }
+    }
+
+    /// Adds to `set` the places from which this step reaches one of `targets`, which are one word of a set.
+    #[inline(always)]
+    pub(super) fn add_sources(&self, word: usize, mut targets: u64, set: &mut [u64]) {
+        if self.may_stay {
+            set[word] |= targets;
+        }
+        if self.sources.is_empty() {
+            return;
+        }
+        let words = set.len();
+        let mut table = 16 * word;
+        while targets != 0 {
+            let sources = &self.sources[(16 * table + targets as usize % 16) * words..][..words];
+            for (set, sources) in set.iter_mut().zip(sources) {
+                *set |= sources;
+            }
+            targets >>= 4;
+            table += 1;
+        }
+    }
 }
 
 impl Piece {

@@ -11,9 +11,11 @@ use itertools::Itertools;
 use std::cmp::Reverse;
 
 const NEVER: u32 = u32::MAX;
+/// About how many nodes can be passed in order in the time that it takes to look at the predecessors of one.
+const NODES_PER_JUMP: usize = 32;
 /// What a node and a move take only while the attractor grows.
 const WORKING_BYTES_PER_NODE: usize = 32;
-const WORKING_BYTES_PER_MOVE: usize = 4;
+const WORKING_BYTES_PER_MOVE: usize = 8;
 
 /// `player` wants an end that they win, or with `accepts_draws` one that they do not lose.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -47,34 +49,32 @@ struct Growth<'a> {
     first: usize,
     all_places: Vec<u64>,
     distance: u32,
-    /// The nodes to look at in the next round, and for each new node whether it is waiting to be looked at.
+    /// The nodes to look at in this round, in order.
     candidates: Vec<u32>,
-    is_candidate: Vec<bool>,
     /// For each new node of the opponent, how many of its first moves are known to lead into the attractor at any place.
     /// Skipping those keeps the whole work linear in the number of moves.
     hopeless_moves: Vec<u32>,
-    /// The nodes that gain places in this round, and a set of places for each.
+    /// The nodes that gain places in this round. Where distances are kept, each has a set of places waiting to join.
     gainers: Vec<u32>,
     gains: Vec<u64>,
 }
 
 impl Growth<'_> {
-    /// Moves the candidates to `round`, in order.
-    fn take_candidates(&mut self, round: &mut Vec<u32>) {
-        round.clear();
-        // Where they are many, a pass over all the nodes is quicker than a sort.
-        if 32 * self.candidates.len() > self.is_candidate.len() {
-            round.extend(
-                self.is_candidate
-                    .iter()
-                    .positions(|&waits| waits)
-                    .map(|index| (self.first + index) as u32),
-            );
-            self.candidates.clear();
+    /// Makes the candidates of the next round: the nodes that have a move to a gainer of this one.
+    fn next_round(&mut self) {
+        let new_nodes = self.first as u32..self.graph.len() as u32;
+        self.candidates.clear();
+        // Where gainers are many, one pass over all the nodes is quicker than jumping to each predecessor.
+        if self.gainers.len() > new_nodes.len() / NODES_PER_JUMP {
+            self.candidates.extend(new_nodes);
         } else {
-            round.append(&mut self.candidates);
-            round.sort_unstable();
+            for &node in &self.gainers {
+                self.candidates.extend_from_slice(self.predecessors.of_node(node as usize));
+            }
+            self.candidates.sort_unstable();
+            self.candidates.dedup();
         }
+        self.gainers.clear();
     }
 }
 
@@ -129,7 +129,6 @@ impl Attractor {
             all_places: graph.piece.all_places(),
             distance: 0,
             candidates: (first as u32..graph.len() as u32).collect(),
-            is_candidate: vec![true; added],
             hopeless_moves: vec![0; added],
             gainers: Vec::new(),
             gains: Vec::new(),
@@ -146,20 +145,20 @@ impl Attractor {
     fn grow(&mut self, growth: &mut Growth<'_>, words: usize, budget: &Budget) -> Result<()> {
         let mut rejoining = self.take_out_earlier_options(&growth.predecessors);
         let mut set = vec![0; words];
-        let mut round = Vec::new();
         loop {
             // 1. See which places of the candidates join. Later nodes tend to be nearer to the ends, so they go first.
-            growth.take_candidates(&mut round);
-            for &node in round.iter().rev() {
+            for index in (0..growth.candidates.len()).rev() {
                 budget.check()?;
-                growth.is_candidate[node as usize - growth.first] = false;
-                if self.find_gain(growth, node as usize, &mut set[..words]) {
-                    growth.gainers.push(node);
+                let node = growth.candidates[index];
+                if !self.find_gain(growth, node as usize, &mut set[..words]) {
+                    continue;
+                }
+                growth.gainers.push(node);
+                if self.distances.is_some() {
                     growth.gains.extend_from_slice(&set[..words]);
+                } else {
                     // Without distances the rounds need not be kept apart, and fewer are then needed.
-                    if self.distances.is_none() {
-                        self.admit_gains(growth, words);
-                    }
+                    self.admit(node as usize, &set[..words], growth.distance);
                 }
             }
             while let Some(member) = rejoining.pop_if(|member| member.distance == growth.distance) {
@@ -169,8 +168,12 @@ impl Attractor {
                 growth.gains.extend_from_slice(&set);
             }
 
-            // 2. Let them in, which makes the candidates of the next round.
-            self.admit_gains(growth, words);
+            // 2. Let in those that have waited, and go on to the next round in which anything can happen.
+            for (&node, gain) in growth.gainers.iter().zip(growth.gains.chunks_exact(words)) {
+                self.admit(node as usize, gain, growth.distance);
+            }
+            growth.gains.clear();
+            growth.next_round();
             growth.distance = match rejoining.last() {
                 _ if !growth.candidates.is_empty() => growth.distance + 1,
                 Some(next) => next.distance,
@@ -205,6 +208,10 @@ impl Attractor {
         let all = &growth.all_places[..words];
         let members = |node: usize| &self.members[node * words..][..words];
         let open = graph.open(node, words);
+        // The ends join in the first round, so after that only the open places can.
+        if growth.distance > 0 && is_subset(open, members(node)) {
+            return false;
+        }
         let is_own_turn = graph.mover(node) == self.aim.player;
 
         let mut moves = graph.moves(node..node + 1);
@@ -248,28 +255,15 @@ impl Attractor {
     }
 
     #[inline(always)]
-    fn admit_gains(&mut self, growth: &mut Growth<'_>, words: usize) {
-        for (&node, gain) in growth.gainers.iter().zip(growth.gains.chunks_exact(words)) {
-            let node = node as usize;
-            for (word, &gained) in gain.iter().enumerate() {
-                self.members[node * words + word] |= gained;
-                if let Some(distances) = &mut self.distances {
-                    for bit in set_bits(gained) {
-                        distances[node * self.places + 64 * word + bit] = growth.distance;
-                    }
-                }
-            }
-            for &source in growth.predecessors.of_node(node) {
-                let is_candidate = &mut growth.is_candidate[source as usize - growth.first];
-                let members = &self.members[source as usize * words..][..words];
-                if !*is_candidate && !is_subset(growth.graph.open(source as usize, words), members) {
-                    *is_candidate = true;
-                    growth.candidates.push(source);
+    fn admit(&mut self, node: usize, gain: &[u64], distance: u32) {
+        for (word, &gained) in gain.iter().enumerate() {
+            self.members[node * gain.len() + word] |= gained;
+            if let Some(distances) = &mut self.distances {
+                for bit in set_bits(gained) {
+                    distances[node * self.places + 64 * word + bit] = distance;
                 }
             }
         }
-        growth.gainers.clear();
-        growth.gains.clear();
     }
 }
 

@@ -91,3 +91,17 @@ fn entries_of_each_size_come_back_whole() {
         assert!(kept.inspect(|&(key, found)| assert_eq!(found, entry(key))).count() > 4_900);
     }
 }
+
+#[test]
+fn a_table_stops_growing_when_the_machine_runs_short() {
+    let leased_after_filling = |spare_bytes: fn() -> usize| {
+        let budget = Budget::default();
+        budget.watch_machine(spare_bytes);
+        let table = Table::new(32, EntrySize::Bits32, &budget);
+        fill(&table, 32, 0..200_000, 1);
+        assert!(found(&table, 32, 0..200_000) > 0);
+        budget.memory() - budget.spare_memory()
+    };
+    assert!(leased_after_filling(|| usize::MAX) > 48 << 20);
+    assert!(leased_after_filling(|| 0) < 24 << 20);
+}

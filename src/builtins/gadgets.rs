@@ -352,6 +352,7 @@ fn with_heaps(
         ports..graph.vertex_count()
     };
     let choices = heaps.len();
+    #[expect(clippy::mutable_key_type, reason = "a graph only caches what follows from its edges")]
     let mut seen = std::collections::HashSet::new();
     sites
         .clone()
@@ -360,7 +361,8 @@ fn with_heaps(
         .filter_map(move |picks| {
             let mut marked = Board::bare(graph.clone());
             marked.on_vertices.extend((0..ports).map(|port| (port, choices + port)));
-            if on_edges { &mut marked.on_edges } else { &mut marked.on_vertices }.extend(sites.clone().zip(picks));
+            let brackets = if on_edges { &mut marked.on_edges } else { &mut marked.on_vertices };
+            brackets.extend(sites.clone().zip(picks));
             let is_new = marked.canonical(&usize::cmp, &budget).map(|canonical| seen.insert(canonical));
             marked.on_vertices.retain(|&vertex, _| vertex >= ports);
             is_new

@@ -6,7 +6,7 @@ use crate::base::{Error, Result};
 use crate::cgt::Player;
 use crate::eval::Value;
 use crate::eval::value::{Held, expected};
-use crate::games::positional::{Drawing, Hypergraph, Positional, PositionalRules};
+use crate::games::positional::{Hypergraph, Positional, PositionalRules, UnderlyingGraph};
 use crate::graph::{Board, Label};
 use itertools::Itertools;
 use std::sync::Arc;
@@ -79,7 +79,8 @@ fn elements(call: &mut Call<'_, '_>, sets: &[Vec<Label>]) -> Result<Hypergraph> 
     let graph = board.graph.clone();
     let is_edge = |label: &Label| matches!(label, Label::Tuple(_)) && graph.find(label).is_none();
     let is_on_edges = sets.iter().chain(&listed).flatten().any(is_edge);
-    let hypergraph = Hypergraph::on_graph(Drawing { graph, is_on_edges }).map_err(|error| error.about("board"))?;
+    let hypergraph =
+        Hypergraph::on_graph(UnderlyingGraph { graph, is_on_edges }).map_err(|error| error.about("board"))?;
     if let Some(listed) = listed {
         let found: Result<Vec<usize>> = listed.iter().map(|label| hypergraph.element(label)).collect();
         if !found

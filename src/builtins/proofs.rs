@@ -5,7 +5,7 @@ use crate::base::text::quoted;
 use crate::base::{Count, Error, Result};
 use crate::cgt::Player;
 use crate::eval::Value;
-use crate::proof::audit::Answer;
+use crate::proof::audit::ClaimedAnswer;
 use std::sync::Arc;
 
 pub static BUILTINS: &[Builtin] = &[
@@ -33,8 +33,8 @@ fn write_proof(call: &mut Call<'_, '_>) -> Result<Value> {
     let given = call.optional("first")?;
     let first = given.unwrap_or(Player::Left);
     // Only the question of each answer counts here.
-    let [outcome, nimber] = [Answer::Outcome([None; 2]), Answer::Nimber(Count::ZERO)];
-    let [score, winner] = [Answer::Score(first, 0), Answer::Winner(first, None)];
+    let [outcome, nimber] = [ClaimedAnswer::Outcome([None; 2]), ClaimedAnswer::Nimber(Count::ZERO)];
+    let [score, winner] = [ClaimedAnswer::Score(first, 0), ClaimedAnswer::Winner(first, None)];
     let questions = [
         ("outcome", &outcome),
         ("nimber", &nimber),
@@ -42,7 +42,7 @@ fn write_proof(call: &mut Call<'_, '_>) -> Result<Value> {
         ("winner", &winner),
     ];
     let question = call.choice("of", &questions)?.unwrap_or(&outcome);
-    if given.is_some() && matches!(question, Answer::Outcome(_) | Answer::Nimber(_)) {
+    if given.is_some() && matches!(question, ClaimedAnswer::Outcome(_) | ClaimedAnswer::Nimber(_)) {
         return Err(Error::mistake("`first:` goes with `of: \"winner\"` or `of: \"score\"`").about("first"));
     }
     proof_files::write(call.machine.context, &call.get("position")?, &call.path("path")?, question)?;

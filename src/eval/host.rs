@@ -110,7 +110,7 @@ pub struct Context {
 impl Context {
     pub fn new(solver: Solver, host: Arc<dyn Host>, prelude: &'static dyn Prelude) -> Self {
         Self {
-            solver_for_cases: solver.called_by(Caller::Case),
+            solver_for_cases: solver.called_by(Caller::Sweep),
             solver_for_rules: solver.called_by(Caller::Rules),
             solver,
             prelude,
@@ -124,7 +124,7 @@ impl Context {
     pub fn solver_for(&self, caller: Caller) -> &Solver {
         match caller {
             Caller::Script => &self.solver,
-            Caller::Case => &self.solver_for_cases,
+            Caller::Sweep => &self.solver_for_cases,
             Caller::Rules => &self.solver_for_rules,
         }
     }

@@ -189,7 +189,7 @@ impl Machine<'_> {
             return Ok(item.clone());
         }
         let mut index: IBig = key.to()?;
-        let length: _ = subject.known_length();
+        let length = subject.known_length();
         if index < IBig::ZERO {
             index += length.clone().unwrap_or_default();
         }

@@ -29,8 +29,8 @@ pub fn random_graph(n: usize, probability: &RBig, seed: u64, budget: &Budget) ->
         budget.check()?;
         low += gaps.draw();
         while low >= high && high < n as u64 {
-            low = low - high;
-            high = high + 1;
+            low -= high;
+            high += 1;
         }
         if high >= n as u64 {
             limits::EDGES.admit(edges.len())?;
@@ -73,7 +73,7 @@ impl Gaps {
         for (bit, &absent) in self.absent.iter().enumerate().rev() {
             let longer = both(chance, absent);
             if longer > uniform {
-                gap = gap | 1 << bit;
+                gap |= 1 << bit;
                 chance = longer;
             }
         }

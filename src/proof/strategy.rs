@@ -1,6 +1,6 @@
 //! Plays by the facts of an audited proof, with no search.
 
-use super::audit::{Answer, Checker, Choice, Facts, Goal, Guarantee, Part, Parts, Split};
+use super::audit::{Checker, Choice, ClaimedAnswer, Facts, Goal, Guarantee, Part, Parts, Split};
 use super::twins::{Colored, Twins, isomorphism};
 use super::witnesses;
 use crate::base::{Count, Result, lock};
@@ -32,7 +32,7 @@ pub struct Strategy {
 
 impl Strategy {
     /// `checker` has accepted a proof of `answer`.
-    pub fn new(Checker { parts, facts, .. }: Checker, answer: &Answer, solver: &Solver) -> Result<Self> {
+    pub fn new(Checker { parts, facts, .. }: Checker, answer: &ClaimedAnswer, solver: &Solver) -> Result<Self> {
         let mut twins = Twins::new(solver.budget());
         for part in facts.parts() {
             solver.budget().check()?;
@@ -41,7 +41,9 @@ impl Strategy {
             }
         }
         let sides = match answer {
-            Answer::Nimber(nimber) => (Player::Left, if nimber.is_zero() { Player::Right } else { Player::Left }),
+            ClaimedAnswer::Nimber(nimber) => {
+                (Player::Left, if nimber.is_zero() { Player::Right } else { Player::Left })
+            }
             // Where the proof can take either side, it leaves the first move to the user.
             _ => {
                 let goals = answer.goals().into_iter();

@@ -3,7 +3,7 @@
 use super::copies::{fresh, geography_to_single_sticks, landing, step_onto, with_new_start, with_pendants};
 use super::gadget::{Gadget, Piece, Ports, Rules, Ruleset};
 use super::reading::{Reading, Standing};
-use super::{Image, Means, Preserved, StandIns, Subject};
+use super::{Image, Ingredients, Preserved, StandIns, Subject};
 use crate::base::{Budget, Count, Error, Result};
 use crate::cgt::{Canonical, Player};
 use crate::games::token::TokenGame;
@@ -87,9 +87,9 @@ impl Gadget {
     }
 }
 
-pub fn from_geography(subject: &Subject, means: &Means, solver: &Solver) -> Result<Image> {
+pub fn from_geography(subject: &Subject, ingredients: &Ingredients, solver: &Solver) -> Result<Image> {
     let game: &TokenGame = subject.downcast();
-    if !game.graph.is_directed() && !means.is_chosen {
+    if !game.graph.is_directed() && !ingredients.is_chosen {
         return Ok(geography_to_single_sticks(game));
     }
     let board = game.board();
@@ -104,14 +104,14 @@ pub fn from_geography(subject: &Subject, means: &Means, solver: &Solver) -> Resu
         with_new_start(&digraph, 0..order)
     };
     let start = board.start.unwrap_or(order);
-    let mut image = means.gadget.on_every_arc(&digraph, start, solver.budget())?;
-    let (gadget, by) = match &means.stand_ins {
+    let mut image = ingredients.gadget.on_every_arc(&digraph, start, solver.budget())?;
+    let (gadget, by) = match &ingredients.stand_ins {
         Some(stand_ins) => {
             stand_ins.check(solver)?;
             image = stand_ins.fill(&image);
             let piece = Piece {
-                board: stand_ins.fill(&means.gadget.piece.board),
-                ..means.gadget.piece.clone()
+                board: stand_ins.fill(&ingredients.gadget.piece.board),
+                ..ingredients.gadget.piece.clone()
             };
             let gadget = Gadget {
                 rules: Rules::normal(Ruleset::Neighboring),
@@ -120,11 +120,11 @@ pub fn from_geography(subject: &Subject, means: &Means, solver: &Solver) -> Resu
             };
             (Arc::new(gadget), "Theorem 4.2 of Burke and George")
         }
-        None => means
+        None => ingredients
             .chosen_gadget()
-            .unwrap_or((means.gadget.clone(), "Theorem 3.1 of Burke and George")),
+            .unwrap_or((ingredients.gadget.clone(), "Theorem 3.1 of Burke and George")),
     };
-    let is_proved = match &means.stand_ins {
+    let is_proved = match &ingredients.stand_ins {
         Some(stand_ins) => !stand_ins.merely_equal,
         None => gadget.is_sound(solver)?,
     };

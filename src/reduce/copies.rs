@@ -1,7 +1,7 @@
 //! The reductions between token games that copy the game tree move for move.
 
 use super::reading::Reading;
-use super::{Image, Means, Preserved, Subject};
+use super::{Image, Ingredients, Preserved, Subject};
 use crate::base::{Count, Error, Result};
 use crate::games::token::{Link, TokenGame, TokenRules};
 use crate::games::{Heaps, Move, Neighboring, Position};
@@ -65,7 +65,7 @@ pub fn with_pendants(graph: &Graph, pendants: impl IntoIterator<Item = (usize, S
     Graph::new(graph.is_directed(), labels, edges)
 }
 
-pub fn add_loops(subject: &Subject, _: &Means, _: &Solver) -> Result<Image> {
+pub fn add_loops(subject: &Subject, _: &Ingredients, _: &Solver) -> Result<Image> {
     let game: &TokenGame = subject.downcast();
     let graph = &game.graph;
     let loopless =
@@ -78,7 +78,7 @@ pub fn add_loops(subject: &Subject, _: &Means, _: &Solver) -> Result<Image> {
     }))
 }
 
-pub fn single_sticks_to_geography(subject: &Subject, _: &Means, _: &Solver) -> Result<Image> {
+pub fn single_sticks_to_geography(subject: &Subject, _: &Ingredients, _: &Solver) -> Result<Image> {
     let game: &TokenGame = subject.downcast();
     if let Some(vertex) = game.heaps.iter().position(|heap| *heap > Count::ONE) {
         let label = game.graph.label(vertex);
@@ -107,7 +107,7 @@ pub fn geography_to_single_sticks(game: &TokenGame) -> Image {
     Image::copy(position, "a stick on each unvisited vertex", |chosen| Some(chosen.clone()))
 }
 
-pub fn to_line_digraph(subject: &Subject, _: &Means, solver: &Solver) -> Result<Image> {
+pub fn to_line_digraph(subject: &Subject, _: &Ingredients, solver: &Solver) -> Result<Image> {
     let game: &TokenGame = subject.downcast();
     if !game.graph.is_directed() {
         return Err(Error::mistake("Edge Geography is Geography on the line graph only when the board is directed")
@@ -125,7 +125,7 @@ pub fn to_line_digraph(subject: &Subject, _: &Means, solver: &Solver) -> Result<
     Ok(Image::copy(Position::new(TokenGame::on(TokenRules::Geography, &line)), "the line digraph", read))
 }
 
-pub fn heaps_to_games(subject: &Subject, _: &Means, _: &Solver) -> Result<Image> {
+pub fn heaps_to_games(subject: &Subject, _: &Ingredients, _: &Solver) -> Result<Image> {
     let game: &TokenGame = subject.downcast();
     let board = Board {
         on_vertices: game.heaps.iter().cloned().enumerate().collect(),
@@ -142,7 +142,7 @@ pub fn heaps_to_games(subject: &Subject, _: &Means, _: &Solver) -> Result<Image>
     Ok(Image::copy(Neighboring::on(board)?, "a game of Nim for each heap", read))
 }
 
-pub fn nim_to_complete_graph(subject: &Subject, _: &Means, solver: &Solver) -> Result<Image> {
+pub fn nim_to_complete_graph(subject: &Subject, _: &Ingredients, solver: &Solver) -> Result<Image> {
     let heaps = subject.downcast::<Heaps>().sizes.clone();
     let graph = Arc::new(generators::complete(heaps.len(), solver.budget())?);
     let token = (!heaps.is_empty()).then_some(0);

@@ -5,7 +5,7 @@ use super::copies::{fresh, step_onto, with_new_start, with_pendants};
 use super::gadget::piece::tail_and_head;
 use super::gadget::{Crossing, Gadget, Piece, Rules, Ruleset};
 use super::reading::{Reading, Standing};
-use super::{Image, Means, Preserved, Subject};
+use super::{Image, Ingredients, Preserved, Subject};
 use crate::base::{Count, Error, Result};
 use crate::games::token::{Link, TokenGame, TokenRules};
 use crate::games::{Filling, Move, Position};
@@ -16,7 +16,7 @@ use std::sync::Arc;
 
 /// A vertex with several ways in gets a gate. Each way becomes a path of two arcs to the gate, and the gate has one
 /// arc on, so whoever comes a second time is stuck there. A bipartite digraph stays bipartite.
-pub fn from_geography(subject: &Subject, _: &Means, solver: &Solver) -> Result<Image> {
+pub fn from_geography(subject: &Subject, _: &Ingredients, solver: &Solver) -> Result<Image> {
     let game: &TokenGame = subject.downcast();
     let is_open = |vertex: usize| game.heaps[vertex].is_one();
     let mut ways = arcs_of(&game.graph).into_iter().unique().collect_vec();
@@ -130,21 +130,21 @@ const SMALLEST_BIPARTITE: &[(usize, usize, u8)] = &[
     (5, 6, 1),
 ];
 
-pub fn to_undirected(subject: &Subject, means: &Means, solver: &Solver) -> Result<Image> {
+pub fn to_undirected(subject: &Subject, ingredients: &Ingredients, solver: &Solver) -> Result<Image> {
     let standard =
         || (standard_gadget(Ruleset::EDGE_GEOGRAPHY, SMALLEST), "a copy of the smallest gadget for each arc");
-    with_gadgets(subject.downcast(), means.chosen_gadget().unwrap_or_else(standard), solver)
+    with_gadgets(subject.downcast(), ingredients.chosen_gadget().unwrap_or_else(standard), solver)
 }
 
-pub fn to_edge_nimg(subject: &Subject, means: &Means, solver: &Solver) -> Result<Image> {
+pub fn to_edge_nimg(subject: &Subject, ingredients: &Ingredients, solver: &Solver) -> Result<Image> {
     let game: &TokenGame = subject.downcast();
-    if !game.graph.is_directed() && !means.is_chosen {
+    if !game.graph.is_directed() && !ingredients.is_chosen {
         let position = Position::new(TokenGame { rules: TokenRules::EdgeNimG, ..game.clone() });
         return Ok(Image::copy(position, "a stick on each unused edge", |chosen| Some(chosen.clone())));
     }
     let standard =
         || (standard_gadget(Ruleset::EDGE_NIMG, SMALLEST_BIPARTITE), "a copy of a bipartite gadget for each arc");
-    with_gadgets(game, means.chosen_gadget().unwrap_or_else(standard), solver)
+    with_gadgets(game, ingredients.chosen_gadget().unwrap_or_else(standard), solver)
 }
 
 fn with_gadgets(game: &TokenGame, (gadget, by): (Arc<Gadget>, &str), solver: &Solver) -> Result<Image> {

@@ -1,6 +1,6 @@
 //! Arc Kayles to the games that it is a special case of.
 
-use super::{Image, Means, Subject};
+use super::{Image, Ingredients, Subject};
 use crate::base::Result;
 use crate::games::occupation::Occupation;
 use crate::games::{Kayles, KaylesRules, Move};
@@ -9,7 +9,7 @@ use crate::solve::Solver;
 use itertools::Itertools;
 use std::sync::Arc;
 
-pub fn to_line_graph(subject: &Subject, _: &Means, solver: &Solver) -> Result<Image> {
+pub fn to_line_graph(subject: &Subject, _: &Ingredients, solver: &Solver) -> Result<Image> {
     let game: &Kayles = subject.downcast();
     let edges: Vec<usize> = game.choices().collect();
     let playable = Board::<()>::bare(Arc::clone(&game.graph))
@@ -19,7 +19,7 @@ pub fn to_line_graph(subject: &Subject, _: &Means, solver: &Solver) -> Result<Im
     Ok(Image::copy(position, "the line graph", read))
 }
 
-pub fn to_occupation(subject: &Subject, _: &Means, solver: &Solver) -> Result<Image> {
+pub fn to_occupation(subject: &Subject, _: &Ingredients, solver: &Solver) -> Result<Image> {
     let game = subject.downcast::<Kayles>().clone();
     let vertices = game.alive.iter().positions(|&alive| alive).collect_vec();
     let labels = vertices.iter().map(|&vertex| game.graph.label(vertex).clone());

@@ -20,7 +20,7 @@ pub use arcs::{add_dead_ends, replace_arcs};
 pub use copies::fresh;
 pub use gadget::Gadget;
 pub use problem::{Decidable, Problem};
-pub use reading::{Answer, ReadBack};
+pub use reading::{ReadBack, Solution};
 pub use route::{map_of_reductions, reduce};
 pub use subset_sum::SubsetSum;
 pub use verify::Side;
@@ -80,7 +80,7 @@ impl Preserved {
 
 /// What follows `using`, for the step that puts a gadget on each arc.
 #[derive(Clone)]
-pub struct Means {
+pub struct Ingredients {
     pub gadget: Arc<Gadget>,
     /// For Theorem 4.2, the positions that stand for heaps of 0, 1 and 2.
     pub stand_ins: Option<StandIns>,
@@ -88,7 +88,7 @@ pub struct Means {
     pub is_chosen: bool,
 }
 
-impl Means {
+impl Ingredients {
     /// The user's gadget, with the name of the construction.
     fn chosen_gadget(&self) -> Option<(Arc<Gadget>, &'static str)> {
         let by = if self.gadget.rules.misere {
@@ -139,7 +139,7 @@ pub struct Step {
     pub from: Subject,
     pub image: Arc<Image>,
     /// How to take this step from another position of the same ruleset.
-    again: Option<(route::Build, Means)>,
+    again: Option<(route::Build, Ingredients)>,
 }
 
 impl Step {

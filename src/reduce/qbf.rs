@@ -2,8 +2,8 @@
 
 use super::copies::step_onto;
 use super::formula::{Formula, Quantifier};
-use super::reading::{Answer, Oracle, Reading};
-use super::{Image, Means, Preserved, Subject};
+use super::reading::{Oracle, Reading, Solution};
+use super::{Image, Ingredients, Preserved, Subject};
 use crate::base::{Count, Error, Result};
 use crate::cgt::Player;
 use crate::games::token::{Link, TokenGame, TokenRules};
@@ -29,7 +29,7 @@ fn padded(formula: &Formula) -> Vec<Option<u32>> {
 }
 
 /// Diamond `i` is the vertices from `4 i` on: top, true, false and bottom.
-pub fn to_geography(subject: &Subject, _: &Means, solver: &Solver) -> Result<Image> {
+pub fn to_geography(subject: &Subject, _: &Ingredients, solver: &Solver) -> Result<Image> {
     let formula: &Formula = subject.downcast();
     let variables = padded(formula);
     let mut graph = GraphBuilder::default();
@@ -85,9 +85,9 @@ pub fn to_geography(subject: &Subject, _: &Means, solver: &Solver) -> Result<Ima
 /// A bipartite digraph, in which the first player moves from one side. Each variable has a diamond that ends
 /// `x true -> x bottom` or `x false -> x bottom`, with the second player to move. At the end the second player picks a
 /// clause, and the first a literal, which leads to the tail of its arc: that wins if the arc has been used.
-pub fn to_edge_geography(subject: &Subject, _: &Means, solver: &Solver) -> Result<Image> {
+pub fn to_edge_geography(subject: &Subject, _: &Ingredients, solver: &Solver) -> Result<Image> {
     let formula: &Formula = subject.downcast();
-    let mut graph: _ = GraphBuilder::default();
+    let mut graph = GraphBuilder::default();
     let mut path = |names: &[&str]| -> Result<Vec<Move>> {
         solver.budget().check()?;
         let vertices: Vec<usize> = names.iter().map(|&name| graph.vertex(name.into())).try_collect()?;
@@ -143,7 +143,7 @@ pub fn to_edge_geography(subject: &Subject, _: &Means, solver: &Solver) -> Resul
 /// Schaefer's construction. Each variable is a clique, and so are the clauses, of which the first always holds. A
 /// literal is joined to the clauses that it satisfies. Besides its two literals, a variable's clique has a guard for
 /// each later clique, which is joined to all the other later ones: it wins at once after a move there out of turn.
-pub fn to_node_kayles(subject: &Subject, _: &Means, solver: &Solver) -> Result<Image> {
+pub fn to_node_kayles(subject: &Subject, _: &Ingredients, solver: &Solver) -> Result<Image> {
     let formula: &Formula = subject.downcast();
     let variables = padded(formula);
     let clauses = formula.clauses();
@@ -232,7 +232,7 @@ struct Choice {
 
 fn image(position: Position, by: &str, choices: Vec<Choice>) -> Image {
     let root = position.clone();
-    let reading = Reading::Answer(Box::new(move |oracle, solver| assignment(&root, &choices, oracle, solver)));
+    let reading = Reading::Solution(Box::new(move |oracle, solver| assignment(&root, &choices, oracle, solver)));
     Image {
         position,
         by: by.to_owned(),
@@ -242,7 +242,7 @@ fn image(position: Position, by: &str, choices: Vec<Choice>) -> Image {
 }
 
 /// The values that the first player's winning line gives to the variables of `choices`.
-fn assignment(root: &Position, choices: &[Choice], oracle: &Oracle<'_>, solver: &Solver) -> Result<Option<Answer>> {
+fn assignment(root: &Position, choices: &[Choice], oracle: &Oracle<'_>, solver: &Solver) -> Result<Option<Solution>> {
     if oracle(root)?.is_none() {
         return Ok(None);
     }
@@ -272,7 +272,7 @@ fn assignment(root: &Position, choices: &[Choice], oracle: &Oracle<'_>, solver: 
     } else {
         format!("with {values}")
     };
-    Ok(Some(Answer {
+    Ok(Some(Solution {
         words,
         data: Label::List(literals.into_iter().map(Label::Int).collect()),
     }))

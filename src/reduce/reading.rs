@@ -12,7 +12,7 @@ pub type Oracle<'a> = dyn Fn(&Position) -> Result<Option<Move>> + 'a;
 
 type ReadMove = dyn Fn(&Move) -> Option<Move> + Send + Sync;
 type ReadLine = dyn Fn(&[Move], Player, &Solver) -> Result<Standing> + Send + Sync;
-type ReadAnswer = dyn Fn(&Oracle<'_>, &Solver) -> Result<Option<Answer>> + Send + Sync;
+type ReadSolution = dyn Fn(&Oracle<'_>, &Solver) -> Result<Option<Solution>> + Send + Sync;
 
 /// A user's way to read a move back: from the origin as it stands and the move in words, to what it stands for.
 pub type ReadBack = dyn Fn(&Subject, &str) -> Result<Option<Label>> + Send + Sync;
@@ -23,7 +23,7 @@ pub enum Reading {
     /// A line, with the player who began it, stands for a shorter line of the origin.
     Lines(Box<ReadLine>),
     /// The first player's winning line spells out a problem's solution.
-    Answer(Box<ReadAnswer>),
+    Solution(Box<ReadSolution>),
     Unknown,
 }
 
@@ -33,13 +33,13 @@ impl Reading {
         let origin = match from.clone() {
             Subject::Position(origin) => origin,
             problem => {
-                return Self::Answer(Box::new(move |oracle, solver| {
+                return Self::Solution(Box::new(move |oracle, solver| {
                     let Some(winning) = oracle(&image)? else {
                         return Ok(None);
                     };
                     let data = read(&problem, &image.describe(Player::Left, &winning, solver.budget())?)?;
                     let data = data.unwrap_or(Label::List([].into()));
-                    Ok(Some(Answer { words: format!("with {data}"), data }))
+                    Ok(Some(Solution { words: format!("with {data}"), data }))
                 }));
             }
         };
@@ -87,7 +87,7 @@ pub struct Standing {
 }
 
 /// The solution of a problem.
-pub struct Answer {
+pub struct Solution {
     pub words: String,
     pub data: Label,
 }
@@ -106,7 +106,7 @@ fn read_back(steps: &[Step], line: &[Move], first: Player, solver: &Solver) -> R
                 }
             }
             Reading::Lines(read) => read(&standing.moves, first, solver)?,
-            Reading::Answer(_) | Reading::Unknown => return Ok(None),
+            Reading::Solution(_) | Reading::Unknown => return Ok(None),
         };
         let is_midway = earlier.is_midway || standing.is_midway;
         let has_strayed = earlier.has_strayed || standing.has_strayed;
@@ -127,7 +127,7 @@ impl Reduced {
 
     /// Whether the origin is a problem whose solution can be read back through every step.
     pub fn has_answer(&self) -> bool {
-        matches!(self.steps[0].image.reading, Reading::Answer(_)) && !self.steps[1..].iter().any(Step::is_claimed)
+        matches!(self.steps[0].image.reading, Reading::Solution(_)) && !self.steps[1..].iter().any(Step::is_claimed)
     }
 
     /// Fails if a user's reduction reads a winning move back as one that does not win.
@@ -156,11 +156,11 @@ impl Reduced {
     }
 
     /// The solution of the original problem, found by searching the reduced game. `None` if the first player loses.
-    pub fn answer(&self, solver: &Solver) -> Result<Option<Answer>> {
+    pub fn answer(&self, solver: &Solver) -> Result<Option<Solution>> {
         let first = &self.steps[0];
         let rest = &self.steps[1..];
         let builds: Option<Vec<_>> = rest.iter().map(|step| step.again.clone()).collect();
-        let (Reading::Answer(read), Some(builds)) = (&first.image.reading, builds) else {
+        let (Reading::Solution(read), Some(builds)) = (&first.image.reading, builds) else {
             return Ok(None);
         };
         let oracle = |position: &Position| {

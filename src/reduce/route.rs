@@ -1,7 +1,7 @@
 //! The table of reductions, and the search for a chain of them.
 
 use super::gadget::Ruleset;
-use super::{Image, Means, Preserved, Step, Subject, arcs, copies, edge_games, kayles, qbf, to_occupation};
+use super::{Image, Ingredients, Preserved, Step, Subject, arcs, copies, edge_games, kayles, qbf, to_occupation};
 use crate::base::text::{closest, listed};
 use crate::base::{Error, ErrorKind, Result};
 use crate::games::scripted::Scripted;
@@ -13,7 +13,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 /// Builds the image of a subject, or refuses one for which the reduction does not hold.
-pub type Build = fn(&Subject, &Means, &Solver) -> Result<Image>;
+pub type Build = fn(&Subject, &Ingredients, &Solver) -> Result<Image>;
 
 type Row = (&'static str, &'static str, Build);
 
@@ -60,9 +60,9 @@ fn has_gadgets(row: &Row) -> bool {
 }
 
 /// The target of the step that `means` is for.
-fn target_of(means: &Means) -> &'static str {
-    match means.gadget.rules.ruleset {
-        _ if means.stand_ins.is_some() => Ruleset::Neighboring.name(),
+fn target_of(ingredients: &Ingredients) -> &'static str {
+    match ingredients.gadget.rules.ruleset {
+        _ if ingredients.stand_ins.is_some() => Ruleset::Neighboring.name(),
         Ruleset::GEOGRAPHY => "undirected_geography",
         Ruleset::EDGE_GEOGRAPHY => "undirected_edge_geography",
         ruleset => ruleset.name(),
@@ -70,27 +70,29 @@ fn target_of(means: &Means) -> &'static str {
 }
 
 /// The steps from `subject` to the ruleset `target`: the shortest chain in which every step holds.
-pub fn reduce(subject: &Subject, target: &str, means: &Means, solver: &Solver) -> Result<Vec<Step>> {
+pub fn reduce(subject: &Subject, target: &str, ingredients: &Ingredients, solver: &Solver) -> Result<Vec<Step>> {
     let target = match target {
-        _ if means.is_chosen && target_of(means).strip_prefix("undirected_") == Some(target) => target_of(means),
+        _ if ingredients.is_chosen && target_of(ingredients).strip_prefix("undirected_") == Some(target) => {
+            target_of(ingredients)
+        }
         "edge_geography" if subject.name() == target => "undirected_edge_geography",
         _ => target,
     };
-    let chains = chains_from(subject, means);
+    let chains = chains_from(subject, ingredients);
     let reaches = |chain: &&Vec<&Row>| chain.last().is_some_and(|last| last.1 == target);
-    let uses_means = |chain: &&Vec<&Row>| !means.is_chosen || chain.iter().any(|row| has_gadgets(row));
+    let uses_means = |chain: &&Vec<&Row>| !ingredients.is_chosen || chain.iter().any(|row| has_gadgets(row));
     let mut refusal = None;
     for chain in chains.iter().filter(reaches).filter(uses_means) {
-        match follow(subject, chain.iter().map(|row| (row.2, means.clone())), solver) {
+        match follow(subject, chain.iter().map(|row| (row.2, ingredients.clone())), solver) {
             Err(error) if error.kind() == ErrorKind::Mistake => refusal = refusal.or(Some(error)),
             finished => return finished,
         }
     }
-    Err(refusal.unwrap_or_else(|| no_route(subject.name(), target, means, &chains)))
+    Err(refusal.unwrap_or_else(|| no_route(subject.name(), target, ingredients, &chains)))
 }
 
 /// Every chain that visits no ruleset twice, shortest first.
-fn chains_from(subject: &Subject, means: &Means) -> Vec<Vec<&'static Row>> {
+fn chains_from(subject: &Subject, ingredients: &Ingredients) -> Vec<Vec<&'static Row>> {
     // A user's ruleset may have taken the name of a built-in one.
     if matches!(subject, Subject::Position(position) if Misere::inside(position).downcast::<Scripted>().is_some()) {
         return Vec::new();
@@ -100,8 +102,9 @@ fn chains_from(subject: &Subject, means: &Means) -> Vec<Vec<&'static Row>> {
     while let Some(chain) = open.pop_front() {
         let at = chain.last().map_or(subject.name(), |last| last.1);
         let is_new = |name: &str| name != subject.name() && chain.iter().all(|row| row.1 != name);
-        let suits_means =
-            |row: &Row| !has_gadgets(row) || row.1 == target_of(means) || row.0 == "edge_geography" && !means.is_chosen;
+        let suits_means = |row: &Row| {
+            !has_gadgets(row) || row.1 == target_of(ingredients) || row.0 == "edge_geography" && !ingredients.is_chosen
+        };
         let next = WITH_GADGETS
             .iter()
             .chain(OTHERS)
@@ -112,27 +115,31 @@ fn chains_from(subject: &Subject, means: &Means) -> Vec<Vec<&'static Row>> {
     chains
 }
 
-pub fn follow(subject: &Subject, builds: impl Iterator<Item = (Build, Means)>, solver: &Solver) -> Result<Vec<Step>> {
+pub fn follow(
+    subject: &Subject,
+    builds: impl Iterator<Item = (Build, Ingredients)>,
+    solver: &Solver,
+) -> Result<Vec<Step>> {
     let mut steps = Vec::new();
     let mut from = subject.clone();
-    for (build, means) in builds {
-        let image = Arc::new(build_in_either_play(build, &from, &means, solver)?);
+    for (build, ingredients) in builds {
+        let image = Arc::new(build_in_either_play(build, &from, &ingredients, solver)?);
         let next = Subject::Position(image.position.clone());
         steps.push(Step {
             from: std::mem::replace(&mut from, next),
             image,
-            again: Some((build, means)),
+            again: Some((build, ingredients)),
         });
     }
     Ok(steps)
 }
 
 /// Only a reduction that copies the game tree says anything about misère play.
-fn build_in_either_play(build: Build, subject: &Subject, means: &Means, solver: &Solver) -> Result<Image> {
+fn build_in_either_play(build: Build, subject: &Subject, ingredients: &Ingredients, solver: &Solver) -> Result<Image> {
     let Subject::Position(position) = subject else {
-        return build(subject, means, solver);
+        return build(subject, ingredients, solver);
     };
-    let mut image = build(&Subject::Position(Misere::inside(position).clone()), means, solver)?;
+    let mut image = build(&Subject::Position(Misere::inside(position).clone()), ingredients, solver)?;
     if position.convention() == Convention::Misere {
         if image.preserves < Preserved::Form {
             return Err(Error::mistake(format!("{} holds in normal play only", image.by))
@@ -143,9 +150,9 @@ fn build_in_either_play(build: Build, subject: &Subject, means: &Means, solver: 
     Ok(image)
 }
 
-fn no_route(from: &str, target: &str, means: &Means, chains: &[Vec<&Row>]) -> Error {
+fn no_route(from: &str, target: &str, ingredients: &Ingredients, chains: &[Vec<&Row>]) -> Error {
     let targets: Vec<&str> = chains.iter().filter_map(|chain| Some(chain.last()?.1)).unique().collect();
-    if means.is_chosen && targets.contains(&target) {
+    if ingredients.is_chosen && targets.contains(&target) {
         return Error::mistake(format!("the reduction from {from} to {target} has no use for `using`"))
             .with_advice("gadgets and lists of positions stand for the arcs of Geography");
     }
@@ -154,6 +161,6 @@ fn no_route(from: &str, target: &str, means: &Means, chains: &[Vec<&Row>]) -> Er
         (None, false) => format!("the possible targets are {}", listed(&targets, "and")),
         (None, true) => format!("{from} has no possible targets; a function after `using` is a reduction of your own"),
     };
-    let with = if means.is_chosen { " with what follows `using`" } else { "" };
+    let with = if ingredients.is_chosen { " with what follows `using`" } else { "" };
     Error::mistake(format!("there is no reduction from {from} to {target}{with}")).with_hint(hint)
 }

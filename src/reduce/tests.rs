@@ -17,20 +17,20 @@ fn naive() -> Solver {
     Solver::default().using(solve::Strategy::Naive)
 }
 
-fn using(gadget: &str) -> Means {
+fn using(gadget: &str) -> Ingredients {
     let Value::Gadget(own) = Session::evaluated(gadget) else {
         panic!("{gadget} is no gadget")
     };
-    Means {
+    Ingredients {
         gadget: own,
         stand_ins: None,
         is_chosen: gadget != "burke_george",
     }
 }
 
-fn reduced(subject: Subject, target: &str, means: &Means) -> Reduced {
+fn reduced(subject: Subject, target: &str, ingredients: &Ingredients) -> Reduced {
     Reduced {
-        steps: reduce(&subject, target, means, &Solver::default()).unwrap(),
+        steps: reduce(&subject, target, ingredients, &Solver::default()).unwrap(),
     }
 }
 
@@ -63,8 +63,8 @@ fn game(rules: TokenRules, board: &Board<Count>, advanced: bool) -> Position {
 }
 
 #[track_caller]
-fn keeps(position: &Position, target: &str, means: &Means, preserved: Preserved) {
-    let reduced = reduced(Subject::Position(position.clone()), target, means);
+fn keeps(position: &Position, target: &str, ingredients: &Ingredients, preserved: Preserved) {
+    let reduced = reduced(Subject::Position(position.clone()), target, ingredients);
     let solver = Solver::default();
     assert!(reduced.steps.iter().all(|step| step.image.preserves >= preserved));
     let verdict = reduced.verify(&solver).unwrap();
@@ -195,7 +195,7 @@ proptest! {
         }
         let answer = reduced.answer(&solver).unwrap();
         prop_assert_eq!(answer.is_some(), truth);
-        if let Some(Answer { data: Label::List(literals), .. }) = answer {
+        if let Some(Solution { data: Label::List(literals), .. }) = answer {
             let literals = literals.iter().map(|literal| literal.expression().parse().unwrap()).collect_vec();
             prop_assert_eq!(literals.len(), formula.prefix().iter().take_while(|bound| bound.0 == Quantifier::Exists).count());
             prop_assert!(is_true(&formula, &literals));
@@ -206,10 +206,10 @@ proptest! {
 #[test]
 fn edge_geography_without_a_start_gets_one() {
     let solver = Solver::default();
-    let means = using("burke_george");
+    let ingredients = using("burke_george");
     for graph in crate::graph::enumerate::Graphs::new(true, 3, solver.budget()).unwrap() {
         let position = game(TokenRules::EdgeGeography, &graph.unwrap().into(), false);
-        let image = reduced(Subject::Position(position.clone()), "edge_geography", &means);
+        let image = reduced(Subject::Position(position.clone()), "edge_geography", &ingredients);
         assert_eq!(solver.outcome(image.position()).unwrap(), naive().outcome(&position).unwrap());
     }
 }

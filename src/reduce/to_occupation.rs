@@ -1,7 +1,7 @@
 //! Subset Sum, Nim and subtraction games as occupation games (Liu).
 
 use super::reading::{Oracle, Reading};
-use super::{Answer, Image, Means, Preserved, Subject, SubsetSum};
+use super::{Image, Ingredients, Preserved, Solution, Subject, SubsetSum};
 use crate::base::{Count, Result};
 use crate::cgt::Player;
 use crate::games::occupation::{BlockName, Formula, Operator, Rules, Shape, Share};
@@ -15,7 +15,7 @@ fn indexed(family: &str, index: usize) -> BlockName {
     BlockName { label: family.into(), indices: vec![index.into()] }
 }
 
-pub fn from_heaps(subject: &Subject, _: &Means, solver: &Solver) -> Result<Image> {
+pub fn from_heaps(subject: &Subject, _: &Ingredients, solver: &Solver) -> Result<Image> {
     let heaps = subject.downcast::<Heaps>();
     let mut rules = Rules::default();
     let is_nim = heaps.rules == HeapRules::Nim;
@@ -41,7 +41,7 @@ pub fn from_heaps(subject: &Subject, _: &Means, solver: &Solver) -> Result<Image
     Ok(Image::copy(rules.start(None)?, &by, read))
 }
 
-pub fn from_subset_sum(subject: &Subject, _: &Means, solver: &Solver) -> Result<Image> {
+pub fn from_subset_sum(subject: &Subject, _: &Ingredients, solver: &Solver) -> Result<Image> {
     let SubsetSum { items, target } = subject.downcast();
     let n = items.len();
     let mut rules = Rules::default();
@@ -64,7 +64,7 @@ pub fn from_subset_sum(subject: &Subject, _: &Means, solver: &Solver) -> Result<
 
     let position = rules.start(None)?;
     let start = position.clone();
-    let reading = Reading::Answer(Box::new(move |oracle, solver| read_subset(&start, l, 2 * n, oracle, solver)));
+    let reading = Reading::Solution(Box::new(move |oracle, solver| read_subset(&start, l, 2 * n, oracle, solver)));
     let by = "the game of Liu's Definition 2.1".to_owned();
     Ok(Image { position, by, preserves: Preserved::Outcome, reading })
 }
@@ -76,7 +76,7 @@ fn read_subset(
     scale: usize,
     oracle: &Oracle<'_>,
     solver: &Solver,
-) -> Result<Option<Answer>> {
+) -> Result<Option<Solution>> {
     let mut position = start.clone();
     let mut subset = Vec::new();
     let budget = solver.budget();
@@ -102,7 +102,7 @@ fn read_subset(
         format!("{} = {}", subset.iter().join(" + "), subset.iter().sum::<Count>())
     };
     let label = |item: Count| i64::try_from(&item).map_or_else(|_| Label::Number(Arc::new(item.into())), Label::Int);
-    Ok(Some(Answer {
+    Ok(Some(Solution {
         words,
         data: Label::List(subset.into_iter().map(label).collect()),
     }))

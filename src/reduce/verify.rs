@@ -12,7 +12,7 @@ pub struct Side {
     pub method: &'static str,
 }
 
-pub struct Verdict {
+pub struct Comparison {
     /// The origin, then the reduced position.
     pub sides: [Side; 2],
     /// What was compared.
@@ -21,7 +21,7 @@ pub struct Verdict {
 }
 
 impl Reduced {
-    pub fn verify(&self, solver: &Solver) -> Result<Verdict> {
+    pub fn verify(&self, solver: &Solver) -> Result<Comparison> {
         let image = self.position();
         let side = |name: &str, answer: String, method| Side { name: name.to_owned(), answer, method };
         let watched = solver.watched();
@@ -33,7 +33,7 @@ impl Reduced {
                 let truth = problem.decide(solver.budget())?;
                 let agrees = outcome == if truth { Outcome::N } else { Outcome::P };
                 let sides = [side(problem.name(), truth.to_string(), problem.method()), reduced];
-                return Ok(Verdict { sides, compared: "the outcome", agrees });
+                return Ok(Comparison { sides, compared: "the outcome", agrees });
             }
             Subject::Position(origin) => origin,
         };
@@ -64,7 +64,7 @@ impl Reduced {
             Some(Preserved::Form) => verdict = (solver.identical(origin, image)?, "the game tree"),
             _ => {}
         }
-        Ok(Verdict {
+        Ok(Comparison {
             sides: [original, reduced],
             compared: verdict.1,
             agrees: verdict.0,

@@ -126,8 +126,8 @@ fn statement_around(text: &str, at: usize) -> Range<usize> {
         if !belongs {
             break;
         }
-        end = end + line.len();
-        open = open + bracket_balance(line);
+        end += line.len();
+        open += bracket_balance(line);
     }
     start..end
 }

@@ -6,7 +6,7 @@ use crate::eval::event::Built;
 use crate::eval::value::expected;
 use crate::eval::{Event, Machine, Value};
 use crate::games::Position;
-use crate::reduce::{self, Means, Preserved, ReadBack, Reduced, StandIns, Step, Subject};
+use crate::reduce::{self, Ingredients, Preserved, ReadBack, Reduced, StandIns, Step, Subject};
 use crate::solve::solver::Caller;
 use crate::syntax::ast::Name;
 use std::sync::Arc;
@@ -21,7 +21,7 @@ pub fn reduce(machine: &mut Machine<'_>, node: &Node, target: &Name, using: Opti
     let Some(Value::Gadget(gadget)) = machine.context.in_library("burke_george")? else {
         return Err(Error::mistake("the library has no gadget"));
     };
-    let standard = Means { gadget, stand_ins: None, is_chosen: false };
+    let standard = Ingredients { gadget, stand_ins: None, is_chosen: false };
     let steps = match using {
         None => reduce::reduce(&subject, &target.text, &standard, machine.solver()),
         Some(node) => {
@@ -31,8 +31,8 @@ pub fn reduce(machine: &mut Machine<'_>, node: &Node, target: &Name, using: Opti
                     let read_back = field(&using, "read_back").map(|read| reader(machine, read.clone(), node));
                     apply_own(machine, (&function, read_back), preserves, (&value, subject), target, node)
                 }
-                None => means(&using, standard)
-                    .and_then(|means| reduce::reduce(&subject, &target.text, &means, machine.solver())),
+                None => ingredients(&using, standard)
+                    .and_then(|ingredients| reduce::reduce(&subject, &target.text, &ingredients, machine.solver())),
             };
             steps.map_err(|error| error.at(&target.place.to(&node.place)))
         }
@@ -119,20 +119,20 @@ fn own_reduction(using: &Value) -> Result<Option<(Value, Preserved)>> {
     Ok(Some((function.clone(), preserves)))
 }
 
-fn means(using: &Value, standard: Means) -> Result<Means> {
+fn ingredients(using: &Value, standard: Ingredients) -> Result<Ingredients> {
     let merely_equal = field(using, "merely_equal");
     match merely_equal.unwrap_or(using) {
         Value::Gadget(gadget) if gadget.original.is_some() => {
             Err(Error::mistake("expected a gadget for an arc, found a stand-in for another piece")
                 .with_advice("`glue` puts a piece into a board"))
         }
-        Value::Gadget(gadget) => Ok(Means { gadget: gadget.clone(), stand_ins: None, is_chosen: true }),
+        Value::Gadget(gadget) => Ok(Ingredients { gadget: gadget.clone(), stand_ins: None, is_chosen: true }),
         Value::List(items) if let [zero, one, two] = &items[..] => {
             let stand_ins = StandIns {
                 positions: [zero.to()?, one.to()?, two.to()?],
                 merely_equal: merely_equal.is_some(),
             };
-            Ok(Means { stand_ins: Some(stand_ins), is_chosen: true, ..standard })
+            Ok(Ingredients { stand_ins: Some(stand_ins), is_chosen: true, ..standard })
         }
         other => Err(expected("a gadget, a list of three positions or a function", other).with_hint(
             matches!(other, Value::Board(_)).then(|| "`gadget(board)` makes a gadget of a graph".to_owned()),

@@ -11,7 +11,7 @@ use crate::builtins::standalone;
 use crate::eval::Value;
 use crate::eval::host::Context;
 use crate::games::Position;
-use crate::proof::audit::{Answer, Checker, Claim};
+use crate::proof::audit::{Checker, Claim, ClaimedAnswer};
 use crate::proof::{FIRST_LINE, Proof, Reader, Strategy};
 use crate::solve::Solver;
 use sandbox::Sandbox;
@@ -69,7 +69,7 @@ impl Audited {
 }
 
 /// Writes a proof of the true answer to the question of `like`.
-pub fn write(context: &Arc<Context>, position: &Position, path: &Path, like: &Answer) -> Result<()> {
+pub fn write(context: &Arc<Context>, position: &Position, path: &Path, like: &ClaimedAnswer) -> Result<()> {
     let budget = context.budget();
     let definitions = standalone::definitions(context, &Value::Position(position.clone()))?;
     // Only the claim may start a line with that word.

@@ -18,7 +18,7 @@ pub fn with_named_board(position: &Position, script: &str, budget: &Budget) -> R
     } else if size == order {
         candidates.push((format!("cycle({order})"), generators::cycle(order, budget)?));
     }
-    for rows in (2..order).filter(|rows| order % rows == 0 && size + rows + order / rows == 2 * order) {
+    for rows in (2..order).filter(|rows| order.is_multiple_of(*rows) && size + rows + order / rows == 2 * order) {
         candidates.push((format!("grid({rows}, {})", order / rows), generators::grid(rows, order / rows, budget)?));
     }
     let side = order.isqrt();

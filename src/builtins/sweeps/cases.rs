@@ -135,7 +135,7 @@ impl Cases {
 }
 
 fn within_case(caller: Caller) -> Caller {
-    if caller == Caller::Script { Caller::Case } else { caller }
+    if caller == Caller::Script { Caller::Sweep } else { caller }
 }
 
 /// A machine for one case, which may run on another thread. It holds back what it reports.

@@ -130,7 +130,7 @@ fn has_check(steps: &[Step]) -> bool {
 }
 
 /// What a case has reported, and its result unless an `if` has left it out.
-type Attempt<T> = (Vec<Report>, Result<Option<T>>);
+type CaseResult<T> = (Vec<Report>, Result<Option<T>>);
 
 impl Sweep<'_> {
     fn flush(&mut self, machine: &mut Machine<'_>) -> Result<()> {
@@ -178,8 +178,8 @@ impl Sweep<'_> {
 fn until_first_error<I: Sync, T: Send>(
     items: &[I],
     budget: &crate::base::Budget,
-    attempt: impl Fn(&I) -> Attempt<T> + Sync,
-) -> Vec<Attempt<T>> {
+    attempt: impl Fn(&I) -> CaseResult<T> + Sync,
+) -> Vec<CaseResult<T>> {
     if items.len() < 2 {
         return items.iter().map(attempt).collect();
     }
@@ -209,7 +209,7 @@ fn until_first_error<I: Sync, T: Send>(
         attempts
     });
     budget.end_abandonment();
-    itertools::kmerge_by(by_worker, |a: &(usize, Attempt<T>), b: &(usize, Attempt<T>)| a.0 < b.0)
+    itertools::kmerge_by(by_worker, |a: &(usize, CaseResult<T>), b: &(usize, CaseResult<T>)| a.0 < b.0)
         .map(|pair| pair.1)
         .collect()
 }

@@ -183,7 +183,7 @@ impl Attempts<'_> {
         } else if found.symmetries > 1 {
             method.remarks.push(format!("{} symmetries", grouped(found.symmetries)));
         }
-        if found.forgets {
+        if found.drops_irrelevant {
             method.remarks.push("forgets what no longer matters".to_owned());
         }
         if found.splits && self.convention() == Convention::Normal && self.case.position.is_impartial() {

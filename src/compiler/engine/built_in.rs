@@ -138,7 +138,7 @@ impl BuiltIn {
                 _ => links.len() == 1 && links[0].from == links[0].to,
             };
             let is_directed = !edges.iter().all(is_edge);
-            if !(!is_directed || edges.len() == links.len()) {
+            if is_directed && edges.len() != links.len() {
                 return None;
             }
             arcs = edges.iter().map(|links| (links[0].from, links[0].to)).collect();

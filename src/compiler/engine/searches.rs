@@ -32,7 +32,7 @@ pub enum StopReason {
 
 impl StopReason {
     #[cold]
-    pub fn to_error(self) -> Error {
+    pub fn into_error(self) -> Error {
         Error::stopped("the compiled search has stopped", self)
     }
 }

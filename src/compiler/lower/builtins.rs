@@ -1,7 +1,7 @@
 //! The built-ins that have a symbolic form. Any other is run on each value that its arguments may have.
 
 use super::MOST_ITEMS;
-use super::evaluator::{Attempt, Evaluator, Unlowered};
+use super::evaluator::{Evaluator, LowerError, LowerResult};
 use super::symbol::{Guarded, Symbol};
 use crate::base::Place;
 use crate::compiler::ground::{Operator, Term};
@@ -17,7 +17,7 @@ impl Evaluator<'_, '_> {
         given: &[Symbol],
         site: &Arguments,
         place: &Place,
-    ) -> Attempt<Symbol> {
+    ) -> LowerResult<Symbol> {
         let parameters = builtin.parameters();
         self.plainly(|_| parameters.check(builtin.signature, given.len(), site))?;
         let (unnamed, named) = given.split_at(given.len() - site.names.len());
@@ -50,7 +50,12 @@ impl Evaluator<'_, '_> {
     }
 
     /// `arguments` are in the order of the parameters.
-    fn on_arguments(&mut self, name: &str, arguments: &[Option<&Symbol>], place: &Place) -> Attempt<Option<Symbol>> {
+    fn on_arguments(
+        &mut self,
+        name: &str,
+        arguments: &[Option<&Symbol>],
+        place: &Place,
+    ) -> LowerResult<Option<Symbol>> {
         let result = match (name, arguments) {
             ("any", [Some(items)]) => Symbol::truth(self.finds(items, |this, item| this.truth_of(&item))?),
             ("all", [Some(items)]) => Symbol::truth(!self.finds(items, |this, item| Ok(!this.truth_of(&item)?))?),
@@ -92,7 +97,7 @@ impl Evaluator<'_, '_> {
     }
 
     /// A built-in that takes its items one by one, or as one sequence.
-    fn on_items(&mut self, name: &str, arguments: &[Symbol]) -> Attempt<Option<Symbol>> {
+    fn on_items(&mut self, name: &str, arguments: &[Symbol]) -> LowerResult<Option<Symbol>> {
         let items = match arguments {
             _ if name == "zip" => return self.zip(arguments),
             [Symbol::Cases(_) | Symbol::Map(_) | Symbol::PartialMap(_)] => return Ok(None),
@@ -139,7 +144,7 @@ impl Evaluator<'_, '_> {
     }
 
     /// The least or greatest of known items that may be missing: the first that is there, in their order.
-    fn extreme_of_known(&mut self, mut items: Vec<Guarded<Symbol>>, is_greatest: bool) -> Attempt<Option<Symbol>> {
+    fn extreme_of_known(&mut self, mut items: Vec<Guarded<Symbol>>, is_greatest: bool) -> LowerResult<Option<Symbol>> {
         items.sort_by(|a, b| a.1.known().cmp(&b.1.known()));
         let is_in_order =
             |(a, b): (&Value, &Value)| !a.is_game() && matches!(self.machine.order(a, b), Ok(Some(Less | Equal)));
@@ -153,7 +158,13 @@ impl Evaluator<'_, '_> {
     }
 
     /// The first item with the least or the greatest of the integers that `by` gives.
-    fn extreme_by(&mut self, items: &Symbol, by: &Symbol, is_greatest: bool, place: &Place) -> Attempt<Option<Symbol>> {
+    fn extreme_by(
+        &mut self,
+        items: &Symbol,
+        by: &Symbol,
+        is_greatest: bool,
+        place: &Place,
+    ) -> LowerResult<Option<Symbol>> {
         if matches!(items, Symbol::Map(_) | Symbol::PartialMap(_) | Symbol::Cases(_))
             || by.known() == Some(&Value::None)
         {
@@ -191,7 +202,7 @@ impl Evaluator<'_, '_> {
     }
 
     /// Sorts integers by a network of comparisons.
-    fn sorted(&mut self, items: &Symbol) -> Attempt<Option<Symbol>> {
+    fn sorted(&mut self, items: &Symbol) -> LowerResult<Option<Symbol>> {
         let numbers = items
             .fixed_items()
             .and_then(|items| items.iter().map(|item| self.as_number(item)).collect());
@@ -208,14 +219,14 @@ impl Evaluator<'_, '_> {
             .map(Some)
     }
 
-    fn pairs(&mut self, pairs: impl Iterator<Item = (Value, Symbol)>) -> Attempt<Symbol> {
+    fn pairs(&mut self, pairs: impl Iterator<Item = (Value, Symbol)>) -> LowerResult<Symbol> {
         let pairs = pairs
             .map(|(first, second)| self.tuple(vec![Symbol::Known(first), second]))
             .try_collect()?;
         self.sequence(pairs, false)
     }
 
-    fn zip(&mut self, lists: &[Symbol]) -> Attempt<Option<Symbol>> {
+    fn zip(&mut self, lists: &[Symbol]) -> LowerResult<Option<Symbol>> {
         let Some(lists) = lists.iter().map(Symbol::fixed_items).collect::<Option<Vec<_>>>() else {
             return Ok(None);
         };
@@ -226,13 +237,13 @@ impl Evaluator<'_, '_> {
         self.sequence(rows, false).map(Some)
     }
 
-    fn subsets(&mut self, items: &Symbol, size: usize) -> Attempt<Symbol> {
+    fn subsets(&mut self, items: &Symbol, size: usize) -> LowerResult<Symbol> {
         let mut subsets = Vec::new();
         let is_set = items.as_set().is_some();
         let items = self.items(items)?;
         for chosen in items.iter().cloned().combinations(size.min(items.len() + 1)) {
             if subsets.len() == MOST_ITEMS {
-                return Err(Unlowered::too_large("there may be too many subsets to write out"));
+                return Err(LowerError::too_large("there may be too many subsets to write out"));
             }
             let (guards, chosen): (Vec<Term>, Vec<Symbol>) = chosen.into_iter().unzip();
             self.spend(size)?;
@@ -242,7 +253,7 @@ impl Evaluator<'_, '_> {
         self.list(subsets)
     }
 
-    fn fold(&mut self, items: &Symbol, start: &Symbol, step: &Symbol, place: &Place) -> Attempt<Symbol> {
+    fn fold(&mut self, items: &Symbol, start: &Symbol, step: &Symbol, place: &Place) -> LowerResult<Symbol> {
         let mut total = start.clone();
         self.each(items, &mut |this, guard, item| {
             let next = this.call(step, vec![total.clone(), item], &Arguments::default(), place)?;

@@ -1,7 +1,7 @@
 //! Reasoning by cases. An operation that has no symbolic form is run by the ordinary machine on each value that its
 //! operands may have, which serves for anything at all on labels and small numbers.
 
-use super::evaluator::{Attempt, Evaluator, Unlowered};
+use super::evaluator::{Evaluator, LowerError, LowerResult};
 use super::symbol::{Entries, Guarded, Symbol, have_same_keys};
 use crate::base::deeper;
 use crate::compiler::ground::{Codes, Operands, Operator, Term};
@@ -16,16 +16,16 @@ const MOST_CASES: usize = 4_096;
 /// A set or a list with more uncertain members is not taken apart into cases.
 const MOST_UNCERTAIN: usize = 6;
 
-fn too_many() -> Unlowered {
-    Unlowered::because("this has no compiled form, and what it is given may have too many values to try each")
+fn too_many() -> LowerError {
+    LowerError::because("this has no compiled form, and what it is given may have too many values to try each")
 }
 
 impl<'m> Evaluator<'_, 'm> {
     pub fn by_cases<T>(
         &mut self,
         cases: &[Guarded<T>],
-        mut run: impl FnMut(&mut Self, &T) -> Attempt<Symbol>,
-    ) -> Attempt<Symbol> {
+        mut run: impl FnMut(&mut Self, &T) -> LowerResult<Symbol>,
+    ) -> LowerResult<Symbol> {
         let mut results = Vec::with_capacity(cases.len());
         // A case that the way here rules out might take very long.
         let context = if cases.len() > 2 { self.reached_with(Term::TRUE) } else { Term::TRUE };
@@ -47,12 +47,12 @@ impl<'m> Evaluator<'_, 'm> {
         &mut self,
         operands: &[Symbol],
         mut run: impl FnMut(&mut Machine<'m>, &[Value]) -> crate::base::Result<Value>,
-    ) -> Attempt<Symbol> {
+    ) -> LowerResult<Symbol> {
         let combinations = self.combinations(operands)?;
         self.by_cases(&combinations, |this, values| this.plainly(|machine| run(machine, values)).map(Symbol::Known))
     }
 
-    fn combinations(&mut self, operands: &[Symbol]) -> Attempt<Vec<Guarded<Vec<Value>>>> {
+    fn combinations(&mut self, operands: &[Symbol]) -> LowerResult<Vec<Guarded<Vec<Value>>>> {
         operands.iter().try_fold(vec![(Term::TRUE, Vec::new())], |so_far, operand| {
             let values = deeper(|| self.values_of(operand))?;
             self.spend(so_far.len().saturating_mul(values.len()))?;
@@ -70,7 +70,7 @@ impl<'m> Evaluator<'_, 'm> {
     }
 
     /// The values that a symbol may have, each with the condition for it.
-    pub fn values_of(&mut self, symbol: &Symbol) -> Attempt<Vec<Guarded<Value>>> {
+    pub fn values_of(&mut self, symbol: &Symbol) -> LowerResult<Vec<Guarded<Value>>> {
         match symbol {
             Symbol::Known(value) => Ok(vec![(Term::TRUE, value.clone())]),
             Symbol::Truth(truth) => Ok(vec![(!*truth, false.into()), (*truth, true.into())]),
@@ -100,15 +100,15 @@ impl<'m> Evaluator<'_, 'm> {
                 self.selections(&items, Value::set)
             }
             Symbol::List(items) => self.selections(items, Value::list),
-            Symbol::PartialMap(_) => Err(Unlowered::because("the keys of this map depend on the position")),
+            Symbol::PartialMap(_) => Err(LowerError::because("the keys of this map depend on the position")),
             Symbol::Closure(..) => {
-                Err(Unlowered::because("a function that depends on the position is passed to a built-in"))
+                Err(LowerError::because("a function that depends on the position is passed to a built-in"))
             }
-            Symbol::Position(_) => Err(Unlowered::because("the next position must be the whole result of a move")),
+            Symbol::Position(_) => Err(LowerError::because("the next position must be the whole result of a move")),
         }
     }
 
-    fn values_of_number(&mut self, number: Term) -> Attempt<Vec<Guarded<Value>>> {
+    fn values_of_number(&mut self, number: Term) -> LowerResult<Vec<Guarded<Value>>> {
         if let Some((variable, table)) = self.terms.table(number) {
             let by_value = (0..).zip(table).sorted_by_key(|pair| pair.1).chunk_by(|pair| pair.1);
             let codes = by_value
@@ -136,7 +136,7 @@ impl<'m> Evaluator<'_, 'm> {
         &mut self,
         parts: &[Symbol],
         build: impl Fn(Vec<Value>) -> crate::base::Result<Value>,
-    ) -> Attempt<Vec<Guarded<Value>>> {
+    ) -> LowerResult<Vec<Guarded<Value>>> {
         self.combinations(parts)?
             .into_iter()
             .map(|(when, parts)| Ok((when, self.plainly(|_| build(parts))?)))
@@ -148,7 +148,7 @@ impl<'m> Evaluator<'_, 'm> {
         &mut self,
         items: &[Guarded<Symbol>],
         build: fn(Vec<Value>) -> crate::base::Result<Value>,
-    ) -> Attempt<Vec<Guarded<Value>>> {
+    ) -> LowerResult<Vec<Guarded<Value>>> {
         if items.iter().filter(|item| item.0 != Term::TRUE).count() > MOST_UNCERTAIN {
             return Err(too_many());
         }
@@ -169,9 +169,9 @@ impl<'m> Evaluator<'_, 'm> {
     }
 
     /// One symbol for cases of which exactly one holds.
-    pub fn merge(&mut self, cases: Vec<Guarded<Symbol>>) -> Attempt<Symbol> {
+    pub fn merge(&mut self, cases: Vec<Guarded<Symbol>>) -> LowerResult<Symbol> {
         let Some((_, first)) = cases.first() else {
-            return Err(Unlowered::Fault);
+            return Err(LowerError::Fault);
         };
         if cases.iter().all(|case| case.1.is_same(first)) {
             return Ok(first.clone());
@@ -213,7 +213,7 @@ impl<'m> Evaluator<'_, 'm> {
         if cases.len() > 1 {
             Ok(Symbol::Cases(cases.into()))
         } else {
-            cases.pop().map(|only| only.1).ok_or(Unlowered::Fault)
+            cases.pop().map(|only| only.1).ok_or(LowerError::Fault)
         }
     }
 
@@ -230,7 +230,7 @@ impl<'m> Evaluator<'_, 'm> {
         self.terms.any(ways)
     }
 
-    fn merge_sets(&mut self, cases: &[Guarded<Symbol>], sets: &[std::rc::Rc<[Guarded<Value>]>]) -> Attempt<Symbol> {
+    fn merge_sets(&mut self, cases: &[Guarded<Symbol>], sets: &[std::rc::Rc<[Guarded<Value>]>]) -> LowerResult<Symbol> {
         let mut members = Entries::<Vec<Guarded<Term>>>::default();
         for ((when, _), set) in cases.iter().zip(sets) {
             self.spend(set.len())?;
@@ -251,7 +251,7 @@ impl<'m> Evaluator<'_, 'm> {
     }
 
     /// Merges lists of one length, or maps with the same keys, item by item. Known ones stay whole, as they may be labels.
-    fn merge_by_parts(&mut self, cases: &[Guarded<Symbol>]) -> Attempt<Option<Symbol>> {
+    fn merge_by_parts(&mut self, cases: &[Guarded<Symbol>]) -> LowerResult<Option<Symbol>> {
         let symbols = || cases.iter().map(|case| &case.1);
         let mut merge_column =
             |column: Vec<Symbol>| deeper(|| self.merge(cases.iter().map(|case| case.0).zip(column).collect()));
@@ -263,7 +263,7 @@ impl<'m> Evaluator<'_, 'm> {
         {
             let entry =
                 |key: &Value| Ok((key.clone(), merge_column(maps.iter().map(|map| map[key].clone()).collect())?));
-            let entries = maps[0].keys().map(entry).collect::<Attempt<_>>()?;
+            let entries = maps[0].keys().map(entry).collect::<LowerResult<_>>()?;
             return self.map(entries).map(Some);
         }
         let is_tuple = symbols().all(Symbol::is_tuple);
@@ -274,18 +274,18 @@ impl<'m> Evaluator<'_, 'm> {
             return Ok(None);
         }
         let columns = (0..rows[0].len()).map(|at| merge_column(rows.iter().map(|row| row[at].clone()).collect()));
-        let items = columns.collect::<Attempt<_>>()?;
+        let items = columns.collect::<LowerResult<_>>()?;
         self.sequence(items, is_tuple).map(Some)
     }
 
     /// A symbol as a condition. Where it is anything else, the plain reading fails.
-    pub fn truth_of(&mut self, symbol: &Symbol) -> Attempt<Term> {
+    pub fn truth_of(&mut self, symbol: &Symbol) -> LowerResult<Term> {
         match symbol {
             Symbol::Cases(cases) => self
                 .by_cases(cases, |this, case| this.truth_of(case).map(Symbol::truth))?
                 .as_truth()
-                .ok_or(Unlowered::Fault),
-            _ => symbol.as_truth().ok_or(Unlowered::Fault),
+                .ok_or(LowerError::Fault),
+            _ => symbol.as_truth().ok_or(LowerError::Fault),
         }
     }
 

@@ -1,7 +1,7 @@
 //! Lists, tuples, sets and maps whose contents depend on the state: building them, going through them, and indexing.
 
 use super::MOST_ITEMS;
-use super::evaluator::{Attempt, Evaluator, Unlowered, Visit};
+use super::evaluator::{Evaluator, LowerError, LowerResult, Visit};
 use super::symbol::{Entries, Guarded, Symbol};
 use crate::base::Place;
 use crate::compiler::ground::Term;
@@ -11,7 +11,7 @@ use itertools::Itertools;
 use std::rc::Rc;
 
 impl<'e, 'm> Evaluator<'e, 'm> {
-    pub fn list(&mut self, items: Vec<Guarded<Symbol>>) -> Attempt<Symbol> {
+    pub fn list(&mut self, items: Vec<Guarded<Symbol>>) -> LowerResult<Symbol> {
         match items
             .iter()
             .map(|(guard, item)| item.known().filter(|_| *guard == Term::TRUE).cloned())
@@ -22,14 +22,14 @@ impl<'e, 'm> Evaluator<'e, 'm> {
         }
     }
 
-    pub fn tuple(&mut self, items: Vec<Symbol>) -> Attempt<Symbol> {
+    pub fn tuple(&mut self, items: Vec<Symbol>) -> LowerResult<Symbol> {
         match Symbol::all_known(&items) {
             Some(values) => self.plainly(|_| Value::tuple(values)).map(Symbol::Known),
             None => Ok(Symbol::Tuple(items.into())),
         }
     }
 
-    pub fn sequence(&mut self, items: Vec<Symbol>, is_tuple: bool) -> Attempt<Symbol> {
+    pub fn sequence(&mut self, items: Vec<Symbol>, is_tuple: bool) -> LowerResult<Symbol> {
         if is_tuple {
             self.tuple(items)
         } else {
@@ -37,7 +37,7 @@ impl<'e, 'm> Evaluator<'e, 'm> {
         }
     }
 
-    pub fn map(&mut self, entries: Entries<Symbol>) -> Attempt<Symbol> {
+    pub fn map(&mut self, entries: Entries<Symbol>) -> LowerResult<Symbol> {
         match Symbol::all_known(entries.values()) {
             Some(values) => self
                 .plainly(|_| Value::map(entries.into_keys().zip(values).collect()))
@@ -46,13 +46,13 @@ impl<'e, 'm> Evaluator<'e, 'm> {
         }
     }
 
-    pub fn map_of(&mut self, pairs: &[Guarded<Symbol>]) -> Attempt<Symbol> {
-        let unknown_keys = || Unlowered::because("the keys of this map depend on the position");
+    pub fn map_of(&mut self, pairs: &[Guarded<Symbol>]) -> LowerResult<Symbol> {
+        let unknown_keys = || LowerError::because("the keys of this map depend on the position");
         let entry = |(guard, pair): &Guarded<Symbol>| match pair.fixed_items().as_deref() {
             Some([Symbol::Known(key), value]) => Ok((key.clone(), (*guard, value.clone()))),
             _ => Err(unknown_keys()),
         };
-        let entries: Entries<Guarded<Symbol>> = pairs.iter().map(entry).collect::<Attempt<_>>()?;
+        let entries: Entries<Guarded<Symbol>> = pairs.iter().map(entry).collect::<LowerResult<_>>()?;
         if pairs.iter().all(|pair| pair.0 == Term::TRUE) {
             return self.map(entries.into_iter().map(|(key, entry)| (key, entry.1)).collect());
         }
@@ -64,11 +64,11 @@ impl<'e, 'm> Evaluator<'e, 'm> {
     }
 
     /// The set of `members`, which are distinct and in order.
-    pub fn set(&mut self, mut members: Vec<Guarded<Value>>) -> Attempt<Symbol> {
+    pub fn set(&mut self, mut members: Vec<Guarded<Value>>) -> LowerResult<Symbol> {
         members.retain(|member| member.0 != Term::FALSE);
         // Which of two equal members a set holds depends on the order in which they came, and no symbol records that.
         if members.iter().any(|(_, member)| member.has_look_alikes()) {
-            return Err(Unlowered::because("a set of maps, graphs or positions depends on the position"));
+            return Err(LowerError::because("a set of maps, graphs or positions depends on the position"));
         }
         if members.iter().any(|member| member.0 != Term::TRUE) {
             return Ok(Symbol::Set(members.into()));
@@ -78,11 +78,11 @@ impl<'e, 'm> Evaluator<'e, 'm> {
     }
 
     /// The set of any values, each of which may be listed under several conditions.
-    pub fn set_of_values(&mut self, mut members: Vec<Guarded<Value>>) -> Attempt<Symbol> {
+    pub fn set_of_values(&mut self, mut members: Vec<Guarded<Value>>) -> LowerResult<Symbol> {
         self.spend(members.len())?;
         // Only data has an order that agrees with its equality.
         if members.iter().any(|member| member.1.is_callable() || member.1.is_game()) {
-            return Err(Unlowered::because("a set of games or functions depends on the position"));
+            return Err(LowerError::because("a set of games or functions depends on the position"));
         }
         members.sort_by(|a, b| a.1.cmp(&b.1));
         let merged = members.chunk_by(|a, b| a.1 == b.1).map(|same| match same {
@@ -93,13 +93,13 @@ impl<'e, 'm> Evaluator<'e, 'm> {
         self.set(merged)
     }
 
-    pub fn set_of(&mut self, items: Vec<Guarded<Symbol>>) -> Attempt<Symbol> {
+    pub fn set_of(&mut self, items: Vec<Guarded<Symbol>>) -> LowerResult<Symbol> {
         let members = self.possible_values(&items)?;
         self.set_of_values(members)
     }
 
     /// Each value that one of `items` may have, with the condition for that.
-    pub fn possible_values(&mut self, items: &[Guarded<Symbol>]) -> Attempt<Vec<Guarded<Value>>> {
+    pub fn possible_values(&mut self, items: &[Guarded<Symbol>]) -> LowerResult<Vec<Guarded<Value>>> {
         let mut values = Vec::with_capacity(items.len());
         for (guard, item) in items {
             match item {
@@ -115,7 +115,7 @@ impl<'e, 'm> Evaluator<'e, 'm> {
     }
 
     /// Shows `visit` each item that a sequence, a map or a string may have, in order.
-    pub fn each(&mut self, sequence: &Symbol, visit: &mut Visit<'_, 'e, 'm>) -> Attempt<()> {
+    pub fn each(&mut self, sequence: &Symbol, visit: &mut Visit<'_, 'e, 'm>) -> LowerResult<()> {
         let mut show = |this: &mut Self, guard: Term, item: Symbol| {
             this.spend(1)?;
             this.under(guard, |this| visit(this, guard, item)).map(drop)
@@ -127,7 +127,7 @@ impl<'e, 'm> Evaluator<'e, 'm> {
                 for value in values {
                     show(self, Term::TRUE, Symbol::Known(value))?;
                 }
-                if has_failed { Err(Unlowered::Fault) } else { Ok(()) }
+                if has_failed { Err(LowerError::Fault) } else { Ok(()) }
             }
             Symbol::Set(members) => members.iter().try_for_each(|(guard, member)| show(self, *guard, known(member))),
             Symbol::List(items) => items.iter().try_for_each(|(guard, item)| show(self, *guard, item.clone())),
@@ -146,7 +146,7 @@ impl<'e, 'm> Evaluator<'e, 'm> {
     }
 
     /// The items of a known sequence up to its end or its first mistake, and whether it made one.
-    fn known_items(&mut self, sequence: &Value) -> Attempt<(Vec<Value>, bool)> {
+    fn known_items(&mut self, sequence: &Value) -> LowerResult<(Vec<Value>, bool)> {
         let mut values = Vec::new();
         let listed = self.plainly(|machine| {
             machine.each(sequence, &mut |_, value| {
@@ -159,13 +159,13 @@ impl<'e, 'm> Evaluator<'e, 'm> {
             })
         });
         match listed {
-            Ok(Flow::Break(())) => Err(Unlowered::too_large("this sequence is too long to write out")),
-            Err(Unlowered::Fault) => Ok((values, true)),
+            Ok(Flow::Break(())) => Err(LowerError::too_large("this sequence is too long to write out")),
+            Err(LowerError::Fault) => Ok((values, true)),
             listed => listed.map(|_| (values, false)),
         }
     }
 
-    pub fn items(&mut self, sequence: &Symbol) -> Attempt<Vec<Guarded<Symbol>>> {
+    pub fn items(&mut self, sequence: &Symbol) -> LowerResult<Vec<Guarded<Symbol>>> {
         let mut items = Vec::new();
         self.each(sequence, &mut |_, guard, item| {
             items.push((guard, item));
@@ -185,12 +185,12 @@ impl<'e, 'm> Evaluator<'e, 'm> {
     }
 
     /// The `length` items of a sequence, for a pattern.
-    pub fn unpack(&mut self, symbol: &Symbol, length: usize) -> Attempt<Vec<Symbol>> {
+    pub fn unpack(&mut self, symbol: &Symbol, length: usize) -> LowerResult<Vec<Symbol>> {
         if let Some(items) = symbol.fixed_items() {
             return if items.len() == length {
                 Ok(items.to_vec())
             } else {
-                Err(Unlowered::Fault)
+                Err(LowerError::Fault)
             };
         }
         match symbol {
@@ -206,12 +206,12 @@ impl<'e, 'm> Evaluator<'e, 'm> {
                 self.fail_if(!fits);
                 (0..length).map(|at| self.nth(&items, at)).collect()
             }
-            _ => Err(Unlowered::Fault),
+            _ => Err(LowerError::Fault),
         }
     }
 
     /// The item that has `index` others before it, among those that are there.
-    pub fn nth(&mut self, items: &[Guarded<Symbol>], index: usize) -> Attempt<Symbol> {
+    pub fn nth(&mut self, items: &[Guarded<Symbol>], index: usize) -> LowerResult<Symbol> {
         let count = self.count(items);
         let limit = self.terms.number(index as i64);
         let is_there = self.terms.less(limit, count);
@@ -225,7 +225,7 @@ impl<'e, 'm> Evaluator<'e, 'm> {
         self.merge(cases)
     }
 
-    pub fn index(&mut self, subject: &Symbol, key: &Symbol, place: &Place) -> Attempt<Symbol> {
+    pub fn index(&mut self, subject: &Symbol, key: &Symbol, place: &Place) -> LowerResult<Symbol> {
         if let (Symbol::List(places), true) = (key, subject.is_list())
             && places
                 .iter()
@@ -243,9 +243,9 @@ impl<'e, 'm> Evaluator<'e, 'm> {
         };
         match (subject, key) {
             (Symbol::Known(value), _) => self.plainly(|machine| machine.index(value, key, place)).map(Symbol::Known),
-            (Symbol::Map(entries), _) => entries.get(key).cloned().ok_or(Unlowered::Fault),
+            (Symbol::Map(entries), _) => entries.get(key).cloned().ok_or(LowerError::Fault),
             (Symbol::PartialMap(entries), _) => {
-                let (is_there, value) = entries.get(key).ok_or(Unlowered::Fault)?;
+                let (is_there, value) = entries.get(key).ok_or(LowerError::Fault)?;
                 self.fail_if(!*is_there);
                 Ok(value.clone())
             }
@@ -262,7 +262,8 @@ impl<'e, 'm> Evaluator<'e, 'm> {
                 // The machine picks the places, so that negative indices and slices mean the same here.
                 let places =
                     self.plainly(|machine| machine.index(&Value::range(0.into()..items.len().into())?, key, place))?;
-                let item = |place: Value| place.to::<usize>().map(|at| items[at].clone()).map_err(|_| Unlowered::Fault);
+                let item =
+                    |place: Value| place.to::<usize>().map(|at| items[at].clone()).map_err(|_| LowerError::Fault);
                 match places.list_items() {
                     Some(slice) => self.sequence(slice.map(item).try_collect()?, subject.is_tuple()),
                     None => item(places.clone()),
@@ -277,7 +278,7 @@ impl<'e, 'm> Evaluator<'e, 'm> {
     }
 
     /// A list, tuple or map with `value` at one index or key.
-    pub fn replace(&mut self, subject: &Symbol, key: &Symbol, value: &Symbol) -> Attempt<Option<Symbol>> {
+    pub fn replace(&mut self, subject: &Symbol, key: &Symbol, value: &Symbol) -> LowerResult<Option<Symbol>> {
         let keys = self.values_of(key)?;
         let change = |this: &mut Self, item: &mut Symbol, when: Term| {
             let cases = [(when, value.clone()), (!when, item.clone())];
@@ -291,7 +292,7 @@ impl<'e, 'm> Evaluator<'e, 'm> {
                 match entries.get_mut(&key) {
                     Some(item) => change(self, item, when)?,
                     None if when == Term::TRUE => _ = entries.insert(key, value.clone()),
-                    None => return Err(Unlowered::because("the keys of this map depend on the position")),
+                    None => return Err(LowerError::because("the keys of this map depend on the position")),
                 }
             }
             return self.map(entries).map(Some);

@@ -1,7 +1,7 @@
 //! Fits the arguments of a move's result to their shapes. That gives the move's effects, or else shows that a shape must
 //! be widened, and the rules lowered again.
 
-use super::evaluator::{Attempt, Evaluator};
+use super::evaluator::{Evaluator, LowerResult};
 use super::operators::side_by_side;
 use super::shape::{Shape, code_of};
 use super::symbol::Symbol;
@@ -21,7 +21,7 @@ impl Evaluator<'_, '_> {
         (old, new): (&Symbol, &Symbol),
         when: Term,
         effects: &mut Vec<Effect>,
-    ) -> Attempt<bool> {
+    ) -> LowerResult<bool> {
         if old.is_same(new) {
             return Ok(true);
         }
@@ -123,7 +123,7 @@ impl Evaluator<'_, '_> {
         mut first: Variable,
         when: Term,
         effects: &mut Vec<Effect>,
-    ) -> Attempt<bool> {
+    ) -> LowerResult<bool> {
         for (shape, change) in parts {
             if !self.fit((shape, first), change, when, effects)? {
                 return Ok(false);

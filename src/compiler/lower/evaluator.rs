@@ -13,7 +13,7 @@ use std::sync::Arc;
 const STEPS_PER_PLAIN_OPERATION: usize = 4;
 
 /// Why an expression has no symbol.
-pub enum Unlowered {
+pub enum LowerError {
     /// The plain reading fails wherever it gets here.
     Fault,
     Obstacle(Obstacle),
@@ -21,12 +21,12 @@ pub enum Unlowered {
     Failed(Error),
 }
 
-pub type Attempt<T> = Result<T, Unlowered>;
+pub type LowerResult<T> = Result<T, LowerError>;
 
 /// Receives an item, with the condition for it to be there. That condition is on the path meanwhile.
-pub type Visit<'v, 'e, 'm> = dyn FnMut(&mut Evaluator<'e, 'm>, Term, Symbol) -> Attempt<()> + 'v;
+pub type Visit<'v, 'e, 'm> = dyn FnMut(&mut Evaluator<'e, 'm>, Term, Symbol) -> LowerResult<()> + 'v;
 
-impl Unlowered {
+impl LowerError {
     pub fn because(reason: impl Into<String>) -> Self {
         Self::Obstacle(Obstacle::lasting(reason))
     }
@@ -74,31 +74,35 @@ impl<'e, 'm> Evaluator<'e, 'm> {
         }
     }
 
-    pub fn spend(&mut self, steps: usize) -> Attempt<()> {
+    pub fn spend(&mut self, steps: usize) -> LowerResult<()> {
         self.steps = self.steps.saturating_add(steps);
-        self.machine.budget().check().map_err(Unlowered::Failed)?;
+        self.machine.budget().check().map_err(LowerError::Failed)?;
         if self.steps.saturating_add(self.terms.work()) > MOST_WORK {
-            return Err(Unlowered::too_large("the rules are too long when written out for this board"));
+            return Err(LowerError::too_large("the rules are too long when written out for this board"));
         }
         if self.terms.has_overflowed() {
-            return Err(Unlowered::too_large("a number that depends on the position may need more than 62 bits"));
+            return Err(LowerError::too_large("a number that depends on the position may need more than 62 bits"));
         }
         Ok(())
     }
 
     /// The result of the ordinary machine. Its mistakes count only where play really gets to them.
-    pub fn plainly<T>(&mut self, run: impl FnOnce(&mut Machine<'m>) -> crate::base::Result<T>) -> Attempt<T> {
+    pub fn plainly<T>(&mut self, run: impl FnOnce(&mut Machine<'m>) -> crate::base::Result<T>) -> LowerResult<T> {
         self.steps += STEPS_PER_PLAIN_OPERATION;
         run(self.machine).map_err(|_| {
             self.machine
                 .budget()
                 .check()
-                .map_or_else(Unlowered::Failed, |()| Unlowered::Fault)
+                .map_or_else(LowerError::Failed, |()| LowerError::Fault)
         })
     }
 
     /// Runs code that is reached only where `condition` holds. Gives `None` if it never is, or always fails.
-    pub fn under<T>(&mut self, condition: Term, run: impl FnOnce(&mut Self) -> Attempt<T>) -> Attempt<Option<T>> {
+    pub fn under<T>(
+        &mut self,
+        condition: Term,
+        run: impl FnOnce(&mut Self) -> LowerResult<T>,
+    ) -> LowerResult<Option<T>> {
         if condition == Term::FALSE {
             return Ok(None);
         }
@@ -106,7 +110,7 @@ impl<'e, 'm> Evaluator<'e, 'm> {
         let result = run(self);
         self.path.pop();
         match result {
-            Err(Unlowered::Fault) => {
+            Err(LowerError::Fault) => {
                 self.fail_if(condition);
                 Ok(None)
             }
@@ -143,7 +147,7 @@ impl<'e, 'm> Evaluator<'e, 'm> {
         if faults.is_empty() { Term::FALSE } else { self.terms.any(faults) }
     }
 
-    pub fn eval(&mut self, node: &Node) -> Attempt<Symbol> {
+    pub fn eval(&mut self, node: &Node) -> LowerResult<Symbol> {
         if let Op::Local(slot) = node.op {
             return Ok(self.frame[slot].clone());
         }
@@ -152,16 +156,16 @@ impl<'e, 'm> Evaluator<'e, 'm> {
             .map_err(|stop| stop.at(&node.place))
     }
 
-    fn eval_all(&mut self, nodes: &[Node]) -> Attempt<Vec<Symbol>> {
+    fn eval_all(&mut self, nodes: &[Node]) -> LowerResult<Vec<Symbol>> {
         nodes.iter().map(|node| self.eval(node)).collect()
     }
 
-    pub fn condition(&mut self, node: &Node) -> Attempt<Term> {
+    pub fn condition(&mut self, node: &Node) -> LowerResult<Term> {
         let symbol = self.eval(node)?;
         self.truth_of(&symbol)
     }
 
-    fn operate(&mut self, node: &Node) -> Attempt<Symbol> {
+    fn operate(&mut self, node: &Node) -> LowerResult<Symbol> {
         match &node.op {
             Op::Local(slot) => Ok(self.frame[*slot].clone()),
             Op::Constant(_) | Op::Global(_) | Op::Later(_) => {
@@ -205,9 +209,11 @@ impl<'e, 'm> Evaluator<'e, 'm> {
     }
 
     /// Leaves an expression of any other kind, such as a graph that is written out, to the machine.
-    fn on_known_frame(&mut self, node: &Node) -> Attempt<Symbol> {
+    fn on_known_frame(&mut self, node: &Node) -> LowerResult<Symbol> {
         if super::reads::reads(node, &|slot| self.frame[slot].known().is_none()) {
-            return Err(Unlowered::because("a graph, a game or a ruleset that is written out depends on the position"));
+            return Err(LowerError::because(
+                "a graph, a game or a ruleset that is written out depends on the position",
+            ));
         }
         let frame = self
             .frame
@@ -222,8 +228,8 @@ impl<'e, 'm> Evaluator<'e, 'm> {
     pub fn conjunction<T>(
         &mut self,
         items: impl IntoIterator<Item = T>,
-        mut test: impl FnMut(&mut Self, T) -> Attempt<Term>,
-    ) -> Attempt<Term> {
+        mut test: impl FnMut(&mut Self, T) -> LowerResult<Term>,
+    ) -> LowerResult<Term> {
         let start = self.undecided.len();
         let mut result = Ok(());
         for item in items {
@@ -245,7 +251,7 @@ impl<'e, 'm> Evaluator<'e, 'm> {
         })
     }
 
-    fn choose(&mut self, branches: &[(Node, Node)], otherwise: &Node) -> Attempt<Symbol> {
+    fn choose(&mut self, branches: &[(Node, Node)], otherwise: &Node) -> LowerResult<Symbol> {
         let [(condition, result), later @ ..] = branches else {
             return self.eval(otherwise);
         };
@@ -260,7 +266,7 @@ impl<'e, 'm> Evaluator<'e, 'm> {
         )
     }
 
-    fn close(&mut self, function: &Arc<Function>) -> Attempt<Symbol> {
+    fn close(&mut self, function: &Arc<Function>) -> LowerResult<Symbol> {
         let captures = || function.captures.iter().map(|capture| &self.frame[capture.outer]);
         let Some(values) = Symbol::all_known(captures()) else {
             return Ok(Symbol::Closure(function.clone(), captures().cloned().collect()));
@@ -281,9 +287,9 @@ impl<'e, 'm> Evaluator<'e, 'm> {
         matches!(callee, Symbol::Known(Value::Ruleset(rules)) if Arc::ptr_eq(rules, self.rules))
     }
 
-    fn next(&mut self, Next { ruleset, kept, changed }: &Next) -> Attempt<Symbol> {
+    fn next(&mut self, Next { ruleset, kept, changed }: &Next) -> LowerResult<Symbol> {
         if !self.is_own(&self.frame[*ruleset]) {
-            return Err(Unlowered::because("this is a position of another ruleset"));
+            return Err(LowerError::because("this is a position of another ruleset"));
         }
         let mut arguments = vec![Symbol::Known(Value::None); kept.len() + changed.len()];
         for (index, node) in changed {
@@ -301,7 +307,7 @@ impl<'e, 'm> Evaluator<'e, 'm> {
         arguments: Vec<Symbol>,
         site: &Arguments,
         place: &Place,
-    ) -> Attempt<Symbol> {
+    ) -> LowerResult<Symbol> {
         if let (Some(function), false) = (callee.known(), self.is_own(callee))
             && let Some(values) = Symbol::all_known(&arguments)
         {
@@ -319,11 +325,11 @@ impl<'e, 'm> Evaluator<'e, 'm> {
             Symbol::Known(Value::Ruleset(rules)) if self.is_own(callee) => {
                 self.inline(callee, &rules.closure.function, &known(&rules.closure), arguments, site)
             }
-            Symbol::Known(Value::Ruleset(_)) => Err(Unlowered::because("this is a position of another ruleset")),
+            Symbol::Known(Value::Ruleset(_)) => Err(LowerError::because("this is a position of another ruleset")),
             Symbol::Cases(cases) => {
                 self.by_cases(cases, |this, callee| this.call(callee, arguments.clone(), site, place))
             }
-            _ => Err(Unlowered::Fault),
+            _ => Err(LowerError::Fault),
         }
     }
 
@@ -344,9 +350,9 @@ impl<'e, 'm> Evaluator<'e, 'm> {
         arguments
     }
 
-    fn in_frame<T>(&mut self, frame: Vec<Symbol>, run: impl FnOnce(&mut Self) -> Attempt<T>) -> Attempt<T> {
+    fn in_frame<T>(&mut self, frame: Vec<Symbol>, run: impl FnOnce(&mut Self) -> LowerResult<T>) -> LowerResult<T> {
         if self.calls == MOST_CALLS {
-            return Err(Unlowered::because("this function calls itself, as often as the position says"));
+            return Err(LowerError::because("this function calls itself, as often as the position says"));
         }
         self.spend(frame.len() / 4)?;
         let outer = std::mem::replace(&mut self.frame, frame);
@@ -364,18 +370,18 @@ impl<'e, 'm> Evaluator<'e, 'm> {
         captures: &[Symbol],
         mut arguments: Vec<Symbol>,
         site: &Arguments,
-    ) -> Attempt<Symbol> {
+    ) -> LowerResult<Symbol> {
         let named = arguments.split_off(arguments.len() - site.names.len());
-        let later = function.parameters.get(arguments.len()..).ok_or(Unlowered::Fault)?;
+        let later = function.parameters.get(arguments.len()..).ok_or(LowerError::Fault)?;
         if !site.names.iter().all(|name| later.contains(&name.text)) {
-            return Err(Unlowered::Fault);
+            return Err(LowerError::Fault);
         }
         let first_later = arguments.len();
         self.in_frame(Self::frame_for(itself, function, captures, arguments), |this| {
             for (parameter, slot) in later.iter().zip(first_later..) {
                 this.frame[slot] = match site.names.iter().position(|name| name.text == *parameter) {
                     Some(given) => named[given].clone(),
-                    None => this.eval(function.defaults[slot].as_ref().ok_or(Unlowered::Fault)?)?,
+                    None => this.eval(function.defaults[slot].as_ref().ok_or(LowerError::Fault)?)?,
                 };
             }
             match &function.body {
@@ -388,22 +394,22 @@ impl<'e, 'm> Evaluator<'e, 'm> {
                         .map_or(Ok(Symbol::Known(Value::None)), |result| this.eval(result))
                 }
                 Body::Rules(_) => Ok(Symbol::Position(this.frame[..function.parameters.len()].into())),
-                Body::Generator(..) => Err(Unlowered::Fault),
+                Body::Generator(..) => Err(LowerError::Fault),
             }
         })
     }
 
-    pub fn run(&mut self, step: &Step) -> Attempt<()> {
+    pub fn run(&mut self, step: &Step) -> LowerResult<()> {
         match &step.action {
             Action::Let(pattern, value) => self.eval(value).and_then(|symbol| self.bind(pattern, symbol)),
             Action::Assert(claim, clauses, _) => self.each_binding(clauses, Term::TRUE, &mut |this, _| {
                 this.condition(claim).map(|holds| this.fail_if(!holds))
             }),
-            _ => Err(Unlowered::because("only `let`, `fn` and `assert` statements are compiled").at(&step.place)),
+            _ => Err(LowerError::because("only `let`, `fn` and `assert` statements are compiled").at(&step.place)),
         }
     }
 
-    fn bind(&mut self, pattern: &Pattern, symbol: Symbol) -> Attempt<()> {
+    fn bind(&mut self, pattern: &Pattern, symbol: Symbol) -> LowerResult<()> {
         match pattern {
             Pattern::Local(slot, _) => self.frame[*slot] = symbol,
             Pattern::Tuple(parts, place) => {
@@ -416,7 +422,7 @@ impl<'e, 'm> Evaluator<'e, 'm> {
         Ok(())
     }
 
-    fn comprehension(&mut self, Items { items, clauses }: &Items) -> Attempt<Vec<Guarded<Symbol>>> {
+    fn comprehension(&mut self, Items { items, clauses }: &Items) -> LowerResult<Vec<Guarded<Symbol>>> {
         let mut found = Vec::new();
         self.each_binding(clauses, Term::TRUE, &mut |this, guard| {
             items
@@ -431,8 +437,8 @@ impl<'e, 'm> Evaluator<'e, 'm> {
         &mut self,
         clauses: &[Clause],
         guard: Term,
-        visit: &mut dyn FnMut(&mut Self, Term) -> Attempt<()>,
-    ) -> Attempt<()> {
+        visit: &mut dyn FnMut(&mut Self, Term) -> LowerResult<()>,
+    ) -> LowerResult<()> {
         let mut proceed = |this: &mut Self, more: Term| match this.terms.and(guard, more) {
             Term::FALSE => Ok(()),
             guard => deeper(|| this.each_binding(&clauses[1..], guard, visit)),
@@ -455,12 +461,12 @@ impl<'e, 'm> Evaluator<'e, 'm> {
     }
 
     /// Shows `visit` the items of a generator that depends on the state.
-    pub fn generate(&mut self, generator: &Symbol, visit: &mut Visit<'_, 'e, 'm>) -> Attempt<()> {
+    pub fn generate(&mut self, generator: &Symbol, visit: &mut Visit<'_, 'e, 'm>) -> LowerResult<()> {
         let Symbol::Closure(function, captures) = generator else {
-            return Err(Unlowered::Fault);
+            return Err(LowerError::Fault);
         };
         let Body::Generator(item, clauses) = &function.body else {
-            return Err(Unlowered::Fault);
+            return Err(LowerError::Fault);
         };
         let mut consumer = self.frame.clone();
         self.in_frame(Self::frame_for(generator, function, captures, Vec::new()), |this| {

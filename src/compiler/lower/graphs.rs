@@ -1,6 +1,6 @@
 //! Neighbourhoods and `reachable`, for sets of vertices that depend on the state.
 
-use super::evaluator::{Attempt, Evaluator};
+use super::evaluator::{Evaluator, LowerResult};
 use super::symbol::Symbol;
 use crate::compiler::ground::{Operands, Term, Walk};
 use crate::eval::Value;
@@ -9,7 +9,7 @@ use crate::graph::{Graph, Label};
 use itertools::Itertools;
 
 impl Evaluator<'_, '_> {
-    pub fn on_graph(&mut self, name: &str, arguments: &[Option<&Symbol>]) -> Attempt<Option<Symbol>> {
+    pub fn on_graph(&mut self, name: &str, arguments: &[Option<&Symbol>]) -> LowerResult<Option<Symbol>> {
         let [Some(Symbol::Known(Value::Board(board))), Some(from), rest @ ..] = arguments else {
             return Ok(None);
         };
@@ -33,7 +33,7 @@ impl Evaluator<'_, '_> {
     }
 
     /// For each vertex, whether it is the one that `from` is or among those that it lists.
-    fn starts(&mut self, graph: &Graph, from: &Symbol) -> Attempt<Option<Vec<Term>>> {
+    fn starts(&mut self, graph: &Graph, from: &Symbol) -> LowerResult<Option<Vec<Term>>> {
         let has_list_labels = || graph.labels().any(|label| matches!(label, Label::List(_)));
         let is_several = |one: &Symbol| {
             one.is_list() || matches!(one, Symbol::Closure(..) | Symbol::Known(Value::Lazy(_) | Value::Generator(_)))
@@ -49,7 +49,7 @@ impl Evaluator<'_, '_> {
         }
     }
 
-    fn marked_vertices(&mut self, graph: &Graph, items: &Symbol) -> Attempt<Vec<Term>> {
+    fn marked_vertices(&mut self, graph: &Graph, items: &Symbol) -> LowerResult<Vec<Term>> {
         self.marked(graph.vertex_count(), items, |value| Some(vec![graph.find(&value.to().ok()?)?]))
     }
 
@@ -59,7 +59,7 @@ impl Evaluator<'_, '_> {
         count: usize,
         items: &Symbol,
         sites_of: impl Fn(&Value) -> Option<Vec<usize>>,
-    ) -> Attempt<Vec<Term>> {
+    ) -> LowerResult<Vec<Term>> {
         self.spend(count)?;
         let mut ways = vec![Operands::new(); count];
         for (when, value) in self.items(items).and_then(|items| self.possible_values(&items))? {
@@ -75,7 +75,7 @@ impl Evaluator<'_, '_> {
         Ok(ways.into_iter().map(|ways| self.terms.any(ways)).collect())
     }
 
-    fn next_to(&mut self, graph: &Graph, from: &[Term], is_closed: bool) -> Attempt<Vec<Term>> {
+    fn next_to(&mut self, graph: &Graph, from: &[Term], is_closed: bool) -> LowerResult<Vec<Term>> {
         self.spend(graph.edge_count())?;
         let mut ways = from
             .iter()
@@ -95,7 +95,7 @@ impl Evaluator<'_, '_> {
         starts: Vec<Term>,
         within: Option<&Symbol>,
         along: Option<&Symbol>,
-    ) -> Attempt<Vec<Term>> {
+    ) -> LowerResult<Vec<Term>> {
         let is_given = |limit: &&Symbol| !matches!(limit, Symbol::Known(Value::None));
         let within = match within.filter(is_given) {
             Some(within) => self.marked_vertices(graph, within)?,

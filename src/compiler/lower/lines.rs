@@ -1,7 +1,7 @@
 //! One round of lowering: goes through the lines of the ruleset, and collects their moves and endings.
 
 use super::MOST_MOVES;
-use super::evaluator::{Attempt, Evaluator, Unlowered};
+use super::evaluator::{Evaluator, LowerError, LowerResult};
 use super::shape::{Shape, Sites};
 use super::symbol::{Guarded, Symbol};
 use crate::base::{Place, limits};
@@ -34,10 +34,10 @@ struct Found<'e> {
 }
 
 impl<'e> Evaluator<'e, '_> {
-    pub fn lower_lines(&mut self, shapes: &[Shape]) -> Attempt<Round<'e>> {
+    pub fn lower_lines(&mut self, shapes: &[Shape]) -> LowerResult<Round<'e>> {
         let closure = &self.rules.closure;
         let Body::Rules(lines) = &closure.function.body else {
-            return Err(Unlowered::Fault);
+            return Err(LowerError::Fault);
         };
         let mut sites = Sites::new();
         let arguments: Vec<Symbol> = shapes
@@ -79,7 +79,7 @@ impl<'e> Evaluator<'e, '_> {
     }
 
     /// Runs every line that gives no move, and says whether the moves are ever reached.
-    fn lower_endings(&mut self, lines: &[Rule], found: &mut Found<'e>) -> Attempt<bool> {
+    fn lower_endings(&mut self, lines: &[Rule], found: &mut Found<'e>) -> LowerResult<bool> {
         // The `score` line also counts after an `ends` line above it, and needs the definitions between them.
         let has_score = lines.iter().any(|line| matches!(line, Rule::Score(_)));
         let mut definitions_fail = Term::FALSE;
@@ -95,7 +95,7 @@ impl<'e> Evaluator<'e, '_> {
                 Rule::Ends { winner, condition } => this.endings(winner.as_ref(), condition).map(|all| endings = all),
                 Rule::Score(score) => this.integer(score).map(|score| found.score = score),
                 Rule::Endless(winner) if this.eval(winner)?.known().is_none() => {
-                    Err(Unlowered::because("the winner of an endless game depends on the position").at(&winner.place))
+                    Err(LowerError::because("the winner of an endless game depends on the position").at(&winner.place))
                 }
                 _ => Ok(()),
             })?;
@@ -123,7 +123,7 @@ impl<'e> Evaluator<'e, '_> {
         Ok(found.goes_on != Term::FALSE)
     }
 
-    fn endings(&mut self, winner: Option<&Node>, condition: &Node) -> Attempt<Vec<Guarded<Ending>>> {
+    fn endings(&mut self, winner: Option<&Node>, condition: &Node) -> LowerResult<Vec<Guarded<Ending>>> {
         let holds = self.condition(condition)?;
         let Some(winner) = winner else {
             return Ok(vec![(holds, Ending::NoMoves)]);
@@ -144,7 +144,7 @@ impl<'e> Evaluator<'e, '_> {
     }
 
     /// A number of points.
-    fn integer(&mut self, node: &Node) -> Attempt<Term> {
+    fn integer(&mut self, node: &Node) -> LowerResult<Term> {
         let symbol = self.eval(node)?;
         let is_small = |this: &Self, number: &Term| {
             let (least, most) = this.terms.range(*number);
@@ -152,12 +152,18 @@ impl<'e> Evaluator<'e, '_> {
         };
         match self.as_number(&symbol) {
             Some(number) if is_small(self, &number) => Ok(number),
-            None if symbol.known().is_some_and(|value| value.as_integer().is_none()) => Err(Unlowered::Fault),
-            _ => Err(Unlowered::because("these points may be too many, or no integer").at(&node.place)),
+            None if symbol.known().is_some_and(|value| value.as_integer().is_none()) => Err(LowerError::Fault),
+            _ => Err(LowerError::because("these points may be too many, or no integer").at(&node.place)),
         }
     }
 
-    fn lower_moves(&mut self, line: &'e Rule, shapes: &[Shape], old: &[Symbol], found: &mut Found<'e>) -> Attempt<()> {
+    fn lower_moves(
+        &mut self,
+        line: &'e Rule,
+        shapes: &[Shape],
+        old: &[Symbol],
+        found: &mut Found<'e>,
+    ) -> LowerResult<()> {
         let Rule::Option { player, result, scoring, again, clauses, .. } = line else {
             return Ok(());
         };
@@ -185,7 +191,7 @@ impl<'e> Evaluator<'e, '_> {
                 })?;
             }
             if found.moves.len() + found.misfits.len() > MOST_MOVES {
-                return Err(Unlowered::too_large("there are too many different moves on this board"));
+                return Err(LowerError::too_large("there are too many different moves on this board"));
             }
             Ok(())
         };
@@ -201,7 +207,7 @@ impl<'e> Evaluator<'e, '_> {
         Ok(())
     }
 
-    fn arguments_of(&mut self, option: &Symbol) -> Attempt<Rc<[Symbol]>> {
+    fn arguments_of(&mut self, option: &Symbol) -> LowerResult<Rc<[Symbol]>> {
         match option {
             Symbol::Position(arguments) => Ok(arguments.clone()),
             Symbol::Known(Value::Position(position))
@@ -210,8 +216,8 @@ impl<'e> Evaluator<'e, '_> {
             {
                 Ok(rules.arguments(key).into_iter().map(Symbol::Known).collect())
             }
-            Symbol::Known(value) if !value.is_game() && !value.is_number() => Err(Unlowered::Fault),
-            _ => Err(Unlowered::because("a move leads to a sum, or to a position of another game")),
+            Symbol::Known(value) if !value.is_game() && !value.is_number() => Err(LowerError::Fault),
+            _ => Err(LowerError::because("a move leads to a sum, or to a position of another game")),
         }
     }
 }

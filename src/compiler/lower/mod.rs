@@ -24,7 +24,7 @@ use crate::eval::value::ScriptedRules;
 use crate::eval::{Machine, Value};
 use crate::games::scripted::Key;
 use crate::solve::solver::Caller;
-use evaluator::{Attempt, Evaluator, Unlowered};
+use evaluator::{Evaluator, LowerError, LowerResult};
 use itertools::Itertools;
 use lines::Round;
 use lowered::{Encoding, Lowered, Lowering, Obstacle};
@@ -82,13 +82,13 @@ impl Shapes {
         rules.refusals.attempts.fetch_sub(1, Relaxed);
         match lowered {
             Ok(lowered) => Ok(Ok(lowered)),
-            Err(Unlowered::Obstacle(obstacle)) => Ok(Err(obstacle)),
-            Err(Unlowered::Fault) => Ok(Err(Obstacle::lasting("its arguments are nested too deeply"))),
-            Err(Unlowered::Failed(error)) => Err(error),
+            Err(LowerError::Obstacle(obstacle)) => Ok(Err(obstacle)),
+            Err(LowerError::Fault) => Ok(Err(Obstacle::lasting("its arguments are nested too deeply"))),
+            Err(LowerError::Failed(error)) => Err(error),
         }
     }
 
-    fn lower_in_rounds(mut self, machine: &mut Machine<'_>, also: &[Key]) -> Attempt<Lowered> {
+    fn lower_in_rounds(mut self, machine: &mut Machine<'_>, also: &[Key]) -> LowerResult<Lowered> {
         let rules = self.rules.clone();
         let mut steps = 0;
         if !also.is_empty() {
@@ -97,7 +97,7 @@ impl Shapes {
         }
         loop {
             if self.arguments.iter().map(Shape::variable_count).sum::<usize>() > MOST_VARIABLES {
-                return Err(Unlowered::too_large("a position of this board has too many parts"));
+                return Err(LowerError::too_large("a position of this board has too many parts"));
             }
             let mut evaluator = Evaluator::new(machine, &rules, steps);
             match evaluator.lower_lines(&self.arguments)? {
@@ -115,7 +115,7 @@ impl Shapes {
         evaluator: &mut Evaluator<'_, '_>,
         misfits: &[lines::Misfit<'_>],
         is_generous: bool,
-    ) -> Attempt<()> {
+    ) -> LowerResult<()> {
         let labels = self.arguments.iter().filter_map(|shape| match shape {
             Shape::Fixed(Value::Board(board)) if board.graph.vertex_count() <= MOST_VARIABLES => {
                 Some(board.graph.labels().map(Value::from).collect::<Choices>())

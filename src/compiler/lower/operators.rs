@@ -1,7 +1,7 @@
 //! Arithmetic and comparisons on symbols.
 
 use super::MOST_ITEMS;
-use super::evaluator::{Attempt, Evaluator, Unlowered};
+use super::evaluator::{Evaluator, LowerError, LowerResult};
 use super::symbol::{Guarded, Symbol};
 use crate::compiler::ground::{Operands, Operator, Term};
 use crate::eval::{Value, arithmetic};
@@ -31,7 +31,7 @@ pub fn side_by_side<'a>(
 }
 
 impl Evaluator<'_, '_> {
-    pub fn negate(&mut self, operand: &Symbol) -> Attempt<Symbol> {
+    pub fn negate(&mut self, operand: &Symbol) -> LowerResult<Symbol> {
         match self.as_number(operand) {
             Some(number) => {
                 let negative = self.terms.sum(0, [(number, -1)]);
@@ -55,8 +55,8 @@ impl Evaluator<'_, '_> {
     fn by_cases_of_either(
         &mut self,
         (left, right): (&Symbol, &Symbol),
-        mut run: impl FnMut(&mut Self, &Symbol, &Symbol) -> Attempt<Symbol>,
-    ) -> Attempt<Option<Symbol>> {
+        mut run: impl FnMut(&mut Self, &Symbol, &Symbol) -> LowerResult<Symbol>,
+    ) -> LowerResult<Option<Symbol>> {
         match (left, right) {
             (Symbol::Cases(cases), _) => self.by_cases(cases, |this, left| run(this, left, right)).map(Some),
             (_, Symbol::Cases(cases)) => self.by_cases(cases, |this, right| run(this, left, right)).map(Some),
@@ -64,7 +64,7 @@ impl Evaluator<'_, '_> {
         }
     }
 
-    pub fn arithmetic(&mut self, operator: Arithmetic, left: &Symbol, right: &Symbol) -> Attempt<Symbol> {
+    pub fn arithmetic(&mut self, operator: Arithmetic, left: &Symbol, right: &Symbol) -> LowerResult<Symbol> {
         if let (Symbol::Known(a), Symbol::Known(b)) = (left, right) {
             return self
                 .plainly(|machine| arithmetic::apply(operator, a, b, machine.solver()))
@@ -95,7 +95,7 @@ impl Evaluator<'_, '_> {
             };
         }
         if matches!((left, right), (Symbol::Position(_), _) | (_, Symbol::Position(_))) {
-            return Err(Unlowered::because("a move leads to a sum, which only the plain reading solves by parts"));
+            return Err(LowerError::because("a move leads to a sum, which only the plain reading solves by parts"));
         }
         match self.by_cases_of_either((left, right), |this, left, right| this.arithmetic(operator, left, right))? {
             Some(result) => Ok(result),
@@ -105,7 +105,7 @@ impl Evaluator<'_, '_> {
         }
     }
 
-    fn on_numbers(&mut self, operator: Arithmetic, a: Term, b: Term) -> Attempt<Option<Symbol>> {
+    fn on_numbers(&mut self, operator: Arithmetic, a: Term, b: Term) -> LowerResult<Option<Symbol>> {
         let result = match (operator, self.terms.constant(b)) {
             (Arithmetic::Add, _) => self.terms.sum(0, [(a, 1), (b, 1)]),
             (Arithmetic::Subtract, _) => self.terms.sum(0, [(a, 1), (b, -1)]),
@@ -136,7 +136,7 @@ impl Evaluator<'_, '_> {
     }
 
     /// The list of the integers from `first` to `last`.
-    fn range(&mut self, first: Term, last: Term) -> Attempt<Symbol> {
+    fn range(&mut self, first: Term, last: Term) -> LowerResult<Symbol> {
         // A short range that moves with the position is listed from its start, and any other by the numbers in it.
         let span = self.terms.sum(0, [(last, 1), (first, -1)]);
         let least = self.terms.range(first).0;
@@ -150,7 +150,7 @@ impl Evaluator<'_, '_> {
         let least = self.terms.range(first).0;
         let most = self.terms.range(last).1;
         if most.saturating_sub(least) > MOST_ITEMS as i64 {
-            return Err(Unlowered::too_large("this range may be too long to write out"));
+            return Err(LowerError::too_large("this range may be too long to write out"));
         }
         let mut items = Vec::new();
         for offset in least..=most {
@@ -164,7 +164,7 @@ impl Evaluator<'_, '_> {
         self.list(items)
     }
 
-    pub fn compare(&mut self, comparison: Comparison, left: &Symbol, right: &Symbol) -> Attempt<Term> {
+    pub fn compare(&mut self, comparison: Comparison, left: &Symbol, right: &Symbol) -> LowerResult<Term> {
         if let (Symbol::Known(a), Symbol::Known(b)) = (left, right) {
             return self.plainly(|machine| machine.compare(comparison, a, b)).map(Term::from);
         }
@@ -194,11 +194,11 @@ impl Evaluator<'_, '_> {
         self.terms.if_else(a, b, !b)
     }
 
-    fn all_equal<'s>(&mut self, pairs: impl IntoIterator<Item = (&'s Symbol, &'s Symbol)>) -> Attempt<Term> {
+    fn all_equal<'s>(&mut self, pairs: impl IntoIterator<Item = (&'s Symbol, &'s Symbol)>) -> LowerResult<Term> {
         self.conjunction(pairs, |this, (a, b)| crate::base::deeper(|| this.compare(Comparison::Equal, a, b)))
     }
 
-    fn equals(&mut self, left: &Symbol, right: &Symbol) -> Attempt<Option<Term>> {
+    fn equals(&mut self, left: &Symbol, right: &Symbol) -> LowerResult<Option<Term>> {
         if let (Some(a), Some(b)) = (left.as_truth(), right.as_truth()) {
             return Ok(Some(self.same(a, b)));
         }
@@ -237,7 +237,7 @@ impl Evaluator<'_, '_> {
         Ok((is_collection(left) && is_data(right) || is_collection(right) && is_data(left)).then_some(Term::FALSE))
     }
 
-    fn equal_sequences(&mut self, left: &Symbol, right: &Symbol) -> Attempt<Option<Term>> {
+    fn equal_sequences(&mut self, left: &Symbol, right: &Symbol) -> LowerResult<Option<Term>> {
         let (fixed, other) = match (left.fixed_items(), right.fixed_items()) {
             (Some(a), Some(b)) if a.len() == b.len() => return self.all_equal(a.iter().zip(b.iter())).map(Some),
             (Some(_), Some(_)) => return Ok(Some(Term::FALSE)),
@@ -253,7 +253,7 @@ impl Evaluator<'_, '_> {
         Ok(Some(self.terms.and(fits, agree.unwrap_or(Term::FALSE))))
     }
 
-    fn precedes(&mut self, left: &Symbol, right: &Symbol, or_equals: bool) -> Attempt<Option<Term>> {
+    fn precedes(&mut self, left: &Symbol, right: &Symbol, or_equals: bool) -> LowerResult<Option<Term>> {
         if let Some((a, b)) = self.as_numbers(left, right) {
             return Ok(Some(if or_equals { !self.terms.less(b, a) } else { self.terms.less(a, b) }));
         }
@@ -285,7 +285,7 @@ impl Evaluator<'_, '_> {
         Ok(Some(self.terms.and(is_subset, is_proper)))
     }
 
-    fn contains(&mut self, whole: &Symbol, part: &Symbol) -> Attempt<Option<Term>> {
+    fn contains(&mut self, whole: &Symbol, part: &Symbol) -> LowerResult<Option<Term>> {
         match (whole, part) {
             (Symbol::Set(members), Symbol::Known(value)) => Ok(Some(
                 members
@@ -307,7 +307,7 @@ impl Evaluator<'_, '_> {
             _ => self
                 .finds(whole, |this, item| match item.known() {
                     Some(value) if value.is_game() => {
-                        Err(Unlowered::because("a list of games depends on the position"))
+                        Err(LowerError::because("a list of games depends on the position"))
                     }
                     _ => this.compare(Comparison::Equal, part, &item),
                 })
@@ -319,8 +319,8 @@ impl Evaluator<'_, '_> {
     pub fn finds(
         &mut self,
         sequence: &Symbol,
-        mut test: impl FnMut(&mut Self, Symbol) -> Attempt<Term>,
-    ) -> Attempt<Term> {
+        mut test: impl FnMut(&mut Self, Symbol) -> LowerResult<Term>,
+    ) -> LowerResult<Term> {
         let start = self.undecided.len();
         let searched = self.under(Term::TRUE, |this| {
             this.each(sequence, &mut |this, guard, item| {

@@ -1,7 +1,7 @@
 //! The shape of an argument: which of its parts change in play, and what each may be. Each such part is a variable, and
 //! they are numbered in the order in which they stand.
 
-use super::evaluator::{Attempt, Evaluator};
+use super::evaluator::{Evaluator, LowerResult};
 use super::symbol::{Entries, Symbol, have_same_keys};
 use crate::base::Result;
 use crate::compiler::ground::Variable;
@@ -119,7 +119,7 @@ pub type Sites = Vec<(Value, Variable)>;
 
 impl Evaluator<'_, '_> {
     /// Makes the variables of a shape, which belongs to `site`, and gives the symbol that reads them.
-    pub fn symbol_of(&mut self, shape: &Shape, site: Option<&Value>, sites: &mut Sites) -> Attempt<Symbol> {
+    pub fn symbol_of(&mut self, shape: &Shape, site: Option<&Value>, sites: &mut Sites) -> LowerResult<Symbol> {
         let mut variable = |this: &mut Self, size: usize, site: Option<&Value>| {
             let variable = this.terms.add_variable(size);
             sites.extend(site.map(|site| (site.clone(), variable)));
@@ -155,7 +155,7 @@ impl Evaluator<'_, '_> {
             Shape::Map(shapes) => {
                 let entry =
                     |(key, shape): (&Value, _)| Ok((key.clone(), self.symbol_of(shape, site.or(Some(key)), sites)?));
-                let entries = shapes.iter().map(entry).collect::<Attempt<_>>()?;
+                let entries = shapes.iter().map(entry).collect::<LowerResult<_>>()?;
                 self.map(entries)
             }
         }

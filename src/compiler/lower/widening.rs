@@ -1,6 +1,6 @@
 //! Widens the shapes of arguments, so that they have room for the results that did not fit.
 
-use super::evaluator::{Attempt, Evaluator, Unlowered};
+use super::evaluator::{Evaluator, LowerError, LowerResult};
 use super::shape::{Choices, Shape, code_of};
 use super::symbol::{Guarded, Symbol};
 use crate::compiler::ground::Term;
@@ -26,21 +26,21 @@ pub struct Widening<'a> {
     pub is_generous: bool,
 }
 
-fn changes_shape() -> Unlowered {
-    Unlowered::because("an argument changes its shape; a set, or a list or map of a fixed size, would compile")
+fn changes_shape() -> LowerError {
+    LowerError::because("an argument changes its shape; a set, or a list or map of a fixed size, would compile")
 }
 
 impl Evaluator<'_, '_> {
     /// The values of a symbol, unless it is a tuple with too many.
-    pub fn as_choices(&mut self, symbol: &Symbol) -> Attempt<Option<Vec<Guarded<Value>>>> {
+    pub fn as_choices(&mut self, symbol: &Symbol) -> LowerResult<Option<Vec<Guarded<Value>>>> {
         match self.values_of(symbol) {
-            Err(Unlowered::Obstacle(obstacle)) if obstacle.is_lasting && symbol.is_tuple() => Ok(None),
+            Err(LowerError::Obstacle(obstacle)) if obstacle.is_lasting && symbol.is_tuple() => Ok(None),
             values => values.map(Some),
         }
     }
 
     /// Makes room in a shape for what `new` may be where `when` holds.
-    pub fn widen(&mut self, shape: &mut Shape, new: &Symbol, when: Term, how: &Widening<'_>) -> Attempt<()> {
+    pub fn widen(&mut self, shape: &mut Shape, new: &Symbol, when: Term, how: &Widening<'_>) -> LowerResult<()> {
         self.spend(1)?;
         match (&mut *shape, new) {
             (_, Symbol::Cases(cases)) => cases.iter().try_for_each(|(also, case)| match self.terms.and(when, *also) {
@@ -81,7 +81,7 @@ impl Evaluator<'_, '_> {
                     }
                 }
                 if values.len() > MOST_CHOICES {
-                    Err(Unlowered::too_large("an argument takes too many values"))
+                    Err(LowerError::too_large("an argument takes too many values"))
                 } else {
                     Ok(())
                 }
@@ -123,7 +123,7 @@ impl Evaluator<'_, '_> {
         }
     }
 
-    fn widen_range(&mut self, shape: &mut Shape, new: &Symbol, when: Term, how: &Widening<'_>) -> Attempt<()> {
+    fn widen_range(&mut self, shape: &mut Shape, new: &Symbol, when: Term, how: &Widening<'_>) -> LowerResult<()> {
         let Shape::Range { least, most, growths } = shape else {
             return Ok(());
         };
@@ -181,7 +181,7 @@ impl Evaluator<'_, '_> {
             }
         }
         if *most - *least > WIDEST_RANGE {
-            Err(Unlowered::too_large("an integer argument ranges too widely"))
+            Err(LowerError::too_large("an integer argument ranges too widely"))
         } else {
             Ok(())
         }
@@ -209,20 +209,20 @@ fn taken_apart(values: &Choices, new: &Symbol) -> Option<Shape> {
 }
 
 /// Only data can be part of the state.
-fn admit(value: &Value) -> Attempt<()> {
+fn admit(value: &Value) -> LowerResult<()> {
     let is_data = value.is_number()
         || matches!(value, Value::None | Value::Bool(_) | Value::Outcome(_) | Value::Text(_) | Value::Tuple(_))
         || matches!(value, Value::List(_) | Value::Range(_) | Value::Set(_) | Value::Map(_));
     let reason = || format!("an argument that changes is {}; a set of its vertices would compile", value.kind());
     match value {
         _ if is_data => Ok(()),
-        Value::Board(_) => Err(Unlowered::because(reason())),
-        _ => Err(Unlowered::because(format!("an argument that changes is {}", value.kind()))),
+        Value::Board(_) => Err(LowerError::because(reason())),
+        _ => Err(LowerError::because(format!("an argument that changes is {}", value.kind()))),
     }
 }
 
 /// The first shape of a part that was fixed, and now turns out to change. It has room for nothing new as yet.
-fn loosened(fixed: &Value) -> Attempt<Shape> {
+fn loosened(fixed: &Value) -> LowerResult<Shape> {
     admit(fixed)?;
     let whole = Symbol::Known(fixed.clone());
     Ok(match fixed {
@@ -230,7 +230,7 @@ fn loosened(fixed: &Value) -> Attempt<Shape> {
             Shape::Range { least: number, most: number, growths: 0 }
         }
         Value::Int(_) | Value::Number(_) if fixed.as_integer().is_some() => {
-            return Err(Unlowered::too_large("an integer argument needs more than 60 bits"));
+            return Err(LowerError::too_large("an integer argument needs more than 60 bits"));
         }
         Value::Set(set) => Shape::subsets_of(set.iter()),
         Value::Map(entries) => Shape::Map(
@@ -241,7 +241,7 @@ fn loosened(fixed: &Value) -> Attempt<Shape> {
         ),
         _ if whole.is_list() => {
             let items = whole.fixed_items().filter(|items| items.len() <= LONGEST_LISTED_RANGE);
-            let items = items.ok_or_else(|| Unlowered::too_large("a list that changes is too long"))?;
+            let items = items.ok_or_else(|| LowerError::too_large("a list that changes is too long"))?;
             let items = items.iter().filter_map(Symbol::known).cloned().map(Shape::Fixed).collect();
             Shape::Sequence { items, is_tuple: false }
         }

@@ -21,6 +21,7 @@ impl ScriptedRules {
     ) -> Result<Vec<Option<String>>> {
         let mut all = Vec::new();
         let mut count = 0;
+        #[expect(clippy::mutable_key_type, reason = "what a value caches has no part in its hash")]
         let mut uses = FxHashMap::<Vec<Value>, usize>::default();
         let arguments = self.arguments(key);
         self.each_line(key, player, &mut |machine, line| {

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 /// The graph whose vertices, or else whose edges, are the elements, in their own order.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Drawing {
+pub struct UnderlyingGraph {
     pub graph: Arc<Graph>,
     pub is_on_edges: bool,
 }
@@ -20,7 +20,7 @@ pub struct Hypergraph {
     elements: IndexSet<Label, FxBuildHasher>,
     /// The members of each ascend.
     sets: Vec<Box<[u32]>>,
-    drawing: Option<Drawing>,
+    drawing: Option<UnderlyingGraph>,
 }
 
 impl PartialEq for Hypergraph {
@@ -47,7 +47,7 @@ impl Hypergraph {
     }
 
     /// The vertices of a graph, or its edges as pairs, and no set yet.
-    pub fn on_graph(drawing: Drawing) -> Result<Self> {
+    pub fn on_graph(drawing: UnderlyingGraph) -> Result<Self> {
         let graph = &drawing.graph;
         let pair = |(tail, head)| Label::Tuple([graph.label(tail).clone(), graph.label(head).clone()].into());
         let elements = if !drawing.is_on_edges {
@@ -99,7 +99,7 @@ impl Hypergraph {
         &self.elements[element]
     }
 
-    pub fn drawing(&self) -> Option<&Drawing> {
+    pub fn drawing(&self) -> Option<&UnderlyingGraph> {
         self.drawing.as_ref()
     }
 
@@ -123,8 +123,8 @@ impl Hypergraph {
         found.ok_or_else(|| {
             let among = match self.drawing() {
                 None => "one of the elements",
-                Some(Drawing { is_on_edges: false, .. }) => "a vertex of the board",
-                Some(Drawing { is_on_edges: true, .. }) => "an edge of the board",
+                Some(UnderlyingGraph { is_on_edges: false, .. }) => "a vertex of the board",
+                Some(UnderlyingGraph { is_on_edges: true, .. }) => "an edge of the board",
             };
             Error::mistake(format!("{} is not {among}", label.expression()))
         })
@@ -147,7 +147,7 @@ impl Hypergraph {
         if !is_implied {
             arguments.push(format!("elements: {}", self.list(0..self.order())));
         }
-        if let Some(Drawing { graph, .. }) = self.drawing() {
+        if let Some(UnderlyingGraph { graph, .. }) = self.drawing() {
             arguments.push(format!("board: {}", Board::<String>::bare(graph.clone()).script(String::clone)));
         }
         Ok(arguments)

@@ -2,7 +2,7 @@
 
 mod hypergraph;
 
-pub use hypergraph::{Drawing, Hypergraph};
+pub use hypergraph::{Hypergraph, UnderlyingGraph};
 
 use super::{Convention, Flow, Game, Move, MoveSite, OnBoard, Payoff, Position, SiteContents, Visit, payoff_of};
 use crate::base::text::counted;

@@ -135,8 +135,8 @@ impl<'a> Line<'a> {
                 let bit = first_bit + u64::from(bits.leading_zeros());
                 bits ^= 0x80 >> bits.leading_zeros();
                 while bit >= row_start + row_length(row) as u64 {
-                    row_start = row_start + row_length(row) as u64;
-                    row = row + 1;
+                    row_start += row_length(row) as u64;
+                    row += 1;
                 }
                 if row >= order {
                     return Err(Error::mistake("expected the last character to be padded with zeros, found an edge"));
@@ -163,7 +163,7 @@ impl<'a> Line<'a> {
                 Graph::admit(self.order, edges.len(), budget)?;
             }
             pending = pending << 6 | u64::from(byte - ZERO);
-            held = held + 6;
+            held += 6;
             while held > width {
                 held -= width + 1;
                 let other = pending >> held & ((1 << width) - 1);

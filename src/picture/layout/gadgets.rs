@@ -89,7 +89,7 @@ impl Copies {
         let size = board.edge_count();
         let mut counts = (1..=inner.min(size))
             .rev()
-            .filter(|count| inner % count == 0 && size % count == 0);
+            .filter(|count| inner.is_multiple_of(*count) && size.is_multiple_of(*count));
         counts.find_map(|count| Self::split(board, labels, count))
     }
 

@@ -54,7 +54,7 @@ fn path(simple: &SimpleGraph) -> Option<Vec<Cell>> {
     let cell = |&distance: &u32| {
         let row = distance as usize / PATH_WIDTH;
         let column = distance as usize % PATH_WIDTH;
-        (row, if row % 2 == 0 { column } else { PATH_WIDTH - 1 - column })
+        (row, if row.is_multiple_of(2) { column } else { PATH_WIDTH - 1 - column })
     };
     (simple.edges.len() + 1 == order && distances.iter().all_unique()).then(|| distances.iter().map(cell).collect())
 }

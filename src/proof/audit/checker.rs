@@ -5,7 +5,7 @@
 //! so far, and leaves it. A proof is accepted only at `end`, and only if the facts then give the claim.
 
 use super::facts::Facts;
-use super::format::{Answer, Step};
+use super::format::{ClaimedAnswer, Step};
 use super::parts::{BYTES_PER_POSITION, Choice, Part, Parts, Split};
 use super::{require, token};
 use crate::base::text::abbreviated;
@@ -35,7 +35,7 @@ pub struct Checker {
     pub held: IndexSet<(Part, Player), FxBuildHasher>,
     pub path: Vec<Frame>,
     pub steps: u64,
-    answer: Answer,
+    answer: ClaimedAnswer,
     has_points: bool,
     budget: Budget,
     lease: Lease,
@@ -54,7 +54,7 @@ pub struct Goal {
     pub payoff: Payoff,
 }
 
-impl Answer {
+impl ClaimedAnswer {
     /// What must be shown of a claim that is not about a nimber.
     pub fn goals(&self) -> Vec<Goal> {
         match *self {
@@ -84,7 +84,7 @@ fn goals_of_payoff(first: Player, payoff: Payoff) -> Vec<Goal> {
 }
 
 impl Checker {
-    pub fn new(position: &Position, answer: Answer, budget: &Budget) -> Result<Self> {
+    pub fn new(position: &Position, answer: ClaimedAnswer, budget: &Budget) -> Result<Self> {
         let mut parts = Parts::new(budget);
         Ok(Self {
             root: parts.split(position)?,
@@ -286,8 +286,8 @@ impl Checker {
             known.is_some_and(|known| known.payoff >= goal.payoff)
         };
         match &self.answer {
-            Answer::Nimber(nimber) => self.facts.nimber(&self.root).as_ref() == Some(nimber),
-            Answer::Score(..) if !self.has_points => false,
+            ClaimedAnswer::Nimber(nimber) => self.facts.nimber(&self.root).as_ref() == Some(nimber),
+            ClaimedAnswer::Score(..) if !self.has_points => false,
             answer => answer.goals().into_iter().all(is_known),
         }
     }
@@ -298,7 +298,7 @@ impl Checker {
 
     fn enter(&mut self, split: &Split, part: usize, mover: Player) -> Result<()> {
         let part = split.parts.get(part).ok_or_else(|| Error::failed("there is no such part"))?;
-        let part = self.facts.standing_for(part).clone();
+        let part = self.facts.representative(part).clone();
         self.path
             .push(Frame { part, mover, lacks_nimber: split.lacks_nimber, choices: None });
         let depth = limits::LINE.admit(self.path.len())?;

@@ -42,10 +42,17 @@ pub struct Guarantee {
     pub since: usize,
 }
 
+/// What a guarantee is about: what `player` gets from `part` when `mover` starts.
+#[derive(PartialEq, Eq, Hash)]
+struct Guaranteed {
+    part: Part,
+    mover: Player,
+    player: Player,
+}
+
 pub struct Facts {
     nimbers: IndexMap<Part, Fact, FxBuildHasher>,
-    /// By a part, its mover, and the player who has the guarantee.
-    payoffs: FxHashMap<(Part, Player, Player), Guarantee>,
+    payoffs: FxHashMap<Guaranteed, Guarantee>,
     count: usize,
     lease: Lease,
 }
@@ -60,7 +67,7 @@ impl Facts {
         }
     }
 
-    /// The part that stands for `part`, and what is known of its nimber.
+    /// The representative of `part`, and what is known of its nimber.
     fn find<'a>(&'a self, part: &'a Part) -> (&'a Part, Option<&'a Fact>) {
         match self.nimbers.get(part) {
             Some(&Fact::Image(index)) if let Some((image, fact)) = self.nimbers.get_index(index) => (image, Some(fact)),
@@ -68,7 +75,8 @@ impl Facts {
         }
     }
 
-    pub fn standing_for<'a>(&'a self, part: &'a Part) -> &'a Part {
+    /// The part that stands for all those that have been shown isomorphic to it.
+    pub fn representative<'a>(&'a self, part: &'a Part) -> &'a Part {
         self.find(part).0
     }
 
@@ -88,12 +96,7 @@ impl Facts {
             }
         }
         if unknown.len() > 1 {
-            // Of an odd number of copies the first stays. Only Kayles is sure to end, which copying moves needs.
-            let mut is_odd = FxHashMap::<&Part, bool>::default();
-            for one in &unknown {
-                *is_odd.entry(one.part).or_default() ^= true;
-            }
-            unknown.retain(|one| !matches!(one.part, Part::Kayles { .. }) || is_odd.remove(one.part) == Some(true));
+            cancel_equal_pairs(&mut unknown);
         }
         (xor, unknown)
     }
@@ -122,7 +125,9 @@ impl Facts {
     /// What `player` is known to get at least when `mover` starts.
     pub fn payoff(&self, split: &Split, mover: Player, player: Player) -> Option<Guarantee> {
         if split.lacks_nimber {
-            return self.payoffs.get(&(split.parts[0].clone(), mover, player)).copied();
+            // A position without a nimber is never split, so it is its own only part.
+            let part = split.parts[0].clone();
+            return self.payoffs.get(&Guaranteed { part, mover, player }).copied();
         }
         let mover_loses = self.has_nimber(split, &Count::ZERO)?;
         let winner = if mover_loses { mover.opponent() } else { mover };
@@ -151,7 +156,7 @@ impl Facts {
     }
 
     pub fn add_image(&mut self, part: &Part, image: &Part) -> Result<()> {
-        let image = self.standing_for(image).clone();
+        let image = self.representative(image).clone();
         self.entry(&image)?;
         require(!self.is_about(part), "an earlier step was about this part")?;
         *self.entry(part)? = Fact::Image(self.nimbers.get_index_of(&image).expect("it was just entered"));
@@ -163,7 +168,7 @@ impl Facts {
         self.count += 1;
         let old = self
             .payoffs
-            .insert((part, mover, player), Guarantee { payoff, since: self.count });
+            .insert(Guaranteed { part, mover, player }, Guarantee { payoff, since: self.count });
         require(old.is_none_or(|old| old.payoff < payoff), NOTHING_NEW)
     }
 
@@ -190,13 +195,12 @@ impl Facts {
     }
 }
 
-impl Choice {
-    pub fn next(&self, mover: Player) -> Player {
-        if self.bonus.again { mover } else { mover.opponent() }
+/// Drops pairs of equal parts, since the second player answers a move in one with the same move in the other. That wins only
+/// if play ends, which is known of Kayles alone. Of an odd number of copies the first stays.
+fn cancel_equal_pairs(unknown: &mut SmallVec<[Unknown<'_>; 2]>) {
+    let mut is_odd = FxHashMap::<&Part, bool>::default();
+    for one in unknown.iter() {
+        *is_odd.entry(one.part).or_default() ^= true;
     }
-
-    /// What `player` gains when `mover` makes this move.
-    pub fn gain(&self, mover: Player, player: Player) -> Payoff {
-        if mover == player { self.bonus.points } else { -self.bonus.points }
-    }
+    unknown.retain(|one| !matches!(one.part, Part::Kayles { .. }) || is_odd.remove(one.part) == Some(true));
 }

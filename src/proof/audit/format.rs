@@ -23,7 +23,7 @@ pub const OUTCOMES: [(&str, [Option<Player>; 2]); 5] = [
 
 /// A question with its answer. The player is the one who starts, and a winner of `None` is a draw.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Answer {
+pub enum ClaimedAnswer {
     Outcome([Option<Player>; 2]),
     Winner(Player, Option<Player>),
     Score(Player, Payoff),
@@ -34,7 +34,7 @@ pub enum Answer {
 pub struct Claim {
     /// An expression of the language.
     pub position: String,
-    pub answer: Answer,
+    pub answer: ClaimedAnswer,
 }
 
 /// One line of a proof. `checker.rs` says what each needs to be true.
@@ -94,10 +94,10 @@ impl Claim {
             _ => (inside, None),
         };
         let answer = match (question, first) {
-            ("outcome", None) => Answer::Outcome(meaning(&OUTCOMES, word)?),
-            ("nimber", None) => Answer::Nimber(number(word)?),
-            ("winner", _) => Answer::Winner(first.unwrap_or(Left), meaning(&WINNERS, word)?),
-            ("score", _) => Answer::Score(first.unwrap_or(Left), payoff(word)?),
+            ("outcome", None) => ClaimedAnswer::Outcome(meaning(&OUTCOMES, word)?),
+            ("nimber", None) => ClaimedAnswer::Nimber(number(word)?),
+            ("winner", _) => ClaimedAnswer::Winner(first.unwrap_or(Left), meaning(&WINNERS, word)?),
+            ("score", _) => ClaimedAnswer::Score(first.unwrap_or(Left), payoff(word)?),
             _ => return None,
         };
         Some(Self { position: position.to_owned(), answer })

@@ -12,7 +12,7 @@ pub mod token;
 
 pub use checker::{Checker, Goal};
 pub use facts::{Facts, Guarantee};
-pub use format::{Answer, Claim, MOST_REFUTED, OUTCOMES, Step, WINNERS};
+pub use format::{Claim, ClaimedAnswer, MOST_REFUTED, OUTCOMES, Step, WINNERS};
 pub use kayles::{KaylesBoard, members};
 pub use parts::{Choice, Part, Parts, Split};
 

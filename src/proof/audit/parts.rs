@@ -9,7 +9,7 @@ use super::token;
 use crate::base::{Budget, Count, Error, Lease, Result, limits};
 use crate::cgt::Player;
 use crate::games::token::{Link, TokenGame, TokenRules};
-use crate::games::{Bonus, Flow, HeapRules, Heaps, Kayles, KaylesRules, Misere, Named, Position, Sum};
+use crate::games::{Bonus, Flow, HeapRules, Heaps, Kayles, KaylesRules, Misere, Named, Payoff, Position, Sum};
 use crate::graph::Graph;
 use dashu_base::BitTest;
 use indexmap::IndexMap;
@@ -50,6 +50,17 @@ impl Split {
 pub struct Choice {
     pub bonus: Bonus,
     pub to: Split,
+}
+
+impl Choice {
+    pub fn next(&self, mover: Player) -> Player {
+        if self.bonus.again { mover } else { mover.opponent() }
+    }
+
+    /// What `player` gains when `mover` makes this move.
+    pub fn gain(&self, mover: Player, player: Player) -> Payoff {
+        if mover == player { self.bonus.points } else { -self.bonus.points }
+    }
 }
 
 /// The boards that have been met, by their rules, their graphs and whether play is misère.

@@ -5,7 +5,7 @@ mod nimbers;
 mod payoffs;
 mod text;
 
-use super::audit::{Answer, Checker, Goal, Step};
+use super::audit::{Checker, ClaimedAnswer, Goal, Step};
 use super::twins::Twins;
 use crate::base::{Count, Error, ErrorKind, Result};
 use crate::cgt::{Outcome, Player};
@@ -31,7 +31,7 @@ enum Route {
     Move(Count),
 }
 
-impl Answer {
+impl ClaimedAnswer {
     /// What `solver` answers to the same question about `position`.
     pub fn asked_of(&self, position: &Position, solver: &Solver) -> Result<Self> {
         match *self {
@@ -53,7 +53,7 @@ impl Answer {
 /// Hands `out` the steps that prove `answer`, which must be true of `position`.
 pub fn write(
     position: &Position,
-    answer: &Answer,
+    answer: &ClaimedAnswer,
 
     solver: &Solver,
     out: &mut dyn FnMut(&str) -> Result<()>,
@@ -67,7 +67,7 @@ pub fn write(
         text: String::new(),
         out,
     };
-    if let Answer::Nimber(nimber) = answer {
+    if let ClaimedAnswer::Nimber(nimber) = answer {
         writer.settle(&Route::Start(Player::Left), &root, nimber, true)?;
     }
     for Goal { first, player, payoff } in answer.goals() {

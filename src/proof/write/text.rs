@@ -1,7 +1,7 @@
 //! Claims and steps as lines of text.
 
 use crate::cgt::Player::{self, Left};
-use crate::proof::audit::{Answer, Claim, OUTCOMES, Step, WINNERS};
+use crate::proof::audit::{Claim, ClaimedAnswer, OUTCOMES, Step, WINNERS};
 use itertools::Itertools;
 use std::fmt;
 
@@ -12,10 +12,10 @@ fn word_for<T: PartialEq>(table: &[(&'static str, T)], meant: T) -> &'static str
 impl fmt::Display for Claim {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (question, first, word) = match &self.answer {
-            Answer::Outcome(winners) => ("outcome", Left, word_for(&OUTCOMES, *winners).to_owned()),
-            Answer::Winner(first, winner) => ("winner", *first, word_for(&WINNERS, *winner).to_owned()),
-            Answer::Score(first, score) => ("score", *first, score.to_string()),
-            Answer::Nimber(nimber) => ("nimber", Left, nimber.to_string()),
+            ClaimedAnswer::Outcome(winners) => ("outcome", Left, word_for(&OUTCOMES, *winners).to_owned()),
+            ClaimedAnswer::Winner(first, winner) => ("winner", *first, word_for(&WINNERS, *winner).to_owned()),
+            ClaimedAnswer::Score(first, score) => ("score", *first, score.to_string()),
+            ClaimedAnswer::Nimber(nimber) => ("nimber", Left, nimber.to_string()),
         };
         write!(
             out,

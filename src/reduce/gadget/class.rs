@@ -2,7 +2,7 @@
 //!
 //! With the token on a port, the outside contributes one truth value: whether the player to move has a winning move
 //! outwards. By induction on the sticks outside and on the ports, that depends on the piece only through the class in
-//! which it is left. So each such `Question` is a variable, and who wins a turn is a Boolean function of them. A class
+//! which it is left. So each such `PortQuestion` is a variable, and who wins a turn is a Boolean function of them. A class
 //! lists those functions for every way in. The variables are taken as independent: different classes prove nothing.
 
 use super::Ruleset;
@@ -21,7 +21,7 @@ pub type Class = usize;
 
 /// Has `player` a winning move outwards from this port, which leaves the piece in this class?
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Question {
+pub struct PortQuestion {
     pub port: usize,
     pub class: Class,
     pub player: Player,
@@ -42,12 +42,12 @@ struct Signature {
 #[derive(Clone, Default)]
 pub struct Classes {
     pub functions: Functions,
-    questions: IndexSet<Question, FxBuildHasher>,
+    questions: IndexSet<PortQuestion, FxBuildHasher>,
     signatures: IndexSet<Signature, FxBuildHasher>,
 }
 
 impl Classes {
-    pub fn question(&self, variable: Variable) -> Question {
+    pub fn question(&self, variable: Variable) -> PortQuestion {
         self.questions[variable]
     }
 
@@ -65,7 +65,7 @@ impl Classes {
             entries.iter().enumerate().all(|(port, &(is_stuck, wins))| {
                 let own = self
                     .questions
-                    .get_index_of(&Question { port, class, player: Player::Left, is_stuck });
+                    .get_index_of(&PortQuestion { port, class, player: Player::Left, is_stuck });
                 let wins = own.map_or(wins, |own| self.functions.restrict(wins, own, false));
                 self.signatures[class].entries[port] == (is_stuck, wins)
             })
@@ -162,7 +162,7 @@ impl<'a> Analysis<'a> {
         let mut variables = Vec::new();
         for state in self.states.exits(turn) {
             let class = deeper(|| self.class(state))?;
-            let question = Question {
+            let question = PortQuestion {
                 port,
                 class,
                 player: turn.player,

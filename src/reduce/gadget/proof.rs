@@ -4,7 +4,7 @@
 //! outside, and gives the winner's strategy against every defence, as far as a port. States of one class must agree.
 
 use super::boolean::{Function, Variable};
-use super::class::{Analysis, Class, Classes, Question};
+use super::class::{Analysis, Class, Classes, PortQuestion};
 use super::piece::board_script;
 use super::states::{State, States, Turn};
 use super::{Filling, Gadget, Ruleset};
@@ -214,7 +214,7 @@ impl Writer<'_> {
     }
 
     fn condition(&mut self, variable: Variable, truth: bool) -> String {
-        let Question { port, class, player, is_stuck } = self.analysis.classes.question(variable);
+        let PortQuestion { port, class, player, is_stuck } = self.analysis.classes.question(variable);
         let place = self.place(Turn {
             state: States::WHOLE,
             vertex: self.analysis.states.piece.ports[port],

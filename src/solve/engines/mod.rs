@@ -1,5 +1,5 @@
 //! The specialists. Each adds to the kernel what is known about one family of games: its theorems, its packed state,
-//! its keys and its order of moves. `sum.rs` is a short one to read first.
+//! its keys and its order of moves. `named.rs` is a short one to read first.
 
 mod coloring;
 pub mod cop_number;

@@ -16,6 +16,13 @@ pub struct Neighborhoods<const WORDS: usize> {
     tables: Vec<[[Bits<WORDS>; 256]; 3]>,
 }
 
+/// The vertices with at least one, two and three neighbours in some set.
+pub struct Tally<const WORDS: usize> {
+    pub once: Bits<WORDS>,
+    pub twice: Bits<WORDS>,
+    pub thrice: Bits<WORDS>,
+}
+
 impl<const WORDS: usize> Neighborhoods<WORDS> {
     /// Costs nothing to set up, and then a step for each member of a set.
     pub fn new(near: Vec<Bits<WORDS>>) -> Self {
@@ -45,12 +52,11 @@ impl<const WORDS: usize> Neighborhoods<WORDS> {
     /// The vertices with a neighbour in `set`.
     #[inline(always)]
     pub fn around(&self, set: Bits<WORDS>) -> Bits<WORDS> {
-        self.tally(set)[0]
+        self.tally(set).once
     }
 
-    /// The vertices with at least one, two and three neighbours in `set`.
     #[inline(always)]
-    pub fn tally(&self, set: Bits<WORDS>) -> [Bits<WORDS>; 3] {
+    pub fn tally(&self, set: Bits<WORDS>) -> Tally<WORDS> {
         let [mut once, mut twice, mut thrice] = [Bits::EMPTY; 3];
         if self.tables.is_empty() {
             for near in set.members().map(|vertex| self.near[vertex as usize]) {
@@ -63,7 +69,7 @@ impl<const WORDS: usize> Neighborhoods<WORDS> {
             twice |= double[byte] | once & single[byte];
             once |= single[byte];
         }
-        [once, twice, thrice]
+        Tally { once, twice, thrice }
     }
 
     /// The components of `set`. Each must meet `border`, so `set` itself will do. After a move in a connected set, the
@@ -88,12 +94,12 @@ impl<const WORDS: usize> Neighborhoods<WORDS> {
     /// A number that isomorphic sets share, and others seldom do.
     #[inline(always)]
     pub fn fingerprint(&self, set: Bits<WORDS>) -> u64 {
-        let [_, twice, thrice] = self.tally(set);
+        let Tally { twice, thrice, .. } = self.tally(set);
         let mut print = u64::from(set.count());
         let mut marked = set & twice & !thrice;
         let mut earlier = set & thrice;
         for _ in 0..FINGERPRINT_ROUNDS {
-            let [once, twice, _] = self.tally(marked);
+            let Tally { once, twice, .. } = self.tally(marked);
             let counts = [
                 marked,
                 once & marked,

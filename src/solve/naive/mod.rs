@@ -194,7 +194,7 @@ fn moves_to_force(
             return Ok(None);
         }
         is_forced = next;
-        round = round + 1;
+        round += 1;
     }
     Ok(Some(round))
 }

@@ -58,7 +58,7 @@ pub enum Caller {
     /// A script's own statements. Every shard asks these, and they share the work.
     Script,
     /// One case of a sweep, which has been dealt to this shard alone.
-    Case,
+    Sweep,
     /// The rules of a game, in the course of some other question.
     Rules,
 }

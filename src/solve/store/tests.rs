@@ -116,7 +116,7 @@ fn run(script: &str, disk: Option<&Disk>, shard: Option<Shard>, life: u64, threa
     }
     let mut session = crate::builtins::session(Solver::new(budget.clone()).with_store(store), output.clone());
     let printed = match session.run(&Source::new("test", script)) {
-        Err(error) if budget.check().is_ok() && !error.reason::<LeftTo>().is_some() => panic!("{script}: {error}"),
+        Err(error) if budget.check().is_ok() && error.reason::<LeftTo>().is_none() => panic!("{script}: {error}"),
         ran => ran.ok().map(|()| lock(&output.0).clone()),
     };
     (printed, budget.positions())

@@ -7,7 +7,7 @@ use crate::builtins::proof_files::sandbox::Sandbox;
 use crate::cgt::Player;
 use crate::games::token::TokenGame;
 use crate::games::{Convention, Misere, Position, Sum, payoff_of};
-use crate::proof::audit::{Answer, Checker, Part, Split, Step, members};
+use crate::proof::audit::{Checker, ClaimedAnswer, Part, Split, Step, members};
 use fastrand::Rng;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
@@ -84,7 +84,7 @@ impl Forger {
         let choices = self.checker.choices().unwrap();
         for (index, choice) in choices.iter().enumerate() {
             for (at, option) in choice.to.parts.iter().enumerate() {
-                let option = self.checker.facts.standing_for(option).clone();
+                let option = self.checker.facts.representative(option).clone();
                 if *visits > 0
                     && self.random.u8(..8) > 0
                     && self.checker.facts.nimber(&Split::of(option.clone())).is_none()
@@ -169,11 +169,11 @@ fn every_step_that_the_checker_takes_is_true() {
             2 => Sum::of(vec![sandbox.position.clone(); 2]).unwrap(),
             _ => sandbox.position.clone(),
         };
-        let checker = Checker::new(&root, Answer::Nimber(Count::ZERO), &budget).unwrap();
+        let checker = Checker::new(&root, ClaimedAnswer::Nimber(Count::ZERO), &budget).unwrap();
         let mut forger = Forger { checker, random: random.fork(), taken: Vec::new() };
         for (index, part) in forger.checker.root.parts.clone().iter().enumerate().cycle().take(4) {
             let mover = forger.player();
-            let part = forger.checker.facts.standing_for(part).clone();
+            let part = forger.checker.facts.representative(part).clone();
             assert!(forger.offer(Step::Start { mover, part: index }));
             if root.convention() == Convention::Endless && forger.random.u8(..4) > 0 {
                 forger.circle(&part, mover, &mut Vec::new());

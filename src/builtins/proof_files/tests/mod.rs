@@ -9,7 +9,7 @@ use crate::cgt::Player;
 use crate::eval::host::{PendingFile, in_memory};
 use crate::eval::{Event, Host};
 use crate::games::{Convention, Payoff, Position, payoff_of};
-use crate::proof::audit::{Answer, Goal};
+use crate::proof::audit::{ClaimedAnswer, Goal};
 use crate::solve::{Solver, Strategy};
 use fastrand::Rng;
 use itertools::Itertools;
@@ -73,7 +73,7 @@ fn naive() -> Solver {
     Solver::default().using(Strategy::Naive)
 }
 
-fn is_true(position: &Position, answer: &Answer) -> bool {
+fn is_true(position: &Position, answer: &ClaimedAnswer) -> bool {
     answer.asked_of(position, &naive()).is_ok_and(|truth| truth == *answer)
 }
 
@@ -171,7 +171,7 @@ fn play_out(proof: &super::Proof, mut mover: Player, player: Player, random: &mu
 
 fn check_play(audited: Audited, random: &mut Rng) {
     let goals = match &audited.claim.answer {
-        Answer::Nimber(nimber) => {
+        ClaimedAnswer::Nimber(nimber) => {
             let player = if nimber.is_zero() { Player::Right } else { Player::Left };
             vec![Goal { first: Player::Left, player, payoff: 1 }]
         }

@@ -108,7 +108,7 @@ impl<'a, const WORDS: usize> CompiledSpace<'a, WORDS> {
 
     /// Lets the space keep its answers in `cache`, which must go with one search for wins or nimbers.
     pub fn remembering(self, cache: &'a OnceLock<DenseCache>) -> Self {
-        if !self.code.findings.is_analysed || self.code.findings.forgets {
+        if !self.code.findings.is_analysed || self.code.findings.drops_irrelevant {
             return self;
         }
         let Field { word, shift, .. } = self.code.layout.turn;
@@ -131,13 +131,13 @@ impl<'a, const WORDS: usize> CompiledSpace<'a, WORDS> {
 
     #[cold]
     fn fault(&self, state: &[u64; WORDS], mover: Player) -> Error {
-        StopReason::Fault { codes: self.code.layout.unpack(state), mover }.to_error()
+        StopReason::Fault { codes: self.code.layout.unpack(state), mover }.into_error()
     }
 
     /// Makes ready to list the moves of `mover`, unless the game is over, and then says how.
     fn enter(&self, scratch: &mut Scratch, state: &[u64; WORDS], mover: Player) -> Result<Option<Ending>> {
         if self.run.allowance.is_some_and(|allowance| allowance.fetch_sub(1, Relaxed) <= 0) {
-            return Err(StopReason::AllowanceSpent.to_error());
+            return Err(StopReason::AllowanceSpent.into_error());
         }
         let side = self.code.side(mover);
         let ending = self.code.endings.of(&mut scratch.listing, state);
@@ -281,7 +281,13 @@ impl<const WORDS: usize> Space for CompiledSpace<'_, WORDS> {
 
     fn identify(&self, name: &mut Digester) -> bool {
         let findings = self.code.findings;
-        name.item((self.program, findings.is_analysed, findings.forgets, self.goal, self.run.stuck_player_wins));
+        name.item((
+            self.program,
+            findings.is_analysed,
+            findings.drops_irrelevant,
+            self.goal,
+            self.run.stuck_player_wins,
+        ));
         true
     }
 
@@ -316,6 +322,6 @@ impl<const WORDS: usize> Space for CompiledSpace<'_, WORDS> {
     }
 
     fn cycle_error(&self, cycle: &[State<WORDS>]) -> Error {
-        StopReason::Cycle(cycle.iter().map(|state| self.code.layout.unpack(&state.words)).collect()).to_error()
+        StopReason::Cycle(cycle.iter().map(|state| self.code.layout.unpack(&state.words)).collect()).into_error()
     }
 }

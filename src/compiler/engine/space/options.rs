@@ -6,8 +6,8 @@ use crate::cgt::Player;
 use crate::compiler::ground::Ending;
 use crate::compiler::ground::packed::Numbers;
 use crate::solve::kernel::{
-    Bounds, CyclicSpace, Edge, INFINITE, Listing, NimberOptions, NimberSpace, Score, ScoreSpace, Sum, ValueOptions,
-    ValueSpace, WinSpace,
+    Bounds, CyclicSpace, Edge, INFINITE, Listing, NimberOptions, NimberSpace, OpenOption, Score, ScoreSpace,
+    ValueOptions, ValueSpace, WinSpace,
 };
 use std::ops::ControlFlow::{self, Break, Continue};
 
@@ -194,7 +194,7 @@ impl<const WORDS: usize> NimberSpace for CompiledSpace<'_, WORDS> {
     }
 
     #[inline(always)]
-    fn rank(&self, scratch: &mut Scratch, part: &State<WORDS>, options: &mut [Sum<State<WORDS>>]) {
+    fn rank(&self, scratch: &mut Scratch, part: &State<WORDS>, options: &mut [OpenOption<State<WORDS>>]) {
         for option in options {
             option.rank = self.rank_of(scratch, part, &Edge::to(option.largest, option.id));
         }

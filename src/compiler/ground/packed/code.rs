@@ -19,7 +19,8 @@ pub struct Findings {
     pub is_analysed: bool,
     /// The order of the group, as `Symmetries::count` gives it.
     pub symmetries: usize,
-    pub forgets: bool,
+    /// Whether keys leave out the variables that can no longer matter.
+    pub drops_irrelevant: bool,
     pub splits: bool,
     pub always_ends: bool,
 }
@@ -159,7 +160,7 @@ impl<const WORDS: usize> Code<WORDS> {
         let findings = Findings {
             is_analysed: analysis.is_some(),
             symmetries: symmetries.map_or(1, |symmetries| symmetries.count()),
-            forgets: plan.forgets(),
+            drops_irrelevant: plan.drops_irrelevant(),
             splits: parts.is_some(),
             always_ends: analysis.is_some_and(|analysis| analysis.termination != Termination::NotProved),
         };

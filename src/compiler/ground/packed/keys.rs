@@ -46,7 +46,7 @@ impl KeyPlan {
         Self { parts, packing, bits: Some(bits) }
     }
 
-    pub fn forgets(&self) -> bool {
+    pub fn drops_irrelevant(&self) -> bool {
         self.bits.is_some()
     }
 
@@ -144,7 +144,7 @@ impl Keys {
         let mut next = 0;
         while tried < self.images.len() {
             let image = &self.images[next];
-            tried = tried + 1;
+            tried += 1;
             next = if next + 1 == self.images.len() { 0 } else { next + 1 };
             let word = |at: usize| image[at].apply(&own) | own[at] & self.fixed[at];
             // Most images are told to be larger by their first word.
@@ -154,8 +154,8 @@ impl Keys {
             };
             if differing < key[first] {
                 key[first] = differing;
-                for at in first + 1..key.len() {
-                    key[at] = word(at);
+                for (at, later) in key.iter_mut().enumerate().skip(first + 1) {
+                    *later = word(at);
                 }
                 if !self.is_whole_group {
                     own.copy_from_slice(key);

@@ -1,6 +1,6 @@
 //! Builds integers, and comparisons of them. A comparison becomes plain logic wherever that is short.
 
-use super::{Codes, Node, Operands, Term, Terms, Variable};
+use super::{Codes, Node, Operands, TRUTH_RANGE, Term, Terms, Variable};
 use itertools::Itertools;
 
 /// "At least k of these n" is spelt out if it has no more ways to hold than this.
@@ -270,7 +270,7 @@ impl Terms {
         let mirrored = self.sum(-1, [(number, -1)]);
         let is_mirrored = self.linear(mirrored).0 > constant;
         let operands = Operands::from_slice(&[if is_mirrored { mirrored } else { number }]);
-        self.store(Node::Apply(Operator::IsNegative, operands), (0, 1))
+        self.store(Node::Apply(Operator::IsNegative, operands), TRUTH_RANGE)
             .negated_if(is_mirrored)
     }
 

@@ -1,6 +1,10 @@
-//! Builds truths: atoms, conjunctions and disjunctions.
+//! Builds truths, in a normal form in which equal ones are often the same term.
+//!
+//! An *atom* says that a small variable has one of some codes. Every other truth is a conjunction or the negation of one, as in
+//! an and-inverter graph, so a disjunction is a negated conjunction of negations. Building a conjunction flattens it, merges its
+//! atoms, and simplifies each disjunction in it by the conjuncts beside it, until nothing changes.
 
-use super::{Codes, Node, Operands, Term, Terms, Variable};
+use super::{Codes, Node, Operands, TRUTH_RANGE, Term, Terms, Variable};
 use smallvec::SmallVec;
 
 /// The conjuncts of a conjunction that is being built, with the atoms of each variable merged.
@@ -10,15 +14,25 @@ struct Conjuncts {
     others: Operands,
 }
 
+impl Conjuncts {
+    /// The codes that the atoms leave to `variable`, if they mention it.
+    fn codes_of(&self, variable: Variable) -> Option<Codes> {
+        let index = self.atoms.binary_search_by_key(&variable, |&(variable, _)| variable).ok()?;
+        let (_, codes) = self.atoms[index];
+        Some(codes)
+    }
+}
+
 impl Terms {
     /// Whether a small variable has one of `codes`.
     pub fn is_among(&mut self, variable: Variable, codes: Codes) -> Term {
+        // An atom and its negation must be one node, so the one that is stored is the one without the code 0.
         let is_negated = codes.has(0);
         let codes = self.all_codes(variable) & if is_negated { !codes } else { codes };
         let atom = if codes.is_empty() {
             Term::FALSE
         } else {
-            self.store(Node::Is(variable, codes), (0, 1))
+            self.store(Node::Is(variable, codes), TRUTH_RANGE)
         };
         atom.negated_if(is_negated)
     }
@@ -36,7 +50,7 @@ impl Terms {
             Err(_) | Ok(0) => Term::FALSE,
             Ok(bound) if bound >= self.size(variable) => Term::TRUE,
             Ok(bound) if self.is_small(variable) => self.is_among(variable, Codes::below(bound as u32)),
-            Ok(_) => self.store(Node::Below(variable, bound), (0, 1)),
+            Ok(_) => self.store(Node::Below(variable, bound), TRUTH_RANGE),
         }
     }
 
@@ -99,7 +113,7 @@ impl Terms {
                 return match truths[..] {
                     [] => Term::TRUE,
                     [only] => only,
-                    _ => self.store(Node::And(truths), (0, 1)),
+                    _ => self.store(Node::And(truths), TRUTH_RANGE),
                 };
             }
         }
@@ -116,33 +130,38 @@ impl Terms {
             }
         }
         self.work += found.atoms.len() + found.others.len();
-        found.atoms.sort_unstable_by_key(|atom| atom.0);
-        found.atoms.dedup_by(|later, kept| {
-            if later.0 == kept.0 {
-                kept.1 &= later.1;
+        found.atoms.sort_unstable_by_key(|&(variable, _)| variable);
+        found.atoms.dedup_by(|(variable, codes), (kept_variable, kept_codes)| {
+            let is_same_variable = variable == kept_variable;
+            if is_same_variable {
+                *kept_codes &= *codes;
             }
-            later.0 == kept.0
+            is_same_variable
         });
         found.others.sort_unstable();
         found.others.dedup();
         let is_opposed = found.others.windows(2).any(|pair| pair[0] == !pair[1]);
-        (!is_opposed && found.atoms.iter().all(|atom| !atom.1.is_empty())).then_some(found)
+        let has_impossible_atom = found.atoms.iter().any(|(_, codes)| codes.is_empty());
+        if is_opposed || has_impossible_atom { None } else { Some(found) }
     }
 
     /// A conjunct, simplified on the assumption that the others hold.
     fn given(&mut self, conjunct: Term, beside: &Conjuncts) -> Term {
         let operands = match self.node(conjunct) {
+            // Conjunctions have been flattened, so this one is negated: it is a disjunction.
             Node::And(operands) => operands,
             Node::Below(..) => return self.bound_given(conjunct, beside).map_or(conjunct, Term::from),
             _ => return conjunct,
         };
         let decided = |operand: Term| match self.atom(operand) {
             Some((variable, codes)) => {
-                let known = beside.atoms[beside.atoms.binary_search_by_key(&variable, |atom| atom.0).ok()?].1;
-                if known.meets(codes) {
-                    (!known.meets(!codes)).then_some(true)
-                } else {
+                let known = beside.codes_of(variable)?;
+                if !known.meets(codes) {
                     Some(false)
+                } else if !known.meets(!codes) {
+                    Some(true)
+                } else {
+                    None
                 }
             }
             None if beside.others.binary_search(&operand).is_ok() => Some(true),

@@ -14,6 +14,9 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 use smallvec::SmallVec;
 use std::ops::Not;
 
+/// The least and the greatest value of a truth.
+const TRUTH_RANGE: (i128, i128) = (0, 1);
+
 /// One part of the state. It holds a code: a number from 0 up to its size.
 pub type Variable = usize;
 
@@ -312,12 +315,12 @@ impl Terms {
         let known = walk.starts.iter().zip(&walk.within);
         let known =
             Vec::from_iter(known.map(|(&start, &within)| (start, start == Term::TRUE || within == Term::FALSE)));
-        let walk = self.store(Node::Walk(Box::new(walk)), (0, 1));
+        let walk = self.store(Node::Walk(Box::new(walk)), TRUTH_RANGE);
         let reached = |(vertex, (start, is_decided))| {
             if is_decided {
                 start
             } else {
-                self.store(Node::Reached(walk, vertex), (0, 1))
+                self.store(Node::Reached(walk, vertex), TRUTH_RANGE)
             }
         };
         known.into_iter().enumerate().map(reached).collect()

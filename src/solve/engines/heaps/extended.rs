@@ -86,8 +86,8 @@ impl ExtendedCode {
             }
         }
         if most_heaps == 3 {
-            for smallest in 1..=size / 3 {
-                three.insert_sums(&self.splits[size - smallest][0], nimbers[smallest]);
+            for (smallest, &nimber) in nimbers.iter().enumerate().skip(1).take(size / 3) {
+                three.insert_sums(&self.splits[size - smallest][0], nimber);
             }
         }
         lease.grow(2 * (size_of::<[NimberSet; 2]>() + size_of_val(&two.0[..]) + size_of_val(&three.0[..])))?;

@@ -1,8 +1,16 @@
 //! Node Kayles and Arc Kayles, in normal and misère play.
 //!
-//! In normal play a board is the sum of its components, which are here called regions. `regions.rs` gives each to the method
-//! that suits it: a plain array if it is tiny, an octal game if it is a path, a mirror strategy if it has one, and otherwise
-//! a search on bit sets (`packed/`) or on lists of vertices (`wide.rs`). In misère play the whole board is one region.
+//! A *choice* is the vertex or the edge that a move takes. A *region* is a list of vertices that is solved on its own: in
+//! normal play a connected component, since the nimbers of components add (Sprague and Grundy), and in misère play the whole
+//! board. Once a search has packed a region into a bit set, what play leaves of it is called a *part*.
+//!
+//! `regions.rs` gives each region to the method that suits it:
+//! - a plain array if it is tiny (`tiny.rs`);
+//! - an octal game if it is a path or a cycle;
+//! - a mirror strategy if it has one (`mirror.rs`);
+//! - a search on bit sets if it fits in a few words (`packed/`);
+//! - a search on lists of vertices if it is larger and sparse, or long and thin (`wide.rs`);
+//! - and otherwise the plain search, whose options soon fit one of the others.
 
 pub mod components;
 mod mirror;
@@ -19,7 +27,7 @@ mod wide;
 use crate::base::{Count, Result, TextTable};
 use crate::games::{Kayles, Misere, Move};
 use crate::solve::solver::{Answer, Case, Method, Question, Strategy, Wanted};
-use regions::Regions;
+use regions::{Regions, Unmirrored};
 
 pub fn answer(case: Case<'_>, question: &Question) -> Result<Option<Answer>> {
     let Some(game) = Misere::inside(case.position).downcast::<Kayles>() else {
@@ -41,7 +49,7 @@ pub fn answer(case: Case<'_>, question: &Question) -> Result<Option<Answer>> {
 
         Question::Nimber => {
             let mut regions = regions();
-            let (open, _) = regions.unmirrored_after(None)?;
+            let open = regions.unmirrored()?.open;
             Answer::Nimber(regions.nimber(&open)?.into())
         }
         // A nimber is at most the number of moves, so none is too large for 32 bits.
@@ -71,13 +79,13 @@ fn tiny_nimber(game: &Kayles, is_misere: bool) -> Count {
 }
 
 fn has_nimber(mut regions: Regions<'_>, nimber: u32) -> Result<bool> {
-    let (open, _) = regions.unmirrored_after(None)?;
+    let open = regions.unmirrored()?.open;
     // A move to a mirrored board may show at once that an option has the nimber, and so the position has not.
     Ok(regions.mirror_choice_to(&open, nimber)?.is_none() && regions.has_nimber(&open, nimber)?)
 }
 
 fn method(mut regions: Regions<'_>, case: Case<'_>) -> Result<Method> {
-    let (open, pairs) = regions.unmirrored_after(None)?;
+    let Unmirrored { open, pairs } = regions.unmirrored()?;
     Ok(if open.iter().any(|region| regions.needs_search(region)) {
         Method::new("search, with the nimbers of components and mirror strategies", "kayles")
     } else if !pairs.is_empty() {
@@ -96,7 +104,7 @@ fn method(mut regions: Regions<'_>, case: Case<'_>) -> Result<Method> {
 }
 
 fn witness(game: &Kayles, mut regions: Regions<'_>) -> Result<Vec<TextTable>> {
-    let (_, pairs) = regions.unmirrored_after(None)?;
+    let pairs = regions.unmirrored()?.pairs;
     if pairs.is_empty() {
         return Ok(Vec::new());
     }

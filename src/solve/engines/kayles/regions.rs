@@ -20,6 +20,22 @@ enum Representation {
     Plain,
 }
 
+/// What mirror strategies leave of a board.
+pub struct Unmirrored {
+    /// The regions whose nimbers add up to that of the board.
+    pub open: Vec<Region>,
+    /// The vertices of the other regions, each with its image.
+    pub pairs: mirror::Pairs,
+}
+
+/// A path or a cycle, as a heap of an octal game (Guy and Smith).
+struct OctalHeap {
+    code: &'static str,
+    /// For a cycle, this is the size of the path that every move leaves.
+    size: usize,
+    is_cycle: bool,
+}
+
 pub struct Regions<'a> {
     game: &'a Kayles,
     is_misere: bool,
@@ -72,8 +88,8 @@ impl<'a> Regions<'a> {
         }
         match self.representation_for(largest) {
             Representation::Packed => {
-                RegionSearch::ask(self.game, self.is_misere, largest, self.solver, |prover, part| {
-                    prover.has_nimber(part, needed, self.solver.budget())
+                RegionSearch::ask(self.game, self.is_misere, largest, self.solver, |search, part| {
+                    search.has_nimber(part, needed, self.solver.budget())
                 })
             }
             Representation::Wide => WideSearch::has_nimber(self.game, largest, needed, self.solver),
@@ -83,7 +99,7 @@ impl<'a> Regions<'a> {
 
     /// A choice that leaves this nimber. Which one it is owes nothing to what earlier searches have found.
     pub fn choice_to(&mut self, nimber: u32) -> Result<Option<usize>> {
-        let (open, _) = self.unmirrored_after(None)?;
+        let open = self.unmirrored()?.open;
         if let Some(choice) = self.mirror_choice_to(&open, nimber)? {
             return Ok(Some(choice));
         }
@@ -100,11 +116,13 @@ impl<'a> Regions<'a> {
                 } else {
                     choices_in(self.game, region)
                 };
-            let others = match open.contains(region) {
-                true => open.iter().filter(|&other| other != region).cloned().collect(),
+            let mut others = open.clone();
+            if open.contains(region) {
+                others.retain(|other| other != region);
+            } else {
                 // The other mirrored regions add up to the nimber of this one.
-                false => [&open[..], std::slice::from_ref(region)].concat(),
-            };
+                others.push(region.clone());
+            }
             let needed = nimber ^ self.nimber(&others)?;
             for choice in choices {
                 let option = self.split(region, choice);
@@ -118,7 +136,7 @@ impl<'a> Regions<'a> {
 
     /// The choices that win, unless it takes a mirror to tell that some does: then each option may need one of its own.
     pub fn winning_choices(&mut self) -> Result<Option<Vec<usize>>> {
-        let (open, _) = self.unmirrored_after(None)?;
+        let open = self.unmirrored()?.open;
         if self.mirror_choice_to(&open, 0)?.is_some() {
             return Ok(None);
         }
@@ -126,7 +144,7 @@ impl<'a> Regions<'a> {
         let mut winning = Vec::new();
         if !is_lost {
             for choice in self.game.choices() {
-                let (option, _) = self.unmirrored_after(Some(choice))?;
+                let option = self.unmirrored_after(Some(choice))?.open;
                 if self.has_nimber(&option, 0)? {
                     winning.push(choice);
                 }
@@ -135,15 +153,20 @@ impl<'a> Regions<'a> {
         Ok(Some(winning))
     }
 
-    /// Like `after`, but regions that would need a search are left out if a mirror cancels them. Its pairs come second.
-    pub fn unmirrored_after(&mut self, choice: Option<usize>) -> Result<(Vec<Region>, mirror::Pairs)> {
+    pub fn unmirrored(&mut self) -> Result<Unmirrored> {
+        self.unmirrored_after(None)
+    }
+
+    /// Like `after`, but regions that would need a search are left out if a mirror cancels them.
+    fn unmirrored_after(&mut self, choice: Option<usize>) -> Result<Unmirrored> {
         let regions = self.after(choice);
         if !self.may_mirror() {
-            return Ok((regions, Vec::new()));
+            return Ok(Unmirrored { open: regions, pairs: Vec::new() });
         }
-        let (mut hard, easy): (Vec<_>, Vec<_>) = regions.into_iter().partition(|region| self.needs_search(region));
+        let (mut hard, mut open): (Vec<_>, Vec<_>) = regions.into_iter().partition(|region| self.needs_search(region));
         let pairs = mirror::cancel(self.game, &mut hard, self.solver.budget())?;
-        Ok((easy.into_iter().chain(hard).collect(), pairs))
+        open.extend(hard);
+        Ok(Unmirrored { open, pairs })
     }
 
     /// A choice that leaves this nimber, and so symmetric a board that no search is needed to tell. `open` is what
@@ -157,7 +180,7 @@ impl<'a> Regions<'a> {
         }
         for choice in self.game.choices() {
             self.solver.budget().check()?;
-            let (left, pairs) = self.unmirrored_after(Some(choice))?;
+            let Unmirrored { open: left, pairs } = self.unmirrored_after(Some(choice))?;
             if !pairs.is_empty()
                 && !left.iter().any(|region| self.needs_search(region))
                 && self.nimber(&left)? == nimber
@@ -200,8 +223,8 @@ impl<'a> Regions<'a> {
         }
         match self.representation_for(region) {
             Representation::Packed => {
-                RegionSearch::ask(self.game, self.is_misere, region, self.solver, |prover, part| {
-                    prover.nimber(part, self.solver.budget())
+                RegionSearch::ask(self.game, self.is_misere, region, self.solver, |search, part| {
+                    search.nimber(part, self.solver.budget())
                 })
             }
             Representation::Wide => WideSearch::nimber(self.game, region, self.solver),
@@ -218,22 +241,29 @@ impl<'a> Regions<'a> {
             let edges = edges_within(self.game, region).map(|(tail, head, _)| (tail, head));
             return Ok(Some(tiny::nimber(self.game.rules, self.is_misere, edges, (1 << region.len()) - 1)));
         }
-        let Some((code, heap)) = self.as_heap(region) else {
+        let Some(heap) = self.as_heap(region) else {
             return Ok(None);
         };
-        let nimber = self.solver.nimber(&Heaps::octal(code, vec![Count::from(heap)])?)?;
+        let nimber = self.solver.nimber(&Heaps::octal(heap.code, vec![Count::from(heap.size)])?)?;
         let nimber = u32::try_from(nimber).expect("these octal games have nimbers below 10");
-        Ok(Some(if heap == region.len() { nimber } else { u32::from(nimber == 0) }))
+        if heap.is_cycle {
+            // All options of a cycle are the same path, so its nimber is the mex of that one.
+            return Ok(Some(u32::from(nimber == 0)));
+        }
+        Ok(Some(nimber))
     }
 
-    /// The octal game and heap of a path, or those of the path that every move leaves of a cycle.
-    fn as_heap(&self, region: &Region) -> Option<(&'static str, usize)> {
+    /// `None` unless the region is a path or a cycle.
+    fn as_heap(&self, region: &Region) -> Option<OctalHeap> {
         if self.is_misere || self.solver.strategy() != Strategy::Best {
             return None;
         }
         let mut degrees = vec![0; region.len()];
         let mut seen = rustc_hash::FxHashSet::default();
-        for (tail, head, _) in edges_within(self.game, region).filter(|&(tail, head, _)| seen.insert((tail, head))) {
+        for (tail, head, _) in edges_within(self.game, region) {
+            if !seen.insert((tail, head)) {
+                continue;
+            }
             degrees[tail] += 1;
             degrees[head] += 1;
             if tail == head || degrees[tail].max(degrees[head]) > 2 {
@@ -245,7 +275,9 @@ impl<'a> Regions<'a> {
         } else {
             ("0.07", 2)
         };
-        Some((code, region.len() - if seen.len() == region.len() { deleted } else { 0 }))
+        let is_cycle = seen.len() == region.len();
+        let size = if is_cycle { region.len() - deleted } else { region.len() };
+        Some(OctalHeap { code, size, is_cycle })
     }
 
     fn ask_plainly(&self, region: &Region, question: &Question) -> Result<Answer> {

@@ -1,7 +1,11 @@
 //! A long thin component, laid out in a row in which every edge is short (by Cuthill and McKee's method).
 //!
-//! Most moves cut such a row in two. Each side is a start of the row, read from its end, and a few more vertices. So
-//! once the starts have been numbered, a side gets its number in a few steps however long it is.
+//! Most moves cut such a row in two. What is left on each side is a prefix or a suffix of the row, and a few *survivors*: the
+//! vertices that lie between the deleted ones. Every prefix and suffix is given a number once, such that equal numbers mean
+//! the same graph. A side then gets its number in a step for each survivor, however long it is.
+//!
+//! A set of places near one place is a *window*: a word in which bit `LONGEST_EDGE` is that place, the lower bits are the
+//! places before it, and the higher bits those after it.
 
 use super::components::edges_within;
 use crate::base::Bits;
@@ -19,13 +23,13 @@ pub type RowNumbers = Interner<(u64, u32)>;
 pub struct Strip {
     rules: KaylesRules,
     vertices: Vec<usize>,
-    /// For each place, its neighbours, where bit `LONGEST_EDGE` is the place itself.
+    /// For each place, the window of its neighbours.
     near: Vec<u64>,
-    /// For each place, the last one with a neighbour before it.
+    /// For each place, how far the edges from all earlier places reach. A move that ends before that cannot cut the row.
     reach: Vec<usize>,
 }
 
-/// The places that a move deletes. Bit `LONGEST_EDGE` of this word, as of the others about it, is the place `first`.
+/// The places that a move deletes. `deleted`, like every set about this move, is a window around the place `first`.
 #[derive(Clone, Copy)]
 pub struct Deletion {
     first: usize,
@@ -33,22 +37,31 @@ pub struct Deletion {
     deleted: u64,
 }
 
-/// What is left on one side of a move: all places beyond the deleted ones, and those of `among` them.
+/// What is left on one side of a move: all places beyond the deleted ones, and some survivors.
 #[derive(Clone, Copy)]
 pub struct Side {
     is_before: bool,
     deletion: Deletion,
-    among: u64,
+    survivors: u64,
 }
 
 /// The numbers of the rows before each place, and of those from each place on, read backwards.
-pub struct Ends([Vec<u64>; 2]);
+pub struct Affixes {
+    prefixes: Vec<u64>,
+    suffixes: Vec<u64>,
+}
 
+/// The window of all earlier places.
 const BEFORE: u64 = (1 << LONGEST_EDGE) - 1;
 
 impl Deletion {
+    /// The window of the places beyond the last deleted one.
     fn after(self) -> u64 {
         u64::MAX << (LONGEST_EDGE + self.last - self.first + 1)
+    }
+
+    fn survivors(self) -> u64 {
+        !(BEFORE | self.deleted | self.after())
     }
 
     fn place(self, bit: u32) -> usize {
@@ -73,7 +86,8 @@ impl Strip {
         for list in lists.iter_mut() {
             list.sort_by_key(thinness);
         }
-        let row = breadth_first(&lists, *breadth_first(&lists, 0).last()?);
+        let far_end = *breadth_first(&lists, 0).last()?;
+        let row = breadth_first(&lists, far_end);
 
         let mut places = vec![0; row.len()];
         for (place, &vertex) in row.iter().enumerate() {
@@ -119,48 +133,53 @@ impl Strip {
 
     /// The two sides of a move, unless a path still joins them.
     pub fn sides(&self, deletion: Deletion) -> Option<[Side; 2]> {
-        let left = !(BEFORE | deletion.deleted | deletion.after());
+        let all_survivors = deletion.survivors();
         let touches = |bit: u32, set: u64| self.near_in(deletion, bit) & set != 0;
+        // These are the survivors that a path joins to the prefix.
         let mut before = 0;
-        while let Some(bit) = Bits([left & !before]).members().find(|&bit| touches(bit, BEFORE | before)) {
+        while let Some(bit) = Bits([all_survivors & !before])
+            .members()
+            .find(|&bit| touches(bit, BEFORE | before))
+        {
             before |= 1 << bit;
         }
         let is_joined = self.reach[deletion.first] > deletion.last
             || Bits([before]).members().any(|bit| touches(bit, deletion.after()));
-        let side = |is_before, among| Side { is_before, deletion, among };
-        (!is_joined).then(|| [side(true, before), side(false, left & !before)])
+        let side = |is_before, survivors| Side { is_before, deletion, survivors };
+        (!is_joined).then(|| [side(true, before), side(false, all_survivors & !before)])
     }
 
-    pub fn ends(&self, numbers: &RowNumbers) -> Ends {
+    pub fn affixes(&self, numbers: &RowNumbers) -> Affixes {
         let own = LONGEST_EDGE as u32;
         let count = self.near.len();
-        let mut starts = vec![0; count + 1];
-        let mut ends = vec![0; count + 1];
+        let mut prefixes = vec![0; count + 1];
+        let mut suffixes = vec![0; count + 1];
         for (place, back) in (0..count).zip((0..count).rev()) {
-            starts[place + 1] = numbers.number(&(starts[place], edges(self.near[place], BEFORE | 1 << own, own)));
-            ends[back] = numbers.number(&(ends[back + 1], edges(self.near[back], !BEFORE, own)));
+            prefixes[place + 1] =
+                numbers.number(&(prefixes[place], edge_lengths(self.near[place], BEFORE | 1 << own, own)));
+            suffixes[back] = numbers.number(&(suffixes[back + 1], edge_lengths(self.near[back], !BEFORE, own)));
         }
-        Ends([starts, ends])
+        Affixes { prefixes, suffixes }
     }
 
     /// Sides with the same number are the same graph.
-    pub fn number(&self, side: Side, Ends([starts, ends]): &Ends, numbers: &RowNumbers) -> u64 {
-        let Side { is_before, deletion, mut among } = side;
+    pub fn number(&self, side: Side, affixes: &Affixes, numbers: &RowNumbers) -> u64 {
+        let Side { is_before, deletion, mut survivors } = side;
         let (mut number, mut kept) = if is_before {
-            (starts[deletion.first], BEFORE)
+            (affixes.prefixes[deletion.first], BEFORE)
         } else {
-            (ends[deletion.last + 1], deletion.after())
+            (affixes.suffixes[deletion.last + 1], deletion.after())
         };
-        while among != 0 {
-            let bit = if is_before { among.trailing_zeros() } else { among.ilog2() };
-            among &= !(1 << bit);
+        while survivors != 0 {
+            let bit = if is_before { survivors.trailing_zeros() } else { survivors.ilog2() };
+            survivors &= !(1 << bit);
             kept |= 1 << bit;
-            number = numbers.number(&(number, edges(self.near_in(deletion, bit), kept, bit)));
+            number = numbers.number(&(number, edge_lengths(self.near_in(deletion, bit), kept, bit)));
         }
         number
     }
 
-    pub fn vertices_of(&self, Side { is_before, deletion, among }: Side) -> Vec<usize> {
+    pub fn vertices_of(&self, Side { is_before, deletion, survivors }: Side) -> Vec<usize> {
         let beyond = if is_before {
             &self.vertices[..deletion.first]
         } else {
@@ -169,23 +188,24 @@ impl Strip {
         beyond
             .iter()
             .copied()
-            .chain(Bits([among]).members().map(|bit| self.vertices[deletion.place(bit)]))
+            .chain(Bits([survivors]).members().map(|bit| self.vertices[deletion.place(bit)]))
             .collect()
     }
 
     pub fn vertices_after(&self, deletion: Deletion) -> Vec<usize> {
-        let among = !(BEFORE | deletion.deleted | deletion.after());
-        let side = |is_before, among| self.vertices_of(Side { is_before, deletion, among });
-        [side(true, among), side(false, 0)].concat()
+        let side = |is_before, survivors| self.vertices_of(Side { is_before, deletion, survivors });
+        [side(true, deletion.survivors()), side(false, 0)].concat()
     }
 
+    /// The neighbours of the place at `bit`, in the window of `deletion`.
     fn near_in(&self, deletion: Deletion, bit: u32) -> u64 {
         self.near[deletion.place(bit)] << (bit as usize - LONGEST_EDGE)
     }
 }
 
-/// The edges from the place `own`, which is at an end of `kept`: a bit for how far each goes within `kept`.
-fn edges(near: u64, kept: u64, own: u32) -> u32 {
+/// The lengths of the edges from the place `own`, which is at an end of `kept`, as a set of bits. Only places of `kept`
+/// count towards a length, so the same graph gives the same set wherever its gaps were.
+fn edge_lengths(near: u64, kept: u64, own: u32) -> u32 {
     let distance = |other: u32| (kept & (u64::MAX << own ^ u64::MAX << other)).count_ones();
     Bits([near & kept])
         .members()
@@ -198,8 +218,12 @@ fn breadth_first(lists: &[SmallVec<[u32; 4]>], first: u32) -> Vec<u32> {
     let mut done = 0;
     is_seen[first as usize] = true;
     while let Some(&vertex) = row.get(done) {
-        let near = lists[vertex as usize].iter().copied();
-        row.extend(near.filter(|&next| !std::mem::replace(&mut is_seen[next as usize], true)));
+        for &next in &lists[vertex as usize] {
+            if !is_seen[next as usize] {
+                is_seen[next as usize] = true;
+                row.push(next);
+            }
+        }
         done += 1;
     }
     row

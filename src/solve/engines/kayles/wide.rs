@@ -103,11 +103,11 @@ impl<'a> WideSpace<'a> {
     }
 
     fn list_strip(&self, strip: &Strip, options: &mut NimberOptions<'_, '_, Self>) -> Result<()> {
-        let ends = strip.ends(self.rows);
+        let affixes = strip.affixes(self.rows);
         for deletion in strip.moves() {
             if let Some(sides) = strip.sides(deletion) {
                 for side in sides {
-                    let number = strip.number(side, &ends, self.rows);
+                    let number = strip.number(side, &affixes, self.rows);
                     let Some(nimber) = self.side_nimber(strip, side, number, options)? else {
                         return Ok(());
                     };

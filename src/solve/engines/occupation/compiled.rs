@@ -1,10 +1,12 @@
-//! Compiles a formula to code that reads packed states.
+//! Compiles a formula to closures that read packed states, so that a search need not unpack a state to test a condition.
+//!
+//! Numbers are machine words, and truths are 0 and 1.
 
 use super::packed::{Slot, slot_of};
 use crate::base::Count;
 use crate::games::occupation::{Formula, Operator};
 
-/// Gives `None` on an overflow or an error, which the formula itself then settles.
+/// Gives `None` on an overflow or an error. The caller then evaluates the formula itself, with numbers of any size.
 pub type Compiled = Box<dyn Fn(&[u64]) -> Option<i64> + Send + Sync>;
 
 fn constant(number: i64) -> Compiled {
@@ -35,6 +37,7 @@ pub fn compile(formula: &Formula, slots: &[Slot], counts: &[Count]) -> Option<Co
             let Some(slot) = slot_of(slots, *block) else {
                 return (&counts[*block]).try_into().ok().map(constant);
             };
+            // A slot holds how many units the block has above its residue.
             let Slot { unit, residue, field, .. } = &slots[slot];
             let unit = i64::try_from(unit).ok()?;
             let residue = i64::try_from(residue).ok()?;
@@ -62,17 +65,25 @@ pub fn compile(formula: &Formula, slots: &[Slot], counts: &[Count]) -> Option<Co
         Operator::Unequal => folded(first, rest, |a, b| Some((a != b).into())),
         Operator::Less => folded(first, rest, |a, b| Some((a < b).into())),
         Operator::AtMost => folded(first, rest, |a, b| Some((a <= b).into())),
-        Operator::If => Box::new(move |state| rest[usize::from(first(state)? == 0)](state)),
-        Operator::All | Operator::Any => {
-            let decisive = i64::from(operator == Operator::Any);
-            Box::new(move |state| {
-                rest.iter().try_fold(
-                    first(state)?,
-                    |so_far, next| {
-                        if so_far == decisive { Some(so_far) } else { next(state) }
-                    },
-                )
-            })
+        Operator::If => {
+            let [then, otherwise] = <[Compiled; 2]>::try_from(rest).ok()?;
+            Box::new(move |state| if first(state)? == 0 { otherwise(state) } else { then(state) })
         }
+        Operator::All => short_circuit(first, rest, 0),
+        Operator::Any => short_circuit(first, rest, 1),
+    })
+}
+
+/// Evaluates truths in order until one is `decisive`, so that a later one cannot fail where an earlier one guards it.
+fn short_circuit(first: Compiled, rest: Vec<Compiled>, decisive: i64) -> Compiled {
+    Box::new(move |state| {
+        let mut truth = first(state)?;
+        for next in &rest {
+            if truth == decisive {
+                break;
+            }
+            truth = next(state)?;
+        }
+        Some(truth)
     })
 }

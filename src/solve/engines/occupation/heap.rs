@@ -4,6 +4,7 @@ use super::parts::{Part, live_shares};
 use crate::base::{Count, Result, counts};
 use crate::games::HeapRules;
 use crate::games::occupation::Occupation;
+use crate::solve::engines::heaps::heap_nimbers;
 use crate::solve::solver::Solver;
 use dashu_base::Gcd;
 use itertools::Itertools;
@@ -28,15 +29,13 @@ impl Heap {
             .moves
             .iter()
             .flat_map(|&listed| live_shares(&game.rules.moves.shapes()[listed], &game.counts));
-        let ranges = shares
-            .map(|share| (share.least.clone(), share.most_of(&game.counts[*block]).clone()))
-            .sorted();
-        let ranges = ranges.coalesce(|a, b| if b.0 <= &a.1 + 1u8 { Ok((a.0, a.1.max(b.1))) } else { Err((a, b)) });
-        let ranges = match ranges.exactly_one() {
-            Ok((least, most)) => return Some(Self::Range { least, most }),
-            Err(ranges) => ranges,
-        };
+        let size = &game.counts[*block];
+        let ranges = merged(shares.map(|share| (share.least.clone(), share.most_of(size).clone())));
+        if let [(least, most)] = &ranges[..] {
+            return Some(Self::Range { least: least.clone(), most: most.clone() });
+        }
         let amounts = ranges
+            .into_iter()
             .flat_map(|(least, most)| counts(least, most + 1u8))
             .take(MOST_AMOUNTS + 1)
             .collect_vec();
@@ -57,10 +56,9 @@ impl Heap {
 
     pub fn nimber(&self, size: &Count, solver: &Solver) -> Result<Count> {
         match self {
+            // The nimbers are `least` zeros, `least` ones and so on, and start again after `least + most` sizes.
             Self::Range { least, most } => Ok(size % (least + most) / least),
-            Self::Subtraction { rules, unit } => {
-                Ok(crate::solve::engines::heaps::heap_nimbers(rules, &[size / unit], solver)?.remove(0))
-            }
+            Self::Subtraction { rules, unit } => Ok(heap_nimbers(rules, &[size / unit], solver)?.remove(0)),
         }
     }
 
@@ -70,27 +68,40 @@ impl Heap {
             Self::Range { least, most } => {
                 // What is left lies in the heap's own period or in the one before, in a run of equal nimbers.
                 let period = least + most;
-                let own = size - size % &period;
-                let starts = [Some(own.clone()), (own >= period).then(|| own - &period)];
-                let run = |start: Count| {
-                    let first = &start + nimber * least;
-                    let end = start + ((nimber + 1u8) * least).min(period.clone());
-                    let takes_down_to = |left: Count| size + 1u8 - left.min(size + 1u8);
-                    counts(takes_down_to(end).max(least.clone()), takes_down_to(first).min(most + 1u8))
-                };
-                Ok(Box::new(starts.into_iter().flatten().map(run).collect_vec().into_iter().flatten()))
+                let own_start = size - size % &period;
+                let earlier_start = (own_start >= period).then(|| &own_start - &period);
+                // This is the least amount that leaves fewer than `bound`.
+                let take_below = |bound: Count| size + 1u8 - bound.min(size + 1u8);
+                let mut runs = Vec::new();
+                for start in [Some(own_start), earlier_start].into_iter().flatten() {
+                    let run_start = &start + nimber * least;
+                    let run_end = start + ((nimber + 1u8) * least).min(period.clone());
+                    let fewest = take_below(run_end).max(least.clone());
+                    let too_many = take_below(run_start).min(most + 1u8);
+                    runs.push(counts(fewest, too_many));
+                }
+                Ok(Box::new(runs.into_iter().flatten()))
             }
             Self::Subtraction { rules, unit } => {
                 let size = size / unit;
                 let takes = rules.takes(&size).collect_vec();
-                let nimbers = crate::solve::engines::heaps::heap_nimbers(
-                    rules,
-                    &takes.iter().map(|take| &size - take).collect_vec(),
-                    solver,
-                )?;
+                let sizes_left = takes.iter().map(|take| &size - take).collect_vec();
+                let nimbers = heap_nimbers(rules, &sizes_left, solver)?;
                 let fitting = takes.into_iter().zip(nimbers).filter(|(_, left)| left == nimber);
                 Ok(Box::new(fitting.map(|(take, _)| take * unit).collect_vec().into_iter()))
             }
         }
     }
+}
+
+/// Sorts ranges that include both their ends, and joins those that touch.
+fn merged(ranges: impl Iterator<Item = (Count, Count)>) -> Vec<(Count, Count)> {
+    let mut merged: Vec<(Count, Count)> = Vec::new();
+    for (least, most) in ranges.sorted() {
+        match merged.last_mut() {
+            Some((_, end)) if least <= &*end + 1u8 => *end = most.max(end.clone()),
+            _ => merged.push((least, most)),
+        }
+    }
+    merged
 }

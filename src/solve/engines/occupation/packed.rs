@@ -295,7 +295,7 @@ fn lay_out(slots: &mut [Slot], twins: &[Vec<usize>], budget: &Budget) -> usize {
         let width = level.max(1).ilog2() + 1;
         if shift > 0 && shift + width > budget.tuning().occupation_bits_per_word as u32 {
             mark("several words");
-            word = word + 1;
+            word += 1;
             shift = 0;
         }
         slot.field = Field { word, shift, mask: (1 << width) - 1 };

@@ -16,7 +16,7 @@ use crate::solve::solver::Solver;
 use crate::solve::store::OpenQuestion;
 use std::sync::Arc;
 
-/// Enough to encode such a component.
+/// The words of a key in the catalog of values, which is enough to describe a small component as a graph.
 const VALUED_KEY_WORDS: usize = 4;
 
 /// What the search keeps between questions.
@@ -46,24 +46,28 @@ impl<const WORDS: usize> Outcomes<WORDS> {
         &self,
         board: &PlacementBoard<WORDS>,
         open: Bits<WORDS>,
-        rest: &Canonical,
+        small_sum: &Canonical,
         first: Player,
         solver: &Solver,
     ) -> Result<bool> {
         Catalog::with(board, VALUED_KEY_WORDS, solver, |catalog| {
             let space = OutcomeSpace { board, kept: self, catalog, solver };
-            let mut root = OutcomeState { open, rest: space.rest(rest.clone())?, player: first };
+            let mut root = OutcomeState {
+                open,
+                small_sum: space.numbered(small_sum.clone())?,
+                player: first,
+            };
             space.value_small_components(&mut space.scratch(solver.budget())?, &mut root, open)?;
             self.search.wins(&space, &root, solver.budget())
         })
     }
 }
 
-/// The sum of the components in `open` and a value.
+/// The sum of the components in `open` and the value of the small ones.
 #[derive(Clone)]
 struct OutcomeState<const WORDS: usize> {
     open: Bits<WORDS>,
-    rest: Arc<SmallSum>,
+    small_sum: Arc<SmallSum>,
     player: Player,
 }
 
@@ -76,7 +80,7 @@ enum Estimate {
 
 struct Scratch<const WORDS: usize> {
     components: Memo<Bits<WORDS>, Arc<SmallSum>>,
-    rests: SmallSums,
+    small_sums: SmallSums,
 }
 
 struct OutcomeSpace<'a, const WORDS: usize> {
@@ -87,11 +91,11 @@ struct OutcomeSpace<'a, const WORDS: usize> {
 }
 
 impl<const WORDS: usize> OutcomeSpace<'_, WORDS> {
-    fn rest(&self, value: Canonical) -> Result<Arc<SmallSum>> {
+    fn numbered(&self, value: Canonical) -> Result<Arc<SmallSum>> {
         SmallSum::of(value, &self.kept.numbers, self.solver.values())
     }
 
-    /// Moves the small components that meet `border` into the node's rest.
+    /// Moves the small components that meet `border` into the node's small sum.
     #[inline(always)]
     fn value_small_components(
         &self,
@@ -108,65 +112,66 @@ impl<const WORDS: usize> OutcomeSpace<'_, WORDS> {
             border &= !component;
             if is_whole {
                 node.open &= !component;
-                node.rest = self.sum(scratch, &node.rest, component)?;
+                node.small_sum = self.add(scratch, &node.small_sum, component)?;
             }
         }
         Ok(())
     }
 
-    fn sum(&self, scratch: &mut Scratch<WORDS>, rest: &SmallSum, component: Bits<WORDS>) -> Result<Arc<SmallSum>> {
-        if let Some(term) = scratch.components.get(&component)
-            && let Some(sum) = scratch.rests.sums.get(&(rest.number, term.number))
-        {
-            return Ok(sum.clone());
-        }
-        mark("valued component");
+    /// `small_sum` plus the value of `component`.
+    fn add(&self, scratch: &mut Scratch<WORDS>, small_sum: &SmallSum, component: Bits<WORDS>) -> Result<Arc<SmallSum>> {
         let term = match scratch.components.get(&component) {
             Some(known) => known.clone(),
-            None => self.rest(self.catalog.value(self.board, component, self.solver)?)?,
+            None => {
+                mark("valued component");
+                let term = self.numbered(self.catalog.value(self.board, component, self.solver)?)?;
+                scratch.components.insert(component, term.clone(), BYTES_PER_SUM)?;
+                term
+            }
         };
-        scratch.components.insert(component, term.clone(), BYTES_PER_SUM)?;
-        if let Some(sum) = scratch.rests.sums.get(&(rest.number, term.number)) {
+        let terms = (small_sum.number, term.number);
+        if let Some(sum) = scratch.small_sums.sums.get(&terms) {
             return Ok(sum.clone());
         }
-        let sum = self.rest(self.solver.values().add(&rest.value, &term.value)?)?;
+        let sum = self.numbered(self.solver.values().add(&small_sum.value, &term.value)?)?;
         scratch
-            .rests
+            .small_sums
             .sums
-            .insert((rest.number, term.number), sum.clone(), BYTES_PER_SUM + sum.value.bytes())?;
+            .insert(terms, sum.clone(), BYTES_PER_SUM + sum.value.bytes())?;
         Ok(sum)
     }
 
-    fn options_of_rest(
+    fn options_of_small_sum(
         &self,
         scratch: &mut Scratch<WORDS>,
-        rest: &SmallSum,
+        small_sum: &SmallSum,
         player: Player,
     ) -> Result<Arc<[Arc<SmallSum>]>> {
-        if let Some(known) = scratch.rests.options.get(&(rest.number, player)) {
+        if let Some(known) = scratch.small_sums.options.get(&(small_sum.number, player)) {
             return Ok(known.clone());
         }
-        let options: Arc<[_]> = rest
+        let options: Arc<[_]> = small_sum
             .value
             .options(player)
-            .map(|option| self.rest(option))
+            .map(|option| self.numbered(option))
             .collect::<Result<_>>()?;
-        scratch
-            .rests
-            .options
-            .insert((rest.number, player), options.clone(), options.len() * BYTES_PER_SUM)?;
+        scratch.small_sums.options.insert(
+            (small_sum.number, player),
+            options.clone(),
+            options.len() * BYTES_PER_SUM,
+        )?;
         Ok(options)
     }
 
     /// The player to move gets the odd one of their half moves, but needs a move more than the opponent to win.
     #[inline(always)]
-    fn count(&self, node: &OutcomeState<WORDS>) -> Estimate {
+    fn estimate(&self, node: &OutcomeState<WORDS>) -> Estimate {
         let board = self.board;
-        let OutcomeState { open, rest, player } = node;
+        let OutcomeState { open, small_sum, player } = node;
         if open.is_empty() {
-            return Estimate::Decided(rest.value.outcome().favours(*player));
+            return Estimate::Decided(small_sum.value.outcome().favours(*player));
         }
-        let [own_worth, their_worth] = [*player, player.opponent()].map(|player| rest.worth[player as usize]);
+        let [own_worth, their_worth] = [*player, player.opponent()].map(|player| small_sum.worth[player as usize]);
         let their_sure = board.sure_half_moves(*open, player.opponent());
         let own_most = board.most_moves(*open, *player);
         if their_sure / 2 + their_worth >= own_most {
@@ -190,7 +195,7 @@ impl<const WORDS: usize> Space for OutcomeSpace<'_, WORDS> {
     fn scratch(&self, budget: &Budget) -> Result<Scratch<WORDS>> {
         Ok(Scratch {
             components: Memo::new(budget, 16 * budget.most_threads()),
-            rests: SmallSums::new(budget),
+            small_sums: SmallSums::new(budget),
         })
     }
 
@@ -211,11 +216,14 @@ impl<const WORDS: usize> Space for OutcomeSpace<'_, WORDS> {
             None => node.open,
         };
         key[..WORDS].copy_from_slice(&open.0);
-        let mut rest = node.rest.number;
+        let mut name = node.small_sum.number;
         if self.kept.is_stored {
-            (rest, key[WORDS + 1]) = (node.rest.digest() as u64, (node.rest.digest() >> 64) as u64);
+            // A number holds only for this run, so a store names the value by 127 bits of its digest.
+            let digest = node.small_sum.digest();
+            name = digest as u64;
+            key[WORDS + 1] = (digest >> 64) as u64;
         }
-        key[WORDS] = rest << 1 | node.player as u64;
+        key[WORDS] = name << 1 | node.player as u64;
     }
 }
 
@@ -230,7 +238,7 @@ impl<const WORDS: usize> WinSpace for OutcomeSpace<'_, WORDS> {
         let board = self.board;
         let player = node.player.opponent();
         // Lists an option, unless counting decides it, and says whether it wins on sight.
-        let mut offer = |option: OutcomeState<WORDS>, id: u32| match self.count(&option) {
+        let mut offer = |option: OutcomeState<WORDS>, id: u32| match self.estimate(&option) {
             Estimate::Decided(wins) => !wins,
             Estimate::Lead(lead) => {
                 options.push(Edge { rank: lead, ..Edge::to(option, id) });
@@ -242,7 +250,7 @@ impl<const WORDS: usize> WinSpace for OutcomeSpace<'_, WORDS> {
             node.player,
             #[inline(always)]
             |chosen, open| {
-                let mut option = OutcomeState { open, rest: node.rest.clone(), player };
+                let mut option = OutcomeState { open, small_sum: node.small_sum.clone(), player };
                 self.value_small_components(scratch, &mut option, board.conflicts.around(node.open & !open))?;
                 Ok(offer(option, chosen))
             },
@@ -250,11 +258,14 @@ impl<const WORDS: usize> WinSpace for OutcomeSpace<'_, WORDS> {
         if has_won {
             return Ok(Some(true));
         }
-        let in_rest = self.options_of_rest(scratch, &node.rest, node.player)?;
+        let in_small_sum = self.options_of_small_sum(scratch, &node.small_sum, node.player)?;
+        // Moves in the small sum share one id, which is past those of the moves on the board.
         let id = board.left_open_by.len() as u32;
-        Ok(in_rest
-            .iter()
-            .any(|rest| offer(OutcomeState { open: node.open, rest: rest.clone(), player }, id))
-            .then_some(true))
+        for small_sum in in_small_sum.iter() {
+            if offer(OutcomeState { open: node.open, small_sum: small_sum.clone(), player }, id) {
+                return Ok(Some(true));
+            }
+        }
+        Ok(None)
     }
 }

@@ -235,7 +235,7 @@ fn expand<const WORDS: usize>(
     }
     let opponent = state.mover.opponent();
     let threat = within(opponent, space.bias[opponent as usize]).filter(|_| !is_avoided);
-    if let Some(_) = threat {
+    if threat.is_some() {
         mark("a forced block");
     }
     for element in space.undominated(scratch, state.free, threat.unwrap_or(live)).members() {

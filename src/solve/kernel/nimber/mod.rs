@@ -9,7 +9,7 @@
 mod facts;
 mod options;
 
-pub use options::{NimberOptions, Sum};
+pub use options::{NimberOptions, OpenOption};
 
 use super::journal::PlainEntries;
 use super::marks::mark;
@@ -47,7 +47,7 @@ pub trait NimberSpace: Space + Sized {
 
     /// Sets the ranks of the options that the table leaves open.
     #[inline(always)]
-    fn rank(&self, _scratch: &mut Self::Scratch, _part: &Self::State, _options: &mut [Sum<Self::State>]) {}
+    fn rank(&self, _scratch: &mut Self::Scratch, _part: &Self::State, _options: &mut [OpenOption<Self::State>]) {}
 
     /// For a space whose keys are costly: a cheap number that parts with the same key share, and others seldom do.
     #[inline(always)]
@@ -135,7 +135,7 @@ impl<Scratch: Send> NimberSearch<Scratch> {
 
 /// The options of every part on the path: those still open, their smaller parts, and the nimbers of the others.
 struct NimberStacks<State> {
-    options: Vec<Sum<State>>,
+    options: Vec<OpenOption<State>>,
     parts: Vec<State>,
     reached: Vec<u32>,
 }
@@ -261,7 +261,7 @@ fn rule_out_nimbers<S: NimberSpace>(
     let takes_mex = space.prefers_mex() && !NimberFacts::can_rule_out(goal);
     let early = (1..=LARGEST_GOAL_TRIED_FIRST).contains(&goal).then_some(goal);
     for (round, nimber) in early.into_iter().chain(0..).enumerate() {
-        facts = facts.without(stacks.options[starts.options..].iter().filter_map(Sum::nimber));
+        facts = facts.without(stacks.options[starts.options..].iter().filter_map(OpenOption::nimber));
         if facts.verdict(goal).is_some() {
             break;
         }
@@ -290,9 +290,13 @@ fn rule_out_nimbers<S: NimberSpace>(
 
 /// Tells the other threads which nimbers the options have been found to have.
 #[cold]
-fn publish<S: NimberSpace>(worker: &mut Worker<'_, S>, facts: NimberFacts, options: &[Sum<S::State>]) -> NimberFacts {
+fn publish<S: NimberSpace>(
+    worker: &mut Worker<'_, S>,
+    facts: NimberFacts,
+    options: &[OpenOption<S::State>],
+) -> NimberFacts {
     let facts = facts
-        .without(options.iter().filter_map(Sum::nimber))
+        .without(options.iter().filter_map(OpenOption::nimber))
         .and(NimberFacts::stored(worker.own_entry()));
     worker.store(facts.0.into());
     facts
@@ -374,7 +378,10 @@ fn nimber_of<S: NimberSpace>(
 fn mex_of_options<State>(stacks: &NimberStacks<State>, starts: Starts) -> u32 {
     let reached = &stacks.reached[starts.reached..];
     let options = &stacks.options[starts.options..];
-    mex(reached.len() + options.len(), reached.iter().copied().chain(options.iter().filter_map(Sum::nimber)))
+    mex(
+        reached.len() + options.len(),
+        reached.iter().copied().chain(options.iter().filter_map(OpenOption::nimber)),
+    )
 }
 
 /// The least number that is not among `nimbers`.

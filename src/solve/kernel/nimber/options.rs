@@ -7,7 +7,7 @@ use std::ops::{ControlFlow, Range};
 
 /// An option whose nimber is not yet known. Its largest part is asked a question, and the others have theirs found.
 #[derive(Clone)]
-pub struct Sum<State> {
+pub struct OpenOption<State> {
     pub largest: State,
     /// The space's own name for the move.
     pub id: u32,
@@ -22,7 +22,7 @@ pub struct Sum<State> {
     key: Option<KeyHandle>,
 }
 
-impl<State> Sum<State> {
+impl<State> OpenOption<State> {
     /// An option of one part, of which nothing is known.
     #[inline(always)]
     pub fn of(largest: State, id: u32) -> Self {
@@ -162,12 +162,12 @@ impl<'w, 'a, S: NimberSpace> NimberOptions<'w, 'a, S> {
         };
         let fingerprint = self.worker.space.fingerprint(&largest);
         let others = self.first_other as u32..self.stacks.parts.len() as u32;
-        let mut sum = Sum {
+        let mut sum = OpenOption {
             rank: size as i32,
             others,
             offset,
             fingerprint,
-            ..Sum::of(largest, id)
+            ..OpenOption::of(largest, id)
         };
         if fingerprint.is_none() {
             self.look_up_others(&mut sum);
@@ -188,7 +188,7 @@ impl<'w, 'a, S: NimberSpace> NimberOptions<'w, 'a, S> {
 
     /// Replaces the smaller parts by their nimbers, as long as the table has them.
     #[inline(always)]
-    fn look_up_others(&mut self, sum: &mut Sum<S::State>) {
+    fn look_up_others(&mut self, sum: &mut OpenOption<S::State>) {
         while !sum.others.is_empty() {
             let key = self.worker.make_key(&self.stacks.parts[sum.others.end as usize - 1]);
             let known = NimberFacts::stored(self.worker.look_up(key)).nimber();

@@ -151,7 +151,7 @@ impl<'a, S: Space> Worker<'a, S> {
         self.try_guided(next, &mut attempt)
     }
 
-    fn try_guided(&mut self, next: usize, attempt: &mut Attempt<'_, Self>) -> Result<bool, Halt> {
+    fn try_guided(&mut self, next: usize, attempt: &mut TryOption<'_, Self>) -> Result<bool, Halt> {
         let to = self.recorder.as_ref().expect("only a worker that records is guided").to;
         let shard = to.question.shard.unwrap_or(Shard { index: 0, count: 1 });
         let level = self.path.len();
@@ -213,7 +213,7 @@ impl<'a, S: Space> Worker<'a, S> {
     fn open_options(
         &mut self,
         indices: Vec<usize>,
-        attempt: &mut Attempt<'_, Self>,
+        attempt: &mut TryOption<'_, Self>,
     ) -> Result<Option<Vec<Open>>, Halt> {
         let mut open = Vec::new();
         for index in indices {
@@ -259,4 +259,4 @@ impl<'a, S: Space> Worker<'a, S> {
     }
 }
 
-type Attempt<'a, Worker> = dyn FnMut(&mut Worker, usize, bool) -> Result<Tried, Halt> + 'a;
+type TryOption<'a, Worker> = dyn FnMut(&mut Worker, usize, bool) -> Result<Tried, Halt> + 'a;

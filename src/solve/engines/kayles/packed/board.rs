@@ -17,6 +17,13 @@ pub struct KaylesBoard<const WORDS: usize> {
     pub solo: Bits<WORDS>,
 }
 
+/// A set of vertices without its *strays*, which are those that have no neighbour in it.
+pub struct Stripped<const WORDS: usize> {
+    pub rest: Bits<WORDS>,
+    /// A stray that can be taken is a game of one move, so this is 0 or 1.
+    pub nimber_of_strays: u32,
+}
+
 impl<const WORDS: usize> KaylesBoard<WORDS> {
     pub fn new(rules: KaylesRules, is_misere: bool, order: usize, edges: &[(usize, usize)]) -> Self {
         let mut near = vec![Bits::EMPTY; order];
@@ -48,6 +55,7 @@ impl<const WORDS: usize> KaylesBoard<WORDS> {
         while let Some(vertex) = later.pop() {
             let rest = part & !Bits::only(vertex);
             let near = self.graph.near[vertex as usize];
+            // A mate is the other end of a move. Each edge is met once, from its earlier end, and a loop has both ends here.
             let (mut mates, rest) = match self.rules {
                 KaylesRules::Node => (Bits::only(vertex), rest & !near),
                 KaylesRules::Arc => (near & later | self.solo & Bits::only(vertex), rest),
@@ -61,21 +69,25 @@ impl<const WORDS: usize> KaylesBoard<WORDS> {
         false
     }
 
-    /// The vertices of `set` that matter, and the sum of the nimbers of those that stand alone.
     #[inline(always)]
-    pub fn without_strays(&self, set: Bits<WORDS>) -> (Bits<WORDS>, u32) {
+    pub fn without_strays(&self, set: Bits<WORDS>) -> Stripped<WORDS> {
         if self.rules == KaylesRules::Node && !self.splits {
-            return (set, 0);
+            return Stripped { rest: set, nimber_of_strays: 0 };
         }
         let joined = self.graph.around(set);
         if self.is_misere {
-            (set & (joined | self.solo), 0)
-        } else {
-            (set & joined, (set & !joined & self.solo).count() % 2)
+            // Nimbers do not add here, so only the strays that nobody can take are left out.
+            return Stripped { rest: set & (joined | self.solo), nimber_of_strays: 0 };
+        }
+        let playable_strays = set & !joined & self.solo;
+        Stripped {
+            rest: set & joined,
+            nimber_of_strays: playable_strays.count() % 2,
         }
     }
 
-    /// The parts of `set`, whose nimbers add. Each component must meet `border`.
+    /// The parts of `set`, whose nimbers add. `border` must hold a vertex of every component, and the fewer it holds, the
+    /// sooner the last component is known. The neighbours of what a move has deleted will do.
     #[inline(always)]
     pub fn parts(&self, set: Bits<WORDS>, border: Bits<WORDS>) -> impl Iterator<Item = Bits<WORDS>> {
         // With no border, all that is left counts as the last component.
@@ -92,8 +104,8 @@ impl<const WORDS: usize> KaylesBoard<WORDS> {
     #[inline(always)]
     pub fn trimmed(&self, mut part: Bits<WORDS>) -> Bits<WORDS> {
         if self.rules == KaylesRules::Arc {
-            let leaves = part & !self.graph.tally(part)[1] & !self.solo;
-            (part & self.graph.tally(leaves)[1]).each(|stem| {
+            let leaves = part & !self.graph.tally(part).twice & !self.solo;
+            (part & self.graph.tally(leaves).twice).each(|stem| {
                 let own = leaves & self.graph.near[stem as usize];
                 part &= !own | own.least();
             });

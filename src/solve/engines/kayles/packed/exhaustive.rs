@@ -2,7 +2,7 @@
 //! board, the pruned search has to visit most of them, and each several times.
 //! This search stays outside the kernel because a set and its nimber fit in one word of its table.
 
-use super::board::KaylesBoard;
+use super::board::{KaylesBoard, Stripped};
 use crate::base::{Bits, Budget, Lease, Result};
 use crate::games::KaylesRules;
 use crate::solve::kernel::marks::mark;
@@ -148,10 +148,10 @@ impl Thread<'_> {
         part.each(
             #[inline(always)]
             |vertex| {
-                let (rest, strays) =
+                let Stripped { rest, nimber_of_strays } =
                     board.without_strays(part & !(board.graph.near[vertex as usize] | Bits::only(vertex)));
                 prefetch(exhaustive.bucket(rest));
-                options[count % 64] = (rest, strays as u8, vertex as u8);
+                options[count % 64] = (rest, nimber_of_strays as u8, vertex as u8);
                 count += 1;
             },
         );

@@ -1,4 +1,9 @@
 //! The search for regions whose vertices fit in a few words, one bit each.
+//!
+//! It asks "has this part that nimber?" on the kernel (Lemoine and Viennot), which prunes well while the nimber is small.
+//! `board.rs` makes the moves, and `space.rs` gives them keys and an order. Three searches of its own take over where the
+//! kernel's table costs more than it saves: `small.rs` for parts of a few vertices, `endgames.rs` for the last moves on a
+//! dense board, and `exhaustive.rs` for large nimbers on an irregular one.
 
 mod board;
 mod endgames;
@@ -24,7 +29,7 @@ pub struct Subgraph<'a> {
 }
 
 /// A search of one subgraph. A part is a component of what is left, or all that is left of a misère game.
-pub trait KaylesProver: Send {
+pub trait PackedSearch: Send {
     fn has_nimber(&mut self, part: &[u32], nimber: u32, budget: &Budget) -> Result<bool>;
 
     fn nimber(&mut self, part: &[u32], budget: &Budget) -> Result<u32>;
@@ -35,10 +40,13 @@ pub trait KaylesProver: Send {
     fn positions(&self) -> u64;
 }
 
-pub fn prover(subgraph: &Subgraph<'_>, budget: &Budget) -> Result<Box<dyn KaylesProver>> {
+/// The search that suits `subgraph`.
+pub fn search(subgraph: &Subgraph<'_>, budget: &Budget) -> Result<Box<dyn PackedSearch>> {
     Ok(match subgraph.order.div_ceil(64).max(budget.tuning().fewest_words) {
         ..=1 => match Pruned::<1>::new(subgraph, budget)? {
-            pruned if ExhaustiveSearch::suits(&pruned.space.board) => Box::new(Irregular { pruned, exhaustive: None }),
+            pruned if ExhaustiveSearch::suits(&pruned.space.board) => {
+                Box::new(PrunedThenExhaustive { pruned, exhaustive: None })
+            }
             pruned => Box::new(pruned),
         },
         2 => Box::new(Pruned::<2>::new(subgraph, budget)?),
@@ -63,7 +71,7 @@ impl<const WORDS: usize> Pruned<WORDS> {
     }
 }
 
-impl<const WORDS: usize> KaylesProver for Pruned<WORDS> {
+impl<const WORDS: usize> PackedSearch for Pruned<WORDS> {
     fn has_nimber(&mut self, part: &[u32], nimber: u32, budget: &Budget) -> Result<bool> {
         let part = part.iter().copied().collect();
         if self.space.is_mirrored(part) {
@@ -92,12 +100,12 @@ impl<const WORDS: usize> KaylesProver for Pruned<WORDS> {
 }
 
 /// Prunes while the questions are about small nimbers, and then searches exhaustively, which answers all the rest.
-struct Irregular {
+struct PrunedThenExhaustive {
     pruned: Pruned<1>,
     exhaustive: Option<ExhaustiveSearch>,
 }
 
-impl KaylesProver for Irregular {
+impl PackedSearch for PrunedThenExhaustive {
     fn has_nimber(&mut self, part: &[u32], nimber: u32, budget: &Budget) -> Result<bool> {
         match self.exhaustive {
             None if nimber < budget.tuning().least_nimber_unpruned as u32 => {

@@ -1,7 +1,7 @@
 //! Kayles as a space for the kernel: the keys of its parts, their options, and the order in which those are tried.
 
 use super::Subgraph;
-use super::board::KaylesBoard;
+use super::board::{KaylesBoard, Stripped};
 use super::endgames::Endgames;
 use super::small::SmallNimbers;
 use crate::base::digest::Digester;
@@ -9,7 +9,7 @@ use crate::base::{Bits, Budget, Lease, Result};
 use crate::games::KaylesRules;
 use crate::solve::kernel::marks::mark;
 use crate::solve::kernel::{
-    ComponentEncoder, Neighborhoods, NimberOptions, NimberSpace, Space, Sum, Symmetries, plain_key,
+    ComponentEncoder, Neighborhoods, NimberOptions, NimberSpace, OpenOption, Space, Symmetries, plain_key,
 };
 use itertools::Itertools;
 
@@ -28,8 +28,8 @@ const SMALLEST_TO_MIRROR: u32 = 16;
 pub struct KaylesSpace<const WORDS: usize> {
     pub board: KaylesBoard<WORDS>,
     symmetries: Symmetries<WORDS>,
-    /// For each automorphism, the vertices where copying the opponent fails: they or a neighbour are their own image, or
-    /// the image does not lead back.
+    /// For each automorphism, the vertices at which a move cannot be answered by its image. Such a vertex is its own image
+    /// or next to it, or else the image of its image is another vertex. A part without them may be mirrored.
     flaws: Vec<Bits<WORDS>>,
     key_words: usize,
     _lease: Lease,
@@ -90,9 +90,9 @@ impl<const WORDS: usize> KaylesSpace<WORDS> {
     pub fn moves(&self, part: Bits<WORDS>) -> Vec<[u8; 2]> {
         let mut options = Vec::new();
         self.board.any_move(part, |ends, rest| {
-            let rest = self.board.without_strays(rest).0;
+            let rest = self.board.without_strays(rest).rest;
             let largest = self.board.parts(rest, rest).min_by_key(|part| std::cmp::Reverse(part.count()));
-            options.push(Sum::of(largest.unwrap_or(Bits::EMPTY), move_id(ends)));
+            options.push(OpenOption::of(largest.unwrap_or(Bits::EMPTY), move_id(ends)));
             false
         });
         self.rank_options(part, &mut options);
@@ -105,16 +105,16 @@ impl<const WORDS: usize> KaylesSpace<WORDS> {
 
     /// Guesses how much work each option of `part` is.
     #[inline(always)]
-    fn rank_options(&self, part: Bits<WORDS>, options: &mut [Sum<Bits<WORDS>>]) {
-        let mut remoteness = [0u8; 256];
+    fn rank_options(&self, part: Bits<WORDS>, options: &mut [OpenOption<Bits<WORDS>>]) {
+        let mut eccentricity = [0u8; 256];
         if self.board.splits {
-            self.measure_remoteness(part, &mut remoteness);
+            self.estimate_eccentricity(part, &mut eccentricity);
         }
         for option in &mut *options {
             let ends = ends_of(option.id).map(usize::from);
-            let remoteness: i32 = ends.iter().map(|&end| i32::from(remoteness[end])).sum();
+            let eccentricity: i32 = ends.iter().map(|&end| i32::from(eccentricity[end])).sum();
             let degrees: i32 = ends.iter().map(|&end| (self.board.graph.near[end] & part).count() as i32).sum();
-            option.rank = EFFORT_PER_VERTEX * option.largest.count() as i32 + EFFORT_PER_STEP_OUT * remoteness
+            option.rank = EFFORT_PER_VERTEX * option.largest.count() as i32 + EFFORT_PER_STEP_OUT * eccentricity
                 - RELIEF_PER_EDGE * degrees;
         }
         if part.count() >= SMALLEST_TO_MIRROR {
@@ -122,9 +122,10 @@ impl<const WORDS: usize> KaylesSpace<WORDS> {
         }
     }
 
-    /// How far each vertex is from being central: the most steps to either end of a long path.
+    /// Estimates how far each vertex is from the farthest one. Each breadth-first sweep starts where the last one ended. The
+    /// first only finds one end of a long path, and the other two measure the distances from both its ends.
     #[inline(always)]
-    fn measure_remoteness(&self, part: Bits<WORDS>, remoteness: &mut [u8; 256]) {
+    fn estimate_eccentricity(&self, part: Bits<WORDS>, eccentricity: &mut [u8; 256]) {
         let mut from = part.least();
         for sweep in 0..3 {
             let mut reached = from;
@@ -133,7 +134,7 @@ impl<const WORDS: usize> KaylesSpace<WORDS> {
             while !layer.is_empty() {
                 if sweep > 0 {
                     layer.each(|vertex| {
-                        remoteness[vertex as usize % 256] = remoteness[vertex as usize % 256].max(steps)
+                        eccentricity[vertex as usize % 256] = eccentricity[vertex as usize % 256].max(steps)
                     });
                 }
                 from = layer.least();
@@ -146,13 +147,14 @@ impl<const WORDS: usize> KaylesSpace<WORDS> {
 
     /// A symmetric option has fewer different moves, and most of them are answered by their images.
     #[inline(always)]
-    fn favour_symmetry(&self, part: Bits<WORDS>, options: &mut [Sum<Bits<WORDS>>]) {
+    fn favour_symmetry(&self, part: Bits<WORDS>, options: &mut [OpenOption<Bits<WORDS>>]) {
         for (mirror, &flaws) in self.symmetries.automorphisms.iter().zip(&self.flaws) {
             let unmatched = part & !mirror.image(part);
             for option in options.iter_mut().filter(|option| !option.largest.meets(unmatched)) {
                 if mirror.image(option.largest) == option.largest {
                     option.rank -= RELIEF_FOR_SYMMETRY;
                     if !option.largest.meets(flaws) {
+                        // A mirror strategy wins for the second player, so there is nothing left to search.
                         option.set_nimber_of_largest(0);
                     }
                 }
@@ -201,6 +203,8 @@ impl<const WORDS: usize> Space for KaylesSpace<WORDS> {
 
     #[inline(always)]
     fn key(&self, scratch: &mut Scratch<WORDS>, &part: &Bits<WORDS>, key: &mut [u64]) {
+        // A key describes the part as a graph if that fits, so that isomorphic parts anywhere on the board share it.
+        // Otherwise it is the set of vertices, up to the symmetries of the whole board.
         if self.board.splits && scratch.encoder.encode(self.board.trimmed(part), key) {
             return mark("encoded part");
         }
@@ -223,8 +227,10 @@ impl<const WORDS: usize> NimberSpace for KaylesSpace<WORDS> {
             |ends, rest| {
                 can_move = true;
                 let border = if board.splits { board.graph.around(part & !rest) } else { rest };
-                let (rest, strays) = board.without_strays(rest);
-                options.add_nimber(strays | u32::from(board.is_misere && rest.is_empty()));
+                let Stripped { rest, nimber_of_strays } = board.without_strays(rest);
+                // In misère play there are no strays, and an empty board has the nimber 1, since its mover has won.
+                let is_misere_end = board.is_misere && rest.is_empty();
+                options.add_nimber(nimber_of_strays | u32::from(is_misere_end));
                 for part in board.parts(rest, border) {
                     let size = part.count();
                     match options.scratch().small.cheap(board, part, size) {
@@ -247,7 +253,7 @@ impl<const WORDS: usize> NimberSpace for KaylesSpace<WORDS> {
     }
 
     #[inline(always)]
-    fn rank(&self, _: &mut Scratch<WORDS>, &part: &Bits<WORDS>, options: &mut [Sum<Bits<WORDS>>]) {
+    fn rank(&self, _: &mut Scratch<WORDS>, &part: &Bits<WORDS>, options: &mut [OpenOption<Bits<WORDS>>]) {
         self.rank_options(part, options);
     }
 

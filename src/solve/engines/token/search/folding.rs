@@ -5,7 +5,7 @@
 //! win by. Four tiny searches tell, and in 14 of the 16 cases at most two vertices then stand in for the piece.
 
 use super::arena::{ABSENT, Arena, Sites, Step};
-use super::{Aim, Probe, prover};
+use super::{Aim, Probe, searcher};
 use crate::base::{Budget, Result};
 use crate::solve::kernel::marks::mark;
 use rustc_hash::FxHashMap;
@@ -231,7 +231,7 @@ impl Folder<'_> {
         for mask in ahead {
             arena.add_place(&mut (0..u32::BITS).filter(|to| mask >> to & 1 == 1).map(onto).collect());
         }
-        let mut search = prover(&arena, Aim::OUTCOME, self.budget)?;
+        let mut search = searcher(&arena, Aim::OUTCOME, self.budget)?;
         let mut entries = [Entry::default(); 2];
         for (near, entry) in entries.iter_mut().enumerate() {
             let mut wins = |far_heap: u32| -> Result<bool> {
@@ -240,7 +240,7 @@ impl Folder<'_> {
                 heaps[near] = 0;
                 heaps[1 - near] = far_heap;
                 if !search.load(&heaps, Some(token)) {
-                    search = prover(&arena, Aim::OUTCOME, self.budget)?;
+                    search = searcher(&arena, Aim::OUTCOME, self.budget)?;
                     assert!(search.load(&heaps, Some(token)), "a new search serves its whole arena");
                 }
                 let root = Probe { token, changes: SmallVec::new() };

@@ -40,7 +40,7 @@ struct Probe {
 }
 
 /// Searches positions of one arena, and remembers what it learns.
-trait TokenProver: Send {
+trait Searcher: Send {
     /// Sets the heaps that probes start from, or says that what it remembers does not hold for them.
     fn load(&mut self, heaps: &[u32], token: Option<u32>) -> bool;
 
@@ -57,8 +57,8 @@ trait TokenProver: Send {
     fn positions(&self) -> u64;
 }
 
-/// A prover that can also be told to give up.
-trait LimitedProver: TokenProver {
+/// A searcher that can also be told to give up.
+trait LimitedSearcher: Searcher {
     /// Gives `None` if the answer takes more than about `allowance` positions.
     fn has_nimber_within(
         &mut self,
@@ -70,8 +70,8 @@ trait LimitedProver: TokenProver {
     ) -> Result<Option<bool>>;
 }
 
-fn prover(arena: &Arena, aim: Aim, budget: &Budget) -> Result<Box<dyn TokenProver>> {
-    let search = match packed::prover(arena, aim, budget) {
+fn searcher(arena: &Arena, aim: Aim, budget: &Budget) -> Result<Box<dyn Searcher>> {
+    let search = match packed::searcher(arena, aim, budget) {
         Some(packed) => packed,
         None => Box::new(UnpackedSearch::new(arena, aim, budget)?),
     };
@@ -84,7 +84,7 @@ pub struct TokenSearch {
     strategy: Strategy,
     arena: Arena,
     numbering: Numbering,
-    prover: Box<dyn TokenProver>,
+    searcher: Box<dyn Searcher>,
     /// The vertices of the game that lie inside folded pieces.
     folded: Vec<usize>,
     /// For each site, the one whose sticks cancel its own. Empty unless the theorem on opposite arcs is in use.
@@ -111,7 +111,7 @@ impl TokenSearch {
             None => Box::new(Self::new(game, aim, solver.strategy(), budget)?),
         };
         let answer = question(&mut LoadedSearch { search: &mut search, game, budget })?;
-        if search.prover.positions() >= budget.tuning().token_positions_worth_keeping as u64 {
+        if search.searcher.positions() >= budget.tuning().token_positions_worth_keeping as u64 {
             search.origin.get_or_insert_with(|| game.clone());
             cache.put(search, budget);
         }
@@ -143,14 +143,14 @@ impl TokenSearch {
             numbering.sites.clone_from(&numbering.places);
             arena = smaller;
         }
-        let prover = prover(&arena, aim, budget)?;
+        let searcher = searcher(&arena, aim, budget)?;
         let heaps = arena.heaps.clone();
         let mut search = Self {
             aim,
             strategy,
             arena,
             numbering,
-            prover,
+            searcher,
             folded,
             opposites,
             heaps,
@@ -198,12 +198,12 @@ impl TokenSearch {
         }
         let token = game.token.map(|token| self.numbering.places[token]);
         if self.opposites.is_empty() {
-            return self.prover.load(&self.heaps, token);
+            return self.searcher.load(&self.heaps, token);
         }
         let left = |site: u32| cancelled(&self.opposites, site, |site| self.heaps[site as usize]);
         let heaps: Vec<u32> = (0..self.heaps.len() as u32).map(left).collect();
         let has_room = |site: usize| self.heaps[site].min(heaps[site] + 1) <= self.arena.heaps[site];
-        (0..heaps.len()).all(has_room) && self.prover.load(&heaps, token)
+        (0..heaps.len()).all(has_room) && self.searcher.load(&heaps, token)
     }
 
     fn option(&self, link: Link, take: u32) -> Probe {
@@ -247,13 +247,13 @@ impl LoadedSearch<'_> {
 
     pub fn nimber(&mut self) -> Result<u32> {
         let probes = match self.root() {
-            Some(root) => return self.search.prover.nimber(&self.search.arena, &root, self.budget),
+            Some(root) => return self.search.searcher.nimber(&self.search.arena, &root, self.budget),
             None => self.moves()?,
         };
         let mut nimbers = Vec::new();
         for (link, take) in probes {
             let option = self.search.option(link, take);
-            nimbers.push(self.search.prover.nimber(&self.search.arena, &option, self.budget)?);
+            nimbers.push(self.search.searcher.nimber(&self.search.arena, &option, self.budget)?);
         }
         Ok(if nimbers.is_empty() {
             u32::from(self.search.aim.is_misere)
@@ -301,7 +301,7 @@ impl LoadedSearch<'_> {
 
     fn probe(&mut self, probe: &Probe, nimber: u32) -> Result<bool> {
         self.budget.check()?;
-        self.search.prover.has_nimber(&self.search.arena, probe, nimber, self.budget)
+        self.search.searcher.has_nimber(&self.search.arena, probe, nimber, self.budget)
     }
 
     /// Each link with each number of sticks to take, in the order of the rules.

@@ -4,7 +4,7 @@
 
 use super::arena::Arena;
 use super::dense::{Plan, Values};
-use super::{Aim, LimitedProver, Probe, TokenProver};
+use super::{Aim, LimitedSearcher, Probe, Searcher};
 use crate::base::{Budget, Result};
 
 /// About ten minutes.
@@ -12,7 +12,7 @@ const MOST_WORK: u64 = 1 << 40;
 
 pub struct TallHeaps {
     aim: Aim,
-    search: Box<dyn LimitedProver>,
+    search: Box<dyn LimitedSearcher>,
     /// The search stops once it has seen this many positions.
     allowance: u64,
     heaps: Vec<u32>,
@@ -21,7 +21,7 @@ pub struct TallHeaps {
 
 impl TallHeaps {
     /// Adds the dense table to `search`, if it suits the arena.
-    pub fn around(search: Box<dyn LimitedProver>, arena: &Arena, aim: Aim, budget: &Budget) -> Box<dyn TokenProver> {
+    pub fn around(search: Box<dyn LimitedSearcher>, arena: &Arena, aim: Aim, budget: &Budget) -> Box<dyn Searcher> {
         let is_tall = arena
             .heaps
             .iter()
@@ -67,7 +67,7 @@ impl TallHeaps {
     }
 }
 
-impl TokenProver for TallHeaps {
+impl Searcher for TallHeaps {
     fn load(&mut self, heaps: &[u32], token: Option<u32>) -> bool {
         self.heaps = heaps.to_vec();
         self.search.load(heaps, token)

@@ -2,7 +2,7 @@
 
 use super::arena::Arena;
 use super::unpacked::UnpackedSearch;
-use super::{Aim, Probe, TokenProver, TokenSearch};
+use super::{Aim, Probe, Searcher, TokenSearch};
 use crate::base::{Budget, Count};
 use crate::cgt::Player;
 use crate::games::token::{TokenGame, TokenRules};

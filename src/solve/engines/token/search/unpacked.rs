@@ -7,7 +7,7 @@
 //! earlier zone, and has not touched a later one. In a large zone, keys are made only where they can pay.
 
 use super::arena::{Arena, Sites, Step};
-use super::{Aim, LimitedProver, Probe, TokenProver};
+use super::{Aim, LimitedSearcher, Probe, Searcher};
 use crate::base::{Budget, Lease, Result};
 use crate::solve::kernel::marks::mark;
 use crate::solve::kernel::mex_of;
@@ -271,7 +271,7 @@ fn zones(arena: &Arena) -> (Vec<u32>, usize) {
     (zones, components.len())
 }
 
-impl LimitedProver for UnpackedSearch {
+impl LimitedSearcher for UnpackedSearch {
     fn has_nimber_within(
         &mut self,
         allowance: u64,
@@ -285,7 +285,7 @@ impl LimitedProver for UnpackedSearch {
     }
 }
 
-impl TokenProver for UnpackedSearch {
+impl Searcher for UnpackedSearch {
     fn load(&mut self, heaps: &[u32], token: Option<u32>) -> bool {
         if self.untouched.is_empty() {
             self.untouched = heaps.to_vec();

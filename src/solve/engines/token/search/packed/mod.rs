@@ -8,7 +8,7 @@ mod patterns;
 mod pruning;
 
 use super::arena::Arena;
-use super::{Aim, LimitedProver, Probe, TokenProver};
+use super::{Aim, LimitedSearcher, Probe, Searcher};
 use crate::base::digest::Digester;
 use crate::base::{Bits, Budget, Result};
 use crate::solve::kernel::marks::mark_width;
@@ -18,7 +18,7 @@ use options::TokenState;
 use ordering::History;
 
 /// The narrowest packed search that holds the arena, if any does.
-pub fn prover(arena: &Arena, aim: Aim, budget: &Budget) -> Option<Box<dyn LimitedProver>> {
+pub fn searcher(arena: &Arena, aim: Aim, budget: &Budget) -> Option<Box<dyn LimitedSearcher>> {
     let bits_for = |largest: usize| usize::BITS - largest.leading_zeros();
     let largest_nimber = if aim.is_nimber { most_moves(arena, budget)? } else { 0 };
     let beside_bits = bits_for(largest_nimber + 1);
@@ -137,7 +137,7 @@ struct PackedSearch<const WORDS: usize> {
 }
 
 impl<const WORDS: usize> PackedSearch<WORDS> {
-    fn boxed(arena: &Arena, aim: Aim, beside_bits: u32, label_bits: u32, budget: &Budget) -> Box<dyn LimitedProver> {
+    fn boxed(arena: &Arena, aim: Aim, beside_bits: u32, label_bits: u32, budget: &Budget) -> Box<dyn LimitedSearcher> {
         mark_width(WORDS);
         let space = TokenSpace {
             layout: Layout::of(arena, aim.is_misere),
@@ -168,7 +168,7 @@ impl<const WORDS: usize> PackedSearch<WORDS> {
     }
 }
 
-impl<const WORDS: usize> LimitedProver for PackedSearch<WORDS> {
+impl<const WORDS: usize> LimitedSearcher for PackedSearch<WORDS> {
     fn has_nimber_within(
         &mut self,
         allowance: u64,
@@ -185,7 +185,7 @@ impl<const WORDS: usize> LimitedProver for PackedSearch<WORDS> {
     }
 }
 
-impl<const WORDS: usize> TokenProver for PackedSearch<WORDS> {
+impl<const WORDS: usize> Searcher for PackedSearch<WORDS> {
     fn load(&mut self, heaps: &[u32], _: Option<u32>) -> bool {
         let filled = |sticks, (site, &heap)| self.space.layout.with_heap(sticks, site, heap);
         self.loaded = (0..).zip(heaps).fold(Bits::EMPTY, filled);

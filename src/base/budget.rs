@@ -2,6 +2,7 @@
 //!
 //! The library reads no clock: its host watches the time, and the memory of the whole process, and stops the budget.
 
+use super::ruleset_log::RulesetLog;
 use super::text::bytes_in_words;
 use super::time_limit::{Clock, TimeLimit};
 use super::tuning::Tuning;
@@ -52,6 +53,7 @@ struct Shared {
     leased: AtomicUsize,
     positions: AtomicU64,
     task: Mutex<String>,
+    rulesets: RulesetLog,
     clock: Mutex<Clock>,
     caches: Mutex<Vec<Weak<dyn Reclaim>>>,
     pool: OnceLock<Option<rayon::ThreadPool>>,
@@ -126,6 +128,7 @@ impl Budget {
     /// Lets work run again after a stop.
     pub fn resume(&self) {
         self.change_reason(|_| Some(0));
+        self.shared.rulesets.restart();
     }
 
     /// Stops the other workers of a parallel job, whose results are no longer wanted.
@@ -213,7 +216,8 @@ impl Budget {
         if reason == Stop::Interrupt as u8 || reason == ABANDONED {
             Error::new(ErrorKind::Interrupted, "interrupted")
         } else if reason == Stop::Timeout as u8 {
-            Error::limit("the time limit was reached").with_flag_advice("allow more with --timeout")
+            let error = Error::limit("the time limit was reached").with_flag_advice("allow more with --timeout");
+            self.shared.rulesets.explain_slowness(error)
         } else {
             self.out_of_memory()
         }
@@ -237,6 +241,10 @@ impl Budget {
     /// What is being done, such as how far a sweep has got. It is often empty.
     pub fn task(&self) -> String {
         lock(&self.shared.task).clone()
+    }
+
+    pub(crate) fn rulesets(&self) -> &RulesetLog {
+        &self.shared.rulesets
     }
 
     pub(crate) fn memory(&self) -> usize {

@@ -7,6 +7,7 @@ pub mod digest;
 pub mod error;
 pub mod limits;
 pub mod memo;
+pub mod ruleset_log;
 pub mod source;
 pub mod stack;
 pub mod stoppable;

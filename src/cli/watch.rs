@@ -7,6 +7,7 @@ use super::{exit_status, machine, pending_file};
 use crate::base::budget::Stop;
 use crate::base::text::{abbreviated, bytes_in_words, counted, printable};
 use crate::base::{Budget, Result, lock};
+use crate::eval::{Event, Host};
 use crate::report::json;
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
@@ -14,6 +15,9 @@ use std::time::{Duration, Instant};
 const TICK: Duration = Duration::from_millis(5);
 const TICKS_PER_REDRAW: u32 = 20;
 const QUIET_START: Duration = Duration::from_secs(1);
+
+/// A ruleset that is found being interpreted at this many redraws has been slow for a second.
+const SLOW_REDRAWS_BEFORE_WARNING: u32 = 10;
 
 /// How long a script may take to notice a stop, as when it waits for input, before the process ends without it.
 const GRACE: Duration = Duration::from_millis(500);
@@ -43,6 +47,9 @@ struct RunStatus {
     is_turn: bool,
     stopped: Option<Instant>,
     progress: Option<Progress>,
+    slow_positions: u64,
+    /// At how many redraws `slow_positions` had grown.
+    slow_redraws: u32,
 }
 
 /// A limit on the time in which the count of positions stands still.
@@ -106,6 +113,8 @@ impl Watch {
             is_turn,
             stopped: None,
             progress: None,
+            slow_positions: 0,
+            slow_redraws: 0,
         });
     }
 
@@ -173,11 +182,29 @@ impl Watch {
             self.budget.spare_memory_for(usize::MAX);
         } else if redraws && !self.terminal.is_busy() {
             _ = self.terminal.flush();
+            self.warn_of_slow_rules(work);
             if elapsed > QUIET_START {
                 self.terminal.show_progress(&self.progress(work));
             }
         }
         work.was_over_memory = is_over_memory;
+    }
+
+    /// Once interpreting has taken a second, says what keeps the busiest ruleset from being compiled.
+    fn warn_of_slow_rules(&self, work: &mut RunStatus) {
+        let records = self.budget.rulesets().in_use();
+        let slow_positions = records.iter().map(|record| record.slow_positions()).sum();
+        if slow_positions == work.slow_positions {
+            return;
+        }
+        work.slow_positions = slow_positions;
+        work.slow_redraws += 1;
+        if work.slow_redraws >= SLOW_REDRAWS_BEFORE_WARNING
+            && let Some(busiest) = records.iter().max_by_key(|record| record.slow_positions())
+            && let Some(warning) = busiest.take_warning()
+        {
+            _ = self.terminal.report(Event::Warning(warning));
+        }
     }
 
     fn progress(&self, work: &RunStatus) -> String {
@@ -192,16 +219,29 @@ impl Watch {
         let positions = self.budget.positions() - work.positions_before;
         let seconds = work.started.elapsed().as_secs_f64();
         let memory = work.peak_memory.max(machine::resident_memory());
+        let records = self.budget.rulesets().in_use();
         if self.terminal.json {
-            return json::line(
-                &serde_json::json!({ "type": "stats", "positions": positions, "seconds": seconds, "memory": memory }),
-            );
+            let rulesets: Vec<_> = records
+                .iter()
+                .map(|record| {
+                    let obstacle = record.obstacle().map(|obstacle| json::error(&obstacle));
+                    serde_json::json!({ "name": record.name, "ran": record.how_it_ran(), "obstacle": obstacle })
+                })
+                .collect();
+            return json::line(&serde_json::json!({
+                "type": "stats",
+                "positions": positions,
+                "seconds": seconds,
+                "memory": memory,
+                "rulesets": rulesets,
+            }));
         }
-        format!(
-            "{} searched in {seconds:.3} s, with {} of memory\n",
-            counted(positions, "position", "positions"),
-            bytes_in_words(memory)
-        )
+        let mut text = String::new();
+        for summary in records.iter().filter_map(|record| record.summary()) {
+            text += &format!("{}\n", printable(&summary));
+        }
+        let positions = counted(positions, "position", "positions");
+        text + &format!("{positions} searched in {seconds:.3} s, with {} of memory\n", bytes_in_words(memory))
     }
 
     /// Reports how the run ended, and ends the process.

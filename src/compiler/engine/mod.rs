@@ -37,10 +37,16 @@ pub fn answer(case: Case<'_>, question: &Question) -> Result<Option<Answer>> {
     }
     let mode = case.solver.rules_mode();
     if mode == RulesMode::Plain || mode == RulesMode::Auto && (rules.is_quick_to_list(key) || rules.was_refused(key)) {
+        rules.record.note_interpreted();
         return Ok(None);
     }
 
-    let obstacle = match (Attempts { case, question, rules: &rules, key }).answer()? {
+    let attempted = Attempts { case, question, rules: &rules, key }.answer();
+    // A search that has been stopped was compiled too.
+    if !matches!(attempted, Ok(Err(_))) {
+        rules.record.note_compiled();
+    }
+    let obstacle = match attempted? {
         Ok(answer) => return Ok(Some(answer)),
         Err(obstacle) => obstacle,
     };
@@ -48,6 +54,7 @@ pub fn answer(case: Case<'_>, question: &Question) -> Result<Option<Answer>> {
     if mode == RulesMode::Compiled {
         return Err(reason);
     }
+    rules.record.note_interpreted();
     rules.note_refusal(key, reason, obstacle.is_lasting);
     Ok(None)
 }

@@ -18,6 +18,7 @@ const MOST_UNCERTAIN: usize = 6;
 
 fn too_many() -> LowerError {
     LowerError::because("this has no compiled form, and what it is given may have too many values to try each")
+        .with_advice("use set operators, `neighbors` and `reachable(g, v, within: s)` on the state")
 }
 
 impl<'m> Evaluator<'_, 'm> {
@@ -100,9 +101,11 @@ impl<'m> Evaluator<'_, 'm> {
                 self.selections(&items, Value::set)
             }
             Symbol::List(items) => self.selections(items, Value::list),
-            Symbol::PartialMap(_) => Err(LowerError::because("the keys of this map depend on the position")),
+            Symbol::PartialMap(_) => Err(LowerError::because("the keys of this map depend on the position")
+                .with_advice("give the map every key from the start")),
             Symbol::Closure(..) => {
-                Err(LowerError::because("a function that depends on the position is passed to a built-in"))
+                Err(LowerError::because("a function that depends on the position is passed to a built-in")
+                    .with_advice("write it as a comprehension"))
             }
             Symbol::Position(_) => Err(LowerError::because("the next position must be the whole result of a move")),
         }

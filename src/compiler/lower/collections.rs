@@ -47,7 +47,10 @@ impl<'e, 'm> Evaluator<'e, 'm> {
     }
 
     pub fn map_of(&mut self, pairs: &[Guarded<Symbol>]) -> LowerResult<Symbol> {
-        let unknown_keys = || LowerError::because("the keys of this map depend on the position");
+        let unknown_keys = || {
+            LowerError::because("the keys of this map depend on the position")
+                .with_advice("give the map every key from the start")
+        };
         let entry = |(guard, pair): &Guarded<Symbol>| match pair.fixed_items().as_deref() {
             Some([Symbol::Known(key), value]) => Ok((key.clone(), (*guard, value.clone()))),
             _ => Err(unknown_keys()),
@@ -292,7 +295,10 @@ impl<'e, 'm> Evaluator<'e, 'm> {
                 match entries.get_mut(&key) {
                     Some(item) => change(self, item, when)?,
                     None if when == Term::TRUE => _ = entries.insert(key, value.clone()),
-                    None => return Err(LowerError::because("the keys of this map depend on the position")),
+                    None => {
+                        return Err(LowerError::because("the keys of this map depend on the position")
+                            .with_advice("give the map every key from the start"));
+                    }
                 }
             }
             return self.map(entries).map(Some);

@@ -35,6 +35,14 @@ impl LowerError {
         Self::Obstacle(Obstacle::of_size(reason))
     }
 
+    /// Says what to write instead.
+    pub fn with_advice(mut self, advice: &'static str) -> Self {
+        if let Self::Obstacle(obstacle) = &mut self {
+            obstacle.advice = Some(advice);
+        }
+        self
+    }
+
     pub fn at(self, place: &Place) -> Self {
         if let Self::Obstacle(obstacle) = self {
             Self::Obstacle(obstacle.at(place))
@@ -78,7 +86,8 @@ impl<'e, 'm> Evaluator<'e, 'm> {
         self.steps = self.steps.saturating_add(steps);
         self.machine.budget().check().map_err(LowerError::Failed)?;
         if self.steps.saturating_add(self.terms.work()) > MOST_WORK {
-            return Err(LowerError::too_large("the rules are too long when written out for this board"));
+            return Err(LowerError::too_large("the rules are too long when written out for this board")
+                .with_advice("hold the state in sets, not in a string or in an argument that may be `none`"));
         }
         if self.terms.has_overflowed() {
             return Err(LowerError::too_large("a number that depends on the position may need more than 62 bits"));
@@ -352,7 +361,8 @@ impl<'e, 'm> Evaluator<'e, 'm> {
 
     fn in_frame<T>(&mut self, frame: Vec<Symbol>, run: impl FnOnce(&mut Self) -> LowerResult<T>) -> LowerResult<T> {
         if self.calls == MOST_CALLS {
-            return Err(LowerError::because("this function calls itself, as often as the position says"));
+            return Err(LowerError::because("this function calls itself, as often as the position says")
+                .with_advice("use `fold` or `reachable`, or list the results before the ruleset"));
         }
         self.spend(frame.len() / 4)?;
         let outer = std::mem::replace(&mut self.frame, frame);

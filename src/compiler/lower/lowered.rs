@@ -29,6 +29,8 @@ pub trait Encoding: Send + Sync {
 #[derive(Clone, Debug)]
 pub struct Obstacle {
     pub reason: String,
+    /// What to write instead, if anything helps.
+    pub advice: Option<&'static str>,
     pub place: Option<Place>,
     /// Whether it lies in the rules, so that a smaller board would meet it too.
     pub is_lasting: bool,
@@ -36,7 +38,12 @@ pub struct Obstacle {
 
 impl Obstacle {
     pub fn lasting(reason: impl Into<String>) -> Self {
-        Self { reason: reason.into(), place: None, is_lasting: true }
+        Self {
+            reason: reason.into(),
+            advice: None,
+            place: None,
+            is_lasting: true,
+        }
     }
 
     pub fn of_size(reason: impl Into<String>) -> Self {
@@ -50,7 +57,11 @@ impl Obstacle {
     }
 
     pub fn to_error(&self, ruleset: &str) -> Error {
-        let error = Error::mistake(format!("`{ruleset}` cannot be compiled: {}", self.reason));
-        self.place.iter().fold(error, Error::at)
+        let message = format!("`{ruleset}` cannot be compiled: {}", self.reason);
+        let error = Error::mistake(message).with_hint(self.advice.map(str::to_owned));
+        match &self.place {
+            Some(place) => error.at(place),
+            None => error,
+        }
     }
 }

@@ -27,7 +27,7 @@ pub struct Widening<'a> {
 }
 
 fn changes_shape() -> LowerError {
-    LowerError::because("an argument changes its shape; a set, or a list or map of a fixed size, would compile")
+    LowerError::because("an argument changes its shape").with_advice("use a set, or a list or map of a fixed size")
 }
 
 impl Evaluator<'_, '_> {
@@ -213,11 +213,15 @@ fn admit(value: &Value) -> LowerResult<()> {
     let is_data = value.is_number()
         || matches!(value, Value::None | Value::Bool(_) | Value::Outcome(_) | Value::Text(_) | Value::Tuple(_))
         || matches!(value, Value::List(_) | Value::Range(_) | Value::Set(_) | Value::Map(_));
-    let reason = || format!("an argument that changes is {}; a set of its vertices would compile", value.kind());
+    if is_data {
+        return Ok(());
+    }
+    let error = LowerError::because(format!("an argument that changes is {}", value.kind()));
     match value {
-        _ if is_data => Ok(()),
-        Value::Board(_) => Err(LowerError::because(reason())),
-        _ => Err(LowerError::because(format!("an argument that changes is {}", value.kind()))),
+        Value::Board(_) => {
+            Err(error.with_advice("keep the graph as it is, beside a set of the vertices that are left"))
+        }
+        _ => Err(error),
     }
 }
 

@@ -1,5 +1,4 @@
-//! What a ruleset remembers of the attempts to compile it: where they failed, so that similar positions do not try
-//! again, and why, so that a long search by the plain rules can say so.
+//! What a ruleset remembers of the attempts to compile it: where they failed, so that similar positions do not try again.
 
 use super::{ScriptedRules, Value};
 use crate::base::{Error, Result};
@@ -12,15 +11,14 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{PoisonError, RwLock};
 
-/// A plain search that has listed the options of this many positions is long enough to warn of.
-const POSITIONS_BEFORE_WARNING: usize = 200_000;
+/// A plain search of this many positions is long enough to warn of. A host with a clock may warn sooner.
+const POSITIONS_BEFORE_WARNING: u64 = 200_000;
 
 #[derive(Default)]
 pub struct Refusals {
     all: RwLock<Vec<Refusal>>,
-    /// Set from the first refusal until the warning has been given.
-    is_counting: AtomicBool,
-    listings: AtomicUsize,
+    /// Whether there are any, which is quicker to ask than the lock.
+    has_any: AtomicBool,
     /// How many attempts to compile the ruleset are under way.
     pub attempts: AtomicUsize,
 }
@@ -29,7 +27,6 @@ struct Refusal {
     /// That of the arguments that were refused.
     outline: u64,
     is_at_any_size: bool,
-    reason: Error,
 }
 
 /// A hash of what sort of value each argument is, and unless that is enough, of about how large.
@@ -63,29 +60,20 @@ impl ScriptedRules {
     pub fn note_refusal(&self, key: &Key, reason: Error, is_at_any_size: bool) {
         let outline = outline(&self.arguments(key), is_at_any_size);
         let mut refusals = self.refusals.all.write().unwrap_or_else(PoisonError::into_inner);
-        if refusals.is_empty() {
-            self.refusals.is_counting.store(true, Relaxed);
-        }
-        refusals.push(Refusal { outline, is_at_any_size, reason });
+        refusals.push(Refusal { outline, is_at_any_size });
+        self.record.note_obstacle(reason);
+        self.refusals.has_any.store(true, Relaxed);
     }
 
     /// Counts a position of the plain reading, and says once what keeps a long search from being compiled.
     #[inline]
     pub fn count_listing(&self) -> Result<()> {
-        let Refusals { is_counting, listings, .. } = &self.refusals;
-        if is_counting.load(Relaxed) && listings.fetch_add(1, Relaxed) == POSITIONS_BEFORE_WARNING {
-            return self.warn();
+        if self.refusals.has_any.load(Relaxed)
+            && self.record.count_slow_position() == POSITIONS_BEFORE_WARNING
+            && let Some(warning) = self.record.take_warning()
+        {
+            return self.context()?.host.report(Event::Warning(warning));
         }
         Ok(())
-    }
-
-    #[cold]
-    fn warn(&self) -> Result<()> {
-        self.refusals.is_counting.store(false, Relaxed);
-        let refusals = self.refusals.all.read().unwrap_or_else(PoisonError::into_inner);
-        let reason = refusals.last().expect("counting starts with a refusal").reason.clone();
-        self.context()?
-            .host
-            .report(Event::Warning(reason.with_advice("it still runs, but much more slowly")))
     }
 }

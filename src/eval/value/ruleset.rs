@@ -2,6 +2,7 @@
 
 use super::refusals::Refusals;
 use super::{Closure, Exact, Nested, Value};
+use crate::base::ruleset_log::RulesetRecord;
 use crate::base::{Error, Result};
 use crate::eval::host::Context;
 use crate::games::Position;
@@ -15,6 +16,7 @@ pub struct ScriptedRules {
     context: Weak<Context>,
     pub kind: Kind,
     pub refusals: Refusals,
+    pub record: Arc<RulesetRecord>,
 }
 
 /// A position that is not packed into a word holds a tuple of its arguments.
@@ -26,7 +28,11 @@ impl Arguments for Exact {
 
 impl ScriptedRules {
     pub fn new(closure: Closure, kind: Kind, context: &Arc<Context>) -> Arc<Self> {
+        let function = &closure.function;
+        let definition = Arc::downgrade(function);
+        let record = context.budget().rulesets().record_of(&function.name, definition);
         Arc::new(Self {
+            record,
             closure,
             context: Arc::downgrade(context),
             kind,

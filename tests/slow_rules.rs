@@ -5,33 +5,33 @@ mod common;
 use common::run;
 use serde_json::{Value, json};
 
-const INTERPRETED: &str = "ruleset shrink(g) { move shrink(remove_vertices(g, [v])) for v in vertices(g) }\n";
+const INTERPRETED: &str = "ruleset grow(n, xs) { move grow(n, xs + [k]) for k in 1..n if len(xs) < n }\n";
 const COMPILED: &str = "ruleset pick(s) { move next(s: s - {v}) for v in s }\n";
 
 #[test]
 fn the_statistics_say_how_each_ruleset_ran() {
     let unused = "ruleset unused(n) { move unused(n - 1) if n > 0 }\n";
-    let script = format!("{INTERPRETED}{COMPILED}{unused}print outcome(shrink(path(3))), outcome(pick({{1, 2}}))");
+    let script = format!("{INTERPRETED}{COMPILED}{unused}print outcome(grow(3, [])), outcome(pick({{1, 2}}))");
     let ran = run(&["--stats"], &script);
     let lines: Vec<&str> = ran.err.lines().collect();
     assert_eq!((ran.status, &*ran.out, lines.len()), (0, "N P\n", 3), "{}", ran.err);
-    assert!(lines[0].starts_with("`shrink` ran interpreted; `shrink` cannot be compiled"), "{}", ran.err);
+    assert!(lines[0].starts_with("`grow` ran interpreted; `grow` cannot be compiled"), "{}", ran.err);
     assert_eq!(lines[1], "`pick` ran compiled");
 
     let stats: Value = serde_json::from_str(&run(&["--stats", "--json"], &script).err).unwrap();
-    assert_eq!(stats["rulesets"][0]["obstacle"]["column"], 26);
+    assert_eq!(stats["rulesets"][0]["obstacle"]["column"], 28);
     assert_eq!(stats["rulesets"][1], json!({ "name": "pick", "ran": "compiled", "obstacle": null }));
 }
 
 #[test]
 fn a_time_limit_says_what_is_interpreted_and_what_to_write() {
-    let script = format!("{INTERPRETED}print nimber(shrink(path(60)))");
+    let script = format!("{INTERPRETED}print nimber(grow(30, []))");
     let ran = run(&["--timeout", "1", "--json"], &script);
     let error: Value = serde_json::from_str(ran.err.lines().last().unwrap()).unwrap();
     assert_eq!((ran.status, &error["message"]), (3, &json!("the time limit was reached")));
     let notes = error["notes"].to_string();
-    assert!(notes.contains("an argument that changes is a graph") && notes.contains(":1:26"), "{notes}");
-    assert!(notes.contains("a set of the vertices that are left"), "{notes}");
+    assert!(notes.contains("an argument changes its shape") && notes.contains(":1:28"), "{notes}");
+    assert!(notes.contains("use a set"), "{notes}");
 }
 
 #[test]

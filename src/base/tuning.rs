@@ -193,6 +193,10 @@ thresholds! {
 
     /// A compiled state of at most this many bits gets a byte of its own for its answer.
     most_dense_bits: 24, tried [0];
+    /// A string that rules build gets a variable for each letter once it has taken more values than this.
+    most_whole_strings: 64, tried [1];
+    /// A ruleset on a graph that only loses vertices is not compiled for one with at most this many.
+    largest_interpreted_graph: 10, tried [0];
 }
 
 impl Tuning {

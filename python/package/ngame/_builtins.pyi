@@ -238,7 +238,7 @@ def misere(position: _Any) -> _Any:
 def arguments(position: _Any) -> _Any:
     "The arguments of a position of a ruleset, as a map from the names of its parameters."
 def outcome(position: _Any) -> _Any:
-    "Who wins: `N`, `P`, `L` or `R`, or `D` if the game is drawn whoever starts."
+    "Who wins: `N`, `P`, `L` or `R`, or `D` if the game is drawn whoever starts. If only one start is drawn, the winner of each, Left's start first, as in `L/D`."
 def winner(position: _Any, first: _Any = ...) -> _Any:
     "Who wins when `first:` starts: `L` or `R`, or `D` for a draw."
 def score(position: _Any, first: _Any = ...) -> _Any:

@@ -36,12 +36,24 @@ pub fn answer(case: Case<'_>, question: &Question) -> Result<Option<Answer>> {
         return Ok(None);
     }
     let mode = case.solver.rules_mode();
-    if mode == RulesMode::Plain || mode == RulesMode::Auto && (rules.is_quick_to_list(key) || rules.was_refused(key)) {
+    let most_vertices = case.budget().tuning().largest_interpreted_graph;
+    let is_too_small = || mode == RulesMode::Auto && rules.is_small_shrinking_graph(key, most_vertices);
+    let is_declined = match mode {
+        RulesMode::Plain => true,
+        RulesMode::Auto => rules.is_quick_to_list(key) || is_too_small() || rules.was_refused(key),
+        RulesMode::Compiled => false,
+    };
+    if is_declined {
         rules.record.note_interpreted();
         return Ok(None);
     }
 
     let attempted = Attempts { case, question, rules: &rules, key }.answer();
+    // Only lowering shows that a graph shrinks, and the first question must be answered in the same way as the later ones.
+    if attempted.is_ok() && is_too_small() {
+        rules.record.note_interpreted();
+        return Ok(None);
+    }
     // A search that has been stopped was compiled too.
     if !matches!(attempted, Ok(Err(_))) {
         rules.record.note_compiled();

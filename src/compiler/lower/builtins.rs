@@ -21,6 +21,12 @@ impl Evaluator<'_, '_> {
         let parameters = builtin.parameters();
         self.plainly(|_| parameters.check(builtin.signature, given.len(), site))?;
         let (unnamed, named) = given.split_at(given.len() - site.names.len());
+        if builtin.name() == "slice"
+            && !unnamed.is_empty()
+            && let Some(slice) = self.slice(builtin, given, site, place)?
+        {
+            return Ok(slice);
+        }
         let compiled = if parameters.variadic {
             match (builtin.name(), unnamed, named) {
                 (name, _, []) => self.on_items(name, unnamed)?,
@@ -47,6 +53,31 @@ impl Evaluator<'_, '_> {
         self.by_values(&operands, |machine, values| {
             machine.call_with(&Value::Builtin(builtin), values.to_vec(), site, place)
         })
+    }
+
+    /// Slices a string, list or tuple of a known length. The built-in itself slices its places, for each value of the bounds.
+    fn slice(
+        &mut self,
+        builtin: &'static Builtin,
+        given: &[Symbol],
+        site: &Arguments,
+        place: &Place,
+    ) -> LowerResult<Option<Symbol>> {
+        let whole = &given[0];
+        let items = match whole {
+            Symbol::Text(letters) => Some(letters.clone()),
+            Symbol::List(_) | Symbol::Tuple(_) => whole.fixed_items(),
+            _ => None,
+        };
+        let Some(items) = items else {
+            return Ok(None);
+        };
+        let mut operands = given.to_vec();
+        operands[0] = Symbol::Known(self.plainly(|_| Value::range(0.into()..items.len().into()))?);
+        let places = self.by_values(&operands, |machine, values| {
+            machine.call_with(&Value::Builtin(builtin), values.to_vec(), site, place)
+        })?;
+        self.index(whole, &places, place).map(Some)
     }
 
     /// `arguments` are in the order of the parameters.
@@ -81,12 +112,12 @@ impl Evaluator<'_, '_> {
             ("items", [Some(Symbol::Map(entries))]) => {
                 self.pairs(entries.iter().map(|(key, value)| (key.clone(), value.clone())))?
             }
-            ("enumerate", [Some(items)]) if let Some(items) = items.fixed_items() => {
+            ("enumerate", [Some(items)]) if let Some(items) = items.fixed_items().or_else(|| items.letters()) => {
                 self.pairs((0..).map(Value::Int).zip(items.iter().cloned()))?
             }
             ("replace", [Some(subject), Some(key), Some(value)]) => return self.replace(subject, key, value),
             ("subsets", [Some(items), Some(Symbol::Known(Value::Int(size @ 0..)))])
-                if !matches!(items, Symbol::Cases(_)) =>
+                if !matches!(items, Symbol::Cases(_) | Symbol::Text(_)) =>
             {
                 self.subsets(items, *size as usize)?
             }
@@ -100,7 +131,7 @@ impl Evaluator<'_, '_> {
     fn on_items(&mut self, name: &str, arguments: &[Symbol]) -> LowerResult<Option<Symbol>> {
         let items = match arguments {
             _ if name == "zip" => return self.zip(arguments),
-            [Symbol::Cases(_) | Symbol::Map(_) | Symbol::PartialMap(_)] => return Ok(None),
+            [Symbol::Cases(_) | Symbol::Map(_) | Symbol::PartialMap(_) | Symbol::Text(_)] => return Ok(None),
             [only] if !matches!(only, Symbol::Number(_) | Symbol::Truth(_)) => self.items(only)?,
             _ => arguments.iter().map(|argument| (Term::TRUE, argument.clone())).collect(),
         };
@@ -165,7 +196,7 @@ impl Evaluator<'_, '_> {
         is_greatest: bool,
         place: &Place,
     ) -> LowerResult<Option<Symbol>> {
-        if matches!(items, Symbol::Map(_) | Symbol::PartialMap(_) | Symbol::Cases(_))
+        if matches!(items, Symbol::Map(_) | Symbol::PartialMap(_) | Symbol::Cases(_) | Symbol::Text(_))
             || by.known() == Some(&Value::None)
         {
             return Ok(None);

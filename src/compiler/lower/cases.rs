@@ -2,6 +2,7 @@
 //! operands may have, which serves for anything at all on labels and small numbers.
 
 use super::evaluator::{Evaluator, LowerError, LowerResult};
+use super::strings::joined;
 use super::symbol::{Entries, Guarded, Symbol, have_same_keys};
 use crate::base::deeper;
 use crate::compiler::ground::{Codes, Operands, Operator, Term};
@@ -18,7 +19,7 @@ const MOST_UNCERTAIN: usize = 6;
 
 fn too_many() -> LowerError {
     LowerError::because("this has no compiled form, and what it is given may have too many values to try each")
-        .with_advice("use set operators, `neighbors` and `reachable(g, v, within: s)` on the state")
+        .with_advice("on the state, use only the built-ins that the manual lists under \"What compiles\"")
 }
 
 impl<'m> Evaluator<'_, 'm> {
@@ -89,6 +90,8 @@ impl<'m> Evaluator<'_, 'm> {
                 Ok(values)
             }
             Symbol::Tuple(items) => self.assembled(items, Value::tuple),
+            Symbol::Text(letters) => self.assembled(letters, |letters| joined(&letters)),
+            Symbol::Subgraph(_) => Err(LowerError::because("this has no compiled form for a graph that changes")),
             Symbol::Map(entries) => {
                 let values = entries.values().cloned().collect_vec();
                 self.assembled(&values, |values| Value::map(entries.keys().cloned().zip(values).collect()))
@@ -253,7 +256,7 @@ impl<'m> Evaluator<'_, 'm> {
         self.set(merged)
     }
 
-    /// Merges lists of one length, or maps with the same keys, item by item. Known ones stay whole, as they may be labels.
+    /// Merges lists or strings of one length, or maps with the same keys, item by item. Known ones stay whole, as they may be labels.
     fn merge_by_parts(&mut self, cases: &[Guarded<Symbol>]) -> LowerResult<Option<Symbol>> {
         let symbols = || cases.iter().map(|case| &case.1);
         let mut merge_column =
@@ -268,6 +271,14 @@ impl<'m> Evaluator<'_, 'm> {
                 |key: &Value| Ok((key.clone(), merge_column(maps.iter().map(|map| map[key].clone()).collect())?));
             let entries = maps[0].keys().map(entry).collect::<LowerResult<_>>()?;
             return self.map(entries).map(Some);
+        }
+        if symbols().any(Symbol::is_text)
+            && let Some(rows) = symbols().map(Symbol::letters).collect::<Option<Vec<_>>>()
+            && let Ok(length) = rows.iter().map(|row| row.len()).all_equal_value()
+        {
+            let columns = (0..length).map(|at| merge_column(rows.iter().map(|row| row[at].clone()).collect()));
+            let letters = columns.collect::<LowerResult<_>>()?;
+            return self.text(letters).map(Some);
         }
         let is_tuple = symbols().all(Symbol::is_tuple);
         let Some(rows) = symbols().map(Symbol::fixed_items).collect::<Option<Vec<_>>>() else {

@@ -134,7 +134,9 @@ impl<'e, 'm> Evaluator<'e, 'm> {
             }
             Symbol::Set(members) => members.iter().try_for_each(|(guard, member)| show(self, *guard, known(member))),
             Symbol::List(items) => items.iter().try_for_each(|(guard, item)| show(self, *guard, item.clone())),
-            Symbol::Tuple(items) => items.iter().try_for_each(|item| show(self, Term::TRUE, item.clone())),
+            Symbol::Tuple(items) | Symbol::Text(items) => {
+                items.iter().try_for_each(|item| show(self, Term::TRUE, item.clone()))
+            }
             Symbol::Map(entries) => entries.keys().try_for_each(|key| show(self, Term::TRUE, known(key))),
             Symbol::PartialMap(entries) => entries.iter().try_for_each(|(key, entry)| show(self, entry.0, known(key))),
             Symbol::Cases(cases) => cases.iter().try_for_each(|(when, case)| {
@@ -261,10 +263,12 @@ impl<'e, 'm> Evaluator<'e, 'm> {
             {
                 Ok(items[index as usize].1.clone())
             }
+            (Symbol::Text(letters), _) => {
+                let places = self.places(letters.len(), key, place)?;
+                self.pick_letters(letters, &places)
+            }
             _ if let Some(items) = subject.fixed_items() => {
-                // The machine picks the places, so that negative indices and slices mean the same here.
-                let places =
-                    self.plainly(|machine| machine.index(&Value::range(0.into()..items.len().into())?, key, place))?;
+                let places = self.places(items.len(), key, place)?;
                 let item =
                     |place: Value| place.to::<usize>().map(|at| items[at].clone()).map_err(|_| LowerError::Fault);
                 match places.list_items() {
@@ -278,6 +282,12 @@ impl<'e, 'm> Evaluator<'e, 'm> {
             },
             _ => self.by_values(std::slice::from_ref(subject), |machine, values| machine.index(&values[0], key, place)),
         }
+    }
+
+    /// The place or places that `key` picks from a sequence. The machine finds them, so that negative indices and slices
+    /// mean the same here.
+    fn places(&mut self, length: usize, key: &Value, place: &Place) -> LowerResult<Value> {
+        self.plainly(|machine| machine.index(&Value::range(0.into()..length.into())?, key, place))
     }
 
     /// A list, tuple or map with `value` at one index or key.

@@ -102,12 +102,28 @@ impl Evaluator<'_, '_> {
                 }
                 Ok(true)
             }
-            (Shape::Sequence { items, is_tuple }, _) if new.is_tuple() == *is_tuple => {
-                let (Some(old), Some(new)) = (old.fixed_items(), new.fixed_items()) else {
+            (Shape::Sequence { items, kind }, _) => {
+                let (Some(old), Some(new)) = (kind.items_of(old, items.len()), kind.items_of(new, items.len())) else {
                     return Ok(false);
                 };
-                Ok(new.len() == items.len()
-                    && self.fit_each(items.iter().zip(old.iter().zip(new.iter())), first, when, effects)?)
+                self.fit_each(items.iter().zip(old.iter().zip(new.iter())), first, when, effects)
+            }
+            (Shape::Subgraph(shape), _) => {
+                self.spend(shape.whole.graph.vertex_count() + shape.whole.graph.edge_count())?;
+                let (Some(old), Some(new)) = (old.as_part_of(&shape.whole), new.as_part_of(&shape.whole)) else {
+                    return Ok(false);
+                };
+                if self.with_room_for(shape, &new, when).variable_count() > shape.variable_count() {
+                    return Ok(false);
+                }
+                let changes = shape.variables_of(&old).into_iter().zip(shape.variables_of(&new));
+                for (variable, (was_there, is_there)) in (first..).zip(changes) {
+                    if is_there != was_there {
+                        set(self, variable, !is_there, 0);
+                        set(self, variable, is_there, 1);
+                    }
+                }
+                Ok(true)
             }
             (Shape::Map(shapes), _) if let (Some(old), Some(new)) = (old.as_map(), new.as_map_like(shapes)) => {
                 let parts = shapes.values().zip(old.values().zip(new.values()));

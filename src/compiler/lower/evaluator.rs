@@ -65,6 +65,8 @@ pub struct Evaluator<'e, 'm> {
     faults: Vec<Term>,
     calls: usize,
     pub steps: usize,
+    /// Whether the rules have been seen to build strings.
+    pub joins_strings: bool,
 }
 
 impl<'e, 'm> Evaluator<'e, 'm> {
@@ -79,6 +81,7 @@ impl<'e, 'm> Evaluator<'e, 'm> {
             faults: Default::default(),
             calls: 0,
             steps,
+            joins_strings: false,
         }
     }
 
@@ -87,7 +90,7 @@ impl<'e, 'm> Evaluator<'e, 'm> {
         self.machine.budget().check().map_err(LowerError::Failed)?;
         if self.steps.saturating_add(self.terms.work()) > MOST_WORK {
             return Err(LowerError::too_large("the rules are too long when written out for this board")
-                .with_advice("hold the state in sets, not in a string or in an argument that may be `none`"));
+                .with_advice("try a set, which may be empty, in place of an argument that may be `none`"));
         }
         if self.terms.has_overflowed() {
             return Err(LowerError::too_large("a number that depends on the position may need more than 62 bits"));

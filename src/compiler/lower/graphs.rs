@@ -1,118 +1,326 @@
-//! Neighbourhoods and `reachable`, for sets of vertices that depend on the state.
+//! The built-ins on graphs, where the graph or a set of its vertices depends on the state.
 
-use super::evaluator::{Evaluator, LowerResult};
+use super::evaluator::{Evaluator, LowerError, LowerResult};
+use super::subgraph::{Subgraph, keeps_its_names};
 use super::symbol::Symbol;
 use crate::compiler::ground::{Operands, Term, Walk};
 use crate::eval::Value;
 use crate::eval::value::edge_name;
 use crate::graph::{Graph, Label};
 use itertools::Itertools;
+use std::rc::Rc;
 
 impl Evaluator<'_, '_> {
+    /// Gives `None` where trying each value of the arguments is the only way, or the better one.
     pub fn on_graph(&mut self, name: &str, arguments: &[Option<&Symbol>]) -> LowerResult<Option<Symbol>> {
-        let [Some(Symbol::Known(Value::Board(board))), Some(from), rest @ ..] = arguments else {
+        let [Some(graph), rest @ ..] = arguments else {
             return Ok(None);
         };
-        let graph = &*board.graph;
-        let is_set = from.as_set().is_some();
-        let reached = match (name, rest) {
-            ("neighbors", []) if is_set => {
-                let from = self.marked_vertices(graph, from)?;
-                self.next_to(graph, &from, false)?
+        let subgraph = match (graph, name, rest) {
+            (Symbol::Subgraph(subgraph), ..) => subgraph.clone(),
+            (Symbol::Known(Value::Board(board)), "neighbors", [Some(from)]) if from.as_set().is_some() => {
+                Rc::new(Subgraph::all_of(board))
             }
-            ("closed_neighbors", []) if let Some(from) = self.starts(graph, from)? => {
-                self.next_to(graph, &from, true)?
+            (Symbol::Known(Value::Board(board)), "closed_neighbors" | "reachable", _) => {
+                Rc::new(Subgraph::all_of(board))
             }
-            ("reachable", [within, along]) if let Some(starts) = self.starts(graph, from)? => {
-                self.reachable(graph, starts, *within, *along)?
+            // A few known graphs are better than one subgraph, since any built-in can be run on them.
+            (Symbol::Known(Value::Board(board)), "induced" | "remove_vertices" | "remove_edges", [Some(sites)])
+                if keeps_its_names(&board.graph) && self.values_of(sites).is_err() =>
+            {
+                Rc::new(Subgraph::all_of(board))
             }
             _ => return Ok(None),
         };
-        self.set_of_values(reached.into_iter().zip(graph.labels().map(Value::from)).collect())
-            .map(Some)
+        self.on_subgraph(name, &subgraph, rest)
+    }
+
+    fn on_subgraph(
+        &mut self,
+        name: &str,
+        subgraph: &Subgraph,
+        arguments: &[Option<&Symbol>],
+    ) -> LowerResult<Option<Symbol>> {
+        let result = match (name, arguments) {
+            ("vertices", []) => self.list_of_vertices(subgraph)?,
+            ("edges", []) => self.list_of_edges(subgraph)?,
+            ("degree", [Some(vertex)]) => self.by_vertex(subgraph, vertex, Self::degree)?,
+            ("neighbors", [Some(from)]) if from.as_set().is_some() => {
+                let from = self.marked_vertices(subgraph, from)?;
+                self.next_to(subgraph, &from, false)?
+            }
+            ("neighbors", [Some(vertex)]) => self.by_vertex(subgraph, vertex, Self::list_of_neighbors)?,
+            ("closed_neighbors", [Some(from)]) if let Some(from) = self.starts(subgraph, from)? => {
+                self.next_to(subgraph, &from, true)?
+            }
+            ("reachable", [Some(from), within, along]) if let Some(starts) = self.starts(subgraph, from)? => {
+                self.reachable(subgraph, starts, *within, *along)?
+            }
+            ("induced", [Some(kept)]) => {
+                let kept = self.marked_vertices(subgraph, kept)?;
+                self.induced(subgraph, kept)?
+            }
+            ("remove_vertices", [Some(removed)]) => self.remove_vertices(subgraph, removed)?,
+            ("remove_edges", [Some(removed)]) => self.remove_edges(subgraph, removed)?,
+            ("is_connected", []) => Symbol::truth(self.is_connected(subgraph)?),
+            ("components", []) => self.components(subgraph)?,
+            _ => return Ok(None),
+        };
+        Ok(Some(result))
+    }
+
+    fn list_of_vertices(&mut self, subgraph: &Subgraph) -> LowerResult<Symbol> {
+        self.spend(subgraph.vertices.len())?;
+        let labels = subgraph.graph().labels().map(|label| Symbol::Known(label.into()));
+        self.list(subgraph.vertices.iter().copied().zip(labels).collect())
+    }
+
+    fn list_of_edges(&mut self, subgraph: &Subgraph) -> LowerResult<Symbol> {
+        let graph = subgraph.graph();
+        let mut edges = Vec::new();
+        for ((tail, head), &is_there) in graph.edges().zip(&subgraph.edges) {
+            let ends = [tail, head].map(|end| Symbol::Known(graph.label(end).into()));
+            edges.push((is_there, self.tuple(ends.into())?));
+        }
+        self.list(edges)
+    }
+
+    /// Runs `run` on each vertex that `label` may name. One that has gone is a mistake.
+    fn by_vertex(
+        &mut self,
+        subgraph: &Subgraph,
+        label: &Symbol,
+        run: fn(&mut Self, &Subgraph, usize) -> LowerResult<Symbol>,
+    ) -> LowerResult<Symbol> {
+        let labels = self.values_of(label)?;
+        self.by_cases(&labels, |this, label| {
+            let vertex = vertex_named(subgraph.graph(), label).ok_or(LowerError::Fault)?;
+            this.fail_if(!subgraph.vertices[vertex]);
+            this.spend(subgraph.graph().leaving(vertex).len())?;
+            run(this, subgraph, vertex)
+        })
+    }
+
+    fn degree(&mut self, subgraph: &Subgraph, vertex: usize) -> LowerResult<Symbol> {
+        let graph = subgraph.graph();
+        let ends = graph.leaving(vertex).iter().map(|edge| {
+            let has_both_ends_here = !graph.is_directed() && edge.to() == vertex;
+            (subgraph.edges[edge.edge()], if has_both_ends_here { 2 } else { 1 })
+        });
+        let degree = self.terms.sum(0, ends);
+        Ok(self.number(degree))
+    }
+
+    fn list_of_neighbors(&mut self, subgraph: &Subgraph, vertex: usize) -> LowerResult<Symbol> {
+        let graph = subgraph.graph();
+        let edges = graph.leaving(vertex).iter().sorted_by_key(|edge| edge.to());
+        let neighbors = edges.map(|edge| (subgraph.edges[edge.edge()], Symbol::Known(graph.label(edge.to()).into())));
+        self.list(neighbors.collect())
+    }
+
+    /// Whether `label` names a vertex that is there.
+    pub fn has_vertex(&mut self, subgraph: &Subgraph, label: &Symbol) -> LowerResult<Term> {
+        let mut ways = Operands::new();
+        for (when, label) in self.values_of(label)? {
+            if let Some(vertex) = vertex_named(subgraph.graph(), &label) {
+                ways.push(self.terms.and(when, subgraph.vertices[vertex]));
+            }
+        }
+        Ok(self.terms.any(ways))
     }
 
     /// For each vertex, whether it is the one that `from` is or among those that it lists.
-    fn starts(&mut self, graph: &Graph, from: &Symbol) -> LowerResult<Option<Vec<Term>>> {
-        let has_list_labels = || graph.labels().any(|label| matches!(label, Label::List(_)));
+    fn starts(&mut self, subgraph: &Subgraph, from: &Symbol) -> LowerResult<Option<Vec<Term>>> {
+        let has_list_labels = || subgraph.graph().labels().any(|label| matches!(label, Label::List(_)));
         let is_several = |one: &Symbol| {
             one.is_list() || matches!(one, Symbol::Closure(..) | Symbol::Known(Value::Lazy(_) | Value::Generator(_)))
         };
         let is_one = |one: &Symbol| !is_several(one) && one.as_set().is_none();
         match from {
             _ if from.as_set().is_some() || is_several(from) && !has_list_labels() => {
-                self.marked_vertices(graph, from).map(Some)
+                self.marked_vertices(subgraph, from).map(Some)
             }
             Symbol::Cases(cases) if !cases.iter().all(|case| is_one(&case.1)) => Ok(None),
-            _ if is_one(from) => self.marked_vertices(graph, &Symbol::Tuple([from.clone()].into())).map(Some),
+            _ if is_one(from) => self.marked_vertices(subgraph, &Symbol::Tuple([from.clone()].into())).map(Some),
             _ => Ok(None),
         }
     }
 
-    fn marked_vertices(&mut self, graph: &Graph, items: &Symbol) -> LowerResult<Vec<Term>> {
-        self.marked(graph.vertex_count(), items, |value| Some(vec![graph.find(&value.to().ok()?)?]))
+    fn marked_vertices(&mut self, subgraph: &Subgraph, items: &Symbol) -> LowerResult<Vec<Term>> {
+        self.marked(&subgraph.vertices, items, |label| Some(vec![vertex_named(subgraph.graph(), label)?]))
     }
 
-    /// For each of `count` sites, whether one of `items` names it. An item that names none is a mistake.
+    /// For each site, whether one of `items` names it. An item that names no site that `is_there` is a mistake.
     fn marked(
         &mut self,
-        count: usize,
+        is_there: &[Term],
         items: &Symbol,
         sites_of: impl Fn(&Value) -> Option<Vec<usize>>,
     ) -> LowerResult<Vec<Term>> {
-        self.spend(count)?;
-        let mut ways = vec![Operands::new(); count];
-        for (when, value) in self.items(items).and_then(|items| self.possible_values(&items))? {
-            match sites_of(&value) {
-                Some(sites) => {
-                    for site in sites {
-                        ways[site].push(when);
-                    }
-                }
-                None => self.fail_if(when),
+        self.spend(is_there.len())?;
+        let mut ways = vec![Operands::new(); is_there.len()];
+        let items = self.items(items)?;
+        for (when, value) in self.possible_values(&items)? {
+            let Some(sites) = sites_of(&value) else {
+                self.fail_if(when);
+                continue;
+            };
+            for site in sites {
+                let has_gone = self.terms.and(when, !is_there[site]);
+                self.fail_if(has_gone);
+                ways[site].push(when);
             }
         }
         Ok(ways.into_iter().map(|ways| self.terms.any(ways)).collect())
     }
 
-    fn next_to(&mut self, graph: &Graph, from: &[Term], is_closed: bool) -> LowerResult<Vec<Term>> {
+    fn set_of_vertices(&mut self, graph: &Graph, is_member: Vec<Term>) -> LowerResult<Symbol> {
+        self.set_of_values(is_member.into_iter().zip(graph.labels().map(Value::from)).collect())
+    }
+
+    fn next_to(&mut self, subgraph: &Subgraph, from: &[Term], is_closed: bool) -> LowerResult<Symbol> {
+        let graph = subgraph.graph();
         self.spend(graph.edge_count())?;
-        let mut ways = from
-            .iter()
-            .map(|&own| Operands::from_iter(is_closed.then_some(own)))
-            .collect_vec();
-        for (tail, &is_in) in from.iter().enumerate().filter(|vertex| *vertex.1 != Term::FALSE) {
-            for edge in graph.leaving(tail).iter() {
-                ways[edge.to()].push(is_in);
+        let mut ways = vec![Operands::new(); from.len()];
+        for (tail, &is_in) in from.iter().enumerate() {
+            if is_in == Term::FALSE {
+                continue;
+            }
+            if is_closed {
+                ways[tail].push(is_in);
+            }
+            for edge in graph.leaving(tail) {
+                ways[edge.to()].push(self.terms.and(is_in, subgraph.edges[edge.edge()]));
             }
         }
-        Ok(ways.into_iter().map(|ways| self.terms.any(ways)).collect())
+        let is_next = ways.into_iter().map(|ways| self.terms.any(ways)).collect();
+        self.set_of_vertices(graph, is_next)
     }
 
     fn reachable(
         &mut self,
-        graph: &Graph,
+        subgraph: &Subgraph,
         starts: Vec<Term>,
         within: Option<&Symbol>,
         along: Option<&Symbol>,
-    ) -> LowerResult<Vec<Term>> {
+    ) -> LowerResult<Symbol> {
+        let graph = subgraph.graph();
         let is_given = |limit: &&Symbol| !matches!(limit, Symbol::Known(Value::None));
         let within = match within.filter(is_given) {
-            Some(within) => self.marked_vertices(graph, within)?,
-            None => vec![Term::TRUE; graph.vertex_count()],
+            Some(within) => self.marked_vertices(subgraph, within)?,
+            None => subgraph.vertices.clone(),
         };
         let along = match along.filter(is_given) {
-            Some(along) => {
-                self.marked(graph.edge_count(), along, |name| graph.edges_named(edge_name(graph, name).ok()?).ok())?
-            }
-            None => vec![Term::TRUE; graph.edge_count()],
+            Some(along) => self.marked(&subgraph.edges, along, |name| edges_named(graph, name))?,
+            None => subgraph.edges.clone(),
         };
         self.spend(graph.edge_count())?;
-        let leaving = |tail| graph.leaving(tail).iter().map(move |edge| (tail, edge.to(), edge.edge()));
-        let arcs = (0..graph.vertex_count())
-            .flat_map(leaving)
-            .map(|(tail, head, edge)| (tail, head, along[edge]));
-        let arcs = arcs.filter(|arc| arc.2 != Term::FALSE).collect();
-        Ok(self.terms.walk(Walk { starts, within, arcs }))
+        let mut arcs = Vec::new();
+        for tail in 0..graph.vertex_count() {
+            for edge in graph.leaving(tail) {
+                if along[edge.edge()] != Term::FALSE {
+                    arcs.push((tail, edge.to(), along[edge.edge()]));
+                }
+            }
+        }
+        let reached = self.terms.walk(Walk { starts, within, arcs });
+        self.set_of_vertices(graph, reached)
     }
+
+    fn symbol_of_subgraph(&mut self, subgraph: Subgraph) -> LowerResult<Symbol> {
+        self.spend(subgraph.vertices.len() + subgraph.edges.len())?;
+        Ok(match subgraph.known() {
+            Some(graph) => Symbol::Known(graph),
+            None => Symbol::Subgraph(Rc::new(subgraph)),
+        })
+    }
+
+    /// `kept` must be among the vertices of `subgraph`.
+    pub fn induced(&mut self, subgraph: &Subgraph, kept: Vec<Term>) -> LowerResult<Symbol> {
+        let mut edges = Vec::new();
+        for ((tail, head), &is_there) in subgraph.graph().edges().zip(&subgraph.edges) {
+            edges.push(self.terms.all([is_there, kept[tail], kept[head]]));
+        }
+        self.symbol_of_subgraph(Subgraph { whole: subgraph.whole.clone(), vertices: kept, edges })
+    }
+
+    fn remove_vertices(&mut self, subgraph: &Subgraph, removed: &Symbol) -> LowerResult<Symbol> {
+        let removed = self.marked_vertices(subgraph, removed)?;
+        let pairs = subgraph.vertices.iter().zip(removed);
+        let kept = pairs
+            .map(|(&is_there, is_removed)| self.terms.and(is_there, !is_removed))
+            .collect();
+        self.induced(subgraph, kept)
+    }
+
+    fn remove_edges(&mut self, subgraph: &Subgraph, removed: &Symbol) -> LowerResult<Symbol> {
+        let mut rest = subgraph.clone();
+        let removed = self.items(removed)?;
+        for (when, name) in self.possible_values(&removed)? {
+            let Some(&[edge]) = edges_named(subgraph.graph(), &name).as_deref() else {
+                self.fail_if(when);
+                continue;
+            };
+            // An edge that is named twice has gone the second time.
+            let has_gone = self.terms.and(when, !rest.edges[edge]);
+            self.fail_if(has_gone);
+            rest.edges[edge] = self.terms.and(rest.edges[edge], !when);
+        }
+        self.symbol_of_subgraph(rest)
+    }
+
+    /// The vertices that a path joins to `starts`, whichever way its arcs point.
+    fn joined_to(&mut self, subgraph: &Subgraph, starts: Vec<Term>) -> LowerResult<Vec<Term>> {
+        self.spend(subgraph.vertices.len() + subgraph.edges.len())?;
+        let mut arcs = Vec::new();
+        for ((tail, head), &is_there) in subgraph.graph().edges().zip(&subgraph.edges) {
+            if is_there == Term::FALSE {
+                continue;
+            }
+            // A walk stays on the vertices that are there, and is quicker where an arc asks no more than that.
+            let has_ends = self.terms.and(subgraph.vertices[tail], subgraph.vertices[head]);
+            let is_open = if is_there == has_ends { Term::TRUE } else { is_there };
+            arcs.extend([(tail, head, is_open), (head, tail, is_open)]);
+        }
+        Ok(self.terms.walk(Walk { starts, within: subgraph.vertices.clone(), arcs }))
+    }
+
+    fn is_connected(&mut self, subgraph: &Subgraph) -> LowerResult<Term> {
+        let mut is_first = Vec::new();
+        let mut none_so_far = Term::TRUE;
+        for &is_there in &subgraph.vertices {
+            is_first.push(self.terms.and(none_so_far, is_there));
+            none_so_far = self.terms.and(none_so_far, !is_there);
+        }
+        let reached = self.joined_to(subgraph, is_first)?;
+        let pairs = subgraph.vertices.iter().zip(reached);
+        let missed: Operands = pairs
+            .map(|(&is_there, is_reached)| self.terms.and(is_there, !is_reached))
+            .collect();
+        Ok(!self.terms.any(missed))
+    }
+
+    /// Each vertex gives its component to the list, if it is the first vertex there.
+    fn components(&mut self, subgraph: &Subgraph) -> LowerResult<Symbol> {
+        let mut components = Vec::new();
+        for (vertex, &is_there) in subgraph.vertices.iter().enumerate() {
+            let mut starts = vec![Term::FALSE; subgraph.vertices.len()];
+            starts[vertex] = is_there;
+            let reached = self.joined_to(subgraph, starts)?;
+            let has_earlier = self.terms.any(reached[..vertex].iter().copied());
+            let is_first = self.terms.and(is_there, !has_earlier);
+            if is_first != Term::FALSE {
+                components.push((is_first, self.induced(subgraph, reached)?));
+            }
+        }
+        self.list(components)
+    }
+}
+
+fn vertex_named(graph: &Graph, label: &Value) -> Option<usize> {
+    graph.find(&label.to().ok()?)
+}
+
+fn edges_named(graph: &Graph, name: &Value) -> Option<Vec<usize>> {
+    graph.edges_named(edge_name(graph, name).ok()?).ok()
 }

@@ -14,6 +14,8 @@ pub mod lowered;
 mod operators;
 mod reads;
 mod shape;
+mod strings;
+mod subgraph;
 mod symbol;
 mod widening;
 
@@ -31,6 +33,7 @@ use lowered::{Encoding, Lowered, Lowering, Obstacle};
 use shape::{Choices, Shape};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
+use subgraph::SubgraphShape;
 use symbol::Symbol;
 use widening::{Widening, count_growths};
 
@@ -102,11 +105,21 @@ impl Shapes {
             let mut evaluator = Evaluator::new(machine, &rules, steps);
             match evaluator.lower_lines(&self.arguments)? {
                 Round::Done(program) => {
+                    self.note_shrinking_graph();
                     return Ok(Lowered { program: *program, encoding: Box::new(self) });
                 }
                 Round::Misfits(misfits) => self.widen(&mut evaluator, &misfits, false)?,
             }
             steps = evaluator.steps + evaluator.terms.work() + MOST_WORK / 500;
+        }
+    }
+
+    fn note_shrinking_graph(&self) {
+        let changing = self.arguments.iter().positions(|shape| shape.variable_count() > 0);
+        if let Ok(place) = changing.exactly_one()
+            && matches!(&self.arguments[place], Shape::Subgraph(shape) if !shape.loses_edges)
+        {
+            self.rules.refusals.shrinking_graph.get_or_init(|| place);
         }
     }
 
@@ -117,7 +130,9 @@ impl Shapes {
         is_generous: bool,
     ) -> LowerResult<()> {
         let labels = self.arguments.iter().filter_map(|shape| match shape {
-            Shape::Fixed(Value::Board(board)) if board.graph.vertex_count() <= MOST_VARIABLES => {
+            Shape::Fixed(Value::Board(board)) | Shape::Subgraph(SubgraphShape { whole: board, .. })
+                if board.graph.vertex_count() <= MOST_VARIABLES =>
+            {
                 Some(board.graph.labels().map(Value::from).collect::<Choices>())
             }
             _ => None,
@@ -139,7 +154,11 @@ impl Shapes {
 
 impl Encoding for Shapes {
     fn has_board_of(&self, key: &Key) -> bool {
-        let is_same = |(shape, given): (&Shape, Value)| !matches!(shape, Shape::Fixed(fixed) if !fixed.is_same(&given));
+        let is_same = |(shape, given): (&Shape, Value)| match shape {
+            Shape::Fixed(fixed) => fixed.is_same(&given),
+            Shape::Subgraph(shape) => shape.encode(&given).is_some(),
+            _ => true,
+        };
         self.arguments.iter().zip(self.rules.arguments(key)).all(is_same)
     }
 

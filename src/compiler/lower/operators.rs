@@ -2,11 +2,12 @@
 
 use super::MOST_ITEMS;
 use super::evaluator::{Evaluator, LowerError, LowerResult};
-use super::symbol::{Guarded, Symbol};
+use super::symbol::{Guarded, Symbol, is_data};
 use crate::compiler::ground::{Operands, Operator, Term};
 use crate::eval::{Value, arithmetic};
 use crate::syntax::ast::{Arithmetic, Comparison};
 use itertools::{EitherOrBoth, Itertools};
+use std::rc::Rc;
 use std::slice::from_ref;
 
 /// A higher power is not written out as a product.
@@ -16,6 +17,15 @@ const HIGHEST_POWER: i64 = 8;
 fn is_table(left: &Symbol, right: &Symbol) -> bool {
     matches!((left, right), (Symbol::Cases(cases), Symbol::Known(_)) | (Symbol::Known(_), Symbol::Cases(cases))
         if cases.iter().all(|case| case.1.known().is_some()))
+}
+
+/// The letters of two strings, if one of them has been taken apart.
+fn as_texts(left: &Symbol, right: &Symbol) -> Option<[Rc<[Symbol]>; 2]> {
+    if left.is_text() || right.is_text() {
+        Some([left.letters()?, right.letters()?])
+    } else {
+        None
+    }
 }
 
 /// For each value that may be in either set, whether it is in the one and whether in the other.
@@ -66,6 +76,7 @@ impl Evaluator<'_, '_> {
 
     pub fn arithmetic(&mut self, operator: Arithmetic, left: &Symbol, right: &Symbol) -> LowerResult<Symbol> {
         if let (Symbol::Known(a), Symbol::Known(b)) = (left, right) {
+            self.joins_strings |= matches!((a, b), (Value::Text(_), Value::Text(_)));
             return self
                 .plainly(|machine| arithmetic::apply(operator, a, b, machine.solver()))
                 .map(Symbol::Known);
@@ -93,6 +104,11 @@ impl Evaluator<'_, '_> {
             } else {
                 self.tuple(items.into_iter().map(|item| item.1).collect())
             };
+        }
+        if operator == Arithmetic::Add
+            && let Some([a, b]) = as_texts(left, right)
+        {
+            return self.text([&a[..], &b[..]].concat());
         }
         if matches!((left, right), (Symbol::Position(_), _) | (_, Symbol::Position(_))) {
             return Err(LowerError::because("a move leads to a sum, which only the plain reading solves by parts"));
@@ -194,11 +210,18 @@ impl Evaluator<'_, '_> {
         self.terms.if_else(a, b, !b)
     }
 
-    fn all_equal<'s>(&mut self, pairs: impl IntoIterator<Item = (&'s Symbol, &'s Symbol)>) -> LowerResult<Term> {
+    pub fn all_equal<'s>(&mut self, pairs: impl IntoIterator<Item = (&'s Symbol, &'s Symbol)>) -> LowerResult<Term> {
         self.conjunction(pairs, |this, (a, b)| crate::base::deeper(|| this.compare(Comparison::Equal, a, b)))
     }
 
     fn equals(&mut self, left: &Symbol, right: &Symbol) -> LowerResult<Option<Term>> {
+        // Rules ask this of an optional argument in every move, so it must not cost a look at the way here for each case.
+        if let (Symbol::Cases(cases), Symbol::Known(Value::None)) = (left, right)
+            && cases.iter().all(|(_, case)| case.known().is_some_and(is_data))
+        {
+            let absent = cases.iter().filter(|(_, case)| case.is_same(right));
+            return Ok(Some(self.terms.any(absent.map(|&(when, _)| when))));
+        }
         if let (Some(a), Some(b)) = (left.as_truth(), right.as_truth()) {
             return Ok(Some(self.same(a, b)));
         }
@@ -222,10 +245,17 @@ impl Evaluator<'_, '_> {
         if left.is_list() && right.is_list() || left.is_tuple() && right.is_tuple() {
             return self.equal_sequences(left, right);
         }
+        if let Some([a, b]) = as_texts(left, right) {
+            return Ok(Some(if a.len() == b.len() {
+                self.all_equal(a.iter().zip(b.iter()))?
+            } else {
+                Term::FALSE
+            }));
+        }
         // Collections of different kinds, and a collection and a plain value, are never equal.
         let is_collection =
             |one: &Symbol| matches!(one, Symbol::Set(_) | Symbol::List(_) | Symbol::Tuple(_) | Symbol::Map(_));
-        let is_data = |one: &Symbol| {
+        let is_comparable = |one: &Symbol| {
             !matches!(
                 one,
                 Symbol::Cases(_)
@@ -234,7 +264,8 @@ impl Evaluator<'_, '_> {
                     | Symbol::Known(Value::Lazy(_) | Value::Generator(_))
             )
         };
-        Ok((is_collection(left) && is_data(right) || is_collection(right) && is_data(left)).then_some(Term::FALSE))
+        Ok((is_collection(left) && is_comparable(right) || is_collection(right) && is_comparable(left))
+            .then_some(Term::FALSE))
     }
 
     fn equal_sequences(&mut self, left: &Symbol, right: &Symbol) -> LowerResult<Option<Term>> {
@@ -300,7 +331,9 @@ impl Evaluator<'_, '_> {
                 ];
                 Ok(Some(self.terms.all(within)))
             }
-            (Symbol::Known(Value::Text(_) | Value::Board(_)) | Symbol::Cases(_), _) => Ok(None),
+            (Symbol::Text(whole), _) if let Some(part) = part.letters() => self.has_substring(whole, &part).map(Some),
+            (Symbol::Subgraph(subgraph), _) => self.has_vertex(subgraph, part).map(Some),
+            (Symbol::Known(Value::Text(_) | Value::Board(_)) | Symbol::Text(_) | Symbol::Cases(_), _) => Ok(None),
             (Symbol::Known(_) | Symbol::Set(_), Symbol::Cases(_)) => Ok(None),
             // `in` compares how games are built, and `==` their values.
             (_, Symbol::Known(value)) if value.is_game() => Ok(None),

@@ -2,6 +2,8 @@
 //! they are numbered in the order in which they stand.
 
 use super::evaluator::{Evaluator, LowerResult};
+use super::strings::joined;
+use super::subgraph::{Subgraph, SubgraphShape};
 use super::symbol::{Entries, Symbol, have_same_keys};
 use crate::base::Result;
 use crate::compiler::ground::Variable;
@@ -9,6 +11,7 @@ use crate::eval::Value;
 use indexmap::IndexSet;
 use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
+use std::rc::Rc;
 
 pub type Choices = IndexSet<Value, FxBuildHasher>;
 
@@ -39,9 +42,29 @@ pub enum Shape {
     },
     Sequence {
         items: Vec<Shape>,
-        is_tuple: bool,
+        kind: SequenceKind,
     },
     Map(Entries<Shape>),
+    Subgraph(SubgraphShape),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum SequenceKind {
+    List,
+    Tuple,
+    Text,
+}
+
+impl SequenceKind {
+    /// The items of `symbol`, if it is of this kind and has `length` of them.
+    pub fn items_of(self, symbol: &Symbol, length: usize) -> Option<Rc<[Symbol]>> {
+        let items = match self {
+            Self::Text => symbol.letters()?,
+            _ if symbol.is_tuple() == (self == Self::Tuple) => symbol.fixed_items()?,
+            _ => return None,
+        };
+        (items.len() == length).then_some(items)
+    }
 }
 
 impl Shape {
@@ -57,6 +80,7 @@ impl Shape {
             Self::Set { members, .. } => members.len(),
             Self::Sequence { items, .. } => items.iter().map(Self::variable_count).sum(),
             Self::Map(entries) => entries.values().map(Self::variable_count).sum(),
+            Self::Subgraph(shape) => shape.variable_count(),
         }
     }
 
@@ -73,11 +97,9 @@ impl Shape {
                 codes.extend(members.iter().map(|member| usize::from(set.contains(member))));
                 return (codes[first..].iter().sum::<usize>() == set.len()).then_some(());
             }
-            (Self::Sequence { items, is_tuple }, _) => {
-                let symbol = Symbol::Known(value.clone());
-                let given = symbol
-                    .fixed_items()
-                    .filter(|given| given.len() == items.len() && symbol.is_tuple() == *is_tuple)?;
+            (Self::Subgraph(shape), _) => codes.extend(shape.encode(value)?),
+            (Self::Sequence { items, kind }, _) => {
+                let given = kind.items_of(&Symbol::Known(value.clone()), items.len())?;
                 return items
                     .iter()
                     .zip(given.iter())
@@ -100,10 +122,15 @@ impl Shape {
             Self::Choice { values, .. } => Ok(values[next()].clone()),
             Self::Range { least, .. } => Ok(Value::Int(least + next() as i64)),
             Self::Set { members, .. } => Value::set(members.iter().filter(|_| next() == 1).cloned().collect()),
-            Self::Sequence { items, is_tuple } => {
-                let items = items.iter().map(|item| item.decode(codes)).try_collect()?;
-                if *is_tuple { Value::tuple(items) } else { Value::list(items) }
+            Self::Sequence { items, kind } => {
+                let items: Vec<Value> = items.iter().map(|item| item.decode(codes)).try_collect()?;
+                match kind {
+                    SequenceKind::List => Value::list(items),
+                    SequenceKind::Tuple => Value::tuple(items),
+                    SequenceKind::Text => joined(&items),
+                }
             }
+            Self::Subgraph(shape) => Ok(shape.decode(&codes.take(shape.variable_count()).collect_vec())),
             Self::Map(shapes) => Value::map(
                 shapes
                     .iter()
@@ -147,10 +174,29 @@ impl Evaluator<'_, '_> {
                 let members = members.iter().map(member).collect();
                 self.set(members)
             }
-            Shape::Sequence { items, is_tuple } => {
+            Shape::Sequence { items, kind } => {
                 let item = |(item, index)| self.symbol_of(item, site.or(Some(&Value::Int(index))), sites);
                 let items = items.iter().zip(0..).map(item).try_collect()?;
-                self.sequence(items, *is_tuple)
+                match kind {
+                    SequenceKind::Text => self.text(items),
+                    _ => self.sequence(items, *kind == SequenceKind::Tuple),
+                }
+            }
+            Shape::Subgraph(shape) => {
+                let mut subgraph = Subgraph::all_of(&shape.whole);
+                if shape.loses_vertices {
+                    for (is_there, label) in subgraph.vertices.iter_mut().zip(shape.whole.graph.labels()) {
+                        let variable = variable(self, 2, Some(&label.into()));
+                        *is_there = self.terms.is(variable, 1);
+                    }
+                }
+                if shape.loses_edges {
+                    for is_there in &mut subgraph.edges {
+                        let variable = variable(self, 2, None);
+                        *is_there = self.terms.is(variable, 1);
+                    }
+                }
+                self.induced(&subgraph, subgraph.vertices.clone())
             }
             Shape::Map(shapes) => {
                 let entry =

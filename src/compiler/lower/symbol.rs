@@ -1,8 +1,11 @@
 //! A value that may depend on the state.
 
+use super::subgraph::Subgraph;
 use crate::compiler::ground::Term;
 use crate::eval::Value;
 use crate::eval::code::Function;
+use crate::eval::value::Held;
+use crate::graph::Board;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use std::rc::Rc;
@@ -17,6 +20,12 @@ pub fn have_same_keys<A, B>(a: &Entries<A>, b: &Entries<B>) -> bool {
     a.len() == b.len() && a.keys().zip(b.keys()).all(|(a, b)| a.is_same(b))
 }
 
+pub fn is_data(value: &Value) -> bool {
+    value.is_number()
+        || matches!(value, Value::None | Value::Bool(_) | Value::Outcome(_) | Value::Text(_) | Value::Tuple(_))
+        || matches!(value, Value::List(_) | Value::Range(_) | Value::Set(_) | Value::Map(_))
+}
+
 #[derive(Clone)]
 pub enum Symbol {
     Known(Value),
@@ -29,6 +38,9 @@ pub enum Symbol {
     Set(Rc<[Guarded<Value>]>),
     List(Rc<[Guarded<Symbol>]>),
     Tuple(Rc<[Symbol]>),
+    /// A string of a known length, by its letters.
+    Text(Rc<[Symbol]>),
+    Subgraph(Rc<Subgraph>),
     Map(Rc<Entries<Symbol>>),
     /// A map from which keys may be missing. It can be read, but is no argument of a position.
     PartialMap(Rc<Entries<Guarded<Symbol>>>),
@@ -112,6 +124,32 @@ impl Symbol {
         }
     }
 
+    pub fn is_text(&self) -> bool {
+        matches!(self, Self::Text(_))
+    }
+
+    /// The letters of a string whose length is known.
+    pub fn letters(&self) -> Option<Rc<[Self]>> {
+        let is_letter = |case: &Self| matches!(case, Self::Known(Value::Text(text)) if text.chars().count() == 1);
+        match self {
+            Self::Text(letters) => Some(letters.clone()),
+            Self::Known(Value::Text(text)) if text.len() <= super::MOST_ITEMS => {
+                Some(text.chars().map(|letter| Self::Known(letter.to_string().into())).collect())
+            }
+            Self::Cases(cases) if cases.iter().all(|(_, case)| is_letter(case)) => Some([self.clone()].into()),
+            _ => None,
+        }
+    }
+
+    /// This graph as a part of `whole`, if it is known to be one.
+    pub fn as_part_of(&self, whole: &Arc<Board<Held>>) -> Option<Rc<Subgraph>> {
+        match self {
+            Self::Known(value) => Subgraph::within(whole, value).map(Rc::new),
+            Self::Subgraph(subgraph) if Arc::ptr_eq(&subgraph.whole, whole) => Some(subgraph.clone()),
+            _ => None,
+        }
+    }
+
     /// Whether two symbols are plainly the same. They may be equal even if not.
     pub fn is_same(&self, other: &Self) -> bool {
         match (self, other) {
@@ -119,7 +157,8 @@ impl Symbol {
             (Self::Truth(a), Self::Truth(b)) | (Self::Number(a), Self::Number(b)) => a == b,
             (Self::Cases(a), Self::Cases(b)) | (Self::List(a), Self::List(b)) => Rc::ptr_eq(a, b),
             (Self::Set(a), Self::Set(b)) => Rc::ptr_eq(a, b),
-            (Self::Tuple(a), Self::Tuple(b)) => Rc::ptr_eq(a, b),
+            (Self::Tuple(a), Self::Tuple(b)) | (Self::Text(a), Self::Text(b)) => Rc::ptr_eq(a, b),
+            (Self::Subgraph(a), Self::Subgraph(b)) => Rc::ptr_eq(a, b),
             (Self::Map(a), Self::Map(b)) => Rc::ptr_eq(a, b),
             _ => false,
         }

@@ -1,11 +1,14 @@
 //! Widens the shapes of arguments, so that they have room for the results that did not fit.
 
 use super::evaluator::{Evaluator, LowerError, LowerResult};
-use super::shape::{Choices, Shape, code_of};
-use super::symbol::{Guarded, Symbol};
+use super::shape::{Choices, SequenceKind, Shape, code_of};
+use super::strings::letter_by_letter;
+use super::subgraph::{Subgraph, SubgraphShape, keeps_its_names};
+use super::symbol::{Guarded, Symbol, is_data};
 use crate::compiler::ground::Term;
 use crate::eval::Value;
 use crate::eval::value::LONGEST_LISTED_RANGE;
+use crate::solve::kernel::marks::mark;
 use itertools::Itertools;
 
 /// A range grows to just what it needs so many times. Then its size is guessed, and the search checks the guess.
@@ -30,11 +33,18 @@ fn changes_shape() -> LowerError {
     LowerError::because("an argument changes its shape").with_advice("use a set, or a list or map of a fixed size")
 }
 
+fn changes_graph() -> LowerError {
+    LowerError::because("a graph changes, and does not only lose vertices and edges that have names of their own")
+        .with_advice("keep the graph as it is, beside a set of the vertices or edges that are in play")
+}
+
 impl Evaluator<'_, '_> {
-    /// The values of a symbol, unless it is a tuple with too many.
+    /// The values of a symbol, unless it is a tuple or a string with too many.
     pub fn as_choices(&mut self, symbol: &Symbol) -> LowerResult<Option<Vec<Guarded<Value>>>> {
         match self.values_of(symbol) {
-            Err(LowerError::Obstacle(obstacle)) if obstacle.is_lasting && symbol.is_tuple() => Ok(None),
+            Err(LowerError::Obstacle(obstacle)) if obstacle.is_lasting && (symbol.is_tuple() || symbol.is_text()) => {
+                Ok(None)
+            }
             values => values.map(Some),
         }
     }
@@ -50,6 +60,11 @@ impl Evaluator<'_, '_> {
             (Shape::Fixed(fixed), _) if new.known().is_some_and(|new| new.is_same(fixed)) => Ok(()),
             (Shape::Fixed(fixed), _) => {
                 *shape = loosened(fixed)?;
+                self.widen(shape, new, when, how)
+            }
+            (Shape::Choice { values, .. }, _) if let Some(by_letters) = self.as_letters(values, new) => {
+                mark("string taken apart");
+                *shape = by_letters;
                 self.widen(shape, new, when, how)
             }
             (Shape::Choice { values, growths }, _) => {
@@ -105,15 +120,25 @@ impl Evaluator<'_, '_> {
                 }
                 Ok(())
             }
-            (Shape::Sequence { items, is_tuple }, _) if new.is_tuple() == *is_tuple => {
-                let new = new
-                    .fixed_items()
-                    .filter(|new| new.len() == items.len())
-                    .ok_or_else(changes_shape)?;
-                items
-                    .iter_mut()
-                    .zip(new.iter())
-                    .try_for_each(|(item, new)| self.widen(item, new, when, how))
+            (Shape::Sequence { items, kind }, _) => {
+                let Some(new) = kind.items_of(new, items.len()) else {
+                    return self.refuse_if_possible(when, changes_shape());
+                };
+                // A letter may happen to be a label, but will not come to hold the other labels.
+                let labels = if *kind == SequenceKind::Text { &[] } else { how.labels };
+                for (item, new) in items.iter_mut().zip(new.iter()) {
+                    self.widen(item, new, when, &Widening { labels, ..*how })?;
+                }
+                Ok(())
+            }
+            (Shape::Subgraph(shape), _) => {
+                self.spend(shape.whole.graph.vertex_count() + shape.whole.graph.edge_count())?;
+                let Some(new) = new.as_part_of(&shape.whole) else {
+                    return self.refuse_if_possible(when, changes_graph());
+                };
+                mark("changing graph");
+                *shape = self.with_room_for(shape, &new, when);
+                Ok(())
             }
             (Shape::Map(shapes), _) if let Some(new) = new.as_map_like(shapes) => shapes
                 .values_mut()
@@ -121,6 +146,43 @@ impl Evaluator<'_, '_> {
                 .try_for_each(|(shape, new)| self.widen(shape, new, when, how)),
             _ => Err(changes_shape()),
         }
+    }
+
+    fn refuse_if_possible(&mut self, when: Term, obstacle: LowerError) -> LowerResult<()> {
+        if self.is_possible(when) { Err(obstacle) } else { Ok(()) }
+    }
+
+    /// A shape with a variable for each letter, if `values` are strings that the rules build, and too many to list.
+    fn as_letters(&self, values: &Choices, new: &Symbol) -> Option<Shape> {
+        let are_many = values.len() > self.machine.budget().tuning().most_whole_strings;
+        let has_same_length = |shape: &Shape| match shape {
+            Shape::Sequence { items, kind } => kind.items_of(new, items.len()).is_some(),
+            _ => false,
+        };
+        if new.is_text() || are_many && self.joins_strings {
+            letter_by_letter(values).filter(has_same_length)
+        } else {
+            None
+        }
+    }
+
+    /// `shape`, with variables for whatever `new` may lack where `when` holds.
+    pub fn with_room_for(&mut self, shape: &SubgraphShape, new: &Subgraph, when: Term) -> SubgraphShape {
+        let mut wider = shape.clone();
+        for &is_there in &new.vertices {
+            if !wider.loses_vertices {
+                let has_gone = self.terms.and(when, !is_there);
+                wider.loses_vertices = self.is_possible(has_gone);
+            }
+        }
+        for ((tail, head), &is_there) in new.graph().edges().zip(&new.edges) {
+            let has_ends = self.terms.and(new.vertices[tail], new.vertices[head]);
+            if !wider.loses_edges && is_there != has_ends {
+                let has_gone = self.terms.all([when, has_ends, !is_there]);
+                wider.loses_edges = self.is_possible(has_gone);
+            }
+        }
+        wider
     }
 
     fn widen_range(&mut self, shape: &mut Shape, new: &Symbol, when: Term, how: &Widening<'_>) -> LowerResult<()> {
@@ -204,29 +266,30 @@ fn taken_apart(values: &Choices, new: &Symbol) -> Option<Shape> {
     };
     Some(Shape::Sequence {
         items: items.iter().cloned().map(Shape::Fixed).collect(),
-        is_tuple: true,
+        kind: SequenceKind::Tuple,
     })
 }
 
 /// Only data can be part of the state.
 fn admit(value: &Value) -> LowerResult<()> {
-    let is_data = value.is_number()
-        || matches!(value, Value::None | Value::Bool(_) | Value::Outcome(_) | Value::Text(_) | Value::Tuple(_))
-        || matches!(value, Value::List(_) | Value::Range(_) | Value::Set(_) | Value::Map(_));
-    if is_data {
-        return Ok(());
-    }
-    let error = LowerError::because(format!("an argument that changes is {}", value.kind()));
     match value {
-        Value::Board(_) => {
-            Err(error.with_advice("keep the graph as it is, beside a set of the vertices that are left"))
-        }
-        _ => Err(error),
+        _ if is_data(value) => Ok(()),
+        Value::Board(_) => Err(changes_graph()),
+        _ => Err(LowerError::because(format!("an argument that changes is {}", value.kind()))),
     }
 }
 
 /// The first shape of a part that was fixed, and now turns out to change. It has room for nothing new as yet.
 fn loosened(fixed: &Value) -> LowerResult<Shape> {
+    if let Value::Board(whole) = fixed
+        && keeps_its_names(&whole.graph)
+    {
+        return Ok(Shape::Subgraph(SubgraphShape {
+            whole: whole.clone(),
+            loses_vertices: false,
+            loses_edges: false,
+        }));
+    }
     admit(fixed)?;
     let whole = Symbol::Known(fixed.clone());
     Ok(match fixed {
@@ -247,7 +310,7 @@ fn loosened(fixed: &Value) -> LowerResult<Shape> {
             let items = whole.fixed_items().filter(|items| items.len() <= LONGEST_LISTED_RANGE);
             let items = items.ok_or_else(|| LowerError::too_large("a list that changes is too long"))?;
             let items = items.iter().filter_map(Symbol::known).cloned().map(Shape::Fixed).collect();
-            Shape::Sequence { items, is_tuple: false }
+            Shape::Sequence { items, kind: SequenceKind::List }
         }
         _ => Shape::Choice { values: [fixed.clone()].into_iter().collect(), growths: 0 },
     })
@@ -285,6 +348,6 @@ pub fn count_growths(shape: &mut Shape, before: &Shape) {
                 count_growths(item, old(at));
             }
         }
-        (Shape::Fixed(_), _) => {}
+        (Shape::Fixed(_) | Shape::Subgraph(_), _) => {}
     }
 }

@@ -9,7 +9,7 @@ use rustc_hash::FxHasher;
 use std::hash::{Hash, Hasher};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
-use std::sync::{PoisonError, RwLock};
+use std::sync::{OnceLock, PoisonError, RwLock};
 
 /// A plain search of this many positions is long enough to warn of. A host with a clock may warn sooner.
 const POSITIONS_BEFORE_WARNING: u64 = 200_000;
@@ -21,6 +21,8 @@ pub struct Refusals {
     has_any: AtomicBool,
     /// How many attempts to compile the ruleset are under way.
     pub attempts: AtomicUsize,
+    /// The place among the arguments of a graph that loses vertices, if nothing else has been seen to change.
+    pub shrinking_graph: OnceLock<usize>,
 }
 
 struct Refusal {
@@ -55,6 +57,15 @@ impl ScriptedRules {
         refusals
             .iter()
             .any(|refusal| refusal.outline == outline(&arguments, refusal.is_at_any_size))
+    }
+
+    /// Whether this is a small graph that only loses vertices. The plain reading is quicker on a sweep of those, since it
+    /// shares their subgraphs, while each would be compiled anew.
+    pub fn is_small_shrinking_graph(&self, key: &Key, most_vertices: usize) -> bool {
+        let Some(&place) = self.refusals.shrinking_graph.get() else {
+            return false;
+        };
+        matches!(&self.arguments(key)[place], Value::Board(board) if board.graph.vertex_count() <= most_vertices)
     }
 
     pub fn note_refusal(&self, key: &Key, reason: Error, is_at_any_size: bool) {

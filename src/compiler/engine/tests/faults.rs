@@ -60,16 +60,16 @@ fn a_cycle_is_shown_with_true_positions_despite_symmetry() {
 fn what_does_not_compile_is_pointed_at_and_still_runs() {
     for (script, expression, place) in [
         (
-            "ruleset game(g) { move game(remove_vertices(g, [v])) for v in vertices(g) }",
+            "ruleset game(g) { move game(line_graph(g)) if len(edges(g)) > 0 }",
             "game(path(3))",
-            "game(remove_vertices(g, [v]))",
+            "game(line_graph(g))",
         ),
         ("ruleset game(xs) { move game(xs + [1]) for k in [1] if len(xs) < 3 }", "game([])", "game(xs + [1])"),
         ("ruleset game(n) { move game(k) + game(n - k) for k in 1..<n }", "game(4)", "game(k) + game(n - k)"),
         (
-            "ruleset game(g, s) { move next(s: s - {v}) for v in s if is_connected(induced(g, s - {v})) }",
+            "ruleset game(g, s) { move next(s: s - {v}) for v in s if is_bipartite(induced(g, s - {v})) }",
             "game(path(9), set(0..8))",
-            "induced(g, s - {v})",
+            "is_bipartite(induced(g, s - {v}))",
         ),
     ] {
         let error = error_of(&compiling(), script, expression);
@@ -143,4 +143,15 @@ fn a_pursuit_that_cannot_fit_is_refused_before_it_is_searched() {
         .winner(&position(&mut session, script, "game(cycle(40), [0] * 6, 20)"), Player::Left)
         .unwrap_err();
     assert_eq!((error.kind(), solver.budget().positions()), (ErrorKind::Limit, 0));
+}
+
+#[test]
+fn a_mistake_in_a_line_that_gives_no_move_still_counts_against_its_player() {
+    let script = r#"ruleset game(s) { right game(s) for i in 0..<len(s) if s[i] == "x" and s[i + 1] == "o" }"#;
+    let mut session = Session::silent();
+    let root = position(&mut session, script, r#"game("x.x")"#);
+    for solver in [compiling(), Solver::default()] {
+        assert_eq!(solver.value(&root).unwrap_err().message(), "index 3 is out of range");
+        assert!(solver.winner(&root, Player::Right).is_err());
+    }
 }

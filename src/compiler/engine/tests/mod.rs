@@ -1,5 +1,6 @@
 //! The plain reading is the definition, so the naive solver judges every compiled answer.
 
+mod boards;
 mod classes;
 mod faults;
 

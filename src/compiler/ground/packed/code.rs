@@ -99,7 +99,9 @@ impl<const WORDS: usize> Code<WORDS> {
         let analysis = transitions
             .map(|transitions| Analysis::of(program, transitions, budget))
             .transpose()?;
-        let has_same_moves = program.moves.iter().all(|listed| listed.player.is_none());
+        // A line of one player's may give no move, and still be a mistake for that player alone.
+        let [left_fault, right_fault] = program.faults.moves;
+        let has_same_moves = program.moves.iter().all(|listed| listed.player.is_none()) && left_fault == right_fault;
         let players = &Player::BOTH[..if has_same_moves { 1 } else { 2 }];
         let guards = Vec::from_iter(players.iter().map(|&player| split_guards(program, player)));
         let [left, right] =

@@ -60,14 +60,53 @@ impl CyclicSpace<Cops> for Chase<'_> {
 pub fn cop_number<H: Clone>(board: &Board<H>, budget: &Budget) -> Result<usize> {
     let mut total = 0;
     for component in board.components() {
-        let enough = size_of_a_dominating_set(&component.graph);
-        let mut cops = 1;
-        while cops < enough && !is_won_by(cops, &component.graph, budget)? {
-            cops += 1;
-        }
-        total += cops;
+        total += if component.graph.is_directed() {
+            fewest_cops(1, &component.graph, budget)?
+        } else {
+            let is_kept = without_corners(&component.graph, budget)?;
+            // One cop wins just where a single vertex is left (Nowakowski and Winkler; Quilliot).
+            if is_kept.iter().filter(|&&is_kept| is_kept).count() == 1 {
+                1
+            } else {
+                fewest_cops(2, &component.keeping(|vertex| is_kept[vertex], |_| true).graph, budget)?
+            }
+        };
     }
     Ok(total)
+}
+
+/// The cop number of a connected graph that is known to need at least `least`.
+fn fewest_cops(least: usize, graph: &Graph, budget: &Budget) -> Result<usize> {
+    let enough = size_of_a_dominating_set(graph);
+    let mut cops = least;
+    while cops < enough && !is_won_by(cops, graph, budget)? {
+        cops += 1;
+    }
+    Ok(cops)
+}
+
+/// The vertices that stay when corners are deleted for as long as there are any. A *corner* is a vertex with a neighbour
+/// that is next to all its other neighbours, and deleting one keeps the cop number (Berarducci and Intrigila).
+fn without_corners(graph: &Graph, budget: &Budget) -> Result<Vec<bool>> {
+    let neighbors = (0..graph.vertex_count()).map(|vertex| graph.neighbors(vertex)).collect_vec();
+    let mut is_kept = vec![true; graph.vertex_count()];
+    let mut suspects = (0..graph.vertex_count()).collect_vec();
+    while let Some(vertex) = suspects.pop() {
+        budget.check()?;
+        let others = || {
+            neighbors[vertex]
+                .iter()
+                .copied()
+                .filter(|&other| other != vertex && is_kept[other])
+        };
+        let covers_all =
+            |cover: usize| others().all(|other| other == cover || neighbors[cover].binary_search(&other).is_ok());
+        if is_kept[vertex] && others().any(covers_all) {
+            suspects.extend(others());
+            is_kept[vertex] = false;
+        }
+    }
+    Ok(is_kept)
 }
 
 /// Cops on a dominating set catch the robber with their first move. Any such set will do, so it is chosen greedily.

@@ -26,6 +26,8 @@ fn stored(folder: impl AsRef<Path>, flags: &[&str], script: &str) -> (Run, u64) 
         script,
     );
     let stats = ran.err.split_off(ran.err.trim_end().rfind('\n').map_or(0, |end| end + 1));
+    let is_about_rules = |line: &&str| line.starts_with('`') && line.contains("` ran ");
+    ran.err = ran.err.split_inclusive('\n').filter(|line| !is_about_rules(line)).collect();
     (ran, stats.split(' ').next().unwrap().replace(',', "").parse().expect(&stats))
 }
 

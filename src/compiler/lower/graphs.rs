@@ -10,6 +10,10 @@ use crate::graph::{Graph, Label};
 use itertools::Itertools;
 use std::rc::Rc;
 
+/// What each vertex and edge costs in each walk of `components`. Those walks slow the analysis and every position, so the
+/// plain reading is better where there would be many.
+const WORK_PER_SITE_OF_COMPONENT: usize = 300;
+
 impl Evaluator<'_, '_> {
     /// Gives `None` where trying each value of the arguments is the only way, or the better one.
     pub fn on_graph(&mut self, name: &str, arguments: &[Option<&Symbol>]) -> LowerResult<Option<Symbol>> {
@@ -302,6 +306,8 @@ impl Evaluator<'_, '_> {
 
     /// Each vertex gives its component to the list, if it is the first vertex there.
     fn components(&mut self, subgraph: &Subgraph) -> LowerResult<Symbol> {
+        let sites = subgraph.vertices.len() + subgraph.edges.len();
+        self.spend(subgraph.vertices.len().saturating_mul(sites * WORK_PER_SITE_OF_COMPONENT))?;
         let mut components = Vec::new();
         for (vertex, &is_there) in subgraph.vertices.iter().enumerate() {
             let mut starts = vec![Term::FALSE; subgraph.vertices.len()];

@@ -33,6 +33,7 @@ use lowered::{Encoding, Lowered, Lowering, Obstacle};
 use shape::{Choices, Shape};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
+use strings::has_another_length;
 use subgraph::SubgraphShape;
 use symbol::Symbol;
 use widening::{Widening, count_growths};
@@ -45,6 +46,8 @@ const MOST_MOVES: usize = 50_000;
 const MOST_ITEMS: usize = 50_000;
 /// Calls within calls. A recursion that follows the state passes this.
 const MOST_CALLS: usize = 100;
+/// A token or two beside a small graph still make few positions.
+const MOST_VARIABLES_BESIDE_SMALL_GRAPH: usize = 2;
 
 /// The shapes of a ruleset's arguments on one board.
 struct Shapes {
@@ -115,10 +118,12 @@ impl Shapes {
     }
 
     fn note_shrinking_graph(&self) {
-        let changing = self.arguments.iter().positions(|shape| shape.variable_count() > 0);
-        if let Ok(place) = changing.exactly_one()
-            && matches!(&self.arguments[place], Shape::Subgraph(shape) if !shape.loses_edges)
-        {
+        let loses_only_vertices = |shape: &Shape| matches!(shape, Shape::Subgraph(shape) if !shape.loses_edges);
+        let Some(place) = self.arguments.iter().position(loses_only_vertices) else {
+            return;
+        };
+        let variables: usize = self.arguments.iter().map(Shape::variable_count).sum();
+        if variables - self.arguments[place].variable_count() <= MOST_VARIABLES_BESIDE_SMALL_GRAPH {
             self.rules.refusals.shrinking_graph.get_or_init(|| place);
         }
     }
@@ -157,6 +162,7 @@ impl Encoding for Shapes {
         let is_same = |(shape, given): (&Shape, Value)| match shape {
             Shape::Fixed(fixed) => fixed.is_same(&given),
             Shape::Subgraph(shape) => shape.encode(&given).is_some(),
+            Shape::Choice { values, .. } => !has_another_length(values, &given),
             _ => true,
         };
         self.arguments.iter().zip(self.rules.arguments(key)).all(is_same)

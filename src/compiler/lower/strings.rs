@@ -17,6 +17,16 @@ pub fn joined(letters: &[Value]) -> crate::base::Result<Value> {
     Ok(letters.concat().into())
 }
 
+/// Whether `given` is a string that is longer or shorter than all `values`. It is then a board of another size, and gains
+/// nothing from the rules as they were lowered for those.
+pub fn has_another_length(values: &Choices, given: &Value) -> bool {
+    let length = given.known_length();
+    matches!(given, Value::Text(_))
+        && values
+            .iter()
+            .all(|value| matches!(value, Value::Text(_)) && value.known_length() != length)
+}
+
 /// A shape with a variable for each letter, if `values` are all strings of one length. Every place gets the whole alphabet,
 /// so that places which the rules treat alike look alike to the analysis.
 pub fn letter_by_letter(values: &Choices) -> Option<Shape> {

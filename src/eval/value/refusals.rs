@@ -21,7 +21,7 @@ pub struct Refusals {
     has_any: AtomicBool,
     /// How many attempts to compile the ruleset are under way.
     pub attempts: AtomicUsize,
-    /// The place among the arguments of a graph that loses vertices, if nothing else has been seen to change.
+    /// The place among the arguments of a graph that loses vertices, if little else changes.
     pub shrinking_graph: OnceLock<usize>,
 }
 

@@ -9,6 +9,7 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
+import natural
 import workloads
 import written
 
@@ -22,11 +23,16 @@ SUITES = {
     "clobber:2:12 nogo:2:9",
     "conventions": "domination:32:2 dominator:24:1 hex:4:5 colouring:18:3:3:2 coins:12:1",
 }
-# Too long for the baselines, so these race another build of ngame.
-HARD = (
-    "geography:80:2 geography:80:3 nim_lattice:6:2 nim_sparse:26:1 edge_nimg:22:1 subset_sum:16:1 "
-    "kayles_sparse:48:1 kayles_grid:7:9 cram:5:8 queens:13"
-)
+MORE_SUITES = {
+    # Rulesets that no built-in engine takes over.
+    "general": "grim:22:7 clobber:2:12 nogo:2:9 connected_pairs:5:6 fjords:32:2 cycles:38:3 keep_away:60:1 "
+    "domination:32:2 total:30:1 colouring:16:3:4:1 coins:12:1 incidence:20:1",
+    # Rulesets that were written with no thought of the compiler.
+    "natural": "push edge_delete crosscut mnk cannibal kalah surround",
+    # Too long for the baselines, so these race another build of ngame.
+    "hard": "geography:80:2 geography:80:3 nim_lattice:6:2 nim_sparse:26:1 edge_nimg:22:1 subset_sum:16:1 "
+    "kayles_sparse:48:1 kayles_grid:7:9 cram:5:8 queens:13",
+}
 
 
 class Run(NamedTuple):
@@ -47,7 +53,8 @@ def run(command: list[str], text: str, limit: float) -> Run:
 def named(name: str) -> workloads.Workload:
     """The workload called, for example, `geography:60:7`."""
     family, *numbers = name.split(":")
-    workload: workloads.Workload = getattr(workloads if hasattr(workloads, family) else written, family)(*map(int, numbers))
+    module = next(module for module in (workloads, written, natural) if hasattr(module, family))
+    workload: workloads.Workload = getattr(module, family)(*map(int, numbers))
     return workload
 
 
@@ -62,7 +69,7 @@ def compiled(baseline: str, folder: Path) -> str:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="+", help=f"suites ({', '.join(SUITES)}, hard) or workloads such as geography:60:7")
+    parser.add_argument("names", nargs="+", help=f"suites ({', '.join(SUITES | MORE_SUITES)}) or workloads such as geography:60:7")
     parser.add_argument("--ngame", default="target/release/ngame")
     parser.add_argument("--against", help="another ngame program, in place of the baseline")
     parser.add_argument("--threads", help="passed on to ngame")
@@ -70,9 +77,10 @@ def main() -> int:
     parser.add_argument("--need", type=float, default=0, help="fail under this geometric mean")
     args = parser.parse_args()
     flags = ["--threads", args.threads] if args.threads else []
-    suites = SUITES | {"hard": HARD}
+    suites = SUITES | MORE_SUITES
 
     ratios = []
+    unfinished = 0
     with tempfile.TemporaryDirectory() as folder:
         print(f"{'workload':24} answer   baseline            ngame               ratio")
         for name in " ".join(suites.get(name, name) for name in args.names).split():
@@ -82,15 +90,22 @@ def main() -> int:
             else:
                 theirs = run([compiled(workload.baseline, Path(folder))], workload.baseline_input, args.limit)
             ours = run([args.ngame, *flags], workload.script, args.limit)
-            if ours.answer != theirs.answer or ours.answer == "failed":
+            if ours.answer == "failed":
+                unfinished += 1
+                print(f"{name:24} no answer in {ours.seconds:.1f} s, against {theirs.seconds:.1f} s", flush=True)
+                continue
+            if ours.answer != theirs.answer:
                 print(f"{name}: the baseline says {theirs.answer!r}, ngame says {ours.answer!r}")
                 return 1
             ratios.append(theirs.seconds / ours.seconds)
             columns = "".join(f"{r.seconds:7.3f} s {r.mebibytes:5.0f} MiB " for r in (theirs, ours))
             print(f"{name:24} {ours.answer:7}{columns}{ratios[-1]:7.2f}", flush=True)
+    if not ratios:
+        print("ngame finished none")
+        return 1
     mean = math.exp(sum(map(math.log, ratios)) / len(ratios))
-    print(f"{mean:.1f} times the baseline (geometric mean); worst {min(ratios):.1f}")
-    return int(mean < args.need)
+    print(f"{mean:.1f} times the baseline (geometric mean); worst {min(ratios):.1f}; {unfinished} unfinished")
+    return int(unfinished > 0 or mean < args.need)
 
 
 if __name__ == "__main__":

@@ -1,8 +1,9 @@
 //! The endgames of Node Kayles on a dense board, where play is short and few positions come up twice.
 //!
-//! A part of at most 63 vertices is renumbered into one word and searched without the kernel's table, the smallest option
-//! first. Graphs of up to six vertices are looked up by their adjacency bits. A position then costs a tenth of what it
-//! does in the kernel.
+//! It stays outside the kernel because the queens graph of 13 by 13 is solved 7 times as fast with it.
+//!
+//! A part of at most 63 vertices is renumbered into one word and searched without the kernel's table, the smallest
+//! option first. Graphs of up to six vertices are looked up by their adjacency bits.
 
 use super::board::KaylesBoard;
 use crate::base::{Bits, Budget};

@@ -1,12 +1,12 @@
 //! Few sites with tall heaps: every position is decided, from the empty board up, 64 of them to a word.
 //!
-//! This stays outside the kernel because it has no keys and no path. For five heaps of 100 it decides 50 billion
-//! positions in the time that a search needs for a few million.
+//! It stays outside the kernel because it has no keys and no path. Five heaps near 50 are decided about 100 times as
+//! fast with it, or more.
 //!
 //! A move along a link wins if some lower heap at its site is lost at the place that it leads to. So for each site and
-//! place it is enough to carry "some lower heap was lost" upwards, and no more than one layer of positions is held.
-//! The heap of one site runs along the bits of a *row*, that of a second along the rows of a *plane*, and the others,
-//! the *outer* sites, are counted through like digits.
+//! place it is enough to carry "some lower heap was lost" upwards, and no more than one layer of positions is held. The
+//! heap of one site runs along the bits of a *row*, that of a second along the rows of a *plane*, and the others, the
+//! *outer* sites, are counted through like digits.
 
 use super::arena::Arena;
 use crate::base::{Budget, Lease, Result};

@@ -52,6 +52,8 @@ fn a_decimal_comma_is_read_or_asked_about() {
     assert_eq!(read("a\tb\n1,500\t2.25\n", "").out, "[1500, 9/4]\n");
     assert_eq!(read("a;b\n1.500;x\n", ", decimal: \",\"").out, "[1500, \"x\"]\n");
     assert_eq!(read("a,b\n\"1,5\",2\n", ", decimal: \",\"").out, "[3/2, 2]\n");
+    assert_eq!(read("a,b\n\"1,200\",\"1.5\"\n", ", decimal: \".\"").out, "[1200, 3/2]\n");
+    assert_eq!(read("a,b\n\u{2212}3,\u{2212}0.5\n", "").out, "[-3, -1/2]\n");
     for doubtful in ["a;b\n1.500;x\n", "a;b\n1.5;2,5\n"] {
         assert!(read(doubtful, "").err.contains("pass `decimal: \".\"`"), "{doubtful}");
     }

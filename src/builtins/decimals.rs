@@ -13,6 +13,8 @@ impl DecimalMark {
     /// The number that `text` is, in a file with this mark.
     pub fn read(self, text: &str) -> Option<RBig> {
         let (mark, between_thousands) = if self == Self::Point { ('.', ',') } else { (',', '.') };
+        // Some locales save a typographic minus sign.
+        let text = text.replacen('\u{2212}', "-", 1);
         let (whole, decimals) = text.split_at(text.find(mark).unwrap_or(text.len()));
         if decimals.contains(between_thousands) || !has_sound_groups(whole, between_thousands) {
             return None;

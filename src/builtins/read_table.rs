@@ -120,8 +120,8 @@ impl Reader<'_> {
             let value = |(name, cell): (&Cell, &Cell)| match &*cell.text {
                 _ if cell.at.is_empty() => Ok(Value::None),
                 _ if self.is_text(&name.unmarked()) => Ok((*cell.unmarked()).into()),
-                // Where commas part the cells, a number with a decimal comma has to stand in quotes.
-                text if (!cell.is_quoted() || stated_mark == Some(DecimalMark::Comma))
+                // In quotes, "0.77" may be an octal code, so it is a number only if the user has named the mark.
+                text if (!cell.is_quoted() || stated_mark.is_some())
                     && let Some(number) = mark.read(text) =>
                 {
                     Ok(number.into())

@@ -4,4 +4,5 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 export NGAME_SECONDS=${1:?expected the seconds to run for} NGAME_SEED=${2:-$((RANDOM * 32768 + RANDOM))}
-cargo test --lib mixed_tests::long_run -- --ignored --nocapture
+# A name that matches no test would pass, so the test's own last line is required too.
+cargo test --lib solve::tests::mixed::long_run -- --exact --ignored --nocapture | tee /dev/stderr | grep 'answers agree' > /dev/null

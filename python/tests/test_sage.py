@@ -2,12 +2,11 @@
 
 from fractions import Fraction
 
+import ngame
 import numpy
 import pytest
 from sage.all__sagemath_graphs import DiGraph, Integer, graphs
 from sage.all__sagemath_modules import QQ, RR, RealNumber
-
-import ngame
 
 
 def test_a_session_takes_any_kind_of_number() -> None:

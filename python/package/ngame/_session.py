@@ -6,7 +6,7 @@ import numbers
 import sys
 import threading
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, Concatenate, NoReturn, ParamSpec, TypeVar
+from typing import Any, Concatenate, NoReturn, ParamSpec, SupportsIndex, TypeVar
 
 from . import _crossing, _native
 from ._console import Console
@@ -35,7 +35,9 @@ class Session:
 
     __module__ = "ngame"
 
-    def __init__(self, *, timeout: float | None = None, threads: int | None = None, memory: int | None = None) -> None:
+    def __init__(
+        self, *, timeout: float | None = None, threads: SupportsIndex | None = None, memory: SupportsIndex | None = None
+    ) -> None:
         if threads is not None:
             threads = _integer_between(1, MOST_THREADS, threads, f"from 1 to {MOST_THREADS} threads")
         if memory is not None:

@@ -9,6 +9,7 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
+import fresh
 import natural
 import workloads
 import written
@@ -29,6 +30,7 @@ MORE_SUITES = {
     "domination:32:2 total:30:1 colouring:16:3:4:1 coins:12:1 incidence:20:1",
     # Rulesets that were written with no thought of the compiler.
     "natural": "push edge_delete crosscut mnk cannibal kalah surround",
+    "fresh": "chomp:10:12 othello:5:5 duotaire:12 monotone:18:6:6 sylver:36 pawns:5:4",
     # Too long for the baselines, so these race another build of ngame.
     "hard": "geography:80:2 geography:80:3 nim_lattice:6:2 nim_sparse:26:1 edge_nimg:22:1 subset_sum:16:1 "
     "kayles_sparse:48:1 kayles_grid:7:9 cram:5:8 queens:13",
@@ -53,7 +55,7 @@ def run(command: list[str], text: str, limit: float) -> Run:
 def named(name: str) -> workloads.Workload:
     """The workload called, for example, `geography:60:7`."""
     family, *numbers = name.split(":")
-    module = next(module for module in (workloads, written, natural) if hasattr(module, family))
+    module = next(module for module in (workloads, written, natural, fresh) if hasattr(module, family))
     workload: workloads.Workload = getattr(module, family)(*map(int, numbers))
     return workload
 

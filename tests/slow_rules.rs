@@ -5,7 +5,7 @@ mod common;
 use common::run;
 use serde_json::{Value, json};
 
-const INTERPRETED: &str = "ruleset grow(n, xs) { move grow(n, xs + [k]) for k in 1..n if len(xs) < n }\n";
+const INTERPRETED: &str = "ruleset grow(n, xs) { move -grow(n, xs + [k]) for k in 1..n if len(xs) < n }\n";
 const COMPILED: &str = "ruleset pick(s) { move next(s: s - {v}) for v in s }\n";
 
 #[test]
@@ -30,8 +30,18 @@ fn a_time_limit_says_what_is_interpreted_and_what_to_write() {
     let error: Value = serde_json::from_str(ran.err.lines().last().unwrap()).unwrap();
     assert_eq!((ran.status, &error["message"]), (3, &json!("the time limit was reached")));
     let notes = error["notes"].to_string();
-    assert!(notes.contains("an argument changes its shape") && notes.contains(":1:28"), "{notes}");
-    assert!(notes.contains("use a set"), "{notes}");
+    assert!(notes.contains("the negative of one of its positions") && notes.contains(":1:28"), "{notes}");
+    assert!(notes.contains("a call of the ruleset"), "{notes}");
+}
+
+#[test]
+fn one_expression_that_is_interpreted_is_pointed_at() {
+    let rules = "ruleset grow(n, xs) { move grow(n, xs + [k]) for k in 1..n if len(xs) < n and len(str(xs, k)) > 0 }";
+    let ran = run(&["--timeout", "3", "--json"], &format!("{rules}\nprint nimber(grow(30, []))"));
+    let error: Value = serde_json::from_str(ran.err.lines().last().unwrap()).unwrap();
+    let notes = error["notes"].to_string();
+    assert!(notes.contains("leaves this expression to the interpreter") && notes.contains(":1:83"), "{notes}");
+    assert!(notes.contains("write it with loops"), "{notes}");
 }
 
 #[test]

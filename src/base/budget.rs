@@ -102,6 +102,10 @@ impl Budget {
         Self { shared: self.shared.clone(), purpose: Some(purpose) }
     }
 
+    pub(crate) fn without_purpose(&self) -> Self {
+        Self { shared: self.shared.clone(), purpose: None }
+    }
+
     pub(crate) fn purpose(&self) -> Option<Arc<dyn Any + Send + Sync>> {
         self.purpose.as_ref()?.upgrade()
     }

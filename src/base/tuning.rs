@@ -182,8 +182,17 @@ thresholds! {
     /// The plain search lists this many options at first, and then twice as many each time.
     first_plain_stage: 4, tried [1];
 
-    /// The analysis of a compiled ruleset takes about as long as a search of this many positions.
-    positions_before_analysis: 2_000, tried [0, 20];
+    /// Code becomes machine code once it has run this many instructions for each that it has.
+    steps_before_machine_code: 1_000, tried [0, usize::MAX];
+
+    /// The analysis of a small ruleset takes about as long as a search of this many positions.
+    positions_before_analysis: 2_000, tried [0, 20, usize::MAX];
+
+    /// Unrolling the rules for a board is tried with an eighth of this work, then with all, and last with six times it.
+    usual_unrolling_work: 8_000_000, tried [0, 2_000];
+
+    /// The keys of a ruleset with a larger group, of up to 1,000 members, are made canonical through a stabiliser chain.
+    largest_listed_group: 1_000, tried [1];
 
     /// The plain search tests a smaller nimber by the winner beside a Nim heap, and finds a larger one as a mex.
     smallest_nimber_by_mex: 4, tried [1];
@@ -193,10 +202,9 @@ thresholds! {
 
     /// A compiled state of at most this many bits gets a byte of its own for its answer.
     most_dense_bits: 24, tried [0];
+
     /// A string that rules build gets a variable for each letter once it has taken more values than this.
     most_whole_strings: 64, tried [1];
-    /// A ruleset on a graph that only loses vertices is not compiled for one with at most this many.
-    largest_interpreted_graph: 10, tried [0];
 }
 
 impl Tuning {

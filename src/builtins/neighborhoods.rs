@@ -50,11 +50,7 @@ pub static BUILTINS: &[Builtin] = &[
             let graph = graph(call)?;
             let from = vertex(call, &graph, "u")?;
             let to = vertex(call, &graph, "v")?;
-            Ok(graph
-                .breadth_first(&[from], |_| true)
-                .find(|step| step.0 == to)
-                .map(|step| step.1)
-                .into())
+            Ok(graph.distance(from, to).into())
         },
     ),
     builtin(

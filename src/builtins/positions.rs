@@ -2,10 +2,12 @@
 
 use super::{Builtin, Call, builtin};
 use crate::base::{Error, Result};
+use crate::compiler::compiled_form;
 use crate::eval::Value;
 use crate::eval::value::{Held, ScriptedRules};
 use crate::games::{Coloring, Heaps, Kayles, KaylesRules, Misere, Position};
 use crate::graph::{Board, Graph, Label};
+use crate::solve::solver::Case;
 use std::sync::Arc;
 
 pub static BUILTINS: &[Builtin] = &[
@@ -82,6 +84,21 @@ pub static BUILTINS: &[Builtin] = &[
             "{n: 3, by: 2}",
         ),
         arguments,
+    ),
+    builtin(
+        "compiled(position, code: false)",
+        "What the rules of a position are compiled to: the types of its arguments, what is left to the interpreter, and with \
+         `code: true` the instructions. The text may change from one release to the next.",
+        (
+            "ruleset count(n, by: 2) { move next(n: n - by) if n >= by }; print compiled(count(5))",
+            "ruleset count:\n  n: integer\n  by is part of the board",
+        ),
+        |call| {
+            let position: Position = call.get("position")?;
+            let with_code = call.optional("code")?.unwrap_or(false);
+            let lines = compiled_form(Case { solver: call.solver(), position: &position }, with_code);
+            Ok(lines.map_err(|error| error.about("position"))?.join("\n").into())
+        },
     ),
 ];
 

@@ -131,6 +131,20 @@ impl Canonical {
         self.shape.is_none().then(|| self.shift.exact())
     }
 
+    /// A number of ordinary size as 63 bits, which mean the same throughout the process.
+    #[inline]
+    pub fn as_small_number(&self) -> Option<u64> {
+        match (&self.shift, &self.shape) {
+            (&Dyadic::Small(scaled), None) if scaled << 1 >> 1 == scaled => Some(scaled.cast_unsigned() << 1 >> 1),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub fn of_small_number(bits: u64) -> Self {
+        Self::dyadic(Dyadic::Small((bits << 1).cast_signed() >> 1))
+    }
+
     pub fn as_integer(&self) -> Option<IBig> {
         self.as_number().filter(RBig::is_int).map(|number| number.into_parts().0)
     }

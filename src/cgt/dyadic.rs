@@ -5,17 +5,32 @@ use dashu_base::{BitTest, PowerOfTwo};
 use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 use std::cmp::Ordering;
+use std::hash::{Hash, Hasher};
 use std::ops::{Add, Neg, Sub};
 use std::sync::Arc;
 
 /// The binary places of a small number.
-const PLACES: usize = 32;
+const PLACES: usize = 44;
+/// A hash puts the binary point here. The order in which a value's options print follows hashes, so this must not change.
+const HASHED_PLACES: usize = 32;
 
 /// A dyadic number of any size. It is `Small` whenever it fits, so the derived equality is right.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Dyadic {
     Small(i64),
     Large(Arc<RBig>),
+}
+
+impl Hash for Dyadic {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        std::mem::discriminant(self).hash(state);
+        match self {
+            Self::Small(scaled) => {
+                (scaled >> (PLACES - HASHED_PLACES) ^ scaled << (64 + HASHED_PLACES - PLACES)).hash(state)
+            }
+            Self::Large(number) => number.hash(state),
+        }
+    }
 }
 
 impl Dyadic {
@@ -62,6 +77,9 @@ impl Dyadic {
         let Some(low) = low.filter(|&low| *low > Stop::ZERO) else {
             return -&Self::simplest(high.map(Neg::neg).as_ref(), low.map(Neg::neg).as_ref());
         };
+        if let Some(number) = Self::simplest_if_small(low, high) {
+            return number;
+        }
         let from = low.at.exact();
         let first_with = |places: usize| {
             let scale = UBig::ONE << places;
@@ -77,6 +95,20 @@ impl Dyadic {
             if fits(middle) { enough = middle } else { fewest = middle + 1 }
         }
         first_with(enough).at
+    }
+
+    /// The same above zero, on machine integers.
+    fn simplest_if_small(low: &Stop, high: Option<&Stop>) -> Option<Self> {
+        let scaled = |stop: &Stop| if let Self::Small(scaled) = stop.at { Some(scaled) } else { None };
+        let least = scaled(low)?.checked_add(i64::from(low.lean > 0))?;
+        let most = high.map_or(Some(i64::MAX), |high| scaled(high)?.checked_sub(i64::from(high.lean < 0)))?;
+        let integer = least.checked_add((1 << PLACES) - 1)? >> PLACES << PLACES;
+        if integer <= most || least > most {
+            return (integer <= most).then_some(Self::Small(integer));
+        }
+        // The number with the fewest places keeps the bits of `most` down to the first in which it passes `least - 1`.
+        let shift = ((least - 1) ^ most).ilog2();
+        Some(Self::Small(most >> shift << shift))
     }
 
     #[cold]

@@ -6,10 +6,15 @@
 //!
 //! `occupation/` does the like of step 1 for the conditions of an occupation game.
 
+mod code;
+mod ending;
 mod engine;
 mod ground;
+mod heaps;
 mod lower;
+mod obstacle;
 mod occupation;
+mod typed;
 
-pub use engine::answer;
+pub use engine::{answer, compiled_form};
 pub use occupation::require;

@@ -10,6 +10,7 @@ use std::sync::{Arc, OnceLock, Weak};
 /// One top-level definition. Defining the name again makes a new cell, so older code keeps its meaning.
 pub type Cell = Arc<OnceLock<Value>>;
 
+#[derive(Clone)]
 pub struct Node {
     pub op: Op,
     pub place: Place,
@@ -39,6 +40,7 @@ impl Node {
     }
 }
 
+#[derive(Clone)]
 #[repr(u8)]
 pub enum Op {
     Constant(Value),
@@ -77,13 +79,14 @@ pub enum Op {
 }
 
 /// The arguments of a call. Those with names come last.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Arguments {
     pub values: Vec<Node>,
     pub names: Vec<Name>,
 }
 
 /// `next(name: value, …)`. Each parameter of the ruleset is in just one of the lists, by its index.
+#[derive(Clone)]
 pub struct Next {
     /// The slot that holds the ruleset.
     pub ruleset: usize,
@@ -93,16 +96,19 @@ pub struct Next {
     pub changed: Vec<(usize, Node)>,
 }
 
+#[derive(Clone)]
 pub struct Items {
     pub items: Vec<Node>,
     pub clauses: Vec<Clause>,
 }
 
+#[derive(Clone)]
 pub enum Clause {
     For(Pattern, Node),
     If(Node),
 }
 
+#[derive(Clone)]
 pub enum Pattern {
     Local(usize, Arc<str>),
     Tuple(Vec<Pattern>, Place),
@@ -231,17 +237,20 @@ pub struct Export {
     pub slot: Option<usize>,
 }
 
+#[derive(Clone)]
 pub enum GraphLine {
     Start(LabelCode, Place),
     Walk(Vec<GraphStep>, Vec<Clause>),
 }
 
+#[derive(Clone)]
 pub struct GraphStep {
     pub label: LabelCode,
     pub heap: Option<Box<Node>>,
     pub edge_heap: Option<Box<Node>>,
 }
 
+#[derive(Clone)]
 pub enum LabelCode {
     Fixed(Label),
     Computed(Box<Node>),

@@ -5,6 +5,7 @@ mod builtin;
 mod call;
 mod checks;
 pub mod code;
+mod code_slots;
 mod compare;
 pub mod event;
 mod graph_literal;

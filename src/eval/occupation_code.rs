@@ -5,12 +5,14 @@ use crate::eval::code::{Clause, Function, LabelCode, Node};
 use crate::graph::Label;
 use std::sync::Arc;
 
+#[derive(Clone)]
 pub struct Line {
     pub kind: LineKind,
     pub clauses: Vec<Clause>,
     pub place: Place,
 }
 
+#[derive(Clone)]
 pub enum LineKind {
     /// With their size, unless they are single elements.
     Blocks(Vec<BlockCode>, Option<Node>),
@@ -28,17 +30,20 @@ pub struct View {
     pub depth: usize,
 }
 
+#[derive(Clone)]
 pub struct BlockCode {
     pub label: LabelCode,
     pub indices: Vec<Node>,
     pub place: Place,
 }
 
+#[derive(Clone)]
 pub struct Part {
     pub amount: Amount,
     pub block: BlockCode,
 }
 
+#[derive(Clone)]
 pub enum Amount {
     Whole,
     Some,

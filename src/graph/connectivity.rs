@@ -7,6 +7,10 @@ use crate::base::{Budget, Result};
 use petgraph::unionfind::UnionFind;
 use std::collections::VecDeque;
 use std::sync::Arc;
+use std::sync::OnceLock;
+
+/// The table of a graph's distances takes up to a quarter of a mebibyte.
+const MOST_VERTICES_WITH_DISTANCES: usize = 256;
 
 impl Graph {
     /// How many arcs leave `vertex`; in an undirected graph, how many edge ends meet it, so that a loop counts twice.
@@ -37,6 +41,25 @@ impl Graph {
             queue.extend(onward.map(|edge| (edge.to(), distance + 1)));
             Some((vertex, distance))
         })
+    }
+
+    /// The fewest steps from one vertex to another. Rules ask this of the same few vertices again and again.
+    pub fn distance(&self, from: usize, to: usize) -> Option<usize> {
+        if self.vertex_count() > MOST_VERTICES_WITH_DISTANCES {
+            return self
+                .breadth_first(&[from], |_| true)
+                .find(|step| step.0 == to)
+                .map(|step| step.1);
+        }
+        let rows = self.distances.get_or_init(|| vec![OnceLock::new(); self.vertex_count()].into());
+        let row = rows[from].get_or_init(|| {
+            let mut row = vec![None; self.vertex_count()];
+            for (vertex, distance) in self.breadth_first(&[from], |_| true) {
+                row[vertex] = Some(distance as u16);
+            }
+            row.into()
+        });
+        row[to].map(usize::from)
     }
 
     /// The most steps that it takes from one vertex to another, unless some vertex cannot reach them all.

@@ -24,5 +24,5 @@ pub use matching::Matching;
 pub use operations::Product;
 pub use random::random_graph;
 pub use shape::{Graph, GraphBuilder};
-pub use symmetry::{Network, Symmetry, compose, generated_group};
+pub use symmetry::{Chain, Network, Permutation, Symmetry, compose, generated_group};
 pub use words::word_graph;

@@ -11,6 +11,9 @@ use std::sync::OnceLock;
 /// About what a board takes for each vertex and each edge, with its indexes and heaps.
 const BYTES_PER_ITEM: usize = 72;
 
+/// To each vertex that can be reached.
+type Distances = Box<[Option<u16>]>;
+
 /// An immutable graph with loops and parallel edges. An undirected edge remembers which end was written first.
 #[derive(Debug)]
 pub struct Graph {
@@ -21,6 +24,8 @@ pub struct Graph {
     by_name: OnceLock<FxHashMap<String, usize>>,
     incidences: OnceLock<Incidences>,
     hash: OnceLock<u64>,
+    /// From each vertex of a small graph.
+    pub(super) distances: OnceLock<Box<[OnceLock<Distances>]>>,
 }
 
 /// An edge as seen from the vertex that it leaves.
@@ -76,6 +81,7 @@ impl Graph {
             by_name: OnceLock::new(),
             incidences: OnceLock::new(),
             hash: OnceLock::new(),
+            distances: OnceLock::new(),
         }
     }
 

@@ -46,6 +46,23 @@ impl Arithmetic {
     }
 }
 
+const COMPARISONS: [(&str, Comparison); 8] = [
+    ("==", Comparison::Equal),
+    ("!=", Comparison::Unequal),
+    ("<", Comparison::Less),
+    ("<=", Comparison::AtMost),
+    (">", Comparison::Greater),
+    (">=", Comparison::AtLeast),
+    ("in", Comparison::In),
+    ("not in", Comparison::NotIn),
+];
+
+impl Comparison {
+    pub fn symbol(self) -> &'static str {
+        COMPARISONS[self as usize].0
+    }
+}
+
 impl Infix {
     pub fn spelled(text: &str) -> Self {
         if let Some(&(_, operator, _)) = ARITHMETIC.iter().find(|row| row.0 == text) {
@@ -54,14 +71,13 @@ impl Infix {
         match text {
             "or" => Self::Or,
             "and" => Self::And,
-            "==" => Self::Compare(Comparison::Equal),
-            "!=" => Self::Compare(Comparison::Unequal),
-            "<" => Self::Compare(Comparison::Less),
-            "<=" => Self::Compare(Comparison::AtMost),
-            ">" => Self::Compare(Comparison::Greater),
-            ">=" => Self::Compare(Comparison::AtLeast),
-            "in" => Self::Compare(Comparison::In),
-            _ => Self::Compare(Comparison::NotIn),
+            // Any space may stand within `not in`.
+            _ => Self::Compare(
+                COMPARISONS
+                    .iter()
+                    .find(|row| row.0 == text)
+                    .map_or(Comparison::NotIn, |row| row.1),
+            ),
         }
     }
 

@@ -3,9 +3,9 @@
 use crate::base::{Budget, Count, Result};
 use crate::cgt::{Canonical, Player};
 use crate::compiler::ground::analysis::Transitions;
-use crate::compiler::ground::classes::{ArcKayles, MakerBreaker, Placement, TokenLink, TokenWalk};
+use crate::compiler::ground::classes::{ArcKayles, ClaimingGame, Placement, TokenLink, TokenWalk};
 use crate::compiler::ground::{Program, Variable};
-use crate::games::positional::{Hypergraph, Positional};
+use crate::games::positional::{Hypergraph, Positional, PositionalRules};
 use crate::games::token::{TokenGame, TokenRules};
 use crate::games::{Convention, Kayles, KaylesRules, Misere, Negative, Position};
 use crate::graph::Graph;
@@ -21,7 +21,7 @@ pub enum BuiltIn {
     Placement(Placement, Box<dyn PlacementGame>),
     /// With the heap, if any, of each of the graph's sites.
     Token(TokenWalk, TokenRules, Arc<Graph>, Vec<Option<Variable>>),
-    MakerBreaker(MakerBreaker, Arc<Hypergraph>),
+    Claiming(ClaimingGame, Arc<Hypergraph>),
 }
 
 impl BuiltIn {
@@ -58,7 +58,7 @@ impl BuiltIn {
             Convention::Normal | Convention::Misere => {
                 Ok(Self::kayles(program).or_else(|| Self::token(TokenWalk::of(program, transitions)?)))
             }
-            Convention::NamedWinner => Self::maker_breaker(program, budget),
+            Convention::NamedWinner => Self::claiming(program, budget),
             _ => Ok(None),
         }
     }
@@ -79,13 +79,13 @@ impl BuiltIn {
         Ok(Some(Self::Placement(game, placement::placement_game(&moves, budget)?)))
     }
 
-    fn maker_breaker(program: &mut Program, budget: &Budget) -> Result<Option<Self>> {
-        let Some(mut game) = MakerBreaker::of(program) else {
+    fn claiming(program: &mut Program, budget: &Budget) -> Result<Option<Self>> {
+        let Some(mut game) = ClaimingGame::of(program) else {
             return Ok(None);
         };
-        mark("as Maker-Breaker");
+        mark(if game.maker.is_some() { "as Maker-Breaker" } else { "as Maker-Maker" });
         let board = Hypergraph::numbered(game.element_count(), std::mem::take(&mut game.sets), budget)?;
-        Ok(Some(Self::MakerBreaker(game, Arc::new(board))))
+        Ok(Some(Self::Claiming(game, Arc::new(board))))
     }
 
     /// The built-in games differ in where the heaps lie.
@@ -166,6 +166,13 @@ impl BuiltIn {
             })
         } else {
             let position = self.position(codes)?;
+            // Where both players own a set, only the order of the ruleset's lines says who has won.
+            if position
+                .downcast()
+                .is_some_and(|game: &Positional| game.clone().checked().is_err())
+            {
+                return Ok(None);
+            }
             let is_misere = case.position.convention() == Convention::Misere;
             case.solver
                 .ask_specialists(&if is_misere { Misere::of(position) } else { position }, question)?
@@ -205,10 +212,19 @@ impl BuiltIn {
                     token: Some(codes[walk.token]),
                 })
             }
-            Self::MakerBreaker(game, board) if game.maker == Player::Left => {
+            Self::Claiming(game, board) if game.maker.is_none() => {
+                let owners = game.owners(codes);
+                Position::new(Positional {
+                    rules: PositionalRules::MakerMaker,
+                    hypergraph: board.clone(),
+                    bias: [1, 1],
+                    owners,
+                })
+            }
+            Self::Claiming(game, board) if game.maker == Some(Player::Left) => {
                 Positional::maker_breaker(board.clone(), game.owners(codes))
             }
-            Self::MakerBreaker(game, board) => {
+            Self::Claiming(game, board) => {
                 let swapped = game
                     .owners(codes)
                     .into_iter()
@@ -225,7 +241,10 @@ impl BuiltIn {
             Self::Placement(..) => "it is a placement game".to_owned(),
             Self::ArcKayles(..) => "it is Arc Kayles".to_owned(),
             Self::Token(_, rules, ..) => format!("it is {}", rules.title()),
-            Self::MakerBreaker(game, _) => format!("it is Maker-Breaker, with {} as Maker", game.maker),
+            Self::Claiming(ClaimingGame { maker: Some(maker), .. }, _) => {
+                format!("it is Maker-Breaker, with {maker} as Maker")
+            }
+            Self::Claiming(..) => "it is Maker-Maker".to_owned(),
         }
     }
 }

@@ -1,24 +1,58 @@
-//! The engine for users' rulesets that compile. What does not compile goes to the engine for the plain reading.
+//! The engine for users' rulesets. What does not compile goes to the engine for the plain reading.
 //!
-//! `attempts.rs` takes a question through the stages of a `Compilation`, and `space/` is what the kernel searches.
+//! 1. Typed code searches first (`typed_board.rs`). It is made once for a ruleset, and most questions end there.
+//! 2. If the search is long, the rules are unrolled for this board and analysed (`unrolling.rs`). That may find an engine
+//!    for the game, or symmetries, parts and bounds.
+//! 3. If they cannot be unrolled, the typed code goes on.
+//!
+//! Both are a `PackedGame`, which `searches.rs` and `space/` hand to the kernel.
 
-mod attempts;
+mod analysed;
 mod built_in;
-mod compilation;
 mod dense;
+mod game;
+mod heap_tables;
 mod ordering;
 mod pursuit;
 mod searches;
 mod space;
 #[cfg(test)]
 mod tests;
+mod typed_board;
+mod typed_game;
+mod unrolled_game;
+mod unrolling;
 
-use crate::base::Result;
+use crate::base::{Error, ErrorKind, Result};
+use crate::cgt::Player;
+use crate::compiler::obstacle::Obstacle;
 use crate::eval::value::ScriptedRules;
-use crate::games::Misere;
-use crate::solve::solver::{Answer, Caller, Case, Question, RulesMode};
-use attempts::Attempts;
+use crate::games::scripted::{Key, Options, Scripted};
+use crate::games::{Convention, Game, Misere, Position};
+use crate::solve::kernel::marks::mark;
+use crate::solve::solver::{Answer, Caller, Case, Method, Question, RulesMode};
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
+use typed_board::Seated;
+
+/// Typed code searches a position in about the time of this much work of unrolling.
+const WORK_PER_POSITION: usize = 20;
+
+/// A question about a position of a user's ruleset.
+struct Asked<'a> {
+    case: Case<'a>,
+    question: &'a Question,
+    rules: &'a Arc<ScriptedRules>,
+    key: &'a Key,
+}
+
+/// What came of one way to answer it.
+enum Attempt {
+    Answered(Answer),
+    /// It was allowed too little work.
+    Unfinished,
+    Refused(Obstacle),
+}
 
 pub fn answer(case: Case<'_>, question: &Question) -> Result<Option<Answer>> {
     let Some((rules, key)) = ScriptedRules::of(Misere::inside(case.position)) else {
@@ -31,42 +65,163 @@ pub fn answer(case: Case<'_>, question: &Question) -> Result<Option<Answer>> {
     ) {
         return Ok(None);
     }
-    // Rules that are being lowered may ask about their own positions, which must not start that over.
-    if case.solver.caller() == Caller::Rules && rules.refusals.attempts.load(Relaxed) > 0 {
-        return Ok(None);
+    let asked = Asked { case, question, rules: &rules, key };
+    if case.solver.rules_mode() != RulesMode::Plain
+        && let Some(answer) = asked.answer_by_heap_table()?
+    {
+        rules.record.note_compiled();
+        return Ok(Some(answer));
     }
-    let mode = case.solver.rules_mode();
-    let most_vertices = case.budget().tuning().largest_interpreted_graph;
-    let is_too_small = || mode == RulesMode::Auto && rules.is_small_shrinking_graph(key, most_vertices);
-    let is_declined = match mode {
-        RulesMode::Plain => true,
-        RulesMode::Auto => rules.is_quick_to_list(key) || is_too_small() || rules.was_refused(key),
-        RulesMode::Compiled => false,
-    };
-    if is_declined {
+    if asked.is_left_to_plain_reading() {
         rules.record.note_interpreted();
         return Ok(None);
     }
 
-    let attempted = Attempts { case, question, rules: &rules, key }.answer();
-    // Only lowering shows that a graph shrinks, and the first question must be answered in the same way as the later ones.
-    if attempted.is_ok() && is_too_small() {
-        rules.record.note_interpreted();
-        return Ok(None);
-    }
+    let attempt = asked.attempt();
     // A search that has been stopped was compiled too.
-    if !matches!(attempted, Ok(Err(_))) {
+    if !matches!(attempt, Ok(Attempt::Refused(_))) {
         rules.record.note_compiled();
     }
-    let obstacle = match attempted? {
-        Ok(answer) => return Ok(Some(answer)),
-        Err(obstacle) => obstacle,
+    let obstacle = match attempt? {
+        Attempt::Answered(answer) => return Ok(Some(answer)),
+        Attempt::Refused(obstacle) => obstacle,
+        Attempt::Unfinished => unreachable!("the last search has no limit"),
     };
     let reason = obstacle.to_error(&rules.closure.function.name);
-    if mode == RulesMode::Compiled {
+    if case.solver.rules_mode() == RulesMode::Compiled {
         return Err(reason);
     }
     rules.record.note_interpreted();
-    rules.note_refusal(key, reason, obstacle.is_lasting);
+    rules.note_obstacle(reason);
+    if !obstacle.is_of_question {
+        rules.note_refusal(key, obstacle.is_lasting);
+    }
     Ok(None)
+}
+
+/// What a position's rules have been compiled to, as lines of text. The code is as a short search from there leaves it.
+pub fn compiled_form(case: Case<'_>, with_code: bool) -> Result<Vec<String>> {
+    let Some((rules, key)) = ScriptedRules::of(Misere::inside(case.position)) else {
+        return Err(Error::mistake("only a position of a `ruleset` is compiled"));
+    };
+    let asked = Asked { case, question: &Question::Method, rules: &rules, key };
+    let refusal = |obstacle: Obstacle| obstacle.to_error(&rules.closure.function.name);
+    let mut seated = asked.seat()?.map_err(refusal)?;
+    asked.rehearse(&mut seated)?.map_err(refusal)?;
+    Ok(seated.board.instance().compiled.lines(&rules.closure.function, with_code))
+}
+
+/// Lists the options of a position by the plain rules, which report any mistake that they meet there.
+fn list_plainly(game: &Scripted, mover: Player) -> Result<Options> {
+    let options = game.options(mover)?;
+    if options.count() == 0 {
+        game.ending(mover)?;
+    }
+    Ok(options)
+}
+
+impl Asked<'_> {
+    fn convention(&self) -> Convention {
+        self.case.position.convention()
+    }
+
+    fn is_left_to_plain_reading(&self) -> bool {
+        let solver = self.case.solver;
+        // A question that a search of these rules has led to would start one search within another, perhaps for ever.
+        let is_own =
+            |position: &Position| ScriptedRules::of(position).is_some_and(|own| Arc::ptr_eq(&own.0, self.rules));
+        let is_within_own = solver.caller() == Caller::Rules && self.rules.refusals.attempts.load(Relaxed) > 0;
+        if is_within_own || solver.has_just_come_through(is_own) {
+            return true;
+        }
+        match solver.rules_mode() {
+            RulesMode::Plain => true,
+            RulesMode::Auto => self.rules.is_quick_to_list(self.key) || self.rules.was_refused(self.key),
+            RulesMode::Compiled => false,
+        }
+    }
+
+    fn attempt(&self) -> Result<Attempt> {
+        self.rules.refusals.attempts.fetch_add(1, Relaxed);
+        let attempt = self.attempt_in_stages();
+        self.rules.refusals.attempts.fetch_sub(1, Relaxed);
+        attempt
+    }
+
+    fn attempt_in_stages(&self) -> Result<Attempt> {
+        let mut seated = match self.seat()? {
+            Ok(seated) => seated,
+            Err(obstacle) => return Ok(Attempt::Refused(obstacle)),
+        };
+        let is_analysis_wanted =
+            *self.question == Question::Method || self.case.solver.rules_mode() == RulesMode::Compiled;
+        let usual_work = self.case.budget().tuning().usual_unrolling_work;
+        let progress = seated.board.progress.clone();
+        let stages = [usual_work / 8, usual_work, 6 * usual_work];
+        for (stage, &work) in stages.iter().enumerate() {
+            if progress.unrollings.load(Relaxed) > stage || is_analysis_wanted && work != usual_work {
+                continue;
+            }
+            if !is_analysis_wanted {
+                match self.search_typed(&mut seated, true)? {
+                    Attempt::Unfinished => mark("outgrew the typed code"),
+                    attempt => return Ok(attempt),
+                }
+            }
+
+            // Typed code searches for about as long as the next attempt would take, on this board and on later ones.
+            let (attempt, spent) = self.search_unrolled(work)?;
+            seated
+                .board
+                .shared
+                .patience
+                .fetch_max((spent / WORK_PER_POSITION) as i64, Relaxed);
+            match attempt {
+                Attempt::Answered(_) => return Ok(attempt),
+                Attempt::Unfinished => progress.unrollings.store(stage + 1, Relaxed),
+                Attempt::Refused(_) => progress.unrollings.store(stages.len(), Relaxed),
+            }
+            let next_work = stages.get(stage + 1).copied().unwrap_or(0);
+            progress.allowance.store((next_work / WORK_PER_POSITION) as i64, Relaxed);
+        }
+        if *self.question == Question::Method {
+            return self.typed_method(&mut seated);
+        }
+        self.search_typed(&mut seated, false)
+    }
+
+    fn method(&self) -> Method {
+        let mut method = if self.convention() == Convention::Endless {
+            Method::new("retrograde analysis of the ruleset's moves", "compiled")
+        } else {
+            Method::new("search of the ruleset's moves", "compiled")
+        };
+        method.remarks.push("compiled".to_owned());
+        method
+    }
+
+    fn typed_method(&self, seated: &mut Seated) -> Result<Attempt> {
+        if let Err(obstacle) = self.rehearse(seated)? {
+            return Ok(Attempt::Refused(obstacle));
+        }
+        let mut method = self.method();
+        if seated.board.instance().compiled.traits.ignores_key_order {
+            method.remarks.push("ignores the order of keys".to_owned());
+        }
+        Ok(Attempt::Answered(Answer::Method(method)))
+    }
+
+    /// The plain search may never get to a mistake that a compiled one has met, and whether a question has an answer must
+    /// not depend on a learnt order. So that search decides.
+    fn after_mistake(&self, error: Error) -> Result<Attempt> {
+        let may_fall_back = self.case.solver.rules_mode() == RulesMode::Auto;
+        if !may_fall_back || !matches!(error.kind(), ErrorKind::Mistake | ErrorKind::Failed) {
+            return Err(error);
+        }
+        let mut reason = error.message().to_owned();
+        for note in error.notes() {
+            reason += &format!("; {note}");
+        }
+        Ok(Attempt::Refused(Obstacle { place: error.place().cloned(), ..Obstacle::of_size(reason) }))
+    }
 }

@@ -79,17 +79,11 @@ impl MoveOrder {
         history + reply + self.log_odds(choice.mover, option)
     }
 
-    /// Hears how a move did. `option` gives the state that it led to.
+    /// Hears how a move did, and says whether the state that it led to is worth learning from.
     #[inline(always)]
-    pub fn learn<const WORDS: usize>(
-        &mut self,
-        choice: Choice,
-        was_best: bool,
-        work: u64,
-        option: impl FnOnce() -> Option<[u64; WORDS]>,
-    ) {
+    pub fn learn_move(&mut self, choice: Choice, was_best: bool, work: u64) -> bool {
         let Some(typical) = self.typical_work.get_mut(usize::from(choice.depth)) else {
-            return;
+            return false;
         };
         let work = work as f32;
         let typical = *typical.insert(typical.map_or(work, |typical| typical + (work - typical) / SEARCHES_AVERAGED));
@@ -101,14 +95,15 @@ impl MoveOrder {
             *known += HISTORY_RATE * (merit - *known);
         }
 
-        // One step of logistic regression.
-        if work >= LEAST_WORK_LEARNT
-            && let Some(option) = option()
-        {
-            let error = f32::from(was_best) - 1.0 / (1.0 + (-self.log_odds(choice.mover, &option)).exp());
-            for (at, weights) in self.weights.iter_mut().enumerate() {
-                weights[choice.mover as usize][byte(&option, at)] += NETWORK_RATE * error;
-            }
+        work >= LEAST_WORK_LEARNT
+    }
+
+    /// One step of logistic regression.
+    #[inline(always)]
+    pub fn learn_state(&mut self, mover: Player, option: &[u64], was_best: bool) {
+        let error = f32::from(was_best) - 1.0 / (1.0 + (-self.log_odds(mover, option)).exp());
+        for (at, weights) in self.weights.iter_mut().enumerate() {
+            weights[mover as usize][byte(option, at)] += NETWORK_RATE * error;
         }
     }
 }

@@ -3,10 +3,11 @@
 use crate::base::{Budget, Error, Lease, Result};
 use crate::cgt::Player;
 use crate::compiler::ground::classes::{Factored, PieceStep};
-use crate::compiler::ground::packed::{Assembler, Layout, Row, Side, split_guards};
+use crate::compiler::ground::packed::{Assembled, Assembler, Layout, Row, Side, split_guards};
 use crate::compiler::ground::{Ending, Variable};
 use crate::solve::kernel::marks::mark;
 use crate::solve::kernel::{CyclicSpace, Fate, Listing, Piece, Retrograde, Step};
+use smallvec::SmallVec;
 use std::ops::ControlFlow;
 
 const WORDS: usize = 2;
@@ -24,7 +25,7 @@ pub struct Pursuit {
 
 struct PursuitRules {
     layout: Layout,
-    registers: usize,
+    assembled: Assembled,
     /// The moves of each player, and for each of those the index of its step.
     sides: [(Side<WORDS>, Vec<u32>); 2],
     /// For each `ends` line, the places at which it holds.
@@ -60,7 +61,7 @@ impl Pursuit {
             .iter()
             .map(|(conditions, ending)| (Row::new(conditions, &mut code), *ending))
             .collect();
-        let registers = code.registers;
+        let assembled = code.assembled(budget);
         let mut lease = budget.lease();
         lease.grow(code.tables.bytes().ok_or_else(|| budget.out_of_memory())?)?;
 
@@ -69,7 +70,7 @@ impl Pursuit {
             places,
             steps: game.steps.iter().map(|step| kernel_step(step, places)).collect(),
         };
-        let rules = PursuitRules { layout, registers, sides, ends, _lease: lease };
+        let rules = PursuitRules { layout, assembled, sides, ends, _lease: lease };
         Ok(Some(Self {
             piece: game.piece,
             rules,
@@ -93,7 +94,7 @@ fn kernel_step(step: &PieceStep, places: usize) -> Step {
 
 impl CyclicSpace<State> for PursuitRules {
     fn list(&self, states: &[State], listing: &mut Listing<State>, _: &Budget) -> Result<()> {
-        let mut registers = vec![0; self.registers];
+        let mut registers = self.assembled.registers();
         for state in states {
             let mover = Player::BOTH[self.layout.turn.read(state) as usize];
             listing.add_state(mover);
@@ -105,7 +106,8 @@ impl CyclicSpace<State> for PursuitRules {
                     Ending::Draw => None,
                     Ending::Fault => unreachable!("a program that may fail is never factored"),
                 };
-                listing.end_at(places.of(&mut registers, state), winner);
+                let places: SmallVec<[u64; 4]> = places.of(&mut registers, state).collect();
+                listing.end_at(&places, winner);
             }
             if listing.is_over() {
                 continue;

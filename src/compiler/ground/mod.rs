@@ -15,5 +15,6 @@ pub mod packed;
 mod program;
 mod terms;
 
-pub use program::{Effect, Ending, Faults, Move, Program};
-pub use terms::{Codes, Node, Operands, Operator, Substitution, Term, Terms, Variable, Walk};
+pub use super::ending::Ending;
+pub use program::{Effect, Faults, Move, Program};
+pub use terms::{Codes, Node, Operands, Operator, Substitution, Term, Terms, TooMuchWork, Variable, Walk};

@@ -2,6 +2,7 @@
 
 use super::{Node, Substitution, Term, Terms, Variable};
 use crate::cgt::Player;
+use crate::compiler::ending::Ending;
 use indexmap::IndexMap;
 use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
@@ -23,18 +24,6 @@ pub struct Move {
     pub effects: Vec<Effect>,
     pub points: Term,
     pub again: bool,
-}
-
-/// What it means that the condition of an `ends` line holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Ending {
-    NoMoves,
-    WonBy(Player),
-    MoverWins,
-    MoverLoses,
-    Draw,
-    /// The rules fail before they get to their moves.
-    Fault,
 }
 
 /// Where a fault holds, the program cannot stand for the rules: they make a mistake, or a variable would outgrow its

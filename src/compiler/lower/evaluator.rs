@@ -1,16 +1,18 @@
 //! Runs code on symbols. What does not depend on the state is left to the ordinary machine.
 
 use super::symbol::{Guarded, Symbol};
-use super::{MOST_CALLS, MOST_WORK};
+use super::{Effort, MOST_CALLS};
 use crate::base::{Error, Place, deeper};
 use crate::compiler::ground::{Term, Terms};
-use crate::compiler::lower::lowered::Obstacle;
+use crate::compiler::obstacle::Obstacle;
 use crate::eval::code::{Action, Arguments, Body, Clause, Function, Items, Next, Node, Op, Pattern, Step};
 use crate::eval::value::{Closure, Nested, ScriptedRules};
 use crate::eval::{Machine, Value};
 use std::sync::Arc;
 
 const STEPS_PER_PLAIN_OPERATION: usize = 4;
+/// This bounds the memory of the terms, whatever effort is allowed.
+const MOST_TERM_WORK: usize = 8_000_000;
 
 /// Why an expression has no symbol.
 pub enum LowerError {
@@ -64,13 +66,14 @@ pub struct Evaluator<'e, 'm> {
     /// Where the plain reading fails.
     faults: Vec<Term>,
     calls: usize,
-    pub steps: usize,
+    /// What earlier rounds have spent, and the steps of this one.
+    effort: Effort,
     /// Whether the rules have been seen to build strings.
     pub joins_strings: bool,
 }
 
 impl<'e, 'm> Evaluator<'e, 'm> {
-    pub fn new(machine: &'e mut Machine<'m>, rules: &'e Arc<ScriptedRules>, steps: usize) -> Self {
+    pub fn new(machine: &'e mut Machine<'m>, rules: &'e Arc<ScriptedRules>, effort: Effort) -> Self {
         Self {
             machine,
             rules,
@@ -80,17 +83,20 @@ impl<'e, 'm> Evaluator<'e, 'm> {
             undecided: Default::default(),
             faults: Default::default(),
             calls: 0,
-            steps,
+            effort,
             joins_strings: false,
         }
     }
 
+    pub fn spent(&self) -> usize {
+        self.effort.spent.saturating_add(self.terms.work())
+    }
+
     pub fn spend(&mut self, steps: usize) -> LowerResult<()> {
-        self.steps = self.steps.saturating_add(steps);
+        self.effort.spent = self.effort.spent.saturating_add(steps);
         self.machine.budget().check().map_err(LowerError::Failed)?;
-        if self.steps.saturating_add(self.terms.work()) > MOST_WORK {
-            return Err(LowerError::too_large("the rules are too long when written out for this board")
-                .with_advice("try a set, which may be empty, in place of an argument that may be `none`"));
+        if self.spent() > self.effort.most || self.terms.work() > MOST_TERM_WORK {
+            return Err(LowerError::too_large("the rules are too long when written out for this board"));
         }
         if self.terms.has_overflowed() {
             return Err(LowerError::too_large("a number that depends on the position may need more than 62 bits"));
@@ -100,7 +106,7 @@ impl<'e, 'm> Evaluator<'e, 'm> {
 
     /// The result of the ordinary machine. Its mistakes count only where play really gets to them.
     pub fn plainly<T>(&mut self, run: impl FnOnce(&mut Machine<'m>) -> crate::base::Result<T>) -> LowerResult<T> {
-        self.steps += STEPS_PER_PLAIN_OPERATION;
+        self.effort.spent += STEPS_PER_PLAIN_OPERATION;
         run(self.machine).map_err(|_| {
             self.machine
                 .budget()
@@ -222,7 +228,8 @@ impl<'e, 'm> Evaluator<'e, 'm> {
 
     /// Leaves an expression of any other kind, such as a graph that is written out, to the machine.
     fn on_known_frame(&mut self, node: &Node) -> LowerResult<Symbol> {
-        if super::reads::reads(node, &|slot| self.frame[slot].known().is_none()) {
+        let is_known = |slots: Vec<usize>| slots.iter().all(|&slot| self.frame[slot].known().is_some());
+        if !node.free_slots().is_some_and(is_known) {
             return Err(LowerError::because(
                 "a graph, a game or a ruleset that is written out depends on the position",
             ));

@@ -12,7 +12,6 @@ mod graphs;
 mod lines;
 pub mod lowered;
 mod operators;
-mod reads;
 mod shape;
 mod strings;
 mod subgraph;
@@ -21,6 +20,7 @@ mod widening;
 
 use crate::base::Result;
 use crate::compiler::ground::Term;
+use crate::compiler::obstacle::Obstacle;
 use crate::eval::code::{Body, Op, Rule};
 use crate::eval::value::ScriptedRules;
 use crate::eval::{Machine, Value};
@@ -29,25 +29,29 @@ use crate::solve::solver::Caller;
 use evaluator::{Evaluator, LowerError, LowerResult};
 use itertools::Itertools;
 use lines::Round;
-use lowered::{Encoding, Lowered, Lowering, Obstacle};
+use lowered::{Encoding, Lowered, Lowering};
 use shape::{Choices, Shape};
 use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
+
 use strings::has_another_length;
 use subgraph::SubgraphShape;
 use symbol::Symbol;
 use widening::{Widening, count_growths};
 
-/// Steps of evaluation and operands of terms, in all rounds. This many take some tenths of a second.
-const MOST_WORK: usize = 8_000_000;
+/// What a round counts besides its steps, so that there are never many.
+const WORK_PER_ROUND: usize = 8_000;
 const MOST_VARIABLES: usize = 4_096;
 const MOST_MOVES: usize = 50_000;
 /// In one sequence.
 const MOST_ITEMS: usize = 50_000;
 /// Calls within calls. A recursion that follows the state passes this.
 const MOST_CALLS: usize = 100;
-/// A token or two beside a small graph still make few positions.
-const MOST_VARIABLES_BESIDE_SMALL_GRAPH: usize = 2;
+/// Work on unrolling, in steps of evaluation and operands of terms.
+#[derive(Clone, Copy)]
+pub struct Effort {
+    pub spent: usize,
+    pub most: usize,
+}
 
 /// The shapes of a ruleset's arguments on one board.
 struct Shapes {
@@ -55,7 +59,7 @@ struct Shapes {
     arguments: Vec<Shape>,
 }
 
-pub fn lower(rules: &Arc<ScriptedRules>, key: &Key) -> Result<Lowering> {
+pub fn lower(rules: &Arc<ScriptedRules>, key: &Key, effort: &mut Effort) -> Result<Lowering> {
     // A set that `next` replaces is sure to change, and knowing so saves a round.
     let lines = if let Body::Rules(lines) = &rules.closure.function.body {
         &lines[..]
@@ -76,17 +80,13 @@ pub fn lower(rules: &Arc<ScriptedRules>, key: &Key) -> Result<Lowering> {
         rules: rules.clone(),
         arguments: rules.arguments(key).into_iter().enumerate().map(shape).collect(),
     }
-    .lower(&[])
+    .lower(&[], effort)
 }
 
 impl Shapes {
-    fn lower(self, also: &[Key]) -> Result<Lowering> {
+    fn lower(self, also: &[Key], effort: &mut Effort) -> Result<Lowering> {
         let context = self.rules.context()?;
-        let rules = self.rules.clone();
-        rules.refusals.attempts.fetch_add(1, Relaxed);
-        let lowered = self.lower_in_rounds(&mut Machine::new(&context, Caller::Rules, Vec::new()), also);
-        rules.refusals.attempts.fetch_sub(1, Relaxed);
-        match lowered {
+        match self.lower_in_rounds(&mut Machine::new(&context, Caller::Rules, Vec::new()), also, effort) {
             Ok(lowered) => Ok(Ok(lowered)),
             Err(LowerError::Obstacle(obstacle)) => Ok(Err(obstacle)),
             Err(LowerError::Fault) => Ok(Err(Obstacle::lasting("its arguments are nested too deeply"))),
@@ -94,37 +94,27 @@ impl Shapes {
         }
     }
 
-    fn lower_in_rounds(mut self, machine: &mut Machine<'_>, also: &[Key]) -> LowerResult<Lowered> {
+    fn lower_in_rounds(mut self, machine: &mut Machine<'_>, also: &[Key], effort: &mut Effort) -> LowerResult<Lowered> {
         let rules = self.rules.clone();
-        let mut steps = 0;
         if !also.is_empty() {
             let known = |key| (Term::TRUE, rules.arguments(key).into_iter().map(Symbol::Known).collect(), None);
-            self.widen(&mut Evaluator::new(machine, &rules, 0), &also.iter().map(known).collect_vec(), true)?;
+            self.widen(&mut Evaluator::new(machine, &rules, *effort), &also.iter().map(known).collect_vec(), true)?;
         }
         loop {
             if self.arguments.iter().map(Shape::variable_count).sum::<usize>() > MOST_VARIABLES {
                 return Err(LowerError::too_large("a position of this board has too many parts"));
             }
-            let mut evaluator = Evaluator::new(machine, &rules, steps);
-            match evaluator.lower_lines(&self.arguments)? {
-                Round::Done(program) => {
-                    self.note_shrinking_graph();
-                    return Ok(Lowered { program: *program, encoding: Box::new(self) });
-                }
-                Round::Misfits(misfits) => self.widen(&mut evaluator, &misfits, false)?,
+            let mut evaluator = Evaluator::new(machine, &rules, *effort);
+            let program = evaluator.lower_lines(&self.arguments).and_then(|round| match round {
+                Round::Done(program) => Ok(Some(*program)),
+                Round::Misfits(misfits) => self.widen(&mut evaluator, &misfits, false).map(|()| None),
+            });
+            effort.spent = evaluator.spent();
+            if let Some(program) = program? {
+                effort.spent += program.terms.work();
+                return Ok(Lowered { program, encoding: Box::new(self) });
             }
-            steps = evaluator.steps + evaluator.terms.work() + MOST_WORK / 500;
-        }
-    }
-
-    fn note_shrinking_graph(&self) {
-        let loses_only_vertices = |shape: &Shape| matches!(shape, Shape::Subgraph(shape) if !shape.loses_edges);
-        let Some(place) = self.arguments.iter().position(loses_only_vertices) else {
-            return;
-        };
-        let variables: usize = self.arguments.iter().map(Shape::variable_count).sum();
-        if variables - self.arguments[place].variable_count() <= MOST_VARIABLES_BESIDE_SMALL_GRAPH {
-            self.rules.refusals.shrinking_graph.get_or_init(|| place);
+            effort.spent += WORK_PER_ROUND;
         }
     }
 
@@ -187,7 +177,7 @@ impl Encoding for Shapes {
         )
     }
 
-    fn widened(&self, keys: &[Key]) -> Result<Lowering> {
-        Self { rules: self.rules.clone(), arguments: self.arguments.clone() }.lower(keys)
+    fn widened(&self, keys: &[Key], effort: &mut Effort) -> Result<Lowering> {
+        Self { rules: self.rules.clone(), arguments: self.arguments.clone() }.lower(keys, effort)
     }
 }

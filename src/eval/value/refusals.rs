@@ -9,7 +9,7 @@ use rustc_hash::FxHasher;
 use std::hash::{Hash, Hasher};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
-use std::sync::{OnceLock, PoisonError, RwLock};
+use std::sync::{PoisonError, RwLock};
 
 /// A plain search of this many positions is long enough to warn of. A host with a clock may warn sooner.
 const POSITIONS_BEFORE_WARNING: u64 = 200_000;
@@ -19,10 +19,8 @@ pub struct Refusals {
     all: RwLock<Vec<Refusal>>,
     /// Whether there are any, which is quicker to ask than the lock.
     has_any: AtomicBool,
-    /// How many attempts to compile the ruleset are under way.
+    /// How many questions about the ruleset the compiler is working on.
     pub attempts: AtomicUsize,
-    /// The place among the arguments of a graph that loses vertices, if little else changes.
-    pub shrinking_graph: OnceLock<usize>,
 }
 
 struct Refusal {
@@ -59,28 +57,31 @@ impl ScriptedRules {
             .any(|refusal| refusal.outline == outline(&arguments, refusal.is_at_any_size))
     }
 
-    /// Whether this is a small graph that only loses vertices. The plain reading is quicker on a sweep of those, since it
-    /// shares their subgraphs, while each would be compiled anew.
-    pub fn is_small_shrinking_graph(&self, key: &Key, most_vertices: usize) -> bool {
-        let Some(&place) = self.refusals.shrinking_graph.get() else {
-            return false;
-        };
-        matches!(&self.arguments(key)[place], Value::Board(board) if board.graph.vertex_count() <= most_vertices)
-    }
-
-    pub fn note_refusal(&self, key: &Key, reason: Error, is_at_any_size: bool) {
+    pub fn note_refusal(&self, key: &Key, is_at_any_size: bool) {
         let outline = outline(&self.arguments(key), is_at_any_size);
         let mut refusals = self.refusals.all.write().unwrap_or_else(PoisonError::into_inner);
         refusals.push(Refusal { outline, is_at_any_size });
+    }
+
+    /// Notes why the plain reading is about to run.
+    pub fn note_obstacle(&self, reason: Error) {
         self.record.note_obstacle(reason);
         self.refusals.has_any.store(true, Relaxed);
     }
 
-    /// Counts a position of the plain reading, and says once what keeps a long search from being compiled.
+    /// Counts a position of the plain reading.
     #[inline]
     pub fn count_listing(&self) -> Result<()> {
-        if self.refusals.has_any.load(Relaxed)
-            && self.record.count_slow_position() == POSITIONS_BEFORE_WARNING
+        if self.refusals.has_any.load(Relaxed) {
+            self.count_slow_position()
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Says once what makes a long search slow.
+    pub fn count_slow_position(&self) -> Result<()> {
+        if self.record.count_slow_position() == POSITIONS_BEFORE_WARNING
             && let Some(warning) = self.record.take_warning()
         {
             return self.context()?.host.report(Event::Warning(warning));

@@ -4,6 +4,7 @@
 //! tree or the vertices of a clique, `split` labels them separately. What does not fall apart goes to `search`.
 //! Hashes only steer the work: two labellings count as equal when their whole certificates are.
 
+mod chain;
 mod group;
 mod network;
 mod partition;
@@ -12,6 +13,7 @@ mod split;
 #[cfg(test)]
 mod tests;
 
+pub use chain::Chain;
 pub use group::{Permutation, compose, generated_group};
 pub use network::Network;
 

@@ -15,6 +15,9 @@ use std::sync::Arc;
 /// How many positions of a cycle are shown.
 const SHOWN: usize = 12;
 
+/// Rulesets seldom lead to one another in a longer circle than this.
+const RECENT: usize = 8;
+
 pub struct Line {
     last: Position,
     earlier: Option<Arc<Line>>,
@@ -60,6 +63,12 @@ impl Solver {
         let length = limits::LINE.admit(line.length)?;
         let further = Self { line: Some(Arc::new(line)), ..self.clone() };
         search(&further).map_err(|error| limits::hint_at_length(error, length))
+    }
+
+    /// Whether one of the last few searches that have led to the question in hand began at such a position.
+    pub fn has_just_come_through(&self, test: impl Fn(&Position) -> bool) -> bool {
+        let lines = std::iter::successors(self.line.as_deref(), |line| line.earlier.as_deref());
+        lines.take(RECENT).any(|line| test(&line.last))
     }
 
     /// Whether the question in hand has been asked by a plain search.

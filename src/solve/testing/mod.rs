@@ -1,8 +1,10 @@
 //! What the differential tests share.
 
 mod rulesets;
+mod states;
 
 pub use rulesets::random_ruleset;
+pub use states::random_state_ruleset;
 
 use super::{Solver, Strategy};
 use crate::base::Budget;

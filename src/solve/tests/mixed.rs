@@ -293,7 +293,7 @@ fn every_shortcut_meets_every_other() {
         "later stage",
         "several words",
         "a kept search",
-        "outgrew the bare program",
+        "outgrew the typed code",
         "wide states",
         "dense cache",
     ];

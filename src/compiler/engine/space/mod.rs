@@ -1,19 +1,21 @@
 //! A compiled ruleset as the kernel's drivers see it. One space serves every question, as its `Goal` says.
 
 mod options;
+mod sums;
 
 use super::dense::DenseCache;
+use super::game::{PackedGame, Successor};
 use super::ordering::{Choice, MoveOrder};
-use super::searches::{Run, StopReason};
+use super::searches::{AllowanceSpent, Run, Searches};
 use crate::base::digest::Digester;
 use crate::base::{Budget, Error, Result};
 use crate::cgt::Player;
-use crate::compiler::ground::packed::{Code, Field, Successor};
-use crate::compiler::ground::{Ending, Program};
+use crate::compiler::ending::Ending;
 use crate::solve::kernel::{Edge, Score, Space};
 use fastrand::Rng;
+use itertools::Itertools;
 use std::hash::{Hash, Hasher};
-use std::ops::ControlFlow::{self, Continue};
+use std::ops::ControlFlow::Continue;
 use std::sync::OnceLock;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -46,61 +48,70 @@ pub enum Goal {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct State<const WORDS: usize> {
-    pub words: [u64; WORDS],
+pub struct State<Words> {
+    pub words: Words,
     /// The move that led here, and how many have. They only steer the search.
     last: u32,
     depth: u8,
 }
 
-impl<const WORDS: usize> PartialEq for State<WORDS> {
+impl<Words> State<Words> {
+    #[inline(always)]
+    fn of(words: Words) -> Self {
+        Self { words, last: 0, depth: 0 }
+    }
+
+    #[inline(always)]
+    fn after(&self, id: u32, words: Words) -> Self {
+        Self { words, last: id, depth: self.depth.saturating_add(1) }
+    }
+}
+
+impl<Words: PartialEq> PartialEq for State<Words> {
     fn eq(&self, other: &Self) -> bool {
         self.words == other.words
     }
 }
 
-impl<const WORDS: usize> Eq for State<WORDS> {}
+impl<Words: Eq> Eq for State<Words> {}
 
-impl<const WORDS: usize> Hash for State<WORDS> {
+impl<Words: Hash> Hash for State<Words> {
     fn hash<H: Hasher>(&self, state: &mut H) {
         self.words.hash(state);
     }
 }
 
-pub struct Scratch {
+pub struct Scratch<G: PackedGame> {
     /// For the position whose options are being listed.
-    listing: Vec<u64>,
+    listing: G::Registers,
     /// For one of those options.
-    probing: Vec<u64>,
+    probing: G::Registers,
     order: MoveOrder,
 }
 
-pub struct CompiledSpace<'a, const WORDS: usize> {
-    program: &'a Program,
-    code: &'a Code<WORDS>,
+pub struct CompiledSpace<'a, G: PackedGame> {
+    game: &'a G,
+    searches: &'a Searches<G>,
     run: &'a Run<'a>,
     goal: Goal,
-    /// The bit that passes the turn, or none if it does not matter who is to move.
-    turn: [u64; WORDS],
+    /// Whether it matters who is to move. If not, it is always Left.
+    has_turns: bool,
     /// Whether the player to move wins, or else the nimber, as the driver has found them.
     known: &'a DenseCache,
     pub prefers_mex: bool,
 }
 
-impl<'a, const WORDS: usize> CompiledSpace<'a, WORDS> {
-    pub fn new(program: &'a Program, code: &'a Code<WORDS>, run: &'a Run<'a>, goal: Goal) -> Self {
-        let is_even_handed = matches!(goal, Goal::Win { .. }) && !code.may_draw || goal == Goal::Points;
-        let mut turn = [0; WORDS];
-        code.layout
-            .turn
-            .write(&mut turn, u64::from(!(code.is_impartial && is_even_handed)));
+impl<'a, G: PackedGame> CompiledSpace<'a, G> {
+    pub fn new(searches: &'a Searches<G>, run: &'a Run<'a>, goal: Goal) -> Self {
+        let traits = searches.game.traits();
+        let is_even_handed = matches!(goal, Goal::Win { .. }) && !traits.may_draw || goal == Goal::Points;
         static NOTHING: DenseCache = DenseCache::EMPTY;
         Self {
-            program,
-            code,
+            game: &searches.game,
+            searches,
             run,
             goal,
-            turn,
+            has_turns: !(traits.is_impartial && is_even_handed),
             known: &NOTHING,
             prefers_mex: false,
         }
@@ -108,56 +119,55 @@ impl<'a, const WORDS: usize> CompiledSpace<'a, WORDS> {
 
     /// Lets the space keep its answers in `cache`, which must go with one search for wins or nimbers.
     pub fn remembering(self, cache: &'a OnceLock<DenseCache>) -> Self {
-        if !self.code.findings.is_analysed || self.code.findings.drops_irrelevant {
+        let Some(bits) = self.game.traits().dense_bits else {
             return self;
-        }
-        let Field { word, shift, .. } = self.code.layout.turn;
-        let bits = 64 * word as u32 + shift + u32::from(self.turn != [0; WORDS]);
-        Self {
-            known: cache.get_or_init(|| DenseCache::new(bits, self.run.budget)),
-            ..self
-        }
+        };
+        let known = cache.get_or_init(|| DenseCache::new(bits + u32::from(self.has_turns), self.run.budget));
+        Self { known, ..self }
     }
 
-    pub fn root(&self, codes: &[usize], mover: Player) -> State<WORDS> {
-        State {
-            words: self
-                .code
-                .state(codes, if self.turn == [0; WORDS] { Player::Left } else { mover }),
-            last: 0,
-            depth: 0,
+    pub fn root(&self, words: &G::Words, mover: Player) -> State<G::Words> {
+        let mut words = words.clone();
+        if self.game.mover(&words) != if self.has_turns { mover } else { Player::Left } {
+            self.game.pass_turn(&mut words);
         }
+        State::of(words)
     }
 
-    #[cold]
-    fn fault(&self, state: &[u64; WORDS], mover: Player) -> Error {
-        StopReason::Fault { codes: self.code.layout.unpack(state), mover }.into_error()
+    #[inline(always)]
+    fn recall(&self, words: &G::Words) -> Option<u32> {
+        self.known.get(self.game.first_words(words))
+    }
+
+    #[inline(always)]
+    fn note(&self, words: &G::Words, answer: u32) -> bool {
+        self.known.set(self.game.first_words(words), answer)
     }
 
     /// Makes ready to list the moves of `mover`, unless the game is over, and then says how.
-    fn enter(&self, scratch: &mut Scratch, state: &[u64; WORDS], mover: Player) -> Result<Option<Ending>> {
-        if self.run.allowance.is_some_and(|allowance| allowance.fetch_sub(1, Relaxed) <= 0) {
-            return Err(StopReason::AllowanceSpent.into_error());
+    fn enter(&self, scratch: &mut Scratch<G>, words: &G::Words, mover: Player) -> Result<Option<Ending>> {
+        if let Some(allowance) = self.run.allowance {
+            let work = self.game.take_work(&mut scratch.listing) + self.game.take_work(&mut scratch.probing);
+            if allowance.fetch_sub(work.max(1), Relaxed) <= 0 {
+                return Err(AllowanceSpent::error());
+            }
         }
-        let side = self.code.side(mover);
-        let ending = self.code.endings.of(&mut scratch.listing, state);
-        if ending.is_none() {
-            side.enter(&mut scratch.listing, state);
-        }
-        match ending {
-            Some(Ending::Fault) => Err(self.fault(state, mover)),
-            None if side.fault.holds(&scratch.listing) => Err(self.fault(state, mover)),
+        match self.game.ending(&mut scratch.listing, words) {
+            None if self.game.enter(&mut scratch.listing, words, mover) => Ok(None),
+            None | Some(Ending::Fault) => Err(self.game.fault(&mut scratch.listing, words, mover)),
             ending => Ok(ending),
         }
     }
 
     #[inline(always)]
-    fn edge(&self, from: &State<WORDS>, next: Successor<WORDS>) -> Edge<State<WORDS>> {
-        let words = std::array::from_fn(|at| next.state[at] ^ if next.again { 0 } else { self.turn[at] });
+    fn edge(&self, from: &State<G::Words>, mut next: Successor<G::Words>) -> Edge<State<G::Words>> {
+        if self.has_turns && !next.again {
+            self.game.pass_turn(&mut next.words);
+        }
         Edge {
             gain: next.points,
             keeps_turn: next.again,
-            ..Edge::to(State { words, last: next.id, depth: from.depth.saturating_add(1) }, next.id)
+            ..Edge::to(from.after(next.id, next.words), next.id)
         }
     }
 
@@ -182,13 +192,13 @@ impl<'a, const WORDS: usize> CompiledSpace<'a, WORDS> {
 
     /// The score of an ending for the player to move, unless the rules fail there.
     #[inline(always)]
-    fn final_score(&self, scratch: &mut Scratch, state: &[u64; WORDS], ending: Ending) -> Option<Score> {
-        let mover = self.code.mover(state);
+    fn final_score(&self, scratch: &mut Scratch<G>, words: &G::Words, ending: Ending) -> Option<Score> {
+        let mover = self.game.mover(words);
         let result = self.result(ending, mover)?;
         match self.goal {
             Goal::Points => {
-                let [score, fault] = self.code.score.of(&mut scratch.probing, state);
-                (fault == 0).then_some(if mover == Player::Left { score } else { -score })
+                let score = self.game.score(&mut scratch.probing, words)?;
+                Some(if mover == Player::Left { score } else { -score })
             }
             Goal::Length => Some(0),
             Goal::Hurry(winner) if winner == mover => Some(if result == 1 { 0 } else { -NO_WIN }),
@@ -198,47 +208,46 @@ impl<'a, const WORDS: usize> CompiledSpace<'a, WORDS> {
     }
 
     #[inline(always)]
-    fn choice(&self, state: &State<WORDS>, id: u32) -> Choice {
+    fn choice(&self, state: &State<G::Words>, id: u32) -> Choice {
         Choice {
-            mover: self.code.mover(&state.words),
+            mover: self.game.mover(&state.words),
             id,
             last: state.last,
             depth: state.depth,
         }
     }
 
-    fn rank_of(&self, scratch: &mut Scratch, state: &State<WORDS>, option: &Edge<State<WORDS>>) -> i32 {
+    fn rank_of(&self, scratch: &mut Scratch<G>, state: &State<G::Words>, option: &Edge<State<G::Words>>) -> i32 {
         let choice = self.choice(state, option.id);
         let words = &option.state.words;
+        let is_cheap = |work: f32| work < G::LEAST_WORK_FOR_HINTS;
         let first_guess = match self.goal {
             Goal::Points => MERIT_PER_POINT * option.gain as f32,
             // The player who wants a long game gains 1 by moving, and the other -1.
             Goal::Length => {
-                MERIT_PER_POTENTIAL * (option.gain * self.code.potential.of(&mut scratch.probing, words)[0]) as f32
+                MERIT_PER_POTENTIAL * (option.gain * self.game.potential(&mut scratch.probing, words)) as f32
             }
+            _ if !self.run.is_learning || scratch.order.typical_work(state.depth).is_some_and(is_cheap) => 0.0,
             _ => {
-                let moves = self.code.mobility.of(&mut scratch.probing, words);
+                let moves = self.game.mobility(&mut scratch.probing, words);
                 MERIT_PER_OWN_MOVE * moves[choice.mover as usize] as f32
                     - moves[choice.mover.opponent() as usize] as f32
             }
         };
-        (-RANKS_PER_MERIT * (first_guess + scratch.order.merit(choice, words))) as i32
+        (-RANKS_PER_MERIT * (first_guess + scratch.order.merit(choice, self.game.first_words(words)))) as i32
     }
 
-    /// The positions of one impartial game from the state with these codes, unless it is very long.
-    pub fn some_line(&self, codes: &[usize]) -> Vec<State<WORDS>> {
-        let root = self.root(codes, Player::Left);
-        let mut registers = vec![0; self.code.registers];
-        let mut line = vec![root];
+    /// The positions of one impartial game from `root`, unless it is very long.
+    pub fn some_line(&self, root: &G::Words) -> Vec<State<G::Words>> {
+        let mut registers = self.game.registers();
+        let mut line = vec![self.root(root, Player::Left)];
         let mut rng = Rng::with_seed(0);
-        while let Some(&State { words, .. }) = line.last().filter(|_| line.len() < LONGEST_SAMPLED_LINE) {
-            let side = self.code.side(Player::Left);
+        while let Some(State { words, .. }) = line.last().filter(|_| line.len() < LONGEST_SAMPLED_LINE) {
             let mut options = Vec::new();
-            let is_over = self.code.endings.of(&mut registers, &words).is_some();
-            side.enter(&mut registers, &words);
-            if !is_over && !side.fault.holds(&registers) {
-                let _: ControlFlow<()> = side.each_successor(&mut registers, &words, |next| {
-                    options.push(State { words: next.state, ..root });
+            if self.game.ending(&mut registers, words).is_none() && self.game.enter(&mut registers, words, Player::Left)
+            {
+                _ = self.game.each_successor(&mut registers, words, Player::Left, |next| {
+                    options.extend(next.foreign.is_none().then(|| State::of(next.words)));
                     Continue(())
                 });
             }
@@ -250,78 +259,80 @@ impl<'a, const WORDS: usize> CompiledSpace<'a, WORDS> {
 
     /// Shows `visit` the parts of a state, with their sizes.
     #[inline(always)]
-    pub fn each_part(&self, registers: &mut [u64], next: State<WORDS>, mut visit: impl FnMut(State<WORDS>, u32)) {
-        match self.code.parts.as_ref().filter(|_| !self.run.stuck_player_wins) {
-            Some(parts) => parts.each(
-                registers,
-                &next.words,
-                #[inline(always)]
-                |words, size| visit(State { words, ..next }, size),
-            ),
-            None => visit(next, 1),
+    pub fn each_part(
+        &self,
+        registers: &mut G::Registers,
+        whole: State<G::Words>,
+        mut visit: impl FnMut(State<G::Words>, u32),
+    ) {
+        if self.run.stuck_player_wins {
+            return visit(whole, 1);
         }
+        let State { words, last, depth } = whole;
+        self.game.each_part(
+            registers,
+            words,
+            #[inline(always)]
+            |words, size| visit(State { words, last, depth }, size),
+        );
     }
 }
 
-impl<const WORDS: usize> Space for CompiledSpace<'_, WORDS> {
-    type State = State<WORDS>;
-    type Scratch = Scratch;
+impl<G: PackedGame> Space for CompiledSpace<'_, G> {
+    type State = State<G::Words>;
+    type Scratch = Scratch<G>;
 
-    fn scratch(&self, _: &Budget) -> Result<Scratch> {
-        let moves = Player::BOTH.map(|player| self.code.side(player).move_count());
-        let is_learning = self.code.findings.is_analysed;
-        let registers = || vec![0; self.code.registers];
-        let order = if is_learning {
-            MoveOrder::new(moves[0].max(moves[1]), self.code.layout.bytes())
+    fn scratch(&self, _: &Budget) -> Result<Scratch<G>> {
+        let traits = self.game.traits();
+        let order = if self.run.is_learning {
+            MoveOrder::new(traits.move_numbers, traits.state_bytes)
         } else {
             MoveOrder::new(0, 0)
         };
-        Ok(Scratch { listing: registers(), probing: registers(), order })
+        Ok(Scratch {
+            listing: self.game.registers(),
+            probing: self.game.registers(),
+            order,
+        })
     }
 
     fn identify(&self, name: &mut Digester) -> bool {
-        let findings = self.code.findings;
-        name.item((
-            self.program,
-            findings.is_analysed,
-            findings.drops_irrelevant,
-            self.goal,
-            self.run.stuck_player_wins,
-        ));
-        true
-    }
-
-    fn key_words(&self) -> usize {
-        self.code.keys.words
+        name.item((self.goal, self.run.stuck_player_wins));
+        self.game.identify(name)
     }
 
     #[inline(always)]
-    fn key(&self, scratch: &mut Scratch, state: &State<WORDS>, key: &mut [u64]) {
+    fn key_words(&self) -> usize {
+        self.game.key_words()
+    }
+
+    #[inline(always)]
+    fn key(&self, scratch: &mut Scratch<G>, state: &Self::State, key: &mut [u64]) {
         let is_worth_images = scratch
             .order
             .typical_work(state.depth.saturating_sub(1))
             .is_none_or(|work| work >= LEAST_WORK_FOR_SYMMETRY);
-        self.code.keys.write(&mut scratch.probing, &state.words, key, is_worth_images);
+        self.game.write_key(&mut scratch.probing, &state.words, key, is_worth_images);
     }
 
-    fn learn(&self, scratch: &mut Scratch, state: &State<WORDS>, id: u32, was_best: bool, work: u64) {
+    fn learn(&self, scratch: &mut Scratch<G>, state: &Self::State, id: u32, was_best: bool, work: u64) {
         let choice = self.choice(state, id);
-        scratch.order.learn(choice, was_best, work, || {
-            let side = self.code.side(choice.mover);
-            side.enter(&mut scratch.probing, &state.words);
-            Some(
-                self.edge(state, side.successor(id as usize, &mut scratch.probing, &state.words)?)
-                    .state
-                    .words,
-            )
-        });
+        if scratch.order.learn_move(choice, was_best, work)
+            && work as f32 >= G::LEAST_WORK_FOR_HINTS
+            && let Some(next) = self.game.successor(&mut scratch.probing, &state.words, id)
+        {
+            let option = self.edge(state, next).state;
+            scratch
+                .order
+                .learn_state(choice.mover, self.game.first_words(&option.words), was_best);
+        }
     }
 
     fn may_cycle(&self) -> bool {
-        !self.code.findings.always_ends
+        !self.game.traits().always_ends
     }
 
-    fn cycle_error(&self, cycle: &[State<WORDS>]) -> Error {
-        StopReason::Cycle(cycle.iter().map(|state| self.code.layout.unpack(&state.words)).collect()).into_error()
+    fn cycle_error(&self, cycle: &[Self::State]) -> Error {
+        self.game.cycle(&cycle.iter().map(|state| state.words.clone()).collect_vec())
     }
 }

@@ -3,40 +3,42 @@
 use super::{CompiledSpace, Goal, Scratch, State};
 use crate::base::{Budget, Result};
 use crate::cgt::Player;
-use crate::compiler::ground::Ending;
-use crate::compiler::ground::packed::Numbers;
+use crate::compiler::ending::Ending;
+use crate::compiler::engine::game::{Measure, PackedGame};
 use crate::solve::kernel::{
     Bounds, CyclicSpace, Edge, INFINITE, Listing, NimberOptions, NimberSpace, OpenOption, Score, ScoreSpace,
     ValueOptions, ValueSpace, WinSpace,
 };
-use std::ops::ControlFlow::{self, Break, Continue};
+use std::ops::ControlFlow::{Break, Continue};
 
-impl<const WORDS: usize> WinSpace for CompiledSpace<'_, WORDS> {
+impl<G: PackedGame> WinSpace for CompiledSpace<'_, G> {
     #[inline(always)]
     fn options(
         &self,
-        scratch: &mut Scratch,
-        state: &State<WORDS>,
-        options: &mut Vec<Edge<State<WORDS>>>,
+        scratch: &mut Scratch<G>,
+        state: &Self::State,
+        options: &mut Vec<Edge<Self::State>>,
     ) -> Result<Option<bool>> {
-        let mover = self.code.mover(&state.words);
+        let mover = self.game.mover(&state.words);
         if let Some(ending) = self.enter(scratch, &state.words, mover)? {
             return Ok(Some(self.result(ending, mover) == Some(1)));
         }
+        if self.game.traits().has_sums {
+            return self.options_and_sums(scratch, state, options);
+        }
         let mut is_stuck = true;
-        let wins_at_once = self.code.side(mover).each_successor(
+        let wins_at_once = self.game.each_successor(
             &mut scratch.listing,
             &state.words,
+            mover,
             #[inline(always)]
             |next| {
                 let edge = self.edge(state, next);
-                let ending = self.code.endings.of(&mut scratch.probing, &next.state);
+                let words = &edge.state.words;
+                let ending = self.game.ending(&mut scratch.probing, words);
                 is_stuck = false;
-                let result = ending.and_then(|ending| self.result(ending, self.code.mover(&edge.state.words)));
-                match result
-                    .map(|result| result == 1)
-                    .or_else(|| Some(self.known.get(&edge.state.words)? == 1))
-                {
+                let result = ending.and_then(|ending| self.result(ending, self.game.mover(words)));
+                match result.map(|result| result == 1).or_else(|| Some(self.recall(words)? == 1)) {
                     Some(is_won) if is_won == edge.keeps_turn => return Break(()),
                     Some(_) => {}
                     None => options.push(edge),
@@ -48,48 +50,46 @@ impl<const WORDS: usize> WinSpace for CompiledSpace<'_, WORDS> {
     }
 
     #[inline(always)]
-    fn rank(&self, scratch: &mut Scratch, state: &State<WORDS>, option: &Edge<State<WORDS>>) -> i32 {
+    fn rank(&self, scratch: &mut Scratch<G>, state: &Self::State, option: &Edge<Self::State>) -> i32 {
         self.rank_of(scratch, state, option)
     }
 
     #[inline(always)]
-    fn hear(&self, _: &mut Scratch, option: &Edge<State<WORDS>>, is_winning: bool, _: u64) {
-        self.known.set(&option.state.words, u32::from(is_winning == option.keeps_turn));
+    fn hear(&self, _: &mut Scratch<G>, option: &Edge<Self::State>, is_winning: bool, _: u64) {
+        self.note(&option.state.words, u32::from(is_winning == option.keeps_turn));
     }
 }
 
-impl<const WORDS: usize> ScoreSpace for CompiledSpace<'_, WORDS> {
+impl<G: PackedGame> CompiledSpace<'_, G> {
+    /// What a move gains just by being one.
+    #[inline(always)]
+    fn gain_per_move(&self, mover: Player) -> Score {
+        let hurrying = match self.goal {
+            Goal::Length => Player::Left,
+            Goal::Hurry(winner) => winner,
+            _ => return 0,
+        };
+        if mover == hurrying { -1 } else { 1 }
+    }
+}
+
+impl<G: PackedGame> ScoreSpace for CompiledSpace<'_, G> {
     #[inline(always)]
     fn options(
         &self,
-        scratch: &mut Scratch,
-        state: &State<WORDS>,
-        options: &mut Vec<Edge<State<WORDS>>>,
+        scratch: &mut Scratch<G>,
+        state: &Self::State,
+        options: &mut Vec<Edge<Self::State>>,
     ) -> Result<Option<Score>> {
-        let mover = self.code.mover(&state.words);
+        let mover = self.game.mover(&state.words);
         let listed = options.len();
         let ending = self.enter(scratch, &state.words, mover)?;
-        let per_move = match self.goal {
-            Goal::Length => {
-                if mover == Player::Left {
-                    -1
-                } else {
-                    1
-                }
-            }
-            Goal::Hurry(winner) => {
-                if mover == winner {
-                    -1
-                } else {
-                    1
-                }
-            }
-            _ => 0,
-        };
+        let per_move = self.gain_per_move(mover);
         if ending.is_none() {
-            let _: ControlFlow<()> = self.code.side(mover).each_successor(
+            _ = self.game.each_successor(
                 &mut scratch.listing,
                 &state.words,
+                mover,
                 #[inline(always)]
                 |next| {
                     options.push(Edge { gain: next.points + per_move, ..self.edge(state, next) });
@@ -100,22 +100,23 @@ impl<const WORDS: usize> ScoreSpace for CompiledSpace<'_, WORDS> {
         if options.len() > listed {
             return Ok(None);
         }
-        let score = self.final_score(scratch, &state.words, ending.unwrap_or(Ending::NoMoves));
-        score.map(Some).ok_or_else(|| self.fault(&state.words, mover))
+        match self.final_score(scratch, &state.words, ending.unwrap_or(Ending::NoMoves)) {
+            None => Err(self.game.fault(&mut scratch.probing, &state.words, mover)),
+            score => Ok(score),
+        }
     }
 
-    fn bounds(&self, scratch: &mut Scratch, state: &State<WORDS>) -> Bounds {
+    fn bounds(&self, scratch: &mut Scratch<G>, state: &Self::State) -> Bounds {
         let words = &state.words;
-        let mover = self.code.mover(&state.words);
-        if let Some(ending) = self.code.endings.of(&mut scratch.probing, words) {
+        let mover = self.game.mover(words);
+        if let Some(ending) = self.game.ending(&mut scratch.probing, words) {
             return self.final_score(scratch, words, ending).map_or(Bounds::NONE, Bounds::exactly);
         }
-        let mut measured =
-            |bounds: &Option<Numbers<2>>| bounds.as_ref().map(|bounds| bounds.of(&mut scratch.probing, words));
+        let mut measured = |measure: Measure| self.game.bounds(&mut scratch.probing, words, measure);
         // These are for the player who wants the number large.
         let (wants_more, bounds) = match self.goal {
-            Goal::Points => (Player::Left, measured(&self.code.score_bounds)),
-            Goal::Length => (Player::Right, measured(&self.code.length_bounds).or(Some([0, INFINITE]))),
+            Goal::Points => (Player::Left, measured(Measure::Points)),
+            Goal::Length => (Player::Right, measured(Measure::Length).or(Some([0, INFINITE]))),
             Goal::Hurry(winner) => (winner.opponent(), Some([0, INFINITE])),
             Goal::Win { .. } | Goal::WinOrDraw => (mover, None),
         };
@@ -127,25 +128,28 @@ impl<const WORDS: usize> ScoreSpace for CompiledSpace<'_, WORDS> {
     }
 
     #[inline(always)]
-    fn rank(&self, scratch: &mut Scratch, state: &State<WORDS>, option: &Edge<State<WORDS>>) -> i32 {
+    fn rank(&self, scratch: &mut Scratch<G>, state: &Self::State, option: &Edge<Self::State>) -> i32 {
         self.rank_of(scratch, state, option)
     }
 }
 
-impl<const WORDS: usize> CyclicSpace<State<WORDS>> for CompiledSpace<'_, WORDS> {
-    fn list(&self, states: &[State<WORDS>], listing: &mut Listing<State<WORDS>>, budget: &Budget) -> Result<()> {
-        listing.add_by_scores(self, states, |state| self.code.mover(&state.words), budget)
+impl<G: PackedGame> CyclicSpace<State<G::Words>> for CompiledSpace<'_, G> {
+    fn list(&self, states: &[State<G::Words>], listing: &mut Listing<State<G::Words>>, budget: &Budget) -> Result<()> {
+        listing.add_by_scores(self, states, |state| self.game.mover(&state.words), budget)
     }
 }
 
-impl<const WORDS: usize> CompiledSpace<'_, WORDS> {
+impl<G: PackedGame> CompiledSpace<'_, G> {
     /// Adds the parts of an option. If all are known, it need not be split again.
     #[inline(always)]
-    fn add_parts(&self, option: State<WORDS>, options: &mut NimberOptions<'_, '_, Self>) {
+    pub(super) fn add_parts(&self, option: State<G::Words>, options: &mut NimberOptions<'_, '_, Self>) {
+        if let Some(nimber) = self.recall(&option.words) {
+            return options.add_nimber(nimber);
+        }
         let mut probing = std::mem::take(&mut options.scratch().probing);
         let mut sum = 0;
         let mut is_known = true;
-        self.each_part(&mut probing, option, |part, size| match self.known.get(&part.words) {
+        self.each_part(&mut probing, option.clone(), |part, size| match self.recall(&part.words) {
             Some(nimber) => sum ^= nimber,
             None => {
                 is_known = false;
@@ -155,32 +159,28 @@ impl<const WORDS: usize> CompiledSpace<'_, WORDS> {
         options.scratch().probing = probing;
         options.add_nimber(sum);
         if is_known {
-            self.known.set(&option.words, sum);
+            self.note(&option.words, sum);
         }
     }
 }
 
-impl<const WORDS: usize> NimberSpace for CompiledSpace<'_, WORDS> {
+impl<G: PackedGame> NimberSpace for CompiledSpace<'_, G> {
     #[inline(always)]
-    fn options(&self, part: &State<WORDS>, options: &mut NimberOptions<'_, '_, Self>) -> Result<()> {
+    fn options(&self, part: &Self::State, options: &mut NimberOptions<'_, '_, Self>) -> Result<()> {
         let mut is_stuck = true;
         if self.enter(options.scratch(), &part.words, Player::Left)?.is_none() {
+            if self.game.traits().has_sums {
+                return self.list_sums(part, options);
+            }
             // The kernel wants the scratch back for keys while options are listed, but never these registers.
             let mut listing = std::mem::take(&mut options.scratch().listing);
-            let _ = self.code.side(Player::Left).each_successor(
+            _ = self.game.each_successor(
                 &mut listing,
                 &part.words,
+                Player::Left,
                 #[inline(always)]
                 |next| {
-                    let option = State {
-                        words: next.state,
-                        last: next.id,
-                        depth: part.depth.saturating_add(1),
-                    };
-                    match self.known.get(&option.words) {
-                        Some(nimber) => options.add_nimber(nimber),
-                        None => self.add_parts(option, options),
-                    }
+                    self.add_parts(part.after(next.id, next.words), options);
                     is_stuck = false;
                     options.finish(next.id)
                 },
@@ -188,31 +188,31 @@ impl<const WORDS: usize> NimberSpace for CompiledSpace<'_, WORDS> {
             options.scratch().listing = listing;
         }
         if is_stuck && self.run.stuck_player_wins {
-            let _ = options.finish(0);
+            _ = options.finish(0);
         }
         Ok(())
     }
 
     #[inline(always)]
-    fn rank(&self, scratch: &mut Scratch, part: &State<WORDS>, options: &mut [OpenOption<State<WORDS>>]) {
+    fn rank(&self, scratch: &mut Scratch<G>, part: &Self::State, options: &mut [OpenOption<Self::State>]) {
         for option in options {
-            option.rank = self.rank_of(scratch, part, &Edge::to(option.largest, option.id));
+            option.rank = self.rank_of(scratch, part, &Edge::to(option.largest.clone(), option.id));
         }
     }
 
     #[inline(always)]
-    fn remember(&self, _: &mut Scratch, part: &State<WORDS>, nimber: u32) {
-        self.known.set(&part.words, nimber);
+    fn remember(&self, _: &mut Scratch<G>, part: &Self::State, nimber: u32) {
+        self.note(&part.words, nimber);
     }
 
     #[inline(always)]
-    fn keep(&self, part: &State<WORDS>, nimber: u32) -> bool {
-        self.known.set(&part.words, nimber)
+    fn keep(&self, part: &Self::State, nimber: u32) -> bool {
+        self.note(&part.words, nimber)
     }
 
     #[inline(always)]
-    fn kept(&self, part: &State<WORDS>) -> Option<u32> {
-        self.known.get(&part.words)
+    fn kept(&self, part: &Self::State) -> Option<u32> {
+        self.recall(&part.words)
     }
 
     fn prefers_mex(&self) -> bool {
@@ -220,27 +220,33 @@ impl<const WORDS: usize> NimberSpace for CompiledSpace<'_, WORDS> {
     }
 }
 
-impl<const WORDS: usize> ValueSpace for CompiledSpace<'_, WORDS> {
+impl<G: PackedGame> ValueSpace for CompiledSpace<'_, G> {
     #[inline(always)]
     fn options(
         &self,
-        scratch: &mut Scratch,
-        part: &State<WORDS>,
+        scratch: &mut Scratch<G>,
+        part: &Self::State,
         player: Player,
-        options: &mut ValueOptions<State<WORDS>>,
+        options: &mut ValueOptions<Self::State>,
     ) -> Result<()> {
-        if self.enter(scratch, &part.words, player)?.is_none() {
-            let _: ControlFlow<()> = self
-                .code
-                .side(player)
-                .each_successor(&mut scratch.listing, &part.words, |next| {
-                    self.each_part(&mut scratch.probing, State { words: next.state, last: 0, depth: 0 }, |part, _| {
-                        options.add_part(part)
-                    });
-                    options.finish();
-                    Continue(())
-                });
+        if self.enter(scratch, &part.words, player)?.is_some() {
+            return Ok(());
         }
-        Ok(())
+        let mut result = Ok(());
+        _ = self.game.each_successor(&mut scratch.listing, &part.words, player, |next| {
+            match next.foreign.map(|number| self.foreign_value(number)) {
+                None => self.each_part(&mut scratch.probing, State::of(next.words), |part, _| options.add_part(part)),
+                Some(Ok(value)) => options.add_value(value),
+                Some(Err(error)) => {
+                    result = Err(error);
+                    return Break(());
+                }
+            }
+            if !next.has_more {
+                options.finish();
+            }
+            Continue(())
+        });
+        result
     }
 }

@@ -139,16 +139,6 @@ fn naming_what_has_gone_is_the_mistake_that_the_plain_reading_finds() {
 }
 
 #[test]
-fn only_a_large_graph_that_loses_vertices_is_compiled_by_default() {
-    let mut session = Session::silent();
-    let script = format!("ruleset game(g) {{ move {} }}", GRAPH_MOVES[0]);
-    for (board, is_compiled) in [("game(cycle(5))", false), ("game(cycle(15))", true)] {
-        let method = Solver::default().method(&position(&mut session, &script, board)).unwrap();
-        assert_eq!(method.in_words().contains("compiled"), is_compiled, "{board}");
-    }
-}
-
-#[test]
 fn slices_of_lists_and_optional_arguments() {
     let mut rng = Rng::with_seed(4);
     let mut session = Session::silent();

@@ -130,7 +130,7 @@ fn pursuits_take_all_the_places_of_a_piece_at_once() {
 }
 
 #[test]
-fn maker_breaker_games() {
+fn claiming_games() {
     let claims = "ruleset game(g, blue: set(), red: set()) {
         let all = set(vertices(g)); let free = all - blue - red; let (s, t) = (vertices(g)[0], vertices(g)[-1])
         left next(blue: blue + {v}) for v in free; right next(red: red + {v}) for v in free
@@ -143,8 +143,16 @@ fn maker_breaker_games() {
         ("ends L if closed_neighbors(g, blue) == all; ends R if free == set()", Some("Maker")),
         ("ends R if not joins(blue + free); ends L if joins(blue)", Some("Left as Maker")),
         ("ends R if joins(red); ends L if free == set()", Some("Right as Maker")),
-        // Both make; the game stops too soon; a full board has no winner; and more elements can hurt.
-        ("ends L if joins(blue); ends R if joins(red); ends D if free == set()", None),
+        ("ends L if joins(blue); ends R if joins(red); ends D if free == set()", Some("Maker-Maker")),
+        // The sets differ; a draw comes first or too soon; and a free element counts.
+        ("ends L if joins(blue); ends R if joins(red) or t in red; ends D if free == set()", None),
+        ("ends D if free == set(); ends L if joins(blue); ends R if joins(red)", None),
+        ("ends L if joins(blue); ends R if joins(red); ends D if len(free) < 2", None),
+        (
+            "ends L if joins(blue) and t not in red; ends R if joins(red) and t not in blue; ends D if free == set()",
+            None,
+        ),
+        // The game stops too soon; a full board has no winner; and more elements can hurt.
         ("ends L if joins(blue); ends R if len(free) < 3", None),
         ("ends L if joins(blue)", None),
         ("ends L if joins(blue) and s not in blue; ends R if free == set()", None),

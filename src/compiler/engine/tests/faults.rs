@@ -59,17 +59,11 @@ fn a_cycle_is_shown_with_true_positions_despite_symmetry() {
 #[test]
 fn what_does_not_compile_is_pointed_at_and_still_runs() {
     for (script, expression, place) in [
+        ("ruleset game(n, xs: []) { move -game(n - 1) if n > 0 }", "game(3)", "-game(n - 1)"),
         (
-            "ruleset game(g) { move game(line_graph(g)) if len(edges(g)) > 0 }",
-            "game(path(3))",
-            "game(line_graph(g))",
-        ),
-        ("ruleset game(xs) { move game(xs + [1]) for k in [1] if len(xs) < 3 }", "game([])", "game(xs + [1])"),
-        ("ruleset game(n) { move game(k) + game(n - k) for k in 1..<n }", "game(4)", "game(k) + game(n - k)"),
-        (
-            "ruleset game(g, s) { move next(s: s - {v}) for v in s if is_bipartite(induced(g, s - {v})) }",
-            "game(path(9), set(0..8))",
-            "is_bipartite(induced(g, s - {v}))",
+            "ruleset game(n, xs: []) { move game(k) for k in 0..<n if nimber(game(k)) < 2 }",
+            "game(4)",
+            "nimber(game(k))",
         ),
     ] {
         let error = error_of(&compiling(), script, expression);
@@ -117,14 +111,10 @@ fn operations_mean_what_they_do_in_the_plain_reading() {
 }
 
 #[test]
-fn a_map_whose_keys_change_places_is_not_compiled() {
+fn the_order_of_keys_counts_where_the_rules_look_at_it() {
     let script =
         "ruleset game(m) { move game({(k): m[k] - 1 for k in reverse(keys(m))}) for k in [1] if m[keys(m)[0]] > 0 }";
-    assert!(
-        error_of(&compiling(), script, "game({a: 2, b: 5})")
-            .message()
-            .contains("changes its shape")
-    );
+    compare(&compiling(), &position(&mut Session::silent(), script, "game({a: 2, b: 5})"), script);
 }
 
 #[test]

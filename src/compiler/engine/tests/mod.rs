@@ -3,9 +3,10 @@
 mod boards;
 mod classes;
 mod faults;
+mod typed;
 
 use super::RulesMode;
-use super::searches::MOST_WORDS;
+use super::unrolled_game::MOST_WORDS;
 use crate::base::Budget;
 use crate::cgt::Player;
 use crate::eval::Session;
@@ -125,6 +126,35 @@ fn normal_play_without_the_built_in_engines() {
 }
 
 #[test]
+fn keys_are_made_canonical_through_a_chain() {
+    forcing(&[("largest_listed_group", 1)], &["canonical keys"], || {
+        let solver = compiling().using(Strategy::Search);
+        for (convention, seed) in [
+            (Convention::Normal, 14),
+            (Convention::NamedWinner, 15),
+            (Convention::Points, 16),
+        ] {
+            assert_mentions(&compare_random_rulesets(&solver, convention, 25, seed), &["canonical labelling"]);
+        }
+    });
+}
+
+#[test]
+#[cfg(feature = "machine-code")]
+fn unrolled_rules_run_as_machine_code() {
+    forcing(&[("steps_before_machine_code", 0)], &["machine code"], || {
+        let solver = compiling().using(Strategy::Search);
+        for (convention, seed) in [
+            (Convention::Normal, 17),
+            (Convention::Points, 18),
+            (Convention::Endless, 19),
+        ] {
+            compare_random_rulesets(&solver, convention, 6, seed);
+        }
+    });
+}
+
+#[test]
 fn misere_play() {
     let methods = compare_random_rulesets(&compiling(), Convention::Misere, 60, 3);
     assert_mentions(&methods, &["symmetries", "forgets"]);
@@ -162,8 +192,8 @@ fn wide_states_on_two_threads() {
 }
 
 #[test]
-fn a_search_starts_bare_and_is_analysed_once_it_is_long() {
-    forcing(&[("positions_before_analysis", 20)], &["outgrew the bare program"], || {
+fn a_search_starts_in_typed_code_and_is_analysed_once_it_is_long() {
+    forcing(&[("positions_before_analysis", 20)], &["outgrew the typed code"], || {
         for (convention, seed) in [
             (Convention::Normal, 11),
             (Convention::NamedWinner, 12),

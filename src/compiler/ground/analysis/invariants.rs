@@ -15,7 +15,7 @@ pub fn remove_idle_effects(program: &mut Program, roots: &[Vec<usize>], budget: 
         .map(|effect| effect.when);
     let mut invariants = Vec::new();
     for condition in conditions.filter(|&when| when != Term::TRUE).duplicates().collect_vec() {
-        budget.check()?;
+        program.terms.check(budget)?;
         if roots.iter().all(|root| program.terms.is_known_to_hold(!condition, root)) && stays_false(program, condition)
         {
             for listed in program.moves.iter_mut() {

@@ -131,7 +131,7 @@ fn replace(program: &mut Program, replacements: &[Replacement], budget: &Budget)
     // 1. Restate each effect for the new variable. Its condition still reads the old ones.
     let terms = &mut program.terms;
     for listed in &mut program.moves {
-        budget.check()?;
+        terms.check(budget)?;
         let (replaced, mut effects): (Vec<Effect>, Vec<Effect>) =
             listed.effects.iter().partition(|effect| places.contains_key(&effect.variable));
         for new in replaced

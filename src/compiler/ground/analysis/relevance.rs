@@ -12,6 +12,8 @@ use std::collections::BTreeMap;
 
 /// Simplifying a longer conjunction for each of its variables costs more than sharing it.
 const LONGEST_SIMPLIFIED: usize = 3;
+/// Thousands of conditions in one line take quadratic work. They would make a key too long to be of use, too.
+const MOST_WORK: usize = 4_000_000;
 
 /// One part of a position's key.
 #[derive(Clone, Debug)]
@@ -84,8 +86,10 @@ impl<'a> Prospects<'a> {
     }
 }
 
-/// The parts of a key that tells apart only states which may play differently. All variables must be small.
-pub fn relevant_parts(program: &mut Program, transitions: &Transitions) -> Vec<KeyPart> {
+/// The parts of a key that tells apart only states which may play differently, unless they take too long to find. All
+/// variables must be small.
+pub fn relevant_parts(program: &mut Program, transitions: &Transitions) -> Option<Vec<KeyPart>> {
+    let most_work = program.terms.work() + MOST_WORK;
     let mut walk = Examination {
         prospects: Prospects::new(transitions),
         pending: BTreeMap::new(),
@@ -116,6 +120,9 @@ pub fn relevant_parts(program: &mut Program, transitions: &Transitions) -> Vec<K
 
     // 2. A conjunction that is read, and may yet hold, reads its operands.
     while let Some((conjunction, readers)) = walk.pending.pop_last() {
+        if terms.work() > most_work {
+            return None;
+        }
         let conditions = [terms.any(readers), walk.prospects.may_hold(terms, conjunction)];
         let is_open = terms.all(conditions);
         walk.conjunctions.push((conjunction, is_open));
@@ -157,7 +164,7 @@ pub fn relevant_parts(program: &mut Program, transitions: &Transitions) -> Vec<K
             parts.push(KeyPart::Open { conjunction, is_open });
         }
     }
-    parts
+    Some(parts)
 }
 
 /// Goes down from the terms that the rules read to their variables, and collects when each is read.

@@ -11,7 +11,7 @@ pub fn specialize_moves(program: &mut Program, budget: &Budget) -> Result<()> {
     let mut done = Vec::new();
     pending.reverse();
     while let Some(listed) = pending.pop() {
-        budget.check()?;
+        program.terms.check(budget)?;
         match cases(&mut program.terms, &listed).filter(|cases| pending.len() + done.len() + cases.len() <= MOST_MOVES)
         {
             Some(cases) => pending.extend(cases.into_iter().rev()),

@@ -7,13 +7,15 @@ use super::recoding::numeric_variables;
 use crate::base::{Budget, Result};
 use crate::cgt::Player;
 use crate::compiler::ground::{Node, Operator, Program, Term, Terms, Variable};
-use crate::graph::{Network, generated_group};
+use crate::graph::{Chain, Network, Permutation, generated_group};
+use crate::solve::kernel::marks::mark;
 use indexmap::IndexSet;
 use itertools::Itertools;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use std::sync::Arc;
 
 /// A larger graph takes longer to label than most searches gain.
-const MOST_VERTICES: usize = 60_000;
+const MOST_VERTICES: usize = 100_000;
 /// The group is listed only this far.
 pub const MOST_LISTED: usize = 1_000;
 
@@ -27,6 +29,8 @@ pub struct Symmetries {
     generators: usize,
     /// The part and code of each point that the members permute.
     points: Vec<(usize, usize)>,
+    /// For a group that is too large to list, its chain, and the part and code of each point that this permutes.
+    pub chain: Option<(Arc<Chain>, Vec<(usize, usize)>)>,
 }
 
 impl Symmetries {
@@ -59,12 +63,17 @@ impl Symmetries {
         });
         let generators = on_points.filter(|moved| !moved.is_empty()).unique().collect_vec();
 
-        let count = generators.len();
-        let members = generated_group(points.len(), generators, budget)
+        let members: Vec<Vec<u32>> = generated_group(points.len(), generators.clone(), budget)
             .skip(1)
             .take(MOST_LISTED)
             .try_collect()?;
-        Ok(Self { members, generators: count, points })
+        let is_too_large = members.len() + 1 > budget.tuning().largest_listed_group;
+        let chain = if is_too_large {
+            chain_of(&points, &generators, budget)?
+        } else {
+            None
+        };
+        Ok(Self { members, generators: generators.len(), points, chain })
     }
 
     /// The order of the group, or some number above `MOST_LISTED`.
@@ -89,6 +98,36 @@ impl Symmetries {
         };
         ranked.take(most).map(permutation).collect()
     }
+}
+
+/// The chain leaves out the parts that never move. It leaves out the code 0 too, unless that goes to some other code.
+fn chain_of(
+    points: &[(usize, usize)],
+    generators: &[Permutation],
+    budget: &Budget,
+) -> Result<Option<(Arc<Chain>, Vec<(usize, usize)>)>> {
+    let moves = || {
+        generators
+            .iter()
+            .flatten()
+            .map(|&(point, image)| (points[point as usize], points[image as usize]))
+    };
+    let moving_parts: FxHashSet<usize> = moves().map(|((part, _), _)| part).collect();
+    let keeps_zero = moves().all(|((_, code), (_, image))| (code == 0) == (image == 0));
+    let is_kept = |&&(part, code): &&(usize, usize)| moving_parts.contains(&part) && !(keeps_zero && code == 0);
+    let kept: IndexSet<(usize, usize), FxBuildHasher> = points.iter().filter(is_kept).copied().collect();
+    let renumbered = |point: u32| kept.get_index_of(&points[point as usize]).map(|index| index as u32);
+    let on_kept = |moved: &Permutation| {
+        moved
+            .iter()
+            .filter_map(|&(point, image)| renumbered(point).zip(renumbered(image)))
+            .collect()
+    };
+    let chain = Chain::new(kept.len(), &generators.iter().map(on_kept).collect_vec(), budget)?;
+    Ok(chain.map(|chain| {
+        mark("canonical keys");
+        (Arc::new(chain), kept.into_iter().collect())
+    }))
 }
 
 /// What a vertex or an edge of the graph stands for. Only like can go to like.

@@ -32,7 +32,7 @@ impl Transitions {
         };
         let mut futures = (0..terms.variable_count()).map(staying).collect_vec();
         for listed in moves {
-            budget.check()?;
+            terms.check(budget)?;
             for effect in listed.effects.iter().filter(|effect| terms.is_small(effect.variable)) {
                 add_steps(terms, listed.guard, effect, &mut futures[effect.variable]);
             }
@@ -114,7 +114,7 @@ impl Transitions {
         let mut directions = vec![None; terms.variable_count()];
         let mut open = Vec::new();
         for &listed in moves {
-            budget.check()?;
+            terms.check(budget)?;
             let mut stands_still = vec![listed.guard];
             for effect in &listed.effects {
                 let variable = effect.variable;

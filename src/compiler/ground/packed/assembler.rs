@@ -3,14 +3,16 @@
 //! A condition is one bit, so a word has room for 64. Conjunctions that depend only on shallower terms are put side by side in
 //! a word, and evaluated together by a few table look-ups (`lookups.rs`). This is bit-slicing, applied to one state.
 
-use super::routine::{Operation, Rows, Tally};
-use super::{Field, Flag, Register, Routine, Tables, WordPlan};
+use super::routine::{Operation, RoutineWriter, Rows, Tally};
+use super::{Assembled, Field, Flag, Register, Routine, Tables, WordPlan};
 use crate::base::{Budget, deeper};
+use crate::compiler::code::{self, Executable};
 use crate::compiler::ground::{Node, Operands, Operator, Term, Terms, Variable, Walk};
 use indexmap::IndexMap;
 use itertools::Itertools;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 /// Tables may take one part in this many of the memory.
 const PART_FOR_TABLES: usize = 4;
@@ -38,8 +40,9 @@ pub struct Assembler<'a> {
     homes: IndexMap<Term, Home, FxBuildHasher>,
     rows: IndexMap<Vec<Term>, Register, FxBuildHasher>,
     next: Register,
-    pub registers: usize,
-    routine: Routine,
+    registers: usize,
+    writer: RoutineWriter,
+    routines: Vec<code::Routine>,
 }
 
 impl<'a> Assembler<'a> {
@@ -58,13 +61,25 @@ impl<'a> Assembler<'a> {
             rows: Default::default(),
             next: words + 1,
             registers: words + 1,
-            routine: Default::default(),
+            writer: RoutineWriter::default(),
+            routines: Vec::new(),
         }
     }
 
     /// The code since the last call. Later code relies on its results, until a `rewind`.
     pub fn take_routine(&mut self) -> Routine {
-        std::mem::take(&mut self.routine)
+        let routine = std::mem::take(&mut self.writer).finish();
+        let index = routine.as_ref().map(|_| self.routines.len());
+        self.routines.extend(routine);
+        Routine(index)
+    }
+
+    /// The routines that have been taken so far, ready to run.
+    pub fn assembled(&self, budget: &Budget) -> Assembled {
+        Assembled {
+            executable: Arc::new(Executable::new(self.routines.clone(), budget)),
+            registers: self.registers,
+        }
     }
 
     pub fn field(&self, variable: Variable) -> Field {
@@ -203,7 +218,7 @@ impl<'a> Assembler<'a> {
     }
 
     fn emit(&mut self, words: usize, operation: Operation) -> Register {
-        self.routine.0.push((self.next, operation));
+        self.writer.add(self.next, &operation);
         self.next += words;
         self.registers = self.registers.max(self.next);
         self.next - words

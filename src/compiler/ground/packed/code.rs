@@ -1,9 +1,11 @@
 //! All the code that a search of one program runs.
 
-use super::{Assembler, Endings, KeyPlan, Keys, Layout, Numbers, PartPlan, Parts, Side, split_guards};
+use super::{
+    Assembled, Assembler, Endings, KeyPlan, Keys, Layout, Numbers, PartPlan, Parts, Registers, Side, split_guards,
+};
 use crate::base::{Budget, Lease, Result};
 use crate::cgt::Player;
-use crate::compiler::ground::analysis::{self, Symmetries, Termination, Transitions};
+use crate::compiler::ground::analysis::{self, MOST_LISTED, Symmetries, Termination, Transitions};
 use crate::compiler::ground::{Ending, Program, Term};
 use rustc_hash::FxHashSet;
 use std::ops::ControlFlow;
@@ -19,6 +21,8 @@ pub struct Findings {
     pub is_analysed: bool,
     /// The order of the group, as `Symmetries::count` gives it.
     pub symmetries: usize,
+    /// Whether keys are canonical images, found without listing the group.
+    pub labels_canonically: bool,
     /// Whether keys leave out the variables that can no longer matter.
     pub drops_irrelevant: bool,
     pub splits: bool,
@@ -27,7 +31,7 @@ pub struct Findings {
 
 pub struct Code<const WORDS: usize> {
     pub layout: Layout,
-    pub registers: usize,
+    pub assembled: Assembled,
     /// Left's moves, and Right's unless they are the same.
     sides: Vec<Side<WORDS>>,
     pub endings: Endings,
@@ -62,7 +66,7 @@ impl Analysis {
     fn of(program: &mut Program, transitions: &Transitions, budget: &Budget) -> Result<Self> {
         let termination = transitions.termination(program, budget)?;
         let is_small = program.variables.iter().all(|&variable| program.terms.is_small(variable));
-        let relevant = is_small.then(|| analysis::relevant_parts(program, transitions));
+        let relevant = is_small.then(|| analysis::relevant_parts(program, transitions)).flatten();
         let parts = relevant
             .as_ref()
             .filter(|_| termination == Termination::EveryMoveAdvances)
@@ -135,13 +139,21 @@ impl<const WORDS: usize> Code<WORDS> {
                 let keys = Keys::new(plan, &Symmetries::default(), &layout, &mut code);
                 code.tables.bytes().is_none()
                     || plan.words() < whole.words()
-                    || saves_keys(&sides, &endings, &keys, layout.pack(root), code.registers)
+                    || saves_keys(&sides, &endings, &keys, layout.pack(root), code.assembled(budget).registers())
             });
-        let plan = forgetful.unwrap_or(&whole);
-        let symmetries = analysis
-            .as_ref()
-            .map(|_| Symmetries::of(program, &plan.parts, budget))
-            .transpose()?;
+        let mut plan = forgetful.unwrap_or(&whole);
+        let symmetries_of = |plan: &KeyPlan| Symmetries::of(program, &plan.parts, budget);
+        let mut symmetries = analysis.as_ref().map(|_| symmetries_of(plan)).transpose()?;
+        // A huge group saves more than forgetting does, and can be used only on a short key.
+        if forgetful.is_some()
+            && symmetries
+                .as_ref()
+                .is_some_and(|found| found.count() > MOST_LISTED && found.chain.is_none())
+            && let of_whole @ Symmetries { chain: Some(_), .. } = symmetries_of(&whole)?
+        {
+            plan = &whole;
+            symmetries = Some(of_whole);
+        }
         let keys = Keys::new(plan, symmetries.as_ref().unwrap_or(&Symmetries::default()), &layout, &mut code);
 
         // 4. Assemble the rest.
@@ -161,6 +173,7 @@ impl<const WORDS: usize> Code<WORDS> {
         tables.grow(bytes)?;
         let findings = Findings {
             is_analysed: analysis.is_some(),
+            labels_canonically: symmetries.as_ref().is_some_and(|symmetries| symmetries.chain.is_some()),
             symmetries: symmetries.map_or(1, |symmetries| symmetries.count()),
             drops_irrelevant: plan.drops_irrelevant(),
             splits: parts.is_some(),
@@ -169,7 +182,7 @@ impl<const WORDS: usize> Code<WORDS> {
         let names_player =
             program.ends.iter().any(|end| matches!(end.1, Ending::WonBy(_))) || program.score != Term::ZERO;
         Ok(Some(Self {
-            registers: code.registers,
+            assembled: code.assembled(budget),
             layout,
             sides,
             endings,
@@ -200,12 +213,6 @@ impl<const WORDS: usize> Code<WORDS> {
             Player::Right
         }
     }
-
-    pub fn state(&self, codes: &[usize], mover: Player) -> [u64; WORDS] {
-        let mut state = self.layout.pack(codes);
-        self.layout.turn.write(&mut state, mover as u64);
-        state
-    }
 }
 
 /// Whether enough of the states that follow `root` share their keys.
@@ -214,9 +221,8 @@ fn saves_keys<const WORDS: usize>(
     endings: &Endings,
     keys: &Keys,
     root: [u64; WORDS],
-    registers: usize,
+    mut registers: Registers,
 ) -> bool {
-    let mut registers = vec![0; registers];
     let mut pending = vec![(root, 0)];
     let mut states = FxHashSet::default();
     let mut distinct = FxHashSet::default();
@@ -228,7 +234,7 @@ fn saves_keys<const WORDS: usize>(
         keys.write(&mut registers, &state, &mut key, false);
         distinct.insert(key);
         sides[side].enter(&mut registers, &state);
-        if !sides[side].fault.holds(&registers) {
+        if !sides[side].fault.holds(&mut registers) {
             let _ = sides[side].each_successor::<()>(&mut registers, &state, |next| {
                 pending.push((next.state, (side + 1) % sides.len()));
                 ControlFlow::Continue(())

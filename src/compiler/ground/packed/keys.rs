@@ -1,13 +1,16 @@
 //! The key of a packed state: what still matters of it, in the least of its symmetric images.
 //!
-//! A small group is tried in full, which gives every state of an orbit the same key. Of a large one, a few members are applied
-//! for as long as any makes the key smaller. That may stop short of the least, which only loses some sharing.
+//! A small group is tried in full, which gives every state of an orbit the same key. Of a larger one, a few members are
+//! applied for as long as any makes the key smaller. That may stop short of the least, which only loses some sharing. A group
+//! that is too large to list gives each key a canonical image, through its stabiliser chain.
 
-use super::{Assembler, Field, Layout, Lookups, Packing, Row};
+use super::{Assembler, Field, Layout, Lookups, Packing, Registers, Row};
 use crate::compiler::ground::analysis::{KeyPart, KeyPermutation, Symmetries};
 use crate::compiler::ground::{Program, Term};
+use crate::graph::Chain;
 use itertools::Itertools;
 use smallvec::SmallVec;
+use std::sync::Arc;
 
 /// A larger group is not tried in full. Some of its members are, for as long as they make the key smaller.
 const LARGEST_GROUP_TRIED: usize = 48;
@@ -65,6 +68,47 @@ pub struct Keys {
     /// The bits that no symmetry moves, and no lookup gives.
     fixed: Vec<u64>,
     is_whole_group: bool,
+    labelling: Option<Labelling>,
+}
+
+/// A key as a set of the points that a chain permutes. Each code of each part that can move is one, or else none if it is 0.
+struct Labelling {
+    chain: Arc<Chain>,
+    /// For each part that can move, its field and the point for each of its codes.
+    parts: Vec<(Field, Vec<Option<u16>>)>,
+    /// The field and the code of each point.
+    points: Vec<(Field, u64)>,
+}
+
+impl Labelling {
+    fn new(chain: Arc<Chain>, points: &[(usize, usize)], fields: &[Field]) -> Self {
+        let mut parts: Vec<(Field, Vec<Option<u16>>)> = Vec::new();
+        for (&(part, code), point) in points.iter().zip(0..) {
+            if parts.last().is_none_or(|last| last.0 != fields[part]) {
+                parts.push((fields[part], vec![None; 1 << fields[part].bits]));
+            }
+            let last = parts.len() - 1;
+            parts[last].1[code] = Some(point);
+        }
+        Self {
+            chain,
+            parts,
+            points: points.iter().map(|&(part, code)| (fields[part], code as u64)).collect(),
+        }
+    }
+
+    fn make_canonical(&self, key: &mut [u64]) {
+        let mut set = SmallVec::<[u16; 64]>::new();
+        for (field, points) in &self.parts {
+            set.extend(points[field.read(key) as usize]);
+            field.write(key, 0);
+        }
+        self.chain.make_canonical(&mut set);
+        for point in set {
+            let (field, code) = self.points[usize::from(point)];
+            field.write(key, code);
+        }
+    }
 }
 
 impl Keys {
@@ -91,7 +135,11 @@ impl Keys {
         } else {
             MEMBERS_TRIED_OF_LARGER
         });
-        let images = tried.into_iter().map(image).collect();
+        let labelling = symmetries
+            .chain
+            .as_ref()
+            .map(|(chain, points)| Labelling::new(chain.clone(), points, fields));
+        let images = tried.into_iter().filter(|_| labelling.is_none()).map(image).collect();
         let bits = plan.bits.as_ref().map(|bits| Row::new(bits, code));
         Self {
             words,
@@ -101,12 +149,13 @@ impl Keys {
             images,
             fixed,
             is_whole_group,
+            labelling,
         }
     }
 
     pub fn write<const WORDS: usize>(
         &self,
-        registers: &mut [u64],
+        registers: &mut Registers,
         state: &[u64; WORDS],
         key: &mut [u64],
         uses_symmetry: bool,
@@ -119,12 +168,13 @@ impl Keys {
             }
             Some(bits) => {
                 for (word, own) in key.iter_mut().zip(bits.of(registers, state)) {
-                    *word = *own;
+                    *word = own;
                 }
                 key[self.turn.word] |= self.turn_in_state.read(state) << self.turn.shift;
             }
         }
         match key {
+            _ if let Some(labelling) = &self.labelling => labelling.make_canonical(key),
             _ if self.images.is_empty() || !uses_symmetry => {}
             [only] if self.is_whole_group => {
                 let own = [*only];

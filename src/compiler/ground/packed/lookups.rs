@@ -2,12 +2,10 @@
 //! at once, for the neighbours of a set, and for a permutation.
 
 use super::Field;
+use crate::compiler::code::Table;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 use std::sync::Arc;
-
-/// One for each byte of half a word. Reading four at a time halves the instructions for each.
-type Table = [[u64; 256]; 4];
 
 /// For each field in half a word, by its shift there, what each of its codes contributes.
 type Contributions = BTreeMap<u32, Vec<u64>>;
@@ -23,6 +21,11 @@ struct Lookup {
 pub struct Lookups(Box<[Lookup]>);
 
 impl Lookups {
+    /// Each table, after the word and the shift of the half that it reads.
+    pub(super) fn parts(&self) -> impl Iterator<Item = (usize, u32, &Arc<Table>)> {
+        self.0.iter().map(|lookup| (lookup.word as usize, lookup.shift, &lookup.table))
+    }
+
     #[inline(always)]
     pub fn apply(&self, words: &[u64]) -> u64 {
         let mut union = 0;

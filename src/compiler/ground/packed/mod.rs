@@ -15,5 +15,5 @@ pub use keys::{KeyPlan, Keys};
 pub use lookups::{Lookups, Tables, WordPlan};
 pub use packing::{Field, Packing};
 pub use parts::{PartPlan, Parts};
-pub use routine::{Flag, Register, Routine};
+pub use routine::{Assembled, Flag, Register, Registers, Routine};
 pub use rules::{Endings, Layout, Numbers, Row, Side, Successor, split_guards};

@@ -1,6 +1,6 @@
 //! Splits a packed state into independent parts. A part is a state too, in which all other variables have come to rest.
 
-use super::{Assembler, Layout, Lookups, Row};
+use super::{Assembler, Layout, Lookups, Registers, Row};
 use crate::compiler::ground::analysis::{KeyPart, Transitions};
 use crate::compiler::ground::{Program, Term, Variable};
 use itertools::Itertools;
@@ -87,15 +87,15 @@ impl Parts {
     #[inline(always)]
     pub fn each<const WORDS: usize>(
         &self,
-        registers: &mut [u64],
+        registers: &mut Registers,
         state: &[u64; WORDS],
         mut visit: impl FnMut([u64; WORDS], u32),
     ) {
         let apply = |lookups: &[Lookups], row: &[u64; WORDS]| -> [u64; WORDS] {
             std::array::from_fn(|at| lookups.get(at).map_or(0, |word| word.apply(row)))
         };
-        let matters = self.matters.of(registers, state);
-        let mut open = crate::base::Bits::<WORDS>(std::array::from_fn(|at| matters.get(at).copied().unwrap_or(0)));
+        let mut matters = self.matters.of(registers, state);
+        let mut open = crate::base::Bits::<WORDS>(std::array::from_fn(|_| matters.next().unwrap_or(0)));
         let at_rest = apply(&self.at_rest, state);
         while !open.is_empty() {
             let mut part = open.least();

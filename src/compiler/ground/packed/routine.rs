@@ -1,9 +1,65 @@
-//! Straight-line code that evaluates terms in a row of registers, the first of which hold the state.
+//! Code that evaluates terms in a row of registers, the first of which hold the state.
+//!
+//! The assembler plans it as `Operation`s. Each is written out in the instructions of `compiler::code`, in whose heap the
+//! registers lie.
 
 use super::{Field, Lookups};
+use crate::compiler::code::{self, Binary, Builder, Executable, Heap, NoHelpers, Unary, Word};
 use crate::compiler::ground::Operator;
+use rustc_hash::FxHashMap;
+use std::sync::Arc;
 
 pub type Register = usize;
+
+/// One thread's registers, with the code that runs on them.
+#[derive(Default)]
+pub struct Registers(Option<Box<Running>>);
+
+struct Running {
+    heap: Heap,
+    executable: Arc<Executable>,
+    scratch: Vec<i64>,
+}
+
+/// The code of a program, and how many registers it uses.
+#[derive(Clone)]
+pub struct Assembled {
+    pub(super) executable: Arc<Executable>,
+    pub(super) registers: usize,
+}
+
+impl Assembled {
+    pub fn registers(&self) -> Registers {
+        let running = Running {
+            heap: Heap::new(self.registers),
+            executable: self.executable.clone(),
+            scratch: Vec::new(),
+        };
+        Registers(Some(Box::new(running)))
+    }
+}
+
+impl Registers {
+    #[inline(always)]
+    fn running(&mut self) -> &mut Running {
+        self.0
+            .as_mut()
+            .expect("the default only stands in for registers that are lent out")
+    }
+
+    #[inline(always)]
+    pub fn get(&mut self, register: Register) -> u64 {
+        self.running().heap.get(register as i64).cast_unsigned()
+    }
+
+    #[inline(always)]
+    pub fn load_state<const WORDS: usize>(&mut self, state: &[u64; WORDS]) {
+        self.running()
+            .heap
+            .slice_mut(0, WORDS)
+            .copy_from_slice(&state.map(u64::cast_signed));
+    }
+}
 
 /// Where a truth lies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,8 +71,8 @@ pub struct Flag {
 
 impl Flag {
     #[inline(always)]
-    pub fn holds(self, registers: &[u64]) -> bool {
-        (registers[self.word as usize] >> self.shift & 1 == 1) != self.is_negated
+    pub fn holds(self, registers: &mut Registers) -> bool {
+        (registers.get(self.word as usize) >> self.shift & 1 == 1) != self.is_negated
     }
 
     pub(super) fn field(self) -> Field {
@@ -66,91 +122,175 @@ pub(super) enum Operation {
     },
 }
 
-#[derive(Clone, Debug, Default)]
-pub struct Routine(pub(super) Vec<(Register, Operation)>);
+/// The index of some code, unless there is nothing to do.
+#[derive(Clone, Copy, Debug)]
+pub struct Routine(pub(super) Option<usize>);
 
 impl Routine {
     #[inline(always)]
-    pub fn run(&self, registers: &mut [u64]) {
-        if !self.0.is_empty() {
-            run(self, registers);
-        }
-    }
-
-    #[inline(always)]
-    fn run_operations(&self, registers: &mut [u64]) {
-        for (target, operation) in &self.0 {
-            registers[*target] = match operation {
-                Operation::Conjunctions { failures, flip } => failures.apply(registers) ^ flip,
-                Operation::Walk { rows: Rows { starts, within, words: 1 }, steps, arcs } if arcs.is_empty() => {
-                    let mut reached = registers[*starts];
-                    let within = registers[*within];
-                    loop {
-                        registers[*target] = reached;
-                        let wider = reached | steps[0].apply(registers) & within;
-                        if wider == reached || wider & within == within {
-                            break wider;
-                        }
-                        reached = wider;
-                    }
-                }
-                _ => operation.evaluate(*target, registers),
-            };
+    pub fn run(self, registers: &mut Registers) {
+        if let Some(index) = self.0 {
+            let Running { heap, executable, scratch } = registers.running();
+            executable.run(index, heap, &mut NoHelpers, scratch);
         }
     }
 }
 
-#[multiversion::multiversion(targets("x86_64+popcnt+lzcnt+bmi1+bmi2"))]
-fn run(routine: &Routine, registers: &mut [u64]) {
-    routine.run_operations(registers);
+/// Writes the instructions of one routine.
+#[derive(Default)]
+pub(super) struct RoutineWriter {
+    code: Builder,
+    /// The registers that the routine has loaded or set.
+    known: FxHashMap<Register, Word>,
 }
 
-impl Operation {
-    #[inline(always)]
-    fn evaluate(&self, target: Register, registers: &mut [u64]) -> u64 {
-        let number = |register: &Register| registers[*register] as i64;
-        match self {
-            Self::Conjunctions { failures, flip } => failures.apply(registers) ^ flip,
-            Self::Read(field) => field.read(registers),
-            Self::Sum { constant, tallies, multiples } => {
-                let mut total = *constant;
-                for Tally { word, mask, flip, factor } in tallies {
-                    total += i64::from(((registers[*word] ^ flip) & mask).count_ones()) * factor;
-                }
-                for (register, factor) in multiples {
-                    total = total.wrapping_add(number(register).wrapping_mul(*factor));
-                }
-                total as u64
-            }
-            Self::Combine(operator, operands) => {
-                operands.iter().map(number).reduce(|a, b| operator.combine(a, b)).unwrap_or(0) as u64
-            }
-            Self::If(condition, then, otherwise) => {
-                registers[if condition.holds(registers) { *then } else { *otherwise }]
-            }
-            Self::Compare(comparisons) => comparisons
-                .iter()
-                .rfold(0, |bits, (register, bound)| bits << 1 | u64::from(number(register) < *bound)),
-            Self::Walk { rows, steps, arcs } => walk(target, rows, steps, arcs, registers),
-        }
+impl RoutineWriter {
+    /// Gives `None` if it has no instructions.
+    pub fn finish(self) -> Option<code::Routine> {
+        (self.code.len() > 0).then(|| self.code.finish("terms"))
     }
-}
 
-fn walk(target: Register, rows: &Rows, steps: &[Lookups], arcs: &[(Field, Field, Flag)], registers: &mut [u64]) -> u64 {
-    registers.copy_within(rows.starts..rows.starts + rows.words, target);
-    let mut has_grown = true;
-    while std::mem::take(&mut has_grown) {
-        let mut add = |registers: &mut [u64], word: usize, heads: u64| {
-            let new = heads & registers[rows.within + word] & !registers[target + word];
-            registers[target + word] |= new;
-            has_grown |= new != 0;
+    fn read(&mut self, register: Register) -> Word {
+        *self.known.entry(register).or_insert_with(|| self.code.load(register as i64))
+    }
+
+    fn write(&mut self, register: Register, word: Word) {
+        self.known.insert(register, word);
+        self.code.store(register as i64, word);
+    }
+
+    fn field(&mut self, field: Field) -> Word {
+        let word = self.read(field.word);
+        let shifted = self.code.binary(Binary::ShiftRight, word, i64::from(field.shift));
+        self.code
+            .binary(Binary::And, shifted, (field.mask() >> field.shift).cast_signed())
+    }
+
+    fn flag(&mut self, flag: Flag) -> Word {
+        let bit = self.field(flag.field());
+        self.code.binary(Binary::Xor, bit, i64::from(flag.is_negated))
+    }
+
+    fn look_up(&mut self, lookups: &Lookups) -> Word {
+        let mut union = Word::from(0);
+        for (register, shift, table) in lookups.parts() {
+            let word = self.read(register);
+            let half = self.code.binary(Binary::ShiftRight, word, i64::from(shift));
+            let entry = self.code.look_up(table.clone(), half);
+            union = self.code.binary(Binary::Or, union, entry);
+        }
+        union
+    }
+
+    pub fn add(&mut self, target: Register, operation: &Operation) {
+        let result = match operation {
+            Operation::Conjunctions { failures, flip } => {
+                let failed = self.look_up(failures);
+                self.code.binary(Binary::Xor, failed, flip.cast_signed())
+            }
+            Operation::Read(field) => self.field(*field),
+            Operation::Sum { constant, tallies, multiples } => self.sum(*constant, tallies, multiples),
+            Operation::Combine(operator, operands) => {
+                let operands: Vec<Word> = operands.iter().map(|&operand| self.read(operand)).collect();
+                operands
+                    .into_iter()
+                    .reduce(|a, b| self.combine(*operator, a, b))
+                    .unwrap_or(0.into())
+            }
+            Operation::If(condition, then, otherwise) => {
+                let condition = self.flag(*condition);
+                let [then, otherwise] = [then, otherwise].map(|&register| self.read(register));
+                self.code.select(condition, then, otherwise)
+            }
+            Operation::Compare(comparisons) => {
+                let mut bits = Word::from(0);
+                for (&(register, bound), shift) in comparisons.iter().zip(0..) {
+                    let number = self.read(register);
+                    let is_less = self.code.binary(Binary::Less, number, bound);
+                    let bit = self.code.binary(Binary::ShiftLeft, is_less, shift);
+                    bits = self.code.binary(Binary::Or, bits, bit);
+                }
+                bits
+            }
+            Operation::Walk { rows, steps, arcs } => return self.walk(target, rows, steps, arcs),
+        };
+        self.write(target, result);
+    }
+
+    fn sum(&mut self, constant: i64, tallies: &[Tally], multiples: &[(Register, i64)]) -> Word {
+        let mut terms = Vec::new();
+        for tally in tallies {
+            let word = self.read(tally.word);
+            let flipped = self.code.binary(Binary::Xor, word, tally.flip.cast_signed());
+            let counted = self.code.binary(Binary::And, flipped, tally.mask.cast_signed());
+            terms.push((self.code.unary(Unary::CountOnes, counted), tally.factor));
+        }
+        for &(register, factor) in multiples {
+            terms.push((self.read(register), factor));
+        }
+        let mut total = Word::from(constant);
+        for (term, factor) in terms {
+            let multiple = self.code.multiply(term, factor);
+            total = self.code.add(total, multiple);
+        }
+        total
+    }
+
+    /// As `Operator::combine` has it.
+    fn combine(&mut self, operator: Operator, a: Word, b: Word) -> Word {
+        let operation = match operator {
+            Operator::Product => Binary::Multiply,
+            Operator::Min => Binary::Min,
+            Operator::Max => Binary::Max,
+            Operator::Xor => Binary::Xor,
+            Operator::Quotient | Operator::Remainder => {
+                let is_negative = self.code.binary(Binary::Less, b, 0);
+                let sign = self.code.select(is_negative, -1, 1);
+                let [dividend, divisor] = [a, b].map(|number| self.code.multiply(number, sign));
+                let mut result = self.code.binary(Binary::Divide, dividend, divisor);
+                if operator == Operator::Remainder {
+                    let multiple = self.code.multiply(result, b);
+                    result = self.code.subtract(a, multiple);
+                }
+                return self.code.select(b, result, 0);
+            }
+            Operator::If | Operator::IsNegative => unreachable!("these do not take two operands"),
+        };
+        self.code.binary(operation, a, b)
+    }
+
+    fn walk(&mut self, target: Register, rows: &Rows, steps: &[Lookups], arcs: &[(Field, Field, Flag)]) {
+        let mut reached = Vec::new();
+        let mut within = Vec::new();
+        for word in 0..rows.words {
+            let start = self.read(rows.starts + word);
+            reached.push(self.code.variable(start));
+            within.push(self.read(rows.within + word));
+            self.known.insert(target + word, reached[word].into());
+        }
+
+        let again = self.code.here();
+        let grown = self.code.variable(0);
+        let add = |this: &mut Self, word: usize, heads: Word| {
+            let allowed = this.code.binary(Binary::And, heads, within[word]);
+            let new = this.code.binary(Binary::AndNot, allowed, reached[word]);
+            this.code.update(grown, Binary::Or, new);
+            this.code.update(reached[word], Binary::Or, new);
         };
         for (word, step) in steps.iter().enumerate() {
-            add(registers, word, step.apply(registers));
+            let heads = self.look_up(step);
+            add(self, word, heads);
         }
-        for (tail, head, flag) in arcs {
-            add(registers, head.word, (tail.read(registers) & u64::from(flag.holds(registers))) << head.shift);
+        for &(tail, head, flag) in arcs {
+            let [is_reached, holds] = [self.field(tail), self.flag(flag)];
+            let is_followed = self.code.binary(Binary::And, is_reached, holds);
+            let heads = self.code.binary(Binary::ShiftLeft, is_followed, i64::from(head.shift));
+            add(self, head.word, heads);
+        }
+        self.code.jump_if(grown, again);
+
+        for (word, &register) in reached.iter().enumerate() {
+            self.write(target + word, register.into());
         }
     }
-    registers[target]
 }

@@ -1,6 +1,6 @@
 //! A program as code on packed states: whether the game is over, and what the options are.
 
-use super::{Assembler, Field, Flag, Packing, Register, Routine};
+use super::{Assembler, Field, Flag, Packing, Register, Registers, Routine};
 use crate::cgt::Player;
 use crate::compiler::ground::{Ending, Move, Node, Program, Term, Terms};
 use itertools::Itertools;
@@ -188,20 +188,20 @@ impl<const WORDS: usize> Side<WORDS> {
 
     /// Prepares `registers` for `each_successor`, and for asking whether `fault` holds.
     #[inline(always)]
-    pub fn enter(&self, registers: &mut [u64], state: &[u64; WORDS]) {
-        registers[..WORDS].copy_from_slice(state);
+    pub fn enter(&self, registers: &mut Registers, state: &[u64; WORDS]) {
+        registers.load_state(state);
         self.common.run(registers);
     }
 
     #[inline(always)]
     pub fn each_successor<Found>(
         &self,
-        registers: &mut [u64],
+        registers: &mut Registers,
         state: &[u64; WORDS],
         mut visit: impl FnMut(Successor<WORDS>) -> ControlFlow<Found>,
     ) -> ControlFlow<Found> {
         for word in 0..self.moves.len().div_ceil(64) {
-            let mut candidates = registers[self.candidates + word];
+            let mut candidates = registers.get(self.candidates + word);
             while candidates != 0 {
                 let index = candidates.trailing_zeros() as usize;
                 candidates &= candidates - 1;
@@ -215,7 +215,7 @@ impl<const WORDS: usize> Side<WORDS> {
 
     /// Where a move that is among the candidates leads, if it is legal.
     #[inline(always)]
-    pub fn successor(&self, id: usize, registers: &mut [u64], state: &[u64; WORDS]) -> Option<Successor<WORDS>> {
+    pub fn successor(&self, id: usize, registers: &mut Registers, state: &[u64; WORDS]) -> Option<Successor<WORDS>> {
         let PackedMove { kept, set, added, points, again, rest } = &self.moves[id];
         let state = std::array::from_fn(|at| (state[at] & kept[at] | set[at]).wrapping_add(added[at]));
         let mut next = Successor { state, id: id as u32, points: *points, again: *again };
@@ -269,21 +269,24 @@ impl<const WORDS: usize> PackedMove<WORDS> {
 
 impl Dependent {
     /// Finishes a move, unless it turns out to be illegal.
-    fn complete(&self, registers: &mut [u64], state: &mut [u64], points: &mut i64) -> bool {
+    fn complete(&self, registers: &mut Registers, state: &mut [u64], points: &mut i64) -> bool {
         self.check.run(registers);
         if !self.is_legal.holds(registers) {
             return false;
         }
         self.compute.run(registers);
-        for &(_, field, source) in self.writes.iter().filter(|write| write.0.holds(registers)) {
+        for &(condition, field, source) in &self.writes {
+            if !condition.holds(registers) {
+                continue;
+            }
             let code = match source {
                 Source::Constant(code) => code,
-                Source::Register(register) => registers[register],
+                Source::Register(register) => registers.get(register),
             };
             field.write(state, code);
         }
         if let Some(register) = self.points {
-            *points = registers[register] as i64;
+            *points = registers.get(register) as i64;
         }
         true
     }
@@ -306,9 +309,9 @@ impl Endings {
     }
 
     #[inline(always)]
-    pub fn of<const WORDS: usize>(&self, registers: &mut [u64], state: &[u64; WORDS]) -> Option<Ending> {
+    pub fn of<const WORDS: usize>(&self, registers: &mut Registers, state: &[u64; WORDS]) -> Option<Ending> {
         if !self.0.is_empty() {
-            registers[..WORDS].copy_from_slice(state);
+            registers.load_state(state);
         }
         for (routine, flag, ending) in &self.0 {
             routine.run(registers);
@@ -334,10 +337,10 @@ impl<const COUNT: usize> Numbers<COUNT> {
     }
 
     #[inline(always)]
-    pub fn of<const WORDS: usize>(&self, registers: &mut [u64], state: &[u64; WORDS]) -> [i64; COUNT] {
-        registers[..WORDS].copy_from_slice(state);
+    pub fn of<const WORDS: usize>(&self, registers: &mut Registers, state: &[u64; WORDS]) -> [i64; COUNT] {
+        registers.load_state(state);
         self.0.run(registers);
-        std::array::from_fn(|at| registers[self.1[at]] as i64)
+        std::array::from_fn(|at| registers.get(self.1[at]) as i64)
     }
 }
 
@@ -354,9 +357,9 @@ impl Row {
     }
 
     #[inline(always)]
-    pub fn of<'r, const WORDS: usize>(&self, registers: &'r mut [u64], state: &[u64; WORDS]) -> &'r [u64] {
-        registers[..WORDS].copy_from_slice(state);
+    pub fn of<const WORDS: usize>(&self, registers: &mut Registers, state: &[u64; WORDS]) -> impl Iterator<Item = u64> {
+        registers.load_state(state);
         self.0.run(registers);
-        &registers[self.1.clone()]
+        self.1.clone().map(|register| registers.get(register))
     }
 }

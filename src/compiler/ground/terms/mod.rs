@@ -8,7 +8,7 @@ mod reasoning;
 pub use arithmetic::Operator;
 pub use reasoning::Substitution;
 
-use crate::base::Bits;
+use crate::base::{Bits, Budget, Error, Result};
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use smallvec::SmallVec;
@@ -16,6 +16,9 @@ use std::ops::Not;
 
 /// The least and the greatest value of a truth.
 const TRUTH_RANGE: (i128, i128) = (0, 1);
+
+/// The `reason` of the error that ends an analysis at `Terms::most_work`.
+pub struct TooMuchWork;
 
 /// One part of the state. It holds a code: a number from 0 up to its size.
 pub type Variable = usize;
@@ -165,6 +168,8 @@ pub struct Terms {
     summaries: Vec<Summary>,
     /// The operands that have been handled, which measures both time and memory.
     work: usize,
+    /// Past this much work, the analysis of a program is given up.
+    pub most_work: usize,
     has_overflowed: bool,
 }
 
@@ -183,6 +188,7 @@ impl Default for Terms {
             nodes,
             summaries,
             work: 0,
+            most_work: usize::MAX,
             has_overflowed: false,
         };
         terms.store(Node::True, (1, 1));
@@ -215,6 +221,14 @@ impl Terms {
 
     pub fn work(&self) -> usize {
         self.work
+    }
+
+    /// Like `Budget::check`, and it also fails with `TooMuchWork`.
+    pub fn check(&self, budget: &Budget) -> Result<()> {
+        if self.work > self.most_work {
+            return Err(Error::stopped("the analysis has been given up", TooMuchWork));
+        }
+        budget.check()
     }
 
     /// Whether some number may not fit a machine integer. No term can be trusted then.

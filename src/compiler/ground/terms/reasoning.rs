@@ -193,7 +193,7 @@ impl Terms {
     }
 
     fn refutes(&mut self, truth: Term, cases: &mut usize) -> bool {
-        if truth == Term::FALSE || *cases == 0 {
+        if truth == Term::FALSE || *cases == 0 || self.work > self.most_work {
             return truth == Term::FALSE;
         }
         *cases -= 1;

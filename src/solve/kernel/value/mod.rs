@@ -47,7 +47,30 @@ pub trait ValueSpace: Space {
 #[derive(Clone)]
 enum Term<State> {
     Part(State),
+    Keyed(Keyed<State>),
     Value(Canonical),
+}
+
+/// A part with its key, which may be that of its negative.
+#[derive(Clone)]
+struct Keyed<State> {
+    state: State,
+    key: KeyHandle,
+    is_negated: bool,
+}
+
+impl<State> Keyed<State> {
+    /// It also starts to load the key's part of the table, so that the cache misses of all options overlap.
+    #[inline(always)]
+    fn new<S: ValueSpace<State = State>>(worker: &mut Worker<'_, S>, state: State) -> Self {
+        let mut is_negated = false;
+        let key = worker.make_key_by(
+            #[inline(always)]
+            |space, scratch, key| is_negated = space.signed_key(scratch, &state, key),
+        );
+        worker.prefetch(key);
+        Self { state, key, is_negated }
+    }
 }
 
 /// Where a space lists options: for each, its parts and values, and then `finish`.
@@ -109,8 +132,9 @@ impl<Scratch: Send> ValueSearch<Scratch> {
                     numbering: RecentValues::of(&self.numbering),
                     options,
                 };
+                let part = Keyed::new(worker, part.clone());
                 Ok(driver
-                    .value(worker, part, false)?
+                    .value(worker, &part, false)?
                     .expect("a part that may not wait gets its value"))
             })
         })
@@ -130,27 +154,25 @@ struct ValueDriver<'a, State> {
 }
 
 impl<State: Clone> ValueDriver<'_, State> {
-    /// The value of a part, from wherever it is cheapest, or `None` if it is left to another thread for now.
+    /// The value of a part, from the table or by search, or `None` if it is left to another thread for now.
     #[inline(always)]
-    fn value<S>(&mut self, worker: &mut Worker<'_, S>, part: &State, may_wait: bool) -> Result<Option<Canonical>, Halt>
+    fn value<S>(
+        &mut self,
+        worker: &mut Worker<'_, S>,
+        part: &Keyed<State>,
+        may_wait: bool,
+    ) -> Result<Option<Canonical>, Halt>
     where
         S: ValueSpace<State = State>,
     {
-        if let Some(value) = worker.space.recall(worker.scratch, part) {
-            return Ok(Some(value));
-        }
-        let mut is_negated = false;
-        let key = worker.make_key_by(
-            #[inline(always)]
-            |space, scratch, key| is_negated = space.signed_key(scratch, part, key),
-        );
-        let value = match worker.look_up(key).and_then(|number| self.numbering.value(number)) {
-            Some(stored) => Some(worker.or_halt(self.signed(stored, is_negated))?),
-            None if may_wait && worker.is_busy(key) => None,
-            None => Some(worker.descend(|worker| search(worker, self, part, key, is_negated))?),
+        let Keyed { state, key, is_negated } = part;
+        let value = match worker.look_up(*key).and_then(|number| self.numbering.value(number)) {
+            Some(stored) => worker.or_halt(self.signed(stored, *is_negated))?,
+            None if may_wait && worker.is_busy(*key) => return Ok(None),
+            None => worker.descend(|worker| search(worker, self, state, *key, *is_negated))?,
         };
-        worker.drop_key(key);
-        Ok(value.inspect(|value| worker.space.remember(worker.scratch, part, value)))
+        worker.space.remember(worker.scratch, state, &value);
+        Ok(Some(value))
     }
 
     fn signed(&mut self, value: Canonical, is_negated: bool) -> Result<Canonical> {
@@ -166,8 +188,22 @@ impl<State: Clone> ValueDriver<'_, State> {
         for (player, best) in Player::BOTH.into_iter().zip(&mut sides) {
             // 1. List the player's options.
             let first = self.options.ends.len();
+            let first_term = self.options.terms.len();
             let listed = worker.space.options(worker.scratch, part, player, &mut self.options);
             worker.or_halt(listed)?;
+            for term in &mut self.options.terms[first_term..] {
+                if let Term::Part(part) = term {
+                    *term = match worker.space.recall(worker.scratch, part) {
+                        Some(value) => Term::Value(value),
+                        None => Term::Keyed(Keyed::new(worker, part.clone())),
+                    };
+                }
+            }
+            for term in &self.options.terms[first_term..] {
+                if let Term::Keyed(part) = term {
+                    worker.prefetch_slot(part.key);
+                }
+            }
             for option in first..self.options.ends.len() {
                 worker.schedule(option);
             }
@@ -179,7 +215,8 @@ impl<State: Clone> ValueDriver<'_, State> {
                     let mut sum = Canonical::ZERO;
                     for term in self.options.terms_of(option) {
                         let value = match self.options.terms[term].clone() {
-                            Term::Part(part) => self.value(worker, &part, may_wait)?,
+                            Term::Part(_) => unreachable!("every part has been given its key"),
+                            Term::Keyed(part) => self.value(worker, &part, may_wait)?,
                             Term::Value(value) => Some(value),
                         };
                         let Some(value) = value else { return Ok(Tried::Busy) };

@@ -12,6 +12,8 @@ use std::sync::{Mutex, MutexGuard};
 const BYTES_PER_VALUE: usize = 256;
 /// The values take at most one part in this many of the memory.
 const SHARE: usize = 4;
+/// A value that is a small number needs none. Its entry is this bit and the number itself.
+const IS_SMALL_NUMBER: u64 = 1 << 63;
 const RECENT_SLOTS: usize = 1 << 10;
 
 pub struct ValueNumbering(Mutex<Known>);
@@ -48,13 +50,13 @@ impl Entries for ValueNumbering {
     }
 
     fn write(&self, number: u64, record: &mut Vec<u8>) -> Option<()> {
-        let value = self.lock().values.get(&number)?.clone();
+        let value = small_number(number).or_else(|| self.lock().values.get(&number).cloned())?;
         serde_json::to_writer(record, &value.to_stored()).ok()
     }
 
     fn read(&self, written: &[u8], _: Option<u64>, work: u64) -> Option<u64> {
         let value = Canonical::from_stored(&serde_json::from_slice(written).ok()?)?;
-        Some(self.lock().number(value, work))
+        Some(RecentValues::of(self).number(value, work))
     }
 }
 
@@ -93,6 +95,11 @@ impl Known {
     }
 }
 
+#[inline]
+fn small_number(entry: u64) -> Option<Canonical> {
+    (entry & IS_SMALL_NUMBER != 0).then(|| Canonical::of_small_number(entry))
+}
+
 /// One thread's view of the numbering. The values that it has met lately need no lock.
 pub struct RecentValues<'a> {
     shared: &'a ValueNumbering,
@@ -105,10 +112,18 @@ impl<'a> RecentValues<'a> {
     }
 
     pub fn number(&mut self, value: Canonical, work: u64) -> u64 {
-        self.shared.lock().number(value, work)
+        match value.as_small_number() {
+            Some(bits) => IS_SMALL_NUMBER | bits,
+            None => self.shared.lock().number(value, work),
+        }
     }
 
+    #[inline]
     pub fn value(&mut self, number: u64) -> Option<Canonical> {
+        small_number(number).or_else(|| self.numbered_value(number))
+    }
+
+    fn numbered_value(&mut self, number: u64) -> Option<Canonical> {
         let slot = number as usize % RECENT_SLOTS;
         if slot >= self.slots.len() {
             self.slots.resize(slot + 1, None);

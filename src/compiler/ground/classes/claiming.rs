@@ -1,5 +1,6 @@
-//! Maker-Breaker games: the players claim elements in turn, and who has won once all are claimed depends monotonically on
-//! who has which. The rules may end the game sooner, but only once that is settled.
+//! Games in which the players claim elements in turn. In Maker-Maker, the first to own one of some sets wins. In
+//! Maker-Breaker, who has won once all are claimed depends monotonically on who has which, and the rules may end the game
+//! sooner, but only once that is settled.
 
 use crate::base::deeper;
 use crate::cgt::Player;
@@ -23,16 +24,48 @@ struct Element {
     claimed: [u32; 2],
 }
 
-pub struct MakerBreaker {
-    pub maker: Player,
-    /// Maker wins by claiming all the elements of one.
+pub struct ClaimingGame {
+    /// `None` in Maker-Maker, where both players are makers.
+    pub maker: Option<Player>,
+    /// A maker wins by claiming all the elements of one.
     pub sets: Vec<Vec<usize>>,
     elements: Vec<Element>,
 }
 
-impl MakerBreaker {
+impl ClaimingGame {
     pub fn of(program: &mut Program) -> Option<Self> {
         let elements = elements_of(program).filter(|elements| elements.len() <= MOST_ELEMENTS)?;
+        let (maker, sets) = match Self::maker_maker(program, &elements) {
+            Some(sets) => (None, sets),
+            None => Self::maker_breaker(program, &elements).map(|(maker, sets)| (Some(maker), sets))?,
+        };
+        let members = |set: &Elements| set.members().map(|member| member as usize).collect();
+        Some(Self { maker, sets: sets.iter().map(members).collect(), elements })
+    }
+
+    /// The sets, if each player wins just by owning one of the same family, and a full board is otherwise drawn.
+    fn maker_maker(program: &mut Program, elements: &[Element]) -> Option<Vec<Elements>> {
+        let terms = &mut program.terms;
+        let ((is_drawn, Ending::Draw), wins) = program.ends.split_last()? else {
+            return None;
+        };
+        if *is_drawn != is_full(terms, elements) {
+            return None;
+        }
+        let mut families = [Vec::new(), Vec::new()];
+        for &(condition, ending) in wins {
+            let Ending::WonBy(maker) = ending else { return None };
+            let mut expansion = Expansion {
+                counts_free_elements: true,
+                ..Expansion::new(terms, elements, maker)
+            };
+            families[maker as usize].extend(expansion.sets(condition)?);
+        }
+        let [left, right] = families.map(|sets| sets.into_iter().sorted_by_key(|set| set.0).dedup().collect_vec());
+        (left == right).then_some(left)
+    }
+
+    fn maker_breaker(program: &mut Program, elements: &[Element]) -> Option<(Player, Vec<Elements>)> {
         let terms = &mut program.terms;
 
         // 1. When has each player won?
@@ -46,13 +79,9 @@ impl MakerBreaker {
         }
 
         // 2. A full board must have a winner, and an earlier one must be sure to have won there too.
-        let [left_wins, right_wins] = has_won.map(|truth| filled(terms, &elements, truth, Player::Right));
-        let at_best = filled(terms, &elements, left_wins, Player::Left);
-        let claimed = elements
-            .iter()
-            .map(|element| terms.is_among(element.variable, element.claimed.into_iter().collect()));
-        let claimed = claimed.collect_vec();
-        let is_early = !terms.all(claimed);
+        let [left_wins, right_wins] = has_won.map(|truth| filled(terms, elements, truth, Player::Right));
+        let at_best = filled(terms, elements, left_wins, Player::Left);
+        let is_early = !is_full(terms, elements);
         let objections = [
             [!left_wins, !right_wins, Term::TRUE],
             [has_won[0], !left_wins, is_early],
@@ -67,23 +96,9 @@ impl MakerBreaker {
         }
 
         // 3. Maker is the player with fewer winning sets. Finding them also shows that more elements never hurt.
-        let families =
-            [(Player::Left, left_wins), (Player::Right, !left_wins)]
-                .into_iter()
-                .filter_map(|(maker, wins)| {
-                    let index = elements
-                        .iter()
-                        .enumerate()
-                        .map(|(index, element)| (element.variable, index))
-                        .collect();
-                    Some((maker, Expansion { terms, elements: &elements, index, maker, steps: MOST_STEPS }.sets(wins)?))
-                });
-        let (maker, sets) = families.min_by_key(|family| family.1.len())?;
-        let sets = sets
-            .iter()
-            .map(|set| set.members().map(|member| member as usize).collect())
-            .collect();
-        Some(Self { maker, sets, elements })
+        let goals = [(Player::Left, left_wins), (Player::Right, !left_wins)];
+        let family = |(maker, wins)| Some((maker, Expansion::new(terms, elements, maker).sets(wins)?));
+        goals.into_iter().filter_map(family).min_by_key(|family| family.1.len())
     }
 
     /// For each element, who has claimed it in the state with these codes.
@@ -128,6 +143,12 @@ fn elements_of(program: &Program) -> Option<Vec<Element>> {
     program.variables.iter().map(element).collect()
 }
 
+fn is_full(terms: &mut Terms, elements: &[Element]) -> Term {
+    let is_claimed = |element: &Element| terms.is_among(element.variable, element.claimed.into_iter().collect());
+    let claimed = elements.iter().map(is_claimed).collect_vec();
+    terms.all(claimed)
+}
+
 /// What `truth` would be if `taker` had all the free elements.
 fn filled(terms: &mut Terms, elements: &[Element], truth: Term, taker: Player) -> Term {
     let leaf = |terms: &mut Terms, node: &Node| {
@@ -150,10 +171,28 @@ struct Expansion<'a> {
     elements: &'a [Element],
     index: FxHashMap<Variable, usize>,
     maker: Player,
+    /// Whether the truth is about any board, so that it must not tell a free element from the opponent's.
+    counts_free_elements: bool,
     steps: usize,
 }
 
-impl Expansion<'_> {
+impl<'a> Expansion<'a> {
+    fn new(terms: &'a Terms, elements: &'a [Element], maker: Player) -> Self {
+        let index = elements
+            .iter()
+            .enumerate()
+            .map(|(index, element)| (element.variable, index))
+            .collect();
+        Self {
+            terms,
+            elements,
+            index,
+            maker,
+            counts_free_elements: false,
+            steps: MOST_STEPS,
+        }
+    }
+
     fn spend(&mut self, steps: usize) -> Option<()> {
         self.steps = self.steps.checked_sub(steps)?;
         Some(())
@@ -164,8 +203,8 @@ impl Expansion<'_> {
         let terms = self.terms;
         if let Some((variable, codes)) = terms.atom(truth) {
             let index = self.index[&variable];
-            return codes
-                .has(self.elements[index].claimed[self.maker as usize])
+            let is_owned = codes.has(self.elements[index].claimed[self.maker as usize]);
+            return (is_owned && (!self.counts_free_elements || codes.count() == 1))
                 .then(|| vec![Elements::only(index as u32)]);
         }
         match (terms.node(truth), truth.is_negated()) {

@@ -1,0 +1,136 @@
+//! What a search needs of compiled rules. Typed code and unrolled programs both provide it.
+
+use crate::base::Error;
+use crate::base::digest::Digester;
+use crate::cgt::Player;
+use crate::compiler::ending::Ending;
+use crate::games::Position;
+use crate::solve::kernel::Score;
+use std::hash::Hash;
+use std::ops::ControlFlow;
+
+/// What holds for all positions.
+#[derive(Clone, Copy, Default)]
+pub struct Traits {
+    /// Whether the game is the same with the players swapped.
+    pub is_impartial: bool,
+    pub may_draw: bool,
+    /// Whether it has been proved that no position repeats.
+    pub always_ends: bool,
+    /// Whether `each_part` may give several parts.
+    pub splits: bool,
+    /// Whether an option may be a sum, or a position of another game.
+    pub has_sums: bool,
+    /// Moves have numbers below this, and the first so many bytes of a state tell most about it.
+    pub move_numbers: usize,
+    pub state_bytes: usize,
+    /// How many bits all states fit in without the turn, if the turn comes last and each state needs its own answer.
+    pub dense_bits: Option<u32>,
+}
+
+/// A legal move, and where it leads. The player to move is as before.
+#[derive(Clone, Copy)]
+pub struct Successor<Words> {
+    pub words: Words,
+    pub id: u32,
+    pub points: i64,
+    pub again: bool,
+    /// The number of a position of another game, which stands in place of the words.
+    pub foreign: Option<u32>,
+    /// Whether the option is a sum, which goes on with the next successor.
+    pub has_more: bool,
+}
+
+/// What a bound is on.
+#[derive(Clone, Copy)]
+pub enum Measure {
+    /// Left's points from here on, less Right's.
+    Points,
+    Length,
+}
+
+pub trait PackedGame: Send + Sync + 'static {
+    /// A position, with the player to move.
+    type Words: Clone + Eq + Hash + Send + Sync;
+    /// One thread's scratch.
+    type Registers: Default + Send;
+
+    /// Where an option typically takes fewer positions to search, `mobility` and `successor` cost more than they save.
+    const LEAST_WORK_FOR_HINTS: f32;
+
+    fn traits(&self) -> &Traits;
+
+    fn registers(&self) -> Self::Registers;
+
+    /// The work that has been done with these registers since the last call, in ordinary positions.
+    fn take_work(&self, _registers: &mut Self::Registers) -> i64 {
+        0
+    }
+
+    /// See `Space::identify`.
+    fn identify(&self, _name: &mut Digester) -> bool {
+        false
+    }
+
+    fn mover(&self, words: &Self::Words) -> Player;
+
+    fn pass_turn(&self, words: &mut Self::Words);
+
+    /// At least `state_bytes` of the words.
+    fn first_words<'w>(&self, words: &'w Self::Words) -> &'w [u64];
+
+    fn ending(&self, registers: &mut Self::Registers, words: &Self::Words) -> Option<Ending>;
+
+    /// Makes ready for `each_successor`, and says false at a fault.
+    fn enter(&self, registers: &mut Self::Registers, words: &Self::Words, mover: Player) -> bool;
+
+    fn each_successor(
+        &self,
+        registers: &mut Self::Registers,
+        words: &Self::Words,
+        mover: Player,
+        visit: impl FnMut(Successor<Self::Words>) -> ControlFlow<()>,
+    ) -> ControlFlow<()>;
+
+    /// One with this number, which `each_successor` has given before.
+    fn successor(
+        &self,
+        registers: &mut Self::Registers,
+        words: &Self::Words,
+        id: u32,
+    ) -> Option<Successor<Self::Words>>;
+
+    fn foreign(&self, _number: u32) -> crate::base::Result<Position> {
+        unreachable!("only a game with sums has other games' positions")
+    }
+
+    /// What the `score` line gives, or `None` at a fault.
+    fn score(&self, registers: &mut Self::Registers, words: &Self::Words) -> Option<Score>;
+
+    /// The error that stops a search at the fault which these registers have just met.
+    fn fault(&self, registers: &mut Self::Registers, words: &Self::Words, mover: Player) -> Error;
+
+    /// The same for a line of play that has come back to the key of its first state.
+    fn cycle(&self, line: &[Self::Words]) -> Error;
+
+    fn key_words(&self) -> usize;
+
+    /// It may save time by leaving out the symmetries.
+    fn write_key(&self, registers: &mut Self::Registers, words: &Self::Words, key: &mut [u64], uses_symmetry: bool);
+
+    /// Shows `visit` the independent parts of a position of normal play, each with its size.
+    fn each_part(&self, registers: &mut Self::Registers, words: Self::Words, visit: impl FnMut(Self::Words, u32));
+
+    /// About how many moves Left has, and how many Right has.
+    fn mobility(&self, registers: &mut Self::Registers, words: &Self::Words) -> [i64; 2];
+
+    /// How much can still change.
+    fn potential(&self, _registers: &mut Self::Registers, _words: &Self::Words) -> i64 {
+        0
+    }
+
+    /// The least and the most, if they are known.
+    fn bounds(&self, _registers: &mut Self::Registers, _words: &Self::Words, _measure: Measure) -> Option<[Score; 2]> {
+        None
+    }
+}

@@ -1,0 +1,229 @@
+//! Puts a question to the rules unrolled for one board, which pays only for a long search.
+
+use super::analysed::Analysed;
+use super::built_in::BuiltIn;
+use super::searches::Run;
+use super::unrolled_game::{MOST_WORDS, UnrolledStop};
+use super::{Asked, Attempt, list_plainly};
+use crate::base::text::grouped;
+use crate::base::{Budget, Result, lock};
+use crate::cgt::Player;
+use crate::compiler::ground::analysis::MOST_LISTED;
+use crate::compiler::ground::packed::Findings;
+use crate::compiler::ground::{Program, TooMuchWork};
+use crate::compiler::lower::lowered::{Encoding, Lowered, Lowering};
+use crate::compiler::lower::{Effort, lower};
+use crate::compiler::obstacle::Obstacle;
+use crate::eval::value::ScriptedRules;
+use crate::games::Convention;
+use crate::games::scripted::{Key, Scripted, Term};
+use crate::solve::kernel::marks::mark;
+use crate::solve::solver::{Answer, Method, Question, Strategy};
+use std::sync::{Arc, Mutex};
+
+/// A ruleset unrolled for one board.
+struct Unrolled {
+    rules: Arc<ScriptedRules>,
+    convention: Convention,
+    encoding: Box<dyn Encoding>,
+    program: Program,
+    /// A game that is Kayles as it stands needs no analysis.
+    kayles: Option<BuiltIn>,
+    analysed: Mutex<Option<Arc<Analysed>>>,
+}
+
+/// An unrolled ruleset that has room for a position, and the position's codes there.
+struct Encoded {
+    unrolled: Arc<Unrolled>,
+    codes: Vec<usize>,
+}
+
+/// What came of one search.
+enum Round {
+    Over(Attempt),
+    /// Some position has these options, which lie outside the ranges that were guessed.
+    Overflowed(Vec<Key>),
+}
+
+impl Unrolled {
+    /// An analysis that covers the state with these codes, and the state's codes there.
+    fn analysed(&self, codes: &[usize], most_work: usize, budget: &Budget) -> Result<(Arc<Analysed>, Vec<usize>)> {
+        let kept = lock(&self.analysed).clone();
+        if let Some(kept) = &kept
+            && let Some(recoded) = kept.encode(codes)
+        {
+            return Ok((kept.clone(), recoded));
+        }
+        let mut roots = kept.map_or_else(Vec::new, |kept| kept.roots.clone());
+        roots.push(codes.to_vec());
+        let mut program = self.program.clone();
+        program.terms.most_work = program.terms.work() + most_work;
+        let analysed = Arc::new(Analysed::of(program, roots, self.convention, budget)?);
+        *lock(&self.analysed) = Some(analysed.clone());
+        let recoded = analysed.encode(codes).expect("an analysis covers its roots");
+        Ok((analysed, recoded))
+    }
+}
+
+impl Asked<'_> {
+    /// Also says how much of the `most_work` of unrolling it has spent.
+    pub fn search_unrolled(&self, most_work: usize) -> Result<(Attempt, usize)> {
+        let mut effort = Effort { spent: 0, most: most_work };
+        let mut encoded = self.unrolled(&mut effort)?;
+        loop {
+            let Encoded { unrolled, codes } = match encoded {
+                Ok(encoded) => encoded,
+                Err(_) if effort.spent > effort.most => return Ok((Attempt::Unfinished, effort.spent)),
+                Err(obstacle) => return Ok((Attempt::Refused(obstacle), effort.spent)),
+            };
+            let round = self.search_once(&unrolled, &codes, most_work);
+            if !matches!(round, Ok(Round::Over(Attempt::Answered(_)))) {
+                self.case.solver.searches().remove_shared(&*unrolled);
+            }
+            if round.as_ref().is_err_and(|error| error.reason::<TooMuchWork>().is_some()) {
+                mark("gave up an analysis");
+                return Ok((Attempt::Unfinished, effort.spent + most_work));
+            }
+            match round? {
+                Round::Over(attempt) => return Ok((attempt, effort.spent)),
+                Round::Overflowed(keys) => {
+                    mark("widened after a search");
+                    encoded = self.encoded(unrolled.encoding.widened(&keys, &mut effort)?);
+                }
+            }
+        }
+    }
+
+    /// What is kept for this board, widened if need be, or else a new unrolling.
+    fn unrolled(&self, effort: &mut Effort) -> Result<Result<Encoded, Obstacle>> {
+        let cache = self.case.solver.searches();
+        let has_board = |kept: &Unrolled| {
+            Arc::ptr_eq(&kept.rules, self.rules)
+                && kept.convention == self.convention()
+                && kept.encoding.has_board_of(self.key)
+        };
+        if let Some(unrolled) = cache.share(has_board) {
+            if let Some(codes) = unrolled.encoding.encode(self.key) {
+                return Ok(Ok(Encoded { unrolled, codes }));
+            }
+            cache.remove_shared(&*unrolled);
+            return Ok(self.encoded(unrolled.encoding.widened(std::slice::from_ref(self.key), effort)?));
+        }
+        Ok(self.encoded(lower(self.rules, self.key, effort)?))
+    }
+
+    fn encoded(&self, lowering: Lowering) -> Result<Encoded, Obstacle> {
+        let Lowered { program, encoding } = lowering?;
+        let Some(codes) = encoding.encode(self.key) else {
+            return Err(Obstacle::of_size("its arguments change their shape"));
+        };
+        let unrolled = Arc::new(Unrolled {
+            rules: self.rules.clone(),
+            convention: self.convention(),
+            encoding,
+            kayles: BuiltIn::kayles(&program).filter(|_| self.convention().is_by_last_move()),
+            program,
+            analysed: Mutex::default(),
+        });
+        let budget = self.case.budget();
+        self.case
+            .solver
+            .searches()
+            .put_shared(&unrolled, budget.tuning().searches_kept, budget);
+        Ok(Encoded { unrolled, codes })
+    }
+
+    fn search_once(&self, unrolled: &Unrolled, codes: &[usize], most_work: usize) -> Result<Round> {
+        let budget = self.case.budget();
+        let answered = |answer: Answer| Ok(Round::Over(Attempt::Answered(answer)));
+
+        // 1. A game that is recognised goes straight to its engine.
+        if let Some(answer) = self.ask_engine(unrolled.kayles.as_ref(), codes)? {
+            return answered(answer);
+        }
+        let (analysed, recoded) = unrolled.analysed(codes, most_work, budget)?;
+        if let Some(answer) = self.ask_engine(analysed.built_in.as_ref(), &recoded)? {
+            return answered(answer);
+        }
+
+        // 2. Any other is searched, with what the analysis has found.
+        let Some(searches) = analysed.searches(&recoded, budget)? else {
+            return Ok(refusal(format!("a position takes more than {} bits", 64 * MOST_WORDS)));
+        };
+        if *self.question == Question::Method {
+            return answered(Answer::Method(self.analysed_method(searches.findings(), &analysed)));
+        }
+        let stopped = match searches.answer(&Run::new(self.case, None), &recoded, self.question) {
+            Ok(answer) => return answered(answer),
+            Err(error) => error,
+        };
+
+        // 3. The plain rules say what it means that the search has stopped.
+        budget.check()?;
+        match stopped.reason() {
+            None => Err(stopped),
+            Some(UnrolledStop::Cycle) => {
+                mark("searched again for a true cycle");
+                Ok(refusal("only exact keys can show that a position repeats"))
+            }
+            Some(UnrolledStop::Fault { codes, mover }) => {
+                mark("met a fault");
+                let mut codes = codes.clone();
+                analysed.recoding.decode(&mut codes);
+                let game = Scripted {
+                    rules: self.rules.clone(),
+                    key: unrolled.encoding.decode(&codes)?,
+                };
+                at_fault(&game, *mover, unrolled).or_else(|error| self.after_mistake(error).map(Round::Over))
+            }
+        }
+    }
+
+    fn ask_engine(&self, recognised: Option<&BuiltIn>, codes: &[usize]) -> Result<Option<Answer>> {
+        match recognised {
+            Some(game) if self.case.solver.strategy() == Strategy::Best => game.answer(codes, self.case, self.question),
+            _ => Ok(None),
+        }
+    }
+
+    fn analysed_method(&self, found: Findings, analysed: &Analysed) -> Method {
+        let mut method = self.method();
+        if found.symmetries > MOST_LISTED {
+            method.remarks.push(format!("over {} symmetries", grouped(MOST_LISTED)));
+        } else if found.symmetries > 1 {
+            method.remarks.push(format!("{} symmetries", grouped(found.symmetries)));
+        }
+        if found.labels_canonically {
+            method.remarks.push("canonical labelling".to_owned());
+        }
+        if found.drops_irrelevant {
+            method.remarks.push("forgets what no longer matters".to_owned());
+        }
+        if found.splits && self.convention() == Convention::Normal && self.case.position.is_impartial() {
+            method.remarks.push("splits into parts".to_owned());
+        }
+        // At a fault, play leaves the ranges for which the analysis holds.
+        method.proves_termination = found.always_ends && !analysed.may_fail();
+        method
+    }
+}
+
+fn refusal(reason: impl Into<String>) -> Round {
+    Round::Over(Attempt::Refused(Obstacle::of_size(reason)))
+}
+
+/// Runs the plain rules where the program has a fault. Unless they fail too, it must have no room for some option.
+fn at_fault(game: &Scripted, mover: Player, unrolled: &Unrolled) -> Result<Round> {
+    let mut outside = Vec::new();
+    for term in list_plainly(game, mover)?.iter().flatten() {
+        if let Term::Own(key) = term
+            && unrolled.encoding.encode(&key).is_none()
+        {
+            outside.push(key);
+        }
+    }
+    if outside.is_empty() {
+        return Ok(refusal("the unrolled rules cannot follow the plain ones in some position"));
+    }
+    Ok(Round::Overflowed(outside))
+}

@@ -1,0 +1,51 @@
+//! Why a ruleset cannot be compiled.
+
+use crate::base::{Error, Place};
+
+/// What keeps a ruleset from being compiled.
+#[derive(Clone, Debug)]
+pub struct Obstacle {
+    pub reason: String,
+    /// What to write instead, if anything helps.
+    pub advice: Option<&'static str>,
+    pub place: Option<Place>,
+    /// Whether it lies in the rules, so that a smaller board would meet it too.
+    pub is_lasting: bool,
+    /// Whether other questions about the same position would not meet it.
+    pub is_of_question: bool,
+}
+
+impl Obstacle {
+    pub fn lasting(reason: impl Into<String>) -> Self {
+        Self {
+            reason: reason.into(),
+            advice: None,
+            place: None,
+            is_lasting: true,
+            is_of_question: false,
+        }
+    }
+
+    pub fn of_size(reason: impl Into<String>) -> Self {
+        Self { is_lasting: false, ..Self::lasting(reason) }
+    }
+
+    pub fn of_question(reason: impl Into<String>) -> Self {
+        Self { is_of_question: true, ..Self::lasting(reason) }
+    }
+
+    /// Points at the cause, unless something nearer to it already has.
+    pub fn at(mut self, place: &Place) -> Self {
+        self.place.get_or_insert_with(|| place.clone());
+        self
+    }
+
+    pub fn to_error(&self, ruleset: &str) -> Error {
+        let message = format!("`{ruleset}` cannot be compiled: {}", self.reason);
+        let error = Error::mistake(message).with_hint(self.advice.map(str::to_owned));
+        match &self.place {
+            Some(place) => error.at(place),
+            None => error,
+        }
+    }
+}

@@ -1,0 +1,41 @@
+//! Says so when compiled rules spend their time in the interpreter.
+
+use super::compiled::Site;
+use super::data::Type;
+use super::knowledge::{Form, Task};
+use super::runtime::Instance;
+use crate::base::{Error, Result};
+
+/// A query that the interpreter has had to answer this often is not settling down into a table.
+const MOST_QUIET_ANSWERS: usize = 20_000;
+/// Each answer counts as this part of a position of the plain reading.
+const ANSWERS_PER_POSITION: usize = 4;
+
+/// Hears that the interpreter is answering a site for the `times`-th time.
+pub fn note_query(instance: &Instance, site: &Site, times: usize) -> Result<()> {
+    if times < MOST_QUIET_ANSWERS || !times.is_multiple_of(ANSWERS_PER_POSITION) {
+        return Ok(());
+    }
+    let rules = &instance.board.rules;
+    if times == MOST_QUIET_ANSWERS {
+        let name = &rules.closure.function.name;
+        let message = format!("`{name}` is compiled, but leaves this expression to the interpreter");
+        rules
+            .record
+            .note_obstacle(Error::mistake(message).with_advice(advice(site)).at(&site.query.place.0));
+    }
+    rules.count_slow_position()
+}
+
+fn advice(site: &Site) -> &'static str {
+    let types = site.query.inputs.iter().flat_map(Form::types);
+    let takes = |wanted: Type| types.clone().any(|ty| ty.has(&|part| *part == wanted));
+    match site.query.task {
+        _ if takes(Type::Boxed) => {
+            "keep each list, set and argument to one sort of value, and numbers to integers that fit 64 bits"
+        }
+        _ if takes(Type::Graph) => "keep the graph as it is, beside a set of the vertices or edges that are in play",
+        Task::Call(_) => "write it with loops, `fold` or a function of your own, which are all compiled",
+        _ => "keep numbers to integers that fit 64 bits, divisors positive, and indices within their lists",
+    }
+}

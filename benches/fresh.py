@@ -1,10 +1,10 @@
 """Six games of other kinds than those in natural.py, each as it was first written. Leave their phrasing as it is."""
 from workloads import Workload, _words
-from written import _rules
+from written import ruleset
 
 
 def _fresh(game: str, question: str, *sizes: int) -> Workload:
-    return Workload(f"{_rules(game)}print {question}\n", _words(game, *sizes), "fresh")
+    return Workload(f"{ruleset(game)}print {question}\n", _words(game, *sizes), "fresh")
 
 
 def chomp(rows: int, columns: int) -> Workload:

@@ -5,6 +5,7 @@ import sys
 from typing import NamedTuple
 
 import race
+import written
 
 
 class Search(NamedTuple):
@@ -51,6 +52,12 @@ def searches() -> list[Search]:
             "Subset Sum with 14 numbers",
             race.named("subset_sum:14:1").script,
             "smallest_pool=1000000000000000000",
+        ),
+        Search(
+            "compiler/heaps/table.rs",
+            "Crosscut on 40 by 40",
+            written.ruleset("crosscut") + "print nimber(crosscut(40, 40))",
+            "largest_heap_table=0",
         ),
         Search("compiler/engine/dense.rs", "Grim on 22 vertices", race.named("grim:22:2").script, "most_dense_bits=0"),
     ]

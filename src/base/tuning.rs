@@ -182,6 +182,8 @@ thresholds! {
     /// The plain search lists this many options at first, and then twice as many each time.
     first_plain_stage: 4, tried [1];
 
+    /// The most positions in the table of a ruleset that splits heaps.
+    largest_heap_table: 1 << 24, tried [0];
     /// Code becomes machine code once it has run this many instructions for each that it has.
     steps_before_machine_code: 1_000, tried [0, usize::MAX];
 
@@ -190,6 +192,11 @@ thresholds! {
 
     /// Unrolling the rules for a board is tried with an eighth of this work, then with all, and last with six times it.
     usual_unrolling_work: 8_000_000, tried [0, 2_000];
+    /// Unrolled rules that have found no shortcut give way to typed code, if they have more terms and moves than this for
+    /// each ordinary position's worth of work that it does in a position.
+    most_terms_per_work: 5_000, tried [0];
+    /// A ruleset on a graph that only loses vertices is left to the plain reading on one with at most this many.
+    largest_interpreted_graph: 10, tried [0];
 
     /// The keys of a ruleset with a larger group, of up to 1,000 members, are made canonical through a stabiliser chain.
     largest_listed_group: 1_000, tried [1];

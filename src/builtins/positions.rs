@@ -87,8 +87,8 @@ pub static BUILTINS: &[Builtin] = &[
     ),
     builtin(
         "compiled(position, code: false)",
-        "What the rules of a position are compiled to: the types of its arguments, what is left to the interpreter, and with \
-         `code: true` the instructions. The text may change from one release to the next.",
+        "What the rules of a position are compiled to: the types of its arguments, what is left to the interpreter, what \
+         the analysis finds, and with `code: true` the instructions. The text may change from one release to the next.",
         (
             "ruleset count(n, by: 2) { move next(n: n - by) if n >= by }; print compiled(count(5))",
             "ruleset count:\n  n: integer\n  by is part of the board",

@@ -1,10 +1,13 @@
 //! The compiler: all that makes a user's rules run faster than the interpreter does.
 //!
-//! 1. `lower/` runs the body of a ruleset once on symbols, which gives a `ground::Program` for one board.
-//! 2. `ground/` analyses that program, recognises the games that have an engine, and makes code on packed words.
-//! 3. `engine/` takes a question through those stages, and searches the code on the kernel.
+//! - `typed/` compiles a ruleset once, for all its boards, to code on packed states.
+//! - `lower/` runs a ruleset on symbols, which unrolls it to a `ground::Program` for one board.
+//! - `ground/` analyses that program, recognises the games that have an engine, and makes code of it too.
+//! - `code/` is the language of both kinds of code. It interprets them, or runs them as machine code.
+//! - `heaps/` fills a table for rules that only shrink and split a heap.
+//! - `engine/` takes a question through those stages, and searches the code on the kernel.
 //!
-//! `occupation/` does the like of step 1 for the conditions of an occupation game.
+//! `occupation/` does the like of `lower/` for the conditions of an occupation game.
 
 mod code;
 mod ending;

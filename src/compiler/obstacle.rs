@@ -40,6 +40,13 @@ impl Obstacle {
         self
     }
 
+    /// The reason, and any advice.
+    pub fn lines(self) -> Vec<String> {
+        let mut lines = vec![self.reason];
+        lines.extend(self.advice.map(str::to_owned));
+        lines
+    }
+
     pub fn to_error(&self, ruleset: &str) -> Error {
         let message = format!("`{ruleset}` cannot be compiled: {}", self.reason);
         let error = Error::mistake(message).with_hint(self.advice.map(str::to_owned));

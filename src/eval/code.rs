@@ -129,6 +129,13 @@ pub struct Function {
     pub origin: Origin,
 }
 
+impl Function {
+    /// The lines of a ruleset. Any other function has none.
+    pub fn lines(&self) -> &[Rule] {
+        if let Body::Rules(lines) = &self.body { lines } else { &[] }
+    }
+}
+
 /// Where code is written, and what its names refer to. Together they are all that it means.
 pub struct Origin {
     pub place: Place,

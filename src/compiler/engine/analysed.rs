@@ -18,6 +18,8 @@ pub struct Analysed {
     transitions: Transitions,
     convention: Convention,
     pub built_in: Option<BuiltIn>,
+    /// How many terms and moves the program has.
+    pub size: usize,
     searches: OnceLock<Option<Box<dyn UnrolledSearches>>>,
 }
 
@@ -38,6 +40,7 @@ impl Analysed {
         let transitions = Transitions::of(&program, budget)?;
         let built_in = BuiltIn::of(&mut program, &transitions, convention, budget)?;
         Ok(Self {
+            size: program.terms.below(program.roots()).len() + program.moves.len(),
             program,
             roots,
             recoding,

@@ -52,6 +52,8 @@ enum Attempt {
     /// It was allowed too little work.
     Unfinished,
     Refused(Obstacle),
+    /// The plain reading is quicker here.
+    Declined,
 }
 
 pub fn answer(case: Case<'_>, question: &Question) -> Result<Option<Answer>> {
@@ -79,12 +81,16 @@ pub fn answer(case: Case<'_>, question: &Question) -> Result<Option<Answer>> {
 
     let attempt = asked.attempt();
     // A search that has been stopped was compiled too.
-    if !matches!(attempt, Ok(Attempt::Refused(_))) {
+    if !matches!(attempt, Ok(Attempt::Refused(_) | Attempt::Declined)) {
         rules.record.note_compiled();
     }
     let obstacle = match attempt? {
         Attempt::Answered(answer) => return Ok(Some(answer)),
         Attempt::Refused(obstacle) => obstacle,
+        Attempt::Declined => {
+            rules.record.note_interpreted();
+            return Ok(None);
+        }
         Attempt::Unfinished => unreachable!("the last search has no limit"),
     };
     let reason = obstacle.to_error(&rules.closure.function.name);
@@ -108,7 +114,13 @@ pub fn compiled_form(case: Case<'_>, with_code: bool) -> Result<Vec<String>> {
     let refusal = |obstacle: Obstacle| obstacle.to_error(&rules.closure.function.name);
     let mut seated = asked.seat()?.map_err(refusal)?;
     asked.rehearse(&mut seated)?.map_err(refusal)?;
-    Ok(seated.board.instance().compiled.lines(&rules.closure.function, with_code))
+    let compiled = &seated.board.instance().compiled;
+    let mut lines = compiled.summary(&rules.closure.function);
+    lines.extend(asked.analysis_lines()?);
+    if with_code {
+        lines.extend(compiled.code(&rules.closure.function));
+    }
+    Ok(lines)
 }
 
 /// Lists the options of a position by the plain rules, which report any mistake that they meet there.
@@ -136,9 +148,18 @@ impl Asked<'_> {
         }
         match solver.rules_mode() {
             RulesMode::Plain => true,
-            RulesMode::Auto => self.rules.is_quick_to_list(self.key) || self.rules.was_refused(self.key),
+            RulesMode::Auto => {
+                self.rules.is_quick_to_list(self.key)
+                    || self.is_small_shrinking_graph()
+                    || self.rules.was_refused(self.key)
+            }
             RulesMode::Compiled => false,
         }
+    }
+
+    fn is_small_shrinking_graph(&self) -> bool {
+        let most_vertices = self.case.budget().tuning().largest_interpreted_graph;
+        self.case.solver.rules_mode() == RulesMode::Auto && self.rules.is_small_shrinking_graph(self.key, most_vertices)
     }
 
     fn attempt(&self) -> Result<Attempt> {
@@ -153,6 +174,14 @@ impl Asked<'_> {
             Ok(seated) => seated,
             Err(obstacle) => return Ok(Attempt::Refused(obstacle)),
         };
+        // Only the code shows that a graph shrinks, and the first question must be answered as the later ones are.
+        if let Some(place) = seated.board.instance().compiled.shrinking_graph() {
+            self.rules.refusals.shrinking_graph.get_or_init(|| place);
+            if self.is_small_shrinking_graph() {
+                return Ok(Attempt::Declined);
+            }
+        }
+
         let is_analysis_wanted =
             *self.question == Question::Method || self.case.solver.rules_mode() == RulesMode::Compiled;
         let usual_work = self.case.budget().tuning().usual_unrolling_work;
@@ -170,7 +199,7 @@ impl Asked<'_> {
             }
 
             // Typed code searches for about as long as the next attempt would take, on this board and on later ones.
-            let (attempt, spent) = self.search_unrolled(work)?;
+            let (attempt, spent) = self.search_unrolled(work, self.size_to_match(&seated))?;
             seated
                 .board
                 .shared
@@ -179,7 +208,7 @@ impl Asked<'_> {
             match attempt {
                 Attempt::Answered(_) => return Ok(attempt),
                 Attempt::Unfinished => progress.unrollings.store(stage + 1, Relaxed),
-                Attempt::Refused(_) => progress.unrollings.store(stages.len(), Relaxed),
+                Attempt::Refused(_) | Attempt::Declined => progress.unrollings.store(stages.len(), Relaxed),
             }
             let next_work = stages.get(stage + 1).copied().unwrap_or(0);
             progress.allowance.store((next_work / WORK_PER_POSITION) as i64, Relaxed);
@@ -188,6 +217,25 @@ impl Asked<'_> {
             return self.typed_method(&mut seated);
         }
         self.search_typed(&mut seated, false)
+    }
+
+    /// What the analysis of this board finds, or what is in its way.
+    fn analysis_lines(&self) -> Result<Vec<String>> {
+        let work = self.case.budget().tuning().usual_unrolling_work;
+        let (title, entries) = match self.search_unrolled(work, usize::MAX)?.0 {
+            Attempt::Answered(Answer::Method(method)) => {
+                let found = method.remarks.into_iter().filter(|remark| remark != "compiled");
+                ("found by analysis:", found.collect())
+            }
+            Attempt::Refused(obstacle) => ("not analysed:", obstacle.lines()),
+            _ => ("not analysed:", vec!["the rules are too long when written out for this board".to_owned()]),
+        };
+        if entries.is_empty() {
+            return Ok(Vec::new());
+        }
+        let mut lines = vec![title.to_owned()];
+        lines.extend(entries.iter().map(|entry| format!("  {entry}")));
+        Ok(lines)
     }
 
     fn method(&self) -> Method {

@@ -157,9 +157,12 @@ impl<G: PackedGame> Searches<G> {
             .space(run, Goal::Win { takes_draws: Player::Left })
             .remembering(&self.known_nimbers);
         space.prefers_mex = self.prefers_mex.get() == Some(&true);
-        let search = self
-            .nimbers
-            .get_or_init(|| NimberSearch::new(&space, run.budget).sparing_memory());
+        // A mex asks for each position many times, so one that is evicted costs too much. A short search may become one.
+        let may_evict = !space.prefers_mex && run.allowance.is_none();
+        let search = self.nimbers.get_or_init(|| {
+            let search = NimberSearch::new(&space, run.budget);
+            if may_evict { search.sparing_memory() } else { search }
+        });
         let mut parts = self.parts(&space, root);
         let largest = parts.pop();
         let mut others = 0;

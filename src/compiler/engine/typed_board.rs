@@ -17,7 +17,7 @@ use crate::solve::solver::line::repetition;
 use std::mem::{Discriminant, discriminant};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicI64, AtomicUsize};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
 /// How many rulesets keep their code.
 const MOST_CODES_KEPT: usize = 64;
@@ -57,6 +57,7 @@ pub struct Progress {
     /// How many more positions are searched before the rules are unrolled.
     pub allowance: AtomicI64,
     pub unrollings: AtomicUsize,
+    size_to_match: OnceLock<usize>,
 }
 
 /// A board with room for the position that is asked about.
@@ -114,6 +115,7 @@ impl Asked<'_> {
         let progress = Arc::new(Progress {
             allowance: shared.patience.load(Relaxed).into(),
             unrollings: 0.into(),
+            size_to_match: OnceLock::new(),
         });
         let board = TypedBoard {
             searches: Searches::new(game),
@@ -218,10 +220,20 @@ impl Asked<'_> {
         })
     }
 
+    /// About how many terms an unrolled program may have, and still be as quick as the typed code.
+    pub fn size_to_match(&self, Seated { board, root }: &Seated) -> usize {
+        let terms_per_work = self.case.budget().tuning().most_terms_per_work as f64;
+        let measure = || match board.searches.game.play_at_random(root) {
+            Ok(work_per_position) => (terms_per_work * work_per_position) as usize,
+            Err(_) => usize::MAX,
+        };
+        *board.progress.size_to_match.get_or_init(measure)
+    }
+
     /// Lets the code learn from some random play.
     pub fn rehearse(&self, seated: &mut Seated) -> Result<Result<(), Obstacle>> {
         let rehearsal = |board: &TypedBoard, root: &PackedState| {
-            board.searches.game.play_at_random(root).map(|()| Attempt::Unfinished)
+            board.searches.game.play_at_random(root).map(|_| Attempt::Unfinished)
         };
         Ok(match self.with_lessons(seated, rehearsal)? {
             Attempt::Refused(obstacle) => Err(obstacle),

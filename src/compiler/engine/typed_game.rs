@@ -13,7 +13,9 @@ use itertools::Itertools;
 use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex};
 
+/// Random play stops after this many positions, or after the work of this many ordinary ones.
 const POSITIONS_REHEARSED: usize = 200;
+const MOST_WORK_REHEARSED: i64 = 20_000;
 
 /// Why a search has ended with neither an answer nor an error for the user. It is the `reason` of an `Error`.
 pub enum TypedStop {
@@ -114,11 +116,14 @@ impl TypedGame {
     }
 
     /// Plays a few games, and stops at the first fault that the code can learn from. Any other is left for a search.
-    pub fn play_at_random(&self, root: &PackedState) -> Result<()> {
+    /// It gives the mean work of a position, in ordinary positions.
+    pub fn play_at_random(&self, root: &PackedState) -> Result<f64> {
         let mut registers = Registers::default();
         let mut rng = Rng::with_seed(0);
         let mut state = root.clone();
-        for _ in 0..POSITIONS_REHEARSED {
+        let mut positions = 0;
+        let mut work = 0;
+        while positions < POSITIONS_REHEARSED && work < MOST_WORK_REHEARSED {
             self.instance.budget.check()?;
             let mover = Player::BOTH[rng.usize(..2)];
             let mut options = Vec::new();
@@ -140,8 +145,10 @@ impl TypedGame {
             }
             registers.fault = None;
             state = rng.choice(options).map_or_else(|| root.clone(), |part| part.state);
+            positions += 1;
+            work += self.take_work(&mut registers);
         }
-        Ok(())
+        Ok(work as f64 / positions as f64)
     }
 
     fn stopped(stop: Result<TypedStop>) -> Error {

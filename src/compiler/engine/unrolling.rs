@@ -66,8 +66,9 @@ impl Unrolled {
 }
 
 impl Asked<'_> {
-    /// Also says how much of the `most_work` of unrolling it has spent.
-    pub fn search_unrolled(&self, most_work: usize) -> Result<(Attempt, usize)> {
+    /// Also says how much of the `most_work` of unrolling it has spent. A program of more terms than
+    /// `largest_worth_running` is searched only if its analysis has found a shortcut.
+    pub fn search_unrolled(&self, most_work: usize, largest_worth_running: usize) -> Result<(Attempt, usize)> {
         let mut effort = Effort { spent: 0, most: most_work };
         let mut encoded = self.unrolled(&mut effort)?;
         loop {
@@ -76,7 +77,7 @@ impl Asked<'_> {
                 Err(_) if effort.spent > effort.most => return Ok((Attempt::Unfinished, effort.spent)),
                 Err(obstacle) => return Ok((Attempt::Refused(obstacle), effort.spent)),
             };
-            let round = self.search_once(&unrolled, &codes, most_work);
+            let round = self.search_once(&unrolled, &codes, most_work, largest_worth_running);
             if !matches!(round, Ok(Round::Over(Attempt::Answered(_)))) {
                 self.case.solver.searches().remove_shared(&*unrolled);
             }
@@ -133,7 +134,13 @@ impl Asked<'_> {
         Ok(Encoded { unrolled, codes })
     }
 
-    fn search_once(&self, unrolled: &Unrolled, codes: &[usize], most_work: usize) -> Result<Round> {
+    fn search_once(
+        &self,
+        unrolled: &Unrolled,
+        codes: &[usize],
+        most_work: usize,
+        largest_worth_running: usize,
+    ) -> Result<Round> {
         let budget = self.case.budget();
         let answered = |answer: Answer| Ok(Round::Over(Attempt::Answered(answer)));
 
@@ -152,6 +159,10 @@ impl Asked<'_> {
         };
         if *self.question == Question::Method {
             return answered(Answer::Method(self.analysed_method(searches.findings(), &analysed)));
+        }
+        if !searches.findings().merges_positions() && analysed.size > largest_worth_running {
+            mark("typed code is shorter");
+            return Ok(refusal("its loops are quicker than the rules written out"));
         }
         let stopped = match searches.answer(&Run::new(self.case, None), &recoded, self.question) {
             Ok(answer) => return answered(answer),

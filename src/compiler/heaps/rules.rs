@@ -1,7 +1,7 @@
 //! Reads the lines of a ruleset as affine forms, and finds their symmetries by substitution.
 
 use crate::eval::Value;
-use crate::eval::code::{Body, Clause, Function, Node, Op, Pattern, Rule};
+use crate::eval::code::{Clause, Function, Node, Op, Pattern, Rule};
 use crate::syntax::ast::{Arithmetic, Comparison};
 use itertools::Itertools;
 
@@ -239,9 +239,8 @@ impl AffineRules {
     /// Gives `None` unless some move splits a position, and each argument that changes does so by the variable of a loop.
     pub fn of(ruleset: &Function) -> Option<Self> {
         let count = ruleset.parameters.len();
-        let Body::Rules(rules) = &ruleset.body else { return None };
         let mut lines = Vec::new();
-        for rule in rules {
+        for rule in ruleset.lines() {
             match rule {
                 Rule::Option {
                     player: None, result, scoring: None, again: false, clauses, ..

@@ -1,7 +1,7 @@
 //! The nimbers of all positions up to some heaps, each found as a mex after those below it.
 //!
 //! A position's index is affine in its arguments. So the innermost loop of a line reads the table at fixed steps, and takes
-//! about a nanosecond for each option.
+//! about a nanosecond for each option. That is GAIN times as fast as the kernel's search on Crosscut (`benches/outside.py`).
 
 use super::rules::{Affine, AffineRules, LARGEST_NUMBER, Line, MOST_ARGUMENTS};
 use crate::base::{Budget, Lease, Result};
@@ -9,7 +9,6 @@ use crate::solve::kernel::marks::mark;
 use itertools::Itertools;
 use smallvec::SmallVec;
 
-const MOST_POSITIONS: i64 = LARGEST_NUMBER;
 const UNKNOWN: u32 = u32::MAX;
 /// The innermost loop is taken so many options at a time.
 const CHUNK: usize = 256;
@@ -24,6 +23,7 @@ pub struct HeapTable {
     nimbers: Vec<u32>,
     /// The next power of two above every nimber so far, and so above every sum of them.
     nimber_bound: usize,
+    most_positions: i64,
     lease: Lease,
 }
 
@@ -45,6 +45,7 @@ impl HeapTable {
             extents: Vec::new(),
             nimbers: Vec::new(),
             nimber_bound: 1,
+            most_positions: budget.tuning().largest_heap_table.min(LARGEST_NUMBER as usize) as i64,
             lease: budget.lease(),
         }
     }
@@ -113,7 +114,7 @@ impl HeapTable {
         let size = extents
             .iter()
             .fold(1, |size: i64, [least, most]| size.saturating_mul(most - least + 1));
-        if size > MOST_POSITIONS
+        if size > self.most_positions
             || self
                 .lease
                 .grow((size as usize - self.nimbers.len()) * size_of::<u32>())

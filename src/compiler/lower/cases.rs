@@ -19,7 +19,7 @@ const MOST_UNCERTAIN: usize = 6;
 
 fn too_many() -> LowerError {
     LowerError::because("this has no compiled form, and what it is given may have too many values to try each")
-        .with_advice("on the state, use only the built-ins that the manual lists under \"What compiles\"")
+        .with_advice("on the state, use only the built-ins that the manual lists under \"What the analysis finds\"")
 }
 
 impl<'m> Evaluator<'_, 'm> {

@@ -425,7 +425,7 @@ impl<'e, 'm> Evaluator<'e, 'm> {
             Action::Assert(claim, clauses, _) => self.each_binding(clauses, Term::TRUE, &mut |this, _| {
                 this.condition(claim).map(|holds| this.fail_if(!holds))
             }),
-            _ => Err(LowerError::because("only `let`, `fn` and `assert` statements are compiled").at(&step.place)),
+            _ => Err(LowerError::because("only `let`, `fn` and `assert` statements are analysed").at(&step.place)),
         }
     }
 

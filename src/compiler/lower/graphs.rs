@@ -273,8 +273,8 @@ impl Evaluator<'_, '_> {
         self.symbol_of_subgraph(rest)
     }
 
-    /// The vertices that a path joins to `starts`, whichever way its arcs point.
-    fn joined_to(&mut self, subgraph: &Subgraph, starts: Vec<Term>) -> LowerResult<Vec<Term>> {
+    /// The arcs of a walk that may follow an edge either way.
+    fn arcs_both_ways(&mut self, subgraph: &Subgraph) -> LowerResult<Vec<(usize, usize, Term)>> {
         self.spend(subgraph.vertices.len() + subgraph.edges.len())?;
         let mut arcs = Vec::new();
         for ((tail, head), &is_there) in subgraph.graph().edges().zip(&subgraph.edges) {
@@ -286,22 +286,12 @@ impl Evaluator<'_, '_> {
             let is_open = if is_there == has_ends { Term::TRUE } else { is_there };
             arcs.extend([(tail, head, is_open), (head, tail, is_open)]);
         }
-        Ok(self.terms.walk(Walk { starts, within: subgraph.vertices.clone(), arcs }))
+        Ok(arcs)
     }
 
     fn is_connected(&mut self, subgraph: &Subgraph) -> LowerResult<Term> {
-        let mut is_first = Vec::new();
-        let mut none_so_far = Term::TRUE;
-        for &is_there in &subgraph.vertices {
-            is_first.push(self.terms.and(none_so_far, is_there));
-            none_so_far = self.terms.and(none_so_far, !is_there);
-        }
-        let reached = self.joined_to(subgraph, is_first)?;
-        let pairs = subgraph.vertices.iter().zip(reached);
-        let missed: Operands = pairs
-            .map(|(&is_there, is_reached)| self.terms.and(is_there, !is_reached))
-            .collect();
-        Ok(!self.terms.any(missed))
+        let arcs = self.arcs_both_ways(subgraph)?;
+        Ok(self.terms.is_connected(subgraph.vertices.clone(), arcs))
     }
 
     /// Each vertex gives its component to the list, if it is the first vertex there.
@@ -312,7 +302,8 @@ impl Evaluator<'_, '_> {
         for (vertex, &is_there) in subgraph.vertices.iter().enumerate() {
             let mut starts = vec![Term::FALSE; subgraph.vertices.len()];
             starts[vertex] = is_there;
-            let reached = self.joined_to(subgraph, starts)?;
+            let arcs = self.arcs_both_ways(subgraph)?;
+            let reached = self.terms.walk(Walk { starts, within: subgraph.vertices.clone(), arcs });
             let has_earlier = self.terms.any(reached[..vertex].iter().copied());
             let is_first = self.terms.and(is_there, !has_earlier);
             if is_first != Term::FALSE {

@@ -21,7 +21,7 @@ mod widening;
 use crate::base::Result;
 use crate::compiler::ground::Term;
 use crate::compiler::obstacle::Obstacle;
-use crate::eval::code::{Body, Op, Rule};
+use crate::eval::code::{Op, Rule};
 use crate::eval::value::ScriptedRules;
 use crate::eval::{Machine, Value};
 use crate::games::scripted::Key;
@@ -61,11 +61,7 @@ struct Shapes {
 
 pub fn lower(rules: &Arc<ScriptedRules>, key: &Key, effort: &mut Effort) -> Result<Lowering> {
     // A set that `next` replaces is sure to change, and knowing so saves a round.
-    let lines = if let Body::Rules(lines) = &rules.closure.function.body {
-        &lines[..]
-    } else {
-        &[]
-    };
+    let lines = rules.closure.function.lines();
     let is_replaced = |index: usize| {
         lines.iter().any(|line| {
             matches!(line, Rule::Option { result, .. }

@@ -145,6 +145,15 @@ pub struct Compiled {
 }
 
 impl Compiled {
+    /// The argument that is a graph, if the code takes no edges from any graph.
+    pub fn shrinking_graph(&self) -> Option<usize> {
+        let takes_edges =
+            |helper: &Helper| matches!(helper, Helper::Graph(GraphHelper::RemoveEdges | GraphHelper::KeepEdges));
+        if self.helpers.iter().any(takes_edges) {
+            return None;
+        }
+        self.knowledge.arguments.iter().position(|ty| *ty == Some(Type::Graph))
+    }
     #[inline]
     pub fn routine(&self, entry: Entry) -> Option<usize> {
         self.entries.iter().find(|(own, _)| *own == entry).map(|&(_, routine)| routine)

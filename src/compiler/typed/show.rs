@@ -13,7 +13,7 @@ const LONGEST_TEXT: usize = 60;
 
 impl Compiled {
     /// `ruleset` is the one that was compiled.
-    pub fn lines(&self, ruleset: &Function, with_code: bool) -> Vec<String> {
+    pub fn summary(&self, ruleset: &Function) -> Vec<String> {
         let mut lines = vec![format!("ruleset {}:", ruleset.name)];
         for (name, ty) in ruleset.parameters.iter().zip(&self.knowledge.arguments) {
             lines.push(match ty {
@@ -40,10 +40,11 @@ impl Compiled {
                 lines.extend(entries.into_iter().unique());
             }
         }
-        if with_code {
-            lines.extend(listing(self.executable.routines(), &|helper| self.helper_text(helper, ruleset)));
-        }
         lines
+    }
+
+    pub fn code(&self, ruleset: &Function) -> Vec<String> {
+        listing(self.executable.routines(), &|helper| self.helper_text(helper, ruleset))
     }
 
     fn storage_of(&self, ty: &Type) -> String {

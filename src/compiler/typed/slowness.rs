@@ -8,16 +8,16 @@ use crate::base::{Error, Result};
 
 /// A query that the interpreter has had to answer this often is not settling down into a table.
 const MOST_QUIET_ANSWERS: usize = 20_000;
-/// Each answer counts as this part of a position of the plain reading.
-const ANSWERS_PER_POSITION: usize = 4;
 
 /// Hears that the interpreter is answering a site for the `times`-th time.
 pub fn note_query(instance: &Instance, site: &Site, times: usize) -> Result<()> {
-    if times < MOST_QUIET_ANSWERS || !times.is_multiple_of(ANSWERS_PER_POSITION) {
+    if times < MOST_QUIET_ANSWERS {
         return Ok(());
     }
     let rules = &instance.board.rules;
     if times == MOST_QUIET_ANSWERS {
+        // The message at a time limit is made before the search has ended, and names only rulesets that have run.
+        rules.record.note_compiled();
         let name = &rules.closure.function.name;
         let message = format!("`{name}` is compiled, but leaves this expression to the interpreter");
         rules

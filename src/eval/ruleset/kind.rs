@@ -3,13 +3,9 @@
 use crate::base::{Error, Place, Result};
 use crate::cgt::Outcome;
 use crate::eval::Value;
-use crate::eval::code::{Body, Function, Node, Op, Rule};
+use crate::eval::code::{Function, Node, Op, Rule};
 use crate::games::Convention;
 use crate::games::scripted::Kind;
-
-pub fn lines(ruleset: &Function) -> &[Rule] {
-    if let Body::Rules(lines) = &ruleset.body { lines } else { &[] }
-}
 
 fn convention(lines: &[Rule]) -> Convention {
     let has = |test: fn(&Rule) -> bool| lines.iter().any(test);
@@ -43,14 +39,15 @@ fn is_own_position(result: &Node, ruleset: &Function) -> bool {
 
 /// Whether every move leads to one position of the same ruleset, and never to a sum or to another game.
 pub fn moves_only_to_itself(ruleset: &Function) -> bool {
-    lines(ruleset).iter().all(|line| match line {
+    ruleset.lines().iter().all(|line| match line {
         Rule::Option { result, .. } => is_own_position(result, ruleset),
         _ => true,
     })
 }
 
 pub fn of(ruleset: &Function) -> Kind {
-    let (lines, convention) = (lines(ruleset), convention(lines(ruleset)));
+    let lines = ruleset.lines();
+    let convention = convention(lines);
     let names_no_side = |op: &Op| matches!(op, Op::Constant(Value::Outcome(Outcome::N | Outcome::P | Outcome::D)));
 
     let favours_nobody = |rule: &Rule| match rule {

@@ -51,7 +51,7 @@ impl<'r> MoveLine<'r> {
 
 impl ScriptedRules {
     fn lines(&self) -> &[Rule] {
-        kind::lines(&self.closure.function)
+        self.closure.function.lines()
     }
 
     /// Runs `body` in the frame of one position, before any of its lines.

@@ -9,7 +9,7 @@ use rustc_hash::FxHasher;
 use std::hash::{Hash, Hasher};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
-use std::sync::{PoisonError, RwLock};
+use std::sync::{OnceLock, PoisonError, RwLock};
 
 /// A plain search of this many positions is long enough to warn of. A host with a clock may warn sooner.
 const POSITIONS_BEFORE_WARNING: u64 = 200_000;
@@ -21,6 +21,8 @@ pub struct Refusals {
     has_any: AtomicBool,
     /// How many questions about the ruleset the compiler is working on.
     pub attempts: AtomicUsize,
+    /// Which argument is a graph that only loses vertices, once the compiler has seen one.
+    pub shrinking_graph: OnceLock<usize>,
 }
 
 struct Refusal {
@@ -55,6 +57,15 @@ impl ScriptedRules {
         refusals
             .iter()
             .any(|refusal| refusal.outline == outline(&arguments, refusal.is_at_any_size))
+    }
+
+    /// Whether this is a small graph that only loses vertices. The plain reading is quicker on a sweep of those, since it
+    /// sees that subgraphs of different graphs are the same.
+    pub fn is_small_shrinking_graph(&self, key: &Key, most_vertices: usize) -> bool {
+        let Some(&place) = self.refusals.shrinking_graph.get() else {
+            return false;
+        };
+        matches!(&self.arguments(key)[place], Value::Board(board) if board.graph.vertex_count() <= most_vertices)
     }
 
     pub fn note_refusal(&self, key: &Key, is_at_any_size: bool) {

@@ -11,11 +11,9 @@ use crate::games::{Flow, Game, Position};
 use crate::solve::kernel::marks::mark;
 use crate::solve::kernel::{
     Edge, NimberOptions, NimberSearch, NimberSpace, Space, ValueOptions, ValueSearch, ValueSpace, WinSearch, WinSpace,
+    capped,
 };
 use crate::solve::solver::{Answer, Question};
-
-/// No position has so many options that a larger nimber could matter to its mex.
-const HUGE_NIMBER: u32 = 1 << 30;
 
 impl PlainSpace<'_> {
     pub fn wins(&self, first: Player) -> Result<bool> {
@@ -239,10 +237,6 @@ fn next_stage(state: &State, passed: usize) -> Edge<State> {
         keeps_turn: true,
         ..Edge::to(State { stage, ..state.clone() }, 0)
     }
-}
-
-fn capped(nimber: &Count) -> u32 {
-    u32::try_from(nimber).map_or(HUGE_NIMBER, |nimber| nimber.min(HUGE_NIMBER))
 }
 
 impl WinSpace for PlainSpace<'_> {

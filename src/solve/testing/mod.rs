@@ -4,7 +4,7 @@ mod rulesets;
 mod states;
 
 pub use rulesets::random_ruleset;
-pub use states::random_state_ruleset;
+pub use states::{is_faultless, random_state_ruleset};
 
 use super::{Solver, Strategy};
 use crate::base::Budget;

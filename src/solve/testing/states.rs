@@ -2,7 +2,9 @@
 //!
 //! Many of them make a mistake somewhere, such as an index out of range, and some outgrow a machine integer.
 
-use crate::games::Convention;
+use crate::base::Budget;
+use crate::cgt::Player;
+use crate::games::{Convention, Position};
 use fastrand::Rng;
 
 /// In a template, `$` and a letter stand for an expression of the kind with that letter. `x` is always an integer.
@@ -440,6 +442,17 @@ impl Writer<'_> {
             _ => self.position(),
         }
     }
+}
+
+/// Whether no line of play from a position meets a mistake, or a huge game.
+pub fn is_faultless(position: &Position, budget: &Budget, positions_left: &mut usize) -> bool {
+    let Some(left) = positions_left.checked_sub(1) else { return false };
+    *positions_left = left;
+    Player::BOTH.into_iter().all(|player| match position.options(player, budget) {
+        Ok(options) if options.is_empty() => position.ending(player).is_ok(),
+        Ok(options) => options.iter().all(|(_, option)| is_faultless(option, budget, positions_left)),
+        Err(_) => false,
+    })
 }
 
 /// A script that defines `game`, and then on its last line a position. No game lasts more than three moves in each part.

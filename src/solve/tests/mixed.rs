@@ -10,7 +10,7 @@ use crate::cgt::Player;
 use crate::eval::Session;
 use crate::games::{Convention, Misere, Position};
 use crate::solve::kernel::marks::forcing;
-use crate::solve::testing::random_ruleset;
+use crate::solve::testing::{is_faultless, random_ruleset, random_state_ruleset};
 use crate::solve::{Pace, RulesMode, Solver, Strategy};
 use fastrand::Rng;
 use itertools::Itertools;
@@ -32,6 +32,7 @@ const FAMILIES: &[fn(&mut Rng) -> String] = &[
     sum,
     own_integers,
     own_ruleset,
+    own_state,
 ];
 
 fn pick<T: Copy>(rng: &mut Rng, choices: &[T]) -> T {
@@ -168,7 +169,7 @@ fn own_integers(rng: &mut Rng) -> String {
     format!("ruleset r(n) {{ {} }}\nr({})", rng.choose_multiple(lines, 2).join("; "), rng.u8(3..8))
 }
 
-fn own_ruleset(rng: &mut Rng) -> String {
+fn convention(rng: &mut Rng) -> Convention {
     let conventions = [
         Convention::Normal,
         Convention::Normal,
@@ -176,12 +177,27 @@ fn own_ruleset(rng: &mut Rng) -> String {
         Convention::Points,
         Convention::ExtraMoves,
     ];
-    let convention = if rng.u8(..20) == 0 {
+    if rng.u8(..20) == 0 {
         Convention::Endless
     } else {
         pick(rng, &conventions)
-    };
-    format!("{}\ngame(g)", random_ruleset(convention, rng))
+    }
+}
+
+fn own_ruleset(rng: &mut Rng) -> String {
+    format!("{}\ngame(g)", random_ruleset(convention(rng), rng))
+}
+
+fn own_state(rng: &mut Rng) -> String {
+    loop {
+        let script = random_state_ruleset(convention(rng), rng);
+        let (definitions, expression) = script.rsplit_once('\n').unwrap();
+        let mut session = Session::silent();
+        let position: Position = session.last(definitions, expression).to().unwrap();
+        if is_faultless(&position, session.budget(), &mut 1_000) {
+            return script;
+        }
+    }
 }
 
 /// One solver, and what is needed to repeat a failure.

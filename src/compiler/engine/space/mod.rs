@@ -30,6 +30,7 @@ const MERIT_PER_POTENTIAL: f32 = 2.0;
 const LEAST_WORK_FOR_SYMMETRY: f32 = 10.0;
 const RANKS_PER_MERIT: f32 = 1024.0;
 const LONGEST_SAMPLED_LINE: usize = 1_000;
+const OPTIONS_SAMPLED: usize = 16;
 
 /// What the players want.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -237,7 +238,8 @@ impl<'a, G: PackedGame> CompiledSpace<'a, G> {
         (-RANKS_PER_MERIT * (first_guess + scratch.order.merit(choice, self.game.first_words(words)))) as i32
     }
 
-    /// The positions of one impartial game from `root`, unless it is very long.
+    /// The positions of one impartial game from `root`, unless it is very long. It keeps many moves open, so that each
+    /// position is only a little smaller than the last.
     pub fn some_line(&self, root: &G::Words) -> Vec<State<G::Words>> {
         let mut registers = self.game.registers();
         let mut line = vec![self.root(root, Player::Left)];
@@ -251,7 +253,10 @@ impl<'a, G: PackedGame> CompiledSpace<'a, G> {
                     Continue(())
                 });
             }
-            let Some(option) = rng.choice(options) else { return line };
+            let sample = rng.choose_multiple(options, OPTIONS_SAMPLED).into_iter();
+            let Some(option) = sample.max_by_key(|option| self.game.mobility(&mut registers, &option.words)[0]) else {
+                return line;
+            };
             line.push(option);
         }
         Vec::new()

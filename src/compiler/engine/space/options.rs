@@ -195,6 +195,10 @@ impl<G: PackedGame> NimberSpace for CompiledSpace<'_, G> {
 
     #[inline(always)]
     fn rank(&self, scratch: &mut Scratch<G>, part: &Self::State, options: &mut [OpenOption<Self::State>]) {
+        // A mex needs every option, so their order does not matter.
+        if self.prefers_mex {
+            return;
+        }
         for option in options {
             option.rank = self.rank_of(scratch, part, &Edge::to(option.largest.clone(), option.id));
         }

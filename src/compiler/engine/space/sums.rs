@@ -6,12 +6,9 @@ use crate::cgt::{Canonical, Player};
 use crate::compiler::engine::game::{PackedGame, Successor};
 use crate::games::{Convention, Position};
 use crate::solve::kernel::marks::mark;
-use crate::solve::kernel::{Edge, NimberOptions};
+use crate::solve::kernel::{Edge, NimberOptions, capped};
 use crate::solve::solver::{Answer, Question};
 use std::ops::ControlFlow::Continue;
-
-/// No position has so many options that a larger nimber could matter to its mex.
-const HUGE_NIMBER: u32 = 1 << 30;
 
 impl<G: PackedGame> CompiledSpace<'_, G> {
     /// The successors of a position that has been entered. Another search may run before they are used.
@@ -87,8 +84,7 @@ impl<G: PackedGame> CompiledSpace<'_, G> {
             if next.has_more {
                 continue;
             }
-            let of_others = u32::try_from(std::mem::take(&mut of_others));
-            options.add_nimber(of_others.map_or(HUGE_NIMBER, |nimber| nimber.min(HUGE_NIMBER)));
+            options.add_nimber(capped(&std::mem::take(&mut of_others)));
             if options.finish(next.id).is_break() {
                 break;
             }

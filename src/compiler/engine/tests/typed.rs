@@ -3,7 +3,7 @@
 use super::super::game::PackedGame;
 use super::super::{Asked, Attempt};
 use super::{compare, position};
-use crate::base::{Budget, ErrorKind, Result};
+use crate::base::{ErrorKind, Result};
 use crate::cgt::Player;
 use crate::eval::Session;
 use crate::eval::value::ScriptedRules;
@@ -11,7 +11,7 @@ use crate::games::scripted::{Scripted, Term};
 use crate::games::{Convention, Misere, Position};
 use crate::solve::kernel::marks::forcing;
 use crate::solve::solver::{Case, Question};
-use crate::solve::testing::random_state_ruleset;
+use crate::solve::testing::{is_faultless, random_state_ruleset};
 use crate::solve::{RulesMode, Solver, Strategy};
 use fastrand::Rng;
 use std::cell::RefCell;
@@ -152,17 +152,6 @@ fn many_random_states() {
     let seeds = std::env::var("SEEDS").unwrap();
     let (first, end) = seeds.split_once("..").unwrap();
     forcing(&typed(3), &[], || println!("{:?}", compare_options(first.parse().unwrap()..end.parse().unwrap())));
-}
-
-/// Whether no line of play from a position meets a mistake, or a huge game.
-fn is_faultless(position: &Position, budget: &Budget, positions_left: &mut usize) -> bool {
-    let Some(left) = positions_left.checked_sub(1) else { return false };
-    *positions_left = left;
-    Player::BOTH.into_iter().all(|player| match position.options(player, budget) {
-        Ok(options) if options.is_empty() => position.ending(player).is_ok(),
-        Ok(options) => options.iter().all(|(_, option)| is_faultless(option, budget, positions_left)),
-        Err(_) => false,
-    })
 }
 
 #[test]

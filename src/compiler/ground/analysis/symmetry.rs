@@ -22,6 +22,9 @@ pub const MOST_LISTED: usize = 1_000;
 /// For each part of a key and each of its codes, the part and the code that it goes to.
 pub type KeyPermutation = Vec<Vec<(usize, usize)>>;
 
+/// A stabiliser chain, and the part and code of each point that it permutes.
+type ChainOnCodes = (Arc<Chain>, Vec<(usize, usize)>);
+
 #[derive(Default)]
 pub struct Symmetries {
     /// All but the identity, unless there are too many to list. The generators come first.
@@ -29,8 +32,8 @@ pub struct Symmetries {
     generators: usize,
     /// The part and code of each point that the members permute.
     points: Vec<(usize, usize)>,
-    /// For a group that is too large to list, its chain, and the part and code of each point that this permutes.
-    pub chain: Option<(Arc<Chain>, Vec<(usize, usize)>)>,
+    /// For a group that is too large to list.
+    pub chain: Option<ChainOnCodes>,
 }
 
 impl Symmetries {
@@ -101,11 +104,7 @@ impl Symmetries {
 }
 
 /// The chain leaves out the parts that never move. It leaves out the code 0 too, unless that goes to some other code.
-fn chain_of(
-    points: &[(usize, usize)],
-    generators: &[Permutation],
-    budget: &Budget,
-) -> Result<Option<(Arc<Chain>, Vec<(usize, usize)>)>> {
+fn chain_of(points: &[(usize, usize)], generators: &[Permutation], budget: &Budget) -> Result<Option<ChainOnCodes>> {
     let moves = || {
         generators
             .iter()
@@ -145,6 +144,7 @@ enum Color {
     Sum(i64),
     Apply(Operator),
     Walk,
+    IsConnected,
     WalkVertex,
     Arc,
     Move(Option<Player>, bool),
@@ -261,6 +261,7 @@ impl RuleGraph {
             Node::Sum(constant, _) => self.vertex(Color::Sum(constant)),
             Node::Apply(operator, _) => self.vertex(Color::Apply(operator)),
             Node::Walk(_) => self.vertex(Color::Walk),
+            Node::IsConnected(_) => self.vertex(Color::IsConnected),
         };
         match node {
             Node::Below(variable, _) => self.edge(vertex, 0, (self.variables[variable], false)),
@@ -274,7 +275,7 @@ impl RuleGraph {
                     self.operand(terms, vertex, role, operand);
                 }
             }
-            Node::Walk(walk) => {
+            Node::Walk(walk) | Node::IsConnected(walk) => {
                 let members = walk.starts.iter().map(|_| self.vertex(Color::WalkVertex)).collect_vec();
                 for (&member, (&start, &within)) in members.iter().zip(walk.starts.iter().zip(&walk.within)) {
                     self.edge(member, 0, (vertex, false));

@@ -177,7 +177,7 @@ impl<'a> Assembler<'a> {
         }
         let inputs = match self.terms.node(term) {
             Node::And(_) | Node::Is(..) => self.inputs(term),
-            Node::Walk(walk) => {
+            Node::Walk(walk) | Node::IsConnected(walk) => {
                 let rows = walk.starts.iter().chain(&walk.within).flat_map(|&truth| self.inputs(truth));
                 rows.chain(walk.arcs.iter().map(|arc| arc.2)).collect()
             }
@@ -281,7 +281,15 @@ impl<'a> Assembler<'a> {
                 let operands = operands.iter().map(|&operand| self.number(operand)).collect();
                 self.emit(1, Operation::Combine(*operator, operands))
             }
-            Node::Walk(walk) => self.walk(walk),
+            Node::Walk(walk) => {
+                let rows = Rows {
+                    starts: self.row(&walk.starts),
+                    within: self.row(&walk.within),
+                    words: walk.within.len().div_ceil(64),
+                };
+                self.walk(walk, rows)
+            }
+            Node::IsConnected(walk) => return Home::Truth(self.is_connected(walk)),
             &Node::Reached(walk, vertex) => {
                 let Home::Register(first) = self.homes[&walk] else {
                     unreachable!("a walk has registers")
@@ -323,13 +331,17 @@ impl<'a> Assembler<'a> {
         )
     }
 
-    fn walk(&mut self, walk: &Walk) -> Register {
-        let order = walk.starts.len();
-        let rows = Rows {
-            starts: self.row(&walk.starts),
-            within: self.row(&walk.within),
-            words: order.div_ceil(64),
-        };
+    fn is_connected(&mut self, walk: &Walk) -> Flag {
+        let words = walk.within.len().div_ceil(64);
+        let within = self.row(&walk.within);
+        let starts = self.emit(words, Operation::First { row: within, words });
+        let reached = self.walk(walk, Rows { starts, within, words });
+        let word = self.emit(1, Operation::AreEqual { rows: [reached, within], words });
+        Flag { word: word as u32, shift: 0, is_negated: false }
+    }
+
+    fn walk(&mut self, walk: &Walk, rows: Rows) -> Register {
+        let order = walk.within.len();
         let (always, sometimes): (Vec<_>, Vec<_>) = walk.arcs.iter().partition(|arc| arc.2 == Term::TRUE);
         let steps = self
             .tables

@@ -29,6 +29,13 @@ pub struct Findings {
     pub always_ends: bool,
 }
 
+impl Findings {
+    /// Whether different positions can share an answer.
+    pub fn merges_positions(self) -> bool {
+        self.symmetries > 1 || self.drops_irrelevant || self.splits
+    }
+}
+
 pub struct Code<const WORDS: usize> {
     pub layout: Layout,
     pub assembled: Assembled,

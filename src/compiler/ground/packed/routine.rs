@@ -114,6 +114,15 @@ pub(super) enum Operation {
     If(Flag, Register, Register),
     /// A bit for each register, set if it holds less than the bound beside it.
     Compare(Box<[(Register, i64)]>),
+    /// A row with only the first bit of this one.
+    First {
+        row: Register,
+        words: usize,
+    },
+    AreEqual {
+        rows: [Register; 2],
+        words: usize,
+    },
     /// Fills a row, along the arcs that always hold, which `steps` reads from that row, and along those that may.
     Walk {
         rows: Rows,
@@ -212,6 +221,16 @@ impl RoutineWriter {
                 }
                 bits
             }
+            &Operation::First { row, words } => return self.first(target, row, words),
+            &Operation::AreEqual { rows, words } => {
+                let mut differences = Word::from(0);
+                for word in 0..words {
+                    let [one, other] = rows.map(|row| self.read(row + word));
+                    let difference = self.code.binary(Binary::Xor, one, other);
+                    differences = self.code.binary(Binary::Or, differences, difference);
+                }
+                self.code.binary(Binary::Equal, differences, 0)
+            }
             Operation::Walk { rows, steps, arcs } => return self.walk(target, rows, steps, arcs),
         };
         self.write(target, result);
@@ -257,6 +276,19 @@ impl RoutineWriter {
             Operator::If | Operator::IsNegative => unreachable!("these do not take two operands"),
         };
         self.code.binary(operation, a, b)
+    }
+
+    fn first(&mut self, target: Register, row: Register, words: usize) {
+        let mut earlier = Word::from(0);
+        for word in 0..words {
+            let bits = self.read(row + word);
+            let negated = self.code.binary(Binary::Subtract, 0, bits);
+            let lowest = self.code.binary(Binary::And, bits, negated);
+            let is_first = self.code.binary(Binary::Equal, earlier, 0);
+            let kept = self.code.select(is_first, lowest, 0);
+            self.write(target + word, kept);
+            earlier = self.code.binary(Binary::Or, earlier, bits);
+        }
     }
 
     fn walk(&mut self, target: Register, rows: &Rows, steps: &[Lookups], arcs: &[(Field, Field, Flag)]) {

@@ -115,7 +115,8 @@ pub fn split_guards(program: &mut Program, player: Player) -> (Vec<[Term; 2]>, V
         .filter(|listed| listed.is_for(player))
         .map(|listed| listed.guard)
         .collect_vec();
-    let is_costly = |terms: &Terms, term: Term| matches!(terms.node(term), Node::Walk(_) | Node::Apply(..));
+    let is_costly =
+        |terms: &Terms, term: Term| matches!(terms.node(term), Node::Walk(_) | Node::IsConnected(_) | Node::Apply(..));
     if !terms
         .below(guards.iter().copied())
         .into_iter()

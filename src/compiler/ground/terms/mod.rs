@@ -91,6 +91,8 @@ pub enum Node {
     /// Neither a truth nor a number: only `Reached` uses it.
     Walk(Box<Walk>),
     Reached(Term, usize),
+    /// Whether one walk reaches all the vertices `within`. It has no `starts`, so it favours no vertex.
+    IsConnected(Box<Walk>),
 }
 
 /// The vertices that can be reached from `starts` by stepping onto vertices `within`, along the arcs that hold.
@@ -106,7 +108,7 @@ impl Node {
         match self {
             Self::And(operands) | Self::Apply(_, operands) => operands.clone(),
             Self::Sum(_, multiples) => multiples.iter().map(|multiple| multiple.0).collect(),
-            Self::Walk(walk) => walk
+            Self::Walk(walk) | Self::IsConnected(walk) => walk
                 .starts
                 .iter()
                 .chain(&walk.within)
@@ -338,6 +340,15 @@ impl Terms {
             }
         };
         known.into_iter().enumerate().map(reached).collect()
+    }
+
+    /// Each arc must have its reverse.
+    pub fn is_connected(&mut self, within: Vec<Term>, arcs: Vec<(usize, usize, Term)>) -> Term {
+        if within.iter().filter(|&&is_there| is_there != Term::FALSE).count() <= 1 {
+            return Term::TRUE;
+        }
+        let starts = vec![Term::FALSE; within.len()];
+        self.store(Node::IsConnected(Box::new(Walk { starts, within, arcs })), TRUTH_RANGE)
     }
 
     fn store(&mut self, node: Node, (least, most): (i128, i128)) -> Term {

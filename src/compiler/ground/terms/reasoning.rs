@@ -51,6 +51,18 @@ impl<F: FnMut(&mut Terms, &Node) -> Option<Term>> Substitution<F> {
         operands.iter().map(|&operand| self.apply(terms, operand)).collect()
     }
 
+    fn rebuild_walk(&mut self, terms: &mut Terms, old: &Walk) -> Walk {
+        let [starts, within] = [&old.starts, &old.within].map(|set| self.apply_all(terms, set).to_vec());
+        let mut arcs = Vec::new();
+        for &(tail, head, holds) in &old.arcs {
+            let holds = self.apply(terms, holds);
+            if holds != Term::FALSE {
+                arcs.push((tail, head, holds));
+            }
+        }
+        Walk { starts, within, arcs }
+    }
+
     fn rebuild(&mut self, terms: &mut Terms, term: Term) -> Term {
         match terms.node(term).clone() {
             Node::And(operands) => {
@@ -72,15 +84,14 @@ impl<F: FnMut(&mut Terms, &Node) -> Option<Term>> Substitution<F> {
                 if !self.walks.contains_key(&walk)
                     && let Node::Walk(old) = terms.node(walk).clone()
                 {
-                    let [starts, within] = [&old.starts, &old.within].map(|set| self.apply_all(terms, set).to_vec());
-                    let arcs = old
-                        .arcs
-                        .iter()
-                        .map(|&(tail, head, holds)| (tail, head, self.apply(terms, holds)));
-                    let arcs = arcs.filter(|arc| arc.2 != Term::FALSE).collect();
-                    self.walks.insert(walk, terms.walk(Walk { starts, within, arcs }));
+                    let new = self.rebuild_walk(terms, &old);
+                    self.walks.insert(walk, terms.walk(new));
                 }
                 self.walks[&walk][vertex]
+            }
+            Node::IsConnected(old) => {
+                let Walk { within, arcs, .. } = self.rebuild_walk(terms, &old);
+                terms.is_connected(within, arcs)
             }
             leaf => (self.leaf)(terms, &leaf).unwrap_or(term),
         }

@@ -12,17 +12,13 @@ use crate::compiler::typed::compiled::{Entry, Helper, MOVE_NUMBERS, header};
 use crate::compiler::typed::data::Type;
 use crate::compiler::typed::knowledge::{Recipe, Task};
 use crate::eval::Value;
-use crate::eval::code::{Body, Clause, Function, Node, Op, Rule};
+use crate::eval::code::{Clause, Function, Node, Op, Rule};
 use crate::games::Convention;
-
-fn lines_of(ruleset: &Function) -> &[Rule] {
-    if let Body::Rules(lines) = &ruleset.body { lines } else { &[] }
-}
 
 /// A first guess at `Knowledge::arguments`. Without it, the first pass would take all of a position to be the board.
 pub fn arguments_sure_to_change(ruleset: &Function) -> Vec<Option<Type>> {
     let mut types = vec![None; ruleset.parameters.len()];
-    for line in lines_of(ruleset) {
+    for line in ruleset.lines() {
         if let Rule::Option { result, .. } = line {
             note_changes(result, ruleset, &mut types);
         }
@@ -55,7 +51,7 @@ impl Generator<'_> {
     /// Gives the routine of each entry.
     pub(super) fn write_routines(&mut self) -> Step<Vec<(Entry, usize)>> {
         let rules = self.board.rules.clone();
-        let lines = lines_of(&rules.closure.function);
+        let lines = rules.closure.function.lines();
         let has = |test: fn(&Rule) -> bool| lines.iter().any(test);
         self.traits.has_ends = has(|line| matches!(line, Rule::Ends { .. }));
         let players = &Player::BOTH[..if rules.kind.has_same_moves { 1 } else { 2 }];

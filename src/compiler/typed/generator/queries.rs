@@ -17,6 +17,10 @@ const BRIEF_BUILTINS: [&str; 5] = ["vertices", "edges", "set", "len", "slice"];
 /// An odd number near 2^64 over the golden ratio, as in Fibonacci hashing.
 const MIXER: i64 = 0x9e37_79b9_7f4a_7c15_u64.cast_signed();
 
+/// With this factor between the words of a key, two pairs of small numbers seldom have one hash.
+const STRIDE: i64 = 131;
+const TURNS_PER_LOOK_UP: i64 = 2;
+
 /// Whether it is safe to work out a fixed expression before play reaches it. Another might take for ever.
 fn is_brief(node: &Node) -> bool {
     let Some((parts, clauses)) = node.parts() else {
@@ -179,6 +183,7 @@ impl Generator<'_> {
         let answer = self.code.register();
         let [miss, hit] = [(); 2].map(|()| self.code.label());
 
+        self.code.update(self.draft.turns, Binary::Add, TURNS_PER_LOOK_UP);
         let entry = if is_cached { self.cache_entry(cache_address, key) } else { 0.into() };
         if is_cached {
             let words = self.code.load_all(entry, 1 + key.len());
@@ -205,18 +210,15 @@ impl Generator<'_> {
 
     /// Until a site has a table, this is the address 0. That holds the status, which reads as an empty entry.
     fn cache_entry(&mut self, cache_address: i64, key: &[Word]) -> Word {
-        let hash = match *key {
-            [] => return cache_address.into(),
-            [only] => self.spread(only),
-            _ => {
-                let mut mixed = Word::from(0);
-                for &word in key {
-                    mixed = self.code.add(mixed, word);
-                    mixed = self.code.multiply(mixed, MIXER);
-                }
-                self.code.binary(Binary::ShiftRight, mixed, 44)
-            }
-        };
+        if key.is_empty() {
+            return cache_address.into();
+        }
+        let mut hash = Word::from(0);
+        for &word in key {
+            let shifted = self.code.multiply(hash, STRIDE);
+            let spread = self.spread(word);
+            hash = self.code.add(shifted, spread);
+        }
         let table = self.code.load(cache_address);
         let mask = self.code.load(cache_address + 1);
         let index = self.code.binary(Binary::And, hash, mask);

@@ -16,7 +16,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 const SMALLEST_CACHE: usize = 16;
-const LARGEST_CACHE: usize = 1 << 14;
+const LARGEST_CACHE: usize = 1 << 16;
 
 /// Why a query has no answer.
 pub enum Unanswered {

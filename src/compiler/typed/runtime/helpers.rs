@@ -11,6 +11,9 @@ use rustc_hash::FxHashMap;
 
 /// The graphs that are kept at hand.
 const MOST_WHOLES: usize = 1 << 10;
+/// About what it costs to find an answer that is not in its cache, and to work on a graph.
+const TURNS_PER_QUERY: i64 = 30;
+const TURNS_PER_GRAPH_HELPER: i64 = 30;
 
 /// What the helpers of one thread keep.
 pub struct Workspace {
@@ -122,7 +125,10 @@ impl Services<'_> {
             }
             Helper::AddOption => unreachable!("`help` adds options itself"),
             Helper::Evaluate(fixed) => instance.board.value(*fixed, &instance.compiled.knowledge).map(|_| 1)?,
-            Helper::Ask(site) => workspace.answers.ask(instance, *site, a, heap)?,
+            Helper::Ask(site) => {
+                workspace.turns += TURNS_PER_QUERY;
+                workspace.answers.ask(instance, *site, a, heap)?
+            }
             Helper::Compare(layout) => {
                 layout.compare(heap.slice(a, layout.width()), heap.slice(b, layout.width()), heap) as i64
             }
@@ -139,7 +145,10 @@ impl Services<'_> {
                 let part = heap.slice(c, d as usize);
                 (part.is_empty() || heap.slice(a, b as usize).windows(part.len()).any(|window| window == part)).into()
             }
-            Helper::Graph(helper) => self.on_graph(*helper, [a, b, c], heap)?,
+            Helper::Graph(helper) => {
+                workspace.turns += TURNS_PER_GRAPH_HELPER;
+                self.on_graph(*helper, [a, b, c], heap)?
+            }
         })
     }
 

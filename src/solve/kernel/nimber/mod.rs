@@ -17,13 +17,15 @@ use super::search::Search;
 use super::space::Space;
 use super::table::EntrySize;
 use super::worker::{Halt, KeyHandle, Tried, Worker};
-use crate::base::{Budget, Result};
+use crate::base::{Budget, Count, Result};
 use facts::NimberFacts;
 
 /// The goal that asks for the nimber itself: no part has it, and no fact rules it out.
 const ANY: u32 = u32::MAX >> 1;
 /// A part seldom has a nimber below one this small, so the options are searched for the goal itself first.
 const LARGEST_GOAL_TRIED_FIRST: u32 = 3;
+/// No position has so many options that a larger nimber could matter to its mex.
+const HUGE_NIMBER: u32 = 1 << 30;
 const SPARING_PATIENCE: usize = 16;
 /// A nimber that took fewer positions is of no use to a store or a symmetric part, so the space may keep it.
 const LEAST_WORK_FOR_TABLE: u64 = 8;
@@ -243,6 +245,7 @@ fn rule_out_nimbers<S: NimberSpace>(
     let mut listing = NimberOptions::new(worker, stacks, goal);
     let listed = space.options(part, &mut listing);
     let has_goal = listing.has_goal;
+    let takes_mex = listing.takes_mex;
     let halted = listing.halted;
     if halted.is_err() {
         // Only what another thread has found about the goal can overtake this part while it is being listed.
@@ -254,11 +257,14 @@ fn rule_out_nimbers<S: NimberSpace>(
         return Ok(facts);
     }
 
+    if takes_mex {
+        options::look_up_together(worker, &mut stacks.options[starts.options..]);
+    }
+
     // 2. Rank those that are open.
     space.rank(worker.scratch, part, &mut stacks.options[starts.options..]);
 
     // 3. Search them for each nimber in turn. Past those that `NimberFacts` can rule out, find the nimbers of all.
-    let takes_mex = space.prefers_mex() && !NimberFacts::can_rule_out(goal);
     let early = (1..=LARGEST_GOAL_TRIED_FIRST).contains(&goal).then_some(goal);
     for (round, nimber) in early.into_iter().chain(0..).enumerate() {
         facts = facts.without(stacks.options[starts.options..].iter().filter_map(OpenOption::nimber));
@@ -382,6 +388,11 @@ fn mex_of_options<State>(stacks: &NimberStacks<State>, starts: Starts) -> u32 {
         reached.len() + options.len(),
         reached.iter().copied().chain(options.iter().filter_map(OpenOption::nimber)),
     )
+}
+
+/// A nimber from outside the search, as the driver takes it.
+pub fn capped(nimber: &Count) -> u32 {
+    u32::try_from(nimber).map_or(HUGE_NIMBER, |nimber| nimber.min(HUGE_NIMBER))
 }
 
 /// The least number that is not among `nimbers`.

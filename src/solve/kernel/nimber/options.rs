@@ -96,6 +96,19 @@ impl<State> OpenOption<State> {
     }
 }
 
+/// Looks up the options whose keys have been made.
+#[inline(always)]
+pub(super) fn look_up_together<S: NimberSpace>(worker: &mut Worker<'_, S>, options: &mut [OpenOption<S::State>]) {
+    for key in options.iter().filter_map(|option| option.key) {
+        worker.prefetch_slot(key);
+    }
+    for option in options {
+        if let Some(key) = option.key {
+            option.learn(worker, look_up(worker, &option.largest, key));
+        }
+    }
+}
+
 /// Where a space lists options: for each, its parts and nimbers, and then `finish`.
 pub struct NimberOptions<'w, 'a, S: NimberSpace> {
     worker: &'w mut Worker<'a, S>,
@@ -105,6 +118,8 @@ pub struct NimberOptions<'w, 'a, S: NimberSpace> {
     largest: Option<(S::State, u32)>,
     first_other: usize,
     offset: u32,
+    /// Whether every option is needed. They are then looked up together, so that their cache misses overlap.
+    pub(super) takes_mex: bool,
     pub(super) has_goal: bool,
     pub(super) halted: Result<(), Halt>,
 }
@@ -114,6 +129,7 @@ impl<'w, 'a, S: NimberSpace> NimberOptions<'w, 'a, S> {
     pub(super) fn new(worker: &'w mut Worker<'a, S>, stacks: &'w mut NimberStacks<S::State>, goal: u32) -> Self {
         Self {
             first_other: stacks.parts.len(),
+            takes_mex: worker.space.prefers_mex() && !NimberFacts::can_rule_out(goal),
             worker,
             stacks,
             goal,
@@ -173,7 +189,10 @@ impl<'w, 'a, S: NimberSpace> NimberOptions<'w, 'a, S> {
             self.look_up_others(&mut sum);
         }
         self.first_other = self.stacks.parts.len();
-        if fingerprint.is_none() || NimberFacts::can_rule_out(self.goal) {
+        if self.takes_mex && fingerprint.is_none() {
+            let key = sum.key(self.worker);
+            self.worker.prefetch(key);
+        } else if fingerprint.is_none() || NimberFacts::can_rule_out(self.goal) {
             sum.look_up(self.worker, self.goal);
         }
         let Some(nimber) = sum.nimber() else {

@@ -253,7 +253,8 @@ impl<'a, G: PackedGame> CompiledSpace<'a, G> {
                     Continue(())
                 });
             }
-            let sample = rng.choose_multiple(options, OPTIONS_SAMPLED).into_iter();
+            rng.shuffle(&mut options);
+            let sample = options.into_iter().take(OPTIONS_SAMPLED);
             let Some(option) = sample.max_by_key(|option| self.game.mobility(&mut registers, &option.words)[0]) else {
                 return line;
             };

@@ -5,6 +5,9 @@ use super::{NimberSpace, NimberStacks, look_up, nimber_of};
 use crate::solve::kernel::worker::{Halt, KeyHandle, Worker};
 use std::ops::{ControlFlow, Range};
 
+/// An option that waits to be looked up takes room on the stack, even if it turns out to be known.
+const MOST_DEFERRED: usize = 256;
+
 /// An option whose nimber is not yet known. Its largest part is asked a question, and the others have theirs found.
 #[derive(Clone)]
 pub struct OpenOption<State> {
@@ -120,6 +123,7 @@ pub struct NimberOptions<'w, 'a, S: NimberSpace> {
     offset: u32,
     /// Whether every option is needed. They are then looked up together, so that their cache misses overlap.
     pub(super) takes_mex: bool,
+    deferred: usize,
     pub(super) has_goal: bool,
     pub(super) halted: Result<(), Halt>,
 }
@@ -135,6 +139,7 @@ impl<'w, 'a, S: NimberSpace> NimberOptions<'w, 'a, S> {
             goal,
             largest: None,
             offset: 0,
+            deferred: 0,
             has_goal: false,
             halted: Ok(()),
         }
@@ -189,7 +194,8 @@ impl<'w, 'a, S: NimberSpace> NimberOptions<'w, 'a, S> {
             self.look_up_others(&mut sum);
         }
         self.first_other = self.stacks.parts.len();
-        if self.takes_mex && fingerprint.is_none() {
+        if self.takes_mex && fingerprint.is_none() && self.deferred < MOST_DEFERRED {
+            self.deferred += 1;
             let key = sum.key(self.worker);
             self.worker.prefetch(key);
         } else if fingerprint.is_none() || NimberFacts::can_rule_out(self.goal) {

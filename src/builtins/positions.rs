@@ -91,7 +91,7 @@ pub static BUILTINS: &[Builtin] = &[
          the analysis finds, and with `code: true` the instructions. The text may change from one release to the next.",
         (
             "ruleset count(n, by: 2) { move next(n: n - by) if n >= by }; print compiled(count(5))",
-            "ruleset count:\n  n: integer\n  by is part of the board",
+            "ruleset count:\n  n: integer\n  by is part of the board\nfound by analysis:\n  no shortcut",
         ),
         |call| {
             let position: Position = call.get("position")?;

@@ -1,6 +1,10 @@
 //! Why a ruleset cannot be compiled.
 
+use crate::base::text::abbreviated;
 use crate::base::{Error, Place};
+use itertools::Itertools;
+
+const LONGEST_QUOTE: usize = 60;
 
 /// What keeps a ruleset from being compiled.
 #[derive(Clone, Debug)]
@@ -40,9 +44,14 @@ impl Obstacle {
         self
     }
 
-    /// The reason, and any advice.
+    /// Where it is, the reason, and any advice.
     pub fn lines(self) -> Vec<String> {
-        let mut lines = vec![self.reason];
+        let mut lines = Vec::new();
+        if let Some(place) = &self.place {
+            let text = place.text().split_whitespace().join(" ");
+            lines.push(format!("at `{}`", abbreviated(&text, LONGEST_QUOTE)));
+        }
+        lines.push(self.reason);
         lines.extend(self.advice.map(str::to_owned));
         lines
     }

@@ -238,7 +238,7 @@ def misere(position: _Any) -> _Any:
 def arguments(position: _Any) -> _Any:
     "The arguments of a position of a ruleset, as a map from the names of its parameters."
 def compiled(position: _Any, code: _Any = ...) -> _Any:
-    "What the rules of a position are compiled to: the types of its arguments, what is left to the interpreter, and with `code: true` the instructions. The text may change from one release to the next."
+    "What the rules of a position are compiled to: the types of its arguments, what is left to the interpreter, what the analysis finds, and with `code: true` the instructions. The text may change from one release to the next."
 def outcome(position: _Any) -> _Any:
     "Who wins: `N`, `P`, `L` or `R`, or `D` if the game is drawn whoever starts. If only one start is drawn, the winner of each, Left's start first, as in `L/D`."
 def winner(position: _Any, first: _Any = ...) -> _Any:

@@ -200,13 +200,17 @@ impl Asked<'_> {
 
             // Typed code searches for about as long as the next attempt would take, on this board and on later ones.
             let (attempt, spent) = self.search_unrolled(work, self.size_to_match(&seated))?;
-            seated
-                .board
-                .shared
-                .patience
-                .fetch_max((spent / WORK_PER_POSITION) as i64, Relaxed);
+            let positions = (spent / WORK_PER_POSITION) as i64;
+            seated.board.shared.patience.fetch_max(positions, Relaxed);
             match attempt {
-                Attempt::Answered(_) => return Ok(attempt),
+                Attempt::Answered(_) => {
+                    // In a sweep of growing starts, each might need an analysis of its own.
+                    if spent > 0 && progress.has_been_analysed.swap(true, Relaxed) {
+                        mark("typed code gets another turn");
+                        progress.allowance.store(positions, Relaxed);
+                    }
+                    return Ok(attempt);
+                }
                 Attempt::Unfinished => progress.unrollings.store(stage + 1, Relaxed),
                 Attempt::Refused(_) | Attempt::Declined => progress.unrollings.store(stages.len(), Relaxed),
             }
@@ -222,7 +226,7 @@ impl Asked<'_> {
     /// What the analysis of this board finds, or what is in its way.
     fn analysis_lines(&self) -> Result<Vec<String>> {
         let work = self.case.budget().tuning().usual_unrolling_work;
-        let (title, entries) = match self.search_unrolled(work, usize::MAX)?.0 {
+        let (title, mut entries) = match self.search_unrolled(work, usize::MAX)?.0 {
             Attempt::Answered(Answer::Method(method)) => {
                 let found = method.remarks.into_iter().filter(|remark| remark != "compiled");
                 ("found by analysis:", found.collect())
@@ -231,7 +235,7 @@ impl Asked<'_> {
             _ => ("not analysed:", vec!["the rules are too long when written out for this board".to_owned()]),
         };
         if entries.is_empty() {
-            return Ok(Vec::new());
+            entries.push("no shortcut".to_owned());
         }
         let mut lines = vec![title.to_owned()];
         lines.extend(entries.iter().map(|entry| format!("  {entry}")));

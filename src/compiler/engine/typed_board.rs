@@ -16,7 +16,7 @@ use crate::solve::solver::Question;
 use crate::solve::solver::line::repetition;
 use std::mem::{Discriminant, discriminant};
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicI64, AtomicUsize};
+use std::sync::atomic::{AtomicBool, AtomicI64, AtomicUsize};
 use std::sync::{Arc, Mutex, OnceLock};
 
 /// How many rulesets keep their code.
@@ -57,6 +57,7 @@ pub struct Progress {
     /// How many more positions are searched before the rules are unrolled.
     pub allowance: AtomicI64,
     pub unrollings: AtomicUsize,
+    pub has_been_analysed: AtomicBool,
     size_to_match: OnceLock<usize>,
 }
 
@@ -115,6 +116,7 @@ impl Asked<'_> {
         let progress = Arc::new(Progress {
             allowance: shared.patience.load(Relaxed).into(),
             unrollings: 0.into(),
+            has_been_analysed: false.into(),
             size_to_match: OnceLock::new(),
         });
         let board = TypedBoard {

@@ -21,6 +21,9 @@ use crate::solve::kernel::marks::mark;
 use crate::solve::solver::{Answer, Method, Question, Strategy};
 use std::sync::{Arc, Mutex};
 
+/// What an analysis counts towards the work of unrolling.
+const WORK_PER_ANALYSIS: usize = 40_000;
+
 /// A ruleset unrolled for one board.
 struct Unrolled {
     rules: Arc<ScriptedRules>,
@@ -47,7 +50,7 @@ enum Round {
 
 impl Unrolled {
     /// An analysis that covers the state with these codes, and the state's codes there.
-    fn analysed(&self, codes: &[usize], most_work: usize, budget: &Budget) -> Result<(Arc<Analysed>, Vec<usize>)> {
+    fn analysed(&self, codes: &[usize], effort: &mut Effort, budget: &Budget) -> Result<(Arc<Analysed>, Vec<usize>)> {
         let kept = lock(&self.analysed).clone();
         if let Some(kept) = &kept
             && let Some(recoded) = kept.encode(codes)
@@ -57,7 +60,8 @@ impl Unrolled {
         let mut roots = kept.map_or_else(Vec::new, |kept| kept.roots.clone());
         roots.push(codes.to_vec());
         let mut program = self.program.clone();
-        program.terms.most_work = program.terms.work() + most_work;
+        program.terms.most_work = program.terms.work() + effort.most;
+        effort.spent += WORK_PER_ANALYSIS;
         let analysed = Arc::new(Analysed::of(program, roots, self.convention, budget)?);
         *lock(&self.analysed) = Some(analysed.clone());
         let recoded = analysed.encode(codes).expect("an analysis covers its roots");
@@ -77,7 +81,7 @@ impl Asked<'_> {
                 Err(_) if effort.spent > effort.most => return Ok((Attempt::Unfinished, effort.spent)),
                 Err(obstacle) => return Ok((Attempt::Refused(obstacle), effort.spent)),
             };
-            let round = self.search_once(&unrolled, &codes, most_work, largest_worth_running);
+            let round = self.search_once(&unrolled, &codes, &mut effort, largest_worth_running);
             if !matches!(round, Ok(Round::Over(Attempt::Answered(_)))) {
                 self.case.solver.searches().remove_shared(&*unrolled);
             }
@@ -138,7 +142,7 @@ impl Asked<'_> {
         &self,
         unrolled: &Unrolled,
         codes: &[usize],
-        most_work: usize,
+        effort: &mut Effort,
         largest_worth_running: usize,
     ) -> Result<Round> {
         let budget = self.case.budget();
@@ -148,7 +152,7 @@ impl Asked<'_> {
         if let Some(answer) = self.ask_engine(unrolled.kayles.as_ref(), codes)? {
             return answered(answer);
         }
-        let (analysed, recoded) = unrolled.analysed(codes, most_work, budget)?;
+        let (analysed, recoded) = unrolled.analysed(codes, effort, budget)?;
         if let Some(answer) = self.ask_engine(analysed.built_in.as_ref(), &recoded)? {
             return answered(answer);
         }

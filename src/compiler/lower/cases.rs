@@ -18,7 +18,7 @@ const MOST_CASES: usize = 4_096;
 const MOST_UNCERTAIN: usize = 6;
 
 fn too_many() -> LowerError {
-    LowerError::because("this has no compiled form, and what it is given may have too many values to try each")
+    LowerError::because("this cannot be written out, and what it is given may have too many values to try each")
         .with_advice("on the state, use only the built-ins that the manual lists under \"What the analysis finds\"")
 }
 
@@ -91,7 +91,7 @@ impl<'m> Evaluator<'_, 'm> {
             }
             Symbol::Tuple(items) => self.assembled(items, Value::tuple),
             Symbol::Text(letters) => self.assembled(letters, |letters| joined(&letters)),
-            Symbol::Subgraph(_) => Err(LowerError::because("this has no compiled form for a graph that changes")),
+            Symbol::Subgraph(_) => Err(LowerError::because("this cannot be written out for a graph that changes")),
             Symbol::Map(entries) => {
                 let values = entries.values().cloned().collect_vec();
                 self.assembled(&values, |values| Value::map(entries.keys().cloned().zip(values).collect()))

@@ -34,7 +34,7 @@ fn changes_shape() -> LowerError {
 }
 
 fn changes_graph() -> LowerError {
-    LowerError::because("a graph changes, and does not only lose vertices and edges that have names of their own")
+    LowerError::because("a graph that changes has parallel edges, or does more than lose vertices and edges")
         .with_advice("keep the graph as it is, beside a set of the vertices or edges that are in play")
 }
 

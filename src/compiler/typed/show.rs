@@ -11,6 +11,19 @@ use itertools::Itertools;
 /// Of an expression or a constant.
 const LONGEST_TEXT: usize = 60;
 
+/// Whether a task only turns a value into another form, which nothing in the rules asks for.
+fn is_bookkeeping(task: &Task) -> bool {
+    use GraphTask::{EdgeAt, IndexOfEdge, IndexOfVertex, VertexAt};
+    matches!(
+        task,
+        Task::Identity
+            | Task::Singleton
+            | Task::Place(_)
+            | Task::Member(_)
+            | Task::Graph(VertexAt | EdgeAt | IndexOfVertex | IndexOfEdge)
+    )
+}
+
 impl Compiled {
     /// `ruleset` is the one that was compiled.
     pub fn summary(&self, ruleset: &Function) -> Vec<String> {
@@ -28,7 +41,11 @@ impl Compiled {
             }
         }
         let mut tables = Vec::new();
-        for site in self.sites.iter().filter(|site| site.key.width() > 0) {
+        for site in self
+            .sites
+            .iter()
+            .filter(|site| site.key.width() > 0 && !is_bookkeeping(&site.query.task))
+        {
             tables.push(format!("  {}", self.query_text(&site.query, ruleset)));
         }
         for (title, entries) in [

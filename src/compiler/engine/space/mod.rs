@@ -25,6 +25,7 @@ pub const NO_WIN: Score = 1 << 29;
 /// The first guess at the merit of a move, where each move that it leaves the opponent counts -1.
 const MERIT_PER_OWN_MOVE: f32 = 0.5;
 const MERIT_PER_POINT: f32 = 4.0;
+const MERIT_OF_EXTRA_MOVE: f32 = 8.0;
 const MERIT_PER_POTENTIAL: f32 = 2.0;
 /// Where the search of a position typically takes less than this, finding its least image costs more than it saves.
 const LEAST_WORK_FOR_SYMMETRY: f32 = 10.0;
@@ -223,6 +224,7 @@ impl<'a, G: PackedGame> CompiledSpace<'a, G> {
         let words = &option.state.words;
         let is_cheap = |work: f32| work < G::LEAST_WORK_FOR_HINTS;
         let first_guess = match self.goal {
+            Goal::Points if option.keeps_turn => MERIT_PER_POINT * option.gain as f32 + MERIT_OF_EXTRA_MOVE,
             Goal::Points => MERIT_PER_POINT * option.gain as f32,
             // The player who wants a long game gains 1 by moving, and the other -1.
             Goal::Length => {

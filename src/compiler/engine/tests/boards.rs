@@ -1,6 +1,6 @@
 //! Boards that are written as strings, and graphs that lose vertices and edges.
 
-use super::{compare_along_a_game, compiling, position};
+use super::{compare, compare_along_a_game, compiling, position};
 use crate::eval::Session;
 use crate::games::{Misere, Position};
 use crate::solve::kernel::marks::forcing;
@@ -157,4 +157,48 @@ fn slices_of_lists_and_optional_arguments() {
     ] {
         compare_in_both_conventions(position(&mut session, script, root), script, &mut rng);
     }
+}
+
+#[test]
+fn connectedness_favours_no_vertex() {
+    let mut session = Session::silent();
+    let script = "ruleset game(g) {
+        move game(remove_vertices(g, [v])) for v in vertices(g) if is_connected(remove_vertices(g, [v]))
+    }";
+    let star = position(&mut session, script, "game(spider([2, 2, 2, 1]))");
+    assert!(compiling().method(&star).unwrap().remarks.contains(&"6 symmetries".to_owned()));
+    compare(&compiling(), &star, script);
+
+    // What is left of a long path may lie in either word of a row, or in both.
+    let script = "ruleset game(g, s) { move next(s: s - {v}) for v in s if is_connected(induced(g, s - {v})) }";
+    for left in ["60..67", "64..69", "[2, 3, 65, 66]"] {
+        let whole = position(&mut session, script, "game(path(70), set(0..69))");
+        let solver = compiling();
+        solver.method(&whole).unwrap();
+        compare(&solver, &position(&mut session, "", &format!("game(path(70), set({left}))")), script);
+    }
+}
+
+#[test]
+fn a_sweep_of_growing_starts_goes_back_to_typed_code() {
+    let script = "ruleset game(p) { move game((p[1], p[0] - k)) for k in 1..p[0] if k != 2 }";
+    forcing(&[("positions_before_analysis", 0)], &["typed code gets another turn"], || {
+        let mut session = Session::silent();
+        session.last(script, "0");
+        let solver = Solver::default();
+        for size in [2, 5, 12, 30] {
+            compare(&solver, &position(&mut session, "", &format!("game(({size}, 3))")), script);
+        }
+    });
+}
+
+#[test]
+fn long_unrolled_rules_without_a_shortcut_give_way_to_typed_code() {
+    let script = "ruleset game(rows) {
+        fn bitten(i, j) = [if k < i then length else min(length, j) for (k, length) in enumerate(rows)]
+        move game(bitten(i, j)) for i in 0..<len(rows), j in 0..<rows[i] if (i, j) != (0, 0)
+    }";
+    forcing(&[("most_terms_per_work", 0)], &["typed code is shorter"], || {
+        compare(&compiling(), &position(&mut Session::silent(), script, "game([5, 5, 4])"), script);
+    });
 }

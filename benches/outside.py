@@ -55,8 +55,8 @@ def searches() -> list[Search]:
         ),
         Search(
             "compiler/heaps/table.rs",
-            "Crosscut on 40 by 40",
-            written.ruleset("crosscut") + "print nimber(crosscut(40, 40))",
+            "Crosscut on 150 by 150",
+            written.ruleset("crosscut") + "print nimber(crosscut(150, 150))",
             "largest_heap_table=0",
         ),
         Search("compiler/engine/dense.rs", "Grim on 22 vertices", race.named("grim:22:2").script, "most_dense_bits=0"),

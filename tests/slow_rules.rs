@@ -51,3 +51,13 @@ fn a_time_limit_does_not_blame_a_ruleset_that_is_compiled() {
     assert_eq!(ran.status, 3);
     assert!(!ran.err.contains("compiled"), "{}", ran.err);
 }
+
+#[test]
+fn only_a_small_graph_that_keeps_its_other_edges_is_left_to_the_plain_reading() {
+    let script = "ruleset cut(g) { move cut(remove_edges(g, [e])) for e in edges(g) }
+        ruleset take(g) { move take(remove_vertices(g, [v])) for v in vertices(g) }
+        print [nimber(cut(g)) for g in [path(1), path(4)]], nimber(take(path(3)))";
+    let ran = run(&["--stats"], script);
+    assert_eq!(ran.out, "[0, 1] 1\n");
+    assert!(ran.err.starts_with("`cut` ran compiled\n`take` ran interpreted\n"), "{}", ran.err);
+}

@@ -26,6 +26,7 @@ mod unrolling;
 use crate::base::{Error, ErrorKind, Result};
 use crate::cgt::Player;
 use crate::compiler::obstacle::Obstacle;
+use crate::eval::Value;
 use crate::eval::value::ScriptedRules;
 use crate::games::scripted::{Key, Options, Scripted};
 use crate::games::{Convention, Game, Misere, Position};
@@ -162,6 +163,22 @@ impl Asked<'_> {
         self.case.solver.rules_mode() == RulesMode::Auto && self.rules.is_small_shrinking_graph(self.key, most_vertices)
     }
 
+    fn look_for_shrinking_graph(&self, seated: &mut Seated) -> Result<()> {
+        let found = &self.rules.refusals.shrinking_graph;
+        let candidate = |seated: &Seated| seated.board.instance().compiled.shrinking_graph();
+        let Some(place) = candidate(seated).filter(|_| found.get().is_none()) else {
+            return Ok(());
+        };
+
+        // Code that takes edges away is written only once play has met an edge.
+        let has_edges =
+            matches!(&self.rules.arguments(self.key)[place], Value::Board(board) if board.graph.edge_count() > 0);
+        if has_edges && self.rehearse(seated)?.is_ok() && candidate(seated) == Some(place) {
+            found.get_or_init(|| place);
+        }
+        Ok(())
+    }
+
     fn attempt(&self) -> Result<Attempt> {
         self.rules.refusals.attempts.fetch_add(1, Relaxed);
         let attempt = self.attempt_in_stages();
@@ -175,11 +192,9 @@ impl Asked<'_> {
             Err(obstacle) => return Ok(Attempt::Refused(obstacle)),
         };
         // Only the code shows that a graph shrinks, and the first question must be answered as the later ones are.
-        if let Some(place) = seated.board.instance().compiled.shrinking_graph() {
-            self.rules.refusals.shrinking_graph.get_or_init(|| place);
-            if self.is_small_shrinking_graph() {
-                return Ok(Attempt::Declined);
-            }
+        self.look_for_shrinking_graph(&mut seated)?;
+        if self.is_small_shrinking_graph() {
+            return Ok(Attempt::Declined);
         }
 
         let is_analysis_wanted =

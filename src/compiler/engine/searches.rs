@@ -11,6 +11,9 @@ use crate::solve::solver::{Answer, Case, Pace, Question};
 use std::sync::atomic::AtomicI64;
 use std::sync::{Mutex, OnceLock};
 
+/// With a dense cache, a mex takes a position at least this many times as fast as a search for one nimber does.
+const SPEED_OF_DENSE_MEX: u64 = 3;
+
 /// The `reason` of the error that ends a search whose allowance is spent.
 pub struct AllowanceSpent;
 
@@ -193,14 +196,22 @@ impl<G: PackedGame> Searches<G> {
     fn is_mex_cheaper(&self, run: &Run<'_>, root: &G::Words) -> Result<bool> {
         let goal = Goal::Win { takes_draws: Player::Left };
         let line = self.space(run, goal).some_line(root);
-        // For each way: the positions searched after each state of the line, from its end, until the allowance is gone.
+        let most_dense_bits = run.budget.tuning().most_dense_bits as u32;
+        let is_dense = self.game.traits().dense_bits.is_some_and(|bits| bits <= most_dense_bits);
+        // For each way: the cost so far after each state of the line, from its end, until the allowance is gone.
         let [by_mex, by_goals] = [true, false].map(|prefers_mex| {
-            let allowance = AtomicI64::new(run.budget.tuning().positions_in_trial as i64);
+            let speed = if prefers_mex && is_dense { SPEED_OF_DENSE_MEX } else { 1 };
+            let allowance = AtomicI64::new((speed * run.budget.tuning().positions_in_trial as u64) as i64);
             let run = Run { allowance: Some(&allowance), ..*run };
             let mut space = self.space(&run, goal);
             space.prefers_mex = prefers_mex;
             let search = NimberSearch::new(&space, run.budget);
-            let cost = |state| search.nimber(&space, state, run.budget).ok().map(|_| search.positions());
+            let cost = |state| {
+                search
+                    .nimber(&space, state, run.budget)
+                    .ok()
+                    .map(|_| search.positions() / speed)
+            };
             Vec::from_iter(line.iter().skip(1).rev().map_while(cost))
         });
         run.budget.check()?;

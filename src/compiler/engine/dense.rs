@@ -1,6 +1,6 @@
 //! The answers of one search, for a game with so few bits of state that each state can have a byte of its own.
 //!
-//! It stays outside the kernel because Grim on 22 vertices is 7 times as fast with it.
+//! It stays outside the kernel because Grim on 22 vertices is 6 times as fast with it.
 //!
 //! It needs no key, stops a list of options at the first that wins, and spares the kernel's table the cheap nimbers.
 

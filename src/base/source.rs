@@ -1,7 +1,11 @@
 //! Named texts, and places in them.
 
+use super::text::abbreviated;
+use itertools::Itertools;
 use std::ops::Range;
 use std::sync::Arc;
+
+const LONGEST_QUOTE: usize = 60;
 
 /// A script or data file that errors can point into.
 #[derive(Debug, PartialEq, Eq)]
@@ -44,6 +48,11 @@ pub struct Place {
 impl Place {
     pub fn text(&self) -> &str {
         self.source.text.get(self.bytes.clone()).unwrap_or_default()
+    }
+
+    /// The text on one line, cut short if it is long.
+    pub(crate) fn quote(&self) -> String {
+        abbreviated(&self.text().split_whitespace().join(" "), LONGEST_QUOTE)
     }
 
     /// Whether `other` is the same bytes of the very same source.

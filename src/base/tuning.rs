@@ -192,13 +192,13 @@ thresholds! {
 
     /// Unrolling the rules for a board is tried with an eighth of this work, then with all, and last with six times it.
     usual_unrolling_work: 8_000_000, tried [0, 2_000];
-    /// Unrolled rules that have found no shortcut give way to typed code, if they have more terms and moves than this for
-    /// each ordinary position's worth of work that it does in a position.
+    /// Unrolled rules of this many terms and moves take as long as typed code does on an ordinary position. Rules that are
+    /// slower than their typed code are searched only if their analysis has found a shortcut.
     most_terms_per_work: 5_000, tried [0];
     /// A ruleset on a graph that only loses vertices is left to the plain reading on one with at most this many.
     largest_interpreted_graph: 10, tried [0];
 
-    /// The keys of a ruleset with a larger group, of up to 1,000 members, are made canonical through a stabiliser chain.
+    /// A ruleset with more symmetries than this gets canonical keys from a stabiliser chain.
     largest_listed_group: 1_000, tried [1];
 
     /// The plain search tests a smaller nimber by the winner beside a Nim heap, and finds a larger one as a mex.

@@ -1,10 +1,9 @@
 //! Why a ruleset cannot be compiled.
 
-use crate::base::text::abbreviated;
 use crate::base::{Error, Place};
-use itertools::Itertools;
 
-const LONGEST_QUOTE: usize = 60;
+/// The reason when unrolling has used up the work that it was allowed.
+pub const TOO_LONG: &str = "the rules are too long when written out for this board";
 
 /// What keeps a ruleset from being compiled.
 #[derive(Clone, Debug)]
@@ -48,8 +47,7 @@ impl Obstacle {
     pub fn lines(self) -> Vec<String> {
         let mut lines = Vec::new();
         if let Some(place) = &self.place {
-            let text = place.text().split_whitespace().join(" ");
-            lines.push(format!("at `{}`", abbreviated(&text, LONGEST_QUOTE)));
+            lines.push(format!("at `{}`", place.quote()));
         }
         lines.push(self.reason);
         lines.extend(self.advice.map(str::to_owned));

@@ -206,6 +206,13 @@ impl Builder {
         self.instructions.push(Instruction::Jump(label));
     }
 
+    /// Jumps to a new label, which the caller places later.
+    pub fn jump_ahead(&mut self) -> Label {
+        let label = self.label();
+        self.jump(label);
+        label
+    }
+
     pub fn branch(&mut self, condition: impl Into<Word>, truth: bool, label: Label) {
         match condition.into() {
             Word::Constant(number) if (number != 0) == truth => self.jump(label),

@@ -9,6 +9,7 @@
 
 mod analysed;
 mod built_in;
+mod compiled_form;
 mod dense;
 mod game;
 mod heap_tables;
@@ -22,6 +23,8 @@ mod typed_board;
 mod typed_game;
 mod unrolled_game;
 mod unrolling;
+
+pub use compiled_form::compiled_form;
 
 use crate::base::{Error, ErrorKind, Result};
 use crate::cgt::Player;
@@ -104,24 +107,6 @@ pub fn answer(case: Case<'_>, question: &Question) -> Result<Option<Answer>> {
         rules.note_refusal(key, obstacle.is_lasting);
     }
     Ok(None)
-}
-
-/// What a position's rules have been compiled to, as lines of text. The code is as a short search from there leaves it.
-pub fn compiled_form(case: Case<'_>, with_code: bool) -> Result<Vec<String>> {
-    let Some((rules, key)) = ScriptedRules::of(Misere::inside(case.position)) else {
-        return Err(Error::mistake("only a position of a `ruleset` is compiled"));
-    };
-    let asked = Asked { case, question: &Question::Method, rules: &rules, key };
-    let refusal = |obstacle: Obstacle| obstacle.to_error(&rules.closure.function.name);
-    let mut seated = asked.seat()?.map_err(refusal)?;
-    asked.rehearse(&mut seated)?.map_err(refusal)?;
-    let compiled = &seated.board.instance().compiled;
-    let mut lines = compiled.summary(&rules.closure.function);
-    lines.extend(asked.analysis_lines()?);
-    if with_code {
-        lines.extend(compiled.code(&rules.closure.function));
-    }
-    Ok(lines)
 }
 
 /// Lists the options of a position by the plain rules, which report any mistake that they meet there.
@@ -236,25 +221,6 @@ impl Asked<'_> {
             return self.typed_method(&mut seated);
         }
         self.search_typed(&mut seated, false)
-    }
-
-    /// What the analysis of this board finds, or what is in its way.
-    fn analysis_lines(&self) -> Result<Vec<String>> {
-        let work = self.case.budget().tuning().usual_unrolling_work;
-        let (title, mut entries) = match self.search_unrolled(work, usize::MAX)?.0 {
-            Attempt::Answered(Answer::Method(method)) => {
-                let found = method.remarks.into_iter().filter(|remark| remark != "compiled");
-                ("found by analysis:", found.collect())
-            }
-            Attempt::Refused(obstacle) => ("not analysed:", obstacle.lines()),
-            _ => ("not analysed:", vec!["the rules are too long when written out for this board".to_owned()]),
-        };
-        if entries.is_empty() {
-            entries.push("no shortcut".to_owned());
-        }
-        let mut lines = vec![title.to_owned()];
-        lines.extend(entries.iter().map(|entry| format!("  {entry}")));
-        Ok(lines)
     }
 
     fn method(&self) -> Method {

@@ -4,7 +4,7 @@ use super::symbol::{Guarded, Symbol};
 use super::{Effort, MOST_CALLS};
 use crate::base::{Error, Place, deeper};
 use crate::compiler::ground::{Term, Terms};
-use crate::compiler::obstacle::Obstacle;
+use crate::compiler::obstacle::{Obstacle, TOO_LONG};
 use crate::eval::code::{Action, Arguments, Body, Clause, Function, Items, Next, Node, Op, Pattern, Step};
 use crate::eval::value::{Closure, Nested, ScriptedRules};
 use crate::eval::{Machine, Value};
@@ -96,7 +96,7 @@ impl<'e, 'm> Evaluator<'e, 'm> {
         self.effort.spent = self.effort.spent.saturating_add(steps);
         self.machine.budget().check().map_err(LowerError::Failed)?;
         if self.spent() > self.effort.most || self.terms.work() > MOST_TERM_WORK {
-            return Err(LowerError::too_large("the rules are too long when written out for this board"));
+            return Err(LowerError::too_large(TOO_LONG));
         }
         if self.terms.has_overflowed() {
             return Err(LowerError::too_large("a number that depends on the position may need more than 62 bits"));

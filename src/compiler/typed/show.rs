@@ -8,7 +8,7 @@ use crate::compiler::code::listing;
 use crate::eval::code::Function;
 use itertools::Itertools;
 
-/// Of an expression or a constant.
+/// Of a constant, or of the name of a function.
 const LONGEST_TEXT: usize = 60;
 
 /// Whether a task only turns a value into another form, which nothing in the rules asks for.
@@ -93,10 +93,7 @@ impl Compiled {
         };
         let inputs = query.inputs.iter().map(input).collect_vec();
         let name = match &query.task {
-            Task::Expression(expression) => {
-                let text = expression.0.node.place.text().split_whitespace().join(" ");
-                return abbreviated(&text, LONGEST_TEXT);
-            }
+            Task::Expression(expression) => return expression.0.node.place.quote(),
             Task::Arithmetic(operator) => return format!("({} {} {})", inputs[0], operator.symbol(), inputs[1]),
             Task::Compare(comparison) => return format!("({} {} {})", inputs[0], comparison.symbol(), inputs[1]),
             Task::Index => return format!("{}[{}]", inputs[0], inputs[1]),

@@ -17,8 +17,8 @@ const POSITIONS_BEFORE_WARNING: u64 = 200_000;
 #[derive(Default)]
 pub struct Refusals {
     all: RwLock<Vec<Refusal>>,
-    /// Whether there are any, which is quicker to ask than the lock.
-    has_any: AtomicBool,
+    /// Whether an obstacle has sent a question to the plain reading, whose positions then count as slow.
+    has_obstacle: AtomicBool,
     /// How many questions about the ruleset the compiler is working on.
     pub attempts: AtomicUsize,
     /// Which argument is a graph that only loses vertices, once the compiler has seen one.
@@ -77,13 +77,13 @@ impl ScriptedRules {
     /// Notes why the plain reading is about to run.
     pub fn note_obstacle(&self, reason: Error) {
         self.record.note_obstacle(reason);
-        self.refusals.has_any.store(true, Relaxed);
+        self.refusals.has_obstacle.store(true, Relaxed);
     }
 
     /// Counts a position of the plain reading.
     #[inline]
     pub fn count_listing(&self) -> Result<()> {
-        if self.refusals.has_any.load(Relaxed) {
+        if self.refusals.has_obstacle.load(Relaxed) {
             self.count_slow_position()
         } else {
             Ok(())

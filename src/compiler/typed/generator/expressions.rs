@@ -169,8 +169,7 @@ impl Generator<'_> {
                     this.jump_when(condition, false, next)?;
                 }
                 let value = this.eval_typed(then)?;
-                let label = this.code.label();
-                this.code.jump(label);
+                let label = this.code.jump_ahead();
                 values.push((label, value));
                 Ok(())
             })?;

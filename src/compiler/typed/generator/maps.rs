@@ -133,8 +133,7 @@ impl Generator<'_> {
                     let values = this.replace_item(values.clone(), index, value.clone())?;
                     this.map_of(key_type, map.words[0], values)?
                 };
-                let label = this.code.label();
-                this.code.jump(label);
+                let label = this.code.jump_ahead();
                 branches.push((label, changed));
                 Ok(())
             })?;

@@ -35,6 +35,10 @@ macro_rules! thresholds {
 }
 
 thresholds! {
+x_hist: 100, tried [0];
+x_reply: 100, tried [0];
+x_net: 100, tried [0];
+
     // The kernel
 
     /// A question that takes fewer batches of positions is not worth waking other threads for.
@@ -60,6 +64,9 @@ thresholds! {
 
     /// An endless game with fewer states is listed sooner than it is searched for a short win.
     states_before_short_wins: 1_024, tried [0];
+
+    /// An attractor passes over all nodes for a few newcomers so often, before it finds the predecessors of each node.
+    passes_before_predecessors: 24, tried [0];
 
     /// A search for a named winner that has taken this many positions takes as many again to look for a short win.
     positions_before_short_wins: 30_000, tried [0, 50];
@@ -248,8 +255,8 @@ thresholds! {
     /// The plain search tests a smaller nimber by the winner beside a Nim heap, and finds a larger one as a mex.
     smallest_nimber_by_mex: 4, tried [1];
 
-    /// Two ways to find the nimber of a compiled ruleset are each tried for this many positions.
-    positions_in_trial: 4_000, tried [10];
+    /// Two ways to find the nimber of a compiled ruleset are each tried for this many positions, on each of a few lines.
+    positions_in_trial: 1_000, tried [10];
 
     /// For the winner of a partisan ruleset, a part with at most this many variables is replaced by its value.
     largest_valued_part: 6, tried [0, 2];
@@ -259,6 +266,9 @@ thresholds! {
 
     /// A compiled state of at most this many bits gets a byte of its own for its answer.
     most_dense_bits: 24, tried [0];
+
+    /// Each thread keeps the answers for this many recent states of a compiled game whose keys are costly.
+    recent_answers: 1 << 17, tried [0, 4];
 
     /// A string that rules build gets a variable for each letter once it has taken more values than this.
     most_whole_strings: 64, tried [1];

@@ -26,6 +26,42 @@ pub struct Canonical {
     pub(super) shape: Option<Arc<Shape>>,
 }
 
+/// A number of ordinary size. It is quicker to pass about than a `Canonical`, since it owns no memory.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct SmallNumber(i64);
+
+impl SmallNumber {
+    /// The 63 bits mean the same throughout the process.
+    #[inline]
+    pub fn to_bits(self) -> u64 {
+        self.0.cast_unsigned() << 1 >> 1
+    }
+
+    /// The top bit is ignored.
+    #[inline]
+    pub fn of_bits(bits: u64) -> Self {
+        Self((bits << 1).cast_signed() >> 1)
+    }
+
+    /// The value of the game with this best option for Left and this for Right, if that is a number.
+    #[inline]
+    pub fn simplest_between(left: Option<Self>, right: Option<Self>) -> Option<Canonical> {
+        if left.zip(right).is_some_and(|(left, right)| left >= right) {
+            return None;
+        }
+        let low = left.map(|left| Stop { at: Dyadic::Small(left.0), lean: 1 });
+        let high = right.map(|right| Stop { at: Dyadic::Small(right.0), lean: -1 });
+        Some(Canonical::dyadic(Dyadic::simplest(low.as_ref(), high.as_ref())))
+    }
+}
+
+impl From<SmallNumber> for Canonical {
+    #[inline]
+    fn from(number: SmallNumber) -> Self {
+        Self::dyadic(Dyadic::Small(number.0))
+    }
+}
+
 impl Canonical {
     pub const ZERO: Self = Self::dyadic(Dyadic::ZERO);
 
@@ -131,18 +167,12 @@ impl Canonical {
         self.shape.is_none().then(|| self.shift.exact())
     }
 
-    /// A number of ordinary size as 63 bits, which mean the same throughout the process.
     #[inline]
-    pub fn as_small_number(&self) -> Option<u64> {
+    pub fn as_small_number(&self) -> Option<SmallNumber> {
         match (&self.shift, &self.shape) {
-            (&Dyadic::Small(scaled), None) if scaled << 1 >> 1 == scaled => Some(scaled.cast_unsigned() << 1 >> 1),
+            (&Dyadic::Small(scaled), None) if scaled << 1 >> 1 == scaled => Some(SmallNumber(scaled)),
             _ => None,
         }
-    }
-
-    #[inline]
-    pub fn of_small_number(bits: u64) -> Self {
-        Self::dyadic(Dyadic::Small((bits << 1).cast_signed() >> 1))
     }
 
     pub fn as_integer(&self) -> Option<IBig> {

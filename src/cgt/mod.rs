@@ -21,7 +21,7 @@ mod thermograph;
 mod values;
 
 pub use arithmetic::Arithmetic;
-pub use canonical::Canonical;
+pub use canonical::{Canonical, SmallNumber};
 pub use loopy::{InnerMove, LoopyGraph, Node, NodeSet};
 pub use misere::{Genus, MisereForm, MisereForms};
 pub use notation::Notation;

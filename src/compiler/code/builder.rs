@@ -202,6 +202,11 @@ impl Builder {
         label
     }
 
+    /// Says that the code which comes next is seldom run, so that machine code keeps it out of the way.
+    pub fn cold(&mut self) {
+        self.instructions.push(Instruction::Cold);
+    }
+
     pub fn jump(&mut self, label: Label) {
         self.instructions.push(Instruction::Jump(label));
     }

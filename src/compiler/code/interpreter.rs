@@ -116,7 +116,7 @@ impl Interpreter {
                 Instruction::Load { target, address } => registers[target.0 as usize] = heap.get(read(address)),
                 Instruction::Store { address, word } => heap.set(read(address), read(word)),
                 Instruction::Copy { to, from, count } => heap.copy(read(to), read(from), read(count)),
-                Instruction::Label(_) => {}
+                Instruction::Label(_) | Instruction::Cold => {}
                 Instruction::Jump(label) => frame.next = targets[label.0 as usize],
                 Instruction::Branch { condition, truth, label } => {
                     if (read(condition) != 0) == truth {

@@ -109,6 +109,8 @@ pub enum Instruction {
         count: Word,
     },
     Label(Label),
+    /// A hint that the code from the last label or branch to the next is seldom run.
+    Cold,
     Jump(Label),
     /// Jumps if `condition` has this `truth`. Any word but 0 is true.
     Branch {

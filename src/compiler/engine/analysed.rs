@@ -46,7 +46,7 @@ impl Analysed {
         let transitions = Transitions::of(&program, budget)?;
         let built_in = BuiltIn::of(&mut program, &transitions, &recoded[recoded.len() - 1], convention, budget)?;
         Ok(Self {
-            size: program.terms.below(program.roots()).len() + program.moves.len(),
+            size: program.size(),
             program,
             roots,
             recoding,

@@ -29,7 +29,7 @@ impl Asked<'_> {
     /// What the analysis of this board finds, or what is in its way.
     fn analysis_lines(&self) -> Result<Vec<String>> {
         let work = self.case.budget().tuning().usual_unrolling_work;
-        let (title, mut entries) = match self.search_unrolled(work, usize::MAX)?.0 {
+        let (title, mut entries) = match self.search_unrolled(work, usize::MAX, false)?.0 {
             Attempt::Answered(Answer::Method(method)) => {
                 let found = method.remarks.into_iter().filter(|remark| remark != "compiled");
                 ("found by analysis:", found.collect())

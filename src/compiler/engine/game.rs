@@ -23,11 +23,14 @@ pub struct Traits {
     pub has_sums: bool,
     /// Whether `mobility` counts many moves that are not legal, in a game where each player has moves of their own.
     pub overcounts_moves: bool,
+    pub has_symmetries: bool,
     /// How many symmetries `write_key` tries, besides the identity.
     pub images: usize,
     /// Moves have numbers below this, and the first so many bytes of a state tell most about it.
     pub move_numbers: usize,
     pub state_bytes: usize,
+    /// Whether it takes far longer to split a state and make its keys than to read it.
+    pub has_costly_keys: bool,
     /// How many bits all states fit in without the turn, if the turn comes last and each state needs its own answer.
     pub dense_bits: Option<u32>,
 }
@@ -59,8 +62,11 @@ pub trait PackedGame: Send + Sync + 'static {
     /// One thread's scratch.
     type Registers: Default + Send;
 
-    /// Where an option typically takes fewer positions to search, `mobility` and `successor` cost more than they save.
+    /// Where an option typically takes fewer positions to search, `mobility` costs more than it saves.
     const LEAST_WORK_FOR_HINTS: f32;
+
+    /// Whether `ending` costs much less than to enter a position.
+    const HAS_QUICK_ENDINGS: bool = false;
 
     /// Whether `Traits::splits` can ever be true. If not, the searches that need it are not compiled.
     const MAY_SPLIT: bool = false;
@@ -98,14 +104,6 @@ pub trait PackedGame: Send + Sync + 'static {
         mover: Player,
         visit: impl FnMut(Successor<Self::Words>) -> ControlFlow<()>,
     ) -> ControlFlow<()>;
-
-    /// One with this number, which `each_successor` has given before.
-    fn successor(
-        &self,
-        registers: &mut Self::Registers,
-        words: &Self::Words,
-        id: u32,
-    ) -> Option<Successor<Self::Words>>;
 
     fn foreign(&self, _number: u32) -> crate::base::Result<Position> {
         unreachable!("only a game with sums has other games' positions")

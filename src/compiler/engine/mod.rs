@@ -14,14 +14,17 @@ mod compiled_form;
 mod dense;
 mod game;
 mod heap_tables;
+mod mex_trial;
 mod ordering;
 mod pursuit;
+mod recent;
 mod searches;
 mod space;
 #[cfg(test)]
 mod tests;
 mod typed_board;
 mod typed_game;
+mod typed_state;
 mod unrolled_game;
 mod unrolling;
 
@@ -42,6 +45,9 @@ use typed_board::Seated;
 
 /// Typed code searches a position in about the time of this much work of unrolling.
 const WORK_PER_POSITION: usize = 20;
+
+/// The last attempt at unrolling seldom pays, so typed code first searches for this many times as long as that would take.
+const PATIENCE_BEFORE_LAST_ATTEMPT: usize = 3;
 
 /// A question about a position of a user's ruleset.
 struct Asked<'a> {
@@ -201,7 +207,8 @@ impl Asked<'_> {
 
             // Typed code searches for about as long as the next attempt would take, on this board and on later ones.
             let searched_before = self.case.budget().positions();
-            let (attempt, spent) = self.search_unrolled(work, self.size_to_match(&seated))?;
+            let may_wait = !is_analysis_wanted && stage + 1 < stages.len();
+            let (attempt, spent) = self.search_unrolled(work, self.size_to_match(&seated), may_wait)?;
             let positions = (spent / WORK_PER_POSITION) as i64;
             seated.board.shared.patience.fetch_max(positions, Relaxed);
             match attempt {
@@ -218,7 +225,10 @@ impl Asked<'_> {
                 Attempt::Refused(_) | Attempt::Declined => progress.unrollings.store(stages.len(), Relaxed),
             }
             let next_work = stages.get(stage + 1).copied().unwrap_or(0);
-            progress.allowance.store((next_work / WORK_PER_POSITION) as i64, Relaxed);
+            let patience = if stage + 2 == stages.len() { PATIENCE_BEFORE_LAST_ATTEMPT } else { 1 };
+            progress
+                .allowance
+                .store((patience * next_work / WORK_PER_POSITION) as i64, Relaxed);
         }
         if *self.question == Question::Method {
             return self.typed_method(&mut seated);

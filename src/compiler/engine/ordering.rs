@@ -7,13 +7,19 @@
 use crate::cgt::Player;
 use crate::solve::kernel::{History, TypicalWork};
 
-const NETWORK_RATE: f32 = 0.01;
+const NETWORK_RATE: f32 = 0.02;
+/// A move's own history counts this many times as much as its history as a reply.
+const WEIGHT_OF_HISTORY: f32 = 2.0;
+/// What a move earns by failing where another then wins. Where all fail, none is to blame.
+const MERIT_OF_FAILURE: f32 = -0.5;
 /// The network does not learn from searches shorter than this, which are most of them.
-const LEAST_WORK_LEARNT: f32 = 2.0;
+const LEAST_WORK_LEARNT: f32 = 4.0;
 /// With more moves than this, the replies to each are not told apart.
 const MOST_MOVES_PAIRED: usize = 256;
 /// Deeper positions share what is known about this depth.
 const DEPTHS: usize = 256;
+/// More failures than this on one path are not learnt from, so that they take little memory.
+const MOST_FAILURES: usize = 1 << 12;
 
 /// A move in its context.
 #[derive(Clone, Copy)]
@@ -27,12 +33,14 @@ pub struct Choice {
 
 pub struct MoveOrder {
     moves: usize,
-    /// How well each move has done of late, from -1 to 2.
+    /// How well each move has done of late, from `MERIT_OF_FAILURE` to 2.
     history: History,
     /// The same as a reply to each other move.
     replies: History,
     /// An n-tuple network: for each byte of a state and each value, the log odds that it adds to a move there winning.
     weights: Vec<[[f32; 256]; 2]>,
+    /// The moves that have failed so far at the positions on the path, the deepest last.
+    failures: Vec<Choice>,
     /// By depth.
     typical_work: TypicalWork,
 }
@@ -46,6 +54,7 @@ impl MoveOrder {
             history: History::new(moves),
             replies: History::new(pairs),
             weights: vec![[[0.0; 256]; 2]; state_bytes],
+            failures: Vec::new(),
             typical_work: TypicalWork::new(if moves > 0 { DEPTHS } else { 0 }),
         }
     }
@@ -72,7 +81,7 @@ impl MoveOrder {
     pub fn merit(&self, choice: Choice, option: &[u64]) -> f32 {
         let history = self.history.merit(choice.mover, choice.id);
         let reply = self.replies.merit(choice.mover, self.pair(choice));
-        history + reply + self.log_odds(choice.mover, option)
+        WEIGHT_OF_HISTORY * history + reply + self.log_odds(choice.mover, option)
     }
 
     /// Hears how a move did, and says whether the state that it led to is worth learning from.
@@ -83,12 +92,23 @@ impl MoveOrder {
         };
         let work = work as f32;
 
-        // A win counts for more if it was cheap to prove.
-        let merit = if was_best { 2.0 * typical / (typical + work).max(1.0) } else { -1.0 };
+        while self.failures.pop_if(|failure| failure.depth > choice.depth).is_some() {}
+        if was_best {
+            while let Some(failure) = self.failures.pop_if(|failure| failure.depth == choice.depth) {
+                self.credit(failure, MERIT_OF_FAILURE);
+            }
+            // A win counts for more if it was cheap to prove.
+            self.credit(choice, 2.0 * typical / (typical + work).max(1.0));
+        } else if self.failures.len() < MOST_FAILURES {
+            self.failures.push(choice);
+        }
+        work >= LEAST_WORK_LEARNT
+    }
+
+    #[inline(always)]
+    fn credit(&mut self, choice: Choice, merit: f32) {
         self.history.learn(choice.mover, choice.id, merit);
         self.replies.learn(choice.mover, self.pair(choice), merit);
-
-        work >= LEAST_WORK_LEARNT
     }
 
     /// One step of logistic regression.

@@ -7,6 +7,7 @@ use crate::compiler::ground::packed::{Assembled, Assembler, Guards, Layout, Row,
 use crate::compiler::ground::{Ending, Variable};
 use crate::solve::kernel::marks::mark;
 use crate::solve::kernel::{CyclicSpace, Fate, Listing, Piece, Retrograde, Step};
+use itertools::Itertools;
 use smallvec::SmallVec;
 use std::ops::ControlFlow;
 
@@ -51,12 +52,13 @@ impl Pursuit {
         }
 
         let mut code = Assembler::new(&game.rest.terms, &layout.fields, WORDS, budget);
+        // Moves that leave the piece alone share one step, so that the analysis takes them together.
+        let is_idle = |step: &PieceStep| step.may_stay && step.sources.is_empty();
+        let first_idle = game.steps.iter().position(is_idle);
+        let step_of = |index: usize| first_idle.filter(|_| is_idle(&game.steps[index])).unwrap_or(index) as u32;
         let sides = Player::BOTH.map(|player| {
-            let own = (0..).zip(&game.rest.moves).filter(|(_, listed)| listed.is_for(player));
-            (
-                Side::new(&game.rest, player, &guards[player as usize], &mut code),
-                own.map(|(index, _)| index).collect(),
-            )
+            let own = game.rest.moves.iter().positions(|listed| listed.is_for(player));
+            (Side::new(&game.rest, player, &guards[player as usize], &mut code), own.map(step_of).collect())
         });
         let ends = game
             .ends
@@ -99,6 +101,8 @@ fn kernel_step(step: &PieceStep, places: usize) -> Step {
 impl CyclicSpace<State> for PursuitRules {
     fn list(&self, states: &[State], listing: &mut Listing<State>, _: &Budget) -> Result<()> {
         let mut registers = self.assembled.registers();
+        let mut turn = State::default();
+        self.layout.turn.write(&mut turn, 1);
         for state in states {
             let mover = Player::BOTH[self.layout.turn.read(state) as usize];
             listing.add_state(mover);
@@ -121,12 +125,16 @@ impl CyclicSpace<State> for PursuitRules {
             }
             let (side, steps) = &self.sides[mover as usize];
             side.enter(&mut registers, state);
-            let _: ControlFlow<()> = side.each_successor(&mut registers, state, |mut next| {
-                let next_mover = if next.again { mover } else { mover.opponent() };
-                self.layout.turn.write(&mut next.state, next_mover as u64);
-                listing.add_move(next.state, steps[next.id as usize]);
-                ControlFlow::Continue(())
-            });
+            let _: ControlFlow<()> = side.each_successor(
+                &mut registers,
+                state,
+                #[inline(always)]
+                |next| {
+                    let option = std::array::from_fn(|at| next.state[at] ^ if next.again { 0 } else { turn[at] });
+                    listing.add_move(option, steps[next.id as usize]);
+                    ControlFlow::Continue(())
+                },
+            );
         }
         Ok(())
     }

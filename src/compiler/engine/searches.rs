@@ -1,8 +1,9 @@
 //! The searches of one compiled game, each started when it is first needed and kept for later questions.
 
 use super::catalog::Catalog;
-use super::dense::DenseCache;
+use super::dense::{DenseBounds, DenseCache};
 use super::game::PackedGame;
+use super::mex_trial::is_mex_cheaper;
 use super::space::{CompiledSpace, Goal, NO_WIN, Scratch, State, ValuedSearch};
 use crate::base::{Budget, Count, Error, Result, lock};
 use crate::cgt::{Canonical, Player};
@@ -13,9 +14,6 @@ use crate::solve::solver::{Answer, Case, Pace, Question};
 use std::sync::atomic::AtomicI64;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock};
-
-/// With a dense cache, a mex takes a position at least this many times as fast as a search for one nimber does.
-const SPEED_OF_DENSE_MEX: u64 = 3;
 
 /// A win in at most this many moves is looked for by itself, before a search that follows each line to its end.
 const LONGEST_SHORT_WIN: usize = 7;
@@ -68,6 +66,7 @@ pub struct Searches<G: PackedGame> {
     values: OnceLock<ValueSearch<Scratch<G>>>,
     /// Of points, or else of the length of the game.
     scores: OnceLock<ScoreSearch<Scratch<G>>>,
+    known_scores: OnceLock<DenseBounds>,
     /// By the winner.
     hurries: [OnceLock<ScoreSearch<Scratch<G>>>; 2],
     short_wins: OnceLock<ShortWins<Scratch<G>>>,
@@ -100,6 +99,7 @@ impl<G: PackedGame> Searches<G> {
             prefers_mex: OnceLock::new(),
             values: OnceLock::new(),
             scores: OnceLock::new(),
+            known_scores: OnceLock::new(),
             hurries: Default::default(),
             short_wins: OnceLock::new(),
             cyclic: Mutex::default(),
@@ -229,7 +229,8 @@ impl<G: PackedGame> Searches<G> {
     ) -> Result<T> {
         let mut space = self
             .space(run, Goal::Win { takes_draws: Player::Left })
-            .remembering(&self.known_nimbers);
+            .remembering(&self.known_nimbers)
+            .remembering_recent();
         space.prefers_mex = self.prefers_mex.get() == Some(&true);
         // A mex asks for each position many times, so one that is evicted costs too much. A short search may become one.
         let may_evict = !space.prefers_mex && run.allowance.is_none();
@@ -254,39 +255,12 @@ impl<G: PackedGame> Searches<G> {
 
     fn nimber(&self, run: &Run<'_>, root: &G::Words) -> Result<u32> {
         if self.prefers_mex.get().is_none() && run.allowance.is_none() {
-            let prefers_mex = self.is_mex_cheaper(run, root)?;
+            let prefers_mex = is_mex_cheaper(self, run, root)?;
             let _ = self.prefers_mex.set(prefers_mex);
         }
         self.by_parts(run, root, |search, space, largest, others| {
             largest.map_or(Ok(0), |largest| Ok(others ^ search.nimber(space, largest, run.budget)?))
         })
-    }
-
-    /// Ruling out one nimber after another prunes much in some games, and in others only repeats work. This tries it
-    /// against the plain mex, on a position from late in a game.
-    fn is_mex_cheaper(&self, run: &Run<'_>, root: &G::Words) -> Result<bool> {
-        let goal = Goal::Win { takes_draws: Player::Left };
-        let line = self.space(run, goal).some_line(root);
-        let most_dense_bits = run.budget.tuning().most_dense_bits as u32;
-        let is_dense = self.game.traits().dense_bits.is_some_and(|bits| bits <= most_dense_bits);
-        // For each way: the cost so far after each state of the line, from its end, until the allowance is gone.
-        let [by_mex, by_goals] = [true, false].map(|prefers_mex| {
-            let speed = if prefers_mex && is_dense { SPEED_OF_DENSE_MEX } else { 1 };
-            let allowance = AtomicI64::new((speed * run.budget.tuning().positions_in_trial as u64) as i64);
-            let run = Run { allowance: Some(&allowance), ..*run };
-            let mut space = self.space(&run, goal);
-            space.prefers_mex = prefers_mex;
-            let search = NimberSearch::new(&space, run.budget);
-            let cost = |state| {
-                search
-                    .nimber(&space, state, run.budget)
-                    .ok()
-                    .map(|_| search.positions() / speed)
-            };
-            Vec::from_iter(line.iter().skip(1).rev().map_while(cost))
-        });
-        run.budget.check()?;
-        Ok(by_mex.len() > by_goals.len() || by_mex.len() == by_goals.len() && by_mex.last() < by_goals.last())
     }
 
     pub(super) fn value(&self, run: &Run<'_>, root: &G::Words) -> Result<Canonical> {
@@ -304,23 +278,27 @@ impl<G: PackedGame> Searches<G> {
         &self,
         search: &OnceLock<ScoreSearch<Scratch<G>>>,
         run: &Run<'_>,
-        goal: Goal,
+        space: &CompiledSpace<'_, G>,
         root: &G::Words,
         first: Player,
     ) -> Result<Payoff> {
-        let space = self.space(run, goal);
         search
-            .get_or_init(|| ScoreSearch::new(&space, run.budget))
-            .score(&space, &space.root(root, first), run.budget)
+            .get_or_init(|| ScoreSearch::new(space, run.budget))
+            .score(space, &space.root(root, first), run.budget)
+    }
+
+    /// The space that goes with `scores`.
+    fn score_space<'a>(&'a self, run: &'a Run<'a>, goal: Goal) -> CompiledSpace<'a, G> {
+        self.space(run, goal).remembering_bounds(&self.known_scores)
     }
 
     fn score(&self, run: &Run<'_>, root: &G::Words, first: Player) -> Result<Payoff> {
-        let own = self.best_score(&self.scores, run, Goal::Points, root, first)?;
+        let own = self.best_score(&self.scores, run, &self.score_space(run, Goal::Points), root, first)?;
         Ok(if first == Player::Left { own } else { -own })
     }
 
     fn scores_at_least(&self, run: &Run<'_>, root: &G::Words, first: Player, bound: Payoff) -> Result<bool> {
-        let space = self.space(run, Goal::Points);
+        let space = self.score_space(run, Goal::Points);
         let search = self.scores.get_or_init(|| ScoreSearch::new(&space, run.budget));
         let target = if first == Player::Left { bound } else { 1 - bound };
         Ok(search.reaches(&space, &space.root(root, first), target, run.budget)? == (first == Player::Left))
@@ -328,7 +306,9 @@ impl<G: PackedGame> Searches<G> {
 
     fn game_length(&self, run: &Run<'_>, root: &G::Words, first: Pace) -> Result<usize> {
         let first = if first == Pace::Short { Player::Left } else { Player::Right };
-        Ok(self.best_score(&self.scores, run, Goal::Length, root, first)?.unsigned_abs() as usize)
+        Ok(self
+            .best_score(&self.scores, run, &self.score_space(run, Goal::Length), root, first)?
+            .unsigned_abs() as usize)
     }
 
     fn remoteness(&self, run: &Run<'_>, root: &G::Words, first: Player) -> Result<Option<usize>> {
@@ -339,7 +319,7 @@ impl<G: PackedGame> Searches<G> {
             return Ok(None);
         };
         let moves = self
-            .best_score(&self.hurries[winner as usize], run, Goal::Hurry(winner), root, first)?
+            .best_score(&self.hurries[winner as usize], run, &self.space(run, Goal::Hurry(winner)), root, first)?
             .abs();
         debug_assert!(moves < NO_WIN);
         Ok(Some(moves as usize))

@@ -2,18 +2,20 @@
 
 use super::searches::{AllowanceSpent, Run, Searches};
 use super::typed_game::{TypedGame, TypedStop};
+use super::typed_state::{LongState, SHORT_WORDS, ShortState, TypedState};
 use super::{Asked, Attempt};
 use crate::base::{Error, Result, lock};
+use crate::cgt::Player;
 use crate::compiler::obstacle::Obstacle;
-use crate::compiler::typed::{Boxes, Compiled, Fault, FixedValues, Instance, Knowledge, Lesson, PackedState, compile};
+use crate::compiler::typed::{Compiled, Fault, FixedValues, Instance, Knowledge, Lesson, compile};
 use crate::eval::Value;
 use crate::eval::code::Function;
 use crate::eval::value::ScriptedRules;
 use crate::games::scripted::{Key, Scripted};
 use crate::games::{Convention, Misere, Position};
 use crate::solve::kernel::marks::mark;
-use crate::solve::solver::Question;
 use crate::solve::solver::line::repetition;
+use crate::solve::solver::{Answer, Question};
 use std::mem::{Discriminant, discriminant};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicI64, AtomicUsize};
@@ -46,10 +48,33 @@ fn sort_of(value: &Value) -> Sort {
 
 /// The searches of one board, which later questions about it go on with.
 pub struct TypedBoard {
-    pub searches: Searches<TypedGame>,
+    pub game: TypedGame,
+    searches: TypedSearches,
     pub shared: Arc<SharedCode>,
     convention: Convention,
     pub progress: Arc<Progress>,
+}
+
+enum TypedSearches {
+    Short(Searches<TypedGame<ShortState>>),
+    Long(Searches<TypedGame<LongState>>),
+}
+
+impl TypedSearches {
+    fn of(game: &TypedGame) -> Self {
+        if game.key_words.max(game.instance.budget.tuning().fewest_words) <= SHORT_WORDS {
+            Self::Short(Searches::new(game.with_key_words(game.key_words)))
+        } else {
+            Self::Long(Searches::new(game.with_key_words(game.key_words)))
+        }
+    }
+
+    fn answer(&self, run: &Run<'_>, root: &[u64], question: &Question) -> Result<Answer> {
+        match self {
+            Self::Short(searches) => searches.answer(run, &ShortState::new(root, Player::Left), question),
+            Self::Long(searches) => searches.answer(run, &LongState::new(root, Player::Left), question),
+        }
+    }
 }
 
 /// How far the questions about a board have got. It outlasts the code that they began with.
@@ -64,12 +89,12 @@ pub struct Progress {
 /// A board with room for the position that is asked about.
 pub struct Seated {
     pub board: Arc<TypedBoard>,
-    root: PackedState,
+    root: Vec<u64>,
 }
 
 impl TypedBoard {
     pub fn instance(&self) -> &Instance {
-        &self.searches.game.instance
+        &self.game.instance
     }
 
     fn is_board_of(&self, rules: &Arc<ScriptedRules>, arguments: &[Value], convention: Convention) -> bool {
@@ -83,7 +108,8 @@ impl TypedBoard {
     /// The same board with other searches.
     fn with_game(&self, game: TypedGame) -> Arc<Self> {
         Arc::new(Self {
-            searches: Searches::new(game),
+            searches: TypedSearches::of(&game),
+            game,
             shared: self.shared.clone(),
             convention: self.convention,
             progress: self.progress.clone(),
@@ -100,8 +126,8 @@ impl Asked<'_> {
             cache.share(|kept: &TypedBoard| kept.is_board_of(self.rules, &arguments, self.convention()))
         {
             return match board.instance().pack(&arguments)? {
-                Some(root) if root.word_count() <= board.searches.game.key_words => Ok(Ok(Seated { board, root })),
-                Some(root) => Ok(Ok(Seated { board: self.widened(&board, root.word_count()), root })),
+                Some(root) if root.len() <= board.game.key_words => Ok(Ok(Seated { board, root })),
+                Some(root) => Ok(Ok(Seated { board: self.widened(&board, root.len()), root })),
                 None => self.recompiled(&board, board.instance().compiled.knowledge.clone()),
             };
         }
@@ -120,7 +146,8 @@ impl Asked<'_> {
             size_to_match: OnceLock::new(),
         });
         let board = TypedBoard {
-            searches: Searches::new(game),
+            searches: TypedSearches::of(&game),
+            game,
             shared,
             convention: self.convention(),
             progress,
@@ -154,7 +181,7 @@ impl Asked<'_> {
         knowledge: Option<Knowledge>,
         board: FixedValues,
         shared: &SharedCode,
-    ) -> Result<Result<(TypedGame, PackedState), Obstacle>> {
+    ) -> Result<Result<(TypedGame, Vec<u64>), Obstacle>> {
         let budget = self.case.budget();
         let is_new = existing.is_none();
         let compiled = match existing {
@@ -165,14 +192,9 @@ impl Asked<'_> {
             },
         };
         mark(if is_new { "compiled the rules" } else { "reused the code" });
-        let instance = Instance {
-            compiled,
-            board,
-            boxes: Boxes::new(budget),
-            budget: budget.clone(),
-        };
+        let instance = Instance::new(compiled, board, budget);
         match instance.pack(&instance.board.arguments)? {
-            Some(root) => Ok(Ok((TypedGame::new(instance, root.word_count()), root))),
+            Some(root) => Ok(Ok((TypedGame::new(instance, root.len()), root))),
             None if is_new => Ok(Err(Obstacle::of_size("a position takes too much of the memory"))),
             None => self.game_for(None, Some(instance.compiled.knowledge.clone()), instance.board, shared),
         }
@@ -190,7 +212,7 @@ impl Asked<'_> {
     fn widened(&self, old: &TypedBoard, words: usize) -> Arc<TypedBoard> {
         mark("wider keys");
         self.case.solver.searches().remove_shared(old);
-        self.kept(old.with_game(old.searches.game.with_key_words(words + words / 4)))
+        self.kept(old.with_game(old.game.with_key_words(words + words / 4)))
     }
 
     fn recompiled(&self, old: &TypedBoard, knowledge: Knowledge) -> Result<Result<Seated, Obstacle>> {
@@ -211,6 +233,7 @@ impl Asked<'_> {
             let run = match is_limited {
                 true => Run {
                     budget: &budget,
+                    is_learning: board.progress.unrollings.load(Relaxed) > 0,
                     ..Run::new(self.case, Some(&board.progress.allowance))
                 },
                 false => Run::new(self.case, None),
@@ -225,7 +248,7 @@ impl Asked<'_> {
     /// About how many terms an unrolled program may have, and still be as quick as the typed code.
     pub fn size_to_match(&self, Seated { board, root }: &Seated) -> usize {
         let terms_per_work = self.case.budget().tuning().most_terms_per_work as f64;
-        let measure = || match board.searches.game.play_at_random(root) {
+        let measure = || match board.game.play_at_random(root) {
             Ok(work_per_position) => (terms_per_work * work_per_position) as usize,
             Err(_) => usize::MAX,
         };
@@ -234,9 +257,7 @@ impl Asked<'_> {
 
     /// Lets the code learn from some random play.
     pub fn rehearse(&self, seated: &mut Seated) -> Result<Result<(), Obstacle>> {
-        let rehearsal = |board: &TypedBoard, root: &PackedState| {
-            board.searches.game.play_at_random(root).map(|_| Attempt::Unfinished)
-        };
+        let rehearsal = |board: &TypedBoard, root: &[u64]| board.game.play_at_random(root).map(|_| Attempt::Unfinished);
         Ok(match self.with_lessons(seated, rehearsal)? {
             Attempt::Refused(obstacle) => Err(obstacle),
             _ => Ok(()),
@@ -247,7 +268,7 @@ impl Asked<'_> {
     pub fn with_lessons(
         &self,
         seated: &mut Seated,
-        work: impl Fn(&TypedBoard, &PackedState) -> Result<Attempt>,
+        work: impl Fn(&TypedBoard, &[u64]) -> Result<Attempt>,
     ) -> Result<Attempt> {
         for _ in 0..MOST_LESSONS {
             let stopped = match work(&seated.board, &seated.root) {

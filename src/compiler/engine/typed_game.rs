@@ -1,15 +1,17 @@
 //! Typed code on one board as a game to search.
 
 use super::game::{PackedGame, Successor, Traits};
+use super::typed_state::{LongState, TypedState};
 use crate::base::{Error, Result, lock};
 use crate::cgt::Player;
 use crate::compiler::ending::Ending;
-use crate::compiler::typed::{Entry, Fault, Instance, Lesson, MOVE_NUMBERS, PackedState, Part, Runtime};
+use crate::compiler::typed::{Entry, Fault, Instance, Lesson, MOVE_NUMBERS, Part, Runtime, is_same_position};
 use crate::games::scripted::Key;
 use crate::games::{Convention, Position};
 use crate::solve::kernel::Score;
 use fastrand::Rng;
 use itertools::Itertools;
+use std::marker::PhantomData;
 use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex};
 
@@ -33,7 +35,7 @@ pub enum TypedStop {
 /// The runtimes that no thread is using. Each has its answers to queries, which should outlast a search.
 type Pool = Arc<Mutex<Vec<Runtime>>>;
 
-pub struct TypedGame {
+pub struct TypedGame<State = LongState> {
     pub instance: Arc<Instance>,
     pool: Pool,
     pub key_words: usize,
@@ -41,6 +43,7 @@ pub struct TypedGame {
     has_same_moves: bool,
     /// Whether a move back to the same position is a mistake, even where another move would win first.
     forbids_passing: bool,
+    state: PhantomData<State>,
 }
 
 /// It takes a runtime from the pool when it first needs one.
@@ -64,10 +67,49 @@ impl TypedGame {
         Self::sharing(Arc::new(instance), Pool::default(), key_words)
     }
 
-    pub fn with_key_words(&self, key_words: usize) -> Self {
-        Self::sharing(self.instance.clone(), self.pool.clone(), key_words)
+    /// The same game with keys of so many words, which its states must be able to hold.
+    pub fn with_key_words<State: TypedState>(&self, key_words: usize) -> TypedGame<State> {
+        TypedGame::sharing(self.instance.clone(), self.pool.clone(), key_words)
     }
 
+    /// Plays a few games, and stops at the first fault that the code can learn from. Any other is left for a search.
+    /// It gives the mean work of a position, in ordinary positions.
+    pub fn play_at_random(&self, root: &[u64]) -> Result<f64> {
+        let root = LongState::new(root, Player::Left);
+        let mut registers = Registers::default();
+        let mut rng = Rng::with_seed(0);
+        let mut state = root.clone();
+        let mut positions = 0;
+        let mut work = 0;
+        while positions < POSITIONS_REHEARSED && work < MOST_WORK_REHEARSED {
+            self.instance.budget.check()?;
+            let mover = Player::BOTH[rng.usize(..2)];
+            let mut options = Vec::new();
+            if self.ending(&mut registers, &state).is_none()
+                && self.run(&mut registers, Entry::Moves(self.side(mover)), &state).is_some()
+            {
+                for (part, words) in self.runtime(&mut registers).parts() {
+                    if part.foreign.is_none() {
+                        options.push(LongState::new(words, Player::Left));
+                    }
+                }
+            }
+            if options.is_empty() && registers.fault.is_none() {
+                self.score(&mut registers, &state);
+            }
+            if let Some(Fault::Lesson(Lesson::Answer(..) | Lesson::Universe(..))) = registers.fault {
+                return Err(self.fault(&mut registers, &state, mover));
+            }
+            registers.fault = None;
+            state = rng.choice(options).unwrap_or_else(|| root.clone());
+            positions += 1;
+            work += self.take_work(&mut registers);
+        }
+        Ok(work as f64 / positions as f64)
+    }
+}
+
+impl<State: TypedState> TypedGame<State> {
     fn sharing(instance: Arc<Instance>, pool: Pool, key_words: usize) -> Self {
         let kind = &instance.board.rules.kind;
         let own = instance.compiled.traits;
@@ -76,7 +118,7 @@ impl TypedGame {
             may_draw: own.may_draw || own.has_sums && kind.convention != Convention::Normal,
             has_sums: own.has_sums,
             move_numbers: MOVE_NUMBERS,
-            state_bytes: 8 * key_words.min(PackedState::default().first_words().len()),
+            state_bytes: 8 * key_words.min(State::FIRST_WORDS),
             ..Traits::default()
         };
         Self {
@@ -86,6 +128,7 @@ impl TypedGame {
             pool,
             key_words,
             traits,
+            state: PhantomData,
         }
     }
 
@@ -100,8 +143,8 @@ impl TypedGame {
 
     /// Gives `None` at a fault.
     #[inline]
-    fn run(&self, registers: &mut Registers, entry: Entry, state: &PackedState) -> Option<i64> {
-        match self.runtime(registers).run(&self.instance, entry, state) {
+    fn run(&self, registers: &mut Registers, entry: Entry, state: &State) -> Option<i64> {
+        match self.runtime(registers).run(&self.instance, entry, state.words()) {
             Ok(result) => Some(result),
             Err(fault) => {
                 registers.fault = Some(fault);
@@ -115,56 +158,26 @@ impl TypedGame {
         if self.has_same_moves { Player::Left } else { player }
     }
 
-    /// Plays a few games, and stops at the first fault that the code can learn from. Any other is left for a search.
-    /// It gives the mean work of a position, in ordinary positions.
-    pub fn play_at_random(&self, root: &PackedState) -> Result<f64> {
-        let mut registers = Registers::default();
-        let mut rng = Rng::with_seed(0);
-        let mut state = root.clone();
-        let mut positions = 0;
-        let mut work = 0;
-        while positions < POSITIONS_REHEARSED && work < MOST_WORK_REHEARSED {
-            self.instance.budget.check()?;
-            let mover = Player::BOTH[rng.usize(..2)];
-            let mut options = Vec::new();
-            if self.ending(&mut registers, &state).is_none()
-                && self.run(&mut registers, Entry::Moves(self.side(mover)), &state).is_some()
-            {
-                options.extend(
-                    self.runtime(&mut registers)
-                        .parts()
-                        .drain(..)
-                        .filter(|part| part.foreign.is_none()),
-                );
-            }
-            if options.is_empty() && registers.fault.is_none() {
-                self.score(&mut registers, &state);
-            }
-            if let Some(Fault::Lesson(Lesson::Answer(..) | Lesson::Universe(..))) = registers.fault {
-                return Err(self.fault(&mut registers, &state, mover));
-            }
-            registers.fault = None;
-            state = rng.choice(options).map_or_else(|| root.clone(), |part| part.state);
-            positions += 1;
-            work += self.take_work(&mut registers);
-        }
-        Ok(work as f64 / positions as f64)
-    }
-
     fn stopped(stop: Result<TypedStop>) -> Error {
         stop.map_or_else(|error| error, |stop| Error::stopped("the compiled rules have stopped", stop))
     }
 }
 
 #[inline(always)]
-fn successor(part: Part, mover: Player) -> Successor<PackedState> {
-    let Part { mut state, foreign, id, points, again, has_more } = part;
-    state.set_mover(mover);
-    Successor { words: state, id, points, again, foreign, has_more }
+fn successor<State: TypedState>((part, words): (&Part, &[u64]), mover: Player) -> Successor<State> {
+    let Part { foreign, id, points, again, has_more, .. } = *part;
+    Successor {
+        words: State::new(words, mover),
+        id,
+        points,
+        again,
+        foreign,
+        has_more,
+    }
 }
 
-impl PackedGame for TypedGame {
-    type Words = PackedState;
+impl<State: TypedState> PackedGame for TypedGame<State> {
+    type Words = State;
     type Registers = Registers;
 
     const LEAST_WORK_FOR_HINTS: f32 = 8.0;
@@ -183,22 +196,22 @@ impl PackedGame for TypedGame {
     }
 
     #[inline(always)]
-    fn mover(&self, state: &PackedState) -> Player {
+    fn mover(&self, state: &State) -> Player {
         state.mover()
     }
 
     #[inline(always)]
-    fn pass_turn(&self, state: &mut PackedState) {
-        state.set_mover(state.mover().opponent());
+    fn pass_turn(&self, state: &mut State) {
+        state.pass_turn();
     }
 
     #[inline(always)]
-    fn first_words<'w>(&self, state: &'w PackedState) -> &'w [u64] {
+    fn first_words<'w>(&self, state: &'w State) -> &'w [u64] {
         state.first_words()
     }
 
     #[inline(always)]
-    fn ending(&self, registers: &mut Registers, state: &PackedState) -> Option<Ending> {
+    fn ending(&self, registers: &mut Registers, state: &State) -> Option<Ending> {
         if !self.instance.compiled.traits.has_ends {
             return None;
         }
@@ -207,13 +220,13 @@ impl PackedGame for TypedGame {
     }
 
     #[inline]
-    fn enter(&self, registers: &mut Registers, state: &PackedState, mover: Player) -> bool {
+    fn enter(&self, registers: &mut Registers, state: &State, mover: Player) -> bool {
         if self.run(registers, Entry::Moves(self.side(mover)), state).is_none() {
             return false;
         }
         let runtime = self.runtime(registers);
-        let is_pass = |part: &Part| part.state.is_same_position(state) && part.foreign.is_none();
-        if self.forbids_passing && runtime.parts().iter().any(is_pass) {
+        let is_pass = |(part, words): (&Part, &[u64])| is_same_position(words, state.words()) && part.foreign.is_none();
+        if self.forbids_passing && runtime.parts().any(is_pass) {
             registers.fault = Some(Fault::Pass);
             return false;
         }
@@ -228,43 +241,40 @@ impl PackedGame for TypedGame {
     fn each_successor(
         &self,
         registers: &mut Registers,
-        state: &PackedState,
+        state: &State,
         _: Player,
-        mut visit: impl FnMut(Successor<PackedState>) -> ControlFlow<()>,
+        mut visit: impl FnMut(Successor<State>) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        for part in self.runtime(registers).parts().drain(..) {
+        for part in self.runtime(registers).parts() {
             visit(successor(part, state.mover()))?;
         }
         ControlFlow::Continue(())
-    }
-
-    fn successor(&self, registers: &mut Registers, state: &PackedState, id: u32) -> Option<Successor<PackedState>> {
-        self.run(registers, Entry::Moves(self.side(state.mover())), state)?;
-        let part = self.runtime(registers).parts().drain(..).find(|part| part.id == id)?;
-        Some(successor(part, state.mover()))
     }
 
     fn foreign(&self, number: u32) -> Result<Position> {
         self.instance.boxes.value(number.into()).to()
     }
 
-    fn score(&self, registers: &mut Registers, state: &PackedState) -> Option<Score> {
+    fn score(&self, registers: &mut Registers, state: &State) -> Option<Score> {
         self.run(registers, Entry::Score, state)
     }
 
-    fn fault(&self, registers: &mut Registers, state: &PackedState, mover: Player) -> Error {
+    fn fault(&self, registers: &mut Registers, state: &State, mover: Player) -> Error {
         Self::stopped(match registers.fault.take() {
             None => Ok(TypedStop::Wider(self.runtime(registers).widest_state())),
             Some(Fault::Failed(error)) => Err(error),
-            Some(Fault::Pass) => self.instance.key(state).map(|key| TypedStop::Cycle(vec![key])),
-            Some(fault) => self.instance.key(state).map(|key| TypedStop::Fault { key, mover, fault }),
+            Some(Fault::Pass) => self.instance.key(state.words()).map(|key| TypedStop::Cycle(vec![key])),
+            Some(fault) => self
+                .instance
+                .key(state.words())
+                .map(|key| TypedStop::Fault { key, mover, fault }),
         })
     }
 
-    fn cycle(&self, line: &[PackedState]) -> Error {
+    fn cycle(&self, line: &[State]) -> Error {
         Self::stopped(
             line.iter()
-                .map(|state| self.instance.key(state))
+                .map(|state| self.instance.key(state.words()))
                 .try_collect()
                 .map(TypedStop::Cycle),
         )
@@ -276,18 +286,18 @@ impl PackedGame for TypedGame {
     }
 
     #[inline(always)]
-    fn write_key(&self, _: &mut Registers, state: &PackedState, key: &mut [u64], _: bool) {
+    fn write_key(&self, _: &mut Registers, state: &State, key: &mut [u64], _: bool) {
         state.write_key(key);
     }
 
     /// Of two parts of a sum, the one with more bits is likely to be the larger.
     #[inline(always)]
-    fn each_part(&self, _: &mut Registers, state: PackedState, mut visit: impl FnMut(PackedState, u32)) {
+    fn each_part(&self, _: &mut Registers, state: State, mut visit: impl FnMut(State, u32)) {
         let size = state.bit_length();
         visit(state, size);
     }
 
-    fn mobility(&self, registers: &mut Registers, state: &PackedState) -> [i64; 2] {
+    fn mobility(&self, registers: &mut Registers, state: &State) -> [i64; 2] {
         let mut count = |player: Player| self.run(registers, Entry::Count(player), state).unwrap_or(0);
         let left = count(Player::Left);
         [left, if self.has_same_moves { left } else { count(Player::Right) }]

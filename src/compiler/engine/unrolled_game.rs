@@ -31,6 +31,9 @@ pub enum UnrolledStop {
 pub trait UnrolledSearches: Send + Sync {
     fn findings(&self) -> Findings;
 
+    /// Whether all the places of one piece are taken at once.
+    fn is_pursuit(&self) -> bool;
+
     /// How many kinds of part can come of the state with these codes, if its winner is found by those.
     fn kind_count(&self, run: &Run<'_>, codes: &[usize]) -> Result<Option<usize>>;
 
@@ -98,10 +101,11 @@ impl<const WORDS: usize> OfWidth<WORDS> {
 
 impl<const WORDS: usize> UnrolledSearches for OfWidth<WORDS> {
     fn findings(&self) -> Findings {
-        Findings {
-            is_pursuit: self.factored.is_some(),
-            ..self.searches.game.code.findings
-        }
+        self.searches.game.code.findings
+    }
+
+    fn is_pursuit(&self) -> bool {
+        self.factored.is_some()
     }
 
     fn kind_count(&self, run: &Run<'_>, codes: &[usize]) -> Result<Option<usize>> {
@@ -152,9 +156,11 @@ impl<const WORDS: usize> UnrolledGame<WORDS> {
             splits: code.parts.is_some(),
             has_sums: false,
             overcounts_moves: code.overcounts_moves && !code.is_impartial,
+            has_symmetries: findings.symmetries > 1,
             images: code.keys.image_count(),
             move_numbers: code.side(Player::Left).move_count().max(code.side(Player::Right).move_count()),
             state_bytes: code.layout.bytes(),
+            has_costly_keys: findings.merges_positions(),
             dense_bits: (findings.is_analysed && !findings.drops_irrelevant).then_some(64 * word as u32 + shift),
         };
         let mut turn = [0; WORDS];
@@ -181,6 +187,7 @@ impl<const WORDS: usize> PackedGame for UnrolledGame<WORDS> {
     type Registers = Registers;
 
     const LEAST_WORK_FOR_HINTS: f32 = 0.0;
+    const HAS_QUICK_ENDINGS: bool = true;
     const MAY_SPLIT: bool = true;
 
     #[inline(always)]
@@ -238,12 +245,6 @@ impl<const WORDS: usize> PackedGame for UnrolledGame<WORDS> {
             #[inline(always)]
             |next| visit(successor(next)),
         )
-    }
-
-    fn successor(&self, registers: &mut Registers, words: &[u64; WORDS], id: u32) -> Option<Successor<[u64; WORDS]>> {
-        let side = self.code.side(self.mover(words));
-        side.enter(registers, words);
-        side.successor(id as usize, registers, words).map(successor)
     }
 
     #[inline(always)]

@@ -3,13 +3,13 @@
 use super::analysed::Analysed;
 use super::built_in::BuiltIn;
 use super::searches::{AllowanceSpent, Run};
-use super::unrolled_game::{MOST_WORDS, UnrolledStop};
+use super::unrolled_game::{MOST_WORDS, UnrolledSearches, UnrolledStop};
 use super::{Asked, Attempt, list_plainly};
 use crate::base::text::{counted, grouped};
 use crate::base::{Budget, Result, lock};
 use crate::cgt::Player;
 use crate::compiler::ground::analysis::MOST_LISTED;
-use crate::compiler::ground::packed::Findings;
+
 use crate::compiler::ground::{Program, TooMuchWork};
 use crate::compiler::lower::lowered::{Encoding, Lowered, Lowering};
 use crate::compiler::lower::{Effort, lower};
@@ -80,8 +80,14 @@ impl Unrolled {
 
 impl Asked<'_> {
     /// Also says how much of the `most_work` of unrolling it has spent. A program of more terms than
-    /// `largest_worth_running` is searched only if its analysis has found a shortcut.
-    pub fn search_unrolled(&self, most_work: usize, largest_worth_running: usize) -> Result<(Attempt, usize)> {
+    /// `largest_worth_running` is searched only if its analysis has found a shortcut. That is rare, so if it `may_wait`,
+    /// such a program is not even analysed.
+    pub fn search_unrolled(
+        &self,
+        most_work: usize,
+        largest_worth_running: usize,
+        may_wait: bool,
+    ) -> Result<(Attempt, usize)> {
         let mut effort = Effort { spent: 0, most: most_work };
         let mut encoded = self.unrolled(&mut effort)?;
         loop {
@@ -90,6 +96,10 @@ impl Asked<'_> {
                 Err(_) if effort.spent > effort.most => return Ok((Attempt::Unfinished, effort.spent)),
                 Err(obstacle) => return Ok((Attempt::Refused(obstacle), effort.spent)),
             };
+            if may_wait && unrolled.kayles.is_none() && unrolled.program.size() > largest_worth_running {
+                mark("put off an analysis");
+                return Ok((Attempt::Unfinished, effort.spent));
+            }
             let round = self.search_once(&unrolled, &codes, &mut effort, largest_worth_running);
             if !matches!(round, Ok(Round::Over(Attempt::Answered(_)))) {
                 self.case.solver.searches().remove_shared(&*unrolled);
@@ -200,13 +210,14 @@ impl Asked<'_> {
             return Ok(refusal(format!("a position takes more than {} bits", 64 * MOST_WORDS)));
         };
         if *self.question == Question::Method {
-            let mut method = self.analysed_method(searches.findings(), &analysed);
+            let mut method = self.analysed_method(searches, &analysed);
             if let Some(kinds) = searches.kind_count(&Run::new(self.case, None), &recoded)? {
                 method.remarks.push(format!("{} of part", counted(kinds, "kind", "kinds")));
             }
             return answered(Answer::Method(method));
         }
-        if !searches.findings().merges_positions() && analysed.size > largest_worth_running {
+        let has_shortcut = searches.findings().merges_positions() || searches.is_pursuit();
+        if !has_shortcut && analysed.size > largest_worth_running {
             mark("typed code is shorter");
             return Ok(refusal("its loops are quicker than the rules written out"));
         }
@@ -275,7 +286,8 @@ impl Asked<'_> {
         }
     }
 
-    fn analysed_method(&self, found: Findings, analysed: &Analysed) -> Method {
+    fn analysed_method(&self, searches: &dyn UnrolledSearches, analysed: &Analysed) -> Method {
+        let found = searches.findings();
         let mut method = self.method();
         if found.symmetries > MOST_LISTED {
             method.remarks.push(format!("over {} symmetries", grouped(MOST_LISTED)));
@@ -288,13 +300,16 @@ impl Asked<'_> {
         if found.drops_irrelevant {
             method.remarks.push("forgets what no longer matters".to_owned());
         }
+        if found.has_freezing && (found.drops_irrelevant || found.splits) {
+            method.remarks.push("sees what can no longer change".to_owned());
+        }
         if found.credits_score {
             method.remarks.push("counts the score as it is made".to_owned());
         }
         if found.batches_walks {
             method.remarks.push("tests all moves at once".to_owned());
         }
-        if found.is_pursuit {
+        if searches.is_pursuit() {
             method.remarks.push("takes all places of a piece at once".to_owned());
         }
         if found.splits && self.convention() == Convention::Normal {

@@ -175,6 +175,11 @@ impl Program {
             .chain(self.conditions())
     }
 
+    /// How many terms and moves it has.
+    pub fn size(&self) -> usize {
+        self.terms.below(self.roots()).len() + self.moves.len()
+    }
+
     pub fn may_fail(&self) -> bool {
         self.faults.moves != [Term::FALSE; 2]
             || self.faults.score != Term::FALSE

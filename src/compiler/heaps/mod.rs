@@ -4,7 +4,9 @@
 //! Nearly every smaller position is then reached, so `table.rs` fills a table of nimbers in order, and `rules.rs` finds
 //! the symmetries that spare it most of the options.
 
+mod plan;
 mod rules;
+mod sums;
 mod table;
 
 pub use rules::AffineRules;

@@ -8,7 +8,7 @@ use itertools::Itertools;
 pub const MOST_ARGUMENTS: usize = 4;
 const MOST_LOOPS: usize = 3;
 pub const VARIABLES: usize = MOST_ARGUMENTS + MOST_LOOPS;
-/// With these bounds, and that on the size of a table, no arithmetic overflows.
+/// With these bounds, and that on the size of a table, the value of no form overflows.
 pub const LARGEST_NUMBER: i64 = 1 << 24;
 const LARGEST_FACTOR: i64 = 1 << 6;
 
@@ -29,6 +29,7 @@ pub struct Line {
     pub parts: Vec<Vec<Affine>>,
 }
 
+#[derive(Clone)]
 pub struct AffineRules {
     pub lines: Vec<Line>,
     /// For each argument, whether some move changes it.

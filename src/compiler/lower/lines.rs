@@ -209,6 +209,7 @@ impl<'e> Evaluator<'e, '_> {
             self.joint_pieces = independent_loops(clauses);
         }
         let listed = self.under(goes_on, |this| this.each_binding(clauses, Term::TRUE, &mut add));
+        self.joint_pieces = 0;
         listed.map_err(|stop| stop.at(&result.place))?;
         let fault = self.take_faults();
         for mover in Player::BOTH

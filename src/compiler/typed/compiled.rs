@@ -4,6 +4,7 @@ use super::data::{Layout, Type};
 use super::knowledge::{Fixed, Knowledge, NodeId, Query};
 use crate::cgt::Player;
 use crate::compiler::code::Executable;
+use itertools::Itertools;
 
 /// The heap starts with `STATUS` and these words. Then come the words that the code has reserved, the answers to queries,
 /// and from the middle on what one run of a routine builds.
@@ -86,6 +87,11 @@ pub enum Helper {
     Graph(GraphHelper),
 }
 
+impl Helper {
+    /// `AddOption` is always the first helper, since it is called too often to be looked up.
+    pub const ADD_OPTION: usize = 0;
+}
+
 /// Each takes a graph first. Vertices and edges are indices in the whole graph.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum GraphHelper {
@@ -154,6 +160,11 @@ impl Compiled {
         }
         self.knowledge.arguments.iter().position(|ty| *ty == Some(Type::Graph))
     }
+    /// The places of the arguments that are part of the state.
+    pub fn changing_arguments(&self) -> impl Iterator<Item = usize> {
+        self.knowledge.arguments.iter().positions(Option::is_some)
+    }
+
     #[inline]
     pub fn routine(&self, entry: Entry) -> Option<usize> {
         self.entries.iter().find(|(own, _)| *own == entry).map(|&(_, routine)| routine)

@@ -16,7 +16,6 @@ mod show;
 mod slowness;
 
 pub use compiled::{Compiled, Entry, MOVE_NUMBERS};
-pub use data::Boxes;
 pub use generator::compile;
 pub use knowledge::{FixedValues, Knowledge, Lesson};
-pub use runtime::{Fault, Instance, PackedState, Part, Runtime};
+pub use runtime::{Fault, Instance, Part, Runtime, is_same_position};

@@ -7,7 +7,7 @@
 use super::marks::mark;
 use super::retrograde::{CyclicSpace, Fate, Listing, Piece, Retrograde};
 use super::score::ScoreSpace;
-use super::space::{Edge, Space};
+use super::space::{Edge, Space, Trial};
 use super::win::{WinSearch, WinSpace};
 use crate::base::{Budget, Error, Result};
 use crate::cgt::Player;
@@ -50,8 +50,10 @@ impl<S: ScoreSpace> Space for Horizon<'_, S> {
         self.0.key(scratch, &node.state, &mut key[1..]);
     }
 
-    fn learn(&self, scratch: &mut S::Scratch, node: &Self::State, id: u32, was_best: bool, work: u64) {
-        self.0.learn(scratch, &node.state, id, was_best, work);
+    fn learn(&self, scratch: &mut S::Scratch, node: &Self::State, trial: Trial<'_, Self::State>) {
+        let Trial { id, option, was_best, work } = trial;
+        self.0
+            .learn(scratch, &node.state, Trial { id, option: &option.state, was_best, work });
     }
 }
 

@@ -46,7 +46,7 @@ pub use interner::Interner;
 pub use nimber::{NimberOptions, NimberSearch, NimberSpace, OpenOption, capped, mex_of};
 pub use retrograde::{CyclicSpace, Fate, ForcedScore, Listing, Piece, Retrograde, Step};
 pub use score::{Bounds, INFINITE, Score, ScoreSearch, ScoreSpace};
-pub use space::{Edge, Space};
+pub use space::{Edge, Space, Trial};
 pub use symmetry::Symmetries;
 pub use value::{ValueOptions, ValueSearch, ValueSpace};
 pub use win::{WinSearch, WinSpace, proof_bit};

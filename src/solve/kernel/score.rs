@@ -6,8 +6,9 @@
 //! search builds on the last, until the bounds meet. The method is the MTD of Plaat, Schaeffer, Pijls and de Bruin.
 
 use super::journal::PlainEntries;
+use super::marks::mark;
 use super::search::Search;
-use super::space::{Edge, Space};
+use super::space::{Edge, Space, Trial};
 use super::table::EntrySize;
 use super::win::Stacks;
 use super::worker::{Halt, KeyHandle, Tried, Worker};
@@ -17,6 +18,9 @@ pub type Score = i64;
 
 /// Stands for no bound. Every score must be far smaller.
 pub const INFINITE: Score = 1 << 61;
+
+/// Bounds that took fewer positions are of no use to a store, so the table is spared them if the space keeps them.
+const LEAST_WORK_FOR_TABLE: u64 = 16;
 
 const ENTRIES: PlainEntries = PlainEntries {
     driver: "score",
@@ -42,6 +46,27 @@ pub trait ScoreSpace: Space {
     fn bounds(&self, _scratch: &mut Self::Scratch, _state: &Self::State) -> Bounds {
         Bounds::NONE
     }
+
+    /// Whether the space has a place for the bounds of every state, which `kept` reads sooner than a key is made.
+    #[inline(always)]
+    fn keeps_bounds(&self) -> bool {
+        false
+    }
+
+    #[inline(always)]
+    fn kept(&self, _state: &Self::State) -> Bounds {
+        Bounds::NONE
+    }
+
+    /// Offers the space the bounds that a search has found. If it says true, `kept` must give them from then on.
+    #[inline(always)]
+    fn keep(&self, _state: &Self::State, _bounds: Bounds) -> bool {
+        false
+    }
+
+    /// Hears by how much the lower bound that the table has for an open option falls short of the target.
+    #[inline(always)]
+    fn hear_shortfall(&self, _option: &mut Edge<Self::State>, _shortfall: Score) {}
 
     /// The least is tried first. This is asked only about options that the bounds leave open.
     #[inline(always)]
@@ -160,7 +185,10 @@ impl<Scratch: Send> ScoreSearch<Scratch> {
     {
         self.0.run(space, budget, &ENTRIES, |worker| {
             let key = worker.make_key(root);
-            let known = space.bounds(worker.scratch, root).and(stored(worker, key));
+            let known = space
+                .bounds(worker.scratch, root)
+                .and(space.kept(root))
+                .and(stored(worker, key));
             if known.settle(target) {
                 return Ok(known);
             }
@@ -187,12 +215,19 @@ fn search<S: ScoreSpace>(
     known: Bounds,
     target: Score,
 ) -> Result<Bounds, Halt> {
+    let before = worker.positions();
     worker.enter(key, target, stacks.bytes())?;
     let first = stacks.options.len();
     let found = best_option(worker, stacks, state, target).or_else(|Halt| worker.overtaken().map(Bounds::of_entry));
     let found = found.map(|found| found.and(known));
     stacks.truncate(first);
-    worker.leave(state, found.ok().map(Bounds::to_entry));
+    let is_kept = found.is_ok_and(|found| worker.space.keep(state, found));
+    if is_kept && worker.positions() - before < LEAST_WORK_FOR_TABLE && !worker.is_claimed() {
+        mark("bounds kept by the space");
+        worker.leave_without_entry();
+    } else {
+        worker.leave(state, found.ok().map(Bounds::to_entry));
+    }
     found
 }
 
@@ -238,10 +273,20 @@ fn best_option<S: ScoreSpace>(
     stacks.options.truncate(end);
 
     // 3. Look up the others before searching any, and rank those that are still open.
-    stacks.make_keys(worker);
+    let has_keys = !space.keeps_bounds();
+    if has_keys {
+        stacks.make_keys(worker);
+    }
     for index in first..end {
-        let bounds = stored(worker, stacks.keys[index]).through(&stacks.options[index]);
+        let option = &stacks.options[index];
+        let bounds = if has_keys {
+            stored(worker, stacks.keys[index])
+        } else {
+            space.kept(&option.state)
+        };
+        let bounds = bounds.through(option);
         if !bounds.settle(target) {
+            space.hear_shortfall(&mut stacks.options[index], target - bounds.lower);
             worker.schedule(index);
         } else if is_cutoff(&mut best, bounds) {
             return Ok(best);
@@ -257,18 +302,23 @@ fn best_option<S: ScoreSpace>(
         #[inline(always)]
         |worker, index, may_wait| {
             let option = stacks.options[index].clone();
-            let key = stacks.keys[index];
+            let key = if has_keys {
+                stacks.keys[index]
+            } else {
+                worker.make_key(&option.state)
+            };
             let before = worker.positions();
             let needed = target - option.gain;
             let its_target = if option.keeps_turn { needed } else { 1 - needed };
-            let mut bounds = stored(worker, key);
+            let mut bounds = stored(worker, key).and(space.kept(&option.state));
             if !bounds.settle(its_target) {
                 if may_wait && worker.is_busy(key) {
                     return Ok(Tried::Busy);
                 }
                 bounds = worker.descend(|worker| search(worker, stacks, &option.state, key, bounds, its_target))?;
                 let work = worker.positions() - before;
-                space.learn(worker.scratch, state, option.id, bounds.through(&option).lower >= target, work);
+                let was_best = bounds.through(&option).lower >= target;
+                space.learn(worker.scratch, state, Trial { id: option.id, option: &option.state, was_best, work });
             }
             Ok(if is_cutoff(&mut best, bounds.through(&option)) {
                 Tried::Cutoff

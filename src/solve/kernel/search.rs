@@ -95,7 +95,9 @@ impl<Scratch: Send> Search<Scratch> {
         // 3. Start again on all threads. The table has kept what was found.
         mark("team");
         let results = Team::run(budget, |team, thread| {
-            let result = self.work(space, NodeCounter::new(budget, Some(team), u64::MAX), recording.as_ref(), &driver);
+            let mut counter = NodeCounter::new(budget, Some(team), u64::MAX);
+            counter.thread = thread;
+            let result = self.work(space, counter, recording.as_ref(), &driver);
             // The others try moves that one thread would never need, so a failure of theirs ends only their own work.
             if thread == 0 || result.is_ok() {
                 team.finish();

@@ -45,9 +45,9 @@ pub trait Space: Sync {
         true
     }
 
-    /// Hears that the move `id` from `state` was searched, which took `work` positions, and whether it cut off the rest.
+    /// Hears how a move from `state` has done.
     #[inline(always)]
-    fn learn(&self, _scratch: &mut Self::Scratch, _state: &Self::State, _id: u32, _was_best: bool, _work: u64) {}
+    fn learn(&self, _scratch: &mut Self::Scratch, _state: &Self::State, _trial: Trial<'_, Self::State>) {}
 
     /// Hears that a thread is about to start from the root as one of a team.
     fn join_team(&self, _scratch: &mut Self::Scratch) {}
@@ -62,6 +62,17 @@ pub trait Space: Sync {
     fn cycle_error(&self, _cycle: &[Self::State]) -> Error {
         Error::mistake("this ruleset repeats a position, so play might never end")
     }
+}
+
+/// A move that has been searched.
+pub struct Trial<'a, State> {
+    pub id: u32,
+    /// Where it leads, or the largest part of that.
+    pub option: &'a State,
+    /// Whether it cut off the rest.
+    pub was_best: bool,
+    /// How many positions its search took.
+    pub work: u64,
 }
 
 /// A move, as the win and score drivers see it.

@@ -55,6 +55,8 @@ impl Team {
 pub struct NodeCounter<'a> {
     pub budget: &'a Budget,
     pub team: Option<&'a Team>,
+    /// Its number in the team.
+    pub thread: usize,
     pub positions: u64,
     reported: u64,
     /// The thread pauses after this many positions.
@@ -63,7 +65,14 @@ pub struct NodeCounter<'a> {
 
 impl<'a> NodeCounter<'a> {
     pub fn new(budget: &'a Budget, team: Option<&'a Team>, allowance: u64) -> Self {
-        Self { budget, team, positions: 0, reported: 0, allowance }
+        Self {
+            budget,
+            team,
+            thread: 0,
+            positions: 0,
+            reported: 0,
+            allowance,
+        }
     }
 
     /// Counts a position, and says whether that completes a batch.

@@ -7,13 +7,10 @@
 
 use super::journal::PlainEntries;
 use super::search::Search;
-use super::space::{Edge, Space};
+use super::space::{Edge, Space, Trial};
 use super::table::{EntrySize, Key};
 use super::worker::{Halt, KeyHandle, Tried, Worker};
 use crate::base::{Bits, Budget, Result};
-
-/// With this many, several are likely to be in the table, and the loads of their entries had better overlap.
-const MANY_OPTIONS: usize = 6;
 
 const ENTRIES: PlainEntries = PlainEntries { driver: "win", merge: |known, _| known };
 
@@ -144,11 +141,6 @@ impl<State> Stacks<State> {
             worker.prefetch(key);
             self.keys.push(key);
         }
-        if self.keys.len() - first >= MANY_OPTIONS {
-            for &key in &self.keys[first..] {
-                worker.prefetch_slot(key);
-            }
-        }
     }
 
     #[inline(always)]
@@ -251,7 +243,16 @@ fn has_winning_option<S: WinSpace>(
                     let entry = worker.descend(|worker| search(worker, stacks, &option.state, key))?;
                     let is_winning = is_winning(worker, &option, entry);
                     let work = worker.positions() - before;
-                    space.learn(worker.scratch, state, option.id, is_winning, work);
+                    space.learn(
+                        worker.scratch,
+                        state,
+                        Trial {
+                            id: option.id,
+                            option: &option.state,
+                            was_best: is_winning,
+                            work,
+                        },
+                    );
                     is_winning
                 }
             };

@@ -53,11 +53,17 @@ enum Reason<State> {
     },
 }
 
-/// A key on the worker's stack. It lasts until the position under which it was made is left.
+/// A key on the worker's stack, where its hash follows it. It lasts until the position under which it was made is left.
 #[derive(Clone, Copy, Default)]
 pub struct KeyHandle {
     start: usize,
-    hash: u64,
+}
+
+impl KeyHandle {
+    #[inline(always)]
+    fn hash_place(self, space: &impl Space) -> usize {
+        self.start + space.key_words()
+    }
 }
 
 /// A position on the path.
@@ -158,10 +164,13 @@ impl<'a, S: Space> Worker<'a, S> {
     pub fn make_key_by(&mut self, write: impl FnOnce(&S, &mut S::Scratch, &mut [u64])) -> KeyHandle {
         let start = self.keys.len();
         let words = self.space.key_words();
-        self.keys.extend(std::iter::repeat_n(0, words));
-        let key = &mut self.keys[start..][..words];
+        // Most keys have a word or two, and to clear a fixed number takes no call.
+        self.keys.extend([0; 3]);
+        self.keys.resize(start + words + 1, 0);
+        let (hash, key) = self.keys[start..].split_last_mut().expect("there is a word for the hash");
         write(self.space, self.scratch, key);
-        KeyHandle { start, hash: Key::new(key).hash() }
+        *hash = Key::new(key).hash();
+        KeyHandle { start }
     }
 
     /// Frees the key that was made last.
@@ -172,7 +181,14 @@ impl<'a, S: Space> Worker<'a, S> {
 
     #[inline(always)]
     fn key(&self, key: KeyHandle) -> Key<'_> {
-        Key::with_hash(&self.keys[key.start..][..self.space.key_words()], key.hash)
+        let words = self.space.key_words();
+        let with_hash = &self.keys[key.start..][..=words];
+        Key::with_hash(&with_hash[..words], with_hash[words])
+    }
+
+    #[inline(always)]
+    fn hash(&self, key: KeyHandle) -> u64 {
+        self.keys[key.hash_place(self.space)]
     }
 
     #[inline(always)]
@@ -181,11 +197,6 @@ impl<'a, S: Space> Worker<'a, S> {
             recent.prefetch(self.key(key));
         }
         self.table.prefetch(self.key(key));
-    }
-
-    #[inline(always)]
-    pub fn prefetch_slot(&self, key: KeyHandle) {
-        self.table.prefetch_slot(self.key(key));
     }
 
     #[inline(always)]
@@ -206,9 +217,15 @@ impl<'a, S: Space> Worker<'a, S> {
         self.counter.team.is_some()
     }
 
+    /// Its number in the team, or 0 if it is alone.
+    #[inline(always)]
+    pub fn thread(&self) -> usize {
+        self.counter.thread
+    }
+
     #[inline(always)]
     pub fn is_busy(&self, key: KeyHandle) -> bool {
-        self.is_probed(key) || self.counter.team.is_some_and(|team| team.is_busy(key.hash))
+        self.is_probed(key) || self.counter.team.is_some_and(|team| team.is_busy(self.hash(key)))
     }
 
     /// Puts a position on the path. `driver_bytes` is what the driver's own stacks hold.
@@ -227,6 +244,7 @@ impl<'a, S: Space> Worker<'a, S> {
         if bytes > self.leased {
             self.lease(bytes)?;
         }
+
         self.path.push(PathNode {
             key,
             question,
@@ -256,7 +274,7 @@ impl<'a, S: Space> Worker<'a, S> {
         if self.claimed > self.path.len() {
             self.claimed = self.path.len();
             if let Some(team) = self.counter.team {
-                team.release(node.key.hash);
+                team.release(self.hash(node.key));
             }
         }
     }
@@ -309,6 +327,17 @@ impl<'a, S: Space> Worker<'a, S> {
         };
         for option in options {
             *option |= u64::from(rank(self.scratch, *option as usize).cast_unsigned() ^ 1 << 31) << 32;
+        }
+    }
+
+    /// Gives the scheduled options an order that is this thread's own, where all of them must be searched anyway. Threads
+    /// that went by one order would stay side by side, and search most positions twice.
+    #[inline(always)]
+    pub fn scatter_scheduled(&mut self) {
+        if let Some(earlier) = self.thread().checked_sub(1) {
+            // The second thread goes backwards, and the others by Fibonacci hashing.
+            let factor = (earlier as u32).wrapping_mul(0x9e37_79b9).wrapping_sub(1);
+            self.rank_scheduled(|_, index| (index as u32).wrapping_mul(factor).cast_signed());
         }
     }
 
@@ -430,7 +459,7 @@ impl<'a, S: Space> Worker<'a, S> {
             if let Some(entry) = self.look_up(key).filter(|&entry| (self.settles)(entry, question)) {
                 return Err(self.halt(Reason::Overtaken { depth, entry }));
             }
-            team.claim(key.hash);
+            team.claim(self.hash(key));
             self.claimed = self.claimed.max(depth + 1);
         }
         Ok(())

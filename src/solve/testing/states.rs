@@ -171,6 +171,8 @@ const KINDS: &[Kind] = &[
             "halves($L)",
             "$S[1..]",
             "fold($L, [], (ys, x) => [$I] + ys)",
+            "fold($L, $L + [0], (ys, x) => replace(ys, x % len(ys), $I))",
+            "replace(replace([1] + $L, 0, $I), 0, $I)",
             "neighbors(g, abs($I) % 4)",
         ],
     },

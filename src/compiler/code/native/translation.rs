@@ -5,6 +5,7 @@ use crate::compiler::code::heap::{BLOCK, SMALLEST};
 use crate::compiler::code::{
     Binary, Checked, HELPER_ARGUMENTS, Instruction, Label, Register, Routine, STATUS, Table, Unary, Word,
 };
+use crate::solve::kernel::marks::mark;
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I64, I64X2};
 use cranelift_codegen::ir::{AbiParam, Block, Function, InstBuilder, MemFlagsData, Signature, Value};
@@ -16,6 +17,9 @@ use std::mem::offset_of;
 /// No access can trap, and none is known to be aligned to its size.
 const ACCESS: MemFlagsData = MemFlagsData::new().with_notrap();
 
+/// A branch over so few instructions costs more than they do, if it is as hard to predict as most in rules are.
+const MOST_SKIPPED: usize = 6;
+
 struct Translator<'a> {
     builder: FunctionBuilder<'a>,
     module: &'a mut JITModule,
@@ -26,6 +30,8 @@ struct Translator<'a> {
     heap: Value,
     mask: Value,
     link: Value,
+    /// While a branch is replaced by conditional moves: its condition, and the truth with which it would have jumped.
+    skipped_if: Option<(Value, bool)>,
 }
 
 /// That of a function of words.
@@ -61,18 +67,26 @@ pub fn translate(
         heap,
         mask,
         link,
+        skipped_if: None,
     };
     translator.write(Register(0), argument);
 
     let mut is_reached = true;
-    for instruction in &routine.instructions {
+    for (index, instruction) in routine.instructions.iter().enumerate() {
         if let Instruction::Label(label) = *instruction {
+            translator.skipped_if = None;
             let block = translator.block(label);
             if is_reached {
                 translator.builder.ins().jump(block, &[]);
             }
             translator.builder.switch_to_block(block);
             is_reached = true;
+        } else if let Instruction::Branch { condition, truth, label } = *instruction
+            && is_reached
+            && is_short_way_to(label, &routine.instructions[index + 1..])
+        {
+            mark("conditional moves");
+            translator.skipped_if = Some((translator.read(condition), truth));
         } else if is_reached {
             translator.instruction(instruction);
             is_reached = !matches!(instruction, Instruction::Jump(_) | Instruction::Return);
@@ -84,6 +98,23 @@ pub fn translate(
     builder.ins().return_(&[]);
     builder.seal_all_blocks();
     builder.finalize(target);
+}
+
+/// Whether `instructions` come to `label` after a few that are quick and touch only registers.
+fn is_short_way_to(label: Label, instructions: &[Instruction]) -> bool {
+    let is_quick = |instruction: &&Instruction| match instruction {
+        Instruction::Binary(_, operation, ..) => !matches!(operation, Binary::Divide | Binary::Remainder),
+        _ => matches!(instruction, Instruction::Move(..) | Instruction::Unary(..) | Instruction::Select { .. }),
+    };
+    let quick = instructions.iter().take(MOST_SKIPPED).take_while(is_quick).count();
+    let label_of = |instruction: &Instruction| {
+        if let Instruction::Label(own) = *instruction {
+            Some(own)
+        } else {
+            None
+        }
+    };
+    instructions[quick..].iter().map_while(label_of).any(|own| own == label)
 }
 
 impl Translator<'_> {
@@ -100,6 +131,17 @@ impl Translator<'_> {
 
     fn write(&mut self, register: Register, value: Value) {
         self.builder.def_var(self.registers[register.0 as usize], value);
+    }
+
+    /// Like `write`, for `Builder::set` and `Builder::update`. Any other instruction has a new register as its target,
+    /// which no code reads unless that instruction has run.
+    fn assign(&mut self, register: Register, mut value: Value) {
+        if let Some((condition, truth)) = self.skipped_if {
+            let old = self.read(register.into());
+            let [then, otherwise] = if truth { [old, value] } else { [value, old] };
+            value = self.builder.ins().select(condition, then, otherwise);
+        }
+        self.write(register, value);
     }
 
     /// Where the word with this address lies.
@@ -138,7 +180,7 @@ impl Translator<'_> {
         match *instruction {
             Instruction::Move(target, word) => {
                 let value = self.read(word);
-                self.write(target, value);
+                self.assign(target, value);
             }
             Instruction::Unary(target, operation, word) => {
                 let value = self.read(word);
@@ -149,9 +191,14 @@ impl Translator<'_> {
                 self.write(target, result);
             }
             Instruction::Binary(target, operation, a, b) => {
+                let is_update = a == target.into();
                 let [a, b] = [a, b].map(|word| self.read(word));
                 let result = self.binary(operation, a, b);
-                self.write(target, result);
+                if is_update {
+                    self.assign(target, result);
+                } else {
+                    self.write(target, result);
+                }
             }
             Instruction::Checked(target, operation, a, b, overflow) => {
                 let [a, b] = [a, b].map(|word| self.read(word));
@@ -184,6 +231,12 @@ impl Translator<'_> {
             }
             Instruction::Copy { to, from, count } => self.copy(to, from, count),
             Instruction::Label(_) => unreachable!("a label starts a block"),
+            Instruction::Cold => {
+                let current = self.builder.current_block().expect("code is written to some block");
+                if self.builder.func.layout.entry_block() != Some(current) {
+                    self.builder.set_cold_block(current);
+                }
+            }
             Instruction::Jump(label) => {
                 let block = self.block(label);
                 self.builder.ins().jump(block, &[]);

@@ -6,15 +6,16 @@ mod valued;
 
 pub use valued::ValuedSearch;
 
-use super::dense::DenseCache;
+use super::dense::{DenseBounds, DenseCache};
 use super::game::{PackedGame, Successor};
 use super::ordering::{Choice, MoveOrder};
+use super::recent::RecentAnswers;
 use super::searches::{AllowanceSpent, Run, Searches};
 use crate::base::digest::Digester;
 use crate::base::{Budget, Error, Result};
 use crate::cgt::Player;
 use crate::compiler::ending::Ending;
-use crate::solve::kernel::{Edge, Score, Space};
+use crate::solve::kernel::{Edge, Score, Space, Trial};
 use fastrand::Rng;
 use itertools::Itertools;
 use std::hash::{Hash, Hasher};
@@ -37,6 +38,8 @@ const WEIGHT_OF_COUNTED_MOVES: f32 = 2.0;
 /// Where the search of a position typically takes less than this for each of its images, they cost more than they save.
 const LEAST_WORK_PER_IMAGE: f32 = 0.4;
 const RANKS_PER_MERIT: f32 = 1024.0;
+/// An option that an earlier search has shown to come within 1 of the target gets this much, within 2 half of it, and so on.
+const MERIT_OF_NEAR_MISS: f32 = 10.0;
 const LONGEST_SAMPLED_LINE: usize = 1_000;
 const OPTIONS_SAMPLED: usize = 16;
 
@@ -96,6 +99,8 @@ pub struct Scratch<G: PackedGame> {
     /// For one of those options.
     probing: G::Registers,
     order: MoveOrder,
+    /// What `known` would hold, in a game that is too large for that.
+    recent: RecentAnswers,
 }
 
 pub struct CompiledSpace<'a, G: PackedGame> {
@@ -107,6 +112,8 @@ pub struct CompiledSpace<'a, G: PackedGame> {
     has_turns: bool,
     /// Whether the player to move wins, or else the nimber, as the driver has found them.
     known: &'a DenseCache,
+    known_bounds: &'a DenseBounds,
+    keeps_recent: bool,
     pub prefers_mex: bool,
 }
 
@@ -115,6 +122,7 @@ impl<'a, G: PackedGame> CompiledSpace<'a, G> {
         let traits = searches.game.traits();
         let is_even_handed = matches!(goal, Goal::Win { .. }) && !traits.may_draw || goal == Goal::Points;
         static NOTHING: DenseCache = DenseCache::EMPTY;
+        static NO_BOUNDS: DenseBounds = DenseBounds::EMPTY;
         Self {
             game: &searches.game,
             searches,
@@ -122,6 +130,8 @@ impl<'a, G: PackedGame> CompiledSpace<'a, G> {
             goal,
             has_turns: !(traits.is_impartial && is_even_handed),
             known: &NOTHING,
+            known_bounds: &NO_BOUNDS,
+            keeps_recent: false,
             prefers_mex: false,
         }
     }
@@ -135,6 +145,26 @@ impl<'a, G: PackedGame> CompiledSpace<'a, G> {
         Self { known, ..self }
     }
 
+    /// The same for one search for scores. Options then get no keys, so it is only for a game without symmetries.
+    pub fn remembering_bounds(self, cache: &'a OnceLock<DenseBounds>) -> Self {
+        let traits = self.game.traits();
+        let Some(bits) = traits.dense_bits.filter(|_| !traits.has_symmetries) else {
+            return self;
+        };
+        let known_bounds = cache.get_or_init(|| DenseBounds::new(bits + u32::from(self.has_turns), self.run.budget));
+        Self { known_bounds, ..self }
+    }
+
+    /// Lets each thread keep its recent answers, where the game is too large for a dense cache and its keys are costly.
+    pub fn remembering_recent(self) -> Self {
+        let traits = self.game.traits();
+        let fits = traits.state_bytes <= RecentAnswers::MOST_STATE_BYTES;
+        Self {
+            keeps_recent: self.known.is_empty() && traits.has_costly_keys && fits,
+            ..self
+        }
+    }
+
     pub fn root(&self, words: &G::Words, mover: Player) -> State<G::Words> {
         let mut words = words.clone();
         if self.game.mover(&words) != if self.has_turns { mover } else { Player::Left } {
@@ -144,13 +174,23 @@ impl<'a, G: PackedGame> CompiledSpace<'a, G> {
     }
 
     #[inline(always)]
-    fn recall(&self, words: &G::Words) -> Option<u32> {
-        self.known.get(self.game.first_words(words))
+    fn recall(&self, recent: &RecentAnswers, words: &G::Words) -> Option<u32> {
+        let words = self.game.first_words(words);
+        if self.keeps_recent {
+            recent.get(words)
+        } else {
+            self.known.get(words)
+        }
     }
 
     #[inline(always)]
-    fn note(&self, words: &G::Words, answer: u32) -> bool {
-        self.known.set(self.game.first_words(words), answer)
+    fn note(&self, recent: &mut RecentAnswers, words: &G::Words, answer: u32) {
+        let words = self.game.first_words(words);
+        if self.keeps_recent {
+            recent.set(words, answer);
+        } else {
+            self.known.set(words, answer);
+        }
     }
 
     /// Makes ready to list the moves of `mover`, unless the game is over, and then says how.
@@ -280,15 +320,15 @@ impl<'a, G: PackedGame> CompiledSpace<'a, G> {
             _ if takes_hints => lead(self.game.mobility(&mut scratch.probing, words)),
             _ => 0.0,
         };
-        (-RANKS_PER_MERIT * (first_guess + scratch.order.merit(choice, self.game.first_words(words)))) as i32
+        let merit = first_guess + scratch.order.merit(choice, self.game.first_words(words));
+        option.rank - (RANKS_PER_MERIT * merit) as i32
     }
 
     /// The positions of one impartial game from `root`, unless it is very long. It keeps many moves open, so that each
     /// position is only a little smaller than the last.
-    pub fn some_line(&self, root: &G::Words) -> Vec<State<G::Words>> {
+    pub fn some_line(&self, root: &G::Words, rng: &mut Rng) -> Vec<State<G::Words>> {
         let mut registers = self.game.registers();
         let mut line = vec![self.root(root, Player::Left)];
-        let mut rng = Rng::with_seed(0);
         while let Some(State { words, .. }) = line.last().filter(|_| line.len() < LONGEST_SAMPLED_LINE) {
             let mut options = Vec::new();
             if self.game.ending(&mut registers, words).is_none() && self.game.enter(&mut registers, words, Player::Left)
@@ -333,7 +373,7 @@ impl<G: PackedGame> Space for CompiledSpace<'_, G> {
     type State = State<G::Words>;
     type Scratch = Scratch<G>;
 
-    fn scratch(&self, _: &Budget) -> Result<Scratch<G>> {
+    fn scratch(&self, budget: &Budget) -> Result<Scratch<G>> {
         let traits = self.game.traits();
         let order = if self.run.is_learning {
             MoveOrder::new(traits.move_numbers, traits.state_bytes)
@@ -341,6 +381,11 @@ impl<G: PackedGame> Space for CompiledSpace<'_, G> {
             MoveOrder::new(0, 0)
         };
         Ok(Scratch {
+            recent: if self.keeps_recent {
+                RecentAnswers::new(budget)
+            } else {
+                RecentAnswers::default()
+            },
             listing: self.game.registers(),
             probing: self.game.registers(),
             order,
@@ -366,13 +411,10 @@ impl<G: PackedGame> Space for CompiledSpace<'_, G> {
         self.game.write_key(&mut scratch.probing, &state.words, key, is_worth_images);
     }
 
-    fn learn(&self, scratch: &mut Scratch<G>, state: &Self::State, id: u32, was_best: bool, work: u64) {
+    fn learn(&self, scratch: &mut Scratch<G>, state: &Self::State, trial: Trial<'_, Self::State>) {
+        let Trial { id, option, was_best, work } = trial;
         let choice = self.choice(state, id);
-        if scratch.order.learn_move(choice, was_best, work)
-            && work as f32 >= G::LEAST_WORK_FOR_HINTS
-            && let Some(next) = self.game.successor(&mut scratch.probing, &state.words, id)
-        {
-            let option = self.edge(state, next).state;
+        if scratch.order.learn_move(choice, was_best, work) {
             scratch
                 .order
                 .learn_state(choice.mover, self.game.first_words(&option.words), was_best);

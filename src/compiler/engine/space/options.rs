@@ -1,6 +1,6 @@
 //! Lists the options of a compiled position for each of the kernel's drivers.
 
-use super::{CompiledSpace, Goal, Scratch, State};
+use super::{CompiledSpace, Goal, MERIT_OF_NEAR_MISS, RANKS_PER_MERIT, Scratch, State};
 use crate::base::{Budget, Result};
 use crate::cgt::Player;
 use crate::compiler::ending::Ending;
@@ -38,7 +38,10 @@ impl<G: PackedGame> WinSpace for CompiledSpace<'_, G> {
                 let ending = self.game.ending(&mut scratch.probing, words);
                 is_stuck = false;
                 let result = ending.and_then(|ending| self.result(ending, self.game.mover(words)));
-                match result.map(|result| result == 1).or_else(|| Some(self.recall(words)? == 1)) {
+                match result
+                    .map(|result| result == 1)
+                    .or_else(|| Some(self.recall(&scratch.recent, words)? == 1))
+                {
                     Some(is_won) if is_won == edge.keeps_turn => return Break(()),
                     Some(_) => {}
                     None => options.push(edge),
@@ -55,8 +58,8 @@ impl<G: PackedGame> WinSpace for CompiledSpace<'_, G> {
     }
 
     #[inline(always)]
-    fn hear(&self, _: &mut Scratch<G>, option: &Edge<Self::State>, is_winning: bool, _: u64) {
-        self.note(&option.state.words, u32::from(is_winning == option.keeps_turn));
+    fn hear(&self, scratch: &mut Scratch<G>, option: &Edge<Self::State>, is_winning: bool, _: u64) {
+        self.note(&mut scratch.recent, &option.state.words, u32::from(is_winning == option.keeps_turn));
     }
 }
 
@@ -130,7 +133,10 @@ impl<G: PackedGame> ScoreSpace for CompiledSpace<'_, G> {
     fn bounds(&self, scratch: &mut Scratch<G>, state: &Self::State) -> Bounds {
         let words = &state.words;
         let mover = self.game.mover(words);
-        if let Some(ending) = self.game.ending(&mut scratch.probing, words) {
+        self.known_bounds.prefetch(self.game.first_words(words));
+        // An end seldom decides a question about points by itself, as it does one about the winner.
+        let looks_for_ends = G::HAS_QUICK_ENDINGS || self.goal != Goal::Points;
+        if looks_for_ends && let Some(ending) = self.game.ending(&mut scratch.probing, words) {
             return self.final_score(scratch, words, ending).map_or(Bounds::NONE, Bounds::exactly);
         }
         let mut measured = |measure: Measure| self.game.bounds(&mut scratch.probing, words, measure);
@@ -152,6 +158,26 @@ impl<G: PackedGame> ScoreSpace for CompiledSpace<'_, G> {
     fn rank(&self, scratch: &mut Scratch<G>, state: &Self::State, option: &Edge<Self::State>) -> i32 {
         self.rank_of(scratch, state, option)
     }
+
+    #[inline(always)]
+    fn keeps_bounds(&self) -> bool {
+        !self.known_bounds.is_empty()
+    }
+
+    #[inline(always)]
+    fn kept(&self, state: &Self::State) -> Bounds {
+        self.known_bounds.get(self.game.first_words(&state.words))
+    }
+
+    #[inline(always)]
+    fn keep(&self, state: &Self::State, bounds: Bounds) -> bool {
+        self.known_bounds.set(self.game.first_words(&state.words), bounds)
+    }
+
+    #[inline(always)]
+    fn hear_shortfall(&self, option: &mut Edge<Self::State>, shortfall: Score) {
+        option.rank -= (RANKS_PER_MERIT * MERIT_OF_NEAR_MISS / shortfall as f32) as i32;
+    }
 }
 
 impl<G: PackedGame> CyclicSpace<State<G::Words>> for CompiledSpace<'_, G> {
@@ -164,23 +190,28 @@ impl<G: PackedGame> CompiledSpace<'_, G> {
     /// Adds the parts of an option. If all are known, it need not be split again.
     #[inline(always)]
     pub(super) fn add_parts(&self, option: State<G::Words>, options: &mut NimberOptions<'_, '_, Self>) {
-        if let Some(nimber) = self.recall(&option.words) {
+        if let Some(nimber) = self.recall(&options.scratch().recent, &option.words) {
             return options.add_nimber(nimber);
         }
         let mut probing = std::mem::take(&mut options.scratch().probing);
         let mut sum = 0;
         let mut is_known = true;
-        self.each_part(&mut probing, option.clone(), |part, size| match self.recall(&part.words) {
-            Some(nimber) => sum ^= nimber,
-            None => {
-                is_known = false;
-                options.add_part(part, size);
-            }
-        });
+        self.each_part(
+            &mut probing,
+            option.clone(),
+            #[inline(always)]
+            |part, size| match self.recall(&options.scratch().recent, &part.words) {
+                Some(nimber) => sum ^= nimber,
+                None => {
+                    is_known = false;
+                    options.add_part(part, size);
+                }
+            },
+        );
         options.scratch().probing = probing;
         options.add_nimber(sum);
         if is_known {
-            self.note(&option.words, sum);
+            self.note(&mut options.scratch().recent, &option.words, sum);
         }
     }
 }
@@ -226,18 +257,18 @@ impl<G: PackedGame> NimberSpace for CompiledSpace<'_, G> {
     }
 
     #[inline(always)]
-    fn remember(&self, _: &mut Scratch<G>, part: &Self::State, nimber: u32) {
-        self.note(&part.words, nimber);
+    fn remember(&self, scratch: &mut Scratch<G>, part: &Self::State, nimber: u32) {
+        self.note(&mut scratch.recent, &part.words, nimber);
     }
 
     #[inline(always)]
     fn keep(&self, part: &Self::State, nimber: u32) -> bool {
-        self.note(&part.words, nimber)
+        self.known.set(self.game.first_words(&part.words), nimber)
     }
 
     #[inline(always)]
     fn kept(&self, part: &Self::State) -> Option<u32> {
-        self.recall(&part.words)
+        self.known.get(self.game.first_words(&part.words))
     }
 
     fn looks_up_together(&self) -> bool {
@@ -262,20 +293,28 @@ impl<G: PackedGame> ValueSpace for CompiledSpace<'_, G> {
             return Ok(());
         }
         let mut result = Ok(());
-        _ = self.game.each_successor(&mut scratch.listing, &part.words, player, |next| {
-            match next.foreign.map(|number| self.foreign_value(number)) {
-                None => self.each_part(&mut scratch.probing, State::of(next.words), |part, _| options.add_part(part)),
-                Some(Ok(value)) => options.add_value(value),
-                Some(Err(error)) => {
-                    result = Err(error);
-                    return Break(());
+        _ = self.game.each_successor(
+            &mut scratch.listing,
+            &part.words,
+            player,
+            #[inline(always)]
+            |next| {
+                match next.foreign.map(|number| self.foreign_value(number)) {
+                    None => {
+                        self.each_part(&mut scratch.probing, State::of(next.words), |part, _| options.add_part(part))
+                    }
+                    Some(Ok(value)) => options.add_value(value),
+                    Some(Err(error)) => {
+                        result = Err(error);
+                        return Break(());
+                    }
                 }
-            }
-            if !next.has_more {
-                options.finish();
-            }
-            Continue(())
-        });
+                if !next.has_more {
+                    options.finish();
+                }
+                Continue(())
+            },
+        );
         result
     }
 }

@@ -7,7 +7,7 @@ use crate::cgt::{Canonical, Player};
 use crate::compiler::engine::game::PackedGame;
 use crate::solve::engines::small_sums::{BYTES_PER_SUM, KnownSums, MOVE, SmallSum, SmallSums};
 use crate::solve::kernel::marks::mark;
-use crate::solve::kernel::{Edge, Interner, Space, WinSearch, WinSpace};
+use crate::solve::kernel::{Edge, Interner, Space, Trial, WinSearch, WinSpace};
 use crate::solve::store::OpenQuestion;
 use std::ops::ControlFlow::{Break, Continue};
 use std::sync::Arc;
@@ -103,9 +103,11 @@ impl<G: PackedGame> Space for ValuedSpace<'_, G> {
         state.small_sum.write_key(of_sum);
     }
 
-    fn learn(&self, scratch: &mut ValuedScratch<G>, state: &Self::State, id: u32, was_best: bool, work: u64) {
+    fn learn(&self, scratch: &mut ValuedScratch<G>, state: &Self::State, trial: Trial<'_, Self::State>) {
+        let Trial { id, option, was_best, work } = trial;
         if id != IN_SMALL_SUM {
-            self.board.learn(&mut scratch.board, &state.board, id, was_best, work);
+            self.board
+                .learn(&mut scratch.board, &state.board, Trial { id, option: &option.board, was_best, work });
         }
     }
 }

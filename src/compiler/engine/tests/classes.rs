@@ -153,7 +153,13 @@ fn pieces_that_move_together_are_listed_by_rank() {
 
 #[test]
 fn the_walks_of_all_guards_run_side_by_side() {
-    let boards = ["grid(2, 3)", "graph { 0 -- 1 -- 2 -- 0; 2 -- 3 -- 4 -- 1; 4 -- 4 }"];
+    let boards = [
+        "grid(2, 3)",
+        "graph { 0 -- 1 -- 2 -- 0; 2 -- 3 -- 4 -- 1; 4 -- 4 }",
+        // On the first of these trees two sweeps are enough, and on the second they are not.
+        "graph(vertices: 0..5, edges: [(0, 2), (1, 2), (2, 5), (3, 4), (4, 5)])",
+        "graph(vertices: 0..5, edges: [(0, 4), (0, 5), (1, 3), (1, 5), (2, 3)])",
+    ];
     for rules in [
         "ruleset game(g, blue: set(), red: set()) {
            let free = set(vertices(g)) - blue - red

@@ -3,6 +3,7 @@
 mod boards;
 mod classes;
 mod faults;
+mod freezing;
 mod points;
 mod typed;
 

@@ -1,6 +1,7 @@
 //! Typed code against the plain reading: option by option, and on every question.
 
 use super::super::game::PackedGame;
+use super::super::typed_state::{LongState, TypedState};
 use super::super::{Asked, Attempt};
 use super::{compare, position};
 use crate::base::{ErrorKind, Result};
@@ -64,14 +65,15 @@ fn listed_by_code(solver: &Solver, position: &Position, mover: Player) -> Result
     let Ok(mut seated) = asked.seat()? else { return Ok(None) };
     let listing = RefCell::new(None);
     asked.with_lessons(&mut seated, |board, root| {
-        let game = &board.searches.game;
+        let game = &board.game;
+        let root = &LongState::new(root, Player::Left);
         let mut registers = game.registers();
         let mut own = Vec::new();
         match game.ending(&mut registers, root) {
             None if game.enter(&mut registers, root, mover) => {
                 _ = game.each_successor(&mut registers, root, mover, |next| {
                     if next.foreign.is_none() {
-                        let key = board.instance().key(&next.words).unwrap();
+                        let key = board.instance().key(next.words.words()).unwrap();
                         own.push((Position::new(Scripted { rules: rules.clone(), key }), next.points));
                     }
                     Continue(())
@@ -133,7 +135,7 @@ fn compare_options(seeds: std::ops::Range<u64>) -> [usize; 3] {
 
 #[test]
 fn interpreted_code_lists_the_plain_options() {
-    forcing(&typed(usize::MAX), &["typed code failed", "wider keys"], || {
+    forcing(&typed(usize::MAX), &["typed code failed", "wider keys", "replaced in place"], || {
         let [listed, mistakes, refused] = compare_options(0..500);
         assert!(listed > 1_500 && mistakes > 100 && refused * 100 < listed, "{listed} {mistakes} {refused}");
     });
@@ -142,7 +144,7 @@ fn interpreted_code_lists_the_plain_options() {
 #[test]
 #[cfg(feature = "machine-code")]
 fn machine_code_lists_the_plain_options() {
-    forcing(&typed(0), &["machine code"], || assert!(compare_options(500..540)[0] > 100));
+    forcing(&typed(0), &["machine code", "conditional moves"], || assert!(compare_options(500..540)[0] > 100));
 }
 
 /// `SEEDS=0..100000 cargo test --lib many_random_states -- --ignored`
@@ -235,6 +237,75 @@ fn answers_to_queries_are_forgotten_when_they_fill_their_room() {
     forcing(&typed(10), &["forgot the answers to queries"], || {
         let mut session = Session::silent();
         assert_eq!(Solver::default().nimber(&position(&mut session, script, "game(1501)")).unwrap(), 1u8.into());
+    });
+}
+
+/// The start of the fold, and every list that an earlier step was given, must keep their items.
+#[test]
+fn a_list_that_is_changed_in_place_has_no_other_reader() {
+    for result in [
+        "fold(0..<n, row, (r, i) => replace(r, i, r[i] + r[i + 1])) + row[..<1]",
+        "fold(0..<n, [1, 2, 3, 4, 5], (r, i) => replace(r, i, r[i] + row[i]))",
+        "fold(0..<n, row, (r, i) => if r[i] % 2 == 0 then replace(r, i, r[0] + 1) else r) + row[1..]",
+        "fold(0..<n, row, (r, i) => replace(replace(r, i, 0), i + 1, r[i] + 1)) + row[..<1]",
+        "fold(0..<n, row, (r, i) => if i == 0 then replace([7, 8, 9, 6, 5], 0, 1) else replace(r, i, r[i] + 1))",
+        "fold(0..<n, row, (r, i) => replace(r, i, sum(fold(0..i, r, (s, j) => replace(s, j, 1))) + r[0]))",
+        "fold(0..<n, [row, row], (r, i) => replace(r, i % 2, replace(r[0], i, 9)))[1] + row[..<1]",
+    ] {
+        let script = format!(
+            "ruleset game(row, turns) {{
+               ends if turns == 0
+               move game({result}, turns - 1) for n in 0..3
+               score sum([(i + 1) * x for (i, x) in enumerate(row)]) % 11
+             }}"
+        );
+        let marks: &[&str] = if result.contains("[7, 8") || result.contains("[row, row]") {
+            &[]
+        } else {
+            &["replaced in place"]
+        };
+        forcing(&typed(usize::MAX), marks, || {
+            let solver = Solver::default().with_rules(RulesMode::Compiled);
+            let mut session = Session::silent();
+            let mut position = position(&mut session, &script, "game([2, 1, 4, 0, 3], 3)");
+            for _ in 0..3 {
+                let plain = listed_plainly(position.downcast().unwrap(), Player::Left).unwrap();
+                let (listed, _) = listed_by_code(&solver, &position, Player::Left).unwrap().unwrap();
+                assert!(listed == plain, "{result}");
+                position = plain[3].0.clone();
+            }
+        });
+    }
+}
+
+/// Long rows fill whole blocks of sums, and large nimbers are too many to be looked for one at a time.
+#[test]
+fn a_table_of_long_heaps_has_the_nimbers_of_the_definition() {
+    let mex = |reached: Vec<usize>| (0..).find(|nimber| !reached.contains(nimber)).unwrap();
+    let mut lasker = vec![0];
+    let mut dawson = vec![0, 0];
+    for n in 1..=300 {
+        lasker.push(mex((0..n)
+            .map(|k| lasker[k])
+            .chain((1..n).map(|k| lasker[k] ^ lasker[n - k]))
+            .collect()));
+    }
+    for n in 2..=2_500 {
+        dawson.push(mex((0..=n - 2).map(|k| dawson[k] ^ dawson[n - 2 - k]).collect()));
+    }
+    forcing(&[], &["a table of heaps", "marked all sums", "wider nimbers"], || {
+        for (lines, nimbers) in [
+            ("move game(k) for k in 0..<n; move game(k) + game(n - k) for k in 1..<n", lasker),
+            ("move game(k) + game(n - 2 - k) for k in 0..n - 2", dawson),
+        ] {
+            let script = format!("ruleset game(n) {{ {lines} }}");
+            let mut session = Session::silent();
+            let solver = Solver::default();
+            for (n, &nimber) in nimbers.iter().enumerate().rev().step_by(37) {
+                let root = position(&mut session, &script, &format!("game({n})"));
+                assert_eq!(solver.nimber(&root).unwrap(), nimber.into(), "{n}: {lines}");
+            }
+        }
     });
 }
 

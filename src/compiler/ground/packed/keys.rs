@@ -159,6 +159,7 @@ impl Keys {
         self.images.len()
     }
 
+    #[inline(always)]
     pub fn write<const WORDS: usize>(
         &self,
         registers: &mut Registers,
@@ -168,8 +169,10 @@ impl Keys {
     ) {
         match &self.bits {
             None => {
-                for (word, own) in key.iter_mut().zip(state) {
-                    *word = *own;
+                for (at, own) in state.iter().enumerate() {
+                    if let Some(word) = key.get_mut(at) {
+                        *word = *own;
+                    }
                 }
             }
             Some(bits) => {
@@ -192,17 +195,24 @@ impl Keys {
 
     #[inline(always)]
     fn apply(&self, image: &[Lookups], key: &mut [u64]) {
-        let word = |own: &[u64], at: usize| image[at].apply(own) | own[at] & self.fixed[at];
         match *key {
-            [only] => key[0] = word(&[only], 0),
-            [first, second] => [key[0], key[1]] = [word(&[first, second], 0), word(&[first, second], 1)],
+            [only] => key[0] = self.word_of_image(image, &[only], 0),
+            [first, second] => {
+                key[0] = self.word_of_image(image, &[first, second], 0);
+                key[1] = self.word_of_image(image, &[first, second], 1);
+            }
             _ => {
                 let own = SmallVec::<[u64; 16]>::from_slice(key);
-                for (at, image_word) in key.iter_mut().enumerate() {
-                    *image_word = word(&own, at);
+                for (at, word) in key.iter_mut().enumerate() {
+                    *word = self.word_of_image(image, &own, at);
                 }
             }
         }
+    }
+
+    #[inline(always)]
+    fn word_of_image(&self, image: &[Lookups], key: &[u64], at: usize) -> u64 {
+        image[at].apply(key) | key[at] & self.fixed[at]
     }
 
     fn make_smaller(&self, key: &mut [u64]) {
@@ -213,7 +223,7 @@ impl Keys {
             let image = &self.images[next];
             tried += 1;
             next = if next + 1 == self.images.len() { 0 } else { next + 1 };
-            let word = |at: usize| image[at].apply(&own) | own[at] & self.fixed[at];
+            let word = |at: usize| self.word_of_image(image, &own, at);
             // Most images are told to be larger by their first word.
             let Some((first, differing)) = (0..key.len()).map(|at| (at, word(at))).find(|&(at, word)| word != key[at])
             else {

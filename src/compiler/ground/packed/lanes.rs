@@ -162,6 +162,19 @@ impl Batch {
         self.truths().count() <= MOST_TRUTHS_PER_WORD * self.words().count()
     }
 
+    /// Whether no vertex has two neighbours after it, as on a path. Every walk then goes up and then down.
+    fn is_rooted_at_last(&self) -> bool {
+        let mut parents = vec![None; self.vertices.len()];
+        for (head, vertex) in self.vertices.iter().enumerate() {
+            for &tail in vertex.arcs_in.keys() {
+                if *parents[head.min(tail)].get_or_insert(head.max(tail)) != head.max(tail) {
+                    return false;
+                }
+            }
+        }
+        true
+    }
+
     /// Writes the code, and gives the lanes whose demands fail.
     pub(super) fn write(&self, writer: &mut RoutineWriter, flags: &FxHashMap<Term, Flag>) -> Word {
         let mut sweeps = Sweeps {
@@ -215,7 +228,9 @@ impl<'a> Sweeps<'a> {
             } else {
                 self.writer.flag(self.flags[truth])
             };
-            let own = self.writer.code.select(holds, lanes.cast_signed(), 0);
+            // The words that read one truth share this mask.
+            let mask = self.writer.code.subtract(0, holds);
+            let own = self.writer.code.binary(Binary::And, mask, lanes.cast_signed());
             value = self.writer.code.binary(Binary::Or, value, own);
         }
         value
@@ -236,7 +251,9 @@ impl<'a> Sweeps<'a> {
             code.update(grown, Binary::Or, new);
             code.update(self.reached[head], Binary::Or, new);
         }
-        self.writer.code.jump_if(grown, again);
+        if !batch.is_rooted_at_last() {
+            self.writer.code.jump_if(grown, again);
+        }
     }
 
     /// The lanes that can step onto a vertex now.

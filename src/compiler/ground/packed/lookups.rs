@@ -30,10 +30,25 @@ impl Lookups {
     pub fn apply(&self, words: &[u64]) -> u64 {
         let mut union = 0;
         for Lookup { word, shift, table } in &self.0 {
-            let [a, b, c, d] = ((words[*word as usize] >> shift) as u32).to_le_bytes();
+            let [a, b, c, d] = ((word_at(words, *word as usize) >> shift) as u32).to_le_bytes();
             union |= table[0][a as usize] | table[1][b as usize] | table[2][c as usize] | table[3][d as usize];
         }
         union
+    }
+}
+
+/// Of two words it chooses one. To index them, they would have to be put in memory.
+#[inline(always)]
+fn word_at(words: &[u64], at: usize) -> u64 {
+    match *words {
+        [first, second] => {
+            if at == 0 {
+                first
+            } else {
+                second
+            }
+        }
+        _ => words[at],
     }
 }
 

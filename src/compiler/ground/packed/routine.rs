@@ -4,10 +4,12 @@
 //! registers lie.
 
 use super::lanes::Batch;
+use super::parts::RecentParts;
 use super::{Field, Lookups};
 use crate::compiler::code::{self, Binary, Builder, Executable, Heap, NoHelpers, Unary, Word};
 use crate::compiler::ground::{Operator, Term};
 use rustc_hash::FxHashMap;
+use std::ops::Range;
 use std::sync::Arc;
 
 pub type Register = usize;
@@ -20,6 +22,7 @@ struct Running {
     heap: Heap,
     executable: Arc<Executable>,
     scratch: Vec<i64>,
+    recent_parts: RecentParts,
 }
 
 /// The code of a program, and how many registers it uses.
@@ -35,6 +38,7 @@ impl Assembled {
             heap: Heap::new(self.registers),
             executable: self.executable.clone(),
             scratch: Vec::new(),
+            recent_parts: RecentParts::default(),
         };
         Registers(Some(Box::new(running)))
     }
@@ -51,6 +55,21 @@ impl Registers {
     #[inline(always)]
     pub fn get(&mut self, register: Register) -> u64 {
         self.running().heap.get(register as i64).cast_unsigned()
+    }
+
+    /// These registers, and then zeros. With a fixed number of turns, the words stay in the processor's own registers.
+    #[inline(always)]
+    pub fn row<const WORDS: usize>(&mut self, row: &Range<Register>) -> [u64; WORDS] {
+        let mut words = [0; WORDS];
+        for (word, register) in words.iter_mut().zip(row.start..) {
+            *word = if register < row.end { self.get(register) } else { 0 };
+        }
+        words
+    }
+
+    #[inline(always)]
+    pub(super) fn recent_parts(&mut self) -> &mut RecentParts {
+        &mut self.running().recent_parts
     }
 
     #[inline(always)]
@@ -157,7 +176,7 @@ impl Routine {
     #[inline(always)]
     pub fn run(self, registers: &mut Registers) {
         if let Some(index) = self.0 {
-            let Running { heap, executable, scratch } = registers.running();
+            let Running { heap, executable, scratch, .. } = registers.running();
             executable.run(index, heap, &mut NoHelpers, scratch);
         }
     }

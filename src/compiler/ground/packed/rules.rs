@@ -2,7 +2,7 @@
 
 use super::{Assembler, Field, Flag, Guards, Packing, Register, Registers, Routine, Source};
 use crate::cgt::Player;
-use crate::compiler::ground::{Ending, Move, Node, Program, Term, Terms};
+use crate::compiler::ground::{Ending, Move, Node, Program, Term, Terms, Variable};
 use itertools::Itertools;
 use std::ops::{ControlFlow, Range};
 
@@ -42,6 +42,15 @@ impl Layout {
     /// How many bytes the variables reach into.
     pub fn bytes(&self) -> usize {
         8 * self.turn.word + (self.turn.shift as usize).div_ceil(8)
+    }
+
+    /// A row with all the bits of the fields of these variables.
+    pub fn bits_of(&self, variables: impl Iterator<Item = Variable>) -> Vec<u64> {
+        let mut row = vec![0; self.words];
+        for field in variables.map(|variable| self.fields[variable]) {
+            row[field.word] |= field.mask();
+        }
+        row
     }
 
     pub fn pack<const WORDS: usize>(&self, codes: &[usize]) -> [u64; WORDS] {
@@ -153,27 +162,37 @@ impl<const WORDS: usize> Side<WORDS> {
             while candidates != 0 {
                 let index = candidates.trailing_zeros() as usize;
                 candidates &= candidates - 1;
-                if let Some(next) = self.successor(64 * word + index, registers, state) {
-                    visit(next)?;
+                let id = 64 * word + index;
+                let listed = &self.moves[id];
+                if listed.rest.as_ref().is_none_or(
+                    #[inline(always)]
+                    |rest| rest.is_legal(registers),
+                ) {
+                    visit(listed.make(id as u32, registers, state))?;
                 }
             }
         }
         ControlFlow::Continue(())
     }
-
-    /// Where a move that is among the candidates leads, if it is legal.
-    #[inline(always)]
-    pub fn successor(&self, id: usize, registers: &mut Registers, state: &[u64; WORDS]) -> Option<Successor<WORDS>> {
-        let PackedMove { kept, set, added, points, again, rest } = &self.moves[id];
-        let state = std::array::from_fn(|at| (state[at] & kept[at] | set[at]).wrapping_add(added[at]));
-        let mut next = Successor { state, id: id as u32, points: *points, again: *again };
-        rest.as_ref()
-            .is_none_or(|rest| rest.complete(registers, &mut next.state, &mut next.points))
-            .then_some(next)
-    }
 }
 
 impl<const WORDS: usize> PackedMove<WORDS> {
+    /// Where a legal move leads.
+    #[inline(always)]
+    fn make(&self, id: u32, registers: &mut Registers, state: &[u64; WORDS]) -> Successor<WORDS> {
+        let Self { kept, set, added, mut points, again, .. } = *self;
+        let mut state: [u64; WORDS] =
+            std::array::from_fn(|at| (state[at] & kept[at] | set[at]).wrapping_add(added[at]));
+        if let Some(rest) = &self.rest {
+            rest.compute.run(registers);
+            let changes = registers.row::<WORDS>(&rest.changes);
+            state = std::array::from_fn(|at| state[at] ^ changes[at]);
+            if let Some(register) = rest.points {
+                points = registers.get(register) as i64;
+            }
+        }
+        Successor { state, id, points, again }
+    }
     fn new(terms: &Terms, listed: &Move, rest_of_guard: Term, code: &mut Assembler<'_>) -> Self {
         let start = code.mark();
         let is_legal = code.flag(rest_of_guard);
@@ -217,21 +236,10 @@ impl<const WORDS: usize> PackedMove<WORDS> {
 }
 
 impl Dependent {
-    /// Finishes a move, unless it turns out to be illegal.
     #[inline(always)]
-    fn complete(&self, registers: &mut Registers, state: &mut [u64], points: &mut i64) -> bool {
+    fn is_legal(&self, registers: &mut Registers) -> bool {
         self.check.run(registers);
-        if !self.is_legal.holds(registers) {
-            return false;
-        }
-        self.compute.run(registers);
-        for (word, register) in state.iter_mut().zip(self.changes.clone()) {
-            *word ^= registers.get(register);
-        }
-        if let Some(register) = self.points {
-            *points = registers.get(register) as i64;
-        }
-        true
+        self.is_legal.holds(registers)
     }
 }
 
@@ -304,5 +312,13 @@ impl Row {
         registers.load_state(state);
         self.0.run(registers);
         self.1.clone().map(|register| registers.get(register))
+    }
+
+    /// The same for a row that is no longer than a state.
+    #[inline(always)]
+    pub fn like_state<const WORDS: usize>(&self, registers: &mut Registers, state: &[u64; WORDS]) -> [u64; WORDS] {
+        registers.load_state(state);
+        self.0.run(registers);
+        registers.row(&self.1)
     }
 }

@@ -26,6 +26,17 @@ const fn indices(widths: &[u32]) -> [u8; 65] {
 const NUMBER_INDICES: [u8; 65] = indices(&NUMBER_WIDTHS);
 const LIST_INDICES: [u8; 65] = indices(&LIST_WIDTHS);
 
+/// For each width. A division would take as long as packing a short list.
+const CODES_PER_WORD: [usize; 65] = {
+    let mut table = [usize::MAX; 65];
+    let mut width = 1;
+    while width <= 64 {
+        table[width] = 64 / width;
+        width += 1;
+    }
+    table
+};
+
 fn bit_length(code: u64) -> u32 {
     u64::BITS - code.leading_zeros()
 }
@@ -39,9 +50,10 @@ fn unzigzag(code: u64) -> i64 {
     (code >> 1).cast_signed() ^ -(code & 1).cast_signed()
 }
 
-#[derive(Default)]
-pub struct BitWriter {
-    words: Vec<u64>,
+/// Appends bits to a list of words.
+pub struct BitWriter<'a> {
+    words: &'a mut Vec<u64>,
+    start: usize,
     /// The word being filled, and how many of its bits are.
     last: u64,
     used: u32,
@@ -49,20 +61,25 @@ pub struct BitWriter {
     pub sorts_maps: bool,
 }
 
-impl BitWriter {
-    #[inline]
-    pub fn clear(&mut self) {
-        self.words.clear();
-        self.last = 0;
-        self.used = 0;
+impl<'a> BitWriter<'a> {
+    #[inline(always)]
+    pub fn new(words: &'a mut Vec<u64>) -> Self {
+        Self {
+            start: words.len(),
+            words,
+            last: 0,
+            used: 0,
+            sorts_maps: false,
+        }
     }
 
-    /// The words, without the zeros at their end.
-    #[inline]
-    pub fn finish(&mut self) -> &[u64] {
+    /// Leaves at least one word, and no other zero at the end.
+    #[inline(always)]
+    pub fn finish(self) {
         self.words.push(self.last);
-        while self.words.pop_if(|last| *last == 0).is_some() {}
-        &self.words
+        while self.words.len() > self.start + 1 && self.words.last() == Some(&0) {
+            self.words.pop();
+        }
     }
 
     /// `code` must fit in `width` bits.
@@ -85,11 +102,19 @@ impl BitWriter {
         self.put(code, NUMBER_WIDTHS[index as usize % 8]);
     }
 
+    #[inline(always)]
+    pub fn put_unless_usual(&mut self, number: i64, usual: i64) {
+        self.put(u64::from(number != usual), 1);
+        if number != usual {
+            self.put_number(number);
+        }
+    }
+
     /// It gathers as many codes as fit a word before it puts any.
     #[inline(always)]
     fn put_all(&mut self, numbers: &[i64], width: u32, code: impl Fn(i64) -> u64) {
-        let Some(per_word) = 64u32.checked_div(width) else { return };
-        for chunk in numbers.chunks(per_word as usize) {
+        for chunk in numbers.chunks(CODES_PER_WORD[width as usize]) {
+            // With a shift of its own for each code, the compiler would use vector instructions, which are slower here.
             let word = chunk
                 .iter()
                 .rfold(0, |word: u64, &number| word.wrapping_shl(width) | code(number));
@@ -97,14 +122,14 @@ impl BitWriter {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn put_numbers(&mut self, numbers: &[i64]) {
-        let all = numbers.iter().fold(0, |all, number| all | number);
-        let is_signed = all < 0;
+        let largest = numbers.iter().fold(0, |largest, number| number.cast_unsigned().max(largest));
+        let is_signed = largest.cast_signed() < 0;
         let widest = if is_signed {
             numbers.iter().fold(0, |all, &number| all | zigzag(number))
         } else {
-            all.cast_unsigned()
+            largest
         };
         let index = LIST_INDICES[bit_length(widest) as usize];
         self.put(u64::from(index) << 1 | u64::from(is_signed), 5);
@@ -154,9 +179,14 @@ impl<'a> BitReader<'a> {
     }
 
     #[inline(always)]
+    pub fn take_unless_usual(&mut self, usual: i64) -> i64 {
+        if self.take(1) == 0 { usual } else { self.take_number() }
+    }
+
+    #[inline(always)]
     fn take_all(&mut self, numbers: &mut [i64], width: u32) {
         let mask = !u64::MAX.unbounded_shl(width);
-        for chunk in numbers.chunks_mut(64 / width.max(1) as usize) {
+        for chunk in numbers.chunks_mut(CODES_PER_WORD[width as usize]) {
             let mut word = self.take(width * chunk.len() as u32);
             for number in chunk {
                 *number = (word & mask).cast_signed();
@@ -165,6 +195,7 @@ impl<'a> BitReader<'a> {
         }
     }
 
+    #[inline(always)]
     fn take_numbers(&mut self, numbers: &mut [i64]) {
         let header = self.take(5);
         self.take_all(numbers, LIST_WIDTHS[header as usize >> 1]);
@@ -221,17 +252,9 @@ impl Layout {
                     at += item.pack(&words[at..], heap, out);
                 }
             }
-            Self::Sequence { item, .. } => {
+            Self::Sequence { .. } => {
                 out.put_number(words[1]);
-                if let Self::Int | Self::Boxed = **item {
-                    out.put_numbers(heap.slice(words[0], words[1] as usize));
-                } else if let Some(width) = item.fixed_width() {
-                    out.put_all(heap.slice(words[0], words[1] as usize), width, i64::cast_unsigned);
-                } else {
-                    for own in self.items(words, heap) {
-                        item.pack(own, heap, out);
-                    }
-                }
+                self.pack_items(words, heap, out);
             }
             Self::Sorted(members) => members.pack_compound(words, heap, out),
             Self::Bits { universe, words: count } => {
@@ -256,6 +279,21 @@ impl Layout {
                 }
             }
             _ => {}
+        }
+    }
+
+    /// Packs a sequence without its length.
+    #[inline(always)]
+    pub fn pack_items(&self, list: &[i64], heap: &Heap, out: &mut BitWriter) {
+        let (item, _) = self.item();
+        if let Self::Int | Self::Boxed = item {
+            out.put_numbers(heap.slice(list[0], list[1] as usize));
+        } else if let Some(width) = item.fixed_width() {
+            out.put_all(heap.slice(list[0], list[1] as usize), width, i64::cast_unsigned);
+        } else {
+            for own in self.items(list, heap) {
+                item.pack(own, heap, out);
+            }
         }
     }
 
@@ -326,7 +364,8 @@ impl Layout {
         Ok(())
     }
 
-    fn unpack_items(
+    #[inline(always)]
+    pub fn unpack_items(
         &self,
         length: i64,
         bits: &mut BitReader<'_>,

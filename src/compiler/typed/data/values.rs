@@ -141,7 +141,7 @@ impl Layout {
     }
 
     /// The layout and the stride of a sequence's items.
-    #[inline]
+    #[inline(always)]
     pub fn item(&self) -> (&Self, usize) {
         match self {
             Self::Sequence { item, stride, .. } => (item, *stride),

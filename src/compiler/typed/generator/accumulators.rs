@@ -22,6 +22,13 @@ pub struct Accumulator {
     registers: Vec<Register>,
 }
 
+impl Accumulator {
+    /// Whether no value of another type has been put in it so far.
+    pub fn holds_only(&self, ty: &Type) -> bool {
+        self.common.ty.join(ty) == *ty
+    }
+}
+
 impl<'a> Generator<'a> {
     /// `role` tells apart those of one expression.
     pub(super) fn common_type(&mut self, role: &'static str) -> CommonType {

@@ -187,12 +187,23 @@ impl<'a> Generator<'a> {
         }
 
         let has_any = self.code.variable(0);
+        let extreme = self.code.variable(if is_min { i64::MAX } else { i64::MIN });
         let mut best = self.accumulator("best");
         let mut best_key = self.accumulator("best key");
         self.each_spread(call, &mut |this, item| {
             let key = this.key_of(by.as_ref(), &item)?;
             if !key.ty.is_ordered() {
                 return this.unsupported("its positions are compared");
+            }
+            // Whether an integer is better is hard to predict, so its code does not branch on that.
+            if key.ty == Type::Int && by.is_none() && best.holds_only(&Type::Int) {
+                let better = this
+                    .code
+                    .binary(if is_min { Binary::Min } else { Binary::Max }, extreme, key.word());
+                this.code.set(extreme, better);
+                this.code.set(has_any, 1);
+                this.assign(&mut best_key, &Typed::int(better).into())?;
+                return this.assign(&mut best, &Typed::int(better).into());
             }
             let key = Operand::from(key);
             this.skippable(|this, is_no_better| {
@@ -277,12 +288,14 @@ impl<'a> Generator<'a> {
         if !is_function && !self.as_constant(&step).is_some_and(|step| step.is_callable()) {
             return self.unsupported("a function is used as a value");
         }
-        self.fold(
-            "folded",
-            &start,
-            |this, visit| this.each_of(call.required("items"), Consumer::MayStop, visit),
-            |this, so_far, item| this.call(&step, vec![so_far, item], &[]),
-        )
+        let items =
+            |this: &mut Self, visit: &mut Visit<'_, 'a>| this.each_of(call.required("items"), Consumer::MayStop, visit);
+        if let Some((copy, replacement)) = self.copy_to_change(&start, &step)? {
+            return self.fold("folded", &copy, items, |this, so_far, item| {
+                this.step_in_place(&step, replacement, so_far, item)
+            });
+        }
+        self.fold("folded", &start, items, |this, so_far, item| this.call(&step, vec![so_far, item], &[]))
     }
 
     fn sort(&mut self, call: Call<'_>) -> Step<List> {
@@ -377,6 +390,7 @@ impl<'a> Generator<'a> {
     fn replace(&mut self, call: Call<'_>) -> Step<Typed> {
         let whole = self.eval(call.required("items"))?;
         let whole = self.present(&whole)?;
+        let is_owned = self.is_owned(call.required("items"), &whole);
         let key = self.eval(call.required("key"))?;
         let value = self.eval_typed(call.required("value"))?;
         let kind = match whole.ty {
@@ -387,7 +401,7 @@ impl<'a> Generator<'a> {
         };
         let index = self.integer(&key)?;
         let list = self.as_list(whole)?.of_kind(kind);
-        Ok(self.replace_item(list, index, value)?.into_typed())
+        Ok(self.replace_item(list, index, value, is_owned)?.into_typed())
     }
 
     fn joined(&mut self, call: Call<'_>) -> Step<List> {

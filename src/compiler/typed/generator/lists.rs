@@ -227,17 +227,6 @@ impl<'a> Generator<'a> {
         Ok(List { address, length, ..list })
     }
 
-    pub(super) fn replace_item(&mut self, list: List, index: Word, value: Typed) -> Step<List> {
-        self.ensure(Binary::Below, index, list.length);
-        let item = list.item.join(&value.ty);
-        let value = self.convert(value, &item)?;
-        let list = self.with_items_of(list, &item)?;
-        let copy = self.concatenate(vec![list])?;
-        let address = self.item_address(&copy, index);
-        self.code.store_all(address, &value.words);
-        Ok(copy)
-    }
-
     /// The bounds must be in order, and within the list.
     pub(super) fn slice(&mut self, list: &List, start: Word, end: Word) -> List {
         List {
@@ -249,6 +238,9 @@ impl<'a> Generator<'a> {
 
     /// An index that counts from the end if it is negative.
     pub(super) fn index_from_start(&mut self, index: Word, length: Word) -> Word {
+        if self.draft.counters.contains(&index) {
+            return index;
+        }
         let is_negative = self.code.binary(Binary::Less, index, 0);
         let correction = self.code.select(is_negative, length, 0);
         self.code.add(index, correction)

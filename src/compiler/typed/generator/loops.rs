@@ -36,6 +36,9 @@ impl<'a> Generator<'a> {
 
     fn count_up(&mut self, start: Word, end: Word, body: impl FnOnce(&mut Self, Word) -> Step<()>) -> Step<()> {
         let index = self.code.variable(start);
+        if let Word::Constant(0..) = start {
+            self.draft.counters.push(index.into());
+        }
         self.skippable(|this, done| {
             this.code.require(Binary::Less, index, end, done);
             let again = this.code.here();

@@ -130,7 +130,7 @@ impl Generator<'_> {
                     let values = this.appended(values.clone(), value.clone())?;
                     this.map_of(key_type, keys.address, values)?
                 } else {
-                    let values = this.replace_item(values.clone(), index, value.clone())?;
+                    let values = this.replace_item(values.clone(), index, value.clone(), false)?;
                     this.map_of(key_type, map.words[0], values)?
                 };
                 let label = this.code.jump_ahead();

@@ -16,6 +16,7 @@ mod comparisons;
 mod conversions;
 mod expressions;
 mod graphs;
+mod in_place;
 mod lines;
 mod lists;
 mod loops;
@@ -32,6 +33,7 @@ use crate::base::{Budget, Error, Place, Result};
 use crate::compiler::code::{Binary, Builder, Executable, Label, Register, Routine, STATUS, Word};
 use crate::compiler::obstacle::Obstacle;
 use crate::eval::code::{Function, Node};
+use in_place::OwnedList;
 use indexmap::{IndexMap, IndexSet};
 use operand::Operand;
 
@@ -72,6 +74,8 @@ struct Draft {
     turns: Register,
     no_room: Label,
     failures: IndexMap<Option<NodeId>, Label>,
+    /// The variables of loops that count up from a number that is not negative.
+    counters: Vec<Word>,
 }
 
 struct Generator<'a> {
@@ -96,6 +100,10 @@ struct Generator<'a> {
     reserved: i64,
     traits: Traits,
     sees_key_order: bool,
+    /// The list of the innermost `fold` that is being written, if its step may change that in place.
+    folded_list: Option<OwnedList>,
+    /// The address of the list that the last `replace` gave.
+    last_replaced: Option<Word>,
     /// Whether some of the code so far was written for a type that has since been widened.
     is_stale: bool,
 }
@@ -153,6 +161,7 @@ impl Draft {
             turns: code.variable(0),
             no_room: code.label(),
             failures: IndexMap::new(),
+            counters: Vec::new(),
         }
     }
 }
@@ -174,12 +183,14 @@ impl<'a> Generator<'a> {
             subroutines: IndexSet::new(),
             first_subroutine: 0,
             routines: Vec::new(),
-            helpers: Vec::new(),
+            helpers: vec![Helper::AddOption],
             sites: Vec::new(),
             failures: IndexSet::new(),
             reserved: header::STATE,
             traits: Traits::default(),
             sees_key_order: false,
+            folded_list: None,
+            last_replaced: None,
             is_stale: false,
         };
         generator.reserve(generator.width(&generator.state_type()));
@@ -203,6 +214,7 @@ impl<'a> Generator<'a> {
     fn write_routine(&mut self, name: &str, body: impl FnOnce(&mut Self) -> Step<()>) -> Step<()> {
         self.code = Builder::default();
         self.draft = Draft::new(&mut self.code);
+        self.last_replaced = None;
         self.reached(body)?;
         self.code.store(header::TURNS, self.draft.turns);
         self.code.leave();
@@ -212,6 +224,7 @@ impl<'a> Generator<'a> {
         }
         for (label, status) in stops {
             self.code.place(label);
+            self.code.cold();
             self.code.store(STATUS, status);
             self.code.leave();
         }
@@ -327,7 +340,9 @@ impl<'a> Generator<'a> {
         let goes_on = self.code.label();
         self.code.update(self.draft.turns, Binary::Add, turns);
         self.code.require(Binary::Less, TURNS_PER_POLL, self.draft.turns, goes_on);
+        self.code.cold();
         self.help(Helper::Poll, &[self.draft.turns.into()]);
+        self.code.cold();
         self.code.set(self.draft.turns, 0);
         self.code.place(goes_on);
     }

@@ -195,9 +195,12 @@ impl Generator<'_> {
         }
 
         self.code.place(miss);
+        self.code.cold();
         self.code.store_all(key_address.into(), key);
         let found = self.help(Helper::Ask(index), &[entry]);
+        self.code.cold();
         self.fail_unless(found);
+        self.code.cold();
         self.code.set(answer, found);
 
         self.code.place(hit);

@@ -31,7 +31,7 @@ pub struct Answers {
     /// Where the next answer goes.
     top: i64,
     pub is_full: bool,
-    key_writer: BitWriter,
+    packed_key: Vec<u64>,
 }
 
 #[derive(Default)]
@@ -57,7 +57,7 @@ impl Answers {
             sites: compiled.sites.iter().map(|_| SiteAnswers::default()).collect(),
             top: compiled.reserved,
             is_full: false,
-            key_writer: BitWriter::default(),
+            packed_key: Vec::new(),
         }
     }
 
@@ -75,9 +75,11 @@ impl Answers {
     pub fn ask(&mut self, instance: &Instance, index: usize, entry: i64, heap: &mut Heap) -> Result<i64, Unanswered> {
         let site = &instance.compiled.sites[index];
         let key: SmallVec<[i64; 8]> = heap.slice(site.key_address, site.key.width()).into();
-        self.key_writer.clear();
-        site.key.pack(&key, heap, &mut self.key_writer);
-        let packed = SmallVec::from_slice(self.key_writer.finish());
+        self.packed_key.clear();
+        let mut bits = BitWriter::new(&mut self.packed_key);
+        site.key.pack(&key, heap, &mut bits);
+        bits.finish();
+        let packed = SmallVec::from_slice(&self.packed_key);
         let address = match self.sites[index].addresses.get(&packed) {
             Some(&address) => address,
             None => {

@@ -1,13 +1,14 @@
 //! The helpers that code calls. `compiled.rs` says what each takes and gives.
 
 use super::answers::{Answers, Unanswered};
-use super::{Fault, Instance, PackedState, Part};
+use super::{Fault, Instance, Part};
 use crate::base::limits;
 use crate::compiler::code::{Heap, Helpers, STATUS};
 use crate::compiler::typed::compiled::{Compiled, GraphHelper, Helper, header, status};
-use crate::compiler::typed::data::{BitWriter, Memory, Subgraph, Whole};
+use crate::compiler::typed::data::{Memory, Subgraph, Whole};
 use crate::eval::Value;
 use rustc_hash::FxHashMap;
+use std::ops::Range;
 
 /// The graphs that are kept at hand.
 const MOST_WHOLES: usize = 1 << 10;
@@ -18,6 +19,8 @@ const TURNS_PER_GRAPH_HELPER: i64 = 30;
 /// What the helpers of one thread keep.
 pub struct Workspace {
     pub parts: Vec<Part>,
+    /// The states of those parts, one after another.
+    pub packed: Vec<u64>,
     pub widest_state: usize,
     /// The work done, in turns of loops.
     pub turns: i64,
@@ -25,7 +28,6 @@ pub struct Workspace {
     /// Why the status is `HALTED`.
     pub fault: Option<Fault>,
     state_width: usize,
-    writer: BitWriter,
     spare: Vec<i64>,
     wholes: FxHashMap<i64, Whole>,
 }
@@ -34,12 +36,12 @@ impl Workspace {
     pub fn new(compiled: &Compiled) -> Self {
         Self {
             parts: Vec::new(),
+            packed: Vec::new(),
             widest_state: 0,
             turns: 0,
             answers: Answers::new(compiled),
             fault: None,
             state_width: compiled.state.width(),
-            writer: BitWriter::default(),
             spare: Vec::new(),
             wholes: FxHashMap::default(),
         }
@@ -54,12 +56,11 @@ pub struct Services<'a> {
 impl Helpers for Services<'_> {
     #[inline(always)]
     fn help(&mut self, helper: usize, arguments: [i64; 4], heap: &mut Heap) -> i64 {
-        match &self.instance.compiled.helpers[helper] {
-            Helper::AddOption => self.add_option(arguments, heap).into(),
-            other => self
-                .run(other, arguments, heap)
-                .unwrap_or_else(|unanswered| self.stop(unanswered, heap)),
+        if helper == Helper::ADD_OPTION {
+            return self.add_option(arguments, heap).into();
         }
+        self.run(&self.instance.compiled.helpers[helper], arguments, heap)
+            .unwrap_or_else(|unanswered| self.stop(unanswered, heap))
     }
 }
 
@@ -83,33 +84,33 @@ impl Services<'_> {
 
     #[inline(always)]
     fn add_option(&mut self, [first, count, points, number]: [i64; 4], heap: &Heap) -> bool {
-        let Workspace { parts, writer, widest_state, state_width, .. } = self.workspace;
-        let option = Part {
+        let Workspace { parts, packed, widest_state, state_width, .. } = self.workspace;
+        let part = |words: Range<usize>, foreign: Option<u32>, has_more: bool| Part {
+            words,
+            foreign,
             id: (number >> 1) as u32,
-            again: number & 1 == 1,
             points,
-            ..Part::default()
+            again: number & 1 == 1,
+            has_more,
         };
         for index in 0..count {
             let record = heap.slice(first + index * (1 + *state_width as i64), 1 + *state_width);
-            let has_more = index + 1 < count;
-            if record[0] == 0 {
-                let words = self.instance.bits_of(&record[1..], heap, writer);
-                *widest_state = words.len().max(*widest_state);
-                parts.push(Part { state: PackedState::new(words), has_more, ..option });
+            let start = packed.len();
+            let foreign = (record[0] as u32).checked_sub(1);
+            if foreign.is_none() {
+                self.instance.packing.pack(&record[1..], heap, packed);
+                *widest_state = (packed.len() - start).max(*widest_state);
             } else {
-                parts.push(Part {
-                    foreign: Some(record[0] as u32 - 1),
-                    has_more,
-                    ..option.clone()
-                });
+                packed.push(0);
             }
+            parts.push(part(start..packed.len(), foreign, index + 1 < count));
         }
         if count == 0 {
             let Ok(zero) = self.instance.boxes.number(&Value::Int(0)) else {
                 return false;
             };
-            parts.push(Part { foreign: Some(zero as u32), ..option });
+            parts.push(part(packed.len()..packed.len() + 1, Some(zero as u32), false));
+            packed.push(0);
         }
         parts.len() <= limits::MOVES.most
     }

@@ -2,18 +2,20 @@
 
 mod answers;
 mod helpers;
-mod state;
+mod states;
 
-pub use state::PackedState;
+pub use states::is_same_position;
 
 use super::compiled::{Compiled, Entry, header, status};
-use super::data::{BitReader, BitWriter, Boxes, Layout, Memory, StoreError};
+use super::data::{Boxes, Memory, StoreError};
 use super::knowledge::{FixedValues, Lesson};
 use crate::base::{Budget, Error, Lease, Result};
 use crate::compiler::code::{Heap, STATUS};
 use crate::eval::Value;
 use crate::games::scripted::Key;
 use helpers::{Services, Workspace};
+use states::{Argument, StatePacking};
+use std::ops::Range;
 use std::sync::Arc;
 
 /// In words. Past the first size, the answers to queries are forgotten rather than given more room.
@@ -34,6 +36,7 @@ pub struct Instance {
     pub board: FixedValues,
     pub boxes: Boxes,
     pub budget: Budget,
+    packing: StatePacking,
 }
 
 /// Why a routine has not finished.
@@ -50,9 +53,9 @@ pub enum Fault {
 }
 
 /// One part of an option. Most options have just one.
-#[derive(Clone, Default)]
 pub struct Part {
-    pub state: PackedState,
+    /// Where its state lies among those of all parts.
+    words: Range<usize>,
     /// The number of a boxed position of another game, which stands in place of the state.
     pub foreign: Option<u32>,
     pub id: u32,
@@ -66,29 +69,39 @@ pub struct Runtime {
     heap: Heap,
     registers: Vec<i64>,
     workspace: Workspace,
-    /// The state that the heap holds, and where its lists end. No routine changes those.
-    unpacked: Option<(PackedState, i64)>,
+    /// The state that the heap holds, if this is not empty, and where its lists end. No routine changes those.
+    unpacked: Vec<u64>,
+    unpacked_top: i64,
     lease: Lease,
 }
 
 impl Instance {
+    pub fn new(compiled: Arc<Compiled>, board: FixedValues, budget: &Budget) -> Self {
+        Self {
+            packing: StatePacking::new(&compiled, &board.arguments),
+            compiled,
+            board,
+            boxes: Boxes::new(budget),
+            budget: budget.clone(),
+        }
+    }
+
+    /// Each argument that changes, with its place among all.
+    fn changing(&self) -> impl Iterator<Item = (&Argument, usize)> {
+        self.packing.arguments().iter().zip(self.compiled.changing_arguments())
+    }
+
     /// Gives `None` unless the types and the universes have room for the position.
-    pub fn pack(&self, arguments: &[Value]) -> Result<Option<PackedState>> {
-        let types = &self.compiled.knowledge.arguments;
-        let changing = || {
-            arguments
-                .iter()
-                .zip(types)
-                .filter(|(_, ty)| ty.is_some())
-                .map(|(value, _)| value)
-        };
+    pub fn pack(&self, arguments: &[Value]) -> Result<Option<Vec<u64>>> {
         let mut heap = Heap::new(0);
         let mut words = Vec::new();
         loop {
             words.clear();
             let mut memory = Memory { top: 0, limit: heap.size() as i64, heap: &mut heap };
-            let store = |(layout, value): (&Layout, &Value)| layout.store(value, &mut words, &mut memory, &self.boxes);
-            match self.argument_layouts().iter().zip(changing()).try_for_each(store) {
+            let store = |(argument, place): (&Argument, usize)| {
+                argument.layout.store(&arguments[place], &mut words, &mut memory, &self.boxes)
+            };
+            match self.changing().try_for_each(store) {
                 Ok(()) => break,
                 Err(StoreError::NoRoom) if heap.size() < LARGEST_HEAP => heap.double(),
                 Err(StoreError::NoRoom | StoreError::Misfit) => return Ok(None),
@@ -96,55 +109,26 @@ impl Instance {
             }
         }
         self.budget.check()?;
-        Ok(Some(PackedState::new(self.bits_of(&words, &heap, &mut BitWriter::default()))))
-    }
-
-    #[inline(always)]
-    fn bits_of<'w>(&self, words: &[i64], heap: &Heap, writer: &'w mut BitWriter) -> &'w [u64] {
-        writer.clear();
-        writer.sorts_maps = self.compiled.traits.ignores_key_order;
-        writer.put(0, 1);
-        let mut at = 0;
-        for layout in self.argument_layouts() {
-            at += layout.pack(&words[at..], heap, writer);
-        }
-        writer.finish()
-    }
-
-    #[inline(always)]
-    fn argument_layouts(&self) -> &[Layout] {
-        match &self.compiled.state {
-            Layout::Tuple(layouts) => layouts,
-            _ => unreachable!("a state is a tuple"),
-        }
-    }
-
-    #[inline]
-    fn unpack(&self, state: &PackedState, memory: &mut Memory<'_>) -> Result<(), StoreError> {
-        let mut bits = BitReader::new(state.words());
-        bits.take(1);
-        self.compiled.state.unpack(&mut bits, header::STATE, memory)
+        let mut packed = Vec::new();
+        self.packing.pack(&words, &heap, &mut packed);
+        Ok(Some(packed))
     }
 
     /// The position that a state stands for.
-    pub fn key(&self, state: &PackedState) -> Result<Key> {
+    pub fn key(&self, state: &[u64]) -> Result<Key> {
         let top = self.compiled.reserved;
         let mut heap = Heap::new(top as usize);
         while self
+            .packing
             .unpack(state, &mut Memory { top, limit: heap.size() as i64, heap: &mut heap })
             .is_err()
         {
             heap.double();
         }
-        let mut address = header::STATE;
-        let mut layouts = self.argument_layouts().iter();
         let mut arguments = self.board.arguments.clone();
-        for (argument, ty) in arguments.iter_mut().zip(&self.compiled.knowledge.arguments) {
-            if ty.is_some() {
-                let layout = layouts.next().expect("each argument that changes has a layout");
-                *argument = layout.read(heap.slice(address, layout.width()), &heap, &self.boxes)?;
-                address += layout.width() as i64;
-            }
+        for (Argument { layout, offset, .. }, place) in self.changing() {
+            let words = heap.slice(header::STATE + *offset as i64, layout.width());
+            arguments[place] = layout.read(words, &heap, &self.boxes)?;
         }
         self.board.rules.key(&arguments)
     }
@@ -156,15 +140,17 @@ impl Runtime {
             heap: Heap::new(2 * instance.compiled.reserved as usize + 256),
             registers: Vec::new(),
             workspace: Workspace::new(&instance.compiled),
-            unpacked: None,
+            unpacked: Vec::new(),
+            unpacked_top: 0,
             lease: instance.budget.lease(),
         }
     }
 
-    /// The parts of the options that the last run has listed.
+    /// The parts of the options that the last run has listed, each with its state.
     #[inline(always)]
-    pub fn parts(&mut self) -> &mut Vec<Part> {
-        &mut self.workspace.parts
+    pub fn parts(&self) -> impl Iterator<Item = (&Part, &[u64])> {
+        let Workspace { parts, packed, .. } = &self.workspace;
+        parts.iter().map(|part| (part, &packed[part.words.clone()]))
     }
 
     /// The most words that any state listed so far has.
@@ -181,7 +167,7 @@ impl Runtime {
     }
 
     /// Gives the routine's result, which is 0 if the ruleset has no lines for it.
-    pub fn run(&mut self, instance: &Instance, entry: Entry, state: &PackedState) -> Result<i64, Fault> {
+    pub fn run(&mut self, instance: &Instance, entry: Entry, state: &[u64]) -> Result<i64, Fault> {
         let Some(routine) = instance.compiled.routine(entry) else {
             return Ok(0);
         };
@@ -200,13 +186,14 @@ impl Runtime {
     }
 
     #[inline]
-    fn attempt(&mut self, instance: &Instance, routine: usize, state: &PackedState) -> i64 {
+    fn attempt(&mut self, instance: &Instance, routine: usize, state: &[u64]) -> i64 {
         let limit = self.heap.size() as i64;
         let Some(top) = self.unpack(instance, state) else {
             return status::NO_ROOM;
         };
         self.heap.slice_mut(STATUS, 5).copy_from_slice(&[0, top, limit, 0, 0]);
         self.workspace.parts.clear();
+        self.workspace.packed.clear();
         let mut services = Services { instance, workspace: &mut self.workspace };
         instance
             .compiled
@@ -219,23 +206,22 @@ impl Runtime {
 
     /// Gives the top of the heap, unless there is no room. Several routines in a row often run on one state.
     #[inline(always)]
-    fn unpack(&mut self, instance: &Instance, state: &PackedState) -> Option<i64> {
-        if let Some((unpacked, top)) = &self.unpacked
-            && unpacked.is_same_position(state)
-        {
-            return Some(*top);
+    fn unpack(&mut self, instance: &Instance, state: &[u64]) -> Option<i64> {
+        if !self.unpacked.is_empty() && is_same_position(&self.unpacked, state) {
+            return Some(self.unpacked_top);
         }
-        self.unpacked = None;
+        self.unpacked.clear();
         let limit = self.heap.size() as i64;
         let mut memory = Memory { heap: &mut self.heap, top: limit / 2, limit };
-        instance.unpack(state, &mut memory).ok()?;
-        self.unpacked = Some((state.clone(), memory.top));
+        instance.packing.unpack(state, &mut memory).ok()?;
+        self.unpacked.extend_from_slice(state);
+        self.unpacked_top = memory.top;
         Some(memory.top)
     }
 
     #[cold]
     fn make_room(&mut self, instance: &Instance, has_forgotten: &mut bool) -> Result<(), Fault> {
-        self.unpacked = None;
+        self.unpacked.clear();
         let size = self.heap.size();
         let are_answers_full = std::mem::take(&mut self.workspace.answers.is_full);
         if are_answers_full && size >= LARGEST_HEAP_FOR_ANSWERS && !std::mem::replace(has_forgotten, true) {

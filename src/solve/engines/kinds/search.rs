@@ -6,7 +6,7 @@ use crate::base::{Budget, Result};
 use crate::cgt::Player;
 use crate::games::Convention;
 use crate::solve::kernel::marks::mark;
-use crate::solve::kernel::{Bounds, Edge, History, Score, ScoreSearch, ScoreSpace, Space, WinSearch, WinSpace};
+use crate::solve::kernel::{Bounds, Edge, History, Score, ScoreSearch, ScoreSpace, Space, Trial, WinSearch, WinSpace};
 use itertools::Itertools;
 use std::sync::OnceLock;
 
@@ -177,7 +177,8 @@ impl Space for KindSpace {
     }
 
     #[inline(always)]
-    fn learn(&self, history: &mut History, state: &State, id: u32, was_best: bool, _: u64) {
+    fn learn(&self, history: &mut History, state: &State, trial: Trial<'_, Self::State>) {
+        let Trial { id, was_best, .. } = trial;
         history.learn(state.mover, id, if was_best { 1.0 } else { -1.0 });
     }
 }

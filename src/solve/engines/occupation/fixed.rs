@@ -4,7 +4,7 @@ use super::packed::{Field, PackedPart};
 use crate::base::digest::Digester;
 use crate::base::{Bits, Budget, Result};
 use crate::solve::kernel::marks::mark;
-use crate::solve::kernel::{Edge, Space, WinSpace};
+use crate::solve::kernel::{Edge, Space, Trial, WinSpace};
 
 type Moves = Bits<2>;
 /// How often each move has won lately.
@@ -127,7 +127,8 @@ impl Space for FixedSpace<'_> {
     }
 
     #[inline(always)]
-    fn learn(&self, history: &mut History, _: &u64, id: u32, won: bool, _: u64) {
+    fn learn(&self, history: &mut History, _: &u64, trial: Trial<'_, Self::State>) {
+        let Trial { id, was_best: won, .. } = trial;
         history[id as usize] += 0.02 * (f32::from(won) - history[id as usize]);
     }
 }

@@ -11,7 +11,7 @@ use crate::base::{Bits, Budget, Result};
 use crate::cgt::{Canonical, Player};
 use crate::solve::engines::small_sums::{BYTES_PER_SUM, MOVE, Margins, SmallSum, SmallSums};
 use crate::solve::kernel::marks::mark;
-use crate::solve::kernel::{Edge, History, Interner, Space, Symmetries, TypicalWork, WinSearch, WinSpace};
+use crate::solve::kernel::{Edge, History, Interner, Space, Symmetries, Trial, TypicalWork, WinSearch, WinSpace};
 use crate::solve::solver::Solver;
 use crate::solve::store::OpenQuestion;
 use std::sync::Arc;
@@ -243,7 +243,8 @@ impl<const WORDS: usize> Space for OutcomeSpace<'_, WORDS> {
     }
 
     #[inline(always)]
-    fn learn(&self, scratch: &mut Scratch<WORDS>, node: &OutcomeState<WORDS>, id: u32, was_best: bool, work: u64) {
+    fn learn(&self, scratch: &mut Scratch<WORDS>, node: &OutcomeState<WORDS>, trial: Trial<'_, Self::State>) {
+        let Trial { id, was_best, work, .. } = trial;
         scratch.history.learn(node.player, id, if was_best { 1.0 } else { -1.0 });
         scratch.typical_work.learn(node.open.count() as usize, work);
     }

@@ -106,6 +106,11 @@ impl<Part: Eq + Hash> SmallSums<'_, Part> {
 
     /// `sum` plus the value of `part`.
     pub fn add(&self, known: &mut KnownSums<Part>, sum: &SmallSum, part: Part) -> Result<Arc<SmallSum>> {
+        if let Some(term) = known.parts.get(&part)
+            && let Some(total) = known.sums.get(&(sum.number, term.number))
+        {
+            return Ok(total.clone());
+        }
         let term = match known.parts.get(&part) {
             Some(term) => term.clone(),
             None => {

@@ -7,7 +7,7 @@ use crate::base::digest::Digester;
 use crate::base::{Bits, Budget, Result};
 use crate::cgt::Player;
 use crate::solve::kernel::marks::mark_width;
-use crate::solve::kernel::{Edge, History, Space, WinSearch, WinSpace};
+use crate::solve::kernel::{Edge, History, Space, Trial, WinSearch, WinSpace};
 
 /// What a set of the opponent's counts towards the merit of a move in it, by how many elements it lacks. One of the
 /// mover's own counts double.
@@ -98,7 +98,8 @@ impl<const WORDS: usize> Space for StackedBoard<WORDS> {
     }
 
     #[inline(always)]
-    fn learn(&self, history: &mut History, state: &State<WORDS>, id: u32, was_best: bool, _: u64) {
+    fn learn(&self, history: &mut History, state: &State<WORDS>, trial: Trial<'_, Self::State>) {
+        let Trial { id, was_best, .. } = trial;
         history.learn(role(state), id, if was_best { 1.0 } else { -1.0 });
     }
 }

@@ -14,7 +14,7 @@ pub use options::{NimberOptions, OpenOption};
 use super::journal::PlainEntries;
 use super::marks::mark;
 use super::search::Search;
-use super::space::Space;
+use super::space::{Space, Trial};
 use super::table::EntrySize;
 use super::worker::{Halt, KeyHandle, Tried, Worker};
 use crate::base::{Budget, Count, Result};
@@ -344,7 +344,11 @@ fn find_option<S: NimberSpace>(
             worker.schedule(index);
         }
     }
-    worker.rank_scheduled(|_, index| stacks.options[index].urgency());
+    if nimber == ANY && worker.thread() > 0 {
+        worker.scatter_scheduled();
+    } else {
+        worker.rank_scheduled(|_, index| stacks.options[index].urgency());
+    }
 
     // 2. Search them: the smaller parts for their nimbers, and the largest for whether it makes up the difference.
     worker.try_in_order(
@@ -370,7 +374,11 @@ fn find_option<S: NimberSpace>(
             let is_found = sum.nimber().is_some_and(is_wanted);
             let work = worker.positions() - before;
             if work > 0 && nimber != ANY {
-                worker.space.learn(worker.scratch, part, sum.id, is_found, work);
+                worker.space.learn(
+                    worker.scratch,
+                    part,
+                    Trial { id: sum.id, option: &sum.largest, was_best: is_found, work },
+                );
             }
             stacks.options[index] = sum;
             Ok(if is_found { Tried::Cutoff } else { tried })

@@ -108,9 +108,6 @@ impl<State> OpenOption<State> {
 /// Looks up the options whose keys have been made.
 #[inline(always)]
 pub(super) fn look_up_together<S: NimberSpace>(worker: &mut Worker<'_, S>, options: &mut [OpenOption<S::State>]) {
-    for key in options.iter().filter_map(|option| option.key) {
-        worker.prefetch_slot(key);
-    }
     for option in options {
         if let Some(key) = option.key {
             option.learn(worker, look_up(worker, &option.largest, key));

@@ -4,16 +4,20 @@
 //! attractor, or if it is the opponent's turn and every move does. After the first round, only the nodes that have a move
 //! to a newcomer are looked at again. The round in which a position joins is its distance from the end.
 
-use super::graph::{GameGraph, Piece, Predecessors};
+use super::distances::Distances;
+use super::graph::{GameGraph, Piece};
+use super::predecessors::Predecessors;
 use crate::base::{Budget, Lease, Result};
 use crate::cgt::Player;
+use crate::solve::kernel::marks::mark;
 use itertools::Itertools;
 use std::cmp::Reverse;
 
-const NEVER: u32 = u32::MAX;
+/// Whether a run of options has been found to reach every place is asked after so many of them.
+const OPTIONS_PER_TEST: usize = 16;
 /// About how many nodes can be passed in order in the time that it takes to look at the predecessors of one.
 const NODES_PER_JUMP: usize = 32;
-/// What a node and a move take only while the attractor grows.
+/// What a node and a move take only while the attractor grows. A move takes nothing until predecessors are needed.
 const WORKING_BYTES_PER_NODE: usize = 32;
 const WORKING_BYTES_PER_MOVE: usize = 8;
 
@@ -30,8 +34,8 @@ pub struct Attractor {
     words: usize,
     /// For each node that has been analysed, the set of places that belong.
     members: Vec<u64>,
-    /// For each of those nodes and each place, if they are kept. They take 32 times the memory of the members.
-    distances: Option<Vec<u32>>,
+    /// Those of the members, if they are kept.
+    distances: Option<Distances>,
     lease: Lease,
 }
 
@@ -45,7 +49,12 @@ struct Rejoining {
 /// The work of extending an attractor to the nodes from `first` on.
 struct Growth<'a> {
     graph: &'a GameGraph,
-    predecessors: Predecessors,
+    /// To sort the moves by where they lead takes as long as many passes over them, so it is put off for some passes.
+    predecessors: Option<Predecessors>,
+    spare_passes: usize,
+    /// See `GameGraph::turns`.
+    turns: [[bool; 2]; 2],
+    lease: Lease,
     first: usize,
     all_places: Vec<u64>,
     distance: u32,
@@ -60,37 +69,56 @@ struct Growth<'a> {
 }
 
 impl Growth<'_> {
-    /// Makes the candidates of the next round: the nodes that have a move to a gainer of this one.
-    fn next_round(&mut self) {
+    fn find_predecessors(&mut self) -> Result<()> {
+        if self.predecessors.is_none() {
+            mark("predecessors");
+            self.lease
+                .grow(self.graph.options(self.first..self.graph.len()).len() * WORKING_BYTES_PER_MOVE)?;
+            self.predecessors = Some(Predecessors::of(self.graph, self.first));
+        }
+        Ok(())
+    }
+
+    /// Makes the candidates of the next round, among which are all the nodes that have a move to a gainer of this one.
+    fn next_round(&mut self) -> Result<()> {
         let new_nodes = self.first as u32..self.graph.len() as u32;
         self.candidates.clear();
-        let mover = |node: u32| self.graph.mover(node as usize) as usize;
+        let graph = self.graph;
+        let mover = |node: u32| graph.mover(node as usize) as usize;
         let mut counts = [0; 2];
         for &node in &self.gainers {
             counts[mover(node)] += 1;
         }
 
         // Where gainers are many, one pass over all the nodes that may move to them is quicker than a jump to each.
-        let are_many = counts.map(|count| count > new_nodes.len() / NODES_PER_JUMP);
+        let mut are_many = counts.map(|count| count > new_nodes.len() / NODES_PER_JUMP);
+        let has_any = counts.map(|count| count > 0);
+        if are_many != has_any && self.predecessors.is_none() && self.spare_passes > 0 {
+            self.spare_passes -= 1;
+            are_many = has_any;
+        } else if are_many != has_any {
+            self.find_predecessors()?;
+        }
         let leads_to_many = |next: [bool; 2]| (next[0] && are_many[0]) || (next[1] && are_many[1]);
-        let takes_all_nodes = self.predecessors.turns.map(leads_to_many);
+        let takes_all_nodes = self.turns.map(leads_to_many);
         if takes_all_nodes.contains(&true) {
             self.candidates.extend(new_nodes.filter(|&node| takes_all_nodes[mover(node)]));
         }
         for node in self.gainers.drain(..) {
-            if !are_many[mover(node)] {
-                self.candidates.extend_from_slice(self.predecessors.of_node(node as usize));
+            if let Some(predecessors) = self.predecessors.as_ref().filter(|_| !are_many[mover(node)]) {
+                self.candidates.extend_from_slice(predecessors.of_node(node as usize));
             }
         }
         // The nodes of a pass are in order already, and the stable sort merges such runs.
         self.candidates.sort();
         self.candidates.dedup();
+        Ok(())
     }
 }
 
 impl Attractor {
     pub fn new(aim: Aim, has_distances: bool, piece: &Piece, budget: &Budget) -> Self {
-        let distances = has_distances.then(Vec::new);
+        let distances = has_distances.then(|| Distances::new(piece.places, budget.lease()));
         Self {
             aim,
             places: piece.places,
@@ -112,7 +140,7 @@ impl Attractor {
     /// The distance of a member.
     pub fn distance(&self, node: usize, place: usize) -> usize {
         let distances = self.distances.as_ref().expect("this attractor keeps its distances");
-        distances[node * self.places + place] as usize
+        distances.get(node, place) as usize
     }
 
     /// Analyses the nodes that have been added to `graph`. No earlier node has a move to them, so those stay as they are.
@@ -123,18 +151,16 @@ impl Attractor {
             return Ok(());
         }
         let mut working_memory = budget.lease();
-        let moves = graph.moves(first..graph.len()).len();
-        working_memory.grow(added * (WORKING_BYTES_PER_NODE + 8 * self.words) + moves * WORKING_BYTES_PER_MOVE)?;
+        working_memory.grow(added * (WORKING_BYTES_PER_NODE + 8 * self.words))?;
         self.lease.grow(added * self.words * size_of::<u64>())?;
         self.members.resize(graph.len() * self.words, 0);
-        if let Some(distances) = &mut self.distances {
-            self.lease.grow(added * self.places * size_of::<u32>())?;
-            distances.resize(graph.len() * self.places, NEVER);
-        }
 
         let mut growth = Growth {
             graph,
-            predecessors: Predecessors::of(graph, first),
+            predecessors: None,
+            spare_passes: budget.tuning().passes_before_predecessors,
+            turns: graph.turns(first),
+            lease: working_memory,
             first,
             all_places: graph.piece.all_places(),
             distance: 0,
@@ -153,11 +179,18 @@ impl Attractor {
 
     #[inline(always)]
     fn grow(&mut self, growth: &mut Growth<'_>, words: usize, budget: &Budget) -> Result<()> {
-        let mut rejoining = self.take_out_earlier_options(&growth.predecessors);
+        let mut rejoining = self.take_out_earlier_options(growth)?;
         let mut set = vec![0; words];
         loop {
-            // 1. See which places of the candidates join. Later nodes tend to be nearer to the ends, so they go first.
-            for index in (0..growth.candidates.len()).rev() {
+            if let Some(distances) = &mut self.distances {
+                distances.make_room(growth.graph.len(), growth.distance)?;
+            }
+            // 1. See which places of the candidates join. Later nodes tend to be nearer to the ends, so they go first,
+            // unless rounds are kept apart. The order then does not matter, and memory is read faster forwards.
+            if self.distances.is_none() {
+                growth.candidates.reverse();
+            }
+            for index in 0..growth.candidates.len() {
                 budget.check()?;
                 let node = growth.candidates[index];
                 if !self.find_gain(growth, node as usize, &mut set[..words]) {
@@ -183,7 +216,7 @@ impl Attractor {
                 self.admit(node as usize, gain, growth.distance);
             }
             growth.gains.clear();
-            growth.next_round();
+            growth.next_round()?;
             growth.distance = match rejoining.last() {
                 _ if !growth.candidates.is_empty() => growth.distance + 1,
                 Some(next) => next.distance,
@@ -193,21 +226,44 @@ impl Attractor {
     }
 
     /// Where distances are kept, empties the earlier nodes that new ones move to, and gives their members, farthest first.
-    fn take_out_earlier_options(&mut self, predecessors: &Predecessors) -> Vec<Rejoining> {
-        let Some(distances) = &self.distances else {
-            return Vec::new();
-        };
+    fn take_out_earlier_options(&mut self, growth: &mut Growth<'_>) -> Result<Vec<Rejoining>> {
         let mut rejoining = Vec::new();
-        for node in predecessors.earlier_options.iter().dedup().map(|&node| node as usize) {
-            self.members[node * self.words..][..self.words].fill(0);
-            for (place, &distance) in distances[node * self.places..][..self.places].iter().enumerate() {
-                if distance != NEVER {
-                    rejoining.push(Rejoining { distance, node, place });
-                }
+        if self.distances.is_none() || growth.first == 0 {
+            return Ok(rejoining);
+        }
+        growth.find_predecessors()?;
+        let earlier_options = growth.predecessors.iter().flat_map(|found| &found.earlier_options);
+        for node in earlier_options.dedup().map(|&node| node as usize) {
+            for place in (0..self.places).filter(|&place| self.has(node, place)) {
+                rejoining.push(Rejoining { distance: self.distance(node, place) as u32, node, place });
             }
+            self.members[node * self.words..][..self.words].fill(0);
         }
         rejoining.sort_unstable_by_key(|member| Reverse(member.distance));
-        rejoining
+        Ok(rejoining)
+    }
+
+    /// For `WORDS` words of a set from `word` on: the places at which some of `options` is a member, or else is not one.
+    #[inline(always)]
+    fn union<const WORDS: usize>(&self, options: &[u32], word: usize, all: &[u64], of_members: bool) -> [u64; WORDS] {
+        let words = all.len();
+        let all: [u64; WORDS] = std::array::from_fn(|at| all[word + at]);
+        let flipped = if of_members { [0; WORDS] } else { all };
+        let mut union = [0; WORDS];
+        for chunk in options.chunks(OPTIONS_PER_TEST) {
+            for &option in chunk {
+                let members: &[u64] = if words == WORDS {
+                    &self.members.as_chunks::<WORDS>().0[option as usize]
+                } else {
+                    &self.members[option as usize * words + word..][..WORDS]
+                };
+                union = std::array::from_fn(|at| union[at] | members[at] ^ flipped[at]);
+            }
+            if union == all {
+                break;
+            }
+        }
+        union
     }
 
     /// Sets `gain` to the places at which `node` belongs but is not yet a member, and says whether there are any.
@@ -224,29 +280,27 @@ impl Attractor {
         }
         let is_own_turn = graph.mover(node) == self.aim.player;
 
-        let mut moves = graph.moves(node..node + 1);
+        let hopeless = &mut growth.hopeless_moves[node - growth.first];
         if !is_own_turn {
-            let hopeless = &mut growth.hopeless_moves[node - growth.first];
-            while moves
-                .get(*hopeless as usize)
-                .is_some_and(|next| members(next.option as usize) == all)
-            {
-                *hopeless += 1;
-            }
-            moves = &moves[*hopeless as usize..];
+            let untested = &graph.options(node..node + 1)[*hopeless as usize..];
+            *hopeless += untested.iter().take_while(|&&option| members(option as usize) == all).count() as u32;
         }
 
         // The player looks for a move into the attractor, and the opponent for one that stays out.
         let has_good_move = &mut *gain;
         has_good_move.fill(0);
-        for listed in moves {
-            let step = &graph.piece.steps[listed.step as usize];
-            for (word, &inside) in members(listed.option as usize).iter().enumerate() {
-                let mut targets = if is_own_turn { inside } else { all[word] & !inside };
-                if step.is_hindered {
-                    targets &= graph.entrances(node, words)[word];
+        for (step, options) in graph.runs(node, *hopeless as usize) {
+            let step = &graph.piece.steps[step as usize];
+            let entrances = if step.is_hindered { graph.entrances(node, words) } else { all };
+            for word in (0..words).step_by(2) {
+                if word + 1 < words {
+                    let [low, high] = self.union(options, word, all, is_own_turn);
+                    step.add_sources(word, low & entrances[word], has_good_move);
+                    step.add_sources(word + 1, high & entrances[word + 1], has_good_move);
+                } else {
+                    let [targets] = self.union(options, word, all, is_own_turn);
+                    step.add_sources(word, targets & entrances[word], has_good_move);
                 }
-                step.add_sources(word, targets, has_good_move);
             }
             if is_subset(open, has_good_move) {
                 break;
@@ -271,11 +325,9 @@ impl Attractor {
     fn admit(&mut self, node: usize, gain: &[u64], distance: u32) {
         for (word, &gained) in gain.iter().enumerate() {
             self.members[node * gain.len() + word] |= gained;
-            if let Some(distances) = &mut self.distances {
-                for bit in set_bits(gained) {
-                    distances[node * self.places + 64 * word + bit] = distance;
-                }
-            }
+        }
+        if let Some(distances) = &mut self.distances {
+            distances.set(node, gain, distance);
         }
     }
 }
@@ -283,11 +335,4 @@ impl Attractor {
 #[inline(always)]
 fn is_subset(set: &[u64], other: &[u64]) -> bool {
     set.iter().zip(other).all(|(set, other)| set & !other == 0)
-}
-
-#[inline(always)]
-fn set_bits(word: u64) -> impl Iterator<Item = usize> {
-    let nonzero = |word: u64| (word != 0).then_some(word);
-    std::iter::successors(nonzero(word), move |word| nonzero(word & (word - 1)))
-        .map(|word| word.trailing_zeros() as usize)
 }

@@ -58,13 +58,19 @@ impl Step {
         }
         let words = set.len();
         let mut table = 16 * word;
+        // The union of a pair of words is kept apart from `set`, so that it stays in registers.
+        let mut pair = [0; 2];
         while targets != 0 {
             let sources = &self.sources[(16 * table + targets as usize % 16) * words..][..words];
-            for (set, sources) in set.iter_mut().zip(sources) {
-                *set |= sources;
+            let union = if words <= pair.len() { &mut pair[..] } else { &mut *set };
+            for (union, sources) in union.iter_mut().zip(sources) {
+                *union |= sources;
             }
             targets >>= 4;
             table += 1;
+        }
+        for (set, union) in set.iter_mut().zip(pair) {
+            *set |= union;
         }
     }
 }
@@ -87,11 +93,18 @@ impl Piece {
     }
 }
 
+/// A place in the list of all options, and in that of all runs.
+#[derive(Clone, Copy, Default)]
+struct Offsets {
+    options: usize,
+    runs: usize,
+}
+
+/// So many moves in a row of one node, which all make the same step.
 #[derive(Clone, Copy)]
-struct Node {
-    mover: Player,
-    /// Where its moves end in the list of all.
-    moves_end: usize,
+struct Run {
+    step: u32,
+    length: u32,
 }
 
 /// Each node has three sets of places: where the game goes on, where Left has won, and where Right has.
@@ -100,10 +113,16 @@ const SETS_PER_NODE: usize = 3;
 /// Where a space lists some states: for each, `add_state`, then its endings, and then its moves.
 pub struct Listing<State> {
     all_places: Vec<u64>,
-    nodes: Vec<Node>,
+    movers: Vec<Player>,
+    /// Where the moves of each state start.
+    starts: Vec<Offsets>,
     sets: Vec<u64>,
     entrances: Vec<u64>,
-    moves: Vec<(State, u32)>,
+    options: Vec<State>,
+    /// The step of each run, and where it starts.
+    runs: Vec<(u32, usize)>,
+    /// That of the last move of the last state.
+    last_step: Option<u32>,
     points: Vec<Payoff>,
     has_draws: bool,
 }
@@ -112,17 +131,22 @@ impl<State> Listing<State> {
     pub(super) fn new(piece: &Piece) -> Self {
         Self {
             all_places: piece.all_places(),
-            nodes: Vec::new(),
+            movers: Vec::new(),
+            starts: Vec::new(),
             sets: Vec::new(),
             entrances: Vec::new(),
-            moves: Vec::new(),
+            options: Vec::new(),
+            runs: Vec::new(),
+            last_step: None,
             points: Vec::new(),
             has_draws: false,
         }
     }
 
     pub fn add_state(&mut self, mover: Player) {
-        self.nodes.push(Node { mover, moves_end: self.moves.len() });
+        self.movers.push(mover);
+        self.starts.push(Offsets { options: self.options.len(), runs: self.runs.len() });
+        self.last_step = None;
         self.sets.extend_from_slice(&self.all_places);
         self.sets.resize(self.sets.len() + 2 * self.all_places.len(), 0);
     }
@@ -156,9 +180,12 @@ impl<State> Listing<State> {
     }
 
     /// Adds a move that makes the piece's step with this index. A player who has no move at an open place loses there.
+    #[inline(always)]
     pub fn add_move(&mut self, option: State, step: u32) {
-        self.moves.push((option, step));
-        self.nodes.last_mut().expect("a move follows its state").moves_end += 1;
+        if self.last_step.replace(step) != Some(step) {
+            self.runs.push((step, self.options.len()));
+        }
+        self.options.push(option);
     }
 
     /// Adds a move that gives Left `points`. In a space that has such moves, all must be.
@@ -195,26 +222,24 @@ impl<State> Listing<State> {
 
     /// A list may have room for twice what it holds.
     pub(super) fn bytes_in_graph(&self) -> usize {
-        let moves = self.moves.len() * size_of::<Move>() + size_of_val(&self.points[..]);
+        let moves =
+            self.options.len() * size_of::<u32>() + self.runs.len() * size_of::<Run>() + size_of_val(&self.points[..]);
         let sets = size_of_val(&self.sets[..]) + size_of_val(&self.entrances[..]);
-        2 * (size_of_val(&self.nodes[..]) + sets + moves)
+        2 * (size_of_val(&self.movers[..]) + size_of_val(&self.starts[..]) + sets + moves)
     }
-}
-
-#[derive(Clone, Copy)]
-pub struct Move {
-    pub option: u32,
-    pub step: u32,
 }
 
 pub struct GameGraph {
     pub piece: Piece,
     pub has_draws: bool,
-    nodes: Vec<Node>,
+    movers: Vec<Player>,
+    /// Where the moves of each node start, and then where those of the last end.
+    starts: Vec<Offsets>,
     sets: Vec<u64>,
     /// A set of places for each node. It is empty unless the piece has a hindered step.
     entrances: Vec<u64>,
-    moves: Vec<Move>,
+    options: Vec<u32>,
+    runs: Vec<Run>,
     /// What each move gives Left. It is empty in a game without points.
     points: Vec<Payoff>,
 }
@@ -224,25 +249,35 @@ impl GameGraph {
         Self {
             piece,
             has_draws: false,
-            nodes: Vec::new(),
+            movers: Vec::new(),
+            starts: vec![Offsets::default()],
             sets: Vec::new(),
             entrances: Vec::new(),
-            moves: Vec::new(),
+            options: Vec::new(),
+            runs: Vec::new(),
             points: Vec::new(),
         }
     }
 
     pub fn len(&self) -> usize {
-        self.nodes.len()
+        self.movers.len()
     }
 
-    pub fn append<State>(&mut self, listing: Listing<State>, mut number: impl FnMut(State) -> u32) {
-        for node in listing.nodes {
-            self.nodes.push(Node { moves_end: self.moves.len() + node.moves_end, ..node });
+    pub fn append<State>(&mut self, listing: Listing<State>, number: impl FnMut(State) -> u32) {
+        let before = self.starts.pop().expect("the last node has an end");
+        for start in listing.starts {
+            self.starts.push(Offsets {
+                options: before.options + start.options,
+                runs: before.runs + start.runs,
+            });
         }
-        for (option, step) in listing.moves {
-            self.moves.push(Move { option: number(option), step });
+        for (index, &(step, start)) in listing.runs.iter().enumerate() {
+            let end = listing.runs.get(index + 1).map_or(listing.options.len(), |&(_, next)| next);
+            self.runs.push(Run { step, length: (end - start) as u32 });
         }
+        self.options.extend(listing.options.into_iter().map(number));
+        self.starts.push(Offsets { options: self.options.len(), runs: self.runs.len() });
+        self.movers.extend(listing.movers);
         self.sets.extend(listing.sets);
         self.entrances.extend(listing.entrances);
         self.points.extend(listing.points);
@@ -251,13 +286,41 @@ impl GameGraph {
 
     #[inline(always)]
     pub fn mover(&self, node: usize) -> Player {
-        self.nodes[node].mover
+        self.movers[node]
     }
 
-    /// The moves of these nodes.
+    /// Where the moves of these nodes lead.
     #[inline(always)]
-    pub fn moves(&self, nodes: Range<usize>) -> &[Move] {
-        &self.moves[self.move_range(nodes)]
+    pub fn options(&self, nodes: Range<usize>) -> &[u32] {
+        &self.options[self.move_range(nodes)]
+    }
+
+    /// The options of a node but the first `skipped`, in runs that each come with the step that their moves make.
+    #[inline(always)]
+    pub fn runs(&self, node: usize, mut skipped: usize) -> impl Iterator<Item = (u32, &[u32])> {
+        let mut rest = self.options(node..node + 1);
+        self.runs[self.starts[node].runs..self.starts[node + 1].runs]
+            .iter()
+            .filter_map(move |run| {
+                let own;
+                (own, rest) = rest.split_at(run.length as usize);
+                let kept = own.get(skipped..).filter(|kept| !kept.is_empty());
+                skipped = skipped.saturating_sub(own.len());
+                Some((run.step, kept?))
+            })
+    }
+
+    /// For each two players, whether some move of the first, at a node from `first` on, makes it the turn of the second.
+    pub fn turns(&self, first: usize) -> [[bool; 2]; 2] {
+        let mut next_movers = [0; 2];
+        for node in first..self.len() {
+            let bits = self
+                .options(node..node + 1)
+                .iter()
+                .map(|&option| 1 << self.mover(option as usize) as u8);
+            next_movers[self.mover(node) as usize] |= bits.fold(0, |all, bit| all | bit);
+        }
+        next_movers.map(|bits: u8| [bits & 1 != 0, bits & 2 != 0])
     }
 
     /// The points of the moves of a node, in a game that has points.
@@ -267,8 +330,7 @@ impl GameGraph {
 
     #[inline(always)]
     fn move_range(&self, nodes: Range<usize>) -> Range<usize> {
-        let start = if nodes.start == 0 { 0 } else { self.nodes[nodes.start - 1].moves_end };
-        start..self.nodes[nodes.end - 1].moves_end
+        self.starts[nodes.start].options..self.starts[nodes.end].options
     }
 
     /// The places at which the game goes on. `words` is the piece's, which the caller may know as a constant.
@@ -287,70 +349,5 @@ impl GameGraph {
     #[inline(always)]
     pub fn won(&self, node: usize, player: Player, words: usize) -> &[u64] {
         &self.sets[(SETS_PER_NODE * node + 1 + player as usize) * words..][..words]
-    }
-}
-
-/// The moves of the nodes from `first` on, sorted by where they lead.
-pub struct Predecessors {
-    first: usize,
-    /// The sources of the node `first + i` are `sources[starts[i]..starts[i + 1]]`.
-    starts: Vec<usize>,
-    sources: Vec<u32>,
-    /// The nodes before `first` that a move leads to, in order and with repeats, and the source of each such move.
-    pub earlier_options: Vec<u32>,
-    sources_of_earlier: Vec<u32>,
-    /// For each two players, whether some move of the first makes it the turn of the second.
-    pub turns: [[bool; 2]; 2],
-}
-
-impl Predecessors {
-    /// A counting sort.
-    pub fn of(graph: &GameGraph, first: usize) -> Self {
-        let count = graph.len() - first;
-        let mut starts = vec![0; count + 1];
-        for listed in graph.moves(first..graph.len()) {
-            if let Some(option) = (listed.option as usize).checked_sub(first) {
-                starts[option] += 1;
-            }
-        }
-        for node in 1..=count {
-            starts[node] += starts[node - 1];
-        }
-
-        let mut sources = vec![0; starts[count]];
-        let mut to_earlier = Vec::new();
-        let mut turns = [[false; 2]; 2];
-        for source in first..graph.len() {
-            let next_turns = &mut turns[graph.mover(source) as usize];
-            for listed in graph.moves(source..source + 1) {
-                next_turns[graph.mover(listed.option as usize) as usize] = true;
-                if let Some(option) = (listed.option as usize).checked_sub(first) {
-                    starts[option] -= 1;
-                    sources[starts[option]] = source as u32;
-                } else {
-                    to_earlier.push((listed.option, source as u32));
-                }
-            }
-        }
-        to_earlier.sort_unstable();
-        let (earlier_options, sources_of_earlier) = to_earlier.into_iter().unzip();
-        Self {
-            first,
-            starts,
-            sources,
-            earlier_options,
-            sources_of_earlier,
-            turns,
-        }
-    }
-
-    #[inline(always)]
-    pub fn of_node(&self, node: usize) -> &[u32] {
-        if let Some(index) = node.checked_sub(self.first) {
-            return &self.sources[self.starts[index]..self.starts[index + 1]];
-        }
-        let start = self.earlier_options.partition_point(|&option| (option as usize) < node);
-        let end = self.earlier_options.partition_point(|&option| option as usize <= node);
-        &self.sources_of_earlier[start..end]
     }
 }

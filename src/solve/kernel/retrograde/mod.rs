@@ -11,7 +11,9 @@
 //! Two more questions are asked of the same graph: `recurrence.rs` compares loopy games, and `totals.rs` adds up points.
 
 mod attractor;
+mod distances;
 mod graph;
+mod predecessors;
 mod recurrence;
 mod totals;
 
@@ -25,12 +27,13 @@ use graph::GameGraph;
 use indexmap::IndexSet;
 use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
-use std::hash::Hash;
+use std::hash::{BuildHasher, Hash};
 use totals::Totals;
 
 /// Threads list the options of this many states between two rounds of numbering, a chunk at a time.
 const BATCH: usize = 4096;
 const CHUNK: usize = 256;
+const RECENT_STATES: usize = 1 << 15;
 /// A state's place in a hash table that may be about to double.
 const BYTES_PER_ENTRY: usize = 32;
 
@@ -65,6 +68,8 @@ impl Fate {
 /// be used again.
 pub struct Retrograde<State> {
     states: IndexSet<State, FxBuildHasher>,
+    /// The numbers of some states that were met lately, by their hashes. It is empty while the states are few.
+    recent: Vec<u32>,
     graph: GameGraph,
     /// Those that have been needed so far.
     attractors: Vec<Attractor>,
@@ -80,6 +85,7 @@ impl<State: Clone + Eq + Hash + Send + Sync> Retrograde<State> {
         let graph = GameGraph::new(piece);
         Self {
             states: IndexSet::default(),
+            recent: Vec::new(),
             graph,
             attractors: Vec::new(),
             totals: [None, None],
@@ -195,8 +201,10 @@ impl<State: Clone + Eq + Hash + Send + Sync> Retrograde<State> {
     fn explore<S: CyclicSpace<State>>(&mut self, space: &S, root: &State, budget: &Budget) -> Result<usize> {
         let (root, _) = self.states.insert_full(root.clone());
         let bytes_per_state = 2 * size_of::<State>() + S::BYTES_PER_STATE + BYTES_PER_ENTRY;
+        // One thread numbers each chunk at once, while its options are still in the processor's cache.
+        let batch = if budget.threads() > 1 { BATCH } else { CHUNK };
         while self.graph.len() < self.states.len() {
-            let unlisted = self.states[self.graph.len()..].iter().take(BATCH).cloned().collect_vec();
+            let unlisted = self.states[self.graph.len()..].iter().take(batch).cloned().collect_vec();
             let listings = budget.map(&unlisted.chunks(CHUNK).collect_vec(), |chunk| {
                 let mut listing = Listing::new(&self.graph.piece);
                 space.list(chunk, &mut listing, budget)?;
@@ -206,13 +214,30 @@ impl<State: Clone + Eq + Hash + Send + Sync> Retrograde<State> {
                 let listing: Listing<State> = listing?;
                 let known = self.states.len();
                 self.lease.grow(listing.bytes_in_graph())?;
-                self.graph.append(listing, |option| self.states.insert_full(option).0 as u32);
+                self.graph
+                    .append(listing, |option| number(&mut self.states, &mut self.recent, option));
                 let added = limits::CYCLIC_STATES.admit(self.states.len())? - known;
                 self.lease.grow(added * bytes_per_state)?;
+            }
+            if self.states.len() > RECENT_STATES {
+                self.recent.resize(RECENT_STATES, 0);
             }
             budget.check()?;
             budget.count_positions((unlisted.len() * self.graph.piece.places) as u64);
         }
         Ok(root)
     }
+}
+
+/// Nearby states have many options in common, so most are found without a look into the large table.
+#[inline(always)]
+fn number<State: Eq + Hash>(states: &mut IndexSet<State, FxBuildHasher>, recent: &mut [u32], state: State) -> u32 {
+    if recent.is_empty() {
+        return states.insert_full(state).0 as u32;
+    }
+    let slot = &mut recent[FxBuildHasher.hash_one(&state) as usize % RECENT_STATES];
+    if states[*slot as usize] != state {
+        *slot = states.insert_full(state).0 as u32;
+    }
+    *slot
 }

@@ -57,9 +57,11 @@ fn attractor(graph: &GameGraph, lost: &[bool], player: Player, goal: Goal, budge
         for winner in Player::BOTH {
             listing.end_at(graph.won(node, winner, 1), Some(winner));
         }
-        for listed in graph.moves(node..node + 1) {
-            let is_goal = goal == Goal::Step(listed.step) && !lost[listed.option as usize];
-            listing.add_move(if is_goal { step_made } else { listed.option }, 0);
+        for (step, options) in graph.runs(node, 0) {
+            for &option in options {
+                let is_goal = goal == Goal::Step(step) && !lost[option as usize];
+                listing.add_move(if is_goal { step_made } else { option }, 0);
+            }
         }
     }
     listing.add_state(player);

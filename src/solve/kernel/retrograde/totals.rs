@@ -6,7 +6,8 @@
 //! any line without a cycle can explain, the opponent cannot keep out of such a cycle, and the cost has no bound. This is
 //! the value iteration of Brihaye, Geeraerts, Haddad and Monmege for min-cost reachability games.
 
-use super::graph::{GameGraph, Predecessors};
+use super::graph::GameGraph;
+use super::predecessors::Predecessors;
 use crate::base::{Budget, Lease, Result, limits};
 use crate::cgt::Player;
 use crate::games::{BEYOND_ANY_SCORE, Payoff, payoff_of, plus_points};
@@ -40,7 +41,7 @@ impl Totals {
         let mut lease = budget.lease();
         lease.grow(count * (size_of::<Payoff>() + size_of::<usize>()))?;
         let mut working_memory = budget.lease();
-        working_memory.grow(count * WORKING_BYTES_PER_NODE + graph.moves(0..count).len() * WORKING_BYTES_PER_MOVE)?;
+        working_memory.grow(count * WORKING_BYTES_PER_NODE + graph.options(0..count).len() * WORKING_BYTES_PER_MOVE)?;
         let predecessors = Predecessors::of(graph, 0);
         let mut totals = Self {
             eager,
@@ -84,9 +85,8 @@ impl Totals {
     }
 
     fn by_options(&self, graph: &GameGraph, node: usize) -> Payoff {
-        let moves = graph.moves(node..node + 1).iter().zip(graph.points(node));
-        let costs =
-            moves.map(|(listed, &points)| plus_points(self.costs[listed.option as usize], self.cost_of(points)));
+        let moves = graph.options(node..node + 1).iter().zip(graph.points(node));
+        let costs = moves.map(|(&option, &points)| plus_points(self.costs[option as usize], self.cost_of(points)));
         let best = if graph.mover(node) == self.eager { costs.min() } else { costs.max() };
         best.unwrap_or(0)
     }

@@ -1,20 +1,25 @@
 //! A bucket of the table: twelve slots, and a header with a byte of each key's hash.
 //!
-//! Headers lie apart from the slots, so most misses read only a small array that stays in the processor's cache. Each
-//! header is a sequence lock: its version is odd while a thread writes, and a reader who sees it change reports a miss.
+//! Headers lie apart from the slots, so a miss needs only a small array that stays in the processor's cache. Each header is
+//! a sequence lock: its version is odd while a thread writes, and a reader who sees it change reports a miss.
+//!
+//! A key goes to its own third of the bucket if there is room. So its slot can be loaded together with the header, and a
+//! hit waits for the memory once instead of twice.
 
 use super::{Key, prefetch, zeroed};
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU8, AtomicU32, AtomicU64, fence};
 
 const SLOTS: usize = 12;
+const SLOTS_PER_GROUP: usize = 4;
+const CACHE_LINE: usize = 64;
 /// The low bits of a note, which hold the smallest entries. The rest is the logarithm of the work.
 const ENTRY_IN_NOTE: u8 = 3;
 
 #[derive(Default)]
 #[repr(align(32))]
 struct Header {
-    /// A byte for each slot, which is zero while the slot is empty. Slots fill from the first.
+    /// A byte for each even slot, and one for each odd slot. It is zero while the slot is empty.
     tags: [AtomicU64; 2],
     notes: [AtomicU8; SLOTS],
     version: AtomicU32,
@@ -22,8 +27,9 @@ struct Header {
 
 pub struct Segment {
     headers: Box<[Header]>,
-    /// For each slot, its key and then its entry, in half words.
+    /// For each slot, its key and then its entry, in half words. They begin at `start`, on a line of the cache.
     slots: Box<[AtomicU32]>,
+    start: usize,
 }
 
 impl Segment {
@@ -32,10 +38,10 @@ impl Segment {
     }
 
     pub fn new(buckets: usize, stride: usize) -> Self {
-        Self {
-            headers: zeroed(buckets),
-            slots: zeroed(buckets * SLOTS * stride),
-        }
+        let halves_per_line = CACHE_LINE / size_of::<u32>();
+        let slots: Box<[AtomicU32]> = zeroed(buckets * SLOTS * stride + halves_per_line);
+        let start = slots.as_ptr().addr().wrapping_neg() % CACHE_LINE / size_of::<u32>();
+        Self { headers: zeroed(buckets), slots, start }
     }
 
     #[inline(always)]
@@ -43,7 +49,7 @@ impl Segment {
         Bucket {
             header: &self.headers[index],
             slots: &self.slots,
-            first: index * SLOTS,
+            first: self.start + index * SLOTS * stride,
             stride,
         }
     }
@@ -73,21 +79,14 @@ impl<'a> Bucket<'a> {
     }
 
     #[inline(always)]
-    pub fn prefetch_header(self) {
+    pub fn prefetch(self, key: Key<'_>) {
         prefetch(self.header);
-    }
-
-    #[inline(always)]
-    pub fn prefetch_slot(self, key: Key<'_>) {
-        let slot = self.matches(key).trailing_zeros() as usize / 8;
-        if slot < SLOTS {
-            prefetch(&self.slot(slot)[0]);
-        }
+        prefetch(&self.slots[self.first + group_of(key) * self.stride]);
     }
 
     #[inline(always)]
     pub fn is_full(self) -> bool {
-        self.header.tags[1].load(Relaxed) >> (8 * (SLOTS - 9)) != 0
+        self.tagged(0).first().is_none()
     }
 
     /// Writes to the key's own slot, or else to an empty one, or else to the one that took the least work.
@@ -99,8 +98,13 @@ impl<'a> Bucket<'a> {
             cost = cost.max(self.note(slot) | ENTRY_IN_NOTE);
             slot
         } else {
-            let slot = if self.is_full() { self.cheapest(key) } else { self.filled() };
-            self.set_tags(self.tags() & !(0xff << (8 * slot)) | u128::from(key.tag()) << (8 * slot));
+            let empty = self.tagged(0);
+            let slot = empty
+                .from(group_of(key))
+                .first()
+                .or(empty.first())
+                .unwrap_or_else(|| self.cheapest(key));
+            self.set_tag(slot, key.tag());
             for (halves, &word) in self.slot(slot).chunks_exact(2).zip(key.words) {
                 store_halves(halves, word);
             }
@@ -114,49 +118,44 @@ impl<'a> Bucket<'a> {
     /// Hands the entries that `moves` picks to an empty bucket that no other thread sees yet.
     pub fn split(self, empty: Self, words: &mut [u64], moves: impl Fn(Key<'_>) -> bool) {
         let Some(version) = self.lock() else { return };
-        let buckets = [self, empty];
-        let old_tags = self.tags().to_le_bytes();
-        let mut tags = [[0; 16]; 2];
-        let mut filled = [0; 2];
-        for (slot, &tag) in old_tags.iter().enumerate().take(self.filled()) {
+        for slot in (0..SLOTS).filter(|&slot| self.tag(slot) != 0) {
             for (word, halves) in words.iter_mut().zip(self.slot(slot).chunks_exact(2)) {
                 *word = joined(halves);
             }
-            let side = usize::from(moves(Key::new(words)));
-            let target = buckets[side];
-            let place = filled[side];
-            for (to, from) in target.slot(place).iter().zip(self.slot(slot)) {
+            if !moves(Key::new(words)) {
+                continue;
+            }
+            for (to, from) in empty.slot(slot).iter().zip(self.slot(slot)) {
                 to.store(from.load(Relaxed), Relaxed);
             }
-            target.header.notes[place].store(self.note(slot), Relaxed);
-            tags[side][place] = tag;
-            filled[side] += 1;
-        }
-        for (bucket, tags) in buckets.iter().zip(tags) {
-            bucket.set_tags(u128::from_le_bytes(tags));
+            empty.header.notes[slot].store(self.note(slot), Relaxed);
+            empty.set_tag(slot, self.tag(slot));
+            self.set_tag(slot, 0);
         }
         self.unlock(version);
     }
 
-    /// The top bit of each byte that equals the key's tag, and seldom of a filled one above it.
+    /// The slots with this tag, and seldom one whose tag differs in the last bit. No tag is 1, so that is never empty.
     #[inline(always)]
-    fn matches(self, key: Key<'_>) -> u128 {
-        const ONES: u128 = u128::MAX / 0xff;
-        let difference = self.tags() ^ (ONES * u128::from(key.tag()));
-        difference.wrapping_sub(ONES) & !difference & ONES << 7
+    fn tagged(self, tag: u8) -> Slots {
+        const ONES: u64 = 0x0101_0101_0101;
+        let of_half = |tags: &AtomicU64| {
+            let difference = tags.load(Relaxed) ^ (ONES * u64::from(tag));
+            (difference.wrapping_sub(ONES) & !difference) >> 7 & ONES
+        };
+        Slots(of_half(&self.header.tags[0]) | of_half(&self.header.tags[1]) << 4)
     }
 
     #[inline(always)]
     fn find(self, key: Key<'_>) -> Option<usize> {
-        let mut matches = self.matches(key);
-        while matches != 0 {
-            let slot = matches.trailing_zeros() as usize / 8;
-            if slot < self.filled() && self.holds(slot, key) {
+        let mut candidates = self.tagged(key.tag());
+        loop {
+            let slot = candidates.first()?;
+            if self.holds(slot, key) {
                 return Some(slot);
             }
-            matches &= matches - 1;
+            candidates = candidates.from(slot + 1);
         }
-        None
     }
 
     #[inline(always)]
@@ -177,19 +176,15 @@ impl<'a> Bucket<'a> {
     }
 
     #[inline(always)]
-    fn filled(self) -> usize {
-        16 - self.tags().leading_zeros() as usize / 8
+    fn tag(self, slot: usize) -> u8 {
+        (self.header.tags[slot % 2].load(Relaxed) >> (slot / 2 * 8)) as u8
     }
 
     #[inline(always)]
-    fn tags(self) -> u128 {
-        u128::from(self.header.tags[0].load(Relaxed)) | u128::from(self.header.tags[1].load(Relaxed)) << 64
-    }
-
-    #[inline(always)]
-    fn set_tags(self, tags: u128) {
-        self.header.tags[0].store(tags as u64, Relaxed);
-        self.header.tags[1].store((tags >> 64) as u64, Relaxed);
+    fn set_tag(self, slot: usize, tag: u8) {
+        let tags = &self.header.tags[slot % 2];
+        let shift = slot / 2 * 8;
+        tags.store(tags.load(Relaxed) & !(0xff << shift) | u64::from(tag) << shift, Relaxed);
     }
 
     #[inline(always)]
@@ -199,7 +194,7 @@ impl<'a> Bucket<'a> {
 
     #[inline(always)]
     fn slot(self, slot: usize) -> &'a [AtomicU32] {
-        &self.slots[(self.first + slot) * self.stride..][..self.stride]
+        &self.slots[self.first + slot * self.stride..][..self.stride]
     }
 
     /// Fails if another thread is writing.
@@ -218,6 +213,29 @@ impl<'a> Bucket<'a> {
     fn unlock(self, version: u32) {
         self.header.version.store(version.wrapping_add(2), Release);
     }
+}
+
+/// A set of slots, with every fourth bit for one.
+#[derive(Clone, Copy)]
+struct Slots(u64);
+
+impl Slots {
+    #[inline(always)]
+    fn first(self) -> Option<usize> {
+        (self.0 != 0).then(|| self.0.trailing_zeros() as usize / 4)
+    }
+
+    /// Those that do not come before `slot`.
+    #[inline(always)]
+    fn from(self, slot: usize) -> Self {
+        Self(self.0 & u64::MAX << (4 * slot))
+    }
+}
+
+/// The first slot that a key tries. It goes by bits of the hash that neither the tag nor the bucket does.
+#[inline(always)]
+fn group_of(key: Key<'_>) -> usize {
+    usize::from((key.hash >> 48) as u8) * (SLOTS / SLOTS_PER_GROUP) / 256 * SLOTS_PER_GROUP
 }
 
 #[inline(always)]

@@ -68,10 +68,10 @@ impl<'a> Key<'a> {
         self.words
     }
 
-    /// Never zero, so that no key matches an empty slot.
+    /// At least 2, so that no key comes near to matching an empty slot.
     #[inline(always)]
     fn tag(self) -> u8 {
-        ((self.hash >> 56) as u8).max(1)
+        ((self.hash >> 56) as u8).max(2)
     }
 }
 
@@ -125,15 +125,7 @@ impl Table {
     #[inline(always)]
     pub fn prefetch(&self, key: Key<'_>) {
         if let Some(bucket) = self.home(key) {
-            bucket.prefetch_header();
-        }
-    }
-
-    /// The same for the slot that the key is likely to be in, once its bucket is loaded.
-    #[inline(always)]
-    pub fn prefetch_slot(&self, key: Key<'_>) {
-        if let Some(bucket) = self.home(key) {
-            bucket.prefetch_slot(key);
+            bucket.prefetch(key);
         }
     }
 

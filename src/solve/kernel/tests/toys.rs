@@ -69,7 +69,7 @@ impl Space for Listed {
         key[1] = position as u64;
     }
 
-    fn learn(&self, (): &mut (), _: &usize, _: u32, _: bool, _: u64) {
+    fn learn(&self, (): &mut (), _: &usize, _: Trial<'_, Self::State>) {
         let mut threads = self.threads.lock().unwrap();
         let own = std::thread::current().id();
         if !threads.contains(&own) {

@@ -4,6 +4,7 @@
 //! others dominate, and with the reversible ones bypassed (Conway, *On Numbers and Games*). Nothing can be pruned, since every
 //! option may matter in some sum. The gain is in parts: each is valued once, and an option's value is their sum.
 
+mod best;
 mod numbering;
 
 use super::search::Search;
@@ -11,8 +12,9 @@ use super::space::Space;
 use super::table::EntrySize;
 use super::worker::{Halt, KeyHandle, Tried, Worker};
 use crate::base::{Budget, Result};
-use crate::cgt::{Arithmetic, Canonical, Player, Values};
-use numbering::{RecentValues, ValueNumbering};
+use crate::cgt::{Arithmetic, Canonical, Player, SmallNumber, Values};
+use best::BestOptions;
+use numbering::{RecentValues, ValueNumbering, small_number};
 use std::ops::Range;
 
 /// A game of normal play. Its states are parts, whose values add, and they name no player to move.
@@ -46,7 +48,8 @@ pub trait ValueSpace: Space {
 
 enum Term<State> {
     Part(Part<State>),
-    Value(Canonical),
+    /// Its index among the values. A term that owns no memory is much quicker to pass about.
+    Value(usize),
 }
 
 /// A part with its key, which may be that of its negative. The key is made once all the options are listed.
@@ -71,6 +74,7 @@ impl<State> Part<State> {
 /// Where a space lists options: for each, its parts and values, and then `finish`.
 pub struct ValueOptions<State> {
     terms: Vec<Term<State>>,
+    values: Vec<Canonical>,
     /// Where the terms of each option end.
     ends: Vec<usize>,
 }
@@ -84,7 +88,8 @@ impl<State> ValueOptions<State> {
 
     #[inline(always)]
     pub fn add_value(&mut self, value: Canonical) {
-        self.terms.push(Term::Value(value));
+        self.terms.push(Term::Value(self.values.len()));
+        self.values.push(value);
     }
 
     /// Ends the option, which is 0 if nothing was added.
@@ -93,6 +98,12 @@ impl<State> ValueOptions<State> {
         self.ends.push(self.terms.len());
     }
 
+    #[inline(always)]
+    fn bytes(&self) -> usize {
+        size_of_val(&self.terms[..]) + size_of_val(&self.values[..]) + size_of_val(&self.ends[..])
+    }
+
+    #[inline(always)]
     fn terms_of(&self, option: usize) -> Range<usize> {
         option.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[option]
     }
@@ -122,7 +133,7 @@ impl<Scratch: Send> ValueSearch<Scratch> {
     {
         self.search.run(space, budget, &self.numbering, |worker| {
             values.with(|arithmetic| {
-                let options = ValueOptions { terms: Vec::new(), ends: Vec::new() };
+                let options = ValueOptions { terms: Vec::new(), values: Vec::new(), ends: Vec::new() };
                 let mut driver = ValueDriver {
                     arithmetic,
                     numbering: RecentValues::of(&self.numbering),
@@ -164,14 +175,12 @@ impl<State: Clone> ValueDriver<'_, State> {
         for term in &mut self.options.terms[first..] {
             if let Term::Part(part) = term {
                 match worker.space.recall(worker.scratch, &part.state) {
-                    Some(value) => *term = Term::Value(value),
+                    Some(value) => {
+                        *term = Term::Value(self.options.values.len());
+                        self.options.values.push(value);
+                    }
                     None => part.make_key(worker),
                 }
-            }
-        }
-        for term in &self.options.terms[first..] {
-            if let Term::Part(part) = term {
-                worker.prefetch_slot(part.key);
             }
         }
     }
@@ -184,7 +193,7 @@ impl<State: Clone> ValueDriver<'_, State> {
     {
         let &Part { ref state, key, is_negated } = match &self.options.terms[term] {
             Term::Part(part) => part,
-            Term::Value(value) => return Ok(Some(value.clone())),
+            &Term::Value(index) => return Ok(Some(self.options.values[index].clone())),
         };
         if let Some(stored) = worker.look_up(key).and_then(|number| self.numbering.value(number)) {
             let value = worker.or_halt(signed(self.arithmetic, stored, is_negated))?;
@@ -200,24 +209,52 @@ impl<State: Clone> ValueDriver<'_, State> {
         Ok(Some(value))
     }
 
+    /// The value of an option, if it is one part that the table has as a small number. In many games nearly all are.
+    #[inline(always)]
+    fn stored_number<S>(&self, worker: &mut Worker<'_, S>, option: usize) -> Option<SmallNumber>
+    where
+        S: ValueSpace<State = State>,
+    {
+        let [Term::Part(part @ Part { is_negated: false, .. })] = &self.options.terms[self.options.terms_of(option)]
+        else {
+            return None;
+        };
+        let number = small_number(worker.look_up(part.key)?)?;
+        worker.space.remember(worker.scratch, &part.state, &number.into());
+        Some(number)
+    }
+
     #[inline(always)]
     fn simplest_form<S>(&mut self, worker: &mut Worker<'_, S>, part: &State) -> Result<Canonical, Halt>
     where
         S: ValueSpace<State = State>,
     {
-        let mut sides = [Vec::new(), Vec::new()];
-        for (player, best) in Player::BOTH.into_iter().zip(&mut sides) {
-            // 1. List the player's options.
+        // 1. List the options of both players before any is looked up, so that all their cache misses overlap.
+        let mut listed = [0..0, 0..0];
+        for (player, own) in Player::BOTH.into_iter().zip(&mut listed) {
             let first = self.options.ends.len();
             let first_term = self.options.terms.len();
-            let listed = worker.space.options(worker.scratch, part, player, &mut self.options);
-            worker.or_halt(listed)?;
+            let result = worker.space.options(worker.scratch, part, player, &mut self.options);
+            worker.or_halt(result)?;
+            *own = first..self.options.ends.len();
             self.make_keys(worker, first_term);
-            for option in first..self.options.ends.len() {
-                worker.schedule(option);
-            }
+        }
 
-            // 2. Add up the parts of each, and keep the options that no other dominates.
+        // 2. Add up the parts of each, and keep the options that no other dominates.
+        let mut best = BestOptions::default();
+        for turn in 0..2 {
+            // Every other thread starts with Right, so that the threads part at once.
+            let player = Player::BOTH[(turn + worker.thread()) % 2];
+            for option in listed[player as usize].clone() {
+                if best.has_only_numbers()
+                    && let Some(number) = self.stored_number(worker, option)
+                {
+                    best.offer_number(player, number);
+                } else {
+                    worker.schedule(option);
+                }
+            }
+            worker.scatter_scheduled();
             worker.try_in_order(
                 #[inline(always)]
                 |worker, option, may_wait| {
@@ -233,14 +270,14 @@ impl<State: Clone> ValueDriver<'_, State> {
                             worker.or_halt(self.arithmetic.add(&sum, &value))?
                         };
                     }
-                    worker.or_halt(self.arithmetic.offer(player, best, sum)).map(|()| Tried::Next)
+                    worker.or_halt(best.offer(player, sum, self.arithmetic)).map(|()| Tried::Next)
                 },
             )?;
             worker.unschedule();
         }
 
         // 3. Bypass the reversible options.
-        worker.or_halt(self.arithmetic.with_best(sides))
+        worker.or_halt(best.into_value(self.arithmetic))
     }
 }
 
@@ -257,14 +294,16 @@ fn search<S: ValueSpace>(
     is_negated: bool,
 ) -> Result<Canonical, Halt> {
     let terms = driver.options.terms.len();
+    let values = driver.options.values.len();
     let ends = driver.options.ends.len();
     let before = worker.positions();
-    worker.enter(key, 0, terms * size_of::<Term<S::State>>() + ends * size_of::<usize>())?;
+    worker.enter(key, 0, driver.options.bytes())?;
     let found = driver.simplest_form(worker, part).and_then(|value| {
         let stored = worker.or_halt(signed(driver.arithmetic, value.clone(), is_negated))?;
         Ok((value, driver.numbering.number(stored, worker.positions() - before)))
     });
     driver.options.terms.truncate(terms);
+    driver.options.values.truncate(values);
     driver.options.ends.truncate(ends);
     worker.leave(part, found.as_ref().ok().map(|&(_, number)| number));
     found.map(|(value, _)| value)

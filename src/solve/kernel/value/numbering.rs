@@ -2,7 +2,7 @@
 //! are forgotten. A number is never used again, so an entry that holds a forgotten one is just a miss.
 
 use crate::base::{Budget, Lease, lock};
-use crate::cgt::Canonical;
+use crate::cgt::{Canonical, SmallNumber};
 use crate::solve::kernel::journal::Entries;
 use crate::solve::kernel::marks::mark;
 use rustc_hash::FxHashMap;
@@ -50,7 +50,9 @@ impl Entries for ValueNumbering {
     }
 
     fn write(&self, number: u64, record: &mut Vec<u8>) -> Option<()> {
-        let value = small_number(number).or_else(|| self.lock().values.get(&number).cloned())?;
+        let value = small_number(number)
+            .map(Canonical::from)
+            .or_else(|| self.lock().values.get(&number).cloned())?;
         serde_json::to_writer(record, &value.to_stored()).ok()
     }
 
@@ -96,8 +98,8 @@ impl Known {
 }
 
 #[inline]
-fn small_number(entry: u64) -> Option<Canonical> {
-    (entry & IS_SMALL_NUMBER != 0).then(|| Canonical::of_small_number(entry))
+pub fn small_number(entry: u64) -> Option<SmallNumber> {
+    (entry & IS_SMALL_NUMBER != 0).then(|| SmallNumber::of_bits(entry))
 }
 
 /// One thread's view of the numbering. The values that it has met lately need no lock.
@@ -113,14 +115,16 @@ impl<'a> RecentValues<'a> {
 
     pub fn number(&mut self, value: Canonical, work: u64) -> u64 {
         match value.as_small_number() {
-            Some(bits) => IS_SMALL_NUMBER | bits,
+            Some(number) => IS_SMALL_NUMBER | number.to_bits(),
             None => self.shared.lock().number(value, work),
         }
     }
 
     #[inline]
     pub fn value(&mut self, number: u64) -> Option<Canonical> {
-        small_number(number).or_else(|| self.numbered_value(number))
+        small_number(number)
+            .map(Canonical::from)
+            .or_else(|| self.numbered_value(number))
     }
 
     fn numbered_value(&mut self, number: u64) -> Option<Canonical> {

@@ -100,9 +100,11 @@ impl<'a, S: Space> Worker<'a, S> {
             .take_while(|node| node.positions < self.guided_before || node.positions + period < positions);
         let shard = to.question.shard.map_or(0, |shard| shard.index);
         let thread = rayon::current_thread_index();
-        recorder
-            .records
-            .add_path(shard, thread.unwrap_or(0), old.map(|node| node.key.hash));
+        recorder.records.add_path(
+            shard,
+            thread.unwrap_or(0),
+            old.map(|node| self.keys[node.key.hash_place(self.space)]),
+        );
         recorder.records.send_to(to.journal);
         recorder.next_exchange = positions + period;
         self.least_work_kept = to.journal.least_work_kept(self.counter.budget);
@@ -135,7 +137,7 @@ impl<'a, S: Space> Worker<'a, S> {
     pub(super) fn is_probed(&self, key: KeyHandle) -> bool {
         let is_probed = self.probed_level == self.path.len();
         if is_probed {
-            self.probed_hash.set(key.hash);
+            self.probed_hash.set(self.hash(key));
         }
         is_probed
     }
@@ -156,7 +158,7 @@ impl<'a, S: Space> Worker<'a, S> {
         let shard = to.question.shard.unwrap_or(Shard { index: 0, count: 1 });
         let level = self.path.len();
         let node = &self.path[level - 1];
-        let position = node.key.hash.wrapping_add(node.question as u64);
+        let position = self.hash(node.key).wrapping_add(node.question as u64);
         let mut has_tried = next > node.schedule;
         self.schedule[next..].sort_unstable();
         let indices = Vec::from_iter(self.schedule[next..].iter().map(|&option| option as u32 as usize));

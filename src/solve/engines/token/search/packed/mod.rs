@@ -12,7 +12,7 @@ use super::{Aim, LimitedSearcher, Probe, Searcher};
 use crate::base::digest::Digester;
 use crate::base::{Bits, Budget, Result};
 use crate::solve::kernel::marks::mark_width;
-use crate::solve::kernel::{Edge, Space, WinSearch, WinSpace};
+use crate::solve::kernel::{Edge, Space, Trial, WinSearch, WinSpace};
 use layout::Layout;
 use options::TokenState;
 use ordering::History;
@@ -102,7 +102,8 @@ impl<const WORDS: usize> Space for TokenSpace<WORDS> {
     }
 
     #[inline(always)]
-    fn learn(&self, history: &mut History<WORDS>, node: &TokenState<WORDS>, stick: u32, won: bool, work: u64) {
+    fn learn(&self, history: &mut History<WORDS>, node: &TokenState<WORDS>, trial: Trial<'_, Self::State>) {
+        let Trial { id: stick, was_best: won, work, .. } = trial;
         history.record(&self.layout, node, stick, won, work);
     }
 }

@@ -68,8 +68,8 @@ x_net: 100, tried [0];
     /// An attractor passes over all nodes for a few newcomers so often, before it finds the predecessors of each node.
     passes_before_predecessors: 24, tried [0];
 
-    /// A search for a named winner that has taken this many positions takes as many again to look for a short win.
-    positions_before_short_wins: 30_000, tried [0, 50];
+    /// A search for a named winner that has taken this many positions takes a quarter as many to look for a short win.
+    positions_before_short_wins: 120_000, tried [0, 200];
 
     // Stores and shards
 

@@ -179,7 +179,7 @@ impl<G: PackedGame> Searches<G> {
             if let Some(wins) = search.wins_unless_long(allowance, &space, &state, run.budget)? {
                 return Ok(wins);
             }
-            if let Some(fate) = self.short_win(run, root, first, allowance)? {
+            if let Some(fate) = self.short_win(run, root, first, allowance / 4)? {
                 return Ok(fate.winner == Some(first));
             }
         }

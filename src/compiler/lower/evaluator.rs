@@ -8,6 +8,7 @@ use crate::compiler::obstacle::{Obstacle, TOO_LONG};
 use crate::eval::code::{Action, Arguments, Body, Clause, Function, Items, Next, Node, Op, Pattern, Step};
 use crate::eval::value::{Closure, Nested, ScriptedRules};
 use crate::eval::{Machine, Value};
+use rustc_hash::FxHashSet;
 use std::sync::Arc;
 
 const STEPS_PER_PLAIN_OPERATION: usize = 4;
@@ -70,7 +71,9 @@ pub struct Evaluator<'e, 'm> {
     effort: Effort,
     /// Whether the rules have been seen to build strings.
     pub joins_strings: bool,
-    /// How many pieces the last move line of an endless game may move at once. In any other game it is 0.
+    /// The sequences of the `for` clauses in which an item may come more than once, by their addresses.
+    pub repeatable_sources: FxHashSet<*const Node>,
+    /// How many pieces the move line in hand may move at once, if the game is endless. Otherwise it is 0.
     pub joint_pieces: u32,
     /// Whether some loop has gone through its items `by_rank`.
     pub has_ranked: bool,
@@ -89,6 +92,7 @@ impl<'e, 'm> Evaluator<'e, 'm> {
             calls: 0,
             effort,
             joins_strings: false,
+            repeatable_sources: FxHashSet::default(),
             joint_pieces: 0,
             has_ranked: false,
         }
@@ -214,6 +218,7 @@ impl<'e, 'm> Evaluator<'e, 'm> {
             Op::If(branches, otherwise) => self.choose(branches, otherwise),
             Op::Close(function) if !matches!(function.body, Body::Rules(_)) => self.close(function),
             Op::Call(callee, site) => {
+                self.note_repeatable_sources(node);
                 let callee = self.eval(callee)?;
                 let arguments = self.eval_all(&site.values)?;
                 self.call(&callee, arguments, site, &node.place)
@@ -476,7 +481,7 @@ impl<'e, 'm> Evaluator<'e, 'm> {
                 self.under(holds, |this| proceed(this, holds)).map(drop)
             }
             Some(Clause::For(pattern, source)) => {
-                let sequence = self.eval(source)?;
+                let sequence = self.eval_source(source)?;
                 let sequence = self.by_rank(&sequence)?.unwrap_or(sequence);
                 let listed = self.each(&sequence, &mut |this, is_there, item| {
                     this.bind(pattern, item)?;

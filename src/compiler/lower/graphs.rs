@@ -10,10 +10,6 @@ use crate::graph::{Graph, Label};
 use itertools::Itertools;
 use std::rc::Rc;
 
-/// What each vertex and edge costs in each walk of `components`. Those walks slow the analysis and every position, so the
-/// plain reading is better where there would be many.
-const WORK_PER_SITE_OF_COMPONENT: usize = 300;
-
 impl Evaluator<'_, '_> {
     /// Gives `None` where trying each value of the arguments is the only way, or the better one.
     pub fn on_graph(&mut self, name: &str, arguments: &[Option<&Symbol>]) -> LowerResult<Option<Symbol>> {
@@ -67,7 +63,7 @@ impl Evaluator<'_, '_> {
             ("remove_vertices", [Some(removed)]) => self.remove_vertices(subgraph, removed)?,
             ("remove_edges", [Some(removed)]) => self.remove_edges(subgraph, removed)?,
             ("is_connected", []) => Symbol::truth(self.is_connected(subgraph)?),
-            ("components", []) => self.components(subgraph)?,
+            ("components", []) => self.components(subgraph, false)?,
             _ => return Ok(None),
         };
         Ok(Some(result))
@@ -274,7 +270,7 @@ impl Evaluator<'_, '_> {
     }
 
     /// The arcs of a walk that may follow an edge either way.
-    fn arcs_both_ways(&mut self, subgraph: &Subgraph) -> LowerResult<Vec<(usize, usize, Term)>> {
+    pub(super) fn arcs_both_ways(&mut self, subgraph: &Subgraph) -> LowerResult<Vec<(usize, usize, Term)>> {
         self.spend(subgraph.vertices.len() + subgraph.edges.len())?;
         let mut arcs = Vec::new();
         for ((tail, head), &is_there) in subgraph.graph().edges().zip(&subgraph.edges) {
@@ -292,25 +288,6 @@ impl Evaluator<'_, '_> {
     fn is_connected(&mut self, subgraph: &Subgraph) -> LowerResult<Term> {
         let arcs = self.arcs_both_ways(subgraph)?;
         Ok(self.terms.is_connected(subgraph.vertices.clone(), arcs))
-    }
-
-    /// Each vertex gives its component to the list, if it is the first vertex there.
-    fn components(&mut self, subgraph: &Subgraph) -> LowerResult<Symbol> {
-        let sites = subgraph.vertices.len() + subgraph.edges.len();
-        self.spend(subgraph.vertices.len().saturating_mul(sites * WORK_PER_SITE_OF_COMPONENT))?;
-        let mut components = Vec::new();
-        for (vertex, &is_there) in subgraph.vertices.iter().enumerate() {
-            let mut starts = vec![Term::FALSE; subgraph.vertices.len()];
-            starts[vertex] = is_there;
-            let arcs = self.arcs_both_ways(subgraph)?;
-            let reached = self.terms.walk(Walk { starts, within: subgraph.vertices.clone(), arcs });
-            let has_earlier = self.terms.any(reached[..vertex].iter().copied());
-            let is_first = self.terms.and(is_there, !has_earlier);
-            if is_first != Term::FALSE {
-                components.push((is_first, self.induced(subgraph, reached)?));
-            }
-        }
-        self.list(components)
     }
 }
 

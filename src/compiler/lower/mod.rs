@@ -6,6 +6,7 @@
 mod builtins;
 mod cases;
 mod collections;
+mod components;
 mod effects;
 mod evaluator;
 mod graphs;

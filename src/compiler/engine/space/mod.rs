@@ -1,6 +1,8 @@
 //! A compiled ruleset as the kernel's drivers see it. One space serves every question, as its `Goal` says.
 
+mod caches;
 mod options;
+mod ranking;
 mod sums;
 mod valued;
 
@@ -8,7 +10,7 @@ pub use valued::ValuedSearch;
 
 use super::dense::{DenseBounds, DenseCache};
 use super::game::{PackedGame, Successor};
-use super::ordering::{Choice, MoveOrder};
+use super::ordering::MoveOrder;
 use super::recent::RecentAnswers;
 use super::searches::{AllowanceSpent, Run, Searches};
 use crate::base::digest::Digester;
@@ -20,26 +22,13 @@ use fastrand::Rng;
 use itertools::Itertools;
 use std::hash::{Hash, Hasher};
 use std::ops::ControlFlow::Continue;
-use std::sync::OnceLock;
 use std::sync::atomic::Ordering::Relaxed;
 
 /// In a question about remoteness, what it costs the winner not to win. It is far more than any game is long.
 pub const NO_WIN: Score = 1 << 29;
 
-/// The first guess at the merit of a move, where each move that it leaves the opponent counts -1.
-const MERIT_PER_OWN_MOVE: f32 = 0.5;
-const MERIT_PER_POINT: f32 = 6.0;
-const MERIT_OF_EXTRA_MOVE: f32 = 30.0;
-const MERIT_PER_POTENTIAL: f32 = 2.0;
-/// The lead in moves is multiplied by this in a game with points.
-const WEIGHT_OF_MOVES_WITH_POINTS: f32 = 3.0;
-/// The lead in moves is multiplied by this where they are counted exactly, which is a surer guide than what has been learnt.
-const WEIGHT_OF_COUNTED_MOVES: f32 = 2.0;
 /// Where the search of a position typically takes less than this for each of its images, they cost more than they save.
 const LEAST_WORK_PER_IMAGE: f32 = 0.4;
-const RANKS_PER_MERIT: f32 = 1024.0;
-/// An option that an earlier search has shown to come within 1 of the target gets this much, within 2 half of it, and so on.
-const MERIT_OF_NEAR_MISS: f32 = 10.0;
 const LONGEST_SAMPLED_LINE: usize = 1_000;
 const OPTIONS_SAMPLED: usize = 16;
 
@@ -136,61 +125,12 @@ impl<'a, G: PackedGame> CompiledSpace<'a, G> {
         }
     }
 
-    /// Lets the space keep its answers in `cache`, which must go with one search for wins or nimbers.
-    pub fn remembering(self, cache: &'a OnceLock<DenseCache>) -> Self {
-        let Some(bits) = self.game.traits().dense_bits else {
-            return self;
-        };
-        let known = cache.get_or_init(|| DenseCache::new(bits + u32::from(self.has_turns), self.run.budget));
-        Self { known, ..self }
-    }
-
-    /// The same for one search for scores. Options then get no keys, so it is only for a game without symmetries.
-    pub fn remembering_bounds(self, cache: &'a OnceLock<DenseBounds>) -> Self {
-        let traits = self.game.traits();
-        let Some(bits) = traits.dense_bits.filter(|_| !traits.has_symmetries) else {
-            return self;
-        };
-        let known_bounds = cache.get_or_init(|| DenseBounds::new(bits + u32::from(self.has_turns), self.run.budget));
-        Self { known_bounds, ..self }
-    }
-
-    /// Lets each thread keep its recent answers, where the game is too large for a dense cache and its keys are costly.
-    pub fn remembering_recent(self) -> Self {
-        let traits = self.game.traits();
-        let fits = traits.state_bytes <= RecentAnswers::MOST_STATE_BYTES;
-        Self {
-            keeps_recent: self.known.is_empty() && traits.has_costly_keys && fits,
-            ..self
-        }
-    }
-
     pub fn root(&self, words: &G::Words, mover: Player) -> State<G::Words> {
         let mut words = words.clone();
         if self.game.mover(&words) != if self.has_turns { mover } else { Player::Left } {
             self.game.pass_turn(&mut words);
         }
         State::of(words)
-    }
-
-    #[inline(always)]
-    fn recall(&self, recent: &RecentAnswers, words: &G::Words) -> Option<u32> {
-        let words = self.game.first_words(words);
-        if self.keeps_recent {
-            recent.get(words)
-        } else {
-            self.known.get(words)
-        }
-    }
-
-    #[inline(always)]
-    fn note(&self, recent: &mut RecentAnswers, words: &G::Words, answer: u32) {
-        let words = self.game.first_words(words);
-        if self.keeps_recent {
-            recent.set(words, answer);
-        } else {
-            self.known.set(words, answer);
-        }
     }
 
     /// Makes ready to list the moves of `mover`, unless the game is over, and then says how.
@@ -254,74 +194,6 @@ impl<'a, G: PackedGame> CompiledSpace<'a, G> {
             Goal::Hurry(_) => Some(if result == -1 { 0 } else { NO_WIN }),
             Goal::Win { .. } | Goal::WinOrDraw => Some(result),
         }
-    }
-
-    #[inline(always)]
-    fn choice(&self, state: &State<G::Words>, id: u32) -> Choice {
-        Choice {
-            mover: self.game.mover(&state.words),
-            id,
-            last: state.last,
-            depth: state.depth,
-        }
-    }
-
-    /// Whether the options at this depth take so long to search that it pays to list their moves, only to rank them.
-    #[inline(always)]
-    fn is_worth_counting(&self, scratch: &Scratch<G>, depth: u8) -> bool {
-        let is_long = |work: f32| work >= self.run.budget.tuning().least_work_for_counting as f32;
-        self.game.traits().overcounts_moves
-            && self.run.is_learning
-            && scratch.order.typical_work(depth).is_none_or(is_long)
-    }
-
-    /// How many legal moves Left has, and how many Right has.
-    fn count_moves(&self, scratch: &mut Scratch<G>, words: &G::Words) -> [i64; 2] {
-        Player::BOTH.map(|player| {
-            let mut moves = 0;
-            if self.game.enter(&mut scratch.probing, words, player) {
-                _ = self.game.each_successor(&mut scratch.probing, words, player, |_| {
-                    moves += 1;
-                    Continue(())
-                });
-            }
-            moves
-        })
-    }
-
-    fn rank_of(&self, scratch: &mut Scratch<G>, state: &State<G::Words>, option: &Edge<State<G::Words>>) -> i32 {
-        let choice = self.choice(state, option.id);
-        let words = &option.state.words;
-        let is_cheap = |work: f32| work < G::LEAST_WORK_FOR_HINTS;
-        let takes_hints = self.run.is_learning && !scratch.order.typical_work(state.depth).is_some_and(is_cheap);
-        let lead = |amounts: [i64; 2]| {
-            MERIT_PER_OWN_MOVE * amounts[choice.mover as usize] as f32
-                - amounts[choice.mover.opponent() as usize] as f32
-        };
-        let first_guess = match self.goal {
-            Goal::Points => {
-                let mut merit = MERIT_PER_POINT * option.gain as f32;
-                if option.keeps_turn {
-                    merit += MERIT_OF_EXTRA_MOVE;
-                }
-                if takes_hints {
-                    merit += lead(self.game.points_in_view(&mut scratch.probing, words));
-                    merit += WEIGHT_OF_MOVES_WITH_POINTS * lead(self.game.mobility(&mut scratch.probing, words));
-                }
-                merit
-            }
-            // The player who wants a long game gains 1 by moving, and the other -1.
-            Goal::Length => {
-                MERIT_PER_POTENTIAL * (option.gain * self.game.potential(&mut scratch.probing, words)) as f32
-            }
-            _ if self.is_worth_counting(scratch, state.depth) => {
-                WEIGHT_OF_COUNTED_MOVES * lead(self.count_moves(scratch, words))
-            }
-            _ if takes_hints => lead(self.game.mobility(&mut scratch.probing, words)),
-            _ => 0.0,
-        };
-        let merit = first_guess + scratch.order.merit(choice, self.game.first_words(words));
-        option.rank - (RANKS_PER_MERIT * merit) as i32
     }
 
     /// The positions of one impartial game from `root`, unless it is very long. It keeps many moves open, so that each

@@ -1,6 +1,7 @@
 //! Lists the options of a compiled position for each of the kernel's drivers.
 
-use super::{CompiledSpace, Goal, MERIT_OF_NEAR_MISS, RANKS_PER_MERIT, Scratch, State};
+use super::ranking::rank_of_near_miss;
+use super::{CompiledSpace, Goal, Scratch, State};
 use crate::base::{Budget, Result};
 use crate::cgt::Player;
 use crate::compiler::ending::Ending;
@@ -176,7 +177,7 @@ impl<G: PackedGame> ScoreSpace for CompiledSpace<'_, G> {
 
     #[inline(always)]
     fn hear_shortfall(&self, option: &mut Edge<Self::State>, shortfall: Score) {
-        option.rank -= (RANKS_PER_MERIT * MERIT_OF_NEAR_MISS / shortfall as f32) as i32;
+        option.rank += rank_of_near_miss(shortfall);
     }
 }
 

@@ -1,6 +1,7 @@
 //! The search for the winner of a partisan game that splits, with its small parts replaced by the sum of their values.
 
-use super::{CompiledSpace, RANKS_PER_MERIT, Scratch, State};
+use super::ranking::RANKS_PER_MERIT;
+use super::{CompiledSpace, Scratch, State};
 use crate::base::digest::Digester;
 use crate::base::{Budget, Result};
 use crate::cgt::{Canonical, Player};

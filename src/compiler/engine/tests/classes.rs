@@ -179,6 +179,33 @@ fn the_walks_of_all_guards_run_side_by_side() {
 }
 
 #[test]
+fn components_hide_no_symmetry_where_repeats_do_no_harm() {
+    let sizes = "len(vertices(c)) for c in components(induced(g, s))";
+    let rules = |measure: &str| {
+        format!(
+            "ruleset game(g, red: set(), blue: set()) {{
+               let free = set(vertices(g)) - red - blue
+               fn measure(s) = {measure}
+               left next(red: red + {{v}}) for v in free; right next(blue: blue + {{v}}) for v in free
+               ends if len(red + blue) == 4
+               score measure(red) - measure(blue)
+             }}"
+        )
+    };
+    let boards = ["cycle(13)", "grid(2, 7)"];
+    for measure in [
+        format!("max([0] + [{sizes}])"),
+        format!("min([{sizes}] + [9])"),
+        format!("if any(2 == {sizes}) then 1 else 0"),
+    ] {
+        forcing(&[], &["a component for each vertex"], || check(&rules(&measure), &boards, Some("26 symmetries")));
+    }
+    for measure in [format!("sum([{sizes}])"), format!("max([0, len([{sizes}])])")] {
+        check(&rules(&measure), &boards, None);
+    }
+}
+
+#[test]
 fn claiming_games() {
     let claims = "ruleset game(g, blue: set(), red: set()) {
         let all = set(vertices(g)); let free = all - blue - red; let (s, t) = (vertices(g)[0], vertices(g)[-1])

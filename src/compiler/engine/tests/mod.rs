@@ -172,12 +172,24 @@ fn named_winners_and_extra_moves() {
 
 #[test]
 fn points() {
-    assert_mentions(&compare_random_rulesets(&compiling(), Convention::Points, 80, 6), &["symmetries", "forgets"]);
+    forcing(&[], &["bounds kept by the space"], || {
+        assert_mentions(&compare_random_rulesets(&compiling(), Convention::Points, 80, 6), &["symmetries", "forgets"]);
+    });
 }
 
 #[test]
 fn endless_play() {
     assert_mentions(&compare_random_rulesets(&compiling(), Convention::Endless, 15, 7), &["compiled"]);
+    forcing(
+        &[
+            ("passes_before_predecessors", 0),
+            ("states_before_short_wins", usize::MAX),
+        ],
+        &["predecessors"],
+        || {
+            compare_random_rulesets(&compiling(), Convention::Endless, 15, 17);
+        },
+    );
 }
 
 #[test]

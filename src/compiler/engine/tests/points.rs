@@ -40,6 +40,24 @@ fn random_rules(rng: &mut Rng) -> String {
     script + &format!("  score {}\n}}", rng.choice(SCORES).unwrap())
 }
 
+/// The dense table has a byte for each bound, and these scores lie on both sides of what that holds.
+#[test]
+fn scores_too_large_for_a_byte_are_exact() {
+    forcing(&[], &["bounds kept by the space"], || {
+        for factor in [9, 31, 127, 1_000] {
+            let script = format!(
+                "ruleset game(left_over) {{
+                   move game(left_over - {{n}}) scoring {factor} * (n * n * n % 5) - 20 * len(left_over) for n in left_over
+                   move game(left_over - {{n, n + 1}}) scoring {factor} again for n in left_over if n + 1 in left_over
+                 }}"
+            );
+            let mut session = Session::silent();
+            let root = position(&mut session, &script, "game(set(0..7))");
+            compare_along_a_game(&compiling(), &root, &script, &mut Rng::with_seed(factor));
+        }
+    });
+}
+
 #[test]
 fn a_score_is_earned_as_it_is_made() {
     forcing(&[], &["credited a score", "searched by kinds"], || {

@@ -117,7 +117,7 @@ impl<'a> BitWriter<'a> {
             // With a shift of its own for each code, the compiler would use vector instructions, which are slower here.
             let word = chunk
                 .iter()
-                .rfold(0, |word: u64, &number| word.wrapping_shl(width) | code(number));
+                .rfold(0, |word: u64, &number| word.wrapping_shl(width) + code(number));
             self.put(word, width * chunk.len() as u32);
         }
     }
@@ -289,7 +289,13 @@ impl Layout {
         if let Self::Int | Self::Boxed = item {
             out.put_numbers(heap.slice(list[0], list[1] as usize));
         } else if let Some(width) = item.fixed_width() {
-            out.put_all(heap.slice(list[0], list[1] as usize), width, i64::cast_unsigned);
+            let codes = heap.slice(list[0], list[1] as usize);
+            // Most boards have truths or three letters, and a shift by a constant is twice as quick.
+            match width {
+                1 => out.put_all(codes, 1, i64::cast_unsigned),
+                2 => out.put_all(codes, 2, i64::cast_unsigned),
+                _ => out.put_all(codes, width, i64::cast_unsigned),
+            }
         } else {
             for own in self.items(list, heap) {
                 item.pack(own, heap, out);

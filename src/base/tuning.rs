@@ -264,7 +264,7 @@ x_net: 100, tried [0];
     /// A game that can fall into more parts than this is not searched by their kinds.
     most_parts_sorted: 40_000, tried [0, 20];
 
-    /// A compiled state of at most this many bits gets a byte of its own for its answer.
+    /// A compiled state of at most this many bits gets a cell of its own for its answer.
     most_dense_bits: 24, tried [0];
 
     /// Each thread keeps the answers for this many recent states of a compiled game whose keys are costly.

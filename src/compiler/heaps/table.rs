@@ -1,6 +1,6 @@
 //! The nimbers of all positions up to some heaps, each found as a mex after those below it.
 //!
-//! It takes a fraction of a nanosecond for each option, and stays outside the kernel because Crosscut is 50 times as fast with it.
+//! It takes a fraction of a nanosecond for each option, and stays outside the kernel because Crosscut is 100 times as fast with it.
 
 use super::plan::Plan;
 use super::rules::{Affine, AffineRules, LARGEST_NUMBER, Line, MOST_ARGUMENTS};

@@ -2,7 +2,7 @@
 //!
 //! It grows in rounds. A position joins if it is such an end, if it is the player's turn and some move leads into the
 //! attractor, or if it is the opponent's turn and every move does. After the first round, only the nodes that have a move
-//! to a newcomer are looked at again. The round in which a position joins is its distance from the end.
+//! to a newcomer need be looked at again. The round in which a position joins is its distance from the end.
 
 use super::distances::Distances;
 use super::graph::{GameGraph, Piece};

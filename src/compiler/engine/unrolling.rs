@@ -300,9 +300,6 @@ impl Asked<'_> {
         if found.drops_irrelevant {
             method.remarks.push("forgets what no longer matters".to_owned());
         }
-        if found.has_freezing && (found.drops_irrelevant || found.splits) {
-            method.remarks.push("sees what can no longer change".to_owned());
-        }
         if found.credits_score {
             method.remarks.push("counts the score as it is made".to_owned());
         }

@@ -35,9 +35,6 @@ macro_rules! thresholds {
 }
 
 thresholds! {
-x_hist: 100, tried [0];
-x_reply: 100, tried [0];
-x_net: 100, tried [0];
 
     // The kernel
 

@@ -31,6 +31,16 @@ impl Node {
         self.builtin().is_some_and(|builtin| builtin.is_for_effect)
     }
 
+    /// The terms of a sum such as `a + b + c`. Any other expression is its own only term.
+    pub fn summands(&self) -> Vec<&Self> {
+        match &self.op {
+            Op::Arithmetic(first, rest) if rest.iter().all(|link| link.0 == Arithmetic::Add) => {
+                [&**first].into_iter().chain(rest.iter().map(|link| &link.1)).collect()
+            }
+            _ => vec![self],
+        }
+    }
+
     /// The built-in that this calls by its name.
     pub fn builtin(&self) -> Option<&'static Builtin> {
         match &self.op {

@@ -61,11 +61,8 @@ impl DenseBounds {
 
     #[inline(always)]
     pub fn get(&self, state: &[u64]) -> Bounds {
-        let bytes = self
-            .cells
-            .get(state[0] as usize)
-            .map_or(0, |cell| cell.load(Relaxed))
-            .to_le_bytes();
+        let packed = self.cells.get(state[0] as usize).map_or(0, |cell| cell.load(Relaxed));
+        let bytes = packed.to_le_bytes();
         let [lower, negated] = bytes.map(|byte| if byte == 0 { -INFINITE } else { Score::from(byte) - Self::OFFSET });
         Bounds { lower, upper: -negated }
     }
@@ -77,7 +74,8 @@ impl DenseBounds {
             return false;
         };
         let lower_bounds = [bounds.lower, -bounds.upper];
-        cell.store(u16::from_le_bytes(lower_bounds.map(|bound| (bound + Self::OFFSET).clamp(0, 255) as u8)), Relaxed);
+        let bytes = lower_bounds.map(|bound| (bound + Self::OFFSET).clamp(0, 255) as u8);
+        cell.store(u16::from_le_bytes(bytes), Relaxed);
         lower_bounds
             .iter()
             .all(|&bound| bound.abs() < Self::OFFSET || bound < -INFINITE / 2)

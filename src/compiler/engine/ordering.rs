@@ -92,7 +92,10 @@ impl MoveOrder {
         };
         let work = work as f32;
 
-        while self.failures.pop_if(|failure| failure.depth > choice.depth).is_some() {}
+        // Deeper positions that still have failures ended with no winning move, so those are dropped without blame.
+        while self.failures.last().is_some_and(|failure| failure.depth > choice.depth) {
+            self.failures.pop();
+        }
         if was_best {
             while let Some(failure) = self.failures.pop_if(|failure| failure.depth == choice.depth) {
                 self.credit(failure, MERIT_OF_FAILURE);

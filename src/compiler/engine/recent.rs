@@ -19,6 +19,7 @@ pub struct RecentAnswers {
 }
 
 impl RecentAnswers {
+    /// A state must leave room for its answer in an entry.
     pub const MOST_STATE_BYTES: usize = 14;
 
     /// It stays empty if memory is short.
@@ -36,9 +37,12 @@ impl RecentAnswers {
     /// Where the state belongs, and its bits as an entry has them.
     #[inline(always)]
     fn place(&self, state: &[u64]) -> Option<(usize, u128)> {
-        let mask = self.entries.len().checked_sub(1)?;
+        if self.entries.is_empty() {
+            return None;
+        }
+        let index = Bits([state[0], state[1]]).slot_among(self.entries.len());
         let bits = u128::from(state[0]) | u128::from(state[1]) << 64;
-        Some(((Bits([state[0], state[1]]).hash() >> 40) as usize & mask, bits << ANSWER_BITS))
+        Some((index, bits << ANSWER_BITS))
     }
 
     #[inline(always)]

@@ -9,7 +9,6 @@ use crate::base::text::{counted, grouped};
 use crate::base::{Budget, Result, lock};
 use crate::cgt::Player;
 use crate::compiler::ground::analysis::MOST_LISTED;
-
 use crate::compiler::ground::{Program, TooMuchWork};
 use crate::compiler::lower::lowered::{Encoding, Lowered, Lowering};
 use crate::compiler::lower::{Effort, lower};

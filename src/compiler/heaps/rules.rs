@@ -124,13 +124,7 @@ impl Line {
                 Clause::For(..) => return None,
             }
         }
-        let calls = match &result.op {
-            Op::Arithmetic(first, rest) if rest.iter().all(|link| link.0 == Arithmetic::Add) => {
-                [&**first].into_iter().chain(rest.iter().map(|link| &link.1)).collect()
-            }
-            _ => vec![result],
-        };
-        for call in calls {
+        for call in result.summands() {
             line.parts.push(arguments_of(call, &slots, ruleset)?);
         }
         let reads_innermost = |guard: &Affine| !line.loops.is_empty() && guard.factors[slots.len() - 1] != 0;

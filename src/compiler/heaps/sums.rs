@@ -101,8 +101,9 @@ pub fn mex_of<N: Nimber>(options: &mut Sums<N>) -> usize {
         if read > sums_left_to_read {
             mark("marked all sums");
             options.mark_every(1);
+            return options.is_reached.iter().take_while(|&&is_reached| is_reached).count();
         }
-        sums_left_to_read = sums_left_to_read.checked_sub(read).unwrap_or(usize::MAX);
+        sums_left_to_read -= read;
     }
     options.is_reached.len()
 }

@@ -9,7 +9,6 @@ use super::symbol::Symbol;
 use crate::compiler::ground::{Term, Walk};
 use crate::eval::code::{Body, Clause, Node, Op};
 use crate::solve::kernel::marks::mark;
-use crate::syntax::ast::Arithmetic;
 
 /// What each vertex and edge costs in each walk of `components`. Those walks slow the analysis and every position, so the
 /// plain reading is better where there would be many.
@@ -40,13 +39,7 @@ impl Evaluator<'_, '_> {
         let Some(items) = only_argument(call, &["max", "min", "any", "all"]) else {
             return;
         };
-        let lists = match &items.op {
-            Op::Arithmetic(first, rest) if rest.iter().all(|link| link.0 == Arithmetic::Add) => {
-                [&**first].into_iter().chain(rest.iter().map(|link| &link.1)).collect()
-            }
-            _ => vec![items],
-        };
-        for clause in lists.into_iter().flat_map(clauses_of) {
+        for clause in items.summands().into_iter().flat_map(clauses_of) {
             if let Clause::For(_, source) = clause {
                 self.repeatable_sources.insert(std::ptr::from_ref(source));
             }

@@ -160,6 +160,7 @@ impl Compiled {
         }
         self.knowledge.arguments.iter().position(|ty| *ty == Some(Type::Graph))
     }
+
     /// The places of the arguments that are part of the state.
     pub fn changing_arguments(&self) -> impl Iterator<Item = usize> {
         self.knowledge.arguments.iter().positions(Option::is_some)

@@ -160,11 +160,11 @@ impl Parts {
     #[inline(always)]
     fn first_part<const WORDS: usize>(&self, registers: &mut Registers, open: Bits<WORDS>) -> Bits<WORDS> {
         let mut start = open.least();
-        let Some(slot) = registers
-            .recent_parts()
-            .slot(padded(&open.0))
-            .filter(|_| self.neighbors.len() <= 2)
-        else {
+        // A slot holds two words, so a longer state cannot use one.
+        if self.neighbors.len() > 2 {
+            return self.part_around(start, open);
+        }
+        let Some(slot) = registers.recent_parts().slot(padded(&open.0)) else {
             return self.part_around(start, open);
         };
         // The slot may be that of another set. Any connected subset that has the first variable is a sound start.
@@ -204,11 +204,9 @@ fn padded<const WORDS: usize>(words: &[u64]) -> Bits<WORDS> {
 fn apply<const WORDS: usize>(lookups: &[Lookups], row: Bits<WORDS>) -> Bits<WORDS> {
     let mut image = Bits::EMPTY;
     for (at, word) in image.0.iter_mut().enumerate() {
-        *word = lookups.get(at).map_or(
-            0,
-            #[inline(always)]
-            |lookups| lookups.apply(&row.0),
-        );
+        if let Some(lookups) = lookups.get(at) {
+            *word = lookups.apply(&row.0);
+        }
     }
     image
 }

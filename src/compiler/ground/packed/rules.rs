@@ -155,12 +155,12 @@ impl<const WORDS: usize> Side<WORDS> {
                 candidates &= candidates - 1;
                 let id = 64 * word + index;
                 let listed = &self.moves[id];
-                if listed.rest.as_ref().is_none_or(
-                    #[inline(always)]
-                    |rest| rest.is_legal(registers),
-                ) {
-                    visit(listed.make(id as u32, registers, state))?;
+                if let Some(rest) = &listed.rest
+                    && !rest.is_legal(registers)
+                {
+                    continue;
                 }
+                visit(listed.make(id as u32, registers, state))?;
             }
         }
         ControlFlow::Continue(())
@@ -184,6 +184,7 @@ impl<const WORDS: usize> PackedMove<WORDS> {
         }
         Successor { state, id, points, again }
     }
+
     fn new(terms: &Terms, listed: &Move, rest_of_guard: Term, code: &mut Assembler<'_>) -> Self {
         let start = code.mark();
         let is_legal = code.flag(rest_of_guard);

@@ -105,7 +105,7 @@ impl Layout {
 }
 
 /// Each layout of a tuple, with the offset of its words.
-pub(super) fn with_offsets(items: &[Layout]) -> impl Iterator<Item = (&Layout, usize)> {
+pub fn with_offsets(items: &[Layout]) -> impl Iterator<Item = (&Layout, usize)> {
     let mut end = 0;
     items.iter().map(move |item| {
         let start = end;

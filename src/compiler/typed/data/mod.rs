@@ -10,7 +10,7 @@ mod universe;
 mod values;
 
 pub use boxes::Boxes;
-pub use layout::Layout;
+pub use layout::{Layout, with_offsets};
 pub use packing::{BitReader, BitWriter};
 pub use subgraph::{MOST_CUT_EDGES, Subgraph, Whole};
 pub use types::{SequenceKind, Type};

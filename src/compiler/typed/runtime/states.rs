@@ -2,7 +2,7 @@
 
 use crate::compiler::code::Heap;
 use crate::compiler::typed::compiled::{Compiled, header};
-use crate::compiler::typed::data::{BitReader, BitWriter, Layout, Memory, StoreError};
+use crate::compiler::typed::data::{BitReader, BitWriter, Layout, Memory, StoreError, with_offsets};
 use crate::eval::Value;
 
 /// How the states of one board are packed.
@@ -26,8 +26,7 @@ impl StatePacking {
             unreachable!("a state is a tuple")
         };
         let mut arguments = Vec::new();
-        let mut offset = 0;
-        for (layout, place) in layouts.iter().zip(compiled.changing_arguments()) {
+        for ((layout, offset), place) in with_offsets(layouts).zip(compiled.changing_arguments()) {
             let usual_length = match &start[place] {
                 Value::Text(text) => text.chars().count(),
                 Value::List(items) | Value::Tuple(items) => items.len(),
@@ -38,7 +37,6 @@ impl StatePacking {
                 offset,
                 usual_length: usual_length as i64,
             });
-            offset += layout.width();
         }
         Self { arguments, sorts_maps: compiled.traits.ignores_key_order }
     }

@@ -106,6 +106,7 @@ impl<Part: Eq + Hash> SmallSums<'_, Part> {
 
     /// `sum` plus the value of `part`.
     pub fn add(&self, known: &mut KnownSums<Part>, sum: &SmallSum, part: Part) -> Result<Arc<SmallSum>> {
+        // Most sums are known. This finds them without cloning the term, whose count of owners all threads share.
         if let Some(term) = known.parts.get(&part)
             && let Some(total) = known.sums.get(&(sum.number, term.number))
         {

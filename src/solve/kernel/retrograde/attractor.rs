@@ -93,11 +93,14 @@ impl Growth<'_> {
         // Where gainers are many, one pass over all the nodes that may move to them is quicker than a jump to each.
         let mut are_many = counts.map(|count| count > new_nodes.len() / NODES_PER_JUMP);
         let has_any = counts.map(|count| count > 0);
-        if are_many != has_any && self.predecessors.is_none() && self.spare_passes > 0 {
-            self.spare_passes -= 1;
-            are_many = has_any;
-        } else if are_many != has_any {
-            self.find_predecessors()?;
+        let needs_jumps = are_many != has_any;
+        if needs_jumps && self.predecessors.is_none() {
+            if self.spare_passes > 0 {
+                self.spare_passes -= 1;
+                are_many = has_any;
+            } else {
+                self.find_predecessors()?;
+            }
         }
         let leads_to_many = |next: [bool; 2]| (next[0] && are_many[0]) || (next[1] && are_many[1]);
         let takes_all_nodes = self.turns.map(leads_to_many);
@@ -185,6 +188,7 @@ impl Attractor {
             if let Some(distances) = &mut self.distances {
                 distances.make_room(growth.graph.len(), growth.distance)?;
             }
+
             // 1. See which places of the candidates join. Later nodes tend to be nearer to the ends, so they go first,
             // unless rounds are kept apart. The order then does not matter, and memory is read faster forwards.
             if self.distances.is_none() {
@@ -252,11 +256,7 @@ impl Attractor {
         let mut union = [0; WORDS];
         for chunk in options.chunks(OPTIONS_PER_TEST) {
             for &option in chunk {
-                let members: &[u64] = if words == WORDS {
-                    &self.members.as_chunks::<WORDS>().0[option as usize]
-                } else {
-                    &self.members[option as usize * words + word..][..WORDS]
-                };
+                let members = &self.members[option as usize * words + word..][..WORDS];
                 union = std::array::from_fn(|at| union[at] | members[at] ^ flipped[at]);
             }
             if union == all {

@@ -33,6 +33,7 @@ use totals::Totals;
 /// Threads list the options of this many states between two rounds of numbering, a chunk at a time.
 const BATCH: usize = 4096;
 const CHUNK: usize = 256;
+/// The numbers of this many states are kept in a table that fits the processor's cache.
 const RECENT_STATES: usize = 1 << 15;
 /// A state's place in a hash table that may be about to double.
 const BYTES_PER_ENTRY: usize = 32;

@@ -3,34 +3,83 @@
 //! Two variables are joined if some move that may yet be made reads or writes both, as in the interaction graph of a system
 //! of constraints. Every move then stays within one component of the variables that still matter, so the components are
 //! independent games. Their nimbers or values add, and so do their points.
+//!
+//! A frozen variable can settle a condition whose other variables still matter. Such a condition is a *gate*: a vertex of its
+//! own, through which the move reads those variables, and which is there only while the condition is open.
 
-use super::Transitions;
+use super::{Freezing, KeyPart, Transitions};
 use crate::compiler::ground::{Move, Node, Program, Term, Terms, Variable};
+use crate::solve::kernel::marks::mark;
+use indexmap::IndexSet;
 use itertools::Itertools;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
 
 /// With more ways to touch a variable than this, the graph is not worth finding.
 const MOST_CONTACTS: usize = 200_000;
 
-/// For each variable, its neighbours. There is no graph if some variable may go on changing for ever.
-pub fn interaction_graph(program: &Program, transitions: &Transitions) -> Option<Vec<BTreeSet<Variable>>> {
-    let terms = &program.terms;
-    let can_rest = |&variable: &Variable| {
-        terms.is_small(variable)
-            && transitions.leading_to(variable, transitions.absorbing(variable)) == terms.all_codes(variable)
-    };
-    if !program.has_no_ending() || !program.variables.iter().all(can_rest) {
-        return None;
-    }
-    let mut contacts = Contacts { terms, transitions, found: Vec::new() };
-    for listed in program.moves.iter() {
-        contacts.of_move(listed)?;
-    }
+pub struct InteractionGraph {
+    /// Those of each variable, and then of each gate.
+    pub neighbors: Vec<BTreeSet<Variable>>,
+    /// Whether each gate is open.
+    pub gates: Vec<Term>,
+}
 
+impl InteractionGraph {
+    /// There is no graph if some variable may go on changing for ever. `relevant` must have been found with this `freezing`.
+    pub fn of(
+        program: &Program,
+        transitions: &Transitions,
+        freezing: &Freezing,
+        relevant: &[KeyPart],
+        most_gates: usize,
+    ) -> Option<Self> {
+        let terms = &program.terms;
+        let can_rest = |&variable: &Variable| {
+            terms.is_small(variable)
+                && transitions.leading_to(variable, transitions.absorbing(variable)) == terms.all_codes(variable)
+        };
+        if !program.has_no_ending() || !program.variables.iter().all(can_rest) {
+            return None;
+        }
+
+        let guards: FxHashSet<Term> = program.moves.iter().map(|listed| listed.guard).collect();
+        let may_freeze = |&operand: &Term| terms.atom(operand).is_some_and(|atom| freezing.may_freeze(atom.0));
+        let mut candidates = FxHashMap::default();
+        for part in relevant {
+            if let KeyPart::Open { conjunction, is_open } = *part
+                && let Node::And(operands) = terms.node(conjunction)
+                && operands.iter().any(may_freeze)
+                && !guards.contains(&conjunction)
+                && candidates.len() < most_gates
+            {
+                candidates.insert(conjunction, is_open);
+            }
+        }
+
+        let mut contacts = Contacts {
+            terms,
+            transitions,
+            freezing,
+            candidates,
+            gates: IndexSet::new(),
+            found: Vec::new(),
+        };
+        for listed in program.moves.iter() {
+            contacts.of_move(listed)?;
+        }
+        Some(Self {
+            neighbors: joining(&contacts.found, terms.variable_count() + contacts.gates.len()),
+            gates: contacts.gates.iter().map(|gate| contacts.candidates[gate]).collect(),
+        })
+    }
+}
+
+/// The neighbours of each of so many vertices, in a graph where the members of each contact are connected.
+fn joining(contacts: &[Vec<Variable>], order: usize) -> Vec<BTreeSet<Variable>> {
     // The variables of a contact need only be connected, and the edges of smaller contacts often see to that.
-    let mut neighbors = vec![BTreeSet::new(); terms.variable_count()];
-    for contact in contacts.found.iter().sorted_by_key(|contact| contact.len()) {
+    let mut neighbors = vec![BTreeSet::new(); order];
+    for contact in contacts.iter().unique().sorted_by_key(|contact| contact.len()) {
         let mut joined = FxHashSet::default();
         for (at, &variable) in contact.iter().enumerate() {
             if at > 0 && !joined.contains(&variable) {
@@ -45,19 +94,25 @@ pub fn interaction_graph(program: &Program, transitions: &Transitions) -> Option
             }
         }
     }
-    Some(neighbors)
+    neighbors
 }
 
 /// Lists of variables that a move ties together, as long as all of them still matter.
 struct Contacts<'a> {
     terms: &'a Terms,
     transitions: &'a Transitions,
+    freezing: &'a Freezing,
+    /// For each conjunction that may be a gate, whether it is open.
+    candidates: FxHashMap<Term, Term>,
+    /// Those of them that some move reads through.
+    gates: IndexSet<Term>,
     found: Vec<Vec<Variable>>,
 }
 
 impl Contacts<'_> {
     fn of_move(&mut self, listed: &Move) -> Option<()> {
-        let needed = self.needed_by(listed.guard, &[]);
+        // A variable cannot freeze while a move that writes it is alive.
+        let needed = self.needed_by(listed.guard, &[], |variable| !listed.effects_on(variable).is_empty());
         if needed.is_empty() {
             // No variable is sure to outlast the others, so every pair is a contact.
             let read = self.terms.support(listed.consequences().chain([listed.guard]));
@@ -76,7 +131,7 @@ impl Contacts<'_> {
             self.read(summand, &needed)?;
         }
         for effect in listed.effects.iter() {
-            let needed = self.needed_by(effect.when, &needed);
+            let needed = self.needed_by(effect.when, &needed, |_| false);
             self.add(&needed, effect.variable)?;
             self.read(effect.when, &needed)?;
             self.read(effect.value, &needed)?;
@@ -85,13 +140,14 @@ impl Contacts<'_> {
     }
 
     /// Adds to `needed` the variables that must still be able to change, if `truth` is ever to hold.
-    fn needed_by(&self, truth: Term, needed: &[Variable]) -> Vec<Variable> {
+    fn needed_by(&self, truth: Term, needed: &[Variable], is_written: impl Fn(Variable) -> bool) -> Vec<Variable> {
         let atoms = self
             .terms
             .conjuncts(truth)
             .into_iter()
             .filter_map(|conjunct| self.terms.atom(conjunct));
         let more = atoms.filter(|&(variable, codes)| !codes.meets(self.transitions.absorbing(variable)));
+        let more = more.filter(|&(variable, _)| !self.freezing.may_freeze(variable) || is_written(variable));
         needed.iter().copied().chain(more.map(|atom| atom.0)).unique().collect()
     }
 
@@ -103,7 +159,12 @@ impl Contacts<'_> {
                 .into_iter()
                 .try_for_each(|variable| self.add(needed, variable));
         };
-        let needed = self.needed_by(term.positive(), needed);
+        let mut needed = self.needed_by(term.positive(), needed, |_| false);
+        if self.candidates.contains_key(&term.positive()) {
+            mark("a gate");
+            let (gate, _) = self.gates.insert_full(term.positive());
+            needed.push(self.terms.variable_count() + gate);
+        }
         for &operand in operands.iter() {
             crate::base::deeper(|| self.read(operand, &needed))?;
         }

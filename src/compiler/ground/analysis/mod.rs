@@ -1,6 +1,7 @@
 //! What can be learnt about a game from its program alone, before any search.
 
 mod crediting;
+mod freezing;
 mod interaction;
 mod invariants;
 mod measures;
@@ -12,7 +13,8 @@ mod tokens;
 mod transitions;
 
 pub use crediting::credit_score;
-pub use interaction::interaction_graph;
+pub use freezing::Freezing;
+pub use interaction::InteractionGraph;
 pub use invariants::remove_idle_effects;
 pub use measures::{length_bounds, outlook, points_on_offer, potential, score_bounds};
 pub use recoding::Recoding;

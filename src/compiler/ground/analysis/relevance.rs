@@ -2,8 +2,8 @@
 //! that leave the same conditions open, on variables with the same codes, are the same game. Model counters key their
 //! caches in this way.
 
-use super::Transitions;
 use super::tokens::token_ranges;
+use super::{Freezing, Transitions};
 use crate::base::deeper;
 use crate::compiler::ground::{Codes, Move, Node, Program, Term, Terms, Variable};
 use itertools::Itertools;
@@ -56,12 +56,17 @@ impl KeyPart {
 /// Builds the truths that say whether other truths may hold, now or later.
 pub struct Prospects<'a> {
     transitions: &'a Transitions,
+    freezing: Option<&'a Freezing>,
     known: FxHashMap<Term, Term>,
 }
 
 impl<'a> Prospects<'a> {
     pub fn new(transitions: &'a Transitions) -> Self {
-        Self { transitions, known: FxHashMap::default() }
+        Self { transitions, freezing: None, known: FxHashMap::default() }
+    }
+
+    fn is_frozen(&self, variable: Variable) -> Term {
+        self.freezing.map_or(Term::FALSE, |freezing| freezing.is_frozen(variable))
     }
 
     pub fn may_hold(&mut self, terms: &mut Terms, truth: Term) -> Term {
@@ -69,7 +74,11 @@ impl<'a> Prospects<'a> {
             return known;
         }
         let prospect = match (terms.atom(truth), terms.node(truth).clone()) {
-            (Some((variable, codes)), _) => terms.is_among(variable, self.transitions.leading_to(variable, codes)),
+            (Some((variable, codes)), _) => {
+                let may_come = terms.is_among(variable, self.transitions.leading_to(variable, codes));
+                let is_not_ruled_out = terms.or(truth, !self.is_frozen(variable));
+                terms.and(may_come, is_not_ruled_out)
+            }
             (_, Node::And(operands)) => {
                 let operands = operands.iter().map(|operand| operand.negated_if(truth.is_negated()));
                 let operands = operands.map(|operand| deeper(|| self.may_hold(terms, operand))).collect_vec();
@@ -88,10 +97,10 @@ impl<'a> Prospects<'a> {
 
 /// The parts of a key that tells apart only states which may play differently, unless they take too long to find. All
 /// variables must be small.
-pub fn relevant_parts(program: &mut Program, transitions: &Transitions) -> Option<Vec<KeyPart>> {
+pub fn relevant_parts(program: &mut Program, transitions: &Transitions, freezing: &Freezing) -> Option<Vec<KeyPart>> {
     let most_work = program.terms.work() + MOST_WORK;
     let mut walk = Examination {
-        prospects: Prospects::new(transitions),
+        prospects: Prospects { freezing: Some(freezing), ..Prospects::new(transitions) },
         pending: BTreeMap::new(),
         readings: FxHashMap::default(),
         whole: FxHashSet::default(),
@@ -216,6 +225,7 @@ impl Examination<'_> {
 
     fn read_operand(&mut self, terms: &mut Terms, term: Term, condition: Term) {
         if let Some((variable, codes)) = terms.atom(term) {
+            let condition = terms.and(condition, !self.prospects.is_frozen(variable));
             let leading_to = |codes| self.prospects.transitions.leading_to(variable, codes);
             self.readings
                 .entry(variable)

@@ -3,7 +3,7 @@
 use super::{Assembled, Assembler, Endings, Guards, KeyPlan, Keys, Layout, Numbers, PartPlan, Parts, Registers, Side};
 use crate::base::{Budget, Lease, Result};
 use crate::cgt::Player;
-use crate::compiler::ground::analysis::{self, MOST_LISTED, Symmetries, Termination, Transitions};
+use crate::compiler::ground::analysis::{self, Freezing, MOST_LISTED, Symmetries, Termination, Transitions};
 use crate::compiler::ground::{Ending, Program, Term};
 use rustc_hash::FxHashSet;
 use std::ops::ControlFlow;
@@ -26,6 +26,8 @@ pub struct Findings {
     pub labels_canonically: bool,
     /// Whether keys leave out the variables that can no longer matter.
     pub drops_irrelevant: bool,
+    /// Whether keys and parts allow for variables that no move can change any longer.
+    pub has_freezing: bool,
     pub splits: bool,
     pub always_ends: bool,
     /// Whether moves earn at once some of what the `score` line counts.
@@ -78,12 +80,14 @@ struct Analysis {
     length_bounds: Option<[Term; 2]>,
     score_bounds: Option<[Term; 2]>,
     termination: Termination,
+    has_freezing: bool,
     credit: Term,
     points_in_view: [Term; 2],
 }
 
 impl Analysis {
-    fn of(program: &mut Program, transitions: &Transitions, budget: &Budget) -> Result<Self> {
+    /// A state has room for so many `words`.
+    fn of(program: &mut Program, transitions: &Transitions, words: usize, budget: &Budget) -> Result<Self> {
         let termination = transitions.termination(program, budget)?;
         let is_small = program.variables.iter().all(|&variable| program.terms.is_small(variable));
         // Bounds and offers are read off the rules as they are written, before the moves take over any of the score.
@@ -96,19 +100,19 @@ impl Analysis {
         let points_in_view = [(offers[0], 1), (offers[1], -1)]
             .map(|(offer, sign)| terms.sum(0, [(offer, WEIGHT_OF_OFFER), (outlook, sign)]));
 
-        let relevant = is_small.then(|| analysis::relevant_parts(program, transitions)).flatten();
+        let may_split = is_small && termination == Termination::EveryMoveAdvances;
+        let freezing = if may_split {
+            Freezing::of(program, transitions)
+        } else {
+            Freezing::default()
+        };
+        let relevant = is_small
+            .then(|| analysis::relevant_parts(program, transitions, &freezing))
+            .flatten();
         let parts = relevant
             .as_ref()
-            .filter(|_| termination == Termination::EveryMoveAdvances)
-            .and_then(|relevant| {
-                let neighbors = analysis::interaction_graph(program, transitions)?;
-                let can_part = |&variable: &usize| neighbors[variable].len() + 1 < program.variables.len();
-                program
-                    .variables
-                    .iter()
-                    .any(can_part)
-                    .then(|| PartPlan::new(program, transitions, relevant, neighbors))
-            });
+            .filter(|_| may_split)
+            .and_then(|relevant| PartPlan::of(program, transitions, &freezing, relevant, words));
         Ok(Self {
             forgetful: relevant.map(|relevant| KeyPlan::of(program, relevant)),
             parts,
@@ -116,6 +120,7 @@ impl Analysis {
             length_bounds: analysis::length_bounds(program, transitions, termination),
             score_bounds,
             termination,
+            has_freezing: !freezing.is_empty(),
             credit,
             points_in_view,
         })
@@ -133,7 +138,7 @@ impl<const WORDS: usize> Code<WORDS> {
     ) -> Result<Option<Self>> {
         // 1. Build every term that is needed.
         let analysis = transitions
-            .map(|transitions| Analysis::of(program, transitions, budget))
+            .map(|transitions| Analysis::of(program, transitions, WORDS, budget))
             .transpose()?;
         // A line of one player's may give no move, and still be a mistake for that player alone.
         let [left_fault, right_fault] = program.faults.moves;
@@ -211,6 +216,7 @@ impl<const WORDS: usize> Code<WORDS> {
             labels_canonically: symmetries.as_ref().is_some_and(|symmetries| symmetries.chain.is_some()),
             symmetries: symmetries.map_or(1, |symmetries| symmetries.count()),
             drops_irrelevant: plan.drops_irrelevant(),
+            has_freezing: analysis.as_ref().is_some_and(|analysis| analysis.has_freezing),
             splits: parts.is_some(),
             credits_score,
             batches_walks: guards.iter().any(|guards| !guards.batches.is_empty()),

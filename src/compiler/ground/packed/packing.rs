@@ -9,6 +9,10 @@ pub struct Field {
 }
 
 impl Field {
+    /// Its place in the whole row.
+    pub fn first_bit(self) -> usize {
+        64 * self.word + self.shift as usize
+    }
     /// The bit with this index, in a row that starts at `first_word`.
     pub fn bit(first_word: usize, index: usize) -> Self {
         Self {

@@ -1,40 +1,64 @@
 //! Splits a packed state into independent parts. A part is a state too, in which all other variables have come to rest.
+//! A frozen variable belongs to no part, and stays as it is in all of them, since they may depend on that.
 
 use super::{Assembler, Layout, Lookups, Registers, Row};
 use crate::base::Bits;
-use crate::compiler::ground::analysis::{KeyPart, Transitions};
+use crate::compiler::ground::analysis::{Freezing, InteractionGraph, KeyPart, Transitions};
 use crate::compiler::ground::{Program, Term, Variable};
+use crate::solve::kernel::marks::mark;
 use itertools::Itertools;
-use std::collections::BTreeSet;
 
 /// What is needed to split, before there is code for it.
 pub struct PartPlan {
-    /// For the first bit of each variable's field, whether the variable still matters.
+    /// For the place of each variable, whether it still matters, and for that of each gate, whether it is open.
     matters: Vec<Term>,
-    neighbors: Vec<BTreeSet<Variable>>,
+    /// Between those places.
+    arcs: Vec<(usize, usize)>,
     /// For each variable and code, an absorbing code that it may come to.
     at_rest: Vec<Vec<usize>>,
+    may_freeze: Vec<Variable>,
 }
 
 impl PartPlan {
-    pub fn new(
+    /// Gives `None` unless the game can split. A state has room for so many `words`.
+    pub fn of(
         program: &mut Program,
         transitions: &Transitions,
+        freezing: &Freezing,
         relevant: &[KeyPart],
-        neighbors: Vec<BTreeSet<Variable>>,
-    ) -> Self {
+        words: usize,
+    ) -> Option<Self> {
         let layout = Layout::of(program);
+        let first_gate = layout.turn.first_bit() + 1;
+        let graph = InteractionGraph::of(program, transitions, freezing, relevant, 64 * words - first_gate)?;
+        let can_part = |&variable: &Variable| graph.neighbors[variable].len() + 1 < program.variables.len();
+        if graph.gates.is_empty() && !program.variables.iter().any(can_part) {
+            return None;
+        }
+        let fields = layout.fields.iter().map(|field| field.first_bit());
+        let places = fields.chain(first_gate..first_gate + graph.gates.len()).collect_vec();
+        let mut arcs = Vec::new();
+        for (heads, &tail) in graph.neighbors.iter().zip(&places) {
+            arcs.extend(heads.iter().map(|&head| (tail, places[head])));
+        }
+
         let terms = &mut program.terms;
-        let mut matters = vec![Term::FALSE; 64 * layout.words];
+        let mut matters = vec![Term::FALSE; first_gate];
+        matters.extend(graph.gates);
+        matters.resize(matters.len().next_multiple_of(64), Term::FALSE);
         for part in relevant {
             let (variable, also) = match *part {
+                KeyPart::Whole(variable) if freezing.may_freeze(variable) => {
+                    // The other parts would put it to rest, and so open again what it has settled by freezing.
+                    mark("a frozen variable in arithmetic");
+                    (variable, !freezing.is_frozen(variable))
+                }
                 KeyPart::Whole(variable) => (variable, Term::TRUE),
                 KeyPart::Changing { variable, matters, .. } => (variable, matters),
                 KeyPart::Open { .. } => continue,
             };
-            let field = layout.fields[variable];
             let can_change = !terms.is_among(variable, transitions.absorbing(variable));
-            matters[64 * field.word + field.shift as usize] = terms.and(can_change, also);
+            matters[places[variable]] = terms.and(can_change, also);
         }
         let mut at_rest = vec![Vec::new(); terms.variable_count()];
         for &variable in &program.variables {
@@ -46,7 +70,13 @@ impl PartPlan {
             };
             at_rest[variable] = (0..terms.size(variable)).map(rest).collect();
         }
-        Self { matters, neighbors, at_rest }
+        let may_freeze = program
+            .variables
+            .iter()
+            .copied()
+            .filter(|&variable| freezing.may_freeze(variable))
+            .collect();
+        Some(Self { matters, arcs, at_rest, may_freeze })
     }
 }
 
@@ -71,30 +101,28 @@ impl RecentParts {
     }
 }
 
-/// A set of variables is a row like a state, with the first bit of each one's field set.
+/// A set of variables is a row like a state, with the first bit of each one's field set. Gates follow the last field.
 pub struct Parts {
     matters: Row,
     neighbors: Vec<Lookups>,
     /// All the bits of the fields of a set of variables, unless each has just one.
     spread: Option<Vec<Lookups>>,
     at_rest: Vec<Lookups>,
+    /// The bits of the fields of all variables, and of those that may freeze.
+    of_variables: Vec<u64>,
+    may_freeze: Vec<u64>,
 }
 
 impl Parts {
     pub fn new(plan: &PartPlan, layout: &Layout, code: &mut Assembler<'_>) -> Self {
         let Layout { fields, words, .. } = layout;
-        let place = |variable: Variable| 64 * fields[variable].word + fields[variable].shift as usize;
-        let arcs = plan
-            .neighbors
-            .iter()
-            .enumerate()
-            .flat_map(|(tail, heads)| heads.iter().map(move |&head| (tail, head)));
-        let arcs = arcs.map(|(tail, head)| (place(tail), place(head))).collect_vec();
         let whole_field =
             |variable: usize, code: usize| Some((fields[variable], (code & 1) * ((1 << fields[variable].bits) - 1)));
         Self {
             matters: Row::new(&plan.matters, code),
-            neighbors: code.tables.neighborhoods(64 * words, arcs.into_iter(), 0),
+            neighbors: code.tables.neighborhoods(plan.matters.len(), plan.arcs.iter().copied(), 0),
+            of_variables: layout.bits_of(0..fields.len()),
+            may_freeze: layout.bits_of(plan.may_freeze.iter().copied()),
             spread: fields
                 .iter()
                 .any(|field| field.bits > 1)
@@ -115,11 +143,12 @@ impl Parts {
     ) {
         let at_rest = apply(&self.at_rest, Bits(*state));
         let mut open = self.open(registers, state);
+        let frozen = self.perhaps_frozen(open);
         while !open.is_empty() {
             let part = self.first_part(registers, open);
             open &= !part;
-            let mask = self.mask(part);
-            visit((Bits(*state) & mask | at_rest & !mask).0, part.count());
+            let kept = self.mask(part) | frozen;
+            visit((Bits(*state) & kept | at_rest & !kept).0, self.size(part));
         }
     }
 
@@ -134,17 +163,19 @@ impl Parts {
     ) -> bool {
         let whole = Bits(*state);
         let mut open = self.open(registers, state);
+        let frozen = self.perhaps_frozen(open);
         let mut has_large_part = false;
         while !open.is_empty() {
             let part = self.first_part(registers, open);
             open &= !part;
-            if part.count() > largest {
+            if self.size(part) > largest {
                 has_large_part = true;
                 continue;
             }
             let at_rest = apply(&self.at_rest, whole);
             let mask = self.mask(part);
-            small.push((whole & mask | at_rest & !mask).0);
+            let kept = mask | frozen;
+            small.push((whole & kept | at_rest & !kept).0);
             *state = (Bits(*state) & !mask | at_rest & mask).0;
         }
         has_large_part
@@ -191,7 +222,26 @@ impl Parts {
     /// All the bits of the fields of these variables.
     #[inline(always)]
     fn mask<const WORDS: usize>(&self, part: Bits<WORDS>) -> Bits<WORDS> {
-        self.spread.as_ref().map_or(part, |spread| apply(spread, part))
+        match &self.spread {
+            Some(spread) => apply(spread, part),
+            None => part & padded(&self.of_variables),
+        }
+    }
+
+    #[inline(always)]
+    fn size<const WORDS: usize>(&self, part: Bits<WORDS>) -> u32 {
+        (part & padded(&self.of_variables)).count()
+    }
+
+    /// The fields of the variables that may freeze, and are not `open`.
+    #[inline(always)]
+    fn perhaps_frozen<const WORDS: usize>(&self, open: Bits<WORDS>) -> Bits<WORDS> {
+        let may_freeze = padded(&self.may_freeze);
+        if may_freeze.is_empty() {
+            may_freeze
+        } else {
+            may_freeze & !self.mask(open)
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::{Assembler, Field, Flag, Guards, Packing, Register, Registers, Routine, Source};
 use crate::cgt::Player;
-use crate::compiler::ground::{Ending, Move, Node, Program, Term, Terms};
+use crate::compiler::ground::{Ending, Move, Node, Program, Term, Terms, Variable};
 use itertools::Itertools;
 use std::ops::{ControlFlow, Range};
 
@@ -42,6 +42,15 @@ impl Layout {
     /// How many bytes the variables reach into.
     pub fn bytes(&self) -> usize {
         8 * self.turn.word + (self.turn.shift as usize).div_ceil(8)
+    }
+
+    /// A row with all the bits of the fields of these variables.
+    pub fn bits_of(&self, variables: impl Iterator<Item = Variable>) -> Vec<u64> {
+        let mut row = vec![0; self.words];
+        for field in variables.map(|variable| self.fields[variable]) {
+            row[field.word] |= field.mask();
+        }
+        row
     }
 
     pub fn pack<const WORDS: usize>(&self, codes: &[usize]) -> [u64; WORDS] {

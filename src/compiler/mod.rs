@@ -10,6 +10,7 @@
 //! `occupation/` does the like of `lower/` for the conditions of an occupation game.
 
 mod code;
+mod edge_order;
 mod ending;
 mod engine;
 mod ground;

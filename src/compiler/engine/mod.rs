@@ -37,6 +37,7 @@ use crate::eval::Value;
 use crate::eval::value::ScriptedRules;
 use crate::games::scripted::{Key, Options, Scripted};
 use crate::games::{Convention, Game, Misere, Position};
+use crate::solve::engines::kinds;
 use crate::solve::kernel::marks::mark;
 use crate::solve::solver::{Answer, Caller, Case, Method, Question, RulesMode};
 use std::sync::Arc;
@@ -109,6 +110,10 @@ pub fn answer(case: Case<'_>, question: &Question) -> Result<Option<Answer>> {
         return Err(reason);
     }
     rules.record.note_interpreted();
+    // This reads each part of a sum only once, so the interpreter does not slow it.
+    if let Some(answer) = kinds::sums::answer(case, question)? {
+        return Ok(Some(answer));
+    }
     rules.note_obstacle(reason);
     if !obstacle.is_of_question {
         rules.note_refusal(key, obstacle.is_lasting);
@@ -251,8 +256,12 @@ impl Asked<'_> {
             return Ok(Attempt::Refused(obstacle));
         }
         let mut method = self.method();
-        if seated.board.instance().compiled.traits.ignores_key_order {
+        let compiled = &seated.board.instance().compiled;
+        if compiled.traits.ignores_key_order {
             method.remarks.push("ignores the order of keys".to_owned());
+        }
+        if compiled.ignores_edge_order() {
+            method.remarks.push("ignores the order of edges".to_owned());
         }
         Ok(Attempt::Answered(Answer::Method(method)))
     }

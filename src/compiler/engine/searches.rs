@@ -1,6 +1,6 @@
 //! The searches of one compiled game, each started when it is first needed and kept for later questions.
 
-use super::catalog::Catalog;
+use super::catalog::{Catalog, CompiledParts};
 use super::dense::{DenseBounds, DenseCache};
 use super::game::PackedGame;
 use super::mex_trial::is_mex_cheaper;
@@ -123,7 +123,7 @@ impl<G: PackedGame> Searches<G> {
             _ => matches!(question, Question::Winner(_) | Question::Score(_) | Question::ScoresAtLeast(..)),
         };
         if is_about_result && let Some((catalog, parts)) = self.catalog(run, root)? {
-            return catalog.answer(&parts, question, run.budget);
+            return catalog.search.answer(&parts, question, run.budget);
         }
         Ok(match *question {
             Question::Winner(first) => Answer::Winner(self.winner(run, root, first)?),
@@ -149,12 +149,20 @@ impl<G: PackedGame> Searches<G> {
         if !(G::MAY_SPLIT && traits.splits) || has_nimbers || self.has_too_many_parts.load(Relaxed) {
             return Ok(None);
         }
-        let with_parts = |catalog: Arc<Catalog>| catalog.kinds_of(&self.game, root).map(|parts| (catalog, parts));
+        let with_parts = |catalog: Arc<Catalog>| {
+            let parts = catalog.kinds_of(&mut CompiledParts::of(&self.game), root)?;
+            Some((catalog, parts))
+        };
         let kept = lock(&self.catalog).clone();
         if let Some(found) = kept.and_then(with_parts) {
             return Ok(Some(found));
         }
-        let catalog = Catalog::new(&self.game, run, root)?.map(Arc::new);
+        let mut game = CompiledParts::of(&self.game);
+        let catalog = if game.is_brittle(root) {
+            Catalog::new(&mut game, root, run.case.position.convention(), run.budget)?.map(Arc::new)
+        } else {
+            None
+        };
         self.has_too_many_parts.store(catalog.is_none(), Relaxed);
         lock(&self.catalog).clone_from(&catalog);
         Ok(catalog.and_then(with_parts))

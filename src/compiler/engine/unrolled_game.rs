@@ -110,7 +110,7 @@ impl<const WORDS: usize> UnrolledSearches for OfWidth<WORDS> {
 
     fn kind_count(&self, run: &Run<'_>, codes: &[usize]) -> Result<Option<usize>> {
         let catalog = self.searches.catalog(run, &self.searches.game.code.layout.pack(codes))?;
-        Ok(catalog.map(|(catalog, _)| catalog.kind_count()))
+        Ok(catalog.map(|(catalog, _)| catalog.search.kind_count()))
     }
 
     fn answer(&self, run: &Run<'_>, codes: &[usize], question: &Question) -> Result<Answer> {

@@ -210,6 +210,9 @@ impl Asked<'_> {
         };
         if *self.question == Question::Method {
             let mut method = self.analysed_method(searches, &analysed);
+            if encoding.ignores_edge_order() {
+                method.remarks.push("ignores the order of edges".to_owned());
+            }
             if let Some(kinds) = searches.kind_count(&Run::new(self.case, None), &recoded)? {
                 method.remarks.push(format!("{} of part", counted(kinds, "kind", "kinds")));
             }
@@ -298,6 +301,9 @@ impl Asked<'_> {
         }
         if found.drops_irrelevant {
             method.remarks.push("forgets what no longer matters".to_owned());
+        }
+        if found.has_freezing && (found.drops_irrelevant || found.splits) {
+            method.remarks.push("sees what can no longer change".to_owned());
         }
         if found.credits_score {
             method.remarks.push("counts the score as it is made".to_owned());

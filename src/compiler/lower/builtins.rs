@@ -4,6 +4,7 @@ use super::MOST_ITEMS;
 use super::evaluator::{Evaluator, LowerError, LowerResult};
 use super::symbol::{Guarded, Symbol};
 use crate::base::Place;
+use crate::compiler::edge_order::ADVICE_ON_ORDER;
 use crate::compiler::ground::{Operator, Term};
 use crate::eval::code::{Arguments, Body};
 use crate::eval::{Builtin, Value};
@@ -26,6 +27,11 @@ impl Evaluator<'_, '_> {
             && let Some(slice) = self.slice(builtin, given, site, place)?
         {
             return Ok(slice);
+        }
+        if let ("edges", [Symbol::Subgraph(subgraph)]) = (builtin.name(), given)
+            && self.edge_uses.detail_seen(site) > subgraph.detail
+        {
+            return Err(LowerError::because("this depends on how the edges were added").with_advice(ADVICE_ON_ORDER));
         }
         let compiled = if parameters.variadic {
             match (builtin.name(), unnamed, named) {

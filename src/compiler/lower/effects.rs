@@ -113,7 +113,8 @@ impl Evaluator<'_, '_> {
                 let (Some(old), Some(new)) = (old.as_part_of(&shape.whole), new.as_part_of(&shape.whole)) else {
                     return Ok(false);
                 };
-                if self.with_room_for(shape, &new, when).variable_count() > shape.variable_count() {
+                let needed = self.with_room_for(shape, &new, when);
+                if needed.variable_count() > shape.variable_count() || needed.detail < shape.detail {
                     return Ok(false);
                 }
                 let changes = shape.variables_of(&old).into_iter().zip(shape.variables_of(&new));

@@ -3,6 +3,7 @@
 use super::symbol::{Guarded, Symbol};
 use super::{Effort, MOST_CALLS};
 use crate::base::{Error, Place, deeper};
+use crate::compiler::edge_order::EdgeUses;
 use crate::compiler::ground::{Term, Terms};
 use crate::compiler::obstacle::{Obstacle, TOO_LONG};
 use crate::eval::code::{Action, Arguments, Body, Clause, Function, Items, Next, Node, Op, Pattern, Step};
@@ -73,6 +74,7 @@ pub struct Evaluator<'e, 'm> {
     pub joins_strings: bool,
     /// The sequences of the `for` clauses in which an item may come more than once, by their addresses.
     pub repeatable_sources: FxHashSet<*const Node>,
+    pub edge_uses: EdgeUses,
     /// How many pieces the move line in hand may move at once, if the game is endless. Otherwise it is 0.
     pub joint_pieces: u32,
     /// Whether some loop has gone through its items `by_rank`.
@@ -93,6 +95,7 @@ impl<'e, 'm> Evaluator<'e, 'm> {
             effort,
             joins_strings: false,
             repeatable_sources: FxHashSet::default(),
+            edge_uses: EdgeUses::default(),
             joint_pieces: 0,
             has_ranked: false,
         }
@@ -194,6 +197,7 @@ impl<'e, 'm> Evaluator<'e, 'm> {
     }
 
     fn operate(&mut self, node: &Node) -> LowerResult<Symbol> {
+        self.edge_uses.note_operands(node);
         match &node.op {
             Op::Local(slot) => Ok(self.frame[*slot].clone()),
             Op::Constant(_) | Op::Global(_) | Op::Later(_) => {

@@ -3,6 +3,7 @@
 use super::evaluator::{Evaluator, LowerError, LowerResult};
 use super::subgraph::{Subgraph, keeps_its_names};
 use super::symbol::Symbol;
+use crate::compiler::edge_order::{EdgeDetail, edge_between};
 use crate::compiler::ground::{Operands, Term, Walk};
 use crate::eval::Value;
 use crate::eval::value::edge_name;
@@ -25,11 +26,11 @@ impl Evaluator<'_, '_> {
                 Rc::new(Subgraph::all_of(board))
             }
             // A few known graphs are better than one subgraph, since any built-in can be run on them.
-            (Symbol::Known(Value::Board(board)), "induced" | "remove_vertices" | "remove_edges", [Some(sites)])
-                if keeps_its_names(&board.graph) && self.values_of(sites).is_err() =>
-            {
-                Rc::new(Subgraph::all_of(board))
-            }
+            (
+                Symbol::Known(Value::Board(board)),
+                "induced" | "remove_vertices" | "remove_edges" | "add_edges",
+                [Some(sites)],
+            ) if keeps_its_names(&board.graph) && self.values_of(sites).is_err() => Rc::new(Subgraph::all_of(board)),
             _ => return Ok(None),
         };
         self.on_subgraph(name, &subgraph, rest)
@@ -62,6 +63,9 @@ impl Evaluator<'_, '_> {
             }
             ("remove_vertices", [Some(removed)]) => self.remove_vertices(subgraph, removed)?,
             ("remove_edges", [Some(removed)]) => self.remove_edges(subgraph, removed)?,
+            ("add_edges", [Some(added)]) if let Some(room) = subgraph.completed() => self.add_edges(room, added)?,
+            ("complement", []) if let Some(room) = subgraph.completed() => self.complement(room)?,
+            ("distance", [Some(from), Some(to)]) => self.distance(subgraph, from, to)?,
             ("is_connected", []) => Symbol::truth(self.is_connected(subgraph)?),
             ("components", []) => self.components(subgraph, false)?,
             _ => return Ok(None),
@@ -90,7 +94,7 @@ impl Evaluator<'_, '_> {
         &mut self,
         subgraph: &Subgraph,
         label: &Symbol,
-        run: fn(&mut Self, &Subgraph, usize) -> LowerResult<Symbol>,
+        run: impl Fn(&mut Self, &Subgraph, usize) -> LowerResult<Symbol>,
     ) -> LowerResult<Symbol> {
         let labels = self.values_of(label)?;
         self.by_cases(&labels, |this, label| {
@@ -179,6 +183,12 @@ impl Evaluator<'_, '_> {
     }
 
     fn next_to(&mut self, subgraph: &Subgraph, from: &[Term], is_closed: bool) -> LowerResult<Symbol> {
+        let is_next = self.step(subgraph, from, is_closed)?;
+        self.set_of_vertices(subgraph.graph(), is_next)
+    }
+
+    /// For each vertex, whether an edge leads there from one of `from`. If `is_closed`, those count too.
+    fn step(&mut self, subgraph: &Subgraph, from: &[Term], is_closed: bool) -> LowerResult<Vec<Term>> {
         let graph = subgraph.graph();
         self.spend(graph.edge_count())?;
         let mut ways = vec![Operands::new(); from.len()];
@@ -193,8 +203,28 @@ impl Evaluator<'_, '_> {
                 ways[edge.to()].push(self.terms.and(is_in, subgraph.edges[edge.edge()]));
             }
         }
-        let is_next = ways.into_iter().map(|ways| self.terms.any(ways)).collect();
-        self.set_of_vertices(graph, is_next)
+        Ok(ways.into_iter().map(|ways| self.terms.any(ways)).collect())
+    }
+
+    fn distance(&mut self, subgraph: &Subgraph, from: &Symbol, to: &Symbol) -> LowerResult<Symbol> {
+        self.by_vertex(subgraph, from, |this, subgraph, from| {
+            this.by_vertex(subgraph, to, |this, subgraph, to| this.distance_between(subgraph, from, to))
+        })
+    }
+
+    /// A case for each number of steps, and one for `none`.
+    fn distance_between(&mut self, subgraph: &Subgraph, from: usize, to: usize) -> LowerResult<Symbol> {
+        let mut is_reached = vec![Term::FALSE; subgraph.vertices.len()];
+        is_reached[from] = Term::TRUE;
+        let mut cases = vec![(is_reached[to], Symbol::Known(Value::Int(0)))];
+        for steps in 1..subgraph.vertices.len() {
+            let was_reached = is_reached[to];
+            is_reached = self.step(subgraph, &is_reached, true)?;
+            cases.push((self.terms.and(is_reached[to], !was_reached), Symbol::Known(steps.into())));
+        }
+        cases.push((!is_reached[to], Symbol::Known(Value::None)));
+        cases.retain(|case| case.0 != Term::FALSE);
+        self.merge(cases)
     }
 
     fn reachable(
@@ -241,7 +271,12 @@ impl Evaluator<'_, '_> {
         for ((tail, head), &is_there) in subgraph.graph().edges().zip(&subgraph.edges) {
             edges.push(self.terms.all([is_there, kept[tail], kept[head]]));
         }
-        self.symbol_of_subgraph(Subgraph { whole: subgraph.whole.clone(), vertices: kept, edges })
+        self.symbol_of_subgraph(Subgraph {
+            whole: subgraph.whole.clone(),
+            vertices: kept,
+            edges,
+            detail: subgraph.detail,
+        })
     }
 
     fn remove_vertices(&mut self, subgraph: &Subgraph, removed: &Symbol) -> LowerResult<Symbol> {
@@ -269,6 +304,37 @@ impl Evaluator<'_, '_> {
         self.symbol_of_subgraph(rest)
     }
 
+    /// `subgraph` is part of a complete graph. That has no room for a loop, a parallel edge or a new vertex, so the program
+    /// stops at those as it does at a mistake.
+    fn add_edges(&mut self, mut subgraph: Subgraph, added: &Symbol) -> LowerResult<Symbol> {
+        let graph = subgraph.whole.graph.clone();
+        let added = self.items(added)?;
+        for (when, pair) in self.possible_values(&added)? {
+            let Some((edge, detail)) = pair_named(&graph, &pair) else {
+                self.fail_if(when);
+                continue;
+            };
+            let (tail, head) = graph.ends(edge);
+            let has_room = self
+                .terms
+                .all([subgraph.vertices[tail], subgraph.vertices[head], !subgraph.edges[edge]]);
+            let has_no_room = self.terms.and(when, !has_room);
+            self.fail_if(has_no_room);
+            subgraph.edges[edge] = self.terms.or(subgraph.edges[edge], when);
+            subgraph.detail = subgraph.detail.min(detail);
+        }
+        self.symbol_of_subgraph(subgraph)
+    }
+
+    /// `subgraph` is part of a complete graph, whose edges stand in the order that a complement has.
+    fn complement(&mut self, mut subgraph: Subgraph) -> LowerResult<Symbol> {
+        for is_there in &mut subgraph.edges {
+            *is_there = !*is_there;
+        }
+        subgraph.detail = EdgeDetail::Order;
+        self.induced(&subgraph, subgraph.vertices.clone())
+    }
+
     /// The arcs of a walk that may follow an edge either way.
     pub(super) fn arcs_both_ways(&mut self, subgraph: &Subgraph) -> LowerResult<Vec<(usize, usize, Term)>> {
         self.spend(subgraph.vertices.len() + subgraph.edges.len())?;
@@ -293,6 +359,11 @@ impl Evaluator<'_, '_> {
 
 fn vertex_named(graph: &Graph, label: &Value) -> Option<usize> {
     graph.find(&label.to().ok()?)
+}
+
+fn pair_named(graph: &Graph, pair: &Value) -> Option<(usize, EdgeDetail)> {
+    let (tail, head): (Label, Label) = pair.to().ok()?;
+    edge_between(graph, graph.find(&tail)?, graph.find(&head)?)
 }
 
 fn edges_named(graph: &Graph, name: &Value) -> Option<Vec<usize>> {

@@ -22,6 +22,9 @@ pub trait Encoding: Send + Sync {
 
     fn decode(&self, codes: &[usize]) -> Result<Key>;
 
+    /// Whether graphs that differ only in the order of their edges get the same codes.
+    fn ignores_edge_order(&self) -> bool;
+
     /// Lowers the rules again, with room for these positions too, and some to spare.
     fn widened(&self, keys: &[Key], effort: &mut super::Effort) -> Result<Lowering>;
 }

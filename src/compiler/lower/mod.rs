@@ -179,6 +179,10 @@ impl Encoding for Shapes {
         )
     }
 
+    fn ignores_edge_order(&self) -> bool {
+        self.arguments.iter().any(Shape::ignores_edge_order)
+    }
+
     fn widened(&self, keys: &[Key], effort: &mut Effort) -> Result<Lowering> {
         Self { rules: self.rules.clone(), arguments: self.arguments.clone() }.lower(keys, effort)
     }

@@ -7,6 +7,7 @@ use super::strings::joined;
 use super::subgraph::{Subgraph, SubgraphShape};
 use super::symbol::{Entries, Symbol, have_same_keys};
 use crate::base::Result;
+use crate::compiler::edge_order::EdgeDetail;
 use crate::eval::Value;
 use indexmap::IndexSet;
 use itertools::Itertools;
@@ -71,6 +72,15 @@ impl Shape {
     /// A set of which any member may go.
     pub fn subsets_of(members: impl Iterator<Item = Value>) -> Self {
         Self::Set { members: members.collect(), growths: 0 }
+    }
+
+    pub fn ignores_edge_order(&self) -> bool {
+        match self {
+            Self::Subgraph(shape) => shape.detail < EdgeDetail::Order,
+            Self::Sequence { items, .. } => items.iter().any(Self::ignores_edge_order),
+            Self::Map(shapes) => shapes.values().any(Self::ignores_edge_order),
+            _ => false,
+        }
     }
 
     pub fn variable_count(&self) -> usize {
@@ -180,7 +190,7 @@ impl Evaluator<'_, '_> {
                 }
             }
             Shape::Subgraph(shape) => {
-                let mut subgraph = Subgraph::all_of(&shape.whole);
+                let mut subgraph = Subgraph { detail: shape.detail, ..Subgraph::all_of(&shape.whole) };
                 if shape.loses_vertices {
                     for (is_there, label) in subgraph.vertices.iter_mut().zip(shape.whole.graph.labels()) {
                         let variable = variable(self, 2, Some(&label.into()));

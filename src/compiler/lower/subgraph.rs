@@ -1,6 +1,8 @@
-//! A graph that loses vertices and edges in play. It is held as its first self and a truth for each vertex and edge, which is
-//! what a ruleset written with sets would hold. So the analysis finds the same symmetries and parts in both.
+//! A graph that changes in play. It is held as a whole graph and a truth for each vertex and edge, which is what a ruleset
+//! written with sets would hold. So the analysis finds the same symmetries and parts in both. The whole is the graph's first
+//! self, or the complete graph if it gains edges.
 
+use crate::compiler::edge_order::{Completion, EdgeDetail, edge_between};
 use crate::compiler::ground::Term;
 use crate::eval::Value;
 use crate::eval::value::Held;
@@ -14,6 +16,8 @@ pub struct Subgraph {
     pub vertices: Vec<Term>,
     /// Whether each edge is there, which it is only if its ends are.
     pub edges: Vec<Term>,
+    /// How far its edges are written as those of the whole are.
+    pub detail: EdgeDetail,
 }
 
 /// Whether a name means the same in every subgraph. The number of a parallel edge does not, and neither does a list, which
@@ -28,10 +32,11 @@ impl Subgraph {
             whole: whole.clone(),
             vertices: vec![Term::TRUE; whole.graph.vertex_count()],
             edges: vec![Term::TRUE; whole.graph.edge_count()],
+            detail: EdgeDetail::Order,
         }
     }
 
-    /// `value` as a part of `whole`, if it is one, with the same order and brackets.
+    /// `value` as a part of `whole`, if it is one, with the same order of vertices and the same brackets.
     pub fn within(whole: &Arc<Board<Held>>, value: &Value) -> Option<Self> {
         let Value::Board(part) = value else {
             return None;
@@ -41,35 +46,62 @@ impl Subgraph {
             whole: whole.clone(),
             vertices: vec![Term::FALSE; graph.vertex_count()],
             edges: vec![Term::FALSE; graph.edge_count()],
+            detail: EdgeDetail::Ends,
         };
         let places: Vec<usize> = part.graph.labels().map(|label| graph.find(label)).collect::<Option<_>>()?;
         for &vertex in &places {
             found.vertices[vertex] = Term::TRUE;
         }
         for (tail, head) in part.graph.edges() {
-            let edge = graph.leaving(places[tail]).iter().find(|edge| edge.to() == places[head])?;
-            found.edges[edge.edge()] = Term::TRUE;
+            let (edge, detail) = edge_between(graph, places[tail], places[head])?;
+            found.edges[edge] = Term::TRUE;
+            found.detail = found.detail.min(detail);
         }
-        found.known()?.is_same(value).then_some(found)
+
+        let kept = found.sure_part();
+        if Value::from(kept.clone()).is_same(value) {
+            return Some(Self { detail: EdgeDetail::Order, ..found });
+        }
+        let with_kept_edges = Board { graph: kept.graph.clone(), ..(**part).clone() };
+        let is_alike = part.on_edges.is_empty()
+            && part.graph.is_directed() == graph.is_directed()
+            && part.graph.labels().eq(kept.graph.labels())
+            && part.graph.edge_count() == kept.graph.edge_count()
+            && Value::from(with_kept_edges).is_same(&kept.into());
+        is_alike.then_some(found)
+    }
+
+    /// The same graph as a part of the complete graph, where it has room for more edges.
+    pub fn completed(&self) -> Option<Self> {
+        let Completion { complete, places, detail } = Completion::of(&self.whole)?;
+        let mut edges = vec![Term::FALSE; complete.graph.edge_count()];
+        for (place, &is_there) in places.into_iter().zip(&self.edges) {
+            edges[place] = is_there;
+        }
+        Some(Self {
+            whole: complete,
+            vertices: self.vertices.clone(),
+            edges,
+            detail: self.detail.min(detail),
+        })
     }
 
     pub fn graph(&self) -> &Graph {
         &self.whole.graph
     }
 
-    /// The graph, unless it depends on the state.
+    /// The graph, unless it depends on the state or the order of its edges is lost.
     pub fn known(&self) -> Option<Value> {
-        if self
-            .vertices
-            .iter()
-            .chain(&self.edges)
-            .any(|truth| truth.positive() != Term::TRUE)
-        {
-            return None;
-        }
+        let is_settled = |truth: &Term| truth.positive() == Term::TRUE;
+        let is_known = self.detail == EdgeDetail::Order && self.vertices.iter().chain(&self.edges).all(is_settled);
+        is_known.then(|| self.sure_part().into())
+    }
+
+    /// What is there in every state.
+    fn sure_part(&self) -> Board<Held> {
         let has_vertex = |vertex: usize| self.vertices[vertex] == Term::TRUE;
         let has_edge = |edge: usize| self.edges[edge] == Term::TRUE;
-        Some(self.whole.keeping(has_vertex, has_edge).into())
+        self.whole.keeping(has_vertex, has_edge)
     }
 }
 
@@ -80,9 +112,20 @@ pub struct SubgraphShape {
     pub loses_vertices: bool,
     /// Whether an edge may go while its ends stay.
     pub loses_edges: bool,
+    pub detail: EdgeDetail,
 }
 
 impl SubgraphShape {
+    /// A shape with room for any edges, unless there can be none or this is one.
+    pub fn completed(&self) -> Option<Self> {
+        let Completion { complete, detail, .. } = Completion::of(&self.whole)?;
+        (!Arc::ptr_eq(&complete, &self.whole)).then(|| Self {
+            whole: complete,
+            loses_vertices: self.loses_vertices,
+            loses_edges: true,
+            detail: self.detail.min(detail),
+        })
+    }
     pub fn variable_count(&self) -> usize {
         let graph = &self.whole.graph;
         usize::from(self.loses_vertices) * graph.vertex_count() + usize::from(self.loses_edges) * graph.edge_count()
@@ -101,10 +144,11 @@ impl SubgraphShape {
     }
 
     pub fn encode(&self, value: &Value) -> Option<Vec<usize>> {
-        let truths = self.variables_of(&Subgraph::within(&self.whole, value)?);
+        let subgraph = Subgraph::within(&self.whole, value).filter(|found| found.detail >= self.detail)?;
+        let truths = self.variables_of(&subgraph);
         let codes: Vec<usize> = truths.iter().map(|&truth| usize::from(truth == Term::TRUE)).collect();
         // The value may lack something that has no variable.
-        self.decode(&codes).is_same(value).then_some(codes)
+        self.decode(&codes).is_same(&subgraph.sure_part().into()).then_some(codes)
     }
 
     pub fn decode(&self, codes: &[usize]) -> Value {

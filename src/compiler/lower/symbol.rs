@@ -143,9 +143,12 @@ impl Symbol {
 
     /// This graph as a part of `whole`, if it is known to be one.
     pub fn as_part_of(&self, whole: &Arc<Board<Held>>) -> Option<Rc<Subgraph>> {
+        let has_whole =
+            |subgraph: &Subgraph| Value::Board(subgraph.whole.clone()).is_same(&Value::Board(whole.clone()));
         match self {
             Self::Known(value) => Subgraph::within(whole, value).map(Rc::new),
-            Self::Subgraph(subgraph) if Arc::ptr_eq(&subgraph.whole, whole) => Some(subgraph.clone()),
+            Self::Subgraph(subgraph) if has_whole(subgraph) => Some(subgraph.clone()),
+            Self::Subgraph(subgraph) => subgraph.completed().filter(has_whole).map(Rc::new),
             _ => None,
         }
     }

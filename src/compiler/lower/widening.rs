@@ -5,6 +5,7 @@ use super::shape::{Choices, SequenceKind, Shape, code_of};
 use super::strings::letter_by_letter;
 use super::subgraph::{Subgraph, SubgraphShape, keeps_its_names};
 use super::symbol::{Guarded, Symbol, is_data};
+use crate::compiler::edge_order::EdgeDetail;
 use crate::compiler::ground::Term;
 use crate::eval::Value;
 use crate::eval::value::LONGEST_LISTED_RANGE;
@@ -34,7 +35,7 @@ fn changes_shape() -> LowerError {
 }
 
 fn changes_graph() -> LowerError {
-    LowerError::because("a graph that changes has parallel edges, or does more than lose vertices and edges")
+    LowerError::because("a graph that changes has parallel edges, gains vertices or loops, or is built anew")
         .with_advice("keep the graph as it is, beside a set of the vertices or edges that are in play")
 }
 
@@ -131,13 +132,16 @@ impl Evaluator<'_, '_> {
                 }
                 Ok(())
             }
-            (Shape::Subgraph(shape), _) => {
-                self.spend(shape.whole.graph.vertex_count() + shape.whole.graph.edge_count())?;
-                let Some(new) = new.as_part_of(&shape.whole) else {
-                    return self.refuse_if_possible(when, changes_graph());
-                };
-                mark("changing graph");
-                *shape = self.with_room_for(shape, &new, when);
+            (Shape::Subgraph(subgraphs), _) => {
+                self.spend(subgraphs.whole.graph.vertex_count() + subgraphs.whole.graph.edge_count())?;
+                if let Some(new) = new.as_part_of(&subgraphs.whole) {
+                    mark("changing graph");
+                    *subgraphs = self.with_room_for(subgraphs, &new, when);
+                } else if self.is_possible(when) {
+                    mark("growing graph");
+                    *subgraphs = subgraphs.completed().ok_or_else(changes_graph)?;
+                    self.widen(shape, new, when, how)?;
+                }
                 Ok(())
             }
             (Shape::Map(shapes), _) if let Some(new) = new.as_map_like(shapes) => shapes
@@ -168,7 +172,7 @@ impl Evaluator<'_, '_> {
 
     /// `shape`, with variables for whatever `new` may lack where `when` holds.
     pub fn with_room_for(&mut self, shape: &SubgraphShape, new: &Subgraph, when: Term) -> SubgraphShape {
-        let mut wider = shape.clone();
+        let mut wider = SubgraphShape { detail: shape.detail.min(new.detail), ..shape.clone() };
         for &is_there in &new.vertices {
             if !wider.loses_vertices {
                 let has_gone = self.terms.and(when, !is_there);
@@ -292,6 +296,7 @@ fn loosened(fixed: &Value) -> LowerResult<Shape> {
             whole: whole.clone(),
             loses_vertices: false,
             loses_edges: false,
+            detail: EdgeDetail::Order,
         }));
     }
     admit(fixed)?;

@@ -4,6 +4,7 @@ use super::data::{Layout, Type};
 use super::knowledge::{Fixed, Knowledge, NodeId, Query};
 use crate::cgt::Player;
 use crate::compiler::code::Executable;
+use crate::compiler::edge_order::EdgeDetail;
 use itertools::Itertools;
 
 /// The heap starts with `STATUS` and these words. Then come the words that the code has reserved, the answers to queries,
@@ -102,7 +103,13 @@ pub enum GraphHelper {
     /// These take a vertex. `Neighbors` needs one that is there, and `Degree` gives -1 for one that is not.
     Neighbors,
     Degree,
-    /// These take a list, change the graph's words, and may fail.
+    /// Takes two vertices that are there, and gives -1 if there is no way.
+    Distance,
+    /// Makes the graph a part of the complete graph, as `Complement` and `AddEdges` need. It may fail.
+    Complete,
+    Complement,
+    /// These take a list, change the graph's words, and may fail. For `AddEdges` it lists the codes of pairs.
+    AddEdges,
     Induced,
     RemoveVertices,
     RemoveEdges,
@@ -132,6 +139,8 @@ pub struct Traits {
     pub has_sums: bool,
     /// Whether the state holds a map, and nothing looks at the order of any map's keys.
     pub ignores_key_order: bool,
+    /// How much the rules see of the edges of a graph that changes.
+    pub edge_detail_seen: EdgeDetail,
 }
 
 pub struct Compiled {
@@ -151,11 +160,15 @@ pub struct Compiled {
 }
 
 impl Compiled {
-    /// The argument that is a graph, if the code takes no edges from any graph.
+    pub fn ignores_edge_order(&self) -> bool {
+        self.traits.edge_detail_seen < EdgeDetail::Order && self.helpers.contains(&Helper::Graph(GraphHelper::Complete))
+    }
+
+    /// The argument that is a graph, if the code changes the edges of no graph.
     pub fn shrinking_graph(&self) -> Option<usize> {
-        let takes_edges =
-            |helper: &Helper| matches!(helper, Helper::Graph(GraphHelper::RemoveEdges | GraphHelper::KeepEdges));
-        if self.helpers.iter().any(takes_edges) {
+        use GraphHelper::{Complete, KeepEdges, RemoveEdges};
+        let changes_edges = |helper: &Helper| matches!(helper, Helper::Graph(RemoveEdges | KeepEdges | Complete));
+        if self.helpers.iter().any(changes_edges) {
             return None;
         }
         self.knowledge.arguments.iter().position(|ty| *ty == Some(Type::Graph))

@@ -70,6 +70,7 @@ impl Compiled {
             Layout::Bits { universe: Universe::Listed(members), .. } => format!(", as {} bits", members.len()),
             Layout::Sorted(_) => ", as a sorted list".to_owned(),
             Layout::Map { .. } if self.traits.ignores_key_order => ", with its keys in any order".to_owned(),
+            Layout::Graph if self.ignores_edge_order() => ", with its edges in any order".to_owned(),
             _ => String::new(),
         }
     }
@@ -110,7 +111,7 @@ impl Compiled {
             Task::Graph(GraphTask::VertexSet) => "the vertices of",
             Task::Graph(GraphTask::NeighborSet) => "the neighbours in",
             Task::Graph(GraphTask::VertexAt | GraphTask::EdgeAt) => "a label in",
-            Task::Graph(GraphTask::IndexOfVertex | GraphTask::IndexOfEdge) => "an index in",
+            Task::Graph(GraphTask::IndexOfVertex | GraphTask::IndexOfEdge | GraphTask::CodeOfPair) => "an index in",
         };
         format!("{name} {}", inputs.join(" of "))
     }
@@ -132,6 +133,10 @@ impl Compiled {
             Helper::Graph(GraphHelper::IsConnected) => ("is_connected", 1),
             Helper::Graph(GraphHelper::Neighbors) => ("neighbors", 2),
             Helper::Graph(GraphHelper::Degree) => ("degree", 2),
+            Helper::Graph(GraphHelper::Distance) => ("distance", 3),
+            Helper::Graph(GraphHelper::Complete) => ("complete", 1),
+            Helper::Graph(GraphHelper::Complement) => ("complement", 1),
+            Helper::Graph(GraphHelper::AddEdges) => ("add_edges", 3),
             Helper::Graph(GraphHelper::Induced) => ("induced", 3),
             Helper::Graph(GraphHelper::RemoveVertices) => ("remove_vertices", 3),
             Helper::Graph(GraphHelper::RemoveEdges) => ("remove_edges", 3),

@@ -37,4 +37,5 @@ pub const SPECIALISTS: &[Engine] = &[
     coloring::answer,
     occupation::answer,
     positional::answer,
+    kinds::sums::answer,
 ];

@@ -1,6 +1,7 @@
 //! Any `endless` game, by retrograde analysis of the positions that its rules list.
 
-use super::scores::{Measure, Scoring};
+use super::measure::Measure;
+use super::scores::Scoring;
 use super::space::State;
 use super::tables::{BYTES_PER_POSITION, Scratch};
 use crate::base::{Budget, Result};

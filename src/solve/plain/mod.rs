@@ -6,15 +6,18 @@
 
 mod cyclic;
 mod last_move;
+mod measure;
 mod scores;
 mod space;
 mod tables;
+
+pub use measure::{Measure, sign};
 
 use super::solver::{Answer, Case, Method, Question};
 use crate::base::{ErrorKind, Result};
 use crate::games::scripted::Scripted;
 use crate::games::{Convention, Literal, winner_of};
-use scores::Measure;
+
 use space::PlainSpace;
 
 pub fn answer(case: Case<'_>, question: &Question) -> Result<Option<Answer>> {

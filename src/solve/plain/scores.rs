@@ -1,42 +1,13 @@
 //! Scores, lengths and named winners by the plain rules. To the kernel, each of them is a score.
 
+use super::measure::{Measure, sign};
 use super::space::{PlainSpace, State};
 use super::tables::Scratch;
 use crate::base::{Budget, Error, Result, limits};
 use crate::cgt::Player;
-use crate::games::{Convention, Flow, Payoff, payoff_of, winner_of};
-use crate::solve::kernel::{Bounds, Edge, INFINITE, Score, ScoreSearch, ScoreSpace, ShortWins, Space};
+use crate::games::{Convention, Flow, Payoff};
+use crate::solve::kernel::{Bounds, Edge, Score, ScoreSearch, ScoreSpace, ShortWins, Space};
 use crate::solve::solver::Case;
-
-/// What it costs the winner not to win, in moves: more than any game lasts, yet within the table's 32 bits.
-const COST_OF_NOT_WINNING: Score = 1 << 30;
-
-/// What is being counted for Left.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Measure {
-    /// The points, or else 1 for a win, 0 for a draw and -1 for a loss.
-    Payoff,
-    /// The moves, of which Left wants many.
-    Length,
-    /// The moves, which count against this player, who must also win.
-    Remoteness(Player),
-}
-
-impl Measure {
-    /// Which of the score tables is this measure's.
-    fn index(self) -> usize {
-        match self {
-            Self::Payoff => 0,
-            Self::Length => 1,
-            Self::Remoteness(winner) => 2 + winner as usize,
-        }
-    }
-}
-
-/// Turns what counts for Left into what counts for `player`, and back.
-fn sign(player: Player) -> Score {
-    payoff_of(Some(player))
-}
 
 /// The plain space, with something to count.
 pub struct Scoring<'a> {
@@ -61,13 +32,10 @@ impl Scoring<'_> {
 
     /// What a finished game counts for Left.
     fn at_the_end(&self, state: &State) -> Result<Payoff> {
-        let payoff = || self.plain.position(state.term()).ending(state.mover);
-        Ok(match self.measure {
-            Measure::Payoff => payoff()?,
-            Measure::Length => 0,
-            Measure::Remoteness(winner) if winner_of(payoff()?) == Some(winner) => 0,
-            Measure::Remoteness(winner) => -COST_OF_NOT_WINNING * sign(winner),
-        })
+        if self.measure == Measure::Length {
+            return Ok(0);
+        }
+        Ok(self.measure.at_the_end(self.plain.position(state.term()).ending(state.mover)?))
     }
 }
 
@@ -134,11 +102,7 @@ impl ScoreSpace for Scoring<'_> {
         let mut count = 0;
         let _ = self.plain.each_option(state.term(), mover, &mut |option, bonus| {
             count = limits::MOVES.admit(count + 1)?;
-            let gain = match self.measure {
-                Measure::Payoff => bonus.points,
-                Measure::Length => sign(mover),
-                Measure::Remoteness(winner) => -sign(winner) * sign(mover),
-            };
+            let gain = self.measure.gain(mover, bonus.points);
             let next = if bonus.again { mover } else { mover.opponent() };
             let state = State::of(option, next);
             edges.push(Edge {
@@ -157,16 +121,10 @@ impl ScoreSpace for Scoring<'_> {
     }
 
     fn bounds(&self, _: &mut Scratch, state: &State) -> Bounds {
-        let wants_few_moves = match self.measure {
-            Measure::Payoff if self.has_points => return Bounds::NONE,
-            Measure::Payoff => return Bounds { lower: -1, upper: 1 },
-            Measure::Length => Player::Right,
-            Measure::Remoteness(winner) => winner,
-        };
-        if state.mover == wants_few_moves {
-            Bounds { lower: -INFINITE, upper: 0 }
-        } else {
-            Bounds { lower: 0, upper: INFINITE }
+        match self.measure.bounds_on_moves(state.mover) {
+            Some(bounds) => bounds,
+            None if self.has_points => Bounds::NONE,
+            None => Bounds { lower: -1, upper: 1 },
         }
     }
 }

@@ -27,7 +27,7 @@ pub struct Tables {
     pub values: OnceLock<ValueSearch<Scratch>>,
     pub short_wins: OnceLock<ShortWins<Scratch>>,
     /// One for each `Measure`.
-    pub scores: [OnceLock<ScoreSearch<Scratch>>; 4],
+    pub scores: [OnceLock<ScoreSearch<Scratch>>; super::Measure::COUNT],
 }
 
 /// The tables that serve every position of one user's ruleset.

@@ -3,6 +3,8 @@
 mod boards;
 mod classes;
 mod faults;
+mod freezing;
+mod growing;
 mod points;
 mod typed;
 
@@ -154,33 +156,6 @@ fn unrolled_rules_run_as_machine_code() {
             compare_random_rulesets(&solver, convention, 6, seed);
         }
     });
-}
-
-/// Without the dense cache, small games take the way of large ones.
-#[test]
-fn nimbers_of_recent_states_are_remembered() {
-    forcing(&[("most_dense_bits", 0), ("recent_answers", 64)], &["a recent answer"], || {
-        compare_random_rulesets(&compiling(), Convention::Normal, 100, 1);
-    });
-}
-
-/// A heap of 1 that can no longer move rules out every move that takes 2.
-#[test]
-fn a_heap_that_is_stuck_still_counts() {
-    let script = "ruleset game(g, c) {
-        move next(c: replace(c, v, c[v] - 1)) for v in vertices(g) if c[v] >= 1 and any(c[u] > 1 for u in neighbors(g, v))
-        move next(c: replace(c, v, 0)) for v in vertices(g) if c[v] == 2 and 1 not in c
-    }";
-    let board = "graph(vertices: 0..<7, edges: [(3, 2), (4, 2), (5, 1), (6, 5)])";
-    let mut session = Session::silent();
-    let solver = compiling();
-    for heaps in [
-        "[3, 2, 2, 0, 0, 2, 2]",
-        "[2, 2, 2, 2, 2, 2, 2]",
-        "[2, 2, 1, 2, 2, 2, 2]",
-    ] {
-        compare(&solver, &position(&mut session, script, &format!("game({board}, {heaps})")), script);
-    }
 }
 
 #[test]

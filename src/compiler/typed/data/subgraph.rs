@@ -1,11 +1,16 @@
-//! A graph that has lost some vertices and edges, as the number of the whole graph and two sets of what is gone.
+//! A graph that changes, as the number of a whole graph and two sets of what is gone from that.
 //!
-//! Any other change, such as a new edge, is made by the interpreter, and its result is a new whole.
+//! Before it gains an edge, the complete graph becomes its whole. Any other change, such as a new vertex, is made by the
+//! interpreter, and its result is a new whole.
 
+use super::Boxes;
+use crate::compiler::edge_order::{Completion, EdgeDetail, edge_between};
+use crate::eval::Value;
 use crate::eval::value::Held;
 use crate::graph::Board;
+use crate::solve::kernel::marks::mark;
 use itertools::Itertools;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 pub const MOST_VERTICES: usize = 128;
 pub const MOST_CUT_EDGES: usize = 128;
@@ -17,6 +22,8 @@ pub struct Whole {
     adjacent: Vec<u128>,
     /// For each vertex, those of the edges at it that can be cut.
     incident: Vec<u128>,
+    /// With the number of the complete graph among the boxes.
+    completion: OnceLock<Option<(Completion, i64)>>,
 }
 
 impl Whole {
@@ -29,7 +36,19 @@ impl Whole {
                 incident[end] |= only(edge);
             }
         }
-        Self { board, adjacent, incident }
+        Self { board, adjacent, incident, completion: OnceLock::new() }
+    }
+
+    fn completion(&self, boxes: &Boxes) -> Option<&(Completion, i64)> {
+        let complete = || {
+            let completion = Completion::of(&self.board)?;
+            if completion.complete.graph.edge_count() > MOST_CUT_EDGES {
+                return None;
+            }
+            let number = boxes.number(&Value::Board(completion.complete.clone())).ok()?;
+            Some((completion, number))
+        };
+        self.completion.get_or_init(complete).as_ref()
     }
 }
 
@@ -120,6 +139,22 @@ impl Subgraph {
         members(self.heads(whole, vertex).fold(0, |set, head| set | only(head)))
     }
 
+    pub fn distance(self, whole: &Whole, from: usize, to: usize) -> Option<usize> {
+        let mut reached = only(from);
+        let mut frontier = reached;
+        let mut steps = 0;
+        while reached & only(to) == 0 {
+            let heads = members(frontier).flat_map(|vertex| self.heads(whole, vertex));
+            frontier = heads.fold(0, |set, head| set | only(head)) & !reached;
+            if frontier == 0 {
+                return None;
+            }
+            reached |= frontier;
+            steps += 1;
+        }
+        Some(steps)
+    }
+
     pub fn degree(self, whole: &Whole, vertex: usize) -> usize {
         let loop_counts_twice = !whole.board.graph.is_directed();
         self.heads(whole, vertex)
@@ -202,6 +237,46 @@ impl Subgraph {
                 return None;
             }
             self.cut |= only(edge);
+        }
+        Some(self)
+    }
+
+    /// The same graph as a part of the complete graph, unless that loses something of its edges that is `seen`.
+    pub fn completed(self, whole: &Whole, seen: EdgeDetail, boxes: &Boxes) -> Option<Self> {
+        let (completion, number) = whole.completion(boxes).filter(|found| found.0.detail >= seen)?;
+        if *number == self.whole {
+            return Some(self);
+        }
+        mark("completed a graph");
+        let mut cut = 0;
+        for (edge, (tail, head)) in completion.complete.graph.edges().enumerate() {
+            if self.has_vertex(tail) && self.has_vertex(head) {
+                cut |= only(edge);
+            }
+        }
+        for edge in self.edges(whole) {
+            cut &= !only(completion.places[edge]);
+        }
+        Some(Self { whole: *number, gone: self.gone, cut })
+    }
+
+    /// The whole must be complete, here and in `add_edges`.
+    pub fn complement(self, whole: &Whole) -> Self {
+        let cut = self.edges(whole).fold(0, |set, edge| set | only(edge));
+        Self { cut, ..self }
+    }
+
+    /// Gives `None` for a loop, a parallel edge or an end that is gone, or if it loses something that is `seen`.
+    pub fn add_edges(mut self, whole: &Whole, pairs: &[i64], seen: EdgeDetail) -> Option<Self> {
+        let graph = &whole.board.graph;
+        for &pair in pairs {
+            let tail = pair as usize / graph.vertex_count();
+            let head = pair as usize % graph.vertex_count();
+            let (edge, detail) = edge_between(graph, tail, head)?;
+            if detail < seen || self.cut & only(edge) == 0 {
+                return None;
+            }
+            self.cut &= !only(edge);
         }
         Some(self)
     }

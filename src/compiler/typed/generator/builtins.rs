@@ -16,7 +16,7 @@ use itertools::Itertools;
 #[derive(Clone, Copy)]
 pub struct Call<'n> {
     pub builtin: &'static Builtin,
-    site: &'n Arguments,
+    pub site: &'n Arguments,
 }
 
 impl<'n> Call<'n> {

@@ -8,6 +8,7 @@ use super::operand::{Operand, Typed};
 use super::sets::SetOperation;
 use super::{Generator, Step, Stop};
 use crate::compiler::code::{Binary, Word};
+use crate::compiler::edge_order::EdgeDetail;
 use crate::compiler::typed::compiled::{GraphHelper, Helper, header};
 use crate::compiler::typed::data::{SequenceKind, Subgraph, Type};
 use crate::compiler::typed::knowledge::{GraphTask, Task};
@@ -37,7 +38,8 @@ impl Generator<'_> {
             "induced" => Some((GraphHelper::Induced, "vs")),
             "remove_vertices" => Some((GraphHelper::RemoveVertices, "vs")),
             "remove_edges" => Some((GraphHelper::RemoveEdges, "es")),
-            "vertices" | "edges" | "degree" | "components" | "is_connected" => None,
+            "add_edges" => Some((GraphHelper::AddEdges, "es")),
+            "vertices" | "edges" | "degree" | "distance" | "components" | "complement" | "is_connected" => None,
             _ => return Ok(None),
         };
         let graph = self.eval(call.required("g"))?;
@@ -50,7 +52,15 @@ impl Generator<'_> {
         let graph = self.subgraph(&graph)?;
         let result = match name {
             "vertices" => self.labelled(&graph, GraphHelper::Vertices, 0.into())?.into_typed(),
-            "edges" => self.labelled(&graph, GraphHelper::Edges, 0.into())?.into_typed(),
+            "edges" => {
+                self.see_edges(self.edge_uses.detail_seen(call.site));
+                self.labelled(&graph, GraphHelper::Edges, 0.into())?.into_typed()
+            }
+            "complement" => {
+                let graph = self.changed(&graph, GraphHelper::Complete, &[]);
+                self.changed(&graph, GraphHelper::Complement, &[])
+            }
+            "distance" => self.distance(&graph, call)?,
             "components" => self
                 .list_from(&graph, GraphHelper::Components, 0.into(), Type::Graph)
                 .into_typed(),
@@ -61,6 +71,22 @@ impl Generator<'_> {
             }
         };
         Ok(Some(result.into()))
+    }
+
+    pub(super) fn see_edges(&mut self, detail: EdgeDetail) {
+        self.traits.edge_detail_seen = self.traits.edge_detail_seen.max(detail);
+    }
+
+    fn distance(&mut self, graph: &Typed, call: Call<'_>) -> Step<Typed> {
+        let from = self.eval(call.required("u"))?;
+        let to = self.eval(call.required("v"))?;
+        let (from, _) = self.index_and_degree(graph, &from)?;
+        let (to, _) = self.index_and_degree(graph, &to)?;
+        let address = self.spill(&graph.words);
+        let steps = self.help(Helper::Graph(GraphHelper::Distance), &[address, from, to]);
+        let is_none = self.code.binary(Binary::Equal, steps, -1);
+        let steps = self.code.select(is_none, 0, steps);
+        Ok(Typed::new(Type::None.join(&Type::Int), [is_none, steps]))
     }
 
     fn subgraph(&mut self, graph: &Operand) -> Step<Typed> {
@@ -119,12 +145,14 @@ impl Generator<'_> {
     }
 
     fn change_graph(&mut self, graph: &Operand, helper: GraphHelper, parts: &Node) -> Step<Typed> {
-        let graph = self.subgraph(graph)?;
-        let is_on_edges = matches!(helper, GraphHelper::RemoveEdges | GraphHelper::KeepEdges);
-        let task = if is_on_edges {
-            GraphTask::IndexOfEdge
-        } else {
-            GraphTask::IndexOfVertex
+        let mut graph = self.subgraph(graph)?;
+        if helper == GraphHelper::AddEdges {
+            graph = self.changed(&graph, GraphHelper::Complete, &[]);
+        }
+        let task = match helper {
+            GraphHelper::AddEdges => GraphTask::CodeOfPair,
+            GraphHelper::RemoveEdges | GraphHelper::KeepEdges => GraphTask::IndexOfEdge,
+            _ => GraphTask::IndexOfVertex,
         };
         let indices = self.gather("indices", |this, visit| {
             this.each_of(parts, Consumer::TakesAll, &mut |this, part| {
@@ -132,10 +160,15 @@ impl Generator<'_> {
                 visit(this, index.into())
             })
         })?;
+        Ok(self.changed(&graph, helper, &[indices.address, indices.length]))
+    }
+
+    /// What a helper makes of a graph. The code fails if the helper does.
+    fn changed(&mut self, graph: &Typed, helper: GraphHelper, arguments: &[Word]) -> Typed {
         let address = self.spill(&graph.words);
-        let succeeded = self.help(Helper::Graph(helper), &[address, indices.address, indices.length]);
+        let succeeded = self.help(Helper::Graph(helper), &[&[address], arguments].concat());
         self.fail_unless(succeeded);
-        Ok(Typed::new(Type::Graph, self.code.load_all(address, Subgraph::WORDS)))
+        Typed::new(Type::Graph, self.code.load_all(address, Subgraph::WORDS))
     }
 
     /// The list of a vertex's neighbours in a graph that changes.

@@ -31,6 +31,7 @@ use super::data::{Layout, Type};
 use super::knowledge::{ByAddress, FixedValues, Knowledge, NodeId};
 use crate::base::{Budget, Error, Place, Result};
 use crate::compiler::code::{Binary, Builder, Executable, Label, Register, Routine, STATUS, Word};
+use crate::compiler::edge_order::EdgeUses;
 use crate::compiler::obstacle::Obstacle;
 use crate::eval::code::{Function, Node};
 use in_place::OwnedList;
@@ -100,6 +101,7 @@ struct Generator<'a> {
     reserved: i64,
     traits: Traits,
     sees_key_order: bool,
+    edge_uses: EdgeUses,
     /// The list of the innermost `fold` that is being written, if its step may change that in place.
     folded_list: Option<OwnedList>,
     /// The address of the list that the last `replace` gave.
@@ -189,6 +191,7 @@ impl<'a> Generator<'a> {
             reserved: header::STATE,
             traits: Traits::default(),
             sees_key_order: false,
+            edge_uses: EdgeUses::default(),
             folded_list: None,
             last_replaced: None,
             is_stale: false,
@@ -240,6 +243,7 @@ impl<'a> Generator<'a> {
             context: self.location.context,
         };
         let outer = std::mem::replace(&mut self.location, inner);
+        self.edge_uses.note_operands(node);
         let result = crate::base::deeper(|| body(self));
         self.location = outer;
         result

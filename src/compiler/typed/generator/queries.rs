@@ -3,12 +3,14 @@
 use super::operand::{Operand, Typed};
 use super::{Generator, Step};
 use crate::compiler::code::{Binary, Word};
+use crate::compiler::edge_order::{BLIND_BUILTINS, EdgeDetail};
 use crate::compiler::typed::compiled::{Helper, Site};
 use crate::compiler::typed::data::Type;
 use crate::compiler::typed::knowledge::{ByAddress, ByFile, Expression, Fixed, Form, NodeId, Query, Recipe, Task};
 use crate::eval::Value;
 use crate::eval::code::{Node, Op};
 use crate::eval::value::{ScriptedRules, contents};
+use crate::syntax::ast::Comparison;
 use itertools::Itertools;
 use std::sync::Arc;
 
@@ -87,7 +89,22 @@ impl Generator<'_> {
         }
         let holds_maps = |ty: &Type| ty.has(&|part| matches!(part, Type::Map(..)));
         self.sees_key_order |= inputs.iter().flat_map(Form::types).any(holds_maps);
+        let holds_graphs = |ty: &Type| ty.has(&|part| *part == Type::Graph);
+        if inputs.iter().flat_map(Form::types).any(holds_graphs) && !self.is_blind_to_edge_order(&task, operands) {
+            self.see_edges(EdgeDetail::Order);
+        }
         Ok((Query { task, inputs, place: ByFile(self.location.place.clone()) }, key))
+    }
+
+    fn is_blind_to_edge_order(&self, task: &Task, operands: &[Operand]) -> bool {
+        match (task, operands) {
+            (Task::Call(_), [callee, ..]) => {
+                matches!(self.as_constant(callee), Some(Value::Builtin(builtin)) if BLIND_BUILTINS.contains(&builtin.name()))
+            }
+            // This asks whether the graph has a vertex.
+            (Task::Compare(Comparison::In | Comparison::NotIn), [_, Operand::Typed(graph)]) => graph.ty == Type::Graph,
+            _ => false,
+        }
     }
 
     /// The interpreter's answer. It is fixed if the operands are.

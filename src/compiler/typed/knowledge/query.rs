@@ -103,6 +103,8 @@ pub enum GraphTask {
     IndexOfVertex,
     EdgeAt,
     IndexOfEdge,
+    /// One number for the indices of two vertices, which need not be joined.
+    CodeOfPair,
 }
 
 /// A copy of an expression, to be run in a frame of this size.
@@ -218,6 +220,10 @@ impl GraphTask {
             Self::EdgeAt => {
                 let (tail, head) = graph.ends(inputs[0].to()?);
                 Value::tuple(vec![label(tail), label(head)])
+            }
+            Self::CodeOfPair => {
+                let (tail, head) = inputs[0].to()?;
+                Ok((graph.vertex(&tail)? * graph.vertex_count() + graph.vertex(&head)?).into())
             }
             Self::IndexOfEdge => {
                 let name = edge_name(graph, &inputs[0])?;

@@ -170,6 +170,7 @@ impl Services<'_> {
             spare.extend(indices.map(|index| index as i64));
             give_list(spare, spare.len() as i64, heap)
         };
+        let seen = self.instance.compiled.traits.edge_detail_seen;
         let changed = match helper {
             GraphHelper::Vertices => return list_of(&mut graph.vertices(whole), heap),
             GraphHelper::Edges => return list_of(&mut graph.edges(whole), heap),
@@ -182,6 +183,12 @@ impl Services<'_> {
             GraphHelper::IsConnected => return Ok(graph.is_connected(whole).into()),
             GraphHelper::Degree if !graph.has_vertex(a as usize) => return Ok(-1),
             GraphHelper::Degree => return Ok(graph.degree(whole, a as usize) as i64),
+            GraphHelper::Distance => {
+                return Ok(graph.distance(whole, a as usize, b as usize).map_or(-1, |steps| steps as i64));
+            }
+            GraphHelper::Complete => graph.completed(whole, seen, &self.instance.boxes),
+            GraphHelper::Complement => Some(graph.complement(whole)),
+            GraphHelper::AddEdges => graph.add_edges(whole, heap.slice(a, b as usize), seen),
             GraphHelper::Induced => graph.induced(whole, heap.slice(a, b as usize)),
             GraphHelper::RemoveVertices => graph.remove_vertices(whole, heap.slice(a, b as usize)),
             GraphHelper::RemoveEdges => graph.remove_edges(whole, heap.slice(a, b as usize)),

@@ -4,10 +4,15 @@
 //! A row of 38 stones of Clobber has thousands of parts, but only 168 kinds. A position is then a short sorted list, and many
 //! positions of the board share it. In normal play, a part and its negative also cancel.
 //!
-//! This is no `Engine`: the compiler translates rulesets to it.
+//! The parts come from the compiler's analysis, or else from the sums that are written out (`sums.rs`).
 
+mod catalog;
 mod search;
+pub mod sums;
+#[cfg(test)]
+mod tests;
 
+pub use catalog::{Catalog, Splitting};
 pub use search::KindSearch;
 
 use crate::cgt::Player;

@@ -1,4 +1,4 @@
-//! The search of sums of kinds, for the winner and for the score.
+//! The search of sums of kinds, for the winner, the score and the length of the game.
 
 use super::{Kind, KindMove, Kinds, Parts};
 use crate::base::digest::Digester;
@@ -7,20 +7,31 @@ use crate::cgt::Player;
 use crate::games::Convention;
 use crate::solve::kernel::marks::mark;
 use crate::solve::kernel::{Bounds, Edge, History, Score, ScoreSearch, ScoreSpace, Space, Trial, WinSearch, WinSpace};
+use crate::solve::plain::{Measure, sign};
+use crate::solve::solver::{Answer, Question};
 use itertools::Itertools;
 use std::sync::OnceLock;
 
-/// What counts for an option: each move less that the game may last after it, each point, and that it has always done well.
-const MERIT_PER_MOVE_SAVED: f32 = 1.0;
+/// What counts for an option: each move less that the game may last after it, unless the player wants it long; each point;
+/// and that it has always done well.
+const MERIT_PER_MOVE: f32 = 1.0;
 const MERIT_PER_POINT: f32 = 8.0;
 const MERIT_OF_HISTORY: f32 = 8.0;
 const RANKS_PER_MERIT: f32 = 64.0;
 
 /// Answers for all sums that play can reach from one root.
 pub struct KindSearch {
-    space: KindSpace,
+    kinds: Kinds,
+    /// The kind that cancels each in normal play, if any does.
+    negatives: Vec<Option<Kind>>,
+    /// The id of the first move of each kind, and last how many ids there are.
+    first_ids: Vec<u32>,
+    bits_per_kind: u32,
+    most_parts: usize,
+    is_impartial: bool,
+    convention: Convention,
     wins: OnceLock<WinSearch<History>>,
-    scores: OnceLock<ScoreSearch<History>>,
+    scores: [OnceLock<ScoreSearch<History>>; Measure::COUNT],
 }
 
 impl KindSearch {
@@ -29,7 +40,7 @@ impl KindSearch {
         for [left, right] in &kinds.moves {
             first_ids.push(first_ids[first_ids.len() - 1] + left.len().max(right.len()) as u32);
         }
-        let space = KindSpace {
+        Self {
             bits_per_kind: usize::BITS - kinds.count().max(1).leading_zeros(),
             most_parts: kinds.extent(root).most_parts,
             negatives: if convention == Convention::Normal {
@@ -38,54 +49,73 @@ impl KindSearch {
                 vec![None; kinds.count()]
             },
             is_impartial: kinds.moves.iter().all(|[left, right]| left == right),
-            stuck_player_wins: convention.stuck_player_wins(),
+            convention,
             first_ids,
             kinds,
-        };
-        Self { space, wins: OnceLock::new(), scores: OnceLock::new() }
+            wins: OnceLock::new(),
+            scores: Default::default(),
+        }
     }
 
     pub fn kind_count(&self) -> usize {
-        self.space.kinds.count()
+        self.kinds.count()
     }
 
     /// Whether the keys are wide enough for this sum, and for all that follow it.
     pub fn has_room_for(&self, parts: &[Kind]) -> bool {
-        self.space.kinds.extent(parts).most_parts <= self.space.most_parts
+        self.kinds.extent(parts).most_parts <= self.most_parts
     }
 
-    pub fn wins(&self, parts: &[Kind], first: Player, budget: &Budget) -> Result<bool> {
-        let search = self.wins.get_or_init(|| WinSearch::new(&self.space, budget));
-        search.wins(&self.space, &self.space.root(parts, first), budget)
+    /// Answers a question about the winner by the last move, or about the score.
+    pub fn answer(&self, parts: &[Kind], question: &Question, budget: &Budget) -> Result<Answer> {
+        mark("searched by kinds");
+        let space = self.space(Measure::Payoff);
+        let wins = |first: Player| {
+            let search = self.wins.get_or_init(|| WinSearch::new(&space, budget));
+            search.wins(&space, &space.root(parts, first), budget)
+        };
+        let reaches = |first: Player, target: Score| {
+            self.scores(&space, budget)
+                .reaches(&space, &space.root(parts, first), target, budget)
+        };
+        Ok(match *question {
+            Question::Winner(first) => Answer::won_by(first, wins(first)?),
+            Question::HasNimber(_) => Answer::Truth(!wins(Player::Left)?),
+            Question::Score(first) => Answer::Score(self.total(parts, Measure::Payoff, first, budget)?),
+            Question::ScoresAtLeast(Player::Left, bound) => Answer::Truth(reaches(Player::Left, bound)?),
+            Question::ScoresAtLeast(Player::Right, bound) => Answer::Truth(!reaches(Player::Right, 1 - bound)?),
+            _ => unreachable!("kinds do not answer {question:?}"),
+        })
     }
 
-    /// The points of `first`, less the opponent's.
-    pub fn score(&self, parts: &[Kind], first: Player, budget: &Budget) -> Result<Score> {
-        self.scores(budget).score(&self.space, &self.space.root(parts, first), budget)
+    /// What `measure` comes to for Left.
+    pub fn total(&self, parts: &[Kind], measure: Measure, first: Player, budget: &Budget) -> Result<Score> {
+        let space = self.space(measure);
+        Ok(self.scores(&space, budget).score(&space, &space.root(parts, first), budget)? * sign(first))
     }
 
-    /// Whether that is at least `target`.
-    pub fn reaches(&self, parts: &[Kind], first: Player, target: Score, budget: &Budget) -> Result<bool> {
-        self.scores(budget)
-            .reaches(&self.space, &self.space.root(parts, first), target, budget)
+    fn space(&self, measure: Measure) -> KindSpace<'_> {
+        let counts_moves = measure.hurrying_player().is_some();
+        KindSpace {
+            game: self,
+            measure,
+            counts_moves,
+            has_turns: counts_moves || !self.is_impartial,
+        }
     }
 
-    fn scores(&self, budget: &Budget) -> &ScoreSearch<History> {
-        self.scores.get_or_init(|| ScoreSearch::new(&self.space, budget))
+    fn scores(&self, space: &KindSpace<'_>, budget: &Budget) -> &ScoreSearch<History> {
+        self.scores[space.measure.index()].get_or_init(|| ScoreSearch::new(space, budget))
     }
 }
 
-struct KindSpace {
-    kinds: Kinds,
-    /// The kind that cancels each, if any does.
-    negatives: Vec<Option<Kind>>,
-    /// The id of the first move of each kind, and last how many ids there are.
-    first_ids: Vec<u32>,
-    bits_per_kind: u32,
-    most_parts: usize,
-    /// If so, Left is always the one to move.
-    is_impartial: bool,
-    stuck_player_wins: bool,
+struct KindSpace<'a> {
+    game: &'a KindSearch,
+    /// In the search for the winner, this is `Payoff`.
+    measure: Measure,
+    counts_moves: bool,
+    /// If not, Left is always the one to move.
+    has_turns: bool,
 }
 
 #[derive(Clone)]
@@ -94,11 +124,11 @@ struct State {
     mover: Player,
 }
 
-impl KindSpace {
+impl KindSpace<'_> {
     fn root(&self, parts: &[Kind], first: Player) -> State {
         let mut root = State {
             parts: Parts::new(),
-            mover: if self.is_impartial { Player::Left } else { first },
+            mover: if self.has_turns { first } else { Player::Left },
         };
         for &kind in parts {
             self.add(&mut root.parts, kind);
@@ -108,7 +138,9 @@ impl KindSpace {
 
     #[inline(always)]
     fn add(&self, parts: &mut Parts, kind: Kind) {
-        match self.negatives[usize::from(kind)].and_then(|negative| parts.binary_search(&negative).ok()) {
+        // A part and its negative change no winner, but they do make a game longer.
+        let negative = self.game.negatives[usize::from(kind)].filter(|_| !self.counts_moves);
+        match negative.and_then(|negative| parts.binary_search(&negative).ok()) {
             Some(place) => {
                 mark("a part met its negative");
                 parts.remove(place);
@@ -120,58 +152,68 @@ impl KindSpace {
     #[inline(always)]
     fn list(&self, state: &State, options: &mut Vec<Edge<State>>) {
         for (place, &kind) in state.parts.iter().enumerate().dedup_by(|one, other| one.1 == other.1) {
-            let moves = &self.kinds.moves[usize::from(kind)][state.mover as usize];
-            for (&KindMove { ref parts, points, again }, id) in moves.iter().zip(self.first_ids[usize::from(kind)]..) {
+            let moves = &self.game.kinds.moves[usize::from(kind)][state.mover as usize];
+            for (&KindMove { ref parts, points, again }, id) in
+                moves.iter().zip(self.game.first_ids[usize::from(kind)]..)
+            {
                 let mut next = State { parts: Parts::from_slice(&state.parts), mover: state.mover };
                 next.parts.remove(place);
                 for &kind in parts {
                     self.add(&mut next.parts, kind);
                 }
-                if !again && !self.is_impartial {
+                if !again && self.has_turns {
                     next.mover = state.mover.opponent();
                 }
-                options.push(Edge { gain: points, keeps_turn: again, ..Edge::to(next, id) });
+                let gain = self.measure.gain(state.mover, points);
+                options.push(Edge { gain, keeps_turn: again, ..Edge::to(next, id) });
             }
         }
     }
 
     #[inline(always)]
     fn rank_of(&self, history: &History, state: &State, option: &Edge<State>) -> i32 {
-        let merit = MERIT_OF_HISTORY * history.merit(state.mover, option.id) + MERIT_PER_POINT * option.gain as f32
-            - MERIT_PER_MOVE_SAVED * self.kinds.extent(&option.state.parts).most_moves as f32;
+        let most_moves = self.game.kinds.extent(&option.state.parts).most_moves;
+        let wants_more_moves = self.measure.hurrying_player() == Some(state.mover.opponent());
+        let moves_gained = if wants_more_moves { most_moves } else { -most_moves };
+        let merit = MERIT_OF_HISTORY * history.merit(state.mover, option.id)
+            + MERIT_PER_POINT * option.gain as f32
+            + MERIT_PER_MOVE * moves_gained as f32;
         (-RANKS_PER_MERIT * merit) as i32
     }
 
     /// The last bit of a word stays spare, and that of the first word is the turn.
     fn kinds_per_word(&self) -> usize {
-        (63 / self.bits_per_kind) as usize
+        (63 / self.game.bits_per_kind) as usize
     }
 }
 
-impl Space for KindSpace {
+impl Space for KindSpace<'_> {
     type State = State;
     type Scratch = History;
 
     fn scratch(&self, _: &Budget) -> Result<History> {
-        Ok(History::new(self.first_ids[self.kinds.count()] as usize))
+        Ok(History::new(self.game.first_ids[self.game.kinds.count()] as usize))
     }
 
     fn identify(&self, name: &mut Digester) -> bool {
-        name.item((self.kinds.moves.as_slice(), &self.negatives, self.stuck_player_wins));
+        name.item((self.game.kinds.moves.as_slice(), &self.game.negatives, self.game.convention.stuck_player_wins()));
+        if self.counts_moves {
+            name.item(self.measure);
+        }
         true
     }
 
     fn key_words(&self) -> usize {
-        self.most_parts.max(1).div_ceil(self.kinds_per_word())
+        self.game.most_parts.max(1).div_ceil(self.kinds_per_word())
     }
 
     #[inline(always)]
     fn key(&self, _: &mut History, state: &State, key: &mut [u64]) {
-        debug_assert!(state.parts.len() <= self.most_parts);
+        debug_assert!(state.parts.len() <= self.game.most_parts);
         for (word, kinds) in key.iter_mut().zip(state.parts.chunks(self.kinds_per_word())) {
             *word = kinds
                 .iter()
-                .fold(0, |word, &kind| word << self.bits_per_kind | (u64::from(kind) + 1));
+                .fold(0, |word, &kind| word << self.game.bits_per_kind | (u64::from(kind) + 1));
         }
         key[0] |= (state.mover as u64) << 63;
     }
@@ -183,12 +225,12 @@ impl Space for KindSpace {
     }
 }
 
-impl WinSpace for KindSpace {
+impl WinSpace for KindSpace<'_> {
     #[inline(always)]
     fn options(&self, _: &mut History, state: &State, options: &mut Vec<Edge<State>>) -> Result<Option<bool>> {
         let listed = options.len();
         self.list(state, options);
-        Ok((options.len() == listed).then_some(self.stuck_player_wins))
+        Ok((options.len() == listed).then_some(self.game.convention.stuck_player_wins()))
     }
 
     #[inline(always)]
@@ -197,16 +239,23 @@ impl WinSpace for KindSpace {
     }
 }
 
-impl ScoreSpace for KindSpace {
+impl ScoreSpace for KindSpace<'_> {
     #[inline(always)]
     fn options(&self, _: &mut History, state: &State, options: &mut Vec<Edge<State>>) -> Result<Option<Score>> {
+        let listed = options.len();
         self.list(state, options);
-        Ok(None)
+        if options.len() > listed || !self.counts_moves {
+            return Ok(None);
+        }
+        Ok(Some(self.measure.at_the_end(self.game.convention.when_stuck(state.mover)) * sign(state.mover)))
     }
 
     #[inline(always)]
     fn bounds(&self, _: &mut History, state: &State) -> Bounds {
-        let most_lead = self.kinds.extent(&state.parts).most_lead;
+        if let Some(bounds) = self.measure.bounds_on_moves(state.mover) {
+            return bounds;
+        }
+        let most_lead = self.game.kinds.extent(&state.parts).most_lead;
         Bounds {
             lower: -most_lead[state.mover.opponent() as usize],
             upper: most_lead[state.mover as usize],

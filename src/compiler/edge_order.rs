@@ -1,0 +1,143 @@
+//! Graphs that gain edges. Such a graph is held as a part of the complete graph on its vertices, which forgets the order in
+//! which its edges came. That is exact as long as the rules never look at the order, and this file says when they do.
+
+use crate::eval::code::{Arguments, Clause, Node, Op};
+use crate::eval::value::Held;
+use crate::graph::{Board, Graph};
+use crate::syntax::ast::Comparison;
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+use std::sync::Arc;
+
+/// The complete graph on more vertices has too many edges to be of use.
+const MOST_VERTICES_COMPLETED: usize = 64;
+
+/// These give the same result for the same graph, however its edges were written.
+pub const BLIND_BUILTINS: [&str; 10] = [
+    "canonical",
+    "closed_neighbors",
+    "cop_number",
+    "degree",
+    "diameter",
+    "distance",
+    "girth",
+    "is_bipartite",
+    "is_isomorphic",
+    "neighbors",
+];
+
+pub const ADVICE_ON_ORDER: &str =
+    "ask `neighbors` and `degree` about a graph that gains edges, or keep a set of its edges beside a graph that stays";
+
+/// How much of a graph's edges is kept, or is looked at. Each includes those before it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum EdgeDetail {
+    /// Which vertices are joined.
+    #[default]
+    Pairs,
+    /// Which end of each edge is written first.
+    Ends,
+    /// The order of the edges.
+    Order,
+}
+
+/// The complete graph on the vertices of some board, with its edges in the order of `complement`.
+pub struct Completion {
+    pub complete: Arc<Board<Held>>,
+    /// The place there of each edge of the board.
+    pub places: Vec<usize>,
+    /// What is left of the board's edges there, once more have been added.
+    pub detail: EdgeDetail,
+}
+
+impl Completion {
+    /// Gives `None` if the board is large, or has loops, parallel edges or brackets on its edges.
+    pub fn of(board: &Arc<Board<Held>>) -> Option<Self> {
+        let graph = &board.graph;
+        if graph.vertex_count() > MOST_VERTICES_COMPLETED || !board.on_edges.is_empty() {
+            return None;
+        }
+        let vertices = 0..graph.vertex_count();
+        let is_edge = |&(tail, head): &(usize, usize)| tail < head || graph.is_directed() && tail > head;
+        let pairs = vertices.clone().cartesian_product(vertices).filter(is_edge).collect_vec();
+
+        let mut places = Vec::new();
+        let mut detail = EdgeDetail::Ends;
+        for (tail, head) in graph.edges() {
+            if is_edge(&(tail, head)) {
+                places.push(pairs.binary_search(&(tail, head)).ok()?);
+            } else {
+                places.push(pairs.binary_search(&(head, tail)).ok()?);
+                detail = EdgeDetail::Pairs;
+            }
+        }
+        if !places.iter().all_unique() {
+            return None;
+        }
+
+        let complete = if graph.edges().eq(pairs.iter().copied()) {
+            board.clone()
+        } else {
+            let graph = Arc::new(Graph::new(graph.is_directed(), graph.labels().cloned(), pairs));
+            Arc::new(Board { graph, ..(**board).clone() })
+        };
+        Some(Self { complete, places, detail })
+    }
+}
+
+/// The edge between two vertices of a simple graph, and what it keeps of an edge that was written from `tail` to `head`.
+pub fn edge_between(graph: &Graph, tail: usize, head: usize) -> Option<(usize, EdgeDetail)> {
+    let edge = graph.leaving(tail).iter().find(|edge| edge.to() == head)?.edge();
+    let is_turned = graph.ends(edge) != (tail, head);
+    Some((edge, if is_turned { EdgeDetail::Pairs } else { EdgeDetail::Ends }))
+}
+
+/// The calls of `edges` whose results are used in a way that does not depend on their order, by the addresses of their
+/// arguments. Code is shown to it from the outside in.
+#[derive(Default)]
+pub struct EdgeUses(FxHashMap<*const Arguments, EdgeDetail>);
+
+impl EdgeUses {
+    /// What the rules see through the call of `edges` with these arguments.
+    pub fn detail_seen(&self, call: &Arguments) -> EdgeDetail {
+        self.0.get(&std::ptr::from_ref(call)).copied().unwrap_or(EdgeDetail::Order)
+    }
+
+    /// Notes those operands of an expression that it takes in any order.
+    pub fn note_operands(&mut self, node: &Node) {
+        match &node.op {
+            Op::Compare(_, links) if let [(Comparison::In | Comparison::NotIn, items)] = &links[..] => {
+                self.note_unordered(items, EdgeDetail::Ends);
+            }
+            Op::Set(items) => self.note_loops(&items.clauses),
+            Op::Call(_, site) if site.names.is_empty() => {
+                match (node.builtin().map(|builtin| builtin.name()), &site.values[..]) {
+                    (Some("len"), [items]) => self.note_unordered(items, EdgeDetail::Pairs),
+                    (Some("any" | "all" | "set"), [items]) | (Some("remove_edges"), [_, items]) => {
+                        self.note_unordered(items, EdgeDetail::Ends);
+                    }
+                    _ => {}
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// Notes loops whose order does not matter, such as those of a move line.
+    pub fn note_loops(&mut self, clauses: &[Clause]) {
+        for clause in clauses {
+            if let Clause::For(_, source) = clause {
+                self.note_unordered(source, EdgeDetail::Ends);
+            }
+        }
+    }
+
+    fn note_unordered(&mut self, items: &Node, seen: EdgeDetail) {
+        match &items.op {
+            Op::Call(_, site) if items.builtin().is_some_and(|builtin| builtin.name() == "edges") => {
+                self.0.insert(std::ptr::from_ref(site), seen);
+            }
+            _ => crate::base::deeper(|| self.note_loops(items.clauses())),
+        }
+    }
+}

@@ -169,8 +169,15 @@ fn a_failed_write_leaves_the_old_file_and_no_other() {
         ("write_table(\"table.csv\", ({n: 1 / (5 - n)} for n in 1..9))", 2),
         ("write_table(\"table.csv\", ({n: n} for n in 1..10^30))", 3),
     ];
+    // The rows so far are set aside among the temporary files.
+    let temporary = folder_with(&[]);
     for (script, status) in scripts {
-        assert_eq!(finish(program().current_dir(&folder).args(["--timeout", "1s"]), script).status, status);
+        let mut command = program();
+        command
+            .current_dir(&folder)
+            .env("TMPDIR", temporary.path())
+            .args(["--timeout", "1s"]);
+        assert_eq!(finish(&mut command, script).status, status);
         assert_eq!(std::fs::read(folder.path().join("table.csv")).unwrap(), b"old");
         assert_eq!(std::fs::read_dir(&folder).unwrap().count(), 1);
     }

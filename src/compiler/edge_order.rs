@@ -13,7 +13,7 @@ use std::sync::Arc;
 const MOST_VERTICES_COMPLETED: usize = 64;
 
 /// These give the same result for the same graph, however its edges were written.
-pub const BLIND_BUILTINS: [&str; 10] = [
+pub const BLIND_BUILTINS: [&str; 9] = [
     "canonical",
     "closed_neighbors",
     "cop_number",
@@ -21,7 +21,6 @@ pub const BLIND_BUILTINS: [&str; 10] = [
     "diameter",
     "distance",
     "girth",
-    "is_bipartite",
     "is_isomorphic",
     "neighbors",
 ];
@@ -85,11 +84,13 @@ impl Completion {
     }
 }
 
-/// The edge between two vertices of a simple graph, and what it keeps of an edge that was written from `tail` to `head`.
-pub fn edge_between(graph: &Graph, tail: usize, head: usize) -> Option<(usize, EdgeDetail)> {
-    let edge = graph.leaving(tail).iter().find(|edge| edge.to() == head)?.edge();
-    let is_turned = graph.ends(edge) != (tail, head);
-    Some((edge, if is_turned { EdgeDetail::Pairs } else { EdgeDetail::Ends }))
+/// The edges between two vertices, each with what it keeps of an edge that was written from `tail` to `head`.
+pub fn edges_between(graph: &Graph, tail: usize, head: usize) -> impl Iterator<Item = (usize, EdgeDetail)> {
+    let leaving = graph.leaving(tail).iter().filter(move |out| out.to() == head);
+    leaving.map(move |out| {
+        let is_turned = graph.ends(out.edge()) != (tail, head);
+        (out.edge(), if is_turned { EdgeDetail::Pairs } else { EdgeDetail::Ends })
+    })
 }
 
 /// The calls of `edges` whose results are used in a way that does not depend on their order, by the addresses of their

@@ -2,6 +2,8 @@
 
 use crate::base::{Error, Place};
 
+pub const ADVICE_ON_GRAPHS: &str = "keep the graph as it is, beside a set of the vertices or edges that are in play";
+
 /// The reason when unrolling has used up the work that it was allowed.
 pub const TOO_LONG: &str = "the rules are too long when written out for this board";
 

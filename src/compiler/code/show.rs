@@ -9,11 +9,12 @@ pub fn listing(routines: &[Routine], helper: &dyn Fn(usize) -> (String, usize)) 
     let mut lines = Vec::new();
     for routine in routines {
         lines.push(format!("{}:", routine.name));
-        for instruction in routine.instructions.iter().filter(|own| !matches!(own, Instruction::Cold)) {
-            lines.push(match instruction {
-                Instruction::Label(label) => format!("  {label}:"),
-                _ => format!("    {}", in_words(instruction, routines, helper)),
-            });
+        for instruction in &routine.instructions {
+            match instruction {
+                Instruction::Cold => {}
+                Instruction::Label(label) => lines.push(format!("  {label}:")),
+                _ => lines.push(format!("    {}", in_words(instruction, routines, helper))),
+            }
         }
     }
     lines
@@ -34,8 +35,7 @@ fn in_words(instruction: &Instruction, routines: &[Routine], helper_at: &dyn Fn(
         Instruction::Load { target, address } => format!("{target} = [{address}]"),
         Instruction::Store { address, word } => format!("[{address}] = {word}"),
         Instruction::Copy { to, from, count } => format!("copy {count} words from [{from}] to [{to}]"),
-        Instruction::Label(label) => format!("{label}:"),
-        Instruction::Cold => "seldom run:".to_owned(),
+        Instruction::Label(_) | Instruction::Cold => unreachable!("these only mark places in the code"),
         Instruction::Jump(label) => format!("go to {label}"),
         Instruction::Branch { condition, truth: true, label } => format!("if {condition} go to {label}"),
         Instruction::Branch { condition, truth: false, label } => format!("unless {condition} go to {label}"),

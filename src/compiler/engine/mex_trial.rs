@@ -1,6 +1,8 @@
-//! Chooses between two ways to find a nimber. Ruling out one nimber after another prunes much in some games, and in others
-//! only repeats work. So it is tried against the plain mex, on positions from late in a few games. Those are too
-//! small to show all the repeated work, which grows with the nimbers, so these count too.
+//! Chooses between two ways to find a nimber: as the mex of all options, or by ruling out one nimber after another.
+//!
+//! The second prunes much in some games, and in others only repeats work. So both are tried on positions from late in a few
+//! games. A large nimber there counts for the mex, because the repeated work grows with the nimbers, and small positions show
+//! little of it.
 
 use super::game::PackedGame;
 use super::searches::{Run, Searches};

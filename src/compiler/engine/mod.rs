@@ -199,7 +199,9 @@ impl Asked<'_> {
         let usual_work = self.case.budget().tuning().usual_unrolling_work;
         let progress = seated.board.progress.clone();
         let stages = [usual_work / 8, usual_work, 6 * usual_work];
-        for (stage, &work) in stages.iter().enumerate() {
+        // The listing of an endless game is lost when it is cut short, so that game skips the cheap attempt.
+        let first_stage = usize::from(self.convention() == Convention::Endless);
+        for (stage, &work) in stages.iter().enumerate().skip(first_stage) {
             if progress.unrollings.load(Relaxed) > stage || is_analysis_wanted && work != usual_work {
                 continue;
             }

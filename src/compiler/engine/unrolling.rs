@@ -31,6 +31,8 @@ struct Unrolled {
     convention: Convention,
     encoding: Box<dyn Encoding>,
     program: Program,
+    /// How many terms and moves that has.
+    size: usize,
     /// A game that is Kayles as it stands needs no analysis.
     kayles: Option<BuiltIn>,
     analysed: Mutex<Option<Arc<Analysed>>>,
@@ -95,7 +97,7 @@ impl Asked<'_> {
                 Err(_) if effort.spent > effort.most => return Ok((Attempt::Unfinished, effort.spent)),
                 Err(obstacle) => return Ok((Attempt::Refused(obstacle), effort.spent)),
             };
-            if may_wait && unrolled.kayles.is_none() && unrolled.program.size() > largest_worth_running {
+            if may_wait && unrolled.kayles.is_none() && unrolled.size > largest_worth_running {
                 mark("put off an analysis");
                 return Ok((Attempt::Unfinished, effort.spent));
             }
@@ -161,6 +163,7 @@ impl Asked<'_> {
             convention: self.convention(),
             encoding,
             kayles: BuiltIn::kayles(&program).filter(|_| self.convention().is_by_last_move()),
+            size: program.size(),
             program,
             analysed: Mutex::default(),
         });

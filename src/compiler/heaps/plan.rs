@@ -13,8 +13,14 @@ use std::ops::Range;
 pub struct OutOfOrder;
 
 pub struct Plan {
-    /// They come in this order: two bounds for each loop, the guards, what must not be negative if the options are to come
-    /// earlier, and the index of each part. None reads the innermost loop's variable, but stands for an end of that loop.
+    /// The numbers that the loops need, in this order:
+    ///
+    /// 1. the two bounds of each loop;
+    /// 2. the guards;
+    /// 3. numbers that are not negative if the options come before the position in the table;
+    /// 4. the index of each part.
+    ///
+    /// Where one would read the innermost loop's variable, it is taken at an end of that loop.
     forms: Vec<Affine>,
     guards: Range<usize>,
     first_index: usize,

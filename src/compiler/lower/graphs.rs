@@ -1,14 +1,14 @@
 //! The built-ins on graphs, where the graph or a set of its vertices depends on the state.
 
 use super::evaluator::{Evaluator, LowerError, LowerResult};
-use super::subgraph::{Subgraph, keeps_its_names};
+use super::subgraph::{Subgraph, has_parallel_edges, keeps_its_names};
 use super::symbol::Symbol;
-use crate::compiler::edge_order::{EdgeDetail, edge_between};
+use crate::compiler::edge_order::{EdgeDetail, edges_between};
 use crate::compiler::ground::{Operands, Term, Walk};
 use crate::eval::Value;
 use crate::eval::value::edge_name;
 use crate::graph::{Graph, Label};
-use itertools::Itertools;
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 impl Evaluator<'_, '_> {
@@ -30,7 +30,7 @@ impl Evaluator<'_, '_> {
                 Symbol::Known(Value::Board(board)),
                 "induced" | "remove_vertices" | "remove_edges" | "add_edges",
                 [Some(sites)],
-            ) if keeps_its_names(&board.graph) && self.values_of(sites).is_err() => Rc::new(Subgraph::all_of(board)),
+            ) if keeps_its_names(board) && self.values_of(sites).is_err() => Rc::new(Subgraph::all_of(board)),
             _ => return Ok(None),
         };
         self.on_subgraph(name, &subgraph, rest)
@@ -66,6 +66,7 @@ impl Evaluator<'_, '_> {
             ("add_edges", [Some(added)]) if let Some(room) = subgraph.completed() => self.add_edges(room, added)?,
             ("complement", []) if let Some(room) = subgraph.completed() => self.complement(room)?,
             ("distance", [Some(from), Some(to)]) => self.distance(subgraph, from, to)?,
+            ("is_bipartite", []) => Symbol::truth(self.is_bipartite(subgraph)?),
             ("is_connected", []) => Symbol::truth(self.is_connected(subgraph)?),
             ("components", []) => self.components(subgraph, false)?,
             _ => return Ok(None),
@@ -117,9 +118,15 @@ impl Evaluator<'_, '_> {
 
     fn list_of_neighbors(&mut self, subgraph: &Subgraph, vertex: usize) -> LowerResult<Symbol> {
         let graph = subgraph.graph();
-        let edges = graph.leaving(vertex).iter().sorted_by_key(|edge| edge.to());
-        let neighbors = edges.map(|edge| (subgraph.edges[edge.edge()], Symbol::Known(graph.label(edge.to()).into())));
-        self.list(neighbors.collect())
+        let mut ways = BTreeMap::<usize, Operands>::new();
+        for edge in graph.leaving(vertex) {
+            ways.entry(edge.to()).or_default().push(subgraph.edges[edge.edge()]);
+        }
+        let mut neighbors = Vec::new();
+        for (neighbor, ways) in ways {
+            neighbors.push((self.terms.any(ways), Symbol::Known(graph.label(neighbor).into())));
+        }
+        self.list(neighbors)
     }
 
     /// Whether `label` names a vertex that is there.
@@ -240,7 +247,9 @@ impl Evaluator<'_, '_> {
             Some(within) => self.marked_vertices(subgraph, within)?,
             None => subgraph.vertices.clone(),
         };
+        let has_lost_edges = subgraph.edges.iter().any(|&is_there| is_there != Term::TRUE);
         let along = match along.filter(is_given) {
+            Some(_) if has_lost_edges && has_parallel_edges(graph) => return Err(names_parallel_edges()),
             Some(along) => self.marked(&subgraph.edges, along, |name| edges_named(graph, name))?,
             None => subgraph.edges.clone(),
         };
@@ -292,14 +301,18 @@ impl Evaluator<'_, '_> {
         let mut rest = subgraph.clone();
         let removed = self.items(removed)?;
         for (when, name) in self.possible_values(&removed)? {
-            let Some(&[edge]) = edges_named(subgraph.graph(), &name).as_deref() else {
-                self.fail_if(when);
-                continue;
-            };
-            // An edge that is named twice has gone the second time.
-            let has_gone = self.terms.and(when, !rest.edges[edge]);
-            self.fail_if(has_gone);
-            rest.edges[edge] = self.terms.and(rest.edges[edge], !when);
+            let graph = subgraph.graph();
+            if edge_name(graph, &name).is_ok_and(|name| name.copy.is_some()) && has_parallel_edges(graph) {
+                return Err(names_parallel_edges());
+            }
+            // The first edge of that name that is still there goes, and it is a mistake if there is none.
+            let mut is_wanted = when;
+            for edge in edges_named(graph, &name).unwrap_or_default() {
+                let was_there = rest.edges[edge];
+                rest.edges[edge] = self.terms.and(was_there, !is_wanted);
+                is_wanted = self.terms.and(is_wanted, !was_there);
+            }
+            self.fail_if(is_wanted);
         }
         self.symbol_of_subgraph(rest)
     }
@@ -351,10 +364,33 @@ impl Evaluator<'_, '_> {
         Ok(arcs)
     }
 
+    /// Each vertex gets a copy for either side, and every edge changes sides. An odd cycle joins the two copies of a vertex.
+    fn is_bipartite(&mut self, subgraph: &Subgraph) -> LowerResult<Term> {
+        let order = subgraph.vertices.len();
+        let mut arcs = Vec::new();
+        for (tail, head, is_open) in self.arcs_both_ways(subgraph)? {
+            arcs.extend([(tail, order + head, is_open), (order + tail, head, is_open)]);
+        }
+        let within = subgraph.vertices.repeat(2);
+        let mut has_odd_cycle = Operands::new();
+        for (vertex, &is_there) in subgraph.vertices.iter().enumerate() {
+            self.spend(arcs.len())?;
+            let mut starts = vec![Term::FALSE; 2 * order];
+            starts[vertex] = is_there;
+            let reached = self.terms.walk(Walk { starts, within: within.clone(), arcs: arcs.clone() });
+            has_odd_cycle.push(reached[order + vertex]);
+        }
+        Ok(!self.terms.any(has_odd_cycle))
+    }
+
     fn is_connected(&mut self, subgraph: &Subgraph) -> LowerResult<Term> {
         let arcs = self.arcs_both_ways(subgraph)?;
         Ok(self.terms.is_connected(subgraph.vertices.clone(), arcs))
     }
+}
+
+fn names_parallel_edges() -> LowerError {
+    LowerError::because("the numbers of parallel edges change as some of them go")
 }
 
 fn vertex_named(graph: &Graph, label: &Value) -> Option<usize> {
@@ -363,7 +399,7 @@ fn vertex_named(graph: &Graph, label: &Value) -> Option<usize> {
 
 fn pair_named(graph: &Graph, pair: &Value) -> Option<(usize, EdgeDetail)> {
     let (tail, head): (Label, Label) = pair.to().ok()?;
-    edge_between(graph, graph.find(&tail)?, graph.find(&head)?)
+    edges_between(graph, graph.find(&tail)?, graph.find(&head)?).next()
 }
 
 fn edges_named(graph: &Graph, name: &Value) -> Option<Vec<usize>> {

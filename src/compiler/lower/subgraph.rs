@@ -2,7 +2,7 @@
 //! written with sets would hold. So the analysis finds the same symmetries and parts in both. The whole is the graph's first
 //! self, or the complete graph if it gains edges.
 
-use crate::compiler::edge_order::{Completion, EdgeDetail, edge_between};
+use crate::compiler::edge_order::{Completion, EdgeDetail, edges_between};
 use crate::compiler::ground::Term;
 use crate::eval::Value;
 use crate::eval::value::Held;
@@ -20,10 +20,16 @@ pub struct Subgraph {
     pub detail: EdgeDetail,
 }
 
-/// Whether a name means the same in every subgraph. The number of a parallel edge does not, and neither does a list, which
-/// names one vertex where that is its label and several elsewhere.
-pub fn keeps_its_names(graph: &Graph) -> bool {
-    graph.copy_numbers().all(|copy| copy == 1) && !graph.labels().any(|label| matches!(label, Label::List(_)))
+/// Whether a label or a pair of them means the same in every subgraph. A pair is ambiguous where parallel edges may differ,
+/// and a list names one vertex where that is its label and several elsewhere.
+pub fn keeps_its_names(board: &Board<Held>) -> bool {
+    let graph = &board.graph;
+    let has_list_labels = graph.labels().any(|label| matches!(label, Label::List(_)));
+    !has_list_labels && (board.on_edges.is_empty() || !has_parallel_edges(graph))
+}
+
+pub fn has_parallel_edges(graph: &Graph) -> bool {
+    graph.copy_numbers().any(|copy| copy > 1)
 }
 
 impl Subgraph {
@@ -52,8 +58,10 @@ impl Subgraph {
         for &vertex in &places {
             found.vertices[vertex] = Term::TRUE;
         }
-        for (tail, head) in part.graph.edges() {
-            let (edge, detail) = edge_between(graph, places[tail], places[head])?;
+        // Of parallel edges the first go first, so those that are left are the last.
+        for (tail, head) in (0..part.graph.edge_count()).rev().map(|edge| part.graph.ends(edge)) {
+            let is_free = |&(edge, _): &(usize, EdgeDetail)| found.edges[edge] == Term::FALSE;
+            let (edge, detail) = edges_between(graph, places[tail], places[head]).filter(is_free).last()?;
             found.edges[edge] = Term::TRUE;
             found.detail = found.detail.min(detail);
         }
@@ -66,7 +74,7 @@ impl Subgraph {
         let is_alike = part.on_edges.is_empty()
             && part.graph.is_directed() == graph.is_directed()
             && part.graph.labels().eq(kept.graph.labels())
-            && part.graph.edge_count() == kept.graph.edge_count()
+            && !has_parallel_edges(graph)
             && Value::from(with_kept_edges).is_same(&kept.into());
         is_alike.then_some(found)
     }

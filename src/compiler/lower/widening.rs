@@ -7,6 +7,7 @@ use super::subgraph::{Subgraph, SubgraphShape, keeps_its_names};
 use super::symbol::{Guarded, Symbol, is_data};
 use crate::compiler::edge_order::EdgeDetail;
 use crate::compiler::ground::Term;
+use crate::compiler::obstacle::ADVICE_ON_GRAPHS;
 use crate::eval::Value;
 use crate::eval::value::LONGEST_LISTED_RANGE;
 use crate::solve::kernel::marks::mark;
@@ -35,8 +36,8 @@ fn changes_shape() -> LowerError {
 }
 
 fn changes_graph() -> LowerError {
-    LowerError::because("a graph that changes has parallel edges, gains vertices or loops, or is built anew")
-        .with_advice("keep the graph as it is, beside a set of the vertices or edges that are in play")
+    LowerError::because("a graph gains vertices, loops or parallel edges, or is built anew")
+        .with_advice(ADVICE_ON_GRAPHS)
 }
 
 impl Evaluator<'_, '_> {
@@ -290,7 +291,7 @@ fn admit(value: &Value) -> LowerResult<()> {
 /// The first shape of a part that was fixed, and now turns out to change. It has room for nothing new as yet.
 fn loosened(fixed: &Value) -> LowerResult<Shape> {
     if let Value::Board(whole) = fixed
-        && keeps_its_names(&whole.graph)
+        && keeps_its_names(whole)
     {
         return Ok(Shape::Subgraph(SubgraphShape {
             whole: whole.clone(),

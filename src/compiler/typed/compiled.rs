@@ -100,6 +100,7 @@ pub enum GraphHelper {
     Edges,
     Components,
     IsConnected,
+    IsBipartite,
     /// These take a vertex. `Neighbors` needs one that is there, and `Degree` gives -1 for one that is not.
     Neighbors,
     Degree,

@@ -131,6 +131,7 @@ impl Compiled {
             Helper::Graph(GraphHelper::Edges) => ("edges", 1),
             Helper::Graph(GraphHelper::Components) => ("components", 1),
             Helper::Graph(GraphHelper::IsConnected) => ("is_connected", 1),
+            Helper::Graph(GraphHelper::IsBipartite) => ("is_bipartite", 1),
             Helper::Graph(GraphHelper::Neighbors) => ("neighbors", 2),
             Helper::Graph(GraphHelper::Degree) => ("degree", 2),
             Helper::Graph(GraphHelper::Distance) => ("distance", 3),

@@ -5,6 +5,7 @@ use super::data::Type;
 use super::knowledge::{Form, Task};
 use super::runtime::Instance;
 use crate::base::{Error, Result};
+use crate::compiler::obstacle::ADVICE_ON_GRAPHS;
 
 /// A query that the interpreter has had to answer this often is not settling down into a table.
 const MOST_QUIET_ANSWERS: usize = 20_000;
@@ -31,10 +32,11 @@ fn advice(site: &Site) -> &'static str {
     let types = site.query.inputs.iter().flat_map(Form::types);
     let takes = |wanted: Type| types.clone().any(|ty| ty.has(&|part| *part == wanted));
     match site.query.task {
+        Task::Graph(_) => ADVICE_ON_GRAPHS,
         _ if takes(Type::Boxed) => {
             "keep each list, set and argument to one sort of value, and numbers to integers that fit 64 bits"
         }
-        _ if takes(Type::Graph) => "keep the graph as it is, beside a set of the vertices or edges that are in play",
+        _ if takes(Type::Graph) => ADVICE_ON_GRAPHS,
         Task::Call(_) => "write it with loops, `fold` or a function of your own, which are all compiled",
         _ => "keep numbers to integers that fit 64 bits, divisors positive, and indices within their lists",
     }

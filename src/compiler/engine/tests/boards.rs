@@ -1,6 +1,6 @@
 //! Boards that are written as strings, and graphs that lose vertices and edges.
 
-use super::{compare, compare_along_a_game, compiling, position};
+use super::{TYPED, compare, compare_along_a_game, compiling, position};
 use crate::eval::Session;
 use crate::games::{Misere, Position};
 use crate::solve::kernel::marks::forcing;
@@ -34,6 +34,11 @@ const GRAPH_MOVES: &[&str] = &[
     "game(c) for c in components(g) if len(components(g)) > 1",
     "game(remove_vertices(g, vertices(c))) for c in components(g) if len(edges(c)) < 3",
     "game(remove_vertices(g, [v])) for v in 0..9 if v in g and v + 1 not in g",
+    "game(remove_edges(g, [e])) for e in edges(g) if is_bipartite(remove_edges(g, [e]))",
+    "game(remove_edges(g, [(u, v)])) for (u, v) in edges(g) if distance(remove_edges(g, [(u, v)]), u, v) not in [1, 2]",
+    "game(remove_edges(g, [e])) for e in edge_names(g) if e[0] < e[1]",
+    "game(remove_edges(g, edges(g)[..1])) if len(edges(g)) > 1",
+    "game(remove_edges(g, [e])) for e in edges(g) if len(reachable(g, e[0], along: edges(g)[1..])) > 1",
 ];
 
 fn random_rules(parameter: &str, moves: &[&str], rng: &mut Rng) -> String {
@@ -49,6 +54,11 @@ fn random_graph(rng: &mut Rng) -> String {
     let (keyword, connector) = if rng.u8(..4) == 0 { ("digraph", "->") } else { ("graph", "--") };
     let mut pairs: Vec<(u8, u8)> = (0..6).flat_map(|u| (u..6).map(move |v| (u, v))).collect();
     rng.shuffle(&mut pairs);
+    if rng.u8(..3) == 0 {
+        // These become parallel edges.
+        pairs[1] = pairs[0];
+        pairs[4] = pairs[2];
+    }
     let mut script = format!("{keyword} {{ 3[2]");
     for &(u, v) in &pairs[..rng.usize(3..8)] {
         let (tail, head) = if rng.bool() { (u, v) } else { (v, u) };
@@ -79,17 +89,27 @@ fn strings() {
     });
 }
 
+fn compare_random_graph_games(solver: impl Fn() -> Solver) {
+    let seeds = std::env::var("SEEDS").map_or(80, |count| count.parse().unwrap());
+    let mut session = Session::silent();
+    for seed in 0..seeds {
+        let rng = &mut Rng::with_seed(seed);
+        let script = random_rules("g", GRAPH_MOVES, rng);
+        let root = position(&mut session, &script, &format!("game({})", random_graph(rng)));
+        let solver = solver();
+        compare_along_a_game(&solver, &root, &script, rng);
+        compare_along_a_game(&solver, &Misere::of(root), &script, rng);
+    }
+}
+
 #[test]
 fn changing_graphs() {
-    forcing(&[], &["changing graph"], || {
-        let mut rng = Rng::with_seed(2);
-        let mut session = Session::silent();
-        for _ in 0..60 {
-            let script = random_rules("g", GRAPH_MOVES, &mut rng);
-            let root = position(&mut session, &script, &format!("game({})", random_graph(&mut rng)));
-            compare_in_both_conventions(root, &script, &mut rng);
-        }
-    });
+    forcing(&[], &["changing graph"], || compare_random_graph_games(compiling));
+}
+
+#[test]
+fn changing_graphs_in_typed_code() {
+    forcing(TYPED, &["compiled the rules"], || compare_random_graph_games(Solver::default));
 }
 
 #[test]
@@ -200,5 +220,8 @@ fn long_unrolled_rules_without_a_shortcut_give_way_to_typed_code() {
     }";
     forcing(&[("most_terms_per_work", 0)], &["typed code is shorter"], || {
         compare(&compiling(), &position(&mut Session::silent(), script, "game([5, 5, 4])"), script);
+    });
+    forcing(&[("most_terms_per_work", 0), ("positions_before_analysis", 0)], &["put off an analysis"], || {
+        compare(&Solver::default(), &position(&mut Session::silent(), script, "game([5, 5, 4])"), script);
     });
 }

@@ -1,17 +1,11 @@
 //! Graphs that gain edges, whose order the compiler forgets unless the rules look at it.
 
-use super::{compare, compare_along_a_game, compiling, position};
+use super::{TYPED, compare, compare_along_a_game, compiling, position};
 use crate::eval::Session;
 use crate::games::Misere;
 use crate::solve::kernel::marks::forcing;
 use crate::solve::{Solver, Strategy};
 use fastrand::Rng;
-
-/// With these, typed code answers even the smallest question.
-const TYPED: &[(&str, usize)] = &[
-    ("positions_before_analysis", usize::MAX),
-    ("largest_interpreted_graph", 0),
-];
 
 /// Each binds `u` and `v` to the ends of a new edge. The fourth may give a parallel one.
 const PAIRS: &[&str] = &[

@@ -19,6 +19,12 @@ use crate::solve::testing::random_ruleset;
 use crate::solve::{Pace, Solver, Strategy};
 use fastrand::Rng;
 
+/// With these, typed code answers even the smallest question.
+const TYPED: &[(&str, usize)] = &[
+    ("positions_before_analysis", usize::MAX),
+    ("largest_interpreted_graph", 0),
+];
+
 fn compiling() -> Solver {
     Solver::default().with_rules(RulesMode::Compiled)
 }

@@ -4,7 +4,7 @@
 //! interpreter, and its result is a new whole.
 
 use super::Boxes;
-use crate::compiler::edge_order::{Completion, EdgeDetail, edge_between};
+use crate::compiler::edge_order::{Completion, EdgeDetail, edges_between};
 use crate::eval::Value;
 use crate::eval::value::Held;
 use crate::graph::Board;
@@ -116,6 +116,18 @@ impl Subgraph {
         self.cut & only(edge) == 0 && self.has_vertex(tail) && self.has_vertex(head)
     }
 
+    /// The first edge that is there between the ends of `first`, which is the first in the whole.
+    fn first_parallel(self, whole: &Whole, first: usize) -> Option<usize> {
+        if self.has_edge(whole, first) {
+            return Some(first);
+        }
+        let graph = &whole.board.graph;
+        let (tail, head) = graph.ends(first);
+        edges_between(graph, tail, head)
+            .map(|(edge, _)| edge)
+            .find(|&edge| self.has_edge(whole, edge))
+    }
+
     fn alive(self, whole: &Whole) -> u128 {
         only(whole.adjacent.len()).wrapping_sub(1) & !self.gone
     }
@@ -171,8 +183,10 @@ impl Subgraph {
         let mut adjacent = 0;
         for edge in members(whole.incident[vertex] & !self.cut).chain(MOST_CUT_EDGES..graph.edge_count()) {
             let (tail, head) = graph.ends(edge);
-            if tail == vertex || head == vertex {
-                adjacent |= only(tail) | only(head);
+            if tail == vertex {
+                adjacent |= only(head);
+            } else if head == vertex {
+                adjacent |= only(tail);
             }
         }
         adjacent
@@ -192,6 +206,24 @@ impl Subgraph {
 
     pub fn is_connected(self, whole: &Whole) -> bool {
         self.first_component(whole, self.alive(whole)) == self.alive(whole)
+    }
+
+    /// A search by layers finds an odd cycle as an edge within one layer.
+    pub fn is_bipartite(self, whole: &Whole) -> bool {
+        let mut rest = self.alive(whole);
+        let mut layer = 0;
+        while rest != 0 {
+            if layer == 0 {
+                layer = rest & rest.wrapping_neg();
+            }
+            rest &= !layer;
+            let around = members(layer).fold(0, |around, vertex| around | self.adjacent(whole, vertex));
+            if around & layer != 0 {
+                return false;
+            }
+            layer = around & rest;
+        }
+        true
     }
 
     pub fn components(self, whole: &Whole) -> impl Iterator<Item = Self> {
@@ -222,10 +254,7 @@ impl Subgraph {
 
     pub fn remove_edges(mut self, whole: &Whole, edges: &[i64]) -> Option<Self> {
         for &edge in edges {
-            if !self.has_edge(whole, edge as usize) {
-                return None;
-            }
-            self.cut |= only(edge as usize);
+            self.cut |= only(self.first_parallel(whole, edge as usize)?);
         }
         Some(self)
     }
@@ -272,7 +301,7 @@ impl Subgraph {
         for &pair in pairs {
             let tail = pair as usize / graph.vertex_count();
             let head = pair as usize % graph.vertex_count();
-            let (edge, detail) = edge_between(graph, tail, head)?;
+            let (edge, detail) = edges_between(graph, tail, head).next()?;
             if detail < seen || self.cut & only(edge) == 0 {
                 return None;
             }

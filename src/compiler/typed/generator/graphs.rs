@@ -39,7 +39,8 @@ impl Generator<'_> {
             "remove_vertices" => Some((GraphHelper::RemoveVertices, "vs")),
             "remove_edges" => Some((GraphHelper::RemoveEdges, "es")),
             "add_edges" => Some((GraphHelper::AddEdges, "es")),
-            "vertices" | "edges" | "degree" | "distance" | "components" | "complement" | "is_connected" => None,
+            "vertices" | "edges" | "degree" | "distance" | "components" | "complement" => None,
+            "is_connected" | "is_bipartite" => None,
             _ => return Ok(None),
         };
         let graph = self.eval(call.required("g"))?;
@@ -64,6 +65,7 @@ impl Generator<'_> {
             "components" => self
                 .list_from(&graph, GraphHelper::Components, 0.into(), Type::Graph)
                 .into_typed(),
+            "is_bipartite" => Typed::truth(self.graph_helper(&graph, GraphHelper::IsBipartite, 0.into())),
             "is_connected" => Typed::truth(self.graph_helper(&graph, GraphHelper::IsConnected, 0.into())),
             _ => {
                 let vertex = self.eval(call.required("v"))?;

@@ -228,9 +228,10 @@ impl GraphTask {
             Self::IndexOfEdge => {
                 let name = edge_name(graph, &inputs[0])?;
                 let edge = graph.edges_named(name)?[0];
-                // Among parallel edges, what a name means changes as they go.
+                // A pair stands for the first of some parallel edges, if they are alike. Their numbers change as they go.
                 let parallel = graph.edges_named(EdgeName { copy: None, ..name })?;
-                require(parallel.len() == 1 && edge < MOST_CUT_EDGES)?;
+                require(parallel.len() == 1 || name.copy.is_none() && board.on_edges.is_empty())?;
+                require(parallel.iter().all(|&edge| edge < MOST_CUT_EDGES))?;
                 Ok(edge.into())
             }
         }

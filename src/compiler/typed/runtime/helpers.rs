@@ -181,6 +181,7 @@ impl Services<'_> {
                 return give_list(spare, (spare.len() / Subgraph::WORDS) as i64, heap);
             }
             GraphHelper::IsConnected => return Ok(graph.is_connected(whole).into()),
+            GraphHelper::IsBipartite => return Ok(graph.is_bipartite(whole).into()),
             GraphHelper::Degree if !graph.has_vertex(a as usize) => return Ok(-1),
             GraphHelper::Degree => return Ok(graph.degree(whole, a as usize) as i64),
             GraphHelper::Distance => {

@@ -1,12 +1,9 @@
 //! Graphs that gain edges. Such a graph is held as a part of the complete graph on its vertices, which forgets the order in
-//! which its edges came. That is exact as long as the rules never look at the order, and this file says when they do.
+//! which its edges came. That is exact as long as the rules never look at that order, which `edge_uses.rs` finds out.
 
-use crate::eval::code::{Arguments, Clause, Node, Op};
 use crate::eval::value::Held;
 use crate::graph::{Board, Graph};
-use crate::syntax::ast::Comparison;
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
 /// The complete graph on more vertices has too many edges to be of use.
@@ -91,54 +88,4 @@ pub fn edges_between(graph: &Graph, tail: usize, head: usize) -> impl Iterator<I
         let is_turned = graph.ends(out.edge()) != (tail, head);
         (out.edge(), if is_turned { EdgeDetail::Pairs } else { EdgeDetail::Ends })
     })
-}
-
-/// The calls of `edges` whose results are used in a way that does not depend on their order, by the addresses of their
-/// arguments. Code is shown to it from the outside in.
-#[derive(Default)]
-pub struct EdgeUses(FxHashMap<*const Arguments, EdgeDetail>);
-
-impl EdgeUses {
-    /// What the rules see through the call of `edges` with these arguments.
-    pub fn detail_seen(&self, call: &Arguments) -> EdgeDetail {
-        self.0.get(&std::ptr::from_ref(call)).copied().unwrap_or(EdgeDetail::Order)
-    }
-
-    /// Notes those operands of an expression that it takes in any order.
-    pub fn note_operands(&mut self, node: &Node) {
-        match &node.op {
-            Op::Compare(_, links) if let [(Comparison::In | Comparison::NotIn, items)] = &links[..] => {
-                self.note_unordered(items, EdgeDetail::Ends);
-            }
-            Op::Set(items) => self.note_loops(&items.clauses),
-            Op::Call(_, site) if site.names.is_empty() => {
-                match (node.builtin().map(|builtin| builtin.name()), &site.values[..]) {
-                    (Some("len"), [items]) => self.note_unordered(items, EdgeDetail::Pairs),
-                    (Some("any" | "all" | "set"), [items]) | (Some("remove_edges"), [_, items]) => {
-                        self.note_unordered(items, EdgeDetail::Ends);
-                    }
-                    _ => {}
-                }
-            }
-            _ => {}
-        }
-    }
-
-    /// Notes loops whose order does not matter, such as those of a move line.
-    pub fn note_loops(&mut self, clauses: &[Clause]) {
-        for clause in clauses {
-            if let Clause::For(_, source) = clause {
-                self.note_unordered(source, EdgeDetail::Ends);
-            }
-        }
-    }
-
-    fn note_unordered(&mut self, items: &Node, seen: EdgeDetail) {
-        match &items.op {
-            Op::Call(_, site) if items.builtin().is_some_and(|builtin| builtin.name() == "edges") => {
-                self.0.insert(std::ptr::from_ref(site), seen);
-            }
-            _ => crate::base::deeper(|| self.note_loops(items.clauses())),
-        }
-    }
 }

@@ -11,6 +11,7 @@
 
 mod code;
 mod edge_order;
+mod edge_uses;
 mod ending;
 mod engine;
 mod ground;

@@ -41,15 +41,6 @@ impl Node {
         }
     }
 
-    /// The clauses of a list comprehension or a generator. Any other expression has none.
-    pub fn clauses(&self) -> &[Clause] {
-        match &self.op {
-            Op::List(items) => &items.clauses,
-            Op::Close(function) if let Body::Generator(_, clauses) = &function.body => clauses,
-            _ => &[],
-        }
-    }
-
     /// The built-in that this calls by its name.
     pub fn builtin(&self) -> Option<&'static Builtin> {
         match &self.op {

@@ -7,7 +7,7 @@ use super::evaluator::{Evaluator, LowerResult};
 use super::subgraph::Subgraph;
 use super::symbol::Symbol;
 use crate::compiler::ground::{Term, Walk};
-use crate::eval::code::{Clause, Node, Op};
+use crate::eval::code::{Body, Clause, Node, Op};
 use crate::solve::kernel::marks::mark;
 
 /// What each vertex and edge costs in each walk of `components`. Those walks slow the analysis and every position, so the
@@ -24,13 +24,22 @@ fn only_argument<'n>(node: &'n Node, names: &[&str]) -> Option<&'n Node> {
     }
 }
 
+/// The clauses of a comprehension or a generator. Any other expression has none.
+fn clauses_of(node: &Node) -> &[Clause] {
+    match &node.op {
+        Op::List(items) => &items.clauses,
+        Op::Close(function) if let Body::Generator(_, clauses) = &function.body => clauses,
+        _ => &[],
+    }
+}
+
 impl Evaluator<'_, '_> {
     /// If `call` ignores repeats among its items, notes the sequences that those come from.
     pub fn note_repeatable_sources(&mut self, call: &Node) {
         let Some(items) = only_argument(call, &["max", "min", "any", "all"]) else {
             return;
         };
-        for clause in items.summands().into_iter().flat_map(Node::clauses) {
+        for clause in items.summands().into_iter().flat_map(clauses_of) {
             if let Clause::For(_, source) = clause {
                 self.repeatable_sources.insert(std::ptr::from_ref(source));
             }

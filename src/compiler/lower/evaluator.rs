@@ -3,7 +3,7 @@
 use super::symbol::{Guarded, Symbol};
 use super::{Effort, MOST_CALLS};
 use crate::base::{Error, Place, deeper};
-use crate::compiler::edge_order::EdgeUses;
+use crate::compiler::edge_uses::EdgeUses;
 use crate::compiler::ground::{Term, Terms};
 use crate::compiler::obstacle::{Obstacle, TOO_LONG};
 use crate::eval::code::{Action, Arguments, Body, Clause, Function, Items, Next, Node, Op, Pattern, Step};
@@ -95,7 +95,7 @@ impl<'e, 'm> Evaluator<'e, 'm> {
             effort,
             joins_strings: false,
             repeatable_sources: FxHashSet::default(),
-            edge_uses: EdgeUses::default(),
+            edge_uses: EdgeUses::of(&rules.closure.function),
             joint_pieces: 0,
             has_ranked: false,
         }
@@ -197,7 +197,6 @@ impl<'e, 'm> Evaluator<'e, 'm> {
     }
 
     fn operate(&mut self, node: &Node) -> LowerResult<Symbol> {
-        self.edge_uses.note_operands(node);
         match &node.op {
             Op::Local(slot) => Ok(self.frame[*slot].clone()),
             Op::Constant(_) | Op::Global(_) | Op::Later(_) => {

@@ -106,11 +106,12 @@ pub enum GraphHelper {
     Degree,
     /// Takes two vertices that are there, and gives -1 if there is no way.
     Distance,
-    /// Makes the graph a part of the complete graph, as `Complement` and `AddEdges` need. It may fail.
+    /// Takes the number of a complete graph, and makes that the whole, as the next two need. It may fail.
     Complete,
     Complement,
-    /// These take a list, change the graph's words, and may fail. For `AddEdges` it lists the codes of pairs.
-    AddEdges,
+    /// Takes the code of a pair, and may fail.
+    AddEdge,
+    /// These take a list, change the graph's words, and may fail.
     Induced,
     RemoveVertices,
     RemoveEdges,

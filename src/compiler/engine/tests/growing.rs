@@ -16,7 +16,7 @@ const PAIRS: &[&str] = &[
     "u in vertices(g), v in vertices(g) if distance(g, u, v) not in [0, 1]",
 ];
 
-/// The later ones look at the ends of the edges, and the last three at their order.
+/// The later ones look at the ends of the edges, or at their order.
 const CONDITIONS: &[&str] = &[
     "degree(g, u) < 2",
     "set(neighbors(g, u)) & set(neighbors(g, v)) == set()",
@@ -28,6 +28,11 @@ const CONDITIONS: &[&str] = &[
     "len([b for (a, b) in edges(g) if b == u]) == 0",
     "u not in {b for (a, b) in edges(g)}",
     "(edges(g) == [] or u in edges(g)[-1])",
+    "(v, u) not in es and len(es) != u",
+    "all(a != u for (a, b) in es)",
+    "(es == [] or v in es[0])",
+    "ends_at(v) % 2 == 0",
+    "last_end() != u",
     "first([b for (a, b) in edges(g)] + [0]) != v",
     "len(str(g)) % 3 != u",
 ];
@@ -43,6 +48,13 @@ const STARTS: &[&str] = &[
 fn random_script(rng: &mut Rng) -> String {
     let players = if rng.bool() { ["move", "move"] } else { ["left", "right"] };
     let mut script = "ruleset game(g) {\n".to_owned();
+    script += "  let es = edges(g)\n";
+    script += "  fn ends_at(v) = len([a for (a, b) in es if b == v])\n";
+    if rng.u8(..4) == 0 {
+        script += "  fn last_end() = fold(es, 0, (last, e) => e[1])\n";
+    } else {
+        script += "  fn last_end() = 0\n";
+    }
     for player in players {
         let pairs = rng.choice(PAIRS).unwrap();
         let condition = rng.choice(CONDITIONS).unwrap();
@@ -51,6 +63,10 @@ fn random_script(rng: &mut Rng) -> String {
     }
     if rng.u8(..4) == 0 {
         script += "  move game(remove_vertices(g, [v])) for v in vertices(g) if degree(g, v) == 2 and v == 2\n";
+    }
+    if rng.u8(..4) == 0 {
+        let pair = rng.choice(["(v, 9)", "(9, v)", "(8, 9), (v, 8)"]).unwrap();
+        script += &format!("  move game(add_edges(g, [{pair}])) for v in vertices(g) if 9 not in g and v < 2\n");
     }
     script + "}"
 }
@@ -91,7 +107,7 @@ fn the_order_is_ignored_only_where_nothing_looks_at_it() {
 }
 
 #[test]
-fn loops_parallel_edges_and_new_vertices_are_left_to_the_interpreter() {
+fn loops_and_parallel_edges_are_left_to_the_interpreter() {
     let mut session = Session::silent();
     for ends in ["0..1", "[0, 2, 7]"] {
         let script = format!(

@@ -1,16 +1,14 @@
 //! A graph that changes, as the number of a whole graph and two sets of what is gone from that.
 //!
-//! Before it gains an edge, the complete graph becomes its whole. Any other change, such as a new vertex, is made by the
-//! interpreter, and its result is a new whole.
+//! Before it gains an edge, a complete graph becomes its whole. Any other change is made by the interpreter, and its result
+//! is a new whole.
 
-use super::Boxes;
-use crate::compiler::edge_order::{Completion, EdgeDetail, edges_between};
-use crate::eval::Value;
+use crate::compiler::edge_order::{EdgeDetail, edges_between};
 use crate::eval::value::Held;
 use crate::graph::Board;
 use crate::solve::kernel::marks::mark;
 use itertools::Itertools;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 pub const MOST_VERTICES: usize = 128;
 pub const MOST_CUT_EDGES: usize = 128;
@@ -22,8 +20,6 @@ pub struct Whole {
     adjacent: Vec<u128>,
     /// For each vertex, those of the edges at it that can be cut.
     incident: Vec<u128>,
-    /// With the number of the complete graph among the boxes.
-    completion: OnceLock<Option<(Completion, i64)>>,
 }
 
 impl Whole {
@@ -36,19 +32,7 @@ impl Whole {
                 incident[end] |= only(edge);
             }
         }
-        Self { board, adjacent, incident, completion: OnceLock::new() }
-    }
-
-    fn completion(&self, boxes: &Boxes) -> Option<&(Completion, i64)> {
-        let complete = || {
-            let completion = Completion::of(&self.board)?;
-            if completion.complete.graph.edge_count() > MOST_CUT_EDGES {
-                return None;
-            }
-            let number = boxes.number(&Value::Board(completion.complete.clone())).ok()?;
-            Some((completion, number))
-        };
-        self.completion.get_or_init(complete).as_ref()
+        Self { board, adjacent, incident }
     }
 }
 
@@ -270,44 +254,34 @@ impl Subgraph {
         Some(self)
     }
 
-    /// The same graph as a part of the complete graph, unless that loses something of its edges that is `seen`.
-    pub fn completed(self, whole: &Whole, seen: EdgeDetail, boxes: &Boxes) -> Option<Self> {
-        let (completion, number) = whole.completion(boxes).filter(|found| found.0.detail >= seen)?;
-        if *number == self.whole {
-            return Some(self);
-        }
+    /// The same graph as a part of `complete`, whose number that is. It gives `None` if that loses what is `seen`.
+    pub fn moved_into(self, whole: &Whole, complete: &Whole, number: i64, seen: EdgeDetail) -> Option<Self> {
         mark("completed a graph");
-        let mut cut = 0;
-        for (edge, (tail, head)) in completion.complete.graph.edges().enumerate() {
-            if self.has_vertex(tail) && self.has_vertex(head) {
-                cut |= only(edge);
-            }
-        }
+        let all = Self::all_of(number).without(complete, self.gone);
+        let mut moved = all.complement(complete);
         for edge in self.edges(whole) {
-            cut &= !only(completion.places[edge]);
+            let (tail, head) = whole.board.graph.ends(edge);
+            moved = moved.join(complete, tail, head, seen)?;
         }
-        Some(Self { whole: *number, gone: self.gone, cut })
+        Some(moved)
     }
 
-    /// The whole must be complete, here and in `add_edges`.
+    /// The whole must be complete, here and in `add_edge`.
     pub fn complement(self, whole: &Whole) -> Self {
         let cut = self.edges(whole).fold(0, |set, edge| set | only(edge));
         Self { cut, ..self }
     }
 
-    /// Gives `None` for a loop, a parallel edge or an end that is gone, or if it loses something that is `seen`.
-    pub fn add_edges(mut self, whole: &Whole, pairs: &[i64], seen: EdgeDetail) -> Option<Self> {
-        let graph = &whole.board.graph;
-        for &pair in pairs {
-            let tail = pair as usize / graph.vertex_count();
-            let head = pair as usize % graph.vertex_count();
-            let (edge, detail) = edges_between(graph, tail, head).next()?;
-            if detail < seen || self.cut & only(edge) == 0 {
-                return None;
-            }
-            self.cut &= !only(edge);
-        }
-        Some(self)
+    pub fn add_edge(self, whole: &Whole, pair: usize, seen: EdgeDetail) -> Option<Self> {
+        let order = whole.board.graph.vertex_count();
+        self.join(whole, pair / order, pair % order, seen)
+    }
+
+    /// Gives `None` for a loop, a parallel edge or an end that is gone, or if it loses what is `seen`.
+    fn join(self, whole: &Whole, tail: usize, head: usize, seen: EdgeDetail) -> Option<Self> {
+        let (edge, detail) = edges_between(&whole.board.graph, tail, head).next()?;
+        let has_room = self.cut & only(edge) != 0;
+        (has_room && detail >= seen).then_some(Self { cut: self.cut & !only(edge), ..self })
     }
 
     fn set_of(self, vertices: &[i64]) -> Option<u128> {

@@ -38,7 +38,7 @@ impl Generator<'_> {
             "induced" => Some((GraphHelper::Induced, "vs")),
             "remove_vertices" => Some((GraphHelper::RemoveVertices, "vs")),
             "remove_edges" => Some((GraphHelper::RemoveEdges, "es")),
-            "add_edges" => Some((GraphHelper::AddEdges, "es")),
+            "add_edges" => return Ok(Some(self.add_edges(call)?.into())),
             "vertices" | "edges" | "degree" | "distance" | "components" | "complement" => None,
             "is_connected" | "is_bipartite" => None,
             _ => return Ok(None),
@@ -58,8 +58,10 @@ impl Generator<'_> {
                 self.labelled(&graph, GraphHelper::Edges, 0.into())?.into_typed()
             }
             "complement" => {
-                let graph = self.changed(&graph, GraphHelper::Complete, &[]);
-                self.changed(&graph, GraphHelper::Complement, &[])
+                let address = self.spill(&graph.words);
+                self.complete(address, &[])?;
+                self.change(address, GraphHelper::Complement, &[]);
+                self.graph_at(address)
             }
             "distance" => self.distance(&graph, call)?,
             "components" => self
@@ -147,12 +149,8 @@ impl Generator<'_> {
     }
 
     fn change_graph(&mut self, graph: &Operand, helper: GraphHelper, parts: &Node) -> Step<Typed> {
-        let mut graph = self.subgraph(graph)?;
-        if helper == GraphHelper::AddEdges {
-            graph = self.changed(&graph, GraphHelper::Complete, &[]);
-        }
+        let graph = self.subgraph(graph)?;
         let task = match helper {
-            GraphHelper::AddEdges => GraphTask::CodeOfPair,
             GraphHelper::RemoveEdges | GraphHelper::KeepEdges => GraphTask::IndexOfEdge,
             _ => GraphTask::IndexOfVertex,
         };
@@ -162,14 +160,40 @@ impl Generator<'_> {
                 visit(this, index.into())
             })
         })?;
-        Ok(self.changed(&graph, helper, &[indices.address, indices.length]))
+        let address = self.spill(&graph.words);
+        self.change(address, helper, &[indices.address, indices.length]);
+        Ok(self.graph_at(address))
     }
 
-    /// What a helper makes of a graph. The code fails if the helper does.
-    fn changed(&mut self, graph: &Typed, helper: GraphHelper, arguments: &[Word]) -> Typed {
+    fn add_edges(&mut self, call: Call<'_>) -> Step<Typed> {
+        let graph = self.eval(call.required("g"))?;
+        let graph = self.subgraph(&graph)?;
+        let pairs = self.listed(call.required("es"))?.into_typed().into();
         let address = self.spill(&graph.words);
+        self.each(&pairs, &mut |this, pair| {
+            let complete = this.complete(address, std::slice::from_ref(&pair))?;
+            let code = this.ask_for(&Type::Int, Task::Graph(GraphTask::CodeOfPair), &[complete, pair])?;
+            this.change(address, GraphHelper::AddEdge, &[code.word()]);
+            Ok(())
+        })?;
+        Ok(self.graph_at(address))
+    }
+
+    /// Makes the graph at `address` a part of a complete graph, which also has the ends of `pairs`, and gives that.
+    fn complete(&mut self, address: Word, pairs: &[Operand]) -> Step<Operand> {
+        let whole = Typed::boxed(self.code.load(address)).into();
+        let complete = self.ask_for(&Type::Boxed, Task::Graph(GraphTask::Completion), &[&[whole], pairs].concat())?;
+        self.change(address, GraphHelper::Complete, &[complete.word()]);
+        Ok(complete.into())
+    }
+
+    /// Lets a helper change the graph at `address`. The code fails if the helper does.
+    fn change(&mut self, address: Word, helper: GraphHelper, arguments: &[Word]) {
         let succeeded = self.help(Helper::Graph(helper), &[&[address], arguments].concat());
         self.fail_unless(succeeded);
+    }
+
+    fn graph_at(&mut self, address: Word) -> Typed {
         Typed::new(Type::Graph, self.code.load_all(address, Subgraph::WORDS))
     }
 

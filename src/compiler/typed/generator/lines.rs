@@ -120,9 +120,6 @@ impl Generator<'_> {
         let end = lines.iter().rposition(is_used).map_or(0, |last| last + 1);
         let count = self.code.variable(0);
         for (number, line) in lines[..end].iter().enumerate() {
-            if let Rule::Option { clauses, .. } = line {
-                self.edge_uses.note_loops(clauses);
-            }
             match line {
                 Rule::Definition(step) => self.run(step)?,
                 _ if !is_used(line) => {}

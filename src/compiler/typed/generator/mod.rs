@@ -31,7 +31,7 @@ use super::data::{Layout, Type};
 use super::knowledge::{ByAddress, FixedValues, Knowledge, NodeId};
 use crate::base::{Budget, Error, Place, Result};
 use crate::compiler::code::{Binary, Builder, Executable, Label, Register, Routine, STATUS, Word};
-use crate::compiler::edge_order::EdgeUses;
+use crate::compiler::edge_uses::EdgeUses;
 use crate::compiler::obstacle::Obstacle;
 use crate::eval::code::{Function, Node};
 use in_place::OwnedList;
@@ -191,7 +191,7 @@ impl<'a> Generator<'a> {
             reserved: header::STATE,
             traits: Traits::default(),
             sees_key_order: false,
-            edge_uses: EdgeUses::default(),
+            edge_uses: EdgeUses::of(&board.rules.closure.function),
             folded_list: None,
             last_replaced: None,
             is_stale: false,
@@ -243,7 +243,7 @@ impl<'a> Generator<'a> {
             context: self.location.context,
         };
         let outer = std::mem::replace(&mut self.location, inner);
-        self.edge_uses.note_operands(node);
+
         let result = crate::base::deeper(|| body(self));
         self.location = outer;
         result

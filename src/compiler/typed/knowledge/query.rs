@@ -4,14 +4,16 @@
 //! changing `v`, whose answers fill a table as they are needed. It is also how any expression runs that has no code.
 
 use crate::base::{Error, Place, Result};
+use crate::compiler::edge_order::Completion;
 use crate::compiler::ending::Ending;
 use crate::compiler::typed::data::{MOST_CUT_EDGES, Type, Universes};
 use crate::eval::code::{Arguments, Function, Node};
 use crate::eval::value::{Exact, Held, ScriptedRules, edge_name};
 use crate::eval::{Machine, Value, arithmetic};
 use crate::games::{Convention, Position};
-use crate::graph::{Board, EdgeName};
+use crate::graph::{Board, EdgeName, Graph, Label};
 use crate::syntax::ast::{Arithmetic, Comparison, Name};
+use indexmap::IndexSet;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
@@ -103,6 +105,8 @@ pub enum GraphTask {
     IndexOfVertex,
     EdgeAt,
     IndexOfEdge,
+    /// The complete graph on its vertices, followed by any new ends of the pairs that are given.
+    Completion,
     /// One number for the indices of two vertices, which need not be joined.
     CodeOfPair,
 }
@@ -220,6 +224,17 @@ impl GraphTask {
             Self::EdgeAt => {
                 let (tail, head) = graph.ends(inputs[0].to()?);
                 Value::tuple(vec![label(tail), label(head)])
+            }
+            Self::Completion => {
+                let mut labels: IndexSet<Label> = graph.labels().cloned().collect();
+                for pair in inputs {
+                    let (tail, head) = pair.to()?;
+                    labels.extend([tail, head]);
+                }
+                let graph = Arc::new(Graph::new(graph.is_directed(), labels, graph.edges()));
+                let completion = Completion::of(&Arc::new(Board { graph, ..board.clone() })).ok_or_else(unfit)?;
+                require(completion.complete.graph.edge_count() <= MOST_CUT_EDGES)?;
+                Ok(Value::Board(completion.complete))
             }
             Self::CodeOfPair => {
                 let (tail, head) = inputs[0].to()?;

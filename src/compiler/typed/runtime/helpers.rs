@@ -159,12 +159,17 @@ impl Services<'_> {
         if wholes.len() > MOST_WHOLES {
             wholes.clear();
         }
-        let whole = &*wholes
-            .entry(graph.whole)
-            .or_insert_with(|| match self.instance.boxes.value(graph.whole) {
+        let mut load = |number: i64| {
+            wholes.entry(number).or_insert_with(|| match self.instance.boxes.value(number) {
                 Value::Board(board) => Whole::new(board),
                 _ => unreachable!("a subgraph is part of a graph"),
             });
+        };
+        if helper == GraphHelper::Complete {
+            load(a);
+        }
+        load(graph.whole);
+        let whole = &wholes[&graph.whole];
         let mut list_of = |indices: &mut dyn Iterator<Item = usize>, heap: &mut Heap| {
             spare.clear();
             spare.extend(indices.map(|index| index as i64));
@@ -187,9 +192,10 @@ impl Services<'_> {
             GraphHelper::Distance => {
                 return Ok(graph.distance(whole, a as usize, b as usize).map_or(-1, |steps| steps as i64));
             }
-            GraphHelper::Complete => graph.completed(whole, seen, &self.instance.boxes),
+            GraphHelper::Complete if a == graph.whole => Some(graph),
+            GraphHelper::Complete => graph.moved_into(whole, &wholes[&a], a, seen),
             GraphHelper::Complement => Some(graph.complement(whole)),
-            GraphHelper::AddEdges => graph.add_edges(whole, heap.slice(a, b as usize), seen),
+            GraphHelper::AddEdge => graph.add_edge(whole, a as usize, seen),
             GraphHelper::Induced => graph.induced(whole, heap.slice(a, b as usize)),
             GraphHelper::RemoveVertices => graph.remove_vertices(whole, heap.slice(a, b as usize)),
             GraphHelper::RemoveEdges => graph.remove_edges(whole, heap.slice(a, b as usize)),

@@ -27,7 +27,7 @@ fn each_kind_of_argument_gets_its_type() {
     let rules = r#"ruleset game(n, h, word, rows, last, cells, owner, debts, anything) {
         let lines = [k * k for k in 1..n]
         move game(n, remove_vertices(h, [v]), word + "x", sort(rows + [[v]]), (v, n), cells + {(v, 0)},
-            replace(owner, v, "red"), debts + {-v}, v / 2) for v in vertices(h) if v not in lines and is_bipartite(h)
+            replace(owner, v, "red"), debts + {-v}, v / 2) for v in vertices(h) if v not in lines and girth(h) != 3
       }"#;
     insta::assert_snapshot!(compiled(rules, r#"game(1, path(4), "", [], none, set(), {}, set(), L)"#));
 }

@@ -22,11 +22,10 @@ pub const BLIND_BUILTINS: [&str; 9] = [
     "neighbors",
 ];
 
-pub const ADVICE_ON_ORDER: &str =
-    "ask `neighbors` and `degree` about a graph that gains edges, or keep a set of its edges beside a graph that stays";
+pub const ADVICE_ON_ORDER: &str = "use `neighbors` and `degree` in place of `edges`, and add no loop or parallel edge; or keep a set of the new edges";
 
 /// How much of a graph's edges is kept, or is looked at. Each includes those before it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum EdgeDetail {
     /// Which vertices are joined.
     #[default]
@@ -42,13 +41,12 @@ pub struct Completion {
     pub complete: Arc<Board<Held>>,
     /// The place there of each edge of the board.
     pub places: Vec<usize>,
-    /// What is left of the board's edges there, once more have been added.
-    pub detail: EdgeDetail,
 }
 
 impl Completion {
-    /// Gives `None` if the board is large, or has loops, parallel edges or brackets on its edges.
-    pub fn of(board: &Arc<Board<Held>>) -> Option<Self> {
+    /// With `Ends`, the board's own edges are written as they were. Any other starts at its earlier vertex. It gives `None`
+    /// if the board is large, or has loops, parallel edges or brackets on its edges.
+    pub fn of(board: &Arc<Board<Held>>, kept: EdgeDetail) -> Option<Self> {
         let graph = &board.graph;
         if graph.vertex_count() > MOST_VERTICES_COMPLETED || !board.on_edges.is_empty() {
             return None;
@@ -58,26 +56,26 @@ impl Completion {
         let pairs = vertices.clone().cartesian_product(vertices).filter(is_edge).collect_vec();
 
         let mut places = Vec::new();
-        let mut detail = EdgeDetail::Ends;
+        let mut edges = pairs.clone();
         for (tail, head) in graph.edges() {
-            if is_edge(&(tail, head)) {
-                places.push(pairs.binary_search(&(tail, head)).ok()?);
-            } else {
-                places.push(pairs.binary_search(&(head, tail)).ok()?);
-                detail = EdgeDetail::Pairs;
+            let pair = if is_edge(&(tail, head)) { (tail, head) } else { (head, tail) };
+            let place = pairs.binary_search(&pair).ok()?;
+            places.push(place);
+            if kept >= EdgeDetail::Ends {
+                edges[place] = (tail, head);
             }
         }
         if !places.iter().all_unique() {
             return None;
         }
 
-        let complete = if graph.edges().eq(pairs.iter().copied()) {
+        let complete = if graph.edges().eq(edges.iter().copied()) {
             board.clone()
         } else {
-            let graph = Arc::new(Graph::new(graph.is_directed(), graph.labels().cloned(), pairs));
+            let graph = Arc::new(Graph::new(graph.is_directed(), graph.labels().cloned(), edges));
             Arc::new(Board { graph, ..(**board).clone() })
         };
-        Some(Self { complete, places, detail })
+        Some(Self { complete, places })
     }
 }
 

@@ -13,6 +13,7 @@ pub struct EdgeUses {
     calls: FxHashMap<*const Arguments, EdgeDetail>,
     /// The named functions that have been gone through.
     functions: FxHashSet<*const Function>,
+    pub adds_edges: bool,
 }
 
 /// For each slot of a frame, how much the code so far would see of a list of edges there.
@@ -21,6 +22,24 @@ type Reads = FxHashMap<usize, EdgeDetail>;
 fn note_read(reads: &mut Reads, slot: usize, seen: EdgeDetail) {
     let most = reads.entry(slot).or_default();
     *most = seen.max(*most);
+}
+
+fn is_empty_list(node: &Node) -> bool {
+    match &node.op {
+        Op::List(written) => written.items.is_empty(),
+        Op::Constant(Value::List(items)) => items.is_empty(),
+        _ => false,
+    }
+}
+
+/// Whether a generator plainly gives nothing but integers.
+fn gives_integers(node: &Node) -> bool {
+    let Op::Close(function) = &node.op else { return false };
+    let Body::Generator(item, _) = &function.body else { return false };
+    let is_count = item
+        .builtin()
+        .is_some_and(|builtin| ["len", "degree"].contains(&builtin.name()));
+    is_count || matches!(item.op, Op::Constant(Value::Int(_)))
 }
 
 /// Each step gives `None` at code that it cannot see into.
@@ -128,6 +147,17 @@ impl EdgeUses {
                 self.expression(item, Order, reads)?;
                 self.expression(items, Ends, reads)?;
             }
+            Op::Compare(items, links)
+                if let [(Comparison::Equal | Comparison::Unequal, other)] = &links[..]
+                    && is_empty_list(other) =>
+            {
+                self.expression(items, Pairs, reads)?;
+            }
+            Op::Arithmetic(..) if let summands @ [_, _, ..] = &node.summands()[..] => {
+                for summand in summands {
+                    self.expression(summand, seen, reads)?;
+                }
+            }
             Op::List(written) | Op::Set(written) => {
                 self.in_order(&written.items, reads)?;
                 let is_set = matches!(node.op, Op::Set(_));
@@ -149,10 +179,13 @@ impl EdgeUses {
         if builtin == "edges" {
             self.calls.insert(std::ptr::from_ref(site), seen);
         }
+        self.adds_edges |= builtin == "add_edges";
         match (builtin, &site.values[..]) {
             _ if !site.names.is_empty() => self.in_order(&site.values, reads),
             ("len", [items]) => self.expression(items, Pairs, reads),
-            ("any" | "all" | "set", [items]) => self.expression(items, Ends, reads),
+            ("any" | "all" | "set" | "max" | "min" | "sort", [items]) => self.expression(items, Ends, reads),
+            // A sum of games keeps the order of its parts.
+            ("sum", [items]) if gives_integers(items) => self.expression(items, Ends, reads),
             ("remove_edges", [graph, items]) => {
                 self.expression(graph, Order, reads)?;
                 self.expression(items, Ends, reads)

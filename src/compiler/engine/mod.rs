@@ -257,8 +257,11 @@ impl Asked<'_> {
         if let Err(obstacle) = self.rehearse(seated)? {
             return Ok(Attempt::Refused(obstacle));
         }
-        let mut method = self.method();
         let compiled = &seated.board.instance().compiled;
+        if let Some(obstacle) = self.sums_in_the_way(compiled) {
+            return Ok(Attempt::Refused(obstacle));
+        }
+        let mut method = self.method();
         if compiled.traits.ignores_key_order {
             method.remarks.push("ignores the order of keys".to_owned());
         }

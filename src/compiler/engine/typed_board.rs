@@ -287,9 +287,9 @@ impl Asked<'_> {
     }
 
     /// A sum is solved by its parts, which tell only who wins normal play.
-    fn sums_in_the_way(&self, compiled: &Compiled) -> Option<Obstacle> {
-        let is_about_winning =
-            matches!(self.question, Question::Winner(_) | Question::Nimber | Question::HasNimber(_) | Question::Value);
+    pub fn sums_in_the_way(&self, compiled: &Compiled) -> Option<Obstacle> {
+        use Question::{HasNimber, Method, Nimber, Value, Winner};
+        let is_about_winning = matches!(self.question, Winner(_) | Nimber | HasNimber(_) | Value | Method);
         let is_won = matches!(self.convention(), Convention::Normal | Convention::NamedWinner | Convention::ExtraMoves);
         (compiled.traits.has_sums && !(is_about_winning && is_won)).then(|| {
             Obstacle::of_question("a move leads to a sum or to another game, in a question that parts do not answer")

@@ -8,6 +8,7 @@ use crate::compiler::ground::{Operands, Term, Walk};
 use crate::eval::Value;
 use crate::eval::value::edge_name;
 use crate::graph::{Graph, Label};
+use itertools::Itertools;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -63,8 +64,10 @@ impl Evaluator<'_, '_> {
             }
             ("remove_vertices", [Some(removed)]) => self.remove_vertices(subgraph, removed)?,
             ("remove_edges", [Some(removed)]) => self.remove_edges(subgraph, removed)?,
-            ("add_edges", [Some(added)]) if let Some(room) = subgraph.completed() => self.add_edges(room, added)?,
-            ("complement", []) if let Some(room) = subgraph.completed() => self.complement(room)?,
+            ("add_edges", [Some(added)]) if let Some(room) = subgraph.completed(EdgeDetail::Ends) => {
+                self.add_edges(room, added)?
+            }
+            ("complement", []) if let Some(room) = subgraph.completed(EdgeDetail::Pairs) => self.complement(room)?,
             ("distance", [Some(from), Some(to)]) => self.distance(subgraph, from, to)?,
             ("is_bipartite", []) => Symbol::truth(self.is_bipartite(subgraph)?),
             ("is_connected", []) => Symbol::truth(self.is_connected(subgraph)?),
@@ -221,17 +224,34 @@ impl Evaluator<'_, '_> {
 
     /// A case for each number of steps, and one for `none`.
     fn distance_between(&mut self, subgraph: &Subgraph, from: usize, to: usize) -> LowerResult<Symbol> {
-        let mut is_reached = vec![Term::FALSE; subgraph.vertices.len()];
-        is_reached[from] = Term::TRUE;
-        let mut cases = vec![(is_reached[to], Symbol::Known(Value::Int(0)))];
-        for steps in 1..subgraph.vertices.len() {
-            let was_reached = is_reached[to];
-            is_reached = self.step(subgraph, &is_reached, true)?;
-            cases.push((self.terms.and(is_reached[to], !was_reached), Symbol::Known(steps.into())));
+        let mut is_within = self.is_within_steps(subgraph, from, to)?;
+        if !subgraph.graph().is_directed() {
+            // Either way gives the same truths, but only both together show the analysis that the ends may be swapped.
+            for (there, back) in is_within.iter_mut().zip(self.is_within_steps(subgraph, to, from)?) {
+                *there = self.terms.and(*there, back);
+            }
         }
-        cases.push((!is_reached[to], Symbol::Known(Value::None)));
+        let mut cases = Vec::new();
+        let mut is_nearer = Term::FALSE;
+        for (steps, is_within) in is_within.into_iter().enumerate() {
+            cases.push((self.terms.and(is_within, !is_nearer), Symbol::Known(steps.into())));
+            is_nearer = is_within;
+        }
+        cases.push((!is_nearer, Symbol::Known(Value::None)));
         cases.retain(|case| case.0 != Term::FALSE);
         self.merge(cases)
+    }
+
+    /// For each number of steps that a path can have, whether so many lead from one vertex to the other.
+    fn is_within_steps(&mut self, subgraph: &Subgraph, from: usize, to: usize) -> LowerResult<Vec<Term>> {
+        let mut is_reached = vec![Term::FALSE; subgraph.vertices.len()];
+        is_reached[from] = Term::TRUE;
+        let mut is_within = vec![is_reached[to]];
+        for _ in 1..subgraph.vertices.len() {
+            is_reached = self.step(subgraph, &is_reached, true)?;
+            is_within.push(is_reached[to]);
+        }
+        Ok(is_within)
     }
 
     fn reachable(
@@ -262,8 +282,30 @@ impl Evaluator<'_, '_> {
                 }
             }
         }
-        let reached = self.terms.walk(Walk { starts, within, arcs });
+        let walk = Walk { starts, within, arcs };
+        let is_growing = subgraph.detail < EdgeDetail::Order;
+        let reached = match walk.starts.iter().positions(|&start| start != Term::FALSE).exactly_one() {
+            Ok(start) if is_growing && !graph.is_directed() && walk.within == subgraph.vertices => {
+                self.walk_both_ways(&walk, start)?
+            }
+            _ => self.terms.walk(walk),
+        };
         self.set_of_vertices(graph, reached)
+    }
+
+    /// The vertices that an undirected walk reaches from its one `start`, and that reach it. Those are the same, but only
+    /// this form shows that the two ends may be swapped. It takes a walk from every vertex, which a growing graph repays
+    /// with all the symmetries of its vertices.
+    fn walk_both_ways(&mut self, walk: &Walk, start: usize) -> LowerResult<Vec<Term>> {
+        let mut reached = self.terms.walk(walk.clone());
+        for (vertex, is_reached) in reached.iter_mut().enumerate() {
+            self.spend(walk.arcs.len())?;
+            let mut starts = vec![Term::FALSE; walk.starts.len()];
+            starts[vertex] = Term::TRUE;
+            let back = self.terms.walk(Walk { starts, ..walk.clone() });
+            *is_reached = self.terms.and(*is_reached, back[start]);
+        }
+        Ok(reached)
     }
 
     fn symbol_of_subgraph(&mut self, subgraph: Subgraph) -> LowerResult<Symbol> {

@@ -79,9 +79,9 @@ impl Subgraph {
         is_alike.then_some(found)
     }
 
-    /// The same graph as a part of the complete graph, where it has room for more edges.
-    pub fn completed(&self) -> Option<Self> {
-        let Completion { complete, places, detail } = Completion::of(&self.whole)?;
+    /// The same graph as a part of the complete graph, where it has room for more edges. So much of its own is `kept`.
+    pub fn completed(&self, kept: EdgeDetail) -> Option<Self> {
+        let Completion { complete, places } = Completion::of(&self.whole, kept)?;
         let mut edges = vec![Term::FALSE; complete.graph.edge_count()];
         for (place, &is_there) in places.into_iter().zip(&self.edges) {
             edges[place] = is_there;
@@ -90,7 +90,7 @@ impl Subgraph {
             whole: complete,
             vertices: self.vertices.clone(),
             edges,
-            detail: self.detail.min(detail),
+            detail: self.detail.min(kept),
         })
     }
 
@@ -126,12 +126,12 @@ pub struct SubgraphShape {
 impl SubgraphShape {
     /// A shape with room for any edges, unless there can be none or this is one.
     pub fn completed(&self) -> Option<Self> {
-        let Completion { complete, detail, .. } = Completion::of(&self.whole)?;
+        let complete = Completion::of(&self.whole, EdgeDetail::Ends)?.complete;
         (!Arc::ptr_eq(&complete, &self.whole)).then(|| Self {
             whole: complete,
             loses_vertices: self.loses_vertices,
             loses_edges: true,
-            detail: self.detail.min(detail),
+            detail: self.detail.min(EdgeDetail::Ends),
         })
     }
     pub fn variable_count(&self) -> usize {

@@ -1,6 +1,7 @@
 //! A value that may depend on the state.
 
 use super::subgraph::Subgraph;
+use crate::compiler::edge_order::EdgeDetail;
 use crate::compiler::ground::Term;
 use crate::eval::Value;
 use crate::eval::code::Function;
@@ -148,7 +149,7 @@ impl Symbol {
         match self {
             Self::Known(value) => Subgraph::within(whole, value).map(Rc::new),
             Self::Subgraph(subgraph) if has_whole(subgraph) => Some(subgraph.clone()),
-            Self::Subgraph(subgraph) => subgraph.completed().filter(has_whole).map(Rc::new),
+            Self::Subgraph(subgraph) => subgraph.completed(EdgeDetail::Ends).filter(has_whole).map(Rc::new),
             _ => None,
         }
     }

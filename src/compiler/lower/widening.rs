@@ -36,7 +36,7 @@ fn changes_shape() -> LowerError {
 }
 
 fn changes_graph() -> LowerError {
-    LowerError::because("a graph gains vertices, loops or parallel edges, or is built anew")
+    LowerError::because("a graph is built anew, or gains vertices, or gains edges without being small and simple")
         .with_advice(ADVICE_ON_GRAPHS)
 }
 

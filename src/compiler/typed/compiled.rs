@@ -141,6 +141,8 @@ pub struct Traits {
     pub has_sums: bool,
     /// Whether the state holds a map, and nothing looks at the order of any map's keys.
     pub ignores_key_order: bool,
+    /// Whether the rules call `add_edges`, be it compiled or not.
+    pub adds_edges: bool,
     /// How much the rules see of the edges of a graph that changes.
     pub edge_detail_seen: EdgeDetail,
 }
@@ -170,7 +172,7 @@ impl Compiled {
     pub fn shrinking_graph(&self) -> Option<usize> {
         use GraphHelper::{Complete, KeepEdges, RemoveEdges};
         let changes_edges = |helper: &Helper| matches!(helper, Helper::Graph(RemoveEdges | KeepEdges | Complete));
-        if self.helpers.iter().any(changes_edges) {
+        if self.traits.adds_edges || self.helpers.iter().any(changes_edges) {
             return None;
         }
         self.knowledge.arguments.iter().position(|ty| *ty == Some(Type::Graph))

@@ -109,10 +109,11 @@ impl Compiled {
             Task::IsItself | Task::IsClosureOf(_) => "the code of",
             Task::Captured(_) => "a capture of",
             Task::Graph(GraphTask::VertexSet) => "the vertices of",
-            Task::Graph(GraphTask::Completion) => "the complete graph on",
+            Task::Graph(GraphTask::Completion(_)) => "the complete graph on",
             Task::Graph(GraphTask::NeighborSet) => "the neighbours in",
             Task::Graph(GraphTask::VertexAt | GraphTask::EdgeAt) => "a label in",
-            Task::Graph(GraphTask::IndexOfVertex | GraphTask::IndexOfEdge | GraphTask::CodeOfPair) => "an index in",
+            Task::Graph(GraphTask::IndexOfVertex | GraphTask::IndexOfEdge) => "an index in",
+            Task::Graph(GraphTask::CodeOfPair) => "a new edge in",
         };
         format!("{name} {}", inputs.join(" of "))
     }

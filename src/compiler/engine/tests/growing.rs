@@ -33,6 +33,11 @@ const CONDITIONS: &[&str] = &[
     "(es == [] or v in es[0])",
     "ends_at(v) % 2 == 0",
     "last_end() != u",
+    "sum(1 for (a, b) in edges(g) if b == v) < 1",
+    "max([0] + [b for (a, b) in es]) <= v",
+    "(es != [] or u == 0)",
+    "v not in reachable(g, u)",
+    "len(reachable(g, v)) != 2",
     "first([b for (a, b) in edges(g)] + [0]) != v",
     "len(str(g)) % 3 != u",
 ];
@@ -41,6 +46,7 @@ const STARTS: &[&str] = &[
     "graph(vertices: 0..<4, edges: [])",
     "graph(vertices: 0..<5, edges: [(2, 3), (0, 4)])",
     "graph { 3[2] -- 1; 0; 2; start 0 }",
+    "graph(vertices: 0..<4, edges: [(3, 0), (1, 2)])",
     "digraph { 0; 1; 2 -> 1 }",
     "graph { 0 -[2]- 1; 2; 3 }",
 ];
@@ -103,6 +109,22 @@ fn the_order_is_ignored_only_where_nothing_looks_at_it() {
         let method = compiling().using(Strategy::Search).method(&root).unwrap().in_words();
         assert_eq!(method.contains("ignores the order of edges"), is_ignored, "{method}");
         compare(&compiling(), &root, &script);
+    }
+}
+
+#[test]
+fn a_test_of_two_ends_keeps_the_symmetries() {
+    let mut session = Session::silent();
+    for condition in [
+        "v not in reachable(g, u)",
+        "distance(g, u, v) != 2",
+        "is_bipartite(add_edges(g, [(u, v)]))",
+    ] {
+        let script =
+            format!("ruleset game(g) {{ move game(add_edges(g, [(u, v)])) for {} and {condition} }}", PAIRS[0]);
+        let root = position(&mut session, &script, "game(graph(vertices: 0..<5, edges: []))");
+        let method = compiling().using(Strategy::Search).method(&root).unwrap().in_words();
+        assert!(method.contains("120 symmetries"), "{condition}: {method}");
     }
 }
 

@@ -181,11 +181,12 @@ impl<const WORDS: usize> Code<WORDS> {
         let mut plan = forgetful.unwrap_or(&whole);
         let symmetries_of = |plan: &KeyPlan| Symmetries::of(program, &plan.parts, budget);
         let mut symmetries = analysis.as_ref().map(|_| symmetries_of(plan)).transpose()?;
-        // A huge group saves more than forgetting does, and can be used only on a short key.
+        // A huge group saves more than forgetting does. It can be used only on a short key, and is slow on a longer one.
+        let is_long = plan.parts.len() > 2 * whole.parts.len();
         if forgetful.is_some()
             && symmetries
                 .as_ref()
-                .is_some_and(|found| found.count() > MOST_LISTED && found.chain.is_none())
+                .is_some_and(|found| found.count() > MOST_LISTED && (is_long || found.chain.is_none()))
             && let of_whole @ Symmetries { chain: Some(_), .. } = symmetries_of(&whole)?
         {
             plan = &whole;

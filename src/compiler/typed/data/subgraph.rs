@@ -254,14 +254,14 @@ impl Subgraph {
         Some(self)
     }
 
-    /// The same graph as a part of `complete`, whose number that is. It gives `None` if that loses what is `seen`.
-    pub fn moved_into(self, whole: &Whole, complete: &Whole, number: i64, seen: EdgeDetail) -> Option<Self> {
+    /// The same graph as a part of `complete`, whose number that is.
+    pub fn moved_into(self, whole: &Whole, complete: &Whole, number: i64) -> Option<Self> {
         mark("completed a graph");
         let all = Self::all_of(number).without(complete, self.gone);
         let mut moved = all.complement(complete);
         for edge in self.edges(whole) {
             let (tail, head) = whole.board.graph.ends(edge);
-            moved = moved.join(complete, tail, head, seen)?;
+            moved = moved.join(complete, tail, head, EdgeDetail::Pairs)?;
         }
         Some(moved)
     }

@@ -59,7 +59,7 @@ impl Generator<'_> {
             }
             "complement" => {
                 let address = self.spill(&graph.words);
-                self.complete(address, &[])?;
+                self.complete(address, EdgeDetail::Pairs, &[])?;
                 self.change(address, GraphHelper::Complement, &[]);
                 self.graph_at(address)
             }
@@ -171,7 +171,7 @@ impl Generator<'_> {
         let pairs = self.listed(call.required("es"))?.into_typed().into();
         let address = self.spill(&graph.words);
         self.each(&pairs, &mut |this, pair| {
-            let complete = this.complete(address, std::slice::from_ref(&pair))?;
+            let complete = this.complete(address, EdgeDetail::Ends, std::slice::from_ref(&pair))?;
             let code = this.ask_for(&Type::Int, Task::Graph(GraphTask::CodeOfPair), &[complete, pair])?;
             this.change(address, GraphHelper::AddEdge, &[code.word()]);
             Ok(())
@@ -180,9 +180,10 @@ impl Generator<'_> {
     }
 
     /// Makes the graph at `address` a part of a complete graph, which also has the ends of `pairs`, and gives that.
-    fn complete(&mut self, address: Word, pairs: &[Operand]) -> Step<Operand> {
+    fn complete(&mut self, address: Word, kept: EdgeDetail, pairs: &[Operand]) -> Step<Operand> {
         let whole = Typed::boxed(self.code.load(address)).into();
-        let complete = self.ask_for(&Type::Boxed, Task::Graph(GraphTask::Completion), &[&[whole], pairs].concat())?;
+        let complete =
+            self.ask_for(&Type::Boxed, Task::Graph(GraphTask::Completion(kept)), &[&[whole], pairs].concat())?;
         self.change(address, GraphHelper::Complete, &[complete.word()]);
         Ok(complete.into())
     }

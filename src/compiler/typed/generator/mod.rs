@@ -130,6 +130,7 @@ pub fn compile(mut knowledge: Knowledge, board: &FixedValues, budget: &Budget) -
             Ok(entries) => {
                 let state = generator.layout(&generator.state_type());
                 let holds_maps = generator.state_type().has(&|ty| matches!(ty, Type::Map(..)));
+                generator.traits.adds_edges = generator.edge_uses.adds_edges;
                 let Generator {
                     routines,
                     helpers,

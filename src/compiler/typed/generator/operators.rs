@@ -64,7 +64,7 @@ impl Generator<'_> {
     }
 
     fn sum_of_games(&mut self, terms: Vec<Typed>) -> Step<Typed> {
-        if self.board.rules.kind.convention != Convention::Normal {
+        if !matches!(self.board.rules.kind.convention, Convention::Normal | Convention::Points | Convention::Endless) {
             return self.fail();
         }
         self.traits.has_sums = true;

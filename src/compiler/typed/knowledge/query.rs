@@ -4,7 +4,7 @@
 //! changing `v`, whose answers fill a table as they are needed. It is also how any expression runs that has no code.
 
 use crate::base::{Error, Place, Result};
-use crate::compiler::edge_order::Completion;
+use crate::compiler::edge_order::{Completion, EdgeDetail};
 use crate::compiler::ending::Ending;
 use crate::compiler::typed::data::{MOST_CUT_EDGES, Type, Universes};
 use crate::eval::code::{Arguments, Function, Node};
@@ -105,8 +105,8 @@ pub enum GraphTask {
     IndexOfVertex,
     EdgeAt,
     IndexOfEdge,
-    /// The complete graph on its vertices, followed by any new ends of the pairs that are given.
-    Completion,
+    /// The complete graph on its vertices, followed by any new ends of the pairs that are given. See `Completion::of`.
+    Completion(EdgeDetail),
     /// One number for the indices of two vertices, which need not be joined.
     CodeOfPair,
 }
@@ -225,14 +225,14 @@ impl GraphTask {
                 let (tail, head) = graph.ends(inputs[0].to()?);
                 Value::tuple(vec![label(tail), label(head)])
             }
-            Self::Completion => {
+            Self::Completion(kept) => {
                 let mut labels: IndexSet<Label> = graph.labels().cloned().collect();
                 for pair in inputs {
                     let (tail, head) = pair.to()?;
                     labels.extend([tail, head]);
                 }
                 let graph = Arc::new(Graph::new(graph.is_directed(), labels, graph.edges()));
-                let completion = Completion::of(&Arc::new(Board { graph, ..board.clone() })).ok_or_else(unfit)?;
+                let completion = Completion::of(&Arc::new(Board { graph, ..board.clone() }), kept).ok_or_else(unfit)?;
                 require(completion.complete.graph.edge_count() <= MOST_CUT_EDGES)?;
                 Ok(Value::Board(completion.complete))
             }

@@ -193,7 +193,7 @@ impl Services<'_> {
                 return Ok(graph.distance(whole, a as usize, b as usize).map_or(-1, |steps| steps as i64));
             }
             GraphHelper::Complete if a == graph.whole => Some(graph),
-            GraphHelper::Complete => graph.moved_into(whole, &wholes[&a], a, seen),
+            GraphHelper::Complete => graph.moved_into(whole, &wholes[&a], a),
             GraphHelper::Complement => Some(graph.complement(whole)),
             GraphHelper::AddEdge => graph.add_edge(whole, a as usize, seen),
             GraphHelper::Induced => graph.induced(whole, heap.slice(a, b as usize)),

@@ -2,9 +2,9 @@
 //! about length. A ruleset whose moves lead to sums counts too. The rules of each part are read just once, for its kind.
 
 use super::{Catalog, Parts, Splitting};
-use crate::base::{Budget, ErrorKind, Result};
+use crate::base::{Count, ErrorKind, Result};
 use crate::cgt::Player;
-use crate::games::{Bonus, Convention, Misere, Payoff, Position, Sum, winner_of};
+use crate::games::{Bonus, Convention, Heaps, Misere, Payoff, Position, winner_of};
 use crate::solve::kernel::marks::mark;
 use crate::solve::plain::{Measure, sign};
 use crate::solve::solver::forms::parts;
@@ -13,6 +13,8 @@ use std::sync::Arc;
 
 /// So many moves of a position are looked at, to see whether it falls into parts.
 const MOVES_SAMPLED: usize = 64;
+/// To list more takes over a second, in which a search that prunes may well be done.
+const MOST_MOVES_LISTED: usize = 1_000_000;
 
 pub fn answer(case: Case<'_>, question: &Question) -> Result<Option<Answer>> {
     // Rules that ask about their own sums would start one catalog within another, perhaps for ever.
@@ -78,7 +80,7 @@ fn catalog_for(Case { solver, position }: Case<'_>) -> Result<Option<(Arc<Kept>,
     let budget = solver.budget();
     let convention = position.convention();
     let game = Misere::inside(position);
-    let kinds_in = |kept: &Kept| kept.catalog.kinds_of(&mut PlainParts::of(game, budget), game);
+    let kinds_in = |kept: &Kept| kept.catalog.kinds_of(&mut PlainParts::of(game, solver), game);
     let with_kinds = |kept: Arc<Kept>| kinds_in(&kept).map(|kinds| (kept, kinds));
     if let Some(kept) = cache.share(|kept: &Kept| kept.convention == convention && kinds_in(kept).is_some()) {
         return Ok(with_kinds(kept));
@@ -89,7 +91,7 @@ fn catalog_for(Case { solver, position }: Case<'_>) -> Result<Option<(Arc<Kept>,
         return Ok(None);
     }
     let most_kept = budget.tuning().searches_kept;
-    let Some(catalog) = Catalog::new(&mut PlainParts::of(game, budget), game, convention, budget)? else {
+    let Some(catalog) = Catalog::new(&mut PlainParts::of(game, solver), game, convention, budget)? else {
         mark("too many kinds");
         cache.put_shared(&Arc::new(Refused(position.clone())), most_kept, budget);
         return Ok(None);
@@ -99,11 +101,26 @@ fn catalog_for(Case { solver, position }: Case<'_>) -> Result<Option<(Arc<Kept>,
     Ok(with_kinds(kept))
 }
 
-/// Whether a game is a sum, or is a user's and has a move to one.
+/// The parts of a sum, with each heap on its own.
+fn pieces(position: &Position) -> Vec<Position> {
+    let mut pieces = Vec::new();
+    for part in parts(position) {
+        match part.downcast() {
+            Some(Heaps { rules, sizes }) if sizes.len() > 1 => {
+                let heap = |size: &Count| Position::new(Heaps { rules: rules.clone(), sizes: vec![size.clone()] });
+                pieces.extend(sizes.iter().map(heap));
+            }
+            _ => pieces.push(part.clone()),
+        }
+    }
+    pieces
+}
+
+/// Whether a game is a sum, or has a move to one.
 fn falls_into_parts(game: &Position, solver: &Solver) -> Result<bool> {
-    let is_sum = |position: &Position| position.downcast::<Sum>().is_some();
-    if is_sum(game) || !game.has_users_rules() {
-        return Ok(is_sum(game));
+    let is_sum = |position: &Position| pieces(position).len() > 1;
+    if is_sum(game) {
+        return Ok(true);
     }
     for &mover in game.movers() {
         if solver
@@ -121,12 +138,17 @@ fn falls_into_parts(game: &Position, solver: &Solver) -> Result<bool> {
 struct PlainParts<'a> {
     /// That of every part.
     convention: Convention,
-    budget: &'a Budget,
+    solver: &'a Solver,
+    moves_left: usize,
 }
 
 impl<'a> PlainParts<'a> {
-    fn of(game: &Position, budget: &'a Budget) -> Self {
-        Self { convention: game.convention(), budget }
+    fn of(game: &Position, solver: &'a Solver) -> Self {
+        Self {
+            convention: game.convention(),
+            solver,
+            moves_left: MOST_MOVES_LISTED,
+        }
     }
 
     /// What a position would count for `mover`, if the game ended there.
@@ -143,13 +165,19 @@ impl Splitting for PlainParts<'_> {
     type Key = Position;
 
     fn parts(&mut self, position: &Position) -> Vec<(Position, Position)> {
-        parts(position).iter().map(|part| (part.clone(), part.clone())).collect()
+        pieces(position).into_iter().map(|part| (part.clone(), part)).collect()
     }
 
     fn options(&mut self, part: &Position, mover: Player) -> Result<Option<Vec<(Position, Bonus)>>> {
         let before = self.points_in_hand(part, mover)?;
+        let listed = self.solver.first_options(part, mover, self.moves_left + 1)?;
+        if listed.len() > self.moves_left {
+            return Ok(None);
+        }
+        self.moves_left -= listed.len();
+
         let mut options = Vec::new();
-        for (chosen, option) in part.options(mover, self.budget)? {
+        for (chosen, option) in listed {
             if option.convention() != self.convention || option.may_repeat() {
                 return Ok(None);
             }

@@ -88,6 +88,20 @@ fn a_game_with_too_many_parts_is_left_to_the_plain_search() {
 }
 
 #[test]
+fn each_heap_is_a_part() {
+    let mut session = Session::silent();
+    for expression in [
+        "nim(3, 4, 2)",
+        "misere(nim(1, 4, 2))",
+        "octal(\"0.137\", 13)",
+        "subtraction([2, 3], 7, 9) + {1 | *}",
+    ] {
+        let position = session.last("", expression).to().unwrap();
+        forcing(&[], &["a sum of kinds"], || compare(&Solver::default(), &position, expression));
+    }
+}
+
+#[test]
 fn the_method_is_named() {
     let script = "ruleset row(n) { move row(a) + row(n - 2 - a) scoring a for a in 0..n - 2 }";
     let mut session = Session::silent();

@@ -208,7 +208,6 @@ impl<'e> Evaluator<'e, '_> {
         if self.rules.kind.convention == Convention::Endless {
             self.joint_pieces = independent_loops(clauses);
         }
-
         let listed = self.under(goes_on, |this| this.each_binding(clauses, Term::TRUE, &mut add));
         self.joint_pieces = 0;
         listed.map_err(|stop| stop.at(&result.place))?;

@@ -9,6 +9,7 @@ mod collections;
 mod components;
 mod effects;
 mod evaluator;
+mod graph_changes;
 mod graphs;
 mod joint_moves;
 mod lines;
@@ -19,6 +20,7 @@ mod sites;
 mod strings;
 mod subgraph;
 mod symbol;
+mod walks;
 mod widening;
 
 use crate::base::Result;

@@ -22,8 +22,11 @@ pub trait Splitting {
     fn parts(&mut self, position: &Self::Position) -> Vec<(Self::Key, Self::Position)>;
 
     /// Gives `None` if some move leads to a game that no kind can stand for.
-    fn options(&mut self, part: &Self::Position, mover: Player) -> Result<Option<Vec<(Self::Position, Bonus)>>>;
+    fn options(&mut self, part: &Self::Position, mover: Player) -> Result<Option<Options<Self::Position>>>;
 }
+
+/// Positions, each with what the move to it earns.
+pub type Options<Position> = Vec<(Position, Bonus)>;
 
 pub struct Catalog<Key> {
     /// A part without moves has no kind, and any other has one.
@@ -79,7 +82,7 @@ struct Sorter<'a, G: Splitting> {
 }
 
 impl<G: Splitting> Sorter<'_, G> {
-    /// This and `kind_of` give `None` once there are too many parts.
+    /// This and `kind_of` give `None` once there are too many parts, or play can multiply them too far.
     fn kinds_of(&mut self, position: &G::Position) -> Result<Option<Parts>> {
         let mut kinds = Parts::new();
         for (key, part) in self.game.parts(position) {
@@ -91,7 +94,7 @@ impl<G: Splitting> Sorter<'_, G> {
             kinds.extend_from_slice(&kind);
             self.known.insert(key, kind);
         }
-        Ok(Some(kinds))
+        Ok(self.kinds.is_within_bounds(&kinds).then_some(kinds))
     }
 
     fn kind_of(&mut self, part: &G::Position) -> Result<Option<Parts>> {

@@ -21,6 +21,9 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
+const MOST_PARTS: usize = 1 << 10;
+const MOST_MOVES: i64 = 1 << 20;
+
 /// Kinds are numbered from 0, each after those of its options.
 pub type Kind = u16;
 
@@ -100,6 +103,13 @@ impl Kinds {
             sum.most_lead[1] += part.most_lead[1];
         }
         sum
+    }
+
+    /// Whether play from a sum stays short enough to count, in few enough parts for a key. A move may double the parts, so
+    /// a sum must pass this before a kind is made of it.
+    fn is_within_bounds(&self, parts: &[Kind]) -> bool {
+        let extent = self.extent(parts);
+        extent.most_parts <= MOST_PARTS && extent.most_moves <= MOST_MOVES
     }
 
     /// For each kind, the one with the players swapped, if that has been met.

@@ -101,6 +101,17 @@ fn each_heap_is_a_part() {
     }
 }
 
+/// Play could make 2^70 parts, but the first player wins at once.
+#[test]
+fn a_game_whose_parts_multiply_is_left_to_the_plain_search() {
+    let script = "ruleset row(n) { move row(0) if n > 0; move row(n - 1) + row(n - 1) if n > 0 }";
+    let mut session = Session::silent();
+    let position: Position = session.last(script, "row(70)").to().unwrap();
+    forcing(&[], &["too many kinds"], || {
+        assert_eq!(Solver::default().remoteness(&position, Player::Left).unwrap(), Some(1));
+    });
+}
+
 #[test]
 fn the_method_is_named() {
     let script = "ruleset row(n) { move row(a) + row(n - 2 - a) scoring a for a in 0..n - 2 }";

@@ -144,7 +144,7 @@ fn loops_and_parallel_edges_are_left_to_the_interpreter() {
 }
 
 /// In Hajnal's game the players add edges, and may not close a triangle. From 3 to 9 vertices, the first player wins only
-/// on 6 (Seress, *On Hajnal's triangle-free game*).
+/// on 6 (Seress, as reported by Gordinowicz and Prałat).
 #[test]
 fn the_triangle_game_has_all_the_symmetries_of_its_vertices() {
     let script =

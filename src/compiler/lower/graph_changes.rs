@@ -46,8 +46,8 @@ impl Evaluator<'_, '_> {
     pub(super) fn remove_edges(&mut self, subgraph: &Subgraph, removed: &Symbol) -> LowerResult<Symbol> {
         let mut rest = subgraph.clone();
         let removed = self.items(removed)?;
+        let graph = subgraph.graph();
         for (when, name) in self.possible_values(&removed)? {
-            let graph = subgraph.graph();
             if edge_name(graph, &name).is_ok_and(|name| name.copy.is_some()) && has_parallel_edges(graph) {
                 return Err(names_parallel_edges());
             }

@@ -16,7 +16,7 @@ pub struct Subgraph {
     pub vertices: Vec<Term>,
     /// Whether each edge is there, which it is only if its ends are.
     pub edges: Vec<Term>,
-    /// How far its edges are written as those of the whole are.
+    /// How much of the true graph's edges these truths keep. Below `Order`, the whole may list them in another order.
     pub detail: EdgeDetail,
 }
 
@@ -58,7 +58,7 @@ impl Subgraph {
         for &vertex in &places {
             found.vertices[vertex] = Term::TRUE;
         }
-        // Of parallel edges the first go first, so those that are left are the last.
+        // `remove_edges` takes the earliest of some parallel edges, so those that are left are matched from the end.
         for (tail, head) in (0..part.graph.edge_count()).rev().map(|edge| part.graph.ends(edge)) {
             let is_free = |&(edge, _): &(usize, EdgeDetail)| found.edges[edge] == Term::FALSE;
             let (edge, detail) = edges_between(graph, places[tail], places[head]).filter(is_free).last()?;
@@ -79,7 +79,7 @@ impl Subgraph {
         is_alike.then_some(found)
     }
 
-    /// The same graph as a part of the complete graph, where it has room for more edges. So much of its own is `kept`.
+    /// The same graph as a part of the complete graph, where it has room for more edges. See `Completion::of` for `kept`.
     pub fn completed(&self, kept: EdgeDetail) -> Option<Self> {
         let Completion { complete, places } = Completion::of(&self.whole, kept)?;
         let mut edges = vec![Term::FALSE; complete.graph.edge_count()];
@@ -124,7 +124,7 @@ pub struct SubgraphShape {
 }
 
 impl SubgraphShape {
-    /// A shape with room for any edges, unless there can be none or this is one.
+    /// The shape on the complete graph. It gives `None` if this is that shape already, or if the whole cannot be completed.
     pub fn completed(&self) -> Option<Self> {
         let complete = Completion::of(&self.whole, EdgeDetail::Ends)?.complete;
         (!Arc::ptr_eq(&complete, &self.whole)).then(|| Self {
@@ -134,6 +134,7 @@ impl SubgraphShape {
             detail: self.detail.min(EdgeDetail::Ends),
         })
     }
+
     pub fn variable_count(&self) -> usize {
         let graph = &self.whole.graph;
         usize::from(self.loses_vertices) * graph.vertex_count() + usize::from(self.loses_edges) * graph.edge_count()

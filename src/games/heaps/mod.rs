@@ -22,6 +22,11 @@ impl Heaps {
         Ok(Position::new(Self { rules: HeapRules::Nim, sizes }))
     }
 
+    /// One heap on its own.
+    pub fn single(rules: &HeapRules, size: Count) -> Position {
+        Position::new(Self { rules: rules.clone(), sizes: vec![size] })
+    }
+
     pub fn subtraction(amounts: Vec<Count>, sizes: Vec<Count>) -> Result<Position> {
         Ok(Position::new(Self { rules: HeapRules::subtraction(amounts)?, sizes }))
     }

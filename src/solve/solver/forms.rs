@@ -199,6 +199,18 @@ pub fn parts(game: &Position) -> &[Position] {
     game.downcast().map_or(std::slice::from_ref(game), Sum::parts)
 }
 
+/// The parts of a sum, with each heap on its own.
+pub fn pieces(game: &Position) -> Vec<Position> {
+    let mut pieces = Vec::new();
+    for part in parts(game) {
+        match part.downcast() {
+            Some(Heaps { rules, sizes }) => pieces.extend(sizes.iter().map(|size| Heaps::single(rules, size.clone()))),
+            None => pieces.push(part.clone()),
+        }
+    }
+    pieces
+}
+
 /// A position identical to `game`, which is not of misère play, with its parts and heaps in order,
 /// and without those that are plainly over.
 pub fn tidied(game: &Position) -> Result<Position> {

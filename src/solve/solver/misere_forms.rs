@@ -1,10 +1,10 @@
 //! The misère canonical form of an impartial position.
 
 use super::Solver;
-use super::forms::{Form, parts};
+use super::forms::{Form, pieces};
 use crate::base::{Budget, Error, Lease, Result, deeper};
 use crate::cgt::{Canonical, Genus, MisereForm, MisereForms, Player};
-use crate::games::{HeapRules, Heaps, Literal, Misere, Named, Position};
+use crate::games::{Literal, Misere, Named, Position};
 use rustc_hash::FxHashMap;
 
 /// A guess at what one remembered position takes.
@@ -45,16 +45,9 @@ impl<'a> Walk<'a> {
     /// Equal games can replace each other in a sum, so each part and each heap is simplified alone.
     fn whole(&mut self, position: &Position) -> Result<MisereForm> {
         let mut sum = MisereForm::Heap(0);
-        for part in parts(position) {
-            let alone = |rules: &HeapRules, size| Position::new(Heaps { rules: rules.clone(), sizes: vec![size] });
-            let pieces = match part.downcast() {
-                Some(Heaps { rules, sizes }) => sizes.iter().map(|size| alone(rules, size.clone())).collect(),
-                None => vec![part.clone()],
-            };
-            for piece in pieces {
-                let form = self.piece(piece)?;
-                sum = self.forms.add(sum, form)?;
-            }
+        for piece in pieces(position) {
+            let form = self.piece(piece)?;
+            sum = self.forms.add(sum, form)?;
         }
         Ok(sum)
     }

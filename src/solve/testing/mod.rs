@@ -103,3 +103,8 @@ pub fn agrees_with_naive(solver: &Solver, position: &Position) {
 pub fn in_small_stages(test: impl FnOnce()) {
     super::kernel::marks::forcing(&[("first_plain_stage", 1)], &["later stage"], test);
 }
+
+/// How many random cases a test tries: `usual`, unless the variable `SEEDS` asks for a longer run.
+pub fn seed_count(usual: u64) -> u64 {
+    std::env::var("SEEDS").map_or(usual, |count| count.parse().unwrap())
+}

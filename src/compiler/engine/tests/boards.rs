@@ -4,6 +4,7 @@ use super::{TYPED, compare, compare_along_a_game, compiling, position};
 use crate::eval::Session;
 use crate::games::{Misere, Position};
 use crate::solve::kernel::marks::forcing;
+use crate::solve::testing::seed_count;
 use crate::solve::{Solver, Strategy};
 use fastrand::Rng;
 
@@ -90,7 +91,7 @@ fn strings() {
 }
 
 fn compare_random_graph_games(solver: impl Fn() -> Solver) {
-    let seeds = std::env::var("SEEDS").map_or(80, |count| count.parse().unwrap());
+    let seeds = seed_count(80);
     let mut session = Session::silent();
     for seed in 0..seeds {
         let rng = &mut Rng::with_seed(seed);

@@ -4,6 +4,7 @@ use super::{assert_mentions, compare, compare_along_a_game, compiling, position}
 use crate::eval::Session;
 use crate::games::Misere;
 use crate::solve::kernel::marks::forcing;
+use crate::solve::testing::seed_count;
 use fastrand::Rng;
 use itertools::Itertools;
 
@@ -99,7 +100,7 @@ fn random_local_rules(heaps: usize, rng: &mut Rng) -> String {
 
 #[test]
 fn random_rules_with_local_conditions() {
-    let seeds = std::env::var("SEEDS").map_or(60, |count| count.parse().unwrap());
+    let seeds = seed_count(60);
     forcing(THRESHOLDS, &["frozen variables", "a gate", "a frozen variable in arithmetic"], || {
         for seed in 0..seeds {
             let rng = &mut Rng::with_seed(seed);

@@ -4,6 +4,7 @@ use super::{TYPED, compare, compare_along_a_game, compiling, position};
 use crate::eval::Session;
 use crate::games::Misere;
 use crate::solve::kernel::marks::forcing;
+use crate::solve::testing::seed_count;
 use crate::solve::{Solver, Strategy};
 use fastrand::Rng;
 
@@ -78,7 +79,7 @@ fn random_script(rng: &mut Rng) -> String {
 }
 
 fn compare_random_games(solver: impl Fn() -> Solver, first_seed: u64) {
-    let seeds = std::env::var("SEEDS").map_or(60, |count| count.parse().unwrap());
+    let seeds = seed_count(60);
     let mut session = Session::silent();
     for seed in first_seed..first_seed + seeds {
         let rng = &mut Rng::with_seed(seed);

@@ -100,7 +100,7 @@ impl Subgraph {
         self.cut & only(edge) == 0 && self.has_vertex(tail) && self.has_vertex(head)
     }
 
-    /// The first edge that is there between the ends of `first`, which is the first in the whole.
+    /// The first edge that is still there, of `first` and the later ones parallel to it.
     fn first_parallel(self, whole: &Whole, first: usize) -> Option<usize> {
         if self.has_edge(whole, first) {
             return Some(first);
@@ -254,7 +254,7 @@ impl Subgraph {
         Some(self)
     }
 
-    /// The same graph as a part of `complete`, whose number that is.
+    /// The same graph as a part of `complete`, which has this `number` among the boxes.
     pub fn moved_into(self, whole: &Whole, complete: &Whole, number: i64) -> Option<Self> {
         mark("completed a graph");
         let all = Self::all_of(number).without(complete, self.gone);

@@ -130,7 +130,6 @@ pub fn compile(mut knowledge: Knowledge, board: &FixedValues, budget: &Budget) -
             Ok(entries) => {
                 let state = generator.layout(&generator.state_type());
                 let holds_maps = generator.state_type().has(&|ty| matches!(ty, Type::Map(..)));
-                generator.traits.adds_edges = generator.edge_uses.adds_edges;
                 let Generator {
                     routines,
                     helpers,
@@ -139,6 +138,7 @@ pub fn compile(mut knowledge: Knowledge, board: &FixedValues, budget: &Budget) -
                     reserved,
                     traits,
                     sees_key_order,
+                    edge_uses,
                     ..
                 } = generator;
                 return Ok(Ok(Compiled {
@@ -150,7 +150,11 @@ pub fn compile(mut knowledge: Knowledge, board: &FixedValues, budget: &Budget) -
                     failures: failures.into_iter().collect(),
                     state,
                     reserved,
-                    traits: Traits { ignores_key_order: holds_maps && !sees_key_order, ..traits },
+                    traits: Traits {
+                        ignores_key_order: holds_maps && !sees_key_order,
+                        adds_edges: edge_uses.adds_edges,
+                        ..traits
+                    },
                 }));
             }
         }
@@ -244,7 +248,6 @@ impl<'a> Generator<'a> {
             context: self.location.context,
         };
         let outer = std::mem::replace(&mut self.location, inner);
-
         let result = crate::base::deeper(|| body(self));
         self.location = outer;
         result

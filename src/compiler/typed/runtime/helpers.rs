@@ -5,7 +5,7 @@ use super::{Fault, Instance, Part};
 use crate::base::limits;
 use crate::compiler::code::{Heap, Helpers, STATUS};
 use crate::compiler::typed::compiled::{Compiled, GraphHelper, Helper, header, status};
-use crate::compiler::typed::data::{Memory, Subgraph, Whole};
+use crate::compiler::typed::data::{Boxes, Memory, Subgraph, Whole};
 use crate::eval::Value;
 use rustc_hash::FxHashMap;
 use std::ops::Range;
@@ -159,17 +159,16 @@ impl Services<'_> {
         if wholes.len() > MOST_WHOLES {
             wholes.clear();
         }
-        let mut load = |number: i64| {
-            wholes.entry(number).or_insert_with(|| match self.instance.boxes.value(number) {
-                Value::Board(board) => Whole::new(board),
-                _ => unreachable!("a subgraph is part of a graph"),
-            });
+        let whole = match helper {
+            GraphHelper::Complete if a == graph.whole => return Ok(1),
+            GraphHelper::Complete => {
+                whole_numbered(a, wholes, &self.instance.boxes);
+                whole_numbered(graph.whole, wholes, &self.instance.boxes);
+                let moved = graph.moved_into(&wholes[&graph.whole], &wholes[&a], a);
+                return give_graph(moved, address, heap);
+            }
+            _ => whole_numbered(graph.whole, wholes, &self.instance.boxes),
         };
-        if helper == GraphHelper::Complete {
-            load(a);
-        }
-        load(graph.whole);
-        let whole = &wholes[&graph.whole];
         let mut list_of = |indices: &mut dyn Iterator<Item = usize>, heap: &mut Heap| {
             spare.clear();
             spare.extend(indices.map(|index| index as i64));
@@ -192,8 +191,7 @@ impl Services<'_> {
             GraphHelper::Distance => {
                 return Ok(graph.distance(whole, a as usize, b as usize).map_or(-1, |steps| steps as i64));
             }
-            GraphHelper::Complete if a == graph.whole => Some(graph),
-            GraphHelper::Complete => graph.moved_into(whole, &wholes[&a], a),
+            GraphHelper::Complete => unreachable!("this takes two wholes, and has been done"),
             GraphHelper::Complement => Some(graph.complement(whole)),
             GraphHelper::AddEdge => graph.add_edge(whole, a as usize, seen),
             GraphHelper::Induced => graph.induced(whole, heap.slice(a, b as usize)),
@@ -201,10 +199,22 @@ impl Services<'_> {
             GraphHelper::RemoveEdges => graph.remove_edges(whole, heap.slice(a, b as usize)),
             GraphHelper::KeepEdges => graph.keep_edges(whole, heap.slice(a, b as usize)),
         };
-        let words = changed.ok_or(Unanswered::Refused)?.words();
-        heap.slice_mut(address, Subgraph::WORDS).copy_from_slice(&words);
-        Ok(1)
+        give_graph(changed, address, heap)
     }
+}
+
+fn whole_numbered<'w>(number: i64, wholes: &'w mut FxHashMap<i64, Whole>, boxes: &Boxes) -> &'w Whole {
+    wholes.entry(number).or_insert_with(|| match boxes.value(number) {
+        Value::Board(board) => Whole::new(board),
+        _ => unreachable!("a subgraph is part of a graph"),
+    })
+}
+
+/// Puts a changed graph in the place of the old one, unless the change has failed.
+fn give_graph(changed: Option<Subgraph>, address: i64, heap: &mut Heap) -> Result<i64, Unanswered> {
+    let words = changed.ok_or(Unanswered::Refused)?.words();
+    heap.slice_mut(address, Subgraph::WORDS).copy_from_slice(&words);
+    Ok(1)
 }
 
 /// Puts a new list on top of the heap, and gives its address.

@@ -21,7 +21,9 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
+/// A key has room for every part that play can make of a sum.
 const MOST_PARTS: usize = 1 << 10;
+/// In a game no longer than this, neither the moves nor their points can overflow a score.
 const MOST_MOVES: i64 = 1 << 20;
 
 /// Kinds are numbered from 0, each after those of its options.

@@ -95,13 +95,7 @@ impl KindSearch {
     }
 
     fn space(&self, measure: Measure) -> KindSpace<'_> {
-        let counts_moves = measure.hurrying_player().is_some();
-        KindSpace {
-            game: self,
-            measure,
-            counts_moves,
-            has_turns: counts_moves || !self.is_impartial,
-        }
+        KindSpace { game: self, measure }
     }
 
     fn scores(&self, space: &KindSpace<'_>, budget: &Budget) -> &ScoreSearch<History> {
@@ -113,9 +107,6 @@ struct KindSpace<'a> {
     game: &'a KindSearch,
     /// In the search for the winner, this is `Payoff`.
     measure: Measure,
-    counts_moves: bool,
-    /// If not, Left is always the one to move.
-    has_turns: bool,
 }
 
 #[derive(Clone)]
@@ -125,10 +116,20 @@ struct State {
 }
 
 impl KindSpace<'_> {
+    #[inline(always)]
+    fn counts_moves(&self) -> bool {
+        self.measure.hurrying_player().is_some()
+    }
+
+    /// If not, Left is always the one to move.
+    #[inline(always)]
+    fn has_turns(&self) -> bool {
+        self.counts_moves() || !self.game.is_impartial
+    }
     fn root(&self, parts: &[Kind], first: Player) -> State {
         let mut root = State {
             parts: Parts::new(),
-            mover: if self.has_turns { first } else { Player::Left },
+            mover: if self.has_turns() { first } else { Player::Left },
         };
         for &kind in parts {
             self.add(&mut root.parts, kind);
@@ -139,7 +140,7 @@ impl KindSpace<'_> {
     #[inline(always)]
     fn add(&self, parts: &mut Parts, kind: Kind) {
         // A part and its negative change no winner, but they do make a game longer.
-        let negative = self.game.negatives[usize::from(kind)].filter(|_| !self.counts_moves);
+        let negative = self.game.negatives[usize::from(kind)].filter(|_| !self.counts_moves());
         match negative.and_then(|negative| parts.binary_search(&negative).ok()) {
             Some(place) => {
                 mark("a part met its negative");
@@ -161,7 +162,7 @@ impl KindSpace<'_> {
                 for &kind in parts {
                     self.add(&mut next.parts, kind);
                 }
-                if !again && self.has_turns {
+                if !again && self.has_turns() {
                     next.mover = state.mover.opponent();
                 }
                 let gain = self.measure.gain(state.mover, points);
@@ -174,10 +175,10 @@ impl KindSpace<'_> {
     fn rank_of(&self, history: &History, state: &State, option: &Edge<State>) -> i32 {
         let most_moves = self.game.kinds.extent(&option.state.parts).most_moves;
         let wants_more_moves = self.measure.hurrying_player() == Some(state.mover.opponent());
-        let moves_gained = if wants_more_moves { most_moves } else { -most_moves };
+        let signed_length = if wants_more_moves { most_moves } else { -most_moves };
         let merit = MERIT_OF_HISTORY * history.merit(state.mover, option.id)
             + MERIT_PER_POINT * option.gain as f32
-            + MERIT_PER_MOVE * moves_gained as f32;
+            + MERIT_PER_MOVE * signed_length as f32;
         (-RANKS_PER_MERIT * merit) as i32
     }
 
@@ -197,7 +198,7 @@ impl Space for KindSpace<'_> {
 
     fn identify(&self, name: &mut Digester) -> bool {
         name.item((self.game.kinds.moves.as_slice(), &self.game.negatives, self.game.convention.stuck_player_wins()));
-        if self.counts_moves {
+        if self.counts_moves() {
             name.item(self.measure);
         }
         true
@@ -244,7 +245,7 @@ impl ScoreSpace for KindSpace<'_> {
     fn options(&self, _: &mut History, state: &State, options: &mut Vec<Edge<State>>) -> Result<Option<Score>> {
         let listed = options.len();
         self.list(state, options);
-        if options.len() > listed || !self.counts_moves {
+        if options.len() > listed || !self.counts_moves() {
             return Ok(None);
         }
         Ok(Some(self.measure.at_the_end(self.game.convention.when_stuck(state.mover)) * sign(state.mover)))

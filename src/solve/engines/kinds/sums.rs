@@ -2,12 +2,12 @@
 //! about length. A ruleset whose moves lead to sums counts too. The rules of each part are read just once, for its kind.
 
 use super::{Catalog, Parts, Splitting};
-use crate::base::{Count, ErrorKind, Result};
+use crate::base::{ErrorKind, Result};
 use crate::cgt::Player;
-use crate::games::{Bonus, Convention, Heaps, Misere, Payoff, Position, winner_of};
+use crate::games::{Bonus, Convention, Misere, Payoff, Position, winner_of};
 use crate::solve::kernel::marks::mark;
 use crate::solve::plain::{Measure, sign};
-use crate::solve::solver::forms::parts;
+use crate::solve::solver::forms::pieces;
 use crate::solve::solver::{Answer, Caller, Case, Method, Question, Solver, Strategy};
 use std::sync::Arc;
 
@@ -99,21 +99,6 @@ fn catalog_for(Case { solver, position }: Case<'_>) -> Result<Option<(Arc<Kept>,
     let kept = Arc::new(Kept { catalog, convention });
     cache.put_shared(&kept, most_kept, budget);
     Ok(with_kinds(kept))
-}
-
-/// The parts of a sum, with each heap on its own.
-fn pieces(position: &Position) -> Vec<Position> {
-    let mut pieces = Vec::new();
-    for part in parts(position) {
-        match part.downcast() {
-            Some(Heaps { rules, sizes }) if sizes.len() > 1 => {
-                let heap = |size: &Count| Position::new(Heaps { rules: rules.clone(), sizes: vec![size.clone()] });
-                pieces.extend(sizes.iter().map(heap));
-            }
-            _ => pieces.push(part.clone()),
-        }
-    }
-    pieces
 }
 
 /// Whether a game is a sum, or has a move to one.

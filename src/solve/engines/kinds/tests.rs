@@ -2,6 +2,7 @@ use crate::cgt::Player;
 use crate::eval::Session;
 use crate::games::{Convention, Position};
 use crate::solve::kernel::marks::forcing;
+use crate::solve::testing::seed_count;
 use crate::solve::{Pace, Solver, Strategy};
 use fastrand::Rng;
 use itertools::Itertools;
@@ -58,7 +59,7 @@ fn compare(solver: &Solver, position: &Position, context: &str) {
 }
 
 fn compare_random_sums(first_seed: u64) {
-    let seeds = std::env::var("SEEDS").map_or(90, |count| count.parse().unwrap());
+    let seeds = seed_count(90);
     let mut session = Session::silent();
     for seed in first_seed..first_seed + seeds {
         let rng = &mut Rng::with_seed(seed);

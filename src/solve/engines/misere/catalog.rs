@@ -113,7 +113,7 @@ impl Catalog {
     }
 
     pub fn nim_heap(&mut self, size: &Count) -> Result<Parts> {
-        self.whole(&Position::new(Heaps { rules: HeapRules::Nim, sizes: vec![size.clone()] }))
+        self.whole(&Heaps::single(&HeapRules::Nim, size.clone()))
     }
 
     /// The parts of an impartial position of normal play, however long it takes to list them.
@@ -133,7 +133,7 @@ impl Catalog {
             let mut pieces = Vec::new();
             if let Some(Heaps { rules, sizes }) = as_heaps(part) {
                 for size in sizes {
-                    pieces.push(self.piece(Position::new(Heaps { rules: rules.clone(), sizes: vec![size] }), allowed)?);
+                    pieces.push(self.piece(Heaps::single(&rules, size), allowed)?);
                 }
             } else if let Some(game) = part.downcast::<Kayles>().filter(|game| game.alive.len() <= MOST_KEYED) {
                 let mut board = Components::new(game, &budget);
